@@ -1,0 +1,1 @@
+"""Keep a Markdown knowledge vault that agents cannot corrupt."""

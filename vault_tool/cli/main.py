@@ -1,0 +1,61 @@
+"""The entry point. A command's module is imported only when it runs, which keeps start-up short."""
+
+import gc
+import importlib
+import io
+import sys
+from collections.abc import Sequence
+
+import click
+
+from vault_tool.cli.frame import Session, shared_options
+from vault_tool.cli.table import COMMANDS
+from vault_tool.model.errors import BadInput, WikiError
+
+
+class LazyGroup(click.Group):
+    def list_commands(self, ctx: click.Context) -> list[str]:
+        return list(COMMANDS)
+
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name not in COMMANDS:
+            return None
+        module, _, name = COMMANDS[cmd_name].partition(":")
+        found: click.Command = getattr(importlib.import_module(f"vault_tool.cli.{module}"), name)
+        return found
+
+
+@click.group("wiki", cls=LazyGroup, params=shared_options(), context_settings={"max_content_width": 100})
+@click.version_option(package_name="vault-tool")
+def wiki() -> None:
+    """Keep a Markdown knowledge vault: every fact quotes its source, and every change is a commit."""
+
+
+def main(args: Sequence[str]) -> int:
+    """Run one command and return its exit code. Every error is rendered here."""
+    session = Session(as_json="--json" in args)
+    try:
+        return int(wiki.main(list(args), "wiki", standalone_mode=False, obj=session) or 0)
+    except click.ClickException as error:
+        error.show()
+        session.fail(BadInput(error.format_message()), quiet=True)
+        return BadInput.exit_code
+    except (click.Abort, KeyboardInterrupt):
+        session.fail(WikiError("Interrupted."))
+        return 130
+    except WikiError as error:
+        session.fail(error)
+        return error.exit_code
+    except OSError as error:
+        place = f"{error.filename}: " if error.filename else ""
+        session.fail(WikiError(f"{place}{error.strerror or error}."))
+        return WikiError.exit_code
+
+
+def run() -> None:
+    # Under LC_ALL=C, or in a legacy Windows console, Chinese text would otherwise raise.
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    gc.set_threshold(50_000)  # A command makes many small objects and few cycles.
+    sys.exit(main(sys.argv[1:]))

@@ -1,0 +1,22 @@
+"""Every command, as `module:name` under `vault_tool.cli`, in the order that help lists them."""
+
+COMMANDS = {
+    "init": "founding:init",
+    "source": "sources:source",
+    "up": "up:up",
+    "status": "status:status",
+    "inbox": "inbox:inbox",
+    "allow": "inbox:allow",
+    "facts": "facts:facts",
+    "search": "searching:search",
+    "recall": "searching:recall",
+    "read": "reading:read",
+    "list": "reading:list_pages",
+    "backlinks": "reading:backlinks",
+    "links": "reading:links",
+    "verify": "checks:verify",
+    "reindex": "checks:reindex",
+    "golden": "golden:golden",
+    "config": "config:config",
+    "completion": "founding:completion",
+}

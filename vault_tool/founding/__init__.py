@@ -1,0 +1,1 @@
+"""Making a vault and registering its sources."""

@@ -1,0 +1,12 @@
+"""Content hashes. They are stored in vaults, so their form never changes."""
+
+import hashlib
+
+
+def version_of(content: bytes) -> str:
+    return hashlib.sha256(content).hexdigest()[:16]
+
+
+def digest(*parts: object, length: int = 16) -> str:
+    joined = "\x1f".join(map(str, parts))
+    return hashlib.sha256(joined.encode("utf-8", "backslashreplace")).hexdigest()[:length]

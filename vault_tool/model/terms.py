@@ -1,0 +1,67 @@
+"""The closed vocabularies of the product."""
+
+from enum import StrEnum
+
+
+class Verdict(StrEnum):
+    CREATE = "create"
+    UPDATE = "update"
+    LINK = "link"
+    MERGE = "merge"
+    ARCHIVE = "archive"
+    IGNORE = "ignore"
+    CONFLICT = "conflict"
+
+
+class Zone(StrEnum):
+    GREEN = "green"
+    YELLOW = "yellow"
+    RED = "red"
+    INBOX = "inbox"
+    NONE = "none"
+
+
+class Channel(StrEnum):
+    READ = "main-self"
+    UPDATE = "main-self-update"
+    TASK = "main-self-empty"
+    SELF = "main-self-up"
+    MAINTENANCE = "periodic-maintenance"
+
+
+class Condition(StrEnum):
+    SOURCE = "source"
+    ENTITY = "entity"
+    CONFLICT = "conflict"
+    IDENTITY = "identity"
+    PRIVACY = "privacy"
+    CONSISTENT = "consistent"
+
+
+class Route(StrEnum):
+    """How a change was approved."""
+
+    NONE = "none"
+    YES = "yes-flag"
+    TICK = "inbox-tick"
+    TERMINAL = "terminal"
+    ELICITATION = "mcp-elicitation"
+    WEB = "web"
+
+    @property
+    def live(self) -> bool:
+        """Whether the owner saw the diff and answered there and then."""
+        return self in (Route.TERMINAL, Route.ELICITATION, Route.WEB)
+
+
+class Mark(StrEnum):
+    """A warning to readers, written after a fact on its page."""
+
+    DISPUTED = "disputed"
+    STALE = "stale"
+    INFERRED = "inferred"
+
+
+ENTITY_TYPES = ("project", "technology", "person", "domain", "decision")
+ARTICLE_TYPES = ("knowledge", "experience", "pattern", "reference", "note")
+MEMORY_TYPES = ("concept", "strategy", "anti-pattern")

@@ -1,0 +1,1 @@
+"""Reading the source folders, which are never written."""

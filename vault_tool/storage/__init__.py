@@ -1,0 +1,1 @@
+"""Where things are on disk: layout, settings, ledger, git and the lock."""

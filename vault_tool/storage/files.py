@@ -1,0 +1,23 @@
+"""Replacing a file so that no reader, and no crash, sees half of it."""
+
+import os
+import stat
+from contextlib import suppress
+from pathlib import Path
+
+
+def scratch_for(path: Path) -> Path:
+    # Short and hidden: the file's own name may already be as long as the file system allows.
+    return path.with_name(f".wiki-{os.getpid()}.tmp")
+
+
+def replace_file(path: Path, content: bytes) -> None:
+    path.parent.mkdir(parents=True, exist_ok=True)
+    scratch = scratch_for(path)
+    try:
+        scratch.write_bytes(content)
+        with suppress(FileNotFoundError):
+            scratch.chmod(stat.S_IMODE(path.stat().st_mode))
+        os.replace(scratch, path)
+    finally:
+        scratch.unlink(missing_ok=True)

@@ -1,0 +1,80 @@
+"""An opened vault: its folder, layout and settings."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
+from vault_tool.storage.settings import parse_toml, read_settings
+
+
+class Home(NamedTuple):
+    root: Path
+    layout: Layout
+    settings: Mapping[str, Any]
+
+    @property
+    def lang(self) -> str:
+        return str(self.settings["lang"])
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.root / CACHE
+
+    def read(self, path: str) -> bytes | None:
+        """A vault file's bytes, or None when there is no such file."""
+        try:
+            return (self.root / path).read_bytes()
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+
+
+def check_relative(path: str) -> None:
+    """Refuse a path that could name anything but a plain place inside the vault."""
+    parts = path.split("/")
+    if any(part in ("", ".", "..") for part in parts) or "\\" in path or "\0" in path or path[1:3] == ":/":
+        raise Refused(f"{path!r} is not a plain path inside the vault.")
+    if any(part.lower().rstrip(". ") in (".git", CACHE) for part in parts):
+        raise Refused(f"{path} belongs to git or to the cache.")
+
+
+def system_folder(root: Path) -> str | None:
+    # `_wiki` is used only where `_system` was taken, so it is looked for first.
+    return next((name for name in reversed(SYSTEM_FOLDERS) if (root / name / "config.toml").is_file()), None)
+
+
+def open_home(root: Path) -> Home:
+    root = root.expanduser().resolve()
+    system = system_folder(root)
+    if system is None:
+        raise NotFound(f"{root} is not a vault.", hint="Make one with `wiki init PATH`, or pass --vault.")
+    name = f"{system}/config.toml"
+    table = parse_toml((root / name).read_bytes(), name)
+    settings = read_settings(table, name)
+    return Home(root, _layout(system, table.get("paths", {}), name), settings)
+
+
+def _layout(system: str, paths: object, name: str) -> Layout:
+    known = set(Layout._fields) - {"system"}
+    if not isinstance(paths, dict) or not all(k in known and isinstance(v, str) for k, v in paths.items()):
+        raise BadInput(f"{name}: [paths] takes text for these keys only: {', '.join(sorted(known))}.")
+    for path in paths.values():
+        check_relative(path)
+    return Layout(system=system, **paths)
+
+
+def find_home(path: str | os.PathLike[str] | None = None) -> Home:
+    """The vault at `path`, else WIKI_VAULT, else the nearest above the working directory, else the user's."""
+    if chosen := path or os.environ.get("WIKI_VAULT"):
+        return open_home(Path(chosen))
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if system_folder(folder):
+            return open_home(folder)
+    from vault_tool.storage.machine import user_space  # platformdirs is slow to import.
+
+    if not system_folder(user_space()):
+        raise NotFound("There is no vault here.", hint="Make one with `wiki init PATH`, or pass --vault.")
+    return open_home(user_space())

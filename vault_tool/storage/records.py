@@ -1,0 +1,32 @@
+"""The ledger's file format: one JSON object a line, sorted, so that git merges clones line by line."""
+
+import json
+from collections.abc import Iterable, Mapping
+from typing import Any
+
+from vault_tool.model.errors import BadInput
+
+Record = dict[str, Any]
+
+
+def parse_records(content: bytes | None, path: str) -> list[Record]:
+    records = []
+    for number, line in enumerate((content or b"").splitlines(), 1):
+        if not line.strip():
+            continue
+        try:
+            record = json.loads(line)
+        except ValueError:
+            record = None
+        if not isinstance(record, dict):
+            raise BadInput(
+                f"{path}:{number} is not a ledger record.",
+                hint="Restore the file with git; after a merge, keep the lines of both sides.",
+            )
+        records.append(record)
+    return records
+
+
+def render_records(records: Iterable[Mapping[str, Any]]) -> bytes:
+    lines = {json.dumps(record, ensure_ascii=False) + "\n" for record in records}
+    return "".join(sorted(lines)).encode()

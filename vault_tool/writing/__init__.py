@@ -1,0 +1,1 @@
+"""The one write path, its guards and its checks."""
