@@ -1,0 +1,64 @@
+"""Facts and their evidence."""
+
+from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import NamedTuple
+
+from vault_tool.model.values import value_key
+
+# Who proposed a fact.
+EXTRACTOR, AGENT, OWNER = "extractor", "agent", "owner"
+
+
+@dataclass(frozen=True)
+class Evidence:
+    source: str  # `source-name/relative/path`
+    line: int
+    quote: str
+    url: str
+
+
+class FactKey(NamedTuple):
+    """What makes two facts on a page the same fact, however their values are spelled."""
+
+    component: str
+    attribute: str
+    value: str
+
+
+@lru_cache(maxsize=4096)
+def fact_key(component: str, attribute: str, value: str) -> FactKey:
+    return FactKey(component, attribute, value_key(attribute, value))
+
+
+@dataclass(frozen=True)
+class Statement:
+    """What one source, or the owner, says about an entity."""
+
+    component: str
+    attribute: str
+    value: str
+    evidence: Evidence | None = None
+    by: str = EXTRACTOR
+
+    @cached_property
+    def key(self) -> FactKey:
+        return fact_key(self.component, self.attribute, self.value)
+
+    @property
+    def source(self) -> str:
+        return self.evidence.source if self.evidence else ""
+
+
+@dataclass(frozen=True)
+class Fact:
+    """A fact as readers get it. `status` is active, disputed, stale or history."""
+
+    entity: str
+    page: str
+    component: str
+    attribute: str
+    value: str
+    status: str
+    label: str
+    evidence: tuple[Evidence, ...]

@@ -1,0 +1,29 @@
+"""One writer at a time in a vault. The system frees the lock when its holder dies."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vault_tool.model.errors import WikiError
+from vault_tool.storage.home import Home
+
+PATIENCE = 600.0  # Seconds.
+
+
+class Busy(WikiError):
+    """Another command is writing."""
+
+
+@contextmanager
+def vault_lock(home: Home, patience: float = PATIENCE) -> Iterator[None]:
+    from filelock import FileLock, Timeout
+
+    home.cache_dir.mkdir(exist_ok=True)
+    lock = FileLock(home.cache_dir / "lock")
+    try:
+        lock.acquire(timeout=patience, poll_interval=0.02)
+    except Timeout:
+        raise Busy("Another wiki command is still writing to this vault.", hint="Try again later.") from None
+    try:
+        yield
+    finally:
+        lock.release()

@@ -1,0 +1,164 @@
+"""The git repository that holds a vault, which may be a folder inside it. Paths are the vault's."""
+
+import shutil
+import time
+from collections.abc import Collection, Iterator, Mapping
+from contextlib import contextmanager
+from functools import cached_property
+from pathlib import Path
+
+from vault_tool.model.errors import Refused
+from vault_tool.storage.git import GitFailed, git_bytes, run_git
+from vault_tool.storage.layout import CACHE
+
+# A path's mode and blob id as `git update-index --index-info` takes them; mode 000000 removes it.
+Staged = Mapping[str, str]
+
+_UNDER_WAY = {
+    "MERGE_HEAD": "merge",
+    "rebase-merge": "rebase",
+    "rebase-apply": "rebase",
+    "CHERRY_PICK_HEAD": "cherry-pick",
+    "REVERT_HEAD": "revert",
+}
+_LOCK_PATIENCE = 3.0  # Seconds. Editors take git's lock for a moment whenever they refresh.
+
+
+class Repository:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+        try:
+            found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
+        except GitFailed as error:
+            raise GitFailed(error.message, hint="`wiki init` makes a repository where there is none.") from None
+        git_dir, top, self.prefix = found.split("\n")[:3]
+        self.git_dir, self.top = Path(git_dir), Path(top)
+
+    def head(self) -> str | None:
+        return run_git(self.top, "rev-parse", "-q", "--verify", "HEAD", ok=(0, 1)).strip() or None
+
+    def content(self, revision: str, path: str) -> bytes | None:
+        """A file as it would be checked out from a commit, or None if the commit lacks it."""
+        name = f"{revision}:{self.prefix}{path}"
+        if not run_git(self.top, "rev-parse", "-q", "--verify", name, ok=(0, 1, 128)):
+            return None
+        return git_bytes(self.top, "cat-file", "--filters", name)
+
+    def under_way(self) -> str:
+        """The name of the unfinished git operation, if there is one."""
+        return next((name for mark, name in _UNDER_WAY.items() if (self.git_dir / mark).exists()), "")
+
+    def unmerged(self) -> set[str]:
+        entries = run_git(self.root, "ls-files", "--unmerged", "-z").split("\0")
+        return {entry.partition("\t")[2] for entry in entries if entry}
+
+    def edited(self, *folders: str) -> list[str]:
+        """Paths that differ from the last commit, whether staged, unstaged or untracked."""
+        listing = run_git(self.root, "status", "--porcelain", "-z", "-uall", "--no-renames", "--", *folders or ".")
+        return [entry[3:].removeprefix(self.prefix) for entry in listing.split("\0") if entry]
+
+    def ignored(self, paths: Collection[str]) -> set[str]:
+        """Those of `paths` that git ignores and does not track."""
+        matched = run_git(
+            self.root,
+            *("check-ignore", "--no-index", "-z", "--stdin"),
+            stdin="".join(f"./{path}\0" for path in paths),
+            env={"GIT_LITERAL_PATHSPECS": "0"},  # check-ignore refuses the setting, and takes no patterns.
+            ok=(0, 1),
+        )
+        found = {path.removeprefix("./") for path in matched.split("\0") if path}
+        return found and found - set(run_git(self.root, "ls-files", "-z").split("\0"))
+
+    def wait_for_index(self) -> None:
+        lock = self.git_dir / "index.lock"
+        deadline = time.monotonic() + _LOCK_PATIENCE
+        while lock.exists():
+            if time.monotonic() > deadline:
+                raise GitFailed(f"{lock} exists.", hint="If no git command is running, remove it and try again.")
+            time.sleep(0.05)
+
+    def refuse_unfinished(self) -> None:
+        if operation := self.under_way():
+            raise Refused(
+                f"A git {operation} is under way.",
+                hint="Finish it first; `wiki reindex` settles conflicts in the indexes and the inbox.",
+            )
+
+    @contextmanager
+    def _own_index(self) -> Iterator[dict[str, str]]:
+        """A private copy of the index, so that what the owner staged is neither committed nor disturbed."""
+        index = self.root / CACHE / "index"
+        index.with_suffix(".lock").unlink(missing_ok=True)
+        index.unlink(missing_ok=True)
+        if (self.git_dir / "index").exists():
+            shutil.copy2(self.git_dir / "index", index)  # Its file times spare git from hashing every note.
+        try:
+            yield {"GIT_INDEX_FILE": str(index)}
+        finally:
+            index.unlink(missing_ok=True)
+
+    def capture(self, paths: Collection[str], base: str | None) -> Staged:
+        """Store `paths` as they stand on disk, and return those that differ from the commit `base`."""
+        wanted = {self.prefix + path for path in paths}
+        with self._own_index() as env:
+            listed = "".join(f"{path}\0" for path in sorted(wanted))
+            run_git(self.top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=listed, env=env)
+            tree = base or run_git(self.top, "mktree").strip()
+            raw = run_git(self.top, "diff-index", "--cached", "--no-renames", "-z", tree, env=env).split("\0")
+        return {
+            path.removeprefix(self.prefix): f"{change.split()[1]} {change.split()[3]}"
+            for change, path in zip(raw[::2], raw[1::2], strict=False)
+            if path in wanted
+        }
+
+    def tree_with(self, staged: Staged, base: str | None) -> str:
+        with self._own_index() as env:
+            self._fill(staged, base, env)
+            return run_git(self.top, "write-tree", env=env).strip()
+
+    def commit(self, staged: Staged, message: str) -> str:
+        """Commit exactly `staged` on top of HEAD, with the owner's hooks and signing."""
+        while True:
+            base = self.head()
+            with self._own_index() as env:
+                self._fill(staged, base, env)
+                command = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
+                env["GIT_LITERAL_PATHSPECS"] = "0"  # Hooks inherit it.
+                run_git(self.top, *self._identity, *command, stdin=message, env=env)
+            made, *parents = run_git(self.top, "rev-list", "--parents", "-1", "HEAD").split()
+            if parents == ([base] if base else []) or not self._is_ours(made, message):
+                return made
+            self.move_head(made, parents[0])  # Someone committed just before us; ours would undo theirs.
+
+    def _is_ours(self, commit: str, message: str) -> bool:
+        return message.strip().splitlines()[-1] in run_git(self.top, "log", "-1", "--format=%B", commit)
+
+    def _fill(self, staged: Staged, base: str | None, env: Mapping[str, str]) -> None:
+        run_git(self.top, "read-tree", *(("--reset", base) if base else ("--empty",)), env=env)
+        self._set_entries(staged, env)
+
+    def _set_entries(self, staged: Staged, env: Mapping[str, str]) -> None:
+        entries = "".join(f"{entry}\t{self.prefix}{path}\0" for path, entry in sorted(staged.items()))
+        run_git(self.top, "update-index", "-z", "--index-info", stdin=entries, env=env)
+
+    def update_index(self, staged: Staged) -> None:
+        """Bring the owner's index in line with what was committed."""
+        self.wait_for_index()
+        self._set_entries(staged, {})
+        run_git(self.top, "update-index", "-q", "--refresh", ok=(0, 1, 128))
+
+    def move_head(self, expected: str, to: str | None) -> None:
+        """Take back our own commit. git refuses if HEAD is no longer `expected`."""
+        run_git(self.top, "update-ref", *(("HEAD", to) if to else ("-d", "HEAD")), expected)
+
+    def commits_with(self, trailer: str, since: str | None) -> list[str]:
+        if self.head() is None:
+            return []
+        span = f"{since}..HEAD" if since else "HEAD"
+        return run_git(self.top, "rev-list", "--fixed-strings", f"--grep={trailer}", span).split()
+
+    @cached_property
+    def _identity(self) -> tuple[str, ...]:
+        known = run_git(self.top, "config", "--name-only", "--get-regexp", r"^user\.", ok=(0, 1)).split()
+        stand_ins = {"user.name": "wiki", "user.email": "wiki@localhost"}
+        return tuple(a for key, value in stand_ins.items() if key not in known for a in ("-c", f"{key}={value}"))
