@@ -1,0 +1,181 @@
+"""The YAML header of a Markdown file: read as text, and changed by splicing, never by dumping."""
+
+import re
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Any
+
+from vault_tool.markdown.yaml_text import MAX_DEPTH, Entry, Reader, YamlError, after_key, as_read, inline
+from vault_tool.model.errors import BadInput
+
+MAX_HEADER_CHARS = 262_144
+MAX_HEADER_DEPTH = MAX_DEPTH
+
+_OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
+_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)")
+_KEY = re.compile(r"^(\w[\w -]{0,40}):(?=\s|\Z)", re.M)
+_KNOWN_KEY = re.compile(r"^(?:title|wiki_id|tags|aliases):", re.M)
+_FIRST_CONTENT = re.compile(r"^[^\s#]", re.M)
+_SENTENCE = re.compile(r"[,，。!?;]|^(?:\S+ ){4}")
+
+FieldValue = str | int | float | bool | Sequence[str] | None
+
+
+@dataclass(frozen=True, slots=True)
+class Header:
+    """A file with no header has no fields, and its body starts on line 1, after any BOM."""
+
+    fields: Mapping[str, Any]
+    body_start: int = 0
+    body_line: int = 1
+    error: str = ""
+    error_line: int = 0
+
+    def text(self, key: str, default: str = "") -> str:
+        value = self.fields.get(key)
+        return value if isinstance(value, str) else default
+
+    def texts(self, key: str) -> list[str]:
+        return list(dict.fromkeys(_flatten(self.fields.get(key))))
+
+
+def _flatten(value: Any) -> list[str]:
+    match value:
+        case str() if value.strip():
+            return [value.strip()]
+        case [[str(name)]]:  # YAML reads an unquoted [[link]] as a list in a list.
+            return [f"[[{name}]]"]
+        case list():
+            return [text for item in value for text in _flatten(item)]
+    return []
+
+
+def read_header(text: str) -> Header:
+    absent = Header({}, int(text.startswith("\ufeff")))
+    opening = _OPENING.match(text)
+    if not opening:
+        return absent
+    closing = _CLOSING.search(text, opening.end() - 1)
+    if not closing:
+        if not _KNOWN_KEY.match(text, opening.end()):
+            return absent
+        lines = re.split(r"\n\r?\n", text[opening.end() : MAX_HEADER_CHARS], maxsplit=1)[0]
+        return Header(_salvage(lines), absent.body_start, 1, "it is never closed with ---", 1)
+    source = text[opening.end() : closing.start() + 1]
+    body = (closing.end(), text.count("\n", 0, closing.end()) + 1)
+    if not source.strip():
+        return Header({}, *body)
+    if len(source) > MAX_HEADER_CHARS:
+        error = f"it is longer than {MAX_HEADER_CHARS:,} characters"
+        return Header({}, *body, error, 1) if _has_keys(source) else absent
+    try:
+        fields = Reader(source).read()
+    except YamlError as problem:
+        line = min(problem.line, source.count("\n") - 1) + 2
+        return Header(_salvage(source), *body, problem.problem, line) if _has_keys(source) else absent
+    if not isinstance(fields, dict) or (fields and all(map(_SENTENCE.search, fields))):
+        return absent
+    return Header(fields, *body)
+
+
+def body_start(text: str) -> int:
+    """Where the body starts; quicker than `read_header` for a header that opens with a plain key."""
+    opening = _OPENING.match(text)
+    if opening and (key := _KEY.match(text, opening.end())) and " " not in key[1]:
+        closing = _CLOSING.search(text, opening.end())
+        if closing and key[1] in ("title", "wiki_id", "tags", "aliases"):
+            return closing.end()
+    return read_header(text).body_start
+
+
+def _has_keys(source: str) -> bool:
+    """Tells a broken header from prose between two rules."""
+    first = _FIRST_CONTENT.search(source)
+    key = first and _KEY.match(source, first.start())
+    return bool((key and not _SENTENCE.search(key[1])) or _KNOWN_KEY.search(source))
+
+
+def _salvage(source: str) -> dict[str, Any]:
+    """The keys of a broken header that appear once and can be read on their own."""
+    keys = list(_KEY.finditer(source))
+    counts = Counter(key[1] for key in keys)
+    fields: dict[str, Any] = {}
+    for key, end in zip(keys, [*(key.start() for key in keys[1:]), len(source)], strict=False):
+        if counts[key[1]] > 1:
+            continue
+        lines = source[key.start() : end]
+        rest = source[key.end() : end].strip()
+        if key[1] == "title" and rest[:1].isalnum() and ": " in rest and "\n" not in rest:
+            fields["title"] = rest
+        with suppress(YamlError):
+            fields.update(Reader(lines).read())
+    return fields
+
+
+def render_header(fields: Mapping[str, Any]) -> str:
+    """A new page's header. A field whose value is None is left out."""
+    lines = (f"{inline(key)}{after_key(value)}\n" for key, value in fields.items() if value is not None)
+    return f"---\n{''.join(lines)}---\n"
+
+
+def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
+    """Set one key, or remove it with None, and keep every other byte."""
+    header = read_header(text)
+    if header.error:
+        raise BadInput(
+            f"{path}:{header.error_line}: the header cannot be read: {header.error}.",
+            hint="Correct that line and try again.",
+        )
+    if key not in header.fields if value is None else header.fields.get(key) == as_read(value):
+        return text
+    newline = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+    if header.body_line == 1:
+        new = render_header({key: value}).replace("\n", newline)
+        changed = text[: header.body_start] + new + text[header.body_start :]
+    else:
+        start, end = text.index("\n") + 1, text.rindex("\n", 0, header.body_start - 1) + 1
+        changed = text[:start] + _splice(text[start:end], key, value, newline) + text[end:]
+    wanted = {name: item for name, item in header.fields.items() if name != key}
+    if value is not None:
+        wanted[key] = as_read(value)
+    result = read_header(changed)
+    if result.error or result.fields != wanted:
+        raise BadInput(
+            f"{path}:2: `{key}` cannot be set without disturbing the rest of the header.",
+            hint="Write the header with one `key: value` to a line.",
+        )
+    return changed
+
+
+def _splice(source: str, key: str, value: FieldValue, newline: str) -> str:
+    reader = Reader(source)
+    reader.read()
+    margin = " " * next((entry.key_start[1] for entry in reader.entries.values()), 0)
+    if key not in reader.entries:
+        return f"{source}{margin}{inline(key)}{after_key(value, newline)}{newline}"
+    start, key_end, end = _offsets(source, reader.entries[key])
+    if value is None:
+        return source[: start - len(margin)] + source[source.index("\n", end) + 1 :]
+    listed = re.search(r"\A: *\r?\n( *)- ", source[key_end:end])
+    return source[:key_end] + after_key(value, newline, listed[1] if listed else None) + source[end:]
+
+
+def _offsets(source: str, entry: Entry) -> tuple[int, int, int]:
+    starts = [0, *(found.end() for found in re.finditer("\r\n|[\r\n\x85\u2028\u2029]", source))]
+    start, key_end, end = (starts[line] + column for line, column in entry)
+    # A block scalar ends after its last line break, which belongs to the file.
+    return start, key_end, max(key_end, len(source[:end].rstrip()))
+
+
+def clean_tags(value: str | Sequence[str]) -> list[str]:
+    """Tags from a list or from text such as `["tea", "milk"]`, `#tea #milk` or `tea, milk`."""
+    tags: dict[str, str] = {}
+    for item in [value] if isinstance(value, str) else value:
+        listed = not isinstance(value, str) or item.lstrip().startswith("[") or re.search("[,，、]", item)
+        for part in re.split(r"[,，、;；\n]|\s#" if listed else r"[\s;；]", item or ""):
+            tag = "-".join(re.sub(r"""[\[\]"'“”]""", "", part).strip().lstrip("#").split())
+            if tag and tag not in ("null", "~"):
+                tags.setdefault(tag.casefold(), tag)
+    return list(tags.values())

@@ -1,0 +1,61 @@
+"""Source text as Markdown that does nothing: no link, tag, checkbox, template command or query.
+
+Templater, Dataview and grep ignore backslashes and code spans, so the sequences that they act on are
+broken up in the raw text too.
+"""
+
+import re
+
+_UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
+_ACTIVE = re.compile(
+    rf"""(?P<entity> [{_UNPRINTABLE}] | \A\s | \s\Z )
+    | (?P<angle> <(?![ =\d]) | <(?=[^\s<>@]*+@) )
+    | [\\`*\[\]|$]
+    | (?<=\[)\^ | (?<!\S)\^(?=[A-Za-z0-9-]++\Z)        # footnote, block id
+    | (?<=\{{)[{{%] | (?<=%)% | (?<=:): | \A[%:{{](?=\Z)   # template, comment, inline field
+    | (?<![A-Za-z0-9/])\#                              # tag, heading
+    | (?<![^\W_])_ | _(?![^\W_])                       # emphasis
+    | (?<=\S)~ | ~(?=~)
+    | &(?=\#?\w++;)
+    | \A(?: >(?![=\d]) | [-+](?![^\s-]) | =(?==*+\Z) )   # what opens a block
+    """,
+    re.X,
+)
+_NUMBERED = re.compile(r"\A(\d{1,9})([.)])(?= |\Z)")
+_ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#([0-9]{1,6});|&(lt|gt|amp);")
+_NAMED = {"lt": "<", "gt": ">", "amp": "&"}
+_UNFIT_FOR_CODE = re.compile(
+    rf"[`{_UNPRINTABLE}]|\A(?:\s|\$?=|\Z)|\s\Z|\[(?:[\[^]|.\])|\]\(|<(?![ =\d])|\{{[{{%]|%%|::"
+)
+
+
+def inert(text: str) -> str:
+    """The text on one line, escaped only where it would otherwise act."""
+    return _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(_escape, text))
+
+
+def _escape(found: re.Match[str]) -> str:
+    if found.lastgroup == "entity":
+        return f"&#{ord(found[0])};"
+    return "&lt;" if found.lastgroup == "angle" else "\\" + found[0]
+
+
+def plain(markdown: str) -> str:
+    return _ESCAPE.sub(_unescape, markdown)
+
+
+def _unescape(found: re.Match[str]) -> str:
+    return found[1] or (chr(int(found[2])) if found[2] else _NAMED[found[3]])
+
+
+def quoted(text: str) -> str:
+    """An evidence quote on one line: a code span when that is safe, else escaped inside “…”."""
+    return f"“{inert(text)}”" if _UNFIT_FOR_CODE.search(text) else f"`{text}`"
+
+
+def unquoted(markdown: str) -> str:
+    """The text of a quote. One that was typed by hand may have straight quotation marks, or none."""
+    ends = markdown[:1] + markdown[1:][-1:]
+    if ends == "``":
+        return markdown[1:-1]
+    return plain(markdown[1:-1] if ends in ("“”", '""') else markdown)

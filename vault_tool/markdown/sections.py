@@ -1,0 +1,120 @@
+"""Headings, and additions to a file that change none of its bytes."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vault_tool.markdown.code import FILLER, without_code
+from vault_tool.markdown.header import body_start
+
+_HEADING = re.compile(r"\n {0,3}(?:(#{1,6})(?![^ \t\r\n])[^\n]*|(=+|-{2,})[ \t]*\r?(?=\n|\Z))")
+_NOT_A_PARAGRAPH = re.compile(r" {4}|[ \t]*(?:[#>|<\0]|[-*+] |\d+[.)] |[-=*_]*\s*\Z|\[\^)")
+_FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:")
+_LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])\s")
+_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})", re.M)
+
+
+class Heading(NamedTuple):
+    level: int
+    title: str
+    line: int
+
+
+def headings(text: str) -> list[Heading]:
+    start = body_start(text)
+    body = "\n" + text[start:]
+    if not _HEADING.search(body):
+        return []
+    # Inline and indented code cannot hide a heading, so most notes need no parser.
+    prose = without_code(body) if any(mark in body for mark in ("```", "~~~", "<!--", "$$")) else body
+    found = []
+    line, counted = text.count("\n", 0, start), 0
+    for match in _HEADING.finditer(prose):
+        line += prose.count("\n", counted, match.start() + 1)
+        counted = match.start() + 1
+        if match[1]:
+            found.append(Heading(len(match[1]), _title(body[match.end(1) : match.end()]), line))
+            continue
+        above = prose.rfind("\n", 0, match.start()) + 1
+        if not _NOT_A_PARAGRAPH.match(prose[above : match.start()]):
+            found.append(Heading(1 if "=" in match[2] else 2, body[above : match.start()].strip(), line - 1))
+    return found
+
+
+def _title(rest: str) -> str:
+    unclosed = rest.rstrip().rstrip("#")
+    return (unclosed if unclosed[-1:] in " \t" else rest).strip()
+
+
+def newline_of(text: str) -> str:
+    return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+
+
+def add_to_section(text: str, titles: Sequence[str], line: str) -> str:
+    """Add a line to the first `##` section with one of these titles, making the section if there is none."""
+    lines = text.split("\n")
+    wanted = {title.casefold() for title in titles}
+    found = headings(text)
+    section = next((h for h in found if h.level == 2 and h.title.casefold() in wanted), None)
+    if section is None:
+        first = text.count("\n", 0, body_start(text))
+        return _insert(text, _content_end(lines, first, len(lines)), f"## {titles[0]}\n{line}", apart=True)
+    # The line goes above any subsection, where it still belongs to this title.
+    limit = next((h.line - 1 for h in found if h.line > section.line), len(lines))
+    end = _content_end(lines, section.line, limit)
+    last = lines[end - 1]
+    continues = _LIST_ITEM.match(line) and (_LIST_ITEM.match(last) or last.startswith((" ", "\t")))
+    return _insert(text, end, line, apart=end > section.line and not continues)
+
+
+def _content_end(lines: list[str], first: int, limit: int) -> int:
+    """How many lines come before the blank lines and footnote definitions that end this range."""
+    end = limit
+    continued = False
+    for number in range(limit - 1, first - 1, -1):
+        line = lines[number].lstrip("\ufeff")
+        if _FOOTNOTE.match(line) or (not line.strip() and not continued):
+            end, continued = number, False
+        elif line.startswith(("  ", "\t")) or not line.strip():
+            continued = True
+        else:
+            break
+    return end
+
+
+def _insert(text: str, after: int, addition: str, *, apart: bool) -> str:
+    newline = newline_of(text)
+    pieces = text.split("\n", after)
+    rest = pieces[after] if len(pieces) > after else ""
+    if not after:
+        rest = rest.removeprefix("\ufeff")
+    head = _ended(text[: len(text) - len(rest)], newline)
+    gap = newline if apart and head.strip("\ufeff") else ""
+    below = newline if rest.partition("\n")[0].strip() else ""
+    return head + gap + _lines(addition, newline) + below + rest
+
+
+def append_text(text: str, addition: str) -> str:
+    """Add a paragraph after everything else."""
+    if not addition.strip():
+        return text
+    newline = newline_of(text)
+    head = _ended(text, newline)
+    gap = newline if head[:-1].rpartition("\n")[2].strip("\ufeff \t\r") else ""
+    return head + gap + _lines(addition, newline)
+
+
+def _ended(text: str, newline: str) -> str:
+    """The text with its last line ended, and with any open code fence closed so that it swallows nothing."""
+    if not text.strip("\ufeff"):
+        return text
+    text += "" if text.endswith("\n") else newline
+    body = text[body_start(text) :]
+    for fence in list(dict.fromkeys(_FENCE.findall(body)))[:4]:
+        if without_code(f"{body}\nx").endswith(FILLER) and without_code(f"{body}{fence}\n\nx")[-1] == "x":
+            return text + fence + newline
+    return text
+
+
+def _lines(addition: str, newline: str) -> str:
+    return addition.replace("\r\n", "\n").strip("\n").replace("\n", newline) + newline

@@ -1,0 +1,100 @@
+"""The `identity` condition: a fact says what can be observed, never what someone is like."""
+
+import re
+import unicodedata
+from typing import Literal
+
+from vault_tool.privacy.rules import pattern
+
+OWNER_ATTRIBUTES = frozenset(
+    """name alias role title job-title position employer company organization organisation team department
+    project projects works-on maintains maintainer author author-of contributor member-of website homepage
+    github language languages technology uses tool editor education degree school certification publication
+    timezone 姓名 名字 别名 角色 职位 职务 岗位 雇主 公司 单位 组织 团队 部门 项目 参与项目 维护 维护者 作者
+    贡献者 网站 主页 语言 技术 使用 工具 编辑器 学历 学位 学校 证书 著作 时区""".split()  # noqa: SIM905
+)
+
+# Attributes that only a person can have.
+_INNER = (
+    r"\b(?:personality|temperament|mbti|enneagram|iq|(?:character|personal) (?:traits?|flaws?)|religio\w+"
+    r"|mental (?:health|state|illness)|medical (?:condition|history)|sexual\w*|ethnicity"
+    r"|political (?:views?|leaning|affiliation))\b|性格|人格|脾气|人品|智商|情商|心理(?:状态|健康)|病史|宗教|信仰|政治(?:倾向|立场|面貌)|性取向"
+)
+# Attributes that are ordinary for a thing (a service's health, a trait in Rust), but not for a person.
+_PERSONAL = (
+    r"\b(?:traits?|character|health|diagnos[ie]s|condition|illness|disease|disorder|disability|medication"
+    r"|beliefs?|believes|values|faith|politics|race|mood|emotions?|attitude|mindset|motivation|fears?"
+    r"|weakness(?:es)?|strengths?|flaws?|intelligence|worldview|principles|(?:decision|work|thinking) style)\b"
+    r"|特质|个性|健康|诊断|疾病|病情|用药|信念|价值观|世界观|情绪|心态|态度|动机|缺点|优点|弱点|决策风格|民族"
+)
+_TRAIT = (
+    r"\b(?:perfectionis\w+|introvert\w*|ext[r][ao]vert\w*|narcissis\w+|neurotic|workaholic|procrastinat\w+|lazy"
+    r"|stubborn|arrogant|anxious|insecure|impatient|impulsive|selfish|shy|rude|careless|dishonest|incompetent"
+    r"|unreliable|moody|paranoid|pessimist\w*|optimist\w*|risk.averse|hard.?working|diligent|ambitious|stupid"
+    r"|(?:short|hot|bad).tempered|detail.oriented|control freak|genius|[ie][ns][tf][jp]|depress(?:ed|ion)|anxiety"
+    r"|adhd|ocd|ptsd|autis\w+|asperger\w*|bipolar|schizophreni\w+|dyslexi\w+|diabet\w+|cancer|hiv|insomnia\w*"
+    r"|alcoholic|addict\w*|burn(?:ed|t)?.?out|pregnant|(?:mentally|chronically) ill|disorder|atheist|muslim"
+    r"|(?:a|devout|is) christian|catholic|buddhist|jewish|hindu|devout|religious|gay|lesbian|bisexual"
+    r"|conservative|liberal|(?:left|right).wing)\b"
+    r"|完美主义|内向|外向|自恋|固执|傲慢|懒惰|[很太较]懒|拖延|急躁|暴躁|自私|冲动|粗心|悲观|乐观|勤奋|工作狂|控制欲|社恐|玻璃心"
+    r"|情绪化|不靠谱|抑郁|焦虑|强迫症|多动症|自闭|双相|精神分裂|失眠|糖尿病|癌|艾滋|酗酒|怀孕|佛教徒|基督徒|穆斯林|无神论|同性恋"
+)
+# Words that say it outright, whatever follows them.
+_TELLING = (
+    r"\b(?:suffers? from|suffering from|diagnosed with|believes? (?:in|that)|votes? for|personality is)\b"
+    r"|患有|确诊|信奉|信仰|笃信|信[佛教]|性格|脾气|为人(?!民|工|类|们)"
+)
+_PERSON = (
+    r"\b(?:i|he|she|(?:the|its|our|this|my) (?:\w+ )?(?:author|owner|maintainer|developer|founder|creator|lead"
+    r"|manager|boss|colleague)|^(?:author|owner|maintainer))"
+)
+_IS = r"(?:'s|'m| (?:is|am|was|has|had|have|seems|appears|tends to|gets|feels|struggles with))\b"
+_DEGREE = r"(?: (?:an?|to|be|been|very|quite|rather|so|too|such|bit|of|really|clearly|probably|\w+ly|severe|mild|total)){0,4} "
+_PERSON_ZH = r"(?:作者|维护者|开发者|负责人|创始人|老板|同事|本人|(?<![其吉])[他她]|(?<!自)我)(?!们)"
+_IS_ZH = r"(?:是|有|很|太|非常|比较|有点|有些|十分|特别|得了|一个|一位|个|的|严重|重度|轻度|可能|似乎|总是|经常|一直|也|都){0,5}"
+# A condition that names a field of work is no diagnosis.
+_FIELD = (
+    r"[ -]?(?:research\w*|screening|detection|app|tracker|study|studies|institute|cent(?:er|re)|foundation|society"
+    r"|university|hospital|clinic|association|load\w*|eval\w*|init\w*|lock\w*|updates?|ui|arts|gc)\b"
+    r"|症?(?:研究|筛查|检测|中心|医院|协会|应用|项目|锁|型经济)"
+)
+
+
+def observable(attribute: str, value: str, *, about: Literal["owner", "person", "thing"] | str) -> bool:
+    """Whether a fact may be recorded. Word lists catch plain statements, not every paraphrase."""
+    name, said = re.sub("[_-]", " ", _normal(attribute)), _normal(value)
+    if pattern(_INNER).search(name) or _describes_someone(said):
+        return False
+    if about == "thing":
+        return True
+    if about == "owner" and name.replace(" ", "-") not in OWNER_ATTRIBUTES:
+        return False
+    if pattern(_PERSONAL).search(name) or pattern(_TELLING).search(said):
+        return False
+    named = name in ("name", "alias", "project", "projects", "maintains", "姓名", "别名", "项目")
+    return not _has_trait(name) and (not _has_trait(said) or (named and _is_identifier(said)))
+
+
+def _normal(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
+
+
+def _is_identifier(value: str) -> bool:
+    return bool(re.fullmatch(r"[a-z0-9@]+(?:[-_./][a-z0-9]+)+", value))
+
+
+def _has_trait(text: str) -> bool:
+    return any(not pattern(_FIELD).match(text, found.end()) for found in pattern(_TRAIT, re.A).finditer(text))
+
+
+def _describes_someone(text: str) -> bool:
+    statement = (
+        rf"{_PERSON}(?:{_IS})?{_DEGREE}(?:{_TRAIT}|{_TELLING})|{_PERSON_ZH}{_IS_ZH} ?(?:{_TRAIT}|{_TELLING})"
+    )
+    if not pattern(
+        r"\b(?:i|s?he)\b|author|owner|maintainer|developer|founder|creator|lead|manager|boss|colleague|[者人板事他她我]"
+    ).search(text):
+        return False
+    return any(
+        not pattern(_FIELD).match(text, found.end()) for found in pattern(statement, re.A).finditer(text)
+    )

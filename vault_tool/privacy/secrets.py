@@ -1,0 +1,107 @@
+"""The privacy gate: finds secrets in text, and hides them."""
+
+import re
+import string
+from bisect import bisect_left
+from collections.abc import Callable, Collection, Iterable, Iterator
+from typing import NamedTuple
+
+from vault_tool.model.digests import digest
+from vault_tool.privacy import numbers, rules
+from vault_tool.privacy.contacts import contacts
+from vault_tool.privacy.rules import Span, pattern
+
+_WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()} | {0xFF0D: "-"}
+_KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
+_RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
+_DIGITS = bytes.maketrans(b"123456789", b"000000000")
+
+
+class Secret(NamedTuple):
+    """Where a secret stands. It never holds the value, so it is safe to print."""
+
+    rule: str
+    line: int
+    start: int
+    end: int
+    fingerprint: str
+
+
+def find_secrets(text: str, allowed: Collection[str] = ()) -> list[Secret]:
+    """The secrets in order, without those whose fingerprint the owner has allowed."""
+    return [secret for secret in _find(text, _secrets) if secret.fingerprint not in allowed]
+
+
+def find_contacts(text: str) -> list[Secret]:
+    """E-mail addresses, and labelled phone numbers and home addresses."""
+    return _find(text, contacts)
+
+
+def redact(text: str, allowed: Collection[str] = ()) -> str:
+    """The text with each secret replaced by the name of its rule. Every line keeps its number."""
+    parts, done = [], 0
+    for secret in find_secrets(text, allowed):
+        breaks = re.findall(r"\r?\n", text[secret.start : secret.end])
+        parts += [text[done : secret.start], f"‹redacted {secret.rule}›", *breaks]
+        done = secret.end
+    return "".join(parts) + text[done:]
+
+
+def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:
+    view, dropped = _as_read(text)
+    found = []
+    line, counted, reached = 1, 0, 0
+    for rule, first, last in sorted(scan(view), key=lambda span: (span[1], -span[2])):
+        if last <= reached:
+            continue
+        # A fingerprint ignores escapes and line ends, so one allowance covers a source and its quote.
+        value = re.sub(r"[\\\s]|&#1[03];", "", view[first:last])
+        first, reached = max(first, reached), last
+        start, end = (at + bisect_left(dropped, at) for at in (first, last))
+        line += text.count("\n", counted, start)
+        counted = start
+        found.append(Secret(rule, line, start, end, digest("secret", value, length=12)))
+    return found
+
+
+def _as_read(text: str) -> tuple[str, list[int]]:
+    """The text without Markdown escapes or full-width digits, and where each dropped character stood in it."""
+    if not text.isascii() and pattern("[０-９Ａ-Ｚａ-ｚ]").search(text):
+        text = text.translate(_WIDE)
+    if "\\" not in text and "&lt;" not in text:
+        return text, []
+    parts: list[str] = []
+    dropped: list[int] = []
+    done = 0
+    for escape in pattern(r"\\[!-/:-@\[-`{-~]|&lt;").finditer(text):
+        start, end = escape.span()
+        parts += [text[done:start], "<" if escape[0] == "&lt;" else escape[0][1]]
+        dropped += [start - len(dropped)] * (end - start - 1)
+        done = end
+    return "".join(parts) + text[done:], dropped
+
+
+def _secrets(text: str) -> Iterator[Span]:
+    """Every note passes through here, so each rule runs only where a byte search finds its clue."""
+    shadow = text.encode("ascii", "replace")
+    if "PRIVATE KEY" in text:
+        yield from rules.private_keys(text)
+    for start, end in _words_with(shadow, shadow.translate(_RUNS), b"a" * rules.RUN):
+        yield from rules.known_keys(text, start, end)
+    if "@" in text:
+        yield from rules.url_passwords(text)
+    if b"0" * numbers.SHORTEST in shadow.translate(_DIGITS, b" -"):
+        yield from numbers.personal_numbers(text)
+    # İ is the one letter whose lower case is longer, which would shift the offsets.
+    lowered = text.replace("İ", "I").lower()
+    yield from rules.labelled(text, lowered)
+    yield from rules.bearer_tokens(text, lowered)
+
+
+def _words_with(shadow: bytes, shape: bytes, clue: bytes) -> Iterator[tuple[int, int]]:
+    end = 0
+    while (at := shape.find(clue, end)) >= 0:
+        start = max(shadow.rfind(b" ", end, at), end)
+        end = shadow.find(b" ", at)
+        end = len(shadow) if end < 0 else end
+        yield start, end
