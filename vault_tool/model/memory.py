@@ -1,0 +1,107 @@
+"""A memory's score, tier and label. All are computed when asked, so time alone changes no file."""
+
+import math
+from collections.abc import Collection, Mapping
+from datetime import date
+
+Fields = Mapping[str, object]
+
+AREAS = (
+    "management", "transport", "finance", "production", "computing", "repair", "engineering", "construction",
+    "science", "agriculture", "social", "administration", "legal", "sales", "education", "personal", "media",
+    "healthcare", "care", "maintenance", "food", "security",
+)  # fmt: skip
+STATUSES = ("provisional", "active", "stale", "superseded", "archived")
+RETIRED = ("superseded", "archived", "deleted")
+DECAY = {"strategy": 0.014, "anti-pattern": 0.010}  # Per day. No other type decays.
+TIERS = (("hot", 0.7), ("warm", 0.4), ("cold", 0.15))
+DEFAULT_IMPORTANCE = 0.5
+DEFAULT_CONFIDENCE = 0.5
+
+STALE, VERIFIED, USER_STATED, INFERRED = "[stale]", "[verified]", "[user-stated]", "[inferred]"
+
+
+def _word(fields: Fields, key: str) -> str:
+    value = fields.get(key)
+    return value.strip().lower() if isinstance(value, str) else ""
+
+
+def _number(fields: Fields, key: str, default: float, least: float, most: float) -> float:
+    """Headers are edited by hand, so what is no number counts as unset."""
+    try:
+        value = float(_word(fields, key))
+    except ValueError:
+        return default
+    return default if math.isnan(value) else min(max(value, least), most)
+
+
+def day_of(fields: Fields, key: str) -> date | None:
+    try:
+        return date.fromisoformat(_word(fields, key)[:10])
+    except ValueError:
+        return None
+
+
+def plain_status(status: str) -> str:
+    status = status.strip().lower()
+    return "archived" if status == "dropped" else status
+
+
+def status_of(fields: Fields) -> str:
+    return plain_status(_word(fields, "status"))
+
+
+def is_retired(fields: Fields) -> bool:
+    return status_of(fields) in RETIRED or _word(fields, "type") == "redirect"
+
+
+def is_pinned(fields: Fields) -> bool:
+    return _word(fields, "pinned") in ("true", "yes", "on")
+
+
+def is_reviewed(fields: Fields) -> bool:
+    return day_of(fields, "reviewed") is not None
+
+
+def importance_of(fields: Fields) -> float:
+    return _number(fields, "importance", DEFAULT_IMPORTANCE, 0.1, 1.0)
+
+
+def confidence_of(fields: Fields) -> float:
+    return _number(fields, "confidence", DEFAULT_CONFIDENCE, 0.0, 1.0)
+
+
+def uses_of(fields: Fields) -> int:
+    return int(_number(fields, "uses", 0, 0, 1e9))
+
+
+def idle_days(fields: Fields, today: date) -> int:
+    """Days since the page was last used, updated or created."""
+    days = [day for key in ("last_used", "updated", "created") if (day := day_of(fields, key))]
+    return max((today - max(days)).days, 0) if days else 0
+
+
+def score(fields: Fields, today: date) -> float:
+    decay = math.exp(-DECAY.get(_word(fields, "type"), 0.0) * idle_days(fields, today))
+    total = importance_of(fields) * decay + 0.5 * math.log1p(uses_of(fields)) + 0.5 * is_pinned(fields)
+    return total * 1.2 if status_of(fields) == "active" else total
+
+
+def tier(value: float) -> str:
+    return next((name for name, least in TIERS if value >= least), "evictable")
+
+
+def label(
+    fields: Fields, *, owners: bool = False, evidenced: bool = False, marks: Collection[str] = ()
+) -> str:
+    """How far to trust a page. Use never changes it.
+
+    `owners` is true for the owner's notes and the self layer, `evidenced` when the page has footnoted
+    facts, and `marks` holds the marks on its facts.
+    """
+    if status_of(fields) == "stale":
+        return STALE
+    if is_reviewed(fields) or (evidenced and "inferred" not in marks):
+        return VERIFIED
+    writer = _word(fields, "by")
+    return USER_STATED if writer == "owner" or (owners and writer != "agent") else INFERRED

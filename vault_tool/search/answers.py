@@ -1,0 +1,88 @@
+"""`wiki search`: from a question to hits, within the budgets."""
+
+import sqlite3
+from dataclasses import dataclass
+
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.memory import RETIRED, STALE
+from vault_tool.search.cache import Cache
+from vault_tool.search.candidates import Filters
+from vault_tool.search.inquiry import Inquiry
+from vault_tool.search.passages import best_passage
+from vault_tool.search.query import parse_query
+from vault_tool.search.ranking import Match
+from vault_tool.storage.home import Home
+from vault_tool.storage.settings import SETTINGS
+
+__all__ = ["Filters", "Hit", "search"]
+
+UNFILTERED = Filters()
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    title: str
+    line: int
+    snippet: str
+    level: int
+    label: str
+    score: float  # Comparable only within one answer.
+    marks: tuple[
+        str, ...
+    ] = ()  # `disputed` or `stale` for the fact shown; a retired page's status; `history`.
+
+
+def search(
+    home: Home,
+    cache: Cache,
+    query: str,
+    *,
+    limit: int | None = None,
+    level: int | None = None,
+    filters: Filters = UNFILTERED,
+) -> list[Hit]:
+    """The best notes for a question. The caller refreshes the cache."""
+    limit = checked_limit(home, limit)
+    if level not in (None, 0, 1, 2, 3):
+        raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
+    parsed = parse_query(query)
+
+    def answer(connection: sqlite3.Connection) -> list[Hit]:
+        inquiry = Inquiry(cache, connection, parsed, filters)
+        matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
+        return [hit_for(inquiry, match) for match in (matches or inquiry.indexes())[:limit]]
+
+    return cache.consult(answer)
+
+
+def checked_limit(home: Home, limit: int | None) -> int:
+    most = SETTINGS["search.hits"].most
+    if limit is None:
+        return int(home.settings["search.hits"])
+    if limit < 1:
+        raise BadInput("The limit must be at least 1.")
+    if most is not None and limit > most:
+        raise Refused(f"An answer is limited to {most} hits; {limit} is past that.", hint="Narrow the query.")
+    return limit
+
+
+def hit_for(inquiry: Inquiry, match: Match) -> Hit:
+    path, title, level, label, status, body_line, current, history = inquiry.connection.execute(
+        "SELECT path, title, level, label, iif(type = 'redirect', type, status), body_line, current, history "
+        "FROM notes JOIN texts USING (id) WHERE id = ?",
+        (match.id,),
+    ).fetchall()[0]
+    lines = current.split("\n")
+    past = history.split("\n") if history and inquiry.filters.history else []
+    if past:
+        lines = [now or then for now, then in zip(lines, past, strict=True)]
+    budget = inquiry.cache.home.settings["search.snippet"]
+    passage = best_passage(lines, body_line, title, inquiry.weighed, budget)
+    marks = list(passage.marks)
+    if status in (*RETIRED, "redirect", "stale") and status not in marks:
+        marks.append(status)
+    if past and past[passage.line - 1]:
+        marks.append("history")
+    label = "[disputed]" if "disputed" in marks else STALE if marks else label
+    return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), tuple(marks))

@@ -1,0 +1,119 @@
+"""The first stage of search: SQLite picks the notes that are worth a closer look."""
+
+import math
+import sqlite3
+from typing import NamedTuple
+
+from vault_tool.model.memory import plain_status
+from vault_tool.search.query import MOST_TERMS, Query, Term
+from vault_tool.search.schema import CURRENT, REPLACED, RETIRED
+from vault_tool.search.tokens import name_key
+
+POOL = 60
+NAMES, TOPICS = 3.0, 1.0  # Against 1 for the body, which holds the headings too.
+_SHORTEST_PREFIX = 4
+
+
+class Filters(NamedTuple):
+    type: str | None = None
+    area: str | None = None
+    tag: str | None = None
+    status: str | None = None
+    history: bool = False  # Also retired pages, History lines and the quotes of evidence.
+
+
+class Scope(NamedTuple):
+    """The notes that may answer."""
+
+    levels: range
+    filters: Filters
+    places: tuple[int, ...] = (CURRENT, REPLACED)
+
+    def condition(self) -> tuple[str, list[object]]:
+        """SQL over the table `places`."""
+        places = (*self.places, RETIRED) if self.filters.history or self.filters.status else self.places
+        sql = f"place IN ({', '.join(map(str, places))}) AND level >= ? AND level < ?"
+        values: list[object] = [self.levels.start, self.levels.stop]
+        for kind in ("type", "area", "tag", "status"):
+            if wanted := name_key(getattr(self.filters, kind) or ""):
+                wanted = {"status": plain_status(wanted), "tag": wanted.lstrip("#")}.get(kind, wanted)
+                # As in Obsidian, the tag `a` includes `a/b`.
+                sql += (
+                    " AND EXISTS (SELECT 1 FROM names WHERE names.id = places.id AND kind = ?"
+                    " AND (name = ? OR (name > ? || '/' AND name < ? || '0')))"
+                )
+                values += [kind, wanted, wanted, wanted]
+        return sql, values
+
+
+class Candidate(NamedTuple):
+    id: int
+    names: str
+    topics: str
+    body: str
+
+
+class Weighed(NamedTuple):
+    """A query, with what the vault says about its terms."""
+
+    query: Query
+    rarity: dict[Term, float]  # For the terms that occur at all.
+    unit_weight: float  # Of all its words and characters, those that occur nowhere included.
+    notes: int
+    average_length: float
+
+
+def rarity(holders: int, notes: int) -> float:
+    return math.log(1 + (notes - holders + 0.5) / (holders + 0.5))
+
+
+def count_holders(connection: sqlite3.Connection, term: Term) -> int:
+    return int(connection.execute("SELECT count(*) FROM words(?)", (term.expression,)).fetchall()[0][0])
+
+
+def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
+    notes, average = connection.execute("SELECT count(*), avg(length) FROM places").fetchall()[0]
+    rarities, unit_weight = {}, 0.0
+    for term in query.terms:
+        holders = count_holders(connection, term)
+        is_word = term.tokens.isalpha() and len(term.tokens) >= _SHORTEST_PREFIX
+        if not holders and is_word and term.unit and term not in query.required:
+            term = term._replace(prefix=True)  # Perhaps the start of a word, as in `kube`.
+            holders = count_holders(connection, term)
+        if holders:
+            rarities[term] = rarity(holders, notes)
+            unit_weight += term.unit * term.weight * rarities[term]
+    best = sorted(rarities, key=lambda term: -term.weight * rarities[term])[:MOST_TERMS]
+    return Weighed(query, {term: rarities[term] for term in best}, unit_weight, notes, max(average or 0, 1))
+
+
+def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
+    condition, values = scope.condition()
+    if (
+        not weighed.rarity
+        or not connection.execute(f"SELECT 1 FROM places WHERE {condition} LIMIT 1", values).fetchall()
+    ):
+        return []
+    expression = " OR ".join(term.expression for term in weighed.rarity)
+    expression = " AND ".join([f"({expression})", *(term.expression for term in weighed.query.required)])
+    history = int(scope.filters.history)
+    best = connection.execute(
+        f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
+        f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {history}) LIMIT {POOL}",
+        (expression, *values),
+    ).fetchall()
+    # A note that has the query for its name is never left out, however many others repeat the words.
+    named = connection.execute(
+        f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "
+        f"AND {condition} LIMIT {POOL}",
+        (name_key(weighed.query.text), *values),
+    ).fetchall()
+    return load_candidates(connection, [row[0] for row in best + named], history=scope.filters.history)
+
+
+def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: bool) -> list[Candidate]:
+    body = "body || history" if history else "body"
+    sql = f"SELECT rowid, names, topics, {body} FROM words WHERE rowid = ?"
+    return [
+        Candidate._make(row) for note_id in dict.fromkeys(ids) for row in connection.execute(sql, (note_id,))
+    ]

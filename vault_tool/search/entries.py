@@ -1,0 +1,40 @@
+"""What the cache tells about a note and its links."""
+
+import json
+from typing import Any, NamedTuple
+
+ENTRY_COLUMNS = (
+    "path, version, title, wiki_id, type, status, area, level, aliases, tags, summary, fields, header_error, "
+    "modified"
+)
+
+
+class Entry(NamedTuple):
+    path: str
+    version: str
+    title: str
+    wiki_id: str  # Empty for the owner's notes.
+    type: str
+    status: str
+    area: str
+    level: int
+    aliases: tuple[str, ...]
+    tags: tuple[str, ...]  # From the header and from the text, without `#`.
+    summary: str
+    fields: dict[str, Any]
+    header_error: str
+    modified: float  # Seconds since the epoch.
+
+
+class StoredLink(NamedTuple):
+    source: str
+    target: str
+    anchor: str
+    line: int
+    kind: str
+
+
+def entry_from(row: tuple[Any, ...]) -> Entry:
+    aliases, tags, summary, fields = row[8:12]
+    lists = (tuple(joined.split("\n")) if joined else () for joined in (aliases, tags))
+    return Entry._make((*row[:8], *lists, summary, json.loads(fields), *row[12:14]))

@@ -1,0 +1,112 @@
+"""Writing files into the cache. A file's rows and its stamp change together, so a kill loses nothing."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Iterable
+
+from vault_tool.markdown.resolve import link_key
+from vault_tool.model.digests import version_of
+from vault_tool.search.notes import Note, read_note
+from vault_tool.search.schema import NOTE_TABLES
+from vault_tool.search.tokens import name_key
+from vault_tool.search.walk import ATTACHMENT, UNSETTLED, Finder, is_note, settled_stamp, stamp_of
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import allowed_secrets
+
+MOST_BYTES = 10_000_000
+
+
+class Indexer:
+    def __init__(self, home: Home, connection: sqlite3.Connection) -> None:
+        self._home = home
+        self._connection = connection
+        self._allowed = allowed_secrets(home)
+        self._finder = Finder(home)
+
+    def update(self, paths: Iterable[str], *, trust_stamps: bool) -> bool:
+        """Bring these paths up to date, under the caller's write lock. Says whether any had changed."""
+        changed = [self._update(path, trust_stamps) for path in paths]
+        return any(changed)
+
+    def _update(self, path: str, trust_stamps: bool) -> bool:
+        run = self._connection.execute
+        known = run(
+            "SELECT id, stamp, version FROM files LEFT JOIN notes USING (id) WHERE files.path = ?", (path,)
+        ).fetchone()
+        status = self._finder.status(path)
+        if status is None:
+            if known:
+                self._forget(known[0])
+            return bool(known)
+        if not is_note(path):
+            if not known:
+                self._add_file(path, ATTACHMENT)
+            return not known
+        if known and trust_stamps and known[1] == stamp_of(status):
+            return False  # Another process was quicker.
+        return self._read(path, status, known)
+
+    def _read(self, path: str, status: os.stat_result, known: tuple[int, int, str] | None) -> bool:
+        stamp, version, text, problem = settled_stamp(status), "", "", ""
+        try:
+            if status.st_size > MOST_BYTES:
+                problem = f"it is larger than {MOST_BYTES // 1_000_000} MB"
+            else:
+                with open(f"{self._home.root}/{path}", "rb", buffering=0) as file:
+                    content = file.read()
+                version, text = version_of(content), content.decode("utf-8-sig")
+        except UnicodeDecodeError:
+            problem = "it is not UTF-8"
+        except OSError as error:
+            stamp, problem = UNSETTLED, str(error.strerror)
+        if known and known[2] == version:
+            run = self._connection.execute
+            run("UPDATE files SET stamp = ? WHERE id = ?", (stamp, known[0]))
+            run("UPDATE notes SET modified = ? WHERE id = ?", (status.st_mtime, known[0]))
+            return False
+        if known:
+            self._forget(known[0])
+        file_id = self._add_file(path, stamp, problem)
+        if not problem:
+            note = read_note(path, text, self._home.layout, self._allowed)
+            self._add_note(file_id, path, version, status.st_mtime, note)
+        return True
+
+    def _forget(self, file_id: int) -> None:
+        for table in ("files", *NOTE_TABLES):
+            self._connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
+        self._connection.execute("DELETE FROM words WHERE rowid = ?", (file_id,))
+
+    def _add_file(self, path: str, stamp: int, problem: str = "") -> int:
+        row = (path, link_key(path), stamp, problem)
+        return self._connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+
+    def _add_note(self, file_id: int, path: str, version: str, modified: float, note: Note) -> None:
+        level = self._home.layout.level(path)
+        entry = (
+            *(path, version, note.title, note.wiki_id, note.type, note.status, note.area, level),
+            *("\n".join(note.aliases), "\n".join(note.tags), note.summary),
+            *(json.dumps(note.fields, ensure_ascii=False), note.header_error, modified),
+        )
+        names = {("name", name_key(name), file_id) for name in (note.title, note.stem, *note.aliases)}
+        names |= {("tag", name_key(tag), file_id) for tag in note.tags}
+        names |= {
+            (kind, name_key(value), file_id)
+            for kind, value in (("type", note.type), ("area", note.area), ("status", note.status))
+            if value
+        }
+        links = [
+            (file_id, number, link_key(link.target or path), link.target, link.anchor, link.line, link.kind)
+            for number, link in enumerate(note.links)
+        ]
+        run, run_many = self._connection.execute, self._connection.executemany
+        run(f"INSERT INTO notes VALUES (?, {'?, ' * len(entry)}?)", (file_id, *entry, note.label))
+        run("INSERT INTO places VALUES (?, ?, ?, ?)", (file_id, note.place, level, note.words[2].count(" ")))
+        run("INSERT INTO texts VALUES (?, ?, ?, ?)", (file_id, note.body_line, note.current, note.history))
+        run_many("INSERT INTO names VALUES (?, ?, ?)", names)
+        run_many("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)", links)
+        run(
+            "INSERT INTO words (rowid, names, topics, body, history) VALUES (?, ?, ?, ?, ?)",
+            (file_id, *note.words),
+        )

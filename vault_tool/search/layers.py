@@ -1,0 +1,55 @@
+"""The parts of a page that search treats apart: what holds now, what held before, and the marks."""
+
+import re
+
+_HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
+_SECTION = re.compile(r" {0,3}##?[ \t]")
+_EVIDENCE = re.compile(r" {0,3}\[\^[0-9a-f]{6,}\]:")
+_FOOTNOTE = re.compile(r" ?\[\^[^\[\]\s]+\](?!:)")
+_FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
+_MARKS = {
+    "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
+    "[inferred]": "inferred", "[推断]": "inferred",
+}  # fmt: skip
+
+
+def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
+    """A page's lines twice, so that both keep their numbers: without History and evidence, and only those."""
+    current, history = [], []
+    in_history, in_evidence, fence = False, False, ""
+    for line in lines:
+        opening = line.lstrip()[:3]
+        if fence or opening in ("```", "~~~"):
+            fence = "" if opening == fence else fence or opening
+        elif _SECTION.match(line):
+            in_history = bool(_HISTORY.match(line))
+        in_evidence = bool(_EVIDENCE.match(line)) or (in_evidence and line.startswith(("  ", "\t")))
+        past = in_history or in_evidence
+        current.append("" if past else line)
+        history.append(line if past else "")
+    return current, history
+
+
+def marks_in(text: str) -> tuple[str, ...]:
+    """The marks on the facts in a text."""
+    facts = "\n".join(line for line in text.split("\n") if "::" in line)
+    return tuple(dict.fromkeys(mark for spelling, mark in _MARKS.items() if spelling in facts))
+
+
+def has_evidence(text: str) -> bool:
+    return any("::" in line and _FOOTNOTE.search(line) for line in text.split("\n"))
+
+
+def without_footnotes(text: str) -> str:
+    return _FOOTNOTE.sub("", text) if "[^" in text else text
+
+
+def without_marks(text: str) -> str:
+    for spelling in _MARKS:
+        text = text.replace(spelling, "")
+    return text
+
+
+def searchable(text: str) -> str:
+    """Without the folders in wikilinks, which would make every page match `facts` and `technologies`."""
+    return _FOLDERS.sub("[[", without_footnotes(text))

@@ -1,0 +1,94 @@
+"""The passage of a note that answers best, in its original words."""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from vault_tool.search import layers
+from vault_tool.search.candidates import Weighed
+from vault_tool.search.tokens import tokens_by_line, tokens_of
+
+_CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
+_WARNINGS = ("disputed", "stale")
+
+
+class Passage(NamedTuple):
+    line: int
+    text: str
+    marks: tuple[str, ...]
+
+
+def _worth(tokens: str, needles: dict[str, float]) -> float:
+    return sum(worth for needle, worth in needles.items() if needle in tokens)
+
+
+def best_passage(
+    lines: list[str], body_line: int, title: str, weighed: Weighed, budget: int, near: int = 0
+) -> Passage:
+    """`near` is the line to show when no words match, as for a note that was found by its meaning."""
+    needles = {term.needle: term.weight * rarity for term, rarity in weighed.rarity.items()}
+    # The title is shown anyway, so the passage is for the rest of the question.
+    named = tokens_of(title)
+    needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
+    tokens = tokens_by_line(layers.searchable("\n".join(lines)))
+    worths = [_worth(line, needles) for line in tokens]
+    body = range(body_line - 1, len(lines))
+    # A heading only announces its passage, so a line of text that matches as well comes first.
+    best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)
+    if near or not worths[best]:
+        best = near - 1 if near else _without_match(lines, body, worths)
+    line = layers.without_footnotes(lines[best]).strip()
+    marks = tuple(mark for mark in layers.marks_in(line) if mark in _WARNINGS)
+    if len(line) > budget:
+        return Passage(best + 1, _best_stretch(line, needles, budget), marks)
+    text = _with_following(line, (lines[n] for n in range(best + 1, len(lines)) if best in body), budget)
+    return Passage(best + 1, text, marks)
+
+
+def _without_match(lines: list[str], body: range, worths: list[float]) -> int:
+    """A property that matches; or, when only the note's name did, where its text begins."""
+    for number in range(body.start):
+        if worths[number] and not lines[number].startswith(("title:", "wiki_id:", "alias", "tag", " ", "-")):
+            return number
+    filled = [number for number in body if lines[number].strip()]
+    fallback = filled[0] if filled else max(range(len(lines)), key=worths.__getitem__)
+    return next((number for number in filled if not lines[number].startswith("#")), fallback)
+
+
+def _with_following(text: str, following: Iterable[str], budget: int) -> str:
+    """Add the rest of the paragraph, or a heading's first one, as far as whole lines fit."""
+    under_heading = text.startswith("#")
+    for line in following:
+        line = layers.without_footnotes(line).strip()
+        if not line and under_heading:
+            continue
+        if not line or line.startswith("#") or "::" in line or "::" in text:  # A fact stands alone.
+            break
+        if len(text) + 1 + len(line) > budget:
+            return f"{text}\n{line}"[: budget - 1] + "…" if under_heading else text
+        text, under_heading = f"{text}\n{line}", False
+    return text
+
+
+def _best_stretch(line: str, needles: dict[str, float], budget: int) -> str:
+    room = budget - 2  # For an ellipsis at each end.
+    pieces = _CLAUSE.findall(line)
+    held = [
+        [needle for needle in needles if needle in tokens] for tokens in tokens_by_line("\n".join(pieces))
+    ]
+    best, most = 0, 0.0
+    for first in (number for number, found in enumerate(held) if found):
+        seen, length = set(), 0
+        for number in range(first, len(pieces)):
+            length += len(pieces[number])
+            if length > room * 0.8 and number > first:
+                break
+            seen.update(held[number])
+        if (worth := sum(needles[needle] for needle in sorted(seen))) > most:
+            best, most = first, worth
+    lead = 0
+    while best and lead + len(pieces[best - 1]) <= room * 0.2:
+        best -= 1
+        lead += len(pieces[best])
+    start = min(sum(map(len, pieces[:best])), len(line) - room)
+    return "…" * (start > 0) + line[start : start + room].strip() + "…" * (start + room < len(line))

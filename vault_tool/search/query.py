@@ -1,0 +1,113 @@
+"""What a question asks for: weighted terms, and the phrases that it requires."""
+
+import re
+from itertools import groupby, pairwise
+from typing import NamedTuple
+
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.search.tokens import GAP, is_unspaced, phrase_of, split_tokens
+
+MOST_CHARACTERS = 2000
+MOST_TERMS = 200
+
+WORD, CHARACTER, PAIR, PART, NEIGHBOURS, COMPOUND = 1.0, 1.0, 0.6, 0.3, 0.2, 1.0
+
+_QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
+_ENGLISH_FILLERS = """
+a about after also am an and any anyone are as at be because been being but by can could d did do does done
+for from had has have he her his how i if in into is it its just ll m me might must my no not of on or our
+please re s shall she should so some such t than that the their them then there these they this those to us
+ve very was we were what when where whether which while who whom whose why will with would you your
+"""
+# Longest first. A single character is listed only if it is rarely part of a word.
+_CHINESE_FILLERS = (
+    "为什么 怎么样 是什么 什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 多少 是否 请问 我们 哪 谁 吗 呢"
+)
+# These say little alone, but they do occur inside words (目的, 了解), so their pairs are kept.
+_WEAK_CHARACTERS = "的了是在和与有我"
+
+
+class Term(NamedTuple):
+    tokens: str  # One token, or several in a row.
+    weight: float
+    unit: bool = False  # A word or character of the question, as against a combination of them.
+    prefix: bool = False
+
+    @property
+    def needle(self) -> str:
+        return f" {self.tokens}" if self.prefix else f" {self.tokens} "
+
+    @property
+    def expression(self) -> str:
+        # Tokens hold no quotes, so a question can never become FTS5 syntax.
+        return f'"{self.tokens}"' + ("*" if self.prefix else "")
+
+
+class Query(NamedTuple):
+    text: str
+    terms: tuple[Term, ...]
+    required: tuple[Term, ...]
+
+
+_FILLERS = frozenset([*_ENGLISH_FILLERS.split(), *_CHINESE_FILLERS.split(), *_WEAK_CHARACTERS])
+
+
+def is_filler(word: str) -> bool:
+    return word.lower() in _FILLERS
+
+
+def _run_terms(characters: list[str]) -> list[Term]:
+    run = " ".join(characters)
+    for filler in phrase_of(_CHINESE_FILLERS).split(f" {GAP} "):
+        run = run.replace(filler, GAP)
+    terms = []
+    for stretch in map(str.split, run.split(GAP)):
+        terms += [Term(c, CHARACTER, unit=True) for c in stretch if c not in _WEAK_CHARACTERS]
+        terms += [Term(" ".join(pair), PAIR) for pair in pairwise(stretch)]
+    return terms
+
+
+def _chunk_terms(chunk: str) -> list[Term]:
+    """The terms of a stretch of the question that has no space in it."""
+    tokens, aside = split_tokens(chunk)
+    # Fillers are told by their spelling, since a word that matters may share its stem with one.
+    spelled = re.findall(r"[a-z]+", chunk.lower())
+    fillers = {phrase_of(word) for word in spelled if is_filler(word)}
+    terms = [Term(part, PART) for part in aside.split() if len(part) > 1 and not part.isdigit()]
+    for unspaced, group in groupby(tokens.split(), lambda token: token == GAP or is_unspaced(token)):
+        words = list(group)
+        if unspaced:
+            terms += _run_terms(words)
+        elif len(words) > 1 and all(word.removeprefix("v").isdigit() for word in words):
+            # The 3 of v2.3.1 means nothing alone.
+            terms.append(Term(" ".join(words), WORD, unit=True))
+        else:
+            kept = [word for word in words if word not in fillers]
+            terms += [Term(word, WORD, unit=True) for word in kept]
+            if len(words) > 1 and kept:
+                terms.append(Term(" ".join(words), COMPOUND))
+    return terms
+
+
+def _terms(text: str) -> list[Term]:
+    chunks = [_chunk_terms(chunk) for chunk in text.split()]
+    terms = [term for chunk in chunks for term in chunk]
+    for left, right in pairwise(chunks):
+        if len(left) == len(right) == 1 and not is_unspaced(left[0].tokens):
+            terms.append(Term(f"{left[0].tokens} {right[0].tokens}", NEIGHBOURS))
+    if not any(term.unit for term in terms):  # Only fillers: then they are what is sought.
+        terms = [Term(phrase, WORD, unit=True) for chunk in text.split() if (phrase := phrase_of(chunk))]
+    return terms
+
+
+def parse_query(text: str) -> Query:
+    if not text.strip():
+        raise BadInput("The query is empty.", hint="Give words or a question to search for.")
+    if len(text) > MOST_CHARACTERS:
+        raise Refused(f"A query is limited to {MOST_CHARACTERS:,} characters; this one has {len(text):,}.")
+    phrases = [phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text)]
+    required = tuple(Term(phrase, WORD, unit=True) for phrase in dict.fromkeys(phrases) if phrase)
+    unique: dict[str, Term] = {}
+    for term in (*required, *_terms(text)):
+        unique.setdefault(term.tokens, term)
+    return Query(text, tuple(unique.values()), required)

@@ -1,0 +1,141 @@
+"""`wiki recall`: the candidates of search, adjusted by what is known about each memory."""
+
+import json
+import re
+import sqlite3
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, field
+from datetime import date
+from typing import Any
+
+from vault_tool.model import memory
+from vault_tool.search.answers import UNFILTERED, Hit, checked_limit, hit_for
+from vault_tool.search.cache import Cache
+from vault_tool.search.candidates import Filters, load_candidates
+from vault_tool.search.inquiry import Inquiry
+from vault_tool.search.keywords import keywords
+from vault_tool.search.query import MOST_CHARACTERS, parse_query
+from vault_tool.search.ranking import Match
+from vault_tool.search.tokens import name_key, phrase_of
+from vault_tool.storage.home import Home
+
+TYPE_BOOSTS = {"anti-pattern": 1.5, "strategy": 0.8, "concept": 0.6}
+# What a factor of 1 adds, as a share of relevance. All of them together add about a third at most.
+WEIGHTS = {
+    "overlap": 0.04, "substring": 0.04, "topic": 0.05, "type": 0.04, "failure": 0.04, "memory": 0.06,
+    "goal": 0.05, "freshness": 0.25,
+}  # fmt: skip
+_FULL_MEMORY = 2.0
+_DAILY_FRESHNESS = 0.95
+_GOAL_WORDS = 3  # Sharing this many words with the goals earns the whole factor.
+_DATED_FOLDER = re.compile(r"/(\d{4})/(\d\d)/(\d\d)/")
+
+
+@dataclass(frozen=True)
+class Recalled(Hit):
+    relevance: float = 0.0
+    factors: dict[str, float] = field(default_factory=dict)  # score = relevance × (1 + Σ weight × factor)
+
+
+@dataclass(frozen=True)
+class Recollection:
+    hits: list[Recalled]  # Knowledge.
+    raw: list[Recalled]  # Level 3: collected material, sources and drafts.
+
+
+def recall(
+    home: Home,
+    cache: Cache,
+    query: str,
+    *,
+    limit: int | None = None,
+    filters: Filters = UNFILTERED,
+    goals: Sequence[str] = (),
+    topic: str = "",
+    today: date | None = None,
+) -> Recollection:
+    """Knowledge and raw material for a question, at most `limit` in all. The caller refreshes the cache."""
+    most = checked_limit(home, limit)
+    parsed = parse_query(query)
+
+    def answer(connection: sqlite3.Connection) -> Recollection:
+        inquiry = Inquiry(cache, connection, parsed, filters)
+        judge = _Judge(
+            inquiry, [*goals, *_stated_goals(home, cache, connection)], topic, today or date.today()
+        )
+        knowledge, raw = inquiry.cheapest(deepest=2), inquiry.within(range(3, 4))
+        for_raw = min(len(raw), max(most - len(knowledge), most // 4))
+        return Recollection(judge.best(knowledge, most - for_raw), judge.best(raw, for_raw))
+
+    return cache.consult(answer)
+
+
+def _stated_goals(home: Home, cache: Cache, connection: sqlite3.Connection) -> list[str]:
+    pages = [entry for name in ("goals", "目标") for entry in cache.named(name)]
+    paths = dict.fromkeys(
+        entry.path for entry in pages if entry.path.startswith(f"{home.layout.self_layer}/")
+    )
+    sql = "SELECT body_line, current FROM notes JOIN texts USING (id) WHERE path = ?"
+    return [
+        line
+        for path in paths
+        for body_line, text in connection.execute(sql, (path,))
+        for line in text.split("\n")[body_line - 1 :]
+        if not line.startswith("#")
+    ]
+
+
+class _Judge:
+    def __init__(self, inquiry: Inquiry, goals: list[str], topic: str, today: date) -> None:
+        self._inquiry = inquiry
+        self._words = keywords(inquiry.weighed.query.text)
+        self._phrase = f" {phrase_of(inquiry.weighed.query.text)} "
+        self._goal_words = {word for goal in goals for word in keywords(goal[:MOST_CHARACTERS])}
+        self._topic = name_key(topic)
+        self._today = today
+
+    def best(self, matches: list[Match], count: int) -> list[Recalled]:
+        judged = []
+        for match in matches:
+            factors = {name: round(value, 4) for name, value in self._factors(match).items()}
+            bonus = sum(WEIGHTS[name] * value for name, value in factors.items())
+            judged.append((match._replace(score=match.score * (1 + bonus)), round(match.score, 4), factors))
+        judged.sort(key=lambda item: -item[0].score)
+        return [
+            Recalled(**asdict(hit_for(self._inquiry, match)), relevance=relevance, factors=factors)
+            for match, relevance, factors in judged[:count]
+        ]
+
+    def _factors(self, match: Match) -> dict[str, float]:
+        connection = self._inquiry.connection
+        sql = "SELECT path, level, area, tags, fields, modified FROM notes WHERE id = ?"
+        path, level, area, tags, header, modified = connection.execute(sql, (match.id,)).fetchall()[0]
+        fields = json.loads(header)
+        note = load_candidates(connection, [match.id], history=self._inquiry.filters.history)[0]
+        text = note.names + note.topics + note.body
+        overlap = sum(word in text for word in self._words) / max(len(self._words), 1)
+        if level == 3:
+            age = (self._today - _collected(path, fields, modified)).days
+            return {"overlap": overlap, "freshness": _DAILY_FRESHNESS ** max(age, 0)}
+        kind = name_key(str(fields.get("type", "")))
+        topics = {name_key(name) for name in (area, str(fields.get("topic", "")), *tags.split("\n")) if name}
+        failed = kind == "anti-pattern" or name_key(str(fields.get("outcome", ""))) == "failure"
+        shared = sum(word in text for word in self._goal_words)
+        return {
+            "overlap": overlap,
+            "substring": 1.0 if self._phrase in note.names else 0.5 * (self._phrase in note.body),
+            "topic": float(
+                self._topic in topics if self._topic else any(w in note.topics for w in self._words)
+            ),
+            "type": TYPE_BOOSTS.get(kind, 0.0),
+            "failure": float(failed and memory.is_reviewed(fields)),
+            "memory": min(memory.score(fields, self._today) / _FULL_MEMORY, 1.0),
+            "goal": min(shared / min(len(self._goal_words) or 1, _GOAL_WORDS), 1.0),
+        }
+
+
+def _collected(path: str, fields: dict[str, Any], modified: float) -> date:
+    """A clone gives every file a new time, so the folder's date and the header's come first."""
+    folder = _DATED_FOLDER.search(path)
+    dates = {**fields, "folder": "-".join(folder.groups()) if folder else ""}
+    return memory.day_of(dates, "folder") or memory.day_of(dates, "created") or date.fromtimestamp(modified)

@@ -1,0 +1,63 @@
+"""The cache's tables, and the signature that tells whether their contents are still right."""
+
+import unicodedata
+import zlib
+from functools import cache
+from pathlib import Path
+
+from vault_tool.search.tokens import TOKEN_CHARACTERS
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import allowed_file
+
+# A note's place in search.
+CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED = range(5)
+
+_SCHEMA = f"""
+CREATE TABLE state (signature TEXT, generation TEXT, complete INTEGER);
+INSERT INTO state VALUES ('{{signature}}', lower(hex(randomblob(8))), 0);
+CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, stamp INTEGER, problem TEXT);
+CREATE INDEX files_by_key ON files (key);
+CREATE INDEX files_with_problems ON files (problem) WHERE problem != '';
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, title TEXT, wiki_id TEXT, type TEXT, status TEXT,
+    area TEXT, level INTEGER, aliases TEXT, tags TEXT, summary TEXT, fields TEXT, header_error TEXT,
+    modified REAL, label TEXT
+);
+CREATE INDEX notes_by_wiki_id ON notes (wiki_id) WHERE wiki_id != '';
+-- Narrow, because search reads a row of it for every note that matches.
+CREATE TABLE places (id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, body_line INTEGER, current TEXT, history TEXT);
+CREATE TABLE names (kind TEXT, name TEXT, id INTEGER, PRIMARY KEY (id, kind, name)) WITHOUT ROWID;
+CREATE INDEX names_by_name ON names (kind, name);
+CREATE TABLE links (
+    id INTEGER, number INTEGER, key TEXT, target TEXT, anchor TEXT, line INTEGER, kind TEXT,
+    PRIMARY KEY (id, number)
+) WITHOUT ROWID;
+CREATE INDEX links_by_key ON links (key);
+CREATE VIRTUAL TABLE words USING fts5 (
+    names, topics, body, history, tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
+)
+"""
+NOTE_TABLES = ("notes", "places", "texts", "names", "links")
+
+_READERS = ("markdown/*.py", "privacy/*.py", "model/memory.py", "storage/layout.py")
+_OWN_READERS = ("hanzi", "indexer", "layers", "notes", "schema", "tokens")
+
+
+@cache
+def _code_checksum() -> int:
+    """Any change to how notes are read or redacted outdates the cache, with no number to remember."""
+    package = Path(__file__).parent.parent
+    files = [file for pattern in _READERS for file in sorted(package.glob(pattern))]
+    files += [package / "search" / f"{name}.py" for name in _OWN_READERS]
+    return zlib.crc32(b"".join(file.read_bytes() for file in files))
+
+
+def signature(home: Home) -> str:
+    allowed = zlib.crc32(home.read(allowed_file(home)) or b"")
+    layout = zlib.crc32(repr(home.layout).encode())
+    return f"{_code_checksum()} {unicodedata.unidata_version} {allowed} {layout}"
+
+
+def schema(home: Home) -> str:
+    return _SCHEMA.format(signature=signature(home))

@@ -1,0 +1,125 @@
+"""Text as the index holds it: folded, stemmed tokens with one space between them.
+
+Scripts that are written without spaces get a token for each character, and `GAP` after each run. Their
+words are then searched as phrases, which needs no dictionary and half the index that pairs would.
+Notes and queries go through the same function. Its loops run in C, over tables that fill as they are used.
+"""
+
+import re
+import threading
+import unicodedata
+
+import Stemmer
+
+from vault_tool.search.hanzi import simplified
+
+GAP = "_"
+TOKEN_CHARACTERS = "_+#"  # Beside letters and digits, for SQLite's `ascii` tokenizer.
+_OPEN, _CLOSE, _ASIDE = "\x01", "\x02", "\x03"
+_MOST_REMEMBERED = 100_000
+_LONGEST_STEMMED = 64
+
+_HAN = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
+# Then kana and its marks, Hangul (whose particles are joined to the word), Thai and Lao, Burmese, Khmer.
+_UNSPACED = (*_HAN, (0x3005, 0x30FF), (0xAC00, 0xD7A3), (0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF))
+
+_WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|[^+#]+")
+_HUMP = re.compile(
+    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])|(?<=^[vV])(?=[0-9])"
+)
+_PUNCTUATION = bytes(
+    code if code > 127 or chr(code).isalnum() or chr(code) in TOKEN_CHARACTERS else 32 for code in range(256)
+)
+
+
+def is_unspaced(token: str) -> bool:
+    return len(token) == 1 and any(low <= ord(token) <= high for low, high in _UNSPACED)
+
+
+def _fold(character: str) -> str:
+    category = unicodedata.category(character)
+    if category[0] not in "LNM":
+        return character if character in "+#" else "" if character == "\xad" else " "
+    if is_unspaced(character):
+        han = any(low <= ord(character) <= high for low, high in _HAN)
+        return f"{_OPEN}{simplified(character) if han else character}{_CLOSE}"
+    parts = unicodedata.normalize("NFD", character)
+    return "".join(
+        part for part in parts if not ("\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f")
+    )
+
+
+class _Characters(dict[int, str]):
+    def __missing__(self, code: int) -> str:
+        character = chr(code)
+        # A sign such as ™ must not become letters that join the word before it.
+        if unicodedata.category(character)[0] != "S" or character == "＋":
+            character = unicodedata.normalize("NFKC", character)
+        folded = self[code] = "".join(map(_fold, character))
+        return folded
+
+
+class _Words(dict[bytes, bytes]):
+    def __init__(self) -> None:
+        self._stemmer = Stemmer.Stemmer("english", 0)
+        self._lock = threading.Lock()  # A stemmer serves one thread at a time.
+
+    def _stem(self, word: str) -> str:
+        word = word.casefold()
+        with self._lock:
+            return str(self._stemmer.stemWord(word)) if len(word) <= _LONGEST_STEMMED else word
+
+    def __missing__(self, raw: bytes) -> bytes:
+        tokens: list[str] = []
+        aside: list[str] = []
+        for word in _WORD.findall(raw.decode()):
+            tokens.append(self._stem(word))
+            if len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
+                aside += map(self._stem, parts)
+        if len(self) > _MOST_REMEMBERED:
+            self.clear()
+        stems = " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
+        found = self[raw] = stems.encode()
+        return found
+
+
+_CHARACTERS = _Characters()
+_WORDS = _Words()
+
+
+def split_tokens(text: str) -> tuple[str, str]:
+    """The tokens of a text, and aside from them the parts of its identifiers (`getUser`, `utf8`)."""
+    for reserved in (GAP, _OPEN, _CLOSE):
+        text = text.replace(reserved, " ")
+    if not text.isascii():
+        # NFKC is slow on long text, and only half-width kana need it across characters.
+        text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
+        text = " ".join(
+            [line if line.isascii() else line.translate(_CHARACTERS) for line in text.split("\n")]
+        )
+        text = text.replace(_CLOSE + _OPEN, " ").replace(_CLOSE, f" {GAP} ")
+    words = text.encode().translate(_PUNCTUATION).split()
+    pieces = b" ".join(filter(None, map(_WORDS.__getitem__, words))).decode().split(_ASIDE)
+    return "".join(pieces[::2]), "".join(pieces[1::2])
+
+
+def tokens_of(text: str) -> str:
+    """With a space at each end, so that ` term ` is found by plain string search.
+
+    The parts of identifiers come last, where they cannot break a phrase.
+    """
+    tokens, aside = split_tokens(text)
+    return f" {tokens}{aside} " if tokens else ""
+
+
+def phrase_of(text: str) -> str:
+    return split_tokens(text)[0].removesuffix(f" {GAP}")
+
+
+def tokens_by_line(text: str) -> list[str]:
+    return [tokens_of(line) if line else "" for line in text.split("\n")]
+
+
+def name_key(name: str) -> str:
+    key = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
+    return key.encode(errors="replace").decode()  # An argument may hold bytes that are not UTF-8.
