@@ -11,6 +11,8 @@ class Problem:
     check: str
     path: str
     message: str
+    culprits: tuple[str, ...] = ()  # The changed pages behind it, where `path` is not one of them.
+    query: str = ""  # The golden query that fails.
 
     def __str__(self) -> str:
         return f"{self.check}: {self.path}: {self.message}"

@@ -4,6 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 CACHE = ".wiki"
+JOURNAL = f"{CACHE}/journal.json"
 # The settings file is how a vault is recognised, so only these folders may hold it.
 SYSTEM_FOLDERS = ("_system", "_wiki")
 

@@ -1,11 +1,11 @@
-"""The ledger's vault-wide lists: the source folders, and the privacy alarms that the owner allowed."""
+"""The ledger's vault-wide lists: the source folders, the projects, and the privacy alarms that the owner allowed."""
 
 from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
 from vault_tool.storage.home import Home
-from vault_tool.storage.records import parse_records
+from vault_tool.storage.records import Record, parse_records
 
 RAW_SOURCE = "raw"  # The source name under which collected material is cited.
 
@@ -25,6 +25,15 @@ def sources_file(home: Home) -> str:
 
 def allowed_file(home: Home) -> str:
     return f"{home.layout.ledger}/allowed.jsonl"
+
+
+def projects_file(home: Home) -> str:
+    return f"{home.layout.ledger}/projects.jsonl"
+
+
+def project_records(home: Home) -> list[Record]:
+    """Which page each project folder belongs to: `root`, `id` and `remote`."""
+    return parse_records(home.read(projects_file(home)), projects_file(home))
 
 
 def source_folders(home: Home) -> dict[str, SourceFolder]:

@@ -37,6 +37,9 @@ class Repository:
     def head(self) -> str | None:
         return run_git(self.top, "rev-parse", "-q", "--verify", "HEAD", ok=(0, 1)).strip() or None
 
+    def parent_of(self, commit: str) -> str | None:
+        return run_git(self.top, "rev-parse", "-q", "--verify", f"{commit}^", ok=(0, 1)).strip() or None
+
     def content(self, revision: str, path: str) -> bytes | None:
         """A file as it would be checked out from a commit, or None if the commit lacks it."""
         name = f"{revision}:{self.prefix}{path}"
@@ -110,6 +113,13 @@ class Repository:
             for change, path in zip(raw[::2], raw[1::2], strict=False)
             if path in wanted
         }
+
+    def committed(self, paths: Collection[str]) -> Staged:
+        """`paths` as HEAD has them."""
+        listing = run_git(self.root, "ls-tree", "-r", "-z", "HEAD").split("\0")
+        held = {path: entry.split() for entry, _, path in (line.partition("\t") for line in listing if line)}
+        absent = ["000000", "", "0" * len(self.head() or "")]
+        return {path: " ".join(held.get(path, absent)[::2]) for path in paths}
 
     def tree_with(self, staged: Staged, base: str | None) -> str:
         with self._own_index() as env:

@@ -1,1 +1,1 @@
-"""The one write path, its guards and its checks."""
+"""The one write path, its guards and its checks. Start at `write.py`."""

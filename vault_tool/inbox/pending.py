@@ -1,0 +1,68 @@
+"""Pending items as the ledger stores them: one file an item, never edited, so that clones merge."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import asdict, replace
+from typing import Any
+
+from vault_tool.model.digests import digest
+from vault_tool.model.errors import BadInput
+from vault_tool.model.facts import Evidence, Statement
+from vault_tool.model.items import Entry, Item
+from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.storage.home import Home
+from vault_tool.storage.layout import Layout
+from vault_tool.storage.records import parse_records, render_records
+
+
+def pending_folder(layout: Layout) -> str:
+    return f"{layout.ledger}/pending"
+
+
+def pending_path(layout: Layout, item_id: str) -> str:
+    return f"{pending_folder(layout)}/{item_id}.jsonl"
+
+
+def identified(item: Item, *binding: object) -> Item:
+    """Give an item the id of what it shows. `binding` is anything else that an approval depends on."""
+    shown: Sequence[object] = [
+        (e.group, s.component, s.attribute, s.value, s.source, s.evidence.quote if s.evidence else "")
+        for e in item.entries
+        for s in [e.statement]
+    ]
+    return replace(item, id=digest(item.slot, shown, *map(str, item.failed), item.diff, *binding, length=8))
+
+
+def render_pending(item: Item) -> bytes:
+    return render_records([asdict(item)])
+
+
+def parse_pending(content: bytes, path: str) -> Item:
+    try:
+        record = parse_records(content, path)[0]
+        return Item(
+            **{key: record[key] for key in ("id", "kind", "slot", "entity", "summary", "path", "choices", "diff")},
+            verdict=Verdict(record["verdict"]),
+            zone=Zone(record["zone"]),
+            failed=tuple(map(Condition, record["failed"])),
+            entries=tuple(Entry(_statement(e["statement"]), e["group"]) for e in record["entries"]),
+            payload=record["payload"],
+        )
+    except (LookupError, TypeError, ValueError):
+        raise BadInput(f"{path} is not an inbox item.", hint="Restore it with git, or delete it.") from None
+
+
+def _statement(record: dict[str, Any]) -> Statement:
+    return Statement(**{**record, "evidence": Evidence(**record["evidence"]) if record["evidence"] else None})
+
+
+def pending_items(home: Home) -> list[Item]:
+    folder = pending_folder(home.layout)
+    names = os.listdir(home.root / folder) if (home.root / folder).is_dir() else []
+    paths = [f"{folder}/{name}" for name in names if name.endswith(".jsonl")]
+    items = [parse_pending(content, path) for path in paths if (content := home.read(path))]
+    return in_order(items)
+
+
+def in_order(items: list[Item]) -> list[Item]:
+    return sorted(items, key=lambda item: (item.entity.casefold(), item.entity, item.slot, item.id))

@@ -1,0 +1,32 @@
+"""Whether a source is here to be judged. One that is offline has not lost anything."""
+
+import os
+from functools import cache
+from pathlib import Path
+
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import RAW_SOURCE, project_records, source_folders
+
+
+class Presence:
+    def __init__(self, home: Home) -> None:
+        self._folders = source_folders(home)
+        self._roots = {record["root"] for record in project_records(home)}
+        self._holds_files = cache(_holds_files)
+
+    def is_online(self, source: str) -> bool:
+        """False for a file or root whose source folder or whole project is absent here, or empty."""
+        name, *parts = source.split("/")
+        if name == RAW_SOURCE:
+            return True
+        folder = self._folders[name].path if name in self._folders else None
+        depth = next((n for n in range(len(parts), 0, -1) if "/".join([name, *parts[:n]]) in self._roots), 0)
+        return folder is not None and self._holds_files(folder.joinpath(*parts[:depth]))
+
+
+def _holds_files(folder: Path) -> bool:
+    for _, folders, files in os.walk(folder):
+        if any(not name.startswith(".") for name in files):
+            return True
+        folders[:] = [name for name in folders if not name.startswith(".")]
+    return False

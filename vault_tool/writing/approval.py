@@ -1,0 +1,88 @@
+"""Who is asking for a change, and whether the owner has agreed to it."""
+
+import difflib
+import os
+from dataclasses import dataclass, field, replace
+
+from vault_tool.model.digests import digest, version_of
+from vault_tool.model.errors import BadInput, Refused, VersionConflict
+from vault_tool.model.terms import Channel, Route, Zone
+from vault_tool.writing.changes import ChangeSet, Edit
+
+
+@dataclass(frozen=True)
+class Caller:
+    channel: Channel | None = None  # None leaves each operation its natural channel.
+    pages: tuple[str, ...] = ()  # The paths that `main-self-empty` may write.
+    route: Route = Route.NONE
+    approved: str = ""  # The digest of the preview that the owner saw.
+
+    def approving(self, route: Route, preview: "Preview | None" = None) -> "Caller":
+        return replace(self, route=route, approved=preview.digest if preview else "")
+
+    def chosen_channel(self) -> Channel | None:
+        """WIKI_CHANNEL binds every front end, and no argument can change it."""
+        pinned = os.environ.get("WIKI_CHANNEL")
+        if not pinned:
+            return self.channel
+        if pinned not in list(Channel):
+            raise BadInput(f"WIKI_CHANNEL is {pinned!r}.", hint=f"The channels are {', '.join(Channel)}.")
+        if self.channel not in (None, pinned):
+            raise Refused(f"WIKI_CHANNEL is {pinned}, and --channel cannot change it.")
+        return Channel(pinned)
+
+
+@dataclass(frozen=True)
+class Preview:
+    """A change as the owner is shown it: the pages, without the books."""
+
+    summary: str
+    zone: Zone
+    edits: dict[str, Edit] = field(repr=False)
+
+    @property
+    def digest(self) -> str:
+        return digest(*((path, *(c is None or version_of(c) for c in edit)) for path, edit in self.edits.items()))
+
+    @property
+    def diff(self) -> str:
+        return "".join(diff_of(path, edit) for path, edit in self.edits.items())
+
+
+class NeedsApproval(Refused):
+    """Front ends catch this, show the preview, and call again with `Caller.approving`."""
+
+    def __init__(self, preview: Preview) -> None:
+        if preview.zone is Zone.RED:
+            need, hint = "the owner's live approval", "The owner must run this command on a terminal."
+        else:
+            need, hint = "confirmation", "Pass --yes, or run it on a terminal."
+        super().__init__(f"“{preview.summary}” needs {need}.", hint=hint)
+        self.preview = preview
+
+
+def diff_of(path: str, edit: Edit) -> str:
+    old, new = ((content or b"").decode(errors="replace").splitlines() for content in edit)
+    names = ["/dev/null" if content is None else path for content in edit]
+    return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, *names, lineterm=""))
+
+
+def preview_of(changes: ChangeSet) -> Preview:
+    layout = changes.layout
+    shown = {
+        path: edit
+        for path, edit in sorted(changes.differences().items())
+        if not layout.is_bookkeeping(path) and not layout.is_index(path)
+    }
+    return Preview(changes.summary, changes.zone, shown)
+
+
+def require_approval(changes: ChangeSet, caller: Caller) -> None:
+    if changes.zone is Zone.GREEN:
+        return
+    preview = preview_of(changes)
+    if caller.approved and caller.approved != preview.digest:
+        raise VersionConflict("The vault changed after the change was shown.", hint="Look at it again.")
+    enough = caller.route.live and caller.approved if changes.zone is Zone.RED else caller.route is not Route.NONE
+    if not enough:
+        raise NeedsApproval(preview)

@@ -1,0 +1,100 @@
+"""The checks, one function each. They serve both `wiki verify` and the verification of a change."""
+
+from collections.abc import Iterable, Iterator
+from functools import cached_property
+from urllib.parse import unquote
+
+from vault_tool.markdown.sheet import Sheet
+from vault_tool.model.facts import Evidence
+from vault_tool.model.problems import Problem
+from vault_tool.model.terms import Mark
+from vault_tool.model.values import quote_holds
+from vault_tool.search.cache import Cache, Entry, StoredLink
+from vault_tool.sources.presence import Presence
+from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
+from vault_tool.writing.golden import TOP, Trial
+
+HEADER, UNIQUE_ID, WIKILINK, FILE_LINK = "header", "unique-id", "wikilink", "file-link"
+PRIVACY, EVIDENCE, GENERATION, GOLDEN = "privacy", "evidence", "generation", "golden"
+
+
+def header_problems(entry: Entry) -> Iterator[Problem]:
+    if entry.header_error:
+        yield Problem(HEADER, entry.path, f"the header cannot be read: {entry.header_error}")
+    elif entry.wiki_id:
+        for key in ("title", "type"):
+            if not entry.fields.get(key):
+                yield Problem(HEADER, entry.path, f"the page has no {key}")
+
+
+def id_problems(entry: Entry, holders: Iterable[Entry]) -> Iterator[Problem]:
+    if entry.wiki_id and any(other.path != entry.path for other in holders):
+        yield Problem(UNIQUE_ID, entry.path, f"another page has the id {entry.wiki_id}")
+
+
+def link_problem(link: StoredLink, found: list[str]) -> Problem | None:
+    if len(found) == 1:
+        return None
+    why = f"could mean {' or '.join(found[:3])}" if found else "leads to no file"
+    return Problem(WIKILINK, link.source, f"line {link.line}: the link to “{link.target}” {why}")
+
+
+def generation_problems(cache: Cache) -> Iterator[Problem]:
+    own, listed = cache.generations()
+    if own != listed:
+        yield Problem(GENERATION, ".wiki/manifest.json", "the cache and its manifest are of different generations")
+
+
+def golden_problem(trial: Trial) -> Problem:
+    return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
+
+
+class EvidenceCheck:
+    """Follows each fact's evidence by its source's name. What is offline here is not judged."""
+
+    def __init__(self, cache: Cache) -> None:
+        self._home = cache.home
+
+    @cached_property
+    def _reader(self) -> SourceReader:
+        return SourceReader(self._home)
+
+    @cached_property
+    def _presence(self) -> Presence:
+        return Presence(self._home)
+
+    @cached_property
+    def _folders(self) -> dict[str, SourceFolder]:
+        return source_folders(self._home)
+
+    def problems(self, path: str, text: str, earlier: str | None = None) -> Iterator[Problem]:
+        """With `earlier`, only evidence that the earlier text did not cite, and there the value too."""
+        if "[^" not in text:
+            return
+        sheet = Sheet(text)
+        known = set(Sheet(earlier).evidence.values()) if earlier else set()
+        for cell in sheet.cells():
+            for evidence in sheet.cited(cell):
+                if evidence in known or Mark.STALE in cell.marks:
+                    continue
+                if problem := self._follow(path, evidence):
+                    yield problem
+                elif earlier is not None and not quote_holds(cell.row.attribute, cell.value, evidence.quote, implied=True):
+                    yield Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”")
+
+    def _follow(self, path: str, evidence: Evidence) -> Problem | None:
+        name, _, relative = evidence.source.partition("/")
+        if name != RAW_SOURCE and name in self._folders and not unquote(evidence.url).endswith(f"/{relative}"):
+            return Problem(FILE_LINK, path, f"the link of {evidence.source} leads to another file")
+        if not self._presence.is_online(evidence.source):
+            return None
+        text = self._reader.text(evidence.source)
+        if text is None:
+            return Problem(FILE_LINK, path, f"{evidence.source} is gone or cannot be read")
+        if locate(text, evidence.quote) is None:
+            return Problem(EVIDENCE, path, f"{evidence.source} does not contain the quote of line {evidence.line}")
+        return None
+
+    def is_unknown(self, evidence: Evidence) -> bool:
+        return evidence.source.partition("/")[0] not in (RAW_SOURCE, *self._folders)

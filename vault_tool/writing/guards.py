@@ -1,0 +1,84 @@
+"""What a change set may touch: its channel, the self layer, and the kind of file at each path."""
+
+import os
+import stat
+
+from vault_tool.model.errors import Refused, WikiError
+from vault_tool.model.terms import Channel, Zone
+from vault_tool.storage.layout import Layout, fold, within
+from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.repository import Repository
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.changes import ChangeSet, Edit
+
+_AGENT_FILES = {"agents.md", "claude.md", "gemini.md", "opencode.json"}
+
+
+def in_self_layer(layout: Layout, path: str) -> bool:
+    # Windows drops a name's trailing dots and spaces.
+    return within("/".join(part.rstrip(". ") for part in path.split("/")), layout.self_layer)
+
+
+def _is_setup(layout: Layout, path: str) -> bool:
+    """Settings, rules and agents' instructions: whoever writes these sets the boundaries."""
+    if within(path, layout.system):
+        return not layout.is_bookkeeping(path) and path != layout.golden
+    return path.startswith(".") or "/." in path or fold(path) in _AGENT_FILES
+
+
+def guard_channel(changes: ChangeSet, caller: Caller, natural: Channel) -> Channel:
+    """Refuse what the channel may not write, and make any change to the self layer red."""
+    layout, chosen = changes.layout, caller.chosen_channel()
+    channel = chosen or natural
+    for path, edit in changes.differences().items():
+        founding = changes.setup and edit.before is None and path not in changes.saved
+        if channel is Channel.READ:
+            raise Refused(f"The channel {channel} writes nothing.")
+        if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
+            if founding and natural is not Channel.SELF:
+                continue
+            if channel is not Channel.SELF or natural is not Channel.SELF:
+                raise Refused(
+                    f"{path} is protected: only the owner changes it, through {Channel.SELF}.",
+                    hint="Suggest the owner's own words with `wiki self propose`.",
+                )
+            changes.zone = Zone.RED
+        elif _is_setup(layout, path) or (path == allowed_file(changes.home) and natural is not Channel.MAINTENANCE):
+            if not changes.setup or chosen is not None:
+                raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
+        elif not _may_write(changes, caller, channel, natural, path, edit):
+            hint = "Name its pages with --pages." if channel is Channel.TASK else ""
+            raise Refused(f"The channel {channel} may not write {path}.", hint=hint)
+    return channel
+
+
+def _may_write(
+    changes: ChangeSet, caller: Caller, channel: Channel, natural: Channel, path: str, edit: Edit
+) -> bool:
+    layout = changes.layout
+    if layout.is_bookkeeping(path) or layout.is_index(path):
+        return True
+    new_draft = within(path, layout.drafts) and edit.before is None
+    if channel is Channel.TASK:
+        return new_draft or path in caller.pages
+    if channel is Channel.MAINTENANCE:
+        return new_draft or natural is Channel.MAINTENANCE
+    return channel is Channel.UPDATE
+
+
+def guard_files(changes: ChangeSet) -> None:
+    """Refuse a path that leads somewhere else, and a file that was made read-only."""
+    root = changes.home.root
+    for path, edit in changes.edits().items():
+        if fold(os.path.realpath(root / path)) != fold(str(root / path)):
+            raise Refused(f"{path} is reached through a symbolic link, so it is not written.")
+        if edit.before is not None and os.path.exists(root / path) and not (root / path).stat().st_mode & stat.S_IWUSR:
+            raise WikiError(f"{path} is read-only.", hint="Make it writable and try again.")
+
+
+def guard_ignored(changes: ChangeSet, repository: Repository) -> None:
+    if ignored := sorted(repository.ignored(changes.differences())):
+        raise Refused(
+            f"git ignores {ignored[0]}, so a change to it could not be undone.",
+            hint="Change it by hand, or take it out of .gitignore.",
+        )

@@ -1,0 +1,31 @@
+"""After a kill, the next command of any kind brings the vault to the state before the write, or after it."""
+
+from vault_tool.storage.home import Home
+from vault_tool.storage.layout import JOURNAL
+
+
+def settle_journal(home: Home) -> list[str]:
+    """For a caller that holds the lock. Returns notices for the owner."""
+    if not (home.root / JOURNAL).exists():
+        return []
+    from vault_tool.storage.repository import Repository
+    from vault_tool.writing.journal import Journal
+
+    journal = Journal.left_in(home)
+    return journal.settle(home, Repository(home.root)) if journal else []
+
+
+def recover(home: Home) -> list[str]:
+    """For readers. A journal whose writer is still at work is left to it."""
+    if not (home.root / JOURNAL).exists():
+        return []
+    from vault_tool.model.errors import WikiError
+    from vault_tool.storage.lock import Busy, vault_lock
+
+    try:
+        with vault_lock(home, patience=0):
+            return settle_journal(home)
+    except Busy:
+        return []
+    except (WikiError, OSError) as error:
+        return [f"An interrupted write is not cleared up yet. {error}"]

@@ -1,0 +1,83 @@
+"""The one write path: lock, plan, guard, then journal, write, reindex, verify and commit."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Generic, TypeVar
+
+from vault_tool.model.digests import version_of
+from vault_tool.model.terms import Channel, Zone
+from vault_tool.search.cache import Cache
+from vault_tool.search.freshness import Progress
+from vault_tool.storage.home import Home
+from vault_tool.storage.lock import vault_lock
+from vault_tool.storage.repository import Repository
+from vault_tool.writing import guards
+from vault_tool.writing.approval import Caller, require_approval
+from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.indexes import update_indexes
+from vault_tool.writing.queue import update_inbox
+from vault_tool.writing.recovery import settle_journal
+
+Result = TypeVar("Result")
+
+
+@dataclass(frozen=True)
+class Receipt(Generic[Result]):
+    result: Result  # What the plan returned.
+    run: str
+    commit: str | None  # None when nothing changed, or when committing is left to the owner.
+    versions: dict[str, str]  # Of each file that changed; empty text for one that was removed.
+    warnings: tuple[str, ...]
+
+
+def write(
+    home: Home,
+    caller: Caller,
+    plan: Callable[[ChangeSet], Result],
+    *,
+    natural: Channel = Channel.UPDATE,
+    dry_run: bool = False,
+    settling_merge: bool = False,
+    progress: Progress | None = None,
+) -> Receipt[Result]:
+    """Let `plan` fill a change set, then land it as one verified commit or not at all.
+
+    The plan runs under the lock, so what it reads is what gets replaced. It may run twice, once for a
+    preview and once approved, and so must have no effect but on the change set. `natural` is the
+    operation's channel where the caller names none.
+    """
+    caller.chosen_channel()
+    with vault_lock(home), Cache(home) as cache:
+        notices = settle_journal(home)
+        cache.refresh(progress=progress)
+        changes = ChangeSet(home, cache)
+        result = plan(changes)
+        update_inbox(changes)
+        update_indexes(changes)
+        commit = None
+        if changes.differences() and not dry_run:
+            commit = _guard_and_land(changes, caller, natural, settling_merge)
+        changed = changes.differences().items()
+        versions = {path: "" if edit.after is None else version_of(edit.after) for path, edit in changed}
+        return Receipt(result, changes.run, commit, versions, (*notices, *cache.warnings, *changes.warnings))
+
+
+def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settling_merge: bool) -> str | None:
+    # A command that changes nothing needs none of these.
+    from vault_tool.writing.landing import land
+    from vault_tool.writing.screening import screen
+    from vault_tool.writing.snapshots import add_snapshots
+
+    channel = guards.guard_channel(changes, caller, natural)
+    guards.guard_files(changes)
+    repository = Repository(changes.home.root)
+    if not settling_merge:
+        repository.refuse_unfinished()
+    guards.guard_ignored(changes, repository)
+    screen(changes, lambda path: repository.content("HEAD", path))
+    require_approval(changes, caller)
+    if changes.zone is not Zone.GREEN:
+        changes.routes.add(caller.route)
+    if changes.zone is Zone.RED:
+        add_snapshots(changes)
+    return land(changes, repository, channel, commit=changes.home.settings["git.commit"] and not settling_merge)
