@@ -1,12 +1,78 @@
-"""Finds the parts of a Markdown body that are not prose: code, math and HTML comments."""
+"""Finds the parts of a Markdown body that are not prose: code, math and HTML comments.
 
+Turning a parser's events into Python objects costs most of a cold index, so plain fences and code spans
+are found by pattern, and the parser reads only the bodies in which something else may be hidden.
+"""
+
+import re
 from collections.abc import Iterator
-from functools import cache
+from functools import cache, lru_cache
 from typing import Any
 
 FILLER = "\0"
-_OPENERS = ("`", "~~~", "<!--", "$", "    ", "\t")
 _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath"))
+_FENCE = re.compile(r"\n(?:(`{3,}+)[^`\n]*+|(~{3,}+)[^\n]*+)(?=\n)")
+_SPAN = re.compile(r"`(?<![`\\]`)[^`\n]++`(?!`)")
+_INDENTED = re.compile(r"\n[>\r ]{0,8}(?:(?<=    )|\t)")
+# An indented line that follows text of these kinds continues it, and is not code.
+_CONTINUED = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)]) (?!#))?[^\s#\0=_-]")
+
+
+def without_code(body: str) -> str:
+    """The body with each character of code replaced by FILLER, so that offsets and lines still hold."""
+    prose = without_fences(body)
+    if prose is not None:
+        prose = _SPAN.sub(_fill, prose) if "`" in prose else prose
+        if (
+            "`" not in prose
+            and "<!--" not in prose
+            and not _may_be_math(prose)
+            and not _may_be_indented(prose)
+        ):
+            return prose
+    return parsed(body)
+
+
+@lru_cache(maxsize=1)  # Links and headings are asked of the same note in turn.
+def without_fences(body: str) -> str | None:
+    """The body with its fenced code hidden; None unless every fence is closed and starts at the margin."""
+    if "```" not in body and "~~~" not in body:
+        return body
+    text = f"\n{body}\n"
+    parts = []
+    done = 0
+    while opening := _FENCE.search(text, done):
+        fence = opening[1] or opening[2]
+        closing = text.find(fence, opening.end())
+        end = closing + len(fence)
+        if closing < 0 or text[closing - 1] != "\n" or not text.startswith(("\n", "\r\n"), end):
+            return None
+        parts += [text[done : opening.start()], _hidden(text[opening.start() : end])]
+        done = end
+    prose = ("".join(parts) + text[done:])[1:-1]
+    return None if "```" in prose or "~~~" in prose else prose
+
+
+def _fill(span: re.Match[str]) -> str:
+    return FILLER * len(span[0])
+
+
+def _hidden(code: str) -> str:
+    return "\n".join([FILLER * len(line) for line in code.split("\n")])
+
+
+def _may_be_math(prose: str) -> bool:
+    return "$" in prose and prose.count("$") - prose.count("\\$") > 1
+
+
+def _may_be_indented(prose: str) -> bool:
+    if "\t" not in prose and "    " not in prose:
+        return False
+    text = "\n" + prose
+    for found in _INDENTED.finditer(text):
+        if not _CONTINUED.match(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
+            return True
+    return False
 
 
 @cache
@@ -17,17 +83,15 @@ def _parser() -> Any:
     return pyromark.Markdown(options=options.ENABLE_TABLES | options.ENABLE_FOOTNOTES | options.ENABLE_MATH)
 
 
-def without_code(body: str) -> str:
-    """The body with each character of code replaced by FILLER, so that offsets and lines still hold."""
-    if not any(opener in body for opener in _OPENERS):
-        return body
+@lru_cache(maxsize=1)
+def parsed(body: str) -> str:
+    """`without_code` by the CommonMark parser alone, which counts in bytes."""
     data = body.encode("utf-8", "replace")
     parts = []
     done = 0
     for start, end in _literal_ranges(data):
         if start >= done:
-            hidden = data[start:end].decode().split("\n")
-            parts += [data[done:start].decode(), "\n".join([FILLER * len(line) for line in hidden])]
+            parts += [data[done:start].decode(), _hidden(data[start:end].decode())]
             done = end
     return "".join(parts) + data[done:].decode()
 

@@ -15,7 +15,7 @@ MAX_HEADER_DEPTH = MAX_DEPTH
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
 _CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)")
-_KEY = re.compile(r"^(\w[\w -]{0,40}):(?=\s|\Z)", re.M)
+_KEY = re.compile(r"^(\w[\w -]{0,40}):(?![^ \t\r\n])", re.M)
 _KNOWN_KEY = re.compile(r"^(?:title|wiki_id|tags|aliases):", re.M)
 _FIRST_CONTENT = re.compile(r"^[^\s#]", re.M)
 _SENTENCE = re.compile(r"[,，。!?;]|^(?:\S+ ){4}")
@@ -83,10 +83,9 @@ def read_header(text: str) -> Header:
 def body_start(text: str) -> int:
     """Where the body starts; quicker than `read_header` for a header that opens with a plain key."""
     opening = _OPENING.match(text)
-    if opening and (key := _KEY.match(text, opening.end())) and " " not in key[1]:
-        closing = _CLOSING.search(text, opening.end())
-        if closing and key[1] in ("title", "wiki_id", "tags", "aliases"):
-            return closing.end()
+    key = opening and _KEY.match(text, opening.end())
+    if key and " " not in key[1] and (closing := _CLOSING.search(text, key.end())):
+        return closing.end()
     return read_header(text).body_start
 
 

@@ -12,10 +12,11 @@ _ACTIVE = re.compile(
     | (?P<angle> <(?![ =\d]) | <(?=[^\s<>@]*+@) )
     | [\\`*\[\]|$]
     | (?<=\[)\^ | (?<!\S)\^(?=[A-Za-z0-9-]++\Z)        # footnote, block id
-    | (?<=\{{)[{{%] | (?<=%)% | (?<=:): | \A[%:{{](?=\Z)   # template, comment, inline field
+    | (?<=\{{)[{{%] | (?<=%)% | (?<=:):              # template, comment, inline field
     | (?<![A-Za-z0-9/])\#                              # tag, heading
     | (?<![^\W_])_ | _(?![^\W_])                       # emphasis
     | (?<=\S)~ | ~(?=~)
+    | (?<=`)=                                          # inline query
     | &(?=\#?\w++;)
     | \A(?: >(?![=\d]) | [-+](?![^\s-]) | =(?==*+\Z) )   # what opens a block
     """,
@@ -31,7 +32,9 @@ _UNFIT_FOR_CODE = re.compile(
 
 def inert(text: str) -> str:
     """The text on one line, escaped only where it would otherwise act."""
-    return _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(_escape, text))
+    escaped = _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(_escape, text))
+    # One `==` is a version pin; two would highlight what lies between them.
+    return re.sub("(?<==)=", r"\\=", escaped) if escaped.count("==") > 1 else escaped
 
 
 def _escape(found: re.Match[str]) -> str:

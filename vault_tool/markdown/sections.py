@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vault_tool.markdown.code import FILLER, without_code
+from vault_tool.markdown.code import FILLER, parsed, without_code, without_fences
 from vault_tool.markdown.header import body_start
 
 _HEADING = re.compile(r"\n {0,3}(?:(#{1,6})(?![^ \t\r\n])[^\n]*|(=+|-{2,})[ \t]*\r?(?=\n|\Z))")
@@ -22,11 +22,12 @@ class Heading(NamedTuple):
 
 def headings(text: str) -> list[Heading]:
     start = body_start(text)
-    body = "\n" + text[start:]
-    if not _HEADING.search(body):
-        return []
+    body = text[start:]
     # Inline and indented code cannot hide a heading, so most notes need no parser.
-    prose = without_code(body) if any(mark in body for mark in ("```", "~~~", "<!--", "$$")) else body
+    prose = without_fences(body)
+    if prose is None or "<!--" in prose or "$$" in prose:
+        prose = parsed(body)
+    body, prose = "\n" + body, "\n" + prose
     found = []
     line, counted = text.count("\n", 0, start), 0
     for match in _HEADING.finditer(prose):
@@ -59,9 +60,9 @@ def add_to_section(text: str, titles: Sequence[str], line: str) -> str:
     if section is None:
         first = text.count("\n", 0, body_start(text))
         return _insert(text, _content_end(lines, first, len(lines)), f"## {titles[0]}\n{line}", apart=True)
-    # The line goes above any subsection, where it still belongs to this title.
-    limit = next((h.line - 1 for h in found if h.line > section.line), len(lines))
-    end = _content_end(lines, section.line, limit)
+    limit = next((h.line - 1 for h in found if h.line > section.line and h.level <= 2), len(lines))
+    underlined = not lines[section.line - 1].lstrip("\ufeff ").startswith("#")
+    end = _content_end(lines, section.line + underlined, limit)
     last = lines[end - 1]
     continues = _LIST_ITEM.match(line) and (_LIST_ITEM.match(last) or last.startswith((" ", "\t")))
     return _insert(text, end, line, apart=end > section.line and not continues)

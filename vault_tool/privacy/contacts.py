@@ -3,21 +3,24 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.rules import Span, pattern
+from vault_tool.privacy.patterns import Span, pattern
 
-_EMAIL = r"(?<![\w.%+-])([\w.%+-]++)@(?:[A-Za-z0-9-]++\.)++([A-Za-z]{2,}+)(?![\w-]|:[\w~/])"
-_NOT_A_DOMAIN = ("png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "css", "json", "service", "x")
+_EMAIL = r"(?<![\w.%+-])([\w.%+-]++)@(?!v?\d+\.\d)(?:[A-Za-z0-9-]++\.){1,8}([A-Za-z]{2,}+)(?![\w-]|:[\w~/])"
+_NOT_A_DOMAIN = ("png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "css", "json", "service")
 _SIGN = r"""[*_"']{0,3} {0,4}(?:::?|[：=|是为]|is )[*_"' ]{0,6}"""
 _PHONE = (
-    r"(?:(?<![a-z])(?:(?:tele|cell ?)?phone|mobile|tel|cell|fax|whatsapp)(?:[ _]number)?|电话|手机|座机|传真|联系方式)"
+    r"(?:(?<![a-z])(?:(?:tele|cell ?)?phone|mobile|tel|cell|fax|whatsapp)(?:[ _]number)?"
+    r"|电话|手机|座机|传真|联系方式)"
     rf"(?:号码?)?(?:{_SIGN}|\.? ?)(\+?\(?[0-9](?:[ ().-]{{0,2}}[0-9]){{6,14}})"
 )
 _HOME = (
-    r"(?:(?:home|postal|mailing|residential|street|shipping)[ _-]address|住址|(?:家庭|收货|居住|通讯|联系)地址)"
+    r"(?:(?:home|postal|mailing|residential|street|shipping)[ _-]address"
+    r"|住址|(?:家庭|收货|居住|通讯|联系)地址)"
     rf"{_SIGN}([^\n]{{4,200}})"
 )
 _STREET = (
-    rf"(?:address{_SIGN}|lives at )([0-9]{{1,5}} [\w .]{{1,40}} (?:street|st|road|rd|avenue|ave|lane|drive)\b[^\n]{{0,100}})"
+    rf"(?:address{_SIGN}|lives at )([0-9]{{1,5}} [\w .]{{1,40}} "
+    r"(?:street|st|road|rd|avenue|ave|lane|drive)\b[^\n]{0,100})"
     rf"|(?:地址{_SIGN}|住在)([^\s]{{1,30}}[路街巷弄道][0-9]{{1,5}}号[^\s]{{0,40}})"
 )
 

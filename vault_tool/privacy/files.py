@@ -3,8 +3,8 @@
 import re
 
 _FOLDERS = frozenset(
-    (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "wechat files", "xwechat_files",
-     "tencent files", "tdata")
+    (".ssh", ".gnupg", ".aws", ".azure", ".kube", ".password-store", "keychains", "wechat files",
+     "xwechat_files", "tencent files", "tdata")
 )  # fmt: skip
 _NAMES = re.compile(
     r"""\.env(?:rc|[._-].*)? | .*\.env | \.dev\.vars

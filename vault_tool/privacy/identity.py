@@ -2,9 +2,8 @@
 
 import re
 import unicodedata
-from typing import Literal
 
-from vault_tool.privacy.rules import pattern
+from vault_tool.privacy.patterns import pattern
 
 OWNER_ATTRIBUTES = frozenset(
     """name alias role title job-title position employer company organization organisation team department
@@ -18,18 +17,21 @@ OWNER_ATTRIBUTES = frozenset(
 _INNER = (
     r"\b(?:personality|temperament|mbti|enneagram|iq|(?:character|personal) (?:traits?|flaws?)|religio\w+"
     r"|mental (?:health|state|illness)|medical (?:condition|history)|sexual\w*|ethnicity"
-    r"|political (?:views?|leaning|affiliation))\b|性格|人格|脾气|人品|智商|情商|心理(?:状态|健康)|病史|宗教|信仰|政治(?:倾向|立场|面貌)|性取向"
+    r"|political (?:views?|leaning|affiliation))\b"
+    r"|性格|人格|脾气|人品|智商|情商|心理(?:状态|健康)|病史|宗教|信仰|政治(?:倾向|立场|面貌)|性取向"
 )
 # Attributes that are ordinary for a thing (a service's health, a trait in Rust), but not for a person.
 _PERSONAL = (
     r"\b(?:traits?|character|health|diagnos[ie]s|condition|illness|disease|disorder|disability|medication"
-    r"|beliefs?|believes|values|faith|politics|race|mood|emotions?|attitude|mindset|motivation|fears?"
-    r"|weakness(?:es)?|strengths?|flaws?|intelligence|worldview|principles|(?:decision|work|thinking) style)\b"
+    r"|beliefs?|believes|values|faith|politics|race|mood|emotions?|attitude|mindset"
+    r"|motivation|fears?|weakness(?:es)?|strengths?|flaws?|intelligence|worldview|principles"
+    r"|(?:decision|work|thinking) style)\b"
     r"|特质|个性|健康|诊断|疾病|病情|用药|信念|价值观|世界观|情绪|心态|态度|动机|缺点|优点|弱点|决策风格|民族"
 )
 _TRAIT = (
-    r"\b(?:perfectionis\w+|introvert\w*|ext[r][ao]vert\w*|narcissis\w+|neurotic|workaholic|procrastinat\w+|lazy"
-    r"|stubborn|arrogant|anxious|insecure|impatient|impulsive|selfish|shy|rude|careless|dishonest|incompetent"
+    r"\b(?:perfectionis\w+|introvert\w*|extr[ao]vert\w*|narcissis\w+|neurotic|workaholic|procrastinat\w+"
+    r"|lazy|stubborn"
+    r"|arrogant|anxious|insecure|impatient|impulsive|selfish|shy|rude|careless|dishonest|incompetent"
     r"|unreliable|moody|paranoid|pessimist\w*|optimist\w*|risk.averse|hard.?working|diligent|ambitious|stupid"
     r"|(?:short|hot|bad).tempered|detail.oriented|control freak|genius|[ie][ns][tf][jp]|depress(?:ed|ion)|anxiety"
     r"|adhd|ocd|ptsd|autis\w+|asperger\w*|bipolar|schizophreni\w+|dyslexi\w+|diabet\w+|cancer|hiv|insomnia\w*"
@@ -45,42 +47,61 @@ _TELLING = (
     r"|患有|确诊|信奉|信仰|笃信|信[佛教]|性格|脾气|为人(?!民|工|类|们)"
 )
 _PERSON = (
-    r"\b(?:i|he|she|(?:the|its|our|this|my) (?:\w+ )?(?:author|owner|maintainer|developer|founder|creator|lead"
-    r"|manager|boss|colleague)|^(?:author|owner|maintainer))"
+    r"\b(?:i|he|she|(?:the|its|our|this|my) (?:\w+ )?(?:author|owner|maintainer|developer|founder"
+    r"|creator|lead|manager|boss|colleague)|^(?:author|owner|maintainer))"
 )
 _IS = r"(?:'s|'m| (?:is|am|was|has|had|have|seems|appears|tends to|gets|feels|struggles with))\b"
-_DEGREE = r"(?: (?:an?|to|be|been|very|quite|rather|so|too|such|bit|of|really|clearly|probably|\w+ly|severe|mild|total)){0,4} "
+_DEGREE = (
+    r"(?: (?:an?|to|be|been|very|quite|rather|so"
+    r"|too|such|bit|of|really|clearly|probably|\w+ly|severe|mild|total)){0,4} "
+)
 _PERSON_ZH = r"(?:作者|维护者|开发者|负责人|创始人|老板|同事|本人|(?<![其吉])[他她]|(?<!自)我)(?!们)"
-_IS_ZH = r"(?:是|有|很|太|非常|比较|有点|有些|十分|特别|得了|一个|一位|个|的|严重|重度|轻度|可能|似乎|总是|经常|一直|也|都){0,5}"
+_IS_ZH = (
+    r"(?:是|有|很|太|非常|比较|有点|有些|十分|特别"
+    r"|得了|一个|一位|个|的|严重|重度|轻度|可能|似乎|总是|经常|一直|也|都){0,5}"
+)
+# Said of a person, whatever their name.
+_VERDICT = (
+    r"\b(?:is|was) an? (?:\w+ )?(?:perfectionist|introvert|extr[ao]vert|narcissist|workaholic|procrastinator"
+    r"|alcoholic|atheist|\w+ person)(?! ?\w)|\b(?:is|was|been) diagnosed with|\b(?:has|suffers from)"
+    r" (?:adhd|ocd|ptsd|autism|depression|anxiety|cancer|diabetes|insomnia)(?! ?\w)"
+    r"|是.{0,6}(?:完美主义者|工作狂|佛教徒|基督徒)|(?:患有|性格(?:很|比较|非常)?[内外]向)(?!.{0,8}[的者])"
+)
+_PEOPLE = ("author", "maintainer", "owner", "作者", "维护者", "负责人")
 # A condition that names a field of work is no diagnosis.
 _FIELD = (
-    r"[ -]?(?:research\w*|screening|detection|app|tracker|study|studies|institute|cent(?:er|re)|foundation|society"
-    r"|university|hospital|clinic|association|load\w*|eval\w*|init\w*|lock\w*|updates?|ui|arts|gc)\b"
+    r"[ -]?(?:research\w*|screening|detection|app|tracker|study|studies|institute|cent(?:er|re)"
+    r"|foundation|society|university|hospital|clinic|association"
+    r"|load\w*|eval\w*|init\w*|lock\w*|updates?|ui|arts|gc)\b"
     r"|症?(?:研究|筛查|检测|中心|医院|协会|应用|项目|锁|型经济)"
 )
 
 
-def observable(attribute: str, value: str, *, about: Literal["owner", "person", "thing"] | str) -> bool:
-    """Whether a fact may be recorded. Word lists catch plain statements, not every paraphrase."""
+def observable(attribute: str, value: str, *, about: str) -> bool:
+    """Whether a fact about the "owner", another "person" or a "thing" may be recorded.
+
+    Word lists catch plain statements, not every paraphrase.
+    """
     name, said = re.sub("[_-]", " ", _normal(attribute)), _normal(value)
     if pattern(_INNER).search(name) or _describes_someone(said):
         return False
     if about == "thing":
-        return True
+        return name not in _PEOPLE or not _has_trait(said) or _is_name(value)
     if about == "owner" and name.replace(" ", "-") not in OWNER_ATTRIBUTES:
         return False
     if pattern(_PERSONAL).search(name) or pattern(_TELLING).search(said):
         return False
     named = name in ("name", "alias", "project", "projects", "maintains", "姓名", "别名", "项目")
-    return not _has_trait(name) and (not _has_trait(said) or (named and _is_identifier(said)))
+    return not _has_trait(name) and (not _has_trait(said) or (named and _is_name(value)))
 
 
 def _normal(text: str) -> str:
     return " ".join(unicodedata.normalize("NFKC", text).casefold().replace("’", "'").split())
 
 
-def _is_identifier(value: str) -> bool:
-    return bool(re.fullmatch(r"[a-z0-9@]+(?:[-_./][a-z0-9]+)+", value))
+def _is_name(value: str) -> bool:
+    """Surnames and package names can be spelled like traits."""
+    return bool(re.fullmatch(r"[a-z0-9@]+(?:[-_./][a-z0-9]+)+|[A-Z][a-z]+(?: [A-Z][a-z.]+){1,3}", value))
 
 
 def _has_trait(text: str) -> bool:
@@ -88,13 +109,9 @@ def _has_trait(text: str) -> bool:
 
 
 def _describes_someone(text: str) -> bool:
-    statement = (
-        rf"{_PERSON}(?:{_IS})?{_DEGREE}(?:{_TRAIT}|{_TELLING})|{_PERSON_ZH}{_IS_ZH} ?(?:{_TRAIT}|{_TELLING})"
-    )
-    if not pattern(
-        r"\b(?:i|s?he)\b|author|owner|maintainer|developer|founder|creator|lead|manager|boss|colleague|[者人板事他她我]"
-    ).search(text):
-        return False
-    return any(
-        not pattern(_FIELD).match(text, found.end()) for found in pattern(statement, re.A).finditer(text)
-    )
+    for subject in (f"{_PERSON}(?:{_IS})?{_DEGREE}", f"{_PERSON_ZH}{_IS_ZH} ?"):
+        for person in pattern(subject, re.A).finditer(text):
+            said = pattern(f"{_TRAIT}|{_TELLING}", re.A).match(text, person.end())
+            if said and not pattern(_FIELD).match(text, said.end()):
+                return True
+    return bool(pattern(_VERDICT, re.A).search(text))

@@ -3,12 +3,12 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.rules import Span, pattern
+from vault_tool.privacy.patterns import Span, pattern
 
 SHORTEST = 11
 
 _NUMBER = (
-    r"(?<![0-9A-Za-z_/=^#%+-])(?<![0-9][.,])(?:"
+    r"(?<![0-9A-Za-z_^#%+])(?<![0-9A-Za-z][.-])(?<![A-Za-z]/)(?:"
     r"(?P<identity>[1-8][0-9]{5} ?(?:19|20)[0-9]{2}(?:0[1-9]|1[0-2])[0-3][0-9] ?[0-9]{3}[0-9Xx])"
     r"|(?P<mobile>(?:(?:\+|00)86[ -]?|86[ -])?1[3-9][0-9](?:[0-9]{8}|[ -][0-9]{4}[ -][0-9]{4}))"
     r"|(?P<card>[0-9]{15,19}|(?<![0-9] )[0-9]{4}(?P<gap>[ -])"
@@ -16,17 +16,19 @@ _NUMBER = (
     r")(?![0-9A-Za-z_]|[.-][0-9A-Za-z])"
 )
 _ISSUER = r"4\d{15}|(?:5[1-5]|2[2-7]|35|6[045])\d{14}|3[47]\d{13}|62\d{14,17}"
-_CARD_WORD = r"(?<![a-z])(?:card|visa|mastercard|amex|unionpay|credit|debit|bank|pay|paid|cc)(?![a-z])|卡|银行|银联|付款|转账"
+_CARD_WORD = (
+    r"(?<![a-z])(?:cards?|card(?:no|number)|visa|mastercard|amex|unionpay|credit|debit|bank|pay(?:ment)?|paid"
+    r"|charged?|cc)(?![a-z])|卡|银行|银联|付款|转账|账号"
+)
 _PHONE_WORD = (
     r"phone|mobile|(?<![a-z])(?:tel|cell|call|contact|sms|reach)(?![a-z])|wechat|whatsapp|手机|电话|联系|微信"
 )
-_ID_WORD = r"(?:(?<![a-z])(?:id|qq|run|version|hash|digest|fingerprint)|单号|编号|群号?|版本|指纹)\W{0,4}\Z"
-_SAMPLE_MOBILES = ("13800138000", "13800000000", "13888888888")
+_ID_WORD = r"(?:(?<![a-z])(?:id|qq|run|version|hash|digest|fingerprint)|单号|编号|群号?|版本|指纹|条目|运行)\W{0,4}\Z"
 _IDENTITY_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
 
 
-def personal_numbers(text: str) -> Iterator[Span]:
-    for found in pattern(_NUMBER).finditer(text):
+def personal_numbers(text: str, first: int, last: int) -> Iterator[Span]:
+    for found in pattern(_NUMBER).finditer(text, first, last):
         start, end = found.span()
         digits = re.sub("[ +-]", "", found[0])
         before = text[max(start - 32, 0) : start].rpartition("\n")[2]
@@ -34,7 +36,7 @@ def personal_numbers(text: str) -> Iterator[Span]:
         if found["identity"] and (_identity_checks(digits) or "身份证" in before):
             yield "identity-number", start, end
         elif found["mobile"]:
-            if digits[-11:] not in _SAMPLE_MOBILES and _is_mobile(found[0], before, after):
+            if _is_mobile(found[0], before, after):
                 yield "mobile-number", start, end
         elif _is_card(digits, bool(found["gap"]), before, after):
             yield "card-number", start, end
@@ -60,7 +62,8 @@ def _is_mobile(written: str, before: str, after: str) -> bool:
 
 
 def _is_card(digits: str, grouped: bool, before: str, after: str) -> bool:
+    """Sixteen bare digits may be a digest, so they count only beside a telling word."""
     if not pattern(_ISSUER).fullmatch(digits):
         return False
     luhn = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))
-    return luhn % 10 == 0 and (grouped or len(digits) == 19 or _named(_CARD_WORD, before, after))
+    return luhn % 10 == 0 and (grouped or _named(_CARD_WORD, before, after))

@@ -9,12 +9,17 @@ from typing import NamedTuple
 from vault_tool.model.digests import digest
 from vault_tool.privacy import numbers, rules
 from vault_tool.privacy.contacts import contacts
-from vault_tool.privacy.rules import Span, pattern
+from vault_tool.privacy.labels import labelled
+from vault_tool.privacy.patterns import Span, pattern
+
+# Short on purpose: hundreds of phone numbers share each fingerprint, so it does not give one away.
+FINGERPRINT_LENGTH = 6
 
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()} | {0xFF0D: "-"}
 _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
+_DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
 
 
 class Secret(NamedTuple):
@@ -60,12 +65,12 @@ def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:
         start, end = (at + bisect_left(dropped, at) for at in (first, last))
         line += text.count("\n", counted, start)
         counted = start
-        found.append(Secret(rule, line, start, end, digest("secret", value, length=12)))
+        found.append(Secret(rule, line, start, end, digest("secret", value, length=FINGERPRINT_LENGTH)))
     return found
 
 
 def _as_read(text: str) -> tuple[str, list[int]]:
-    """The text without Markdown escapes or full-width digits, and where each dropped character stood in it."""
+    """The text without Markdown escapes or full-width digits, and where characters were dropped from it."""
     if not text.isascii() and pattern("[０-９Ａ-Ｚａ-ｚ]").search(text):
         text = text.translate(_WIDE)
     if "\\" not in text and "&lt;" not in text:
@@ -90,15 +95,14 @@ def _secrets(text: str) -> Iterator[Span]:
         yield from rules.known_keys(text, start, end)
     if "@" in text:
         yield from rules.url_passwords(text)
-    if b"0" * numbers.SHORTEST in shadow.translate(_DIGITS, b" -"):
-        yield from numbers.personal_numbers(text)
-    # İ is the one letter whose lower case is longer, which would shift the offsets.
-    lowered = text.replace("İ", "I").lower()
-    yield from rules.labelled(text, lowered)
-    yield from rules.bearer_tokens(text, lowered)
+    for run in _DIGIT_RUN.finditer(shadow.translate(_DIGITS)):
+        if run[0].count(b"0") >= numbers.SHORTEST:
+            yield from numbers.personal_numbers(text, max(run.start() - 4, 0), run.end() + 3)
+    yield from labelled(text)
 
 
 def _words_with(shadow: bytes, shape: bytes, clue: bytes) -> Iterator[tuple[int, int]]:
+    """The space-separated words in whose shape the clue occurs."""
     end = 0
     while (at := shape.find(clue, end)) >= 0:
         start = max(shadow.rfind(b" ", end, at), end)

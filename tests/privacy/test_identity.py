@@ -1,0 +1,59 @@
+import pytest
+
+from vault_tool.privacy.identity import observable
+
+
+@pytest.mark.parametrize(
+    ("about", "attribute", "value"),
+    [
+        ("owner", "role", "backend engineer"),
+        ("owner", "Employer", "Example Cancer Research Institute"),
+        ("owner", "职位", "后端工程师"),
+        ("owner", "works_on", "lazy-loader"),
+        ("person", "maintains", "a lazy loader"),
+        ("person", "name", "Christian Example"),
+        ("person", "note", "gave the talk on optimistic locking"),
+        ("person", "项目", "抑郁症筛查应用"),
+        ("thing", "description", "a lazy loader"),
+        ("thing", "description", "depression screening app"),
+        ("thing", "description", "Tests your personality; we believe in small tools"),
+        ("thing", "description", "其他乐观锁的实现，帮助开发者缓解焦虑"),
+        ("thing", "description", "I have lazy loading on my list"),
+        ("thing", "health", "/healthz"),
+        ("thing", "trait", "Serialize"),
+        ("thing", "dependency", "eslint-plugin-perfectionist"),
+    ],
+)
+def test_observable(about, attribute, value):
+    assert observable(attribute, value, about=about)
+
+
+@pytest.mark.parametrize(
+    ("about", "attribute", "value"),
+    [
+        ("owner", "favourite colour", "green"),
+        ("owner", "note", "ships on Fridays"),
+        ("owner", "role", "an anxious perfectionist"),
+        ("owner", "角色", "完美主义者"),
+        ("person", "personality", "calm"),
+        ("person", "性格", "沉稳"),
+        ("person", "diagnosis", "flu"),
+        ("person", "political_views", "green"),
+        ("person", "is_introvert", "yes"),
+        ("person", "role", "maintainer with ADHD"),
+        ("person", "note", "suffers from migraines"),
+        ("person", "note", "believes in astrology"),
+        ("person", "备注", "患有偏头痛"),
+        ("person", "备注", "是INTJ"),
+        ("thing", "personality", "perfectionist"),
+        ("thing", "note", "the author is a perfectionist"),
+        ("thing", "note", "The lead maintainer was diagnosed with a rare illness"),
+        ("thing", "note", "I’m rather lazy"),
+        ("thing", "note", "Example is an introvert"),
+        ("thing", "author", "a stubborn perfectionist"),
+        ("thing", "备注", "作者是一个完美主义者"),
+        ("thing", "备注", "他有抑郁症"),
+    ],
+)
+def test_not_observable(about, attribute, value):
+    assert not observable(attribute, value, about=about)
