@@ -8,8 +8,9 @@ from hypothesis import strategies as st
 from vault_tool.markdown.inert import inert, plain, quoted, unquoted
 from vault_tool.markdown.links import find_links
 
-ACTIVE = ["[[x]]", "<script>", "<% x %>", "[^1]", "- [x] approve", "[ ]", "{{a}}", "a:: b", "`=this`", "$=", "%%",
-          "#tag", "![a](b)", "&#10;", "&lt;", "1. ", "==", "---", "<1@a.bc>", *"\\`[]<>{}%:#$=_*~&^|!“” \n\ta1"]  # fmt: skip
+ACTIVE = ["[[x]]", "<script>", "<% x %>", "[^1]", "- [x] approve", "[ ]", "{{a}}", "a:: b", "`=this`",
+          "$=", "%%", "#tag", "![a](b)", "&#10;", "&lt;", "1. ", "==", "---", "<1@a.bc>",
+          *"\\`[]<>{}%:#$=_*~&^|!“” \n\ta1"]  # fmt: skip
 TEXTS = st.lists(st.sampled_from(ACTIVE) | st.text(max_size=3), max_size=8).map("".join)
 RAW = re.compile(r"\[\[|<[A-Za-z/!?%]|\[\^|\[[xX ]\]|\{\{|::|%%|`\$?=")
 
@@ -35,8 +36,8 @@ def test_a_markdown_reader_shows_the_text_itself(text):
 
 
 @pytest.mark.parametrize(
-    "text", [">=3.11", ">=1.2, <2", "==2.31.0", "^18.2.0", "~=1.4", "C++", "C#", "my_pkg", "@scope/name", "R&D",
-             "https://github.com/a/b#readme", "订单系统（内部）", "1.2.3"]
+    "text", [">=3.11", ">=1.2, <2", "==2.31.0", "^18.2.0", "~=1.4", "C++", "C#", "my_pkg", "@scope/name",
+             "R&D", "https://github.com/a/b#readme", "订单系统（内部）", "1.2.3"]
 )  # fmt: skip
 def test_ordinary_values_stay_as_they_are(text):
     assert inert(text) == text

@@ -25,6 +25,7 @@ def test_a_link_knows_its_place():
         ("> ```\n> [[a]]\n> ```\n\n    [[b]]\n\n- x\n\n    [[c]]\n\t- [[d]]", ["c", "d"]),
         ("``a ` [[a]]`` \\`[[b]]`", ["b"]),
         ("```\n[[never closed]]", []),
+        ("-     [[code in an item]]", []),
         ("<!-- [[a]]\n\n[[b]] --> x <!-- [[c]] -->\n\n%% [[d]] %%", ["d"]),
         ("$[[1, 2]]$ costs $5 [[a]] or $6", ["a"]),
         ("\\[\\[a\\]\\] \\[[b]] \\[c](d.md) \\\\[[e]] [[]] [[ ]]", ["e"]),
@@ -77,8 +78,8 @@ def test_links_round_trip(title, label):
     assert {link_key(link.target) for link in find_links(text)} == {link_key(path)}
 
 
-LINES = ["", "text [[a]]", "`[[b]]` x", "```", "````", "~~~", "    [[c]]", "\t- [[d]]", "- item", "# H", "> q",
-         ">     [[e]]", ">", "a ` b", "---", "1. x", "-", " ```", "-     [[f]]"]  # fmt: skip
+LINES = ["", "text [[a]]", "`[[b]]` x", "```", "````", "~~~", "    [[c]]", "\t- [[d]]", "- item", "# H",
+         "> q", ">     [[e]]", ">", "a ` b", "---", "1. x", "-", " ```", "-     [[f]]"]  # fmt: skip
 
 
 @given(st.lists(st.sampled_from(LINES), max_size=8), st.sampled_from(["\n", "\r\n"]))

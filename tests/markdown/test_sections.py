@@ -6,7 +6,8 @@ from vault_tool.markdown.sections import add_to_section, append_text, headings
 
 
 def test_headings_are_found_outside_code_and_header():
-    text = "\ufeff---\n# no\na: b\n---\n# C#\n```\n# no\n```\n#no\n\n## `b` ##\nOld\n===\n\n- a\n---\n<!--\n# no\n-->"
+    text = "\ufeff---\n# no\na: b\n---\n# C#\n```\n# no\n```\n#no\n\n"
+    text += "## `b` ##\nOld\n===\n\n- a\n---\n<!--\n# no\n-->"
     expected = [(1, "C#", 5), (2, "`b`", 11), (1, "Old", 12)]
     assert headings(text) == headings(text.replace("\n", "\r\n")) == expected
 

@@ -7,9 +7,9 @@ from vault_tool.privacy.files import never_open
     "path",
     [
         ".env", "app/.env.local", ".ENV.example", "prod.env", ".envrc", "tls/server.key", "a.pem", "a.p12",
-        "release.jks", "Passwords.kdbx", "id_ed25519", "home/.ssh/config", ".aws/credentials", ".netrc", ".npmrc",
-        "credentials.json", "config/secrets.yml", ".docker/config.json", "chat/EnMicroMsg.db", "Multi/MSG0.db",
-        "msgstore.db.crypt14", "WeChat Files/a/b.txt", "app\\.env", "terraform.tfstate",
+        "release.jks", "Passwords.kdbx", "id_ed25519", "home/.ssh/config", ".aws/credentials", ".netrc",
+        ".npmrc", "credentials.json", "config/secrets.yml", ".docker/config.json", "chat/EnMicroMsg.db",
+        "Multi/MSG0.db", "msgstore.db.crypt14", "WeChat Files/a/b.txt", "app\\.env", "terraform.tfstate",
     ],
 )  # fmt: skip
 def test_never_opened(path):

@@ -101,7 +101,8 @@ def test_escaping_neither_hides_a_secret_nor_changes_its_fingerprint(rule, line,
 
 HARMLESS = [
     "api_key: YOUR_API_KEY", "password: <your password>", "password: ${DB_PASSWORD}", "password: $DB_PASS",
-    "password: {{ vault_password }}", "password: ********", "密码：请向管理员索取", "密码：6-20位", "密码SHA256加密",
+    "password: {{ vault_password }}", "password: ********", "密码：请向管理员索取", "密码：6-20位",
+    "密码SHA256加密", 'print(f"password={password!r}")',
     "password: str", "password: SecretStr", "password = os.environ['DB']", "password: config.password",
     "password = new_password", "Password: required for private vaults", "The secret: keep it simple",
     "POSTGRES_PASSWORD: postgres", "postgres://user:password@localhost/db", "https://host:8080/@scope/name",

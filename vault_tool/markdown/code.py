@@ -14,6 +14,7 @@ _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath"))
 _FENCE = re.compile(r"\n(?:(`{3,}+)[^`\n]*+|(~{3,}+)[^\n]*+)(?=\n)")
 _SPAN = re.compile(r"`(?<![`\\]`)[^`\n]++`(?!`)")
 _INDENTED = re.compile(r"\n[>\r ]{0,8}(?:(?<=    )|\t)")
+_CODE_ITEM = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])(?: {5}|\t\t)")
 # An indented line that follows text of these kinds continues it, and is not code.
 _CONTINUED = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)]) (?!#))?[^\s#\0=_-]")
 
@@ -72,7 +73,7 @@ def _may_be_indented(prose: str) -> bool:
     for found in _INDENTED.finditer(text):
         if not _CONTINUED.match(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
             return True
-    return False
+    return bool(_CODE_ITEM.search(text))
 
 
 @cache

@@ -111,9 +111,12 @@ def _ended(text: str, newline: str) -> str:
         return text
     text += "" if text.endswith("\n") else newline
     body = text[body_start(text) :]
-    for fence in list(dict.fromkeys(_FENCE.findall(body)))[:4]:
-        if without_code(f"{body}\nx").endswith(FILLER) and without_code(f"{body}{fence}\n\nx")[-1] == "x":
-            return text + fence + newline
+    fences = [found[1] for found in _FENCE.finditer(body)]
+    if fences and without_code(f"{body}\nx").endswith(FILLER):
+        for mark in "`~":
+            fence = mark * max(map(len, fences))
+            if without_code(f"{body}{fence}\n\nx").endswith("x"):
+                return f"{text}{fence}{newline}"
     return text
 
 

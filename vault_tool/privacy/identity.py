@@ -30,10 +30,10 @@ _PERSONAL = (
 )
 _TRAIT = (
     r"\b(?:perfectionis\w+|introvert\w*|extr[ao]vert\w*|narcissis\w+|neurotic|workaholic|procrastinat\w+"
-    r"|lazy|stubborn"
-    r"|arrogant|anxious|insecure|impatient|impulsive|selfish|shy|rude|careless|dishonest|incompetent"
-    r"|unreliable|moody|paranoid|pessimist\w*|optimist\w*|risk.averse|hard.?working|diligent|ambitious|stupid"
-    r"|(?:short|hot|bad).tempered|detail.oriented|control freak|genius|[ie][ns][tf][jp]|depress(?:ed|ion)|anxiety"
+    r"|lazy|stubborn|arrogant|anxious|insecure|impatient|impulsive|selfish|shy|rude|careless|dishonest"
+    r"|incompetent|unreliable|moody|paranoid|pessimist\w*|optimist\w*|risk.averse|hard.?working"
+    r"|diligent|ambitious|stupid|(?:short|hot|bad).tempered|detail.oriented|control freak|genius"
+    r"|[ie][ns][tf][jp]|depress(?:ed|ion)|anxiety"
     r"|adhd|ocd|ptsd|autis\w+|asperger\w*|bipolar|schizophreni\w+|dyslexi\w+|diabet\w+|cancer|hiv|insomnia\w*"
     r"|alcoholic|addict\w*|burn(?:ed|t)?.?out|pregnant|(?:mentally|chronically) ill|disorder|atheist|muslim"
     r"|(?:a|devout|is) christian|catholic|buddhist|jewish|hindu|devout|religious|gay|lesbian|bisexual"

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from vault_tool.privacy.patterns import Span, pattern
 from vault_tool.privacy.values import is_password, is_token, is_word
 
+# A lookbehind has one width, so these are the ends of api, app, secret, access, private and account.
+_KEY_KINDS = "(?:api|app|ret|ess|ate|unt)"
 # Rule, the fixed letters that make a label quick to find, and the rest of the label.
 LABELS = (
     ("password", "pass", r"(?:word|wd|phrase|code|(?<=_pass)|(?<=requirepass))"),
@@ -14,13 +16,13 @@ LABELS = (
     ("password", "口令", ""),
     ("token", "secret", ""),
     ("token", "token", ""),
-    ("token", "key", r"(?:(?<=ap[ip].key)|(?<=ap[ip]key)|(?<=(?:ret|ess|ate|unt).key)|(?<=(?:ret|ess|ate|unt)key))"),
+    ("token", "key", f"(?:(?<={_KEY_KINDS}key)|(?<={_KEY_KINDS}.key))"),
     ("token", "密", "[钥鑰]"),
     ("token", "秘钥", ""),
     ("token", "令牌", ""),
     ("token", "bearer", ""),
     ("token", "authorization: basic", ""),
-)  # fmt: skip
+)
 
 _LONGEST = 200
 _BARE = "[!#-&(-_a-{}~]"

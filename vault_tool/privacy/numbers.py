@@ -23,7 +23,10 @@ _CARD_WORD = (
 _PHONE_WORD = (
     r"phone|mobile|(?<![a-z])(?:tel|cell|call|contact|sms|reach)(?![a-z])|wechat|whatsapp|手机|电话|联系|微信"
 )
-_ID_WORD = r"(?:(?<![a-z])(?:id|qq|run|version|hash|digest|fingerprint)|单号|编号|群号?|版本|指纹|条目|运行)\W{0,4}\Z"
+_ID_WORD = (
+    r"(?:(?<![a-z])(?:id|qq|run|version|hash|digest|fingerprint)"
+    r"|单号|编号|群号?|版本|指纹|条目|运行)\W{0,4}\Z"
+)
 _IDENTITY_WEIGHTS = (7, 9, 10, 5, 8, 4, 2, 1, 6, 3, 7, 9, 10, 5, 8, 4, 2)
 
 

@@ -7,7 +7,7 @@ from vault_tool.privacy.patterns import pattern
 _PLACEHOLDER = (
     r"your|example|sample|placeholder|redacted|change.?(?:me|this|it)|replace|dummy|xxxx|\*\*\*|\.\.\.|…"
     r"|(?:^|[^a-z0-9])(?:here|todo|insert|enter|fake|xxx)(?:$|[^a-z0-9])"
-    r"|^(?:<.*>|\{.*\}|\[.*\]|%.*%|@.*@)$|^(?:[<{\[(]|%[({]|[$#][{(])[{\[^$]?[ .]?[a-z_ .:-]*(?:$|[>})\]|])"
+    r"|^(?:<.*>|\{.*\}|\[.*\]|%.*%|@.*@)$|^(?:[<{\[(]|%[({]|[$#][{(])[{\[^$]?[ .]?[a-z_ .:!-]*(?:$|[>})\]|])"
     r"|^\$\{|^\{\{|^\[[\[^]|^\$(?:env:)?[a-z_]+$|^\$(?-i:[A-Z_0-9]+)$|^[a-z]+://"
 )
 _CODE = (
@@ -17,7 +17,10 @@ _CODE = (
 )
 _SECRET_WORD = r"pass(?:word|wd|phrase)?|pwd?|secret|token|key|credentials?|auth|hash(?:ed)?"
 # Stand-ins such as `mysecretpassword` and `db-pass`.
-_STAND_IN = rf"(?:(?:{_SECRET_WORD}|my|the|an?|some|new|old|db|user|test|app|api|root|admin|proxy|str|word)[ _-]?){{1,5}}"
+_STAND_IN = (
+    rf"(?:(?:{_SECRET_WORD}|my|the|an?|some|new|old|db|user|test|app|api|root|admin|proxy|str|word)"
+    r"[ _-]?){1,5}"
+)
 _TERM = r"(?:aes|sha|rsa|sm|md|base|utf|pbkdf|argon|oauth|pkcs)[-#]?\d+(?:id|-\w+)?|1password|v?\d+(?:\.\d+)+"
 _STOCK = frozenset(
     """string text bytes none null true false empty blank optional required default hidden masked unset
