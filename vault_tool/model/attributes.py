@@ -1,0 +1,98 @@
+"""The attributes that `wiki` knows, with their English and Chinese names."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from typing import NamedTuple
+
+
+class _Attribute(NamedTuple):
+    zh: str
+    many: bool  # Sources that give different values add to each other, and do not disagree.
+    synonyms: str = ""
+
+
+# In reading order.
+_ATTRIBUTES = {
+    "description": _Attribute("简介", True, "summary, 描述, 项目简介, 项目描述, 介绍, 摘要, 簡介"),
+    "title": _Attribute("标题", False, "標題"),
+    "status": _Attribute("状态", False, "project status, 项目状态, 狀態"),
+    "date": _Attribute("日期", False, "decision date, 决策日期"),
+    "decision": _Attribute("决定", True, "decision outcome, 决策, 决议, 决策结果, 结论, 決定, 決策"),
+    "version": _Attribute("版本", False, "current version, latest version, 版本号, 当前版本, 最新版本, 版本號"),
+    "license": _Attribute(
+        "许可证", False, "licence, licenses, 许可, 许可协议, 开源协议, 开源许可, 开源许可证, 授权协议, 許可證, 授權"
+    ),
+    "license-text": _Attribute("许可证文本", True),
+    "language": _Attribute(
+        "语言", True, "languages, programming language, 编程语言, 开发语言, 語言, 程式語言, 開發語言"
+    ),
+    "runtime": _Attribute("运行时", False, "runtimes, 运行环境, 运行时环境, 執行環境"),
+    "framework": _Attribute(
+        "框架", True, "frameworks, web framework, 开发框架, web 框架, web框架, 后端框架, 前端框架"
+    ),
+    "stack": _Attribute("技术栈", True, "tech stack, technology stack, built with, 技術棧"),
+    "database": _Attribute("数据库", False, "databases, db, primary database, 主数据库, 資料庫, 數據庫"),
+    "cache": _Attribute("缓存", True, "快取, 緩存"),
+    "service": _Attribute("服务", True, "services, 服務"),
+    "base-image": _Attribute("基础镜像", True, "base images"),
+    "command": _Attribute("命令", True, "commands"),
+    "author": _Attribute("作者", True, "authors"),
+    "maintainer": _Attribute("维护者", True, "maintainers, maintained by, 维护人, 负责人, 維護者, 負責人"),
+    "organization": _Attribute("组织", True, "organisation, 組織"),
+    "role": _Attribute("角色", True, "roles, job title, 职位, 职务"),
+    "employer": _Attribute("雇主", False, "company, 公司, 工作单位"),
+    "project": _Attribute("项目", True, "projects, 專案"),
+    "homepage": _Attribute("主页", True, "home page, website, 官网, 官方网站, 项目主页, 主頁"),
+    "repository": _Attribute("代码仓库", True, "repo"),
+    "remote": _Attribute("远程仓库", True, "git remote"),
+    "first-activity": _Attribute("最早活动", False),
+    "last-activity": _Attribute("最近活动", False),
+    "dependency": _Attribute("依赖", True, "dependencies, depends on, 依赖项, 依賴"),
+    "optional-dependency": _Attribute("可选依赖", True, "optional dependencies"),
+    "dev-dependency": _Attribute("开发依赖", True, "dev dependencies, devdependencies, 開發依賴"),
+    "release": _Attribute("发布", True, "releases, 发布版本, 發布"),
+    "mentions": _Attribute("提及", True, "mention"),
+    "note": _Attribute("备注", True, "notes, 笔记, 備註"),
+}
+_RANKS = {name: place for place, name in enumerate(_ATTRIBUTES)}
+
+
+def _normalised(name: str) -> str:
+    plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
+    return "-".join(re.findall(r"[^\s_-]+", re.sub(r"[*`]", "", plain))).strip(":-")
+
+
+_CANONICAL = {
+    _normalised(spelling): name
+    for name, attribute in _ATTRIBUTES.items()
+    for spelling in (name, attribute.zh, *attribute.synonyms.split(", "))
+    if spelling
+}
+
+
+@lru_cache(maxsize=4096)
+def canonical(name: str) -> str:
+    """The attribute that a name in either language stands for. An unknown name is only normalised."""
+    plain = _normalised(name)
+    return _CANONICAL.get(plain, plain)
+
+
+def known(name: str) -> bool:
+    return canonical(name) in _ATTRIBUTES
+
+
+def label(attribute: str, lang: str) -> str:
+    """What a page shows. `canonical` reads it back."""
+    name = canonical(attribute)
+    return _ATTRIBUTES[name].zh if lang == "zh" and name in _ATTRIBUTES else name
+
+
+def holds_many(attribute: str) -> bool:
+    return known(attribute) and _ATTRIBUTES[canonical(attribute)].many
+
+
+def rank(attribute: str) -> int:
+    """The place on a page. Unknown attributes come just before the long lists."""
+    name = canonical(attribute)
+    return 2 * _RANKS[name] if name in _RANKS else 2 * _RANKS["dependency"] - 1

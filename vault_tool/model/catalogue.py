@@ -1,0 +1,121 @@
+"""The languages, runtimes, databases, services and major frameworks that get a page."""
+
+from typing import NamedTuple
+
+from vault_tool.model.phrases import Phrase
+
+
+class Technology(NamedTuple):
+    name: str
+    about: Phrase
+    aliases: tuple[str, ...] = ()  # Other names that people write.
+    kind: str = ""
+    spellings: tuple[str, ...] = ()  # Short forms and image names, too ambiguous to be a page's alias.
+    packages: tuple[str, ...] = ()  # Dependencies that mean it. `group:` stands for a whole Maven group.
+
+
+# Name | about | 简介 | aliases | spellings | packages. A line that starts with a space continues the last.
+_TABLE = {
+    "language": """
+Python | General-purpose programming language | 通用编程语言 | CPython
+JavaScript | Programming language of the web | Web 编程语言 | ECMAScript | js
+TypeScript | JavaScript with static types | 带静态类型的 JavaScript | | ts | typescript
+Go | Compiled language for services and tools | 面向服务与工具的编译型语言 | Golang
+Rust | Memory-safe systems language | 内存安全的系统编程语言
+Java | Language and platform of the JVM | JVM 上的语言与平台 | JDK, OpenJDK | jre, eclipse-temurin,
+    amazoncorretto
+Kotlin | Language for the JVM and Android | 面向 JVM 与 Android 的语言
+Scala | Functional and object-oriented JVM language | JVM 上的函数式与面向对象语言
+Ruby | Dynamic programming language | 动态编程语言
+PHP | Server-side scripting language | 服务端脚本语言
+C | Systems programming language | 系统编程语言
+C++ | Systems language with classes and templates | 带类与模板的系统编程语言 | | cpp
+C# | Language of the .NET platform | .NET 平台的语言 | | csharp
+Swift | Language for Apple platforms | 面向 Apple 平台的语言
+Dart | Language for client applications | 面向客户端应用的语言
+Elixir | Functional language on the Erlang VM | Erlang 虚拟机上的函数式语言
+Lua | Small embeddable language | 可嵌入的轻量语言
+""",
+    "runtime": """
+Node.js | JavaScript runtime | JavaScript 运行时 | NodeJS | node
+Deno | JavaScript and TypeScript runtime | JavaScript 与 TypeScript 运行时
+Bun | JavaScript runtime and toolkit | JavaScript 运行时与工具集
+.NET | Application platform | 应用开发平台 | dotnet
+""",
+    "database": """
+PostgreSQL | Relational database | 关系型数据库 | Postgres | pgsql, pg, postgis, pgvector, timescaledb
+    | psycopg, psycopg2, psycopg2-binary, asyncpg, pg, org.postgresql:, github.com/lib/pq,
+    github.com/jackc/pgx
+MySQL | Relational database | 关系型数据库 | | mysql-server | mysql, mysql2, pymysql, mysqlclient,
+    com.mysql:, mysql:, github.com/go-sql-driver/mysql
+MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数据库 | | | mariadb
+SQLite | Embedded relational database | 嵌入式关系型数据库 | | sqlite3 | sqlite3, better-sqlite3,
+    aiosqlite, rusqlite, github.com/mattn/go-sqlite3
+SQL Server | Relational database | 关系型数据库 | MSSQL | sqlserver
+Oracle Database | Relational database | 关系型数据库 | | oracle
+MongoDB | Document database | 文档数据库 | Mongo | | mongodb, mongoose, pymongo
+ClickHouse | Column store for analytics | 列式分析数据库 | | clickhouse-server
+DuckDB | Embedded analytical database | 嵌入式分析数据库 | | | duckdb
+Cassandra | Wide-column database | 宽列数据库
+CockroachDB | Distributed SQL database | 分布式 SQL 数据库 | | cockroach
+TiDB | Distributed SQL database | 分布式 SQL 数据库
+OceanBase | Distributed SQL database | 分布式 SQL 数据库
+DynamoDB | Hosted key-value database | 托管的键值数据库 | | dynamodb-local
+CouchDB | Document database | 文档数据库
+Neo4j | Graph database | 图数据库 | | | neo4j
+InfluxDB | Time-series database | 时序数据库
+""",
+    "service": """
+Redis | In-memory data store | 内存数据存储 | | redis-stack | redis, ioredis,
+    github.com/redis/go-redis
+Valkey | In-memory data store | 内存数据存储
+Memcached | In-memory cache | 内存缓存
+Elasticsearch | Search engine | 搜索引擎 | | | elasticsearch
+Kafka | Event streaming platform | 事件流平台 | | cp-kafka
+RabbitMQ | Message broker | 消息中间件
+Nginx | Web server and reverse proxy | Web 服务器与反向代理
+""",
+    "framework": """
+Django | Python web framework | Python Web 框架 | | | django
+Flask | Python web microframework | Python 轻量 Web 框架 | | | flask
+FastAPI | Python framework for web APIs | Python Web API 框架 | | | fastapi
+PyTorch | Deep learning framework | 深度学习框架 | | torch | torch
+TensorFlow | Machine learning framework | 机器学习框架 | | | tensorflow
+React | Library for user interfaces | 用户界面库 | React.js, ReactJS | | react
+React Native | React for mobile applications | 用 React 开发移动应用的框架 | | | react-native
+Vue | Framework for user interfaces | 用户界面框架 | Vue.js, VueJS | | vue
+Angular | Web application framework | Web 应用框架 | | | @angular/core
+Svelte | Compiler for user interfaces | 编译型用户界面框架 | | | svelte
+Next.js | React application framework | React 应用框架 | NextJS | next | next
+Nuxt | Vue application framework | Vue 应用框架 | Nuxt.js | | nuxt
+Express | Node.js web framework | Node.js Web 框架 | Express.js | | express
+Koa | Node.js web framework | Node.js Web 框架 | | | koa
+Fastify | Node.js web framework | Node.js Web 框架 | | | fastify
+NestJS | Node.js server framework | Node.js 服务端框架 | | | @nestjs/core
+Electron | Desktop applications with web technology | 用 Web 技术开发桌面应用的框架 | | | electron
+Spring Boot | Java application framework | Java 应用框架 | SpringBoot | spring-boot |
+    org.springframework.boot:
+Quarkus | Java application framework | Java 应用框架 | | | io.quarkus:
+Gin | Go web framework | Go Web 框架 | | | github.com/gin-gonic/gin
+Tokio | Asynchronous runtime for Rust | Rust 异步运行时 | | | tokio
+Axum | Rust web framework | Rust Web 框架 | | | axum
+Actix Web | Rust web framework | Rust Web 框架 | | actix-web, actix | actix-web
+Tauri | Desktop applications with Rust and a web view | 用 Rust 与 WebView 开发桌面应用的框架 | | | tauri
+Ruby on Rails | Ruby web framework | Ruby Web 框架 | Rails
+Laravel | PHP web framework | PHP Web 框架
+Flutter | Cross-platform interface toolkit | 跨平台界面工具包
+""",
+}
+
+
+def _technology(kind: str, row: str) -> Technology:
+    name, en, zh, *lists = (cell.strip() for cell in f"{row}|||".split("|"))
+    aliases, spellings, packages = (tuple(filter(None, cell.split(", "))) for cell in lists[:3])
+    return Technology(name, Phrase(f"{en}.", f"{zh}。"), aliases, kind, spellings, packages)
+
+
+TECHNOLOGIES = tuple(
+    _technology(kind, row)
+    for kind, rows in _TABLE.items()
+    for row in rows.replace("\n    ", " ").strip().splitlines()
+)

@@ -1,0 +1,132 @@
+"""Reads source files. Nothing else opens them."""
+
+import os
+import stat
+from collections.abc import Collection
+from pathlib import Path
+from urllib.parse import unquote, urlsplit
+
+from vault_tool.model.digests import version_of
+from vault_tool.model.findings import Finding, Reading
+from vault_tool.sources import formats
+from vault_tool.sources.decoding import decode
+from vault_tool.sources.ignoring import GIT_CONFIG, Gate
+from vault_tool.sources.survey import SourceFile
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import RAW_SOURCE, source_folders
+
+
+def _newlines(text: str) -> str:
+    return text.replace("\r\n", "\n").replace("\r", "\n")
+
+
+def locate(text: str, quote: str) -> int | None:
+    """The line on which a quote starts, from 1."""
+    text = _newlines(text)
+    start = text.find(_newlines(quote)) if quote.strip() else -1
+    return None if start < 0 else text.count("\n", 0, start) + 1
+
+
+def _read(path: str, limit: int) -> bytes:
+    status = os.stat(path)
+    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+        raise ValueError("it is not a regular file")
+    if status.st_size > limit:
+        raise ValueError(f"it is larger than {limit // 1_000_000} MB")
+    with open(path, "rb") as file:
+        return file.read()
+
+
+def _cause(error: Exception) -> str:
+    return (error.strerror if isinstance(error, OSError) else "") or str(error)
+
+
+class SourceReader:
+    """One run's view of the sources: each file is read once, so its version and its findings match."""
+
+    def __init__(self, home: Home) -> None:
+        folders = source_folders(home).items()
+        self._gates = {name: Gate(home, name, folder.path) for name, folder in folders if folder.path}
+        self._gates[RAW_SOURCE] = Gate(home, RAW_SOURCE, home.root / home.layout.raw, raw=True)
+        self._contents: dict[str, bytes] = {}
+        self._texts: dict[str, str] = {}
+        self._readings: dict[SourceFile, Reading] = {}
+        self._paths: dict[str, Path | None] = {}
+
+    def _content(self, id: str, path: str) -> bytes:
+        if id not in self._contents:
+            # Collected material, such as a long conversation, may be far larger than a README.
+            self._contents[id] = _read(path, formats.SIZE_LIMIT * (25 if id.startswith(f"{RAW_SOURCE}/") else 1))
+        return self._contents[id]
+
+    def _text(self, id: str, path: str) -> str:
+        if id not in self._texts:
+            self._texts[id] = decode(self._content(id, path))
+        return self._texts[id]
+
+    def version(self, file: SourceFile) -> str:
+        """A hash of the content that ignores the newline style. It is "" for a file that cannot be read."""
+        try:
+            return version_of(self._content(file.id, file.path).replace(b"\r\n", b"\n"))
+        except (OSError, ValueError):
+            return ""
+
+    def reading(self, file: SourceFile) -> Reading:
+        if file not in self._readings:
+            from vault_tool.sources.extractors import extract
+
+            by_name = "git_config" if file.id.endswith(GIT_CONFIG) else formats.format_of(Path(file.id).name)
+            try:
+                self._readings[file] = extract(file.format or by_name, self._text(file.id, file.path), file.id)
+            except (OSError, ValueError) as error:
+                self._readings[file] = Reading(error=_cause(error))
+        return self._readings[file]
+
+    def mentions(self, file: SourceFile, names: Collection[str]) -> list[Finding]:
+        """The first mention of each name in a file's prose."""
+        from vault_tool.sources.mentions import find_mentions
+
+        try:
+            return find_mentions(self._text(file.id, file.path), file.id, names) if file.prose else []
+        except (OSError, ValueError):
+            return []
+
+    def local_path(self, id: str) -> Path | None:
+        """Where a file that may be read is on this machine, whether or not it exists."""
+        if id not in self._paths:
+            name, _, relative = id.partition("/")
+            path = self._gates[name].admit(relative) if name in self._gates else None
+            self._paths[id] = Path(path) if path else None
+        return self._paths[id]
+
+    def exists(self, id: str) -> bool:
+        path = self.local_path(id)
+        return path is not None and os.path.isfile(path)
+
+    def text(self, id: str) -> str | None:
+        path = self.local_path(id)
+        try:
+            return self._text(id, str(path)) if path else None
+        except (OSError, ValueError):
+            return None
+
+    def identify(self, source: str | os.PathLike[str]) -> str | None:
+        """The evidence id for an id, a path or a `file:` URL. None for what may not be read."""
+        given = os.fspath(source)
+        try:
+            if given.startswith("file:"):
+                url = urlsplit(given)
+                return self._identify_path(unquote(url.path)) if url.netloc in ("", "localhost") else None
+            if self.exists(given):
+                return given
+            return self._identify_path(os.path.expanduser(given)) or (given if self.local_path(given) else None)
+        except (OSError, ValueError):
+            return None
+
+    def _identify_path(self, path: str) -> str | None:
+        folder, name = os.path.split(os.path.abspath(path))
+        path = os.path.join(os.path.realpath(folder), name)
+        for gate in sorted(self._gates.values(), key=lambda gate: -len(gate.root)):
+            if relative := gate.relative(path):
+                return f"{gate.name}/{relative}" if gate.admit(relative) else None
+        return None
