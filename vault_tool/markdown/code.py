@@ -71,7 +71,9 @@ def _may_be_indented(prose: str) -> bool:
         return False
     text = "\n" + prose
     for found in _INDENTED.finditer(text):
-        if not _CONTINUED.match(text, text.rfind("\n", 0, found.start()) + 1, found.start()):
+        above = text[text.rfind("\n", 0, found.start()) + 1 : found.start()]
+        opens_quote = found[0].count(">") > above[:8].count(">")
+        if opens_quote or not _CONTINUED.match(above):
             return True
     return bool(_CODE_ITEM.search(text))
 
