@@ -1,0 +1,35 @@
+"""The releases in a changelog."""
+
+import re
+
+from vault_tool.model.spelling import iso_dates
+from vault_tool.sources.document import Document
+from vault_tool.sources.prose import Block, blocks, plain, visible
+
+_DATE = re.compile(r"\d{4}-\d\d-\d\d")
+_VERSION = re.compile(
+    r"[\W_]*+(?:(?:[^\W\d][\w@/.-]*+|\d{4}-\d\d-\d\d)[\s:,：-]++\[?){0,2}?(?:版本)?[vV]?"
+    r"(\d++(?:\.\d++)++(?:[-.]?(?:alpha|beta|rc|dev|post|pre|next|a|b|M)(?:[.-]?\d++|\b))?)(?![\w.]*?x)"
+)
+_UNRELEASED = re.compile(r"(?i)unreleased|not yet released|in development|\btbd\b|pending|未发布")
+_DATE_LINE = re.compile(r"(?i)\W*+(?:released?(?: on| date)?|date|发布(?:于|日期|时间)?)?\W*+\d{4}-\d\d-\d\d")
+
+
+def read(document: Document) -> None:
+    outline = list(blocks(visible(document.text, document.name)))
+    for block, following in zip(outline, [*outline[1:], Block(0, "")], strict=False):
+        line = block.text.partition("\n")[0][:400]
+        title = iso_dates(plain(line))
+        version, date = _VERSION.match(title), _DATE.search(title)
+        # Outside a heading, only a short line with both a version and a date announces a release.
+        if not version or not (block.level or (date and len(title) < 60 and not block.is_item)):
+            continue
+        below = following.text.partition("\n")[0][:100] if not following.level else ""
+        if _UNRELEASED.search(title) or _UNRELEASED.match(plain(below)):
+            continue
+        end = block.start + len(line)
+        if not date and _DATE_LINE.match(dated := iso_dates(plain(below))):
+            date, end = _DATE.search(dated), following.start + len(below)
+        if not date and len(title[version.end() :].split()) > 3 and version.start(1) > 8:
+            continue  # "Upgrading from 1.2 to the new API" is a topic.
+        document.add("release", f"{version[1]} ({date[0]})" if date else version[1], (block.start, end))

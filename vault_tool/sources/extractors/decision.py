@@ -1,0 +1,29 @@
+"""Decision records, in Nygard's form or MADR's."""
+
+import re
+
+from vault_tool.model.spelling import iso_dates
+from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.statements import statements
+from vault_tool.sources.prose import Block, blocks, first_sentence, plain, visible
+
+_NUMBER = re.compile(r"(?i)\[?(?:ADR[-_ ]?\d++\]?[.:：、 -]*+|\d++(?:[.:：、]| -)(?!\d) *+|0\d++[ -]++)")
+
+
+def read(document: Document) -> None:
+    outline = list(blocks(visible(document.text, document.name)))
+    found: dict[str, tuple[str, tuple[int, int]]] = {}
+    for attribute, value, span, _, under_heading in statements(document, outline):
+        if attribute == "date" and (date := re.search(r"\d{4}-\d\d-\d\d", iso_dates(value))):
+            found.setdefault(attribute, (date[0], span))
+        elif attribute in ("status", "decision") and under_heading:
+            sentence = first_sentence(Block(span[0], document.text[span[0] : span[1]]))
+            text = plain(sentence.text)
+            found.setdefault(attribute, (text.rstrip(".。") if attribute == "status" else text, sentence.span))
+        elif attribute in ("status", "decision", "title"):
+            found.setdefault(attribute, (value, span))
+    if heading := next((block for block in outline if block.level), None):
+        found.setdefault("title", (plain(heading.text), heading.span))
+    for attribute, (value, span) in found.items():
+        number = _NUMBER.match(value) if attribute == "title" else None
+        document.add(attribute, value[number.end() :] or value if number else value, span)

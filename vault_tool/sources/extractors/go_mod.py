@@ -1,0 +1,25 @@
+"""go.mod."""
+
+from vault_tool.sources.document import Document, lines
+from vault_tool.sources.extractors.fields import add_dependency
+
+
+def read(document: Document) -> None:
+    block = ""
+    for start, line in lines(document.text):
+        code, _, comment = line.partition("//")
+        span = (start, start + len(code))
+        match [*block.split(), *code.replace("(", " (").replace('"', "").split()]:
+            case [verb, "("]:
+                block = verb
+            case [_, ")"]:
+                block = ""
+            case ["module", _]:
+                document.add("language", "Go", span)
+            case ["go", version]:
+                document.add("runtime", f"Go >={version}", span)
+            case ["require", module, version] if not comment.strip().startswith("indirect"):
+                add_dependency(document, "dependency", module, version, span)
+    if block:
+        raise ValueError(f"its `{block} (` is never closed")
+    document.complete = bool(document.findings)

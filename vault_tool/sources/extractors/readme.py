@@ -1,0 +1,115 @@
+"""READMEs and other top-level documents. A statement counts only if its value has the attribute's shape."""
+
+import re
+
+from vault_tool.model.licenses import licenses_in
+from vault_tool.model.spelling import fold
+from vault_tool.model.technologies import NAMING, technologies_in
+from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.fields import add_people, add_text
+from vault_tool.sources.extractors.statements import Statement, statements
+from vault_tool.sources.extractors.summary import add_summary
+from vault_tool.sources.prose import blocks, visible
+
+# In these sections, `version: 2` is an option or a sample, and not about the project.
+_ELSEWHERE = re.compile(
+    r"\b(?:options?|param\w*|arguments?|config\w*|api|examples?|usage|bench\w*|props|results?|credits?|third"
+    r"|acknowledg\w*|changelog|alternatives?|compar\w*|related|plugins?|ports?|bindings?)\b"
+    r"|参数|配置|示例|用法|选项|致谢|鸣谢|其他|对比|测试",
+    re.IGNORECASE,
+)
+_VERSION_AFTER = re.compile(
+    r"(?: ?(?:[<>]=?|[≥^~]) ?| |:)?v?\d++(?:\.[\dx]++)*+(?:\+|(?:, ?<| ?[-–] ?)\d++(?:\.\d++)*+"
+    r"| (?:or|and) (?:later|newer|higher|above)| ?[及或]?以上)?"
+)
+_KINDS = {
+    "language": ("language",),
+    "runtime": ("language", "runtime"),
+    "database": ("database", "service"),
+    "framework": ("framework",),
+}
+_NEGATION = re.compile(r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划")
+# A design note has its own version, status, date and author.
+_BEYOND_README = NAMING | {"maintainer"}
+
+
+def read(document: Document) -> None:
+    outline = list(blocks(visible(document.text, document.name)))
+    for statement in statements(document, outline):
+        _add(document, statement)
+    if not any(finding.attribute == "description" for finding in document.findings):
+        add_summary(document, outline)
+
+
+def read_overview(document: Document) -> None:
+    for statement in statements(document, list(blocks(visible(document.text, document.name)))):
+        if statement.attribute in _BEYOND_README and not statement.under_heading:
+            _add(document, statement)
+
+
+def _add(document: Document, statement: Statement) -> None:
+    attribute, value, span, section, under_heading = statement
+    value = value.strip().rstrip(".。;；")
+    is_title = document.text.find(section, 0, 200) >= 0 and not document.text[:200].partition(section)[0].strip("#= \n")
+    if not value or len(value) > 200 or (_ELSEWHERE.search(section) and not is_title):
+        return
+    if attribute in NAMING:
+        if not under_heading or len(value.split()) <= 5:
+            _add_technologies(document, statement._replace(value=value))
+    elif attribute == "license":
+        named = licenses_in(fold(value))
+        if named and not (under_heading and re.search(r"(?i)\b(?:docs|documentation|logo|icons?|font)\b|文档", value)):
+            short = len(value) <= 30 and not under_heading
+            _add_license(document, value if short else " OR ".join(map(str, named)), statement)
+    elif attribute in ("author", "maintainer"):
+        if _are_names(value):
+            add_people(document, attribute, re.split(r" [-–—] ", value)[0], span)
+    elif not under_heading and _fits(attribute, value):
+        add_text(document, attribute, statement.value if attribute == "description" else value, span)
+
+
+def _add_license(document: Document, value: str, statement: Statement) -> None:
+    start, end = statement.span
+    # The holder's name and address often follow.
+    holder = re.search(r"©|&copy;|\([cC]\)|Copyright", document.text[start:end])
+    document.add("license", value, (start, start + holder.start() if holder and holder.start() else end))
+
+
+def _are_names(value: str) -> bool:
+    names = re.sub(r"<[^<>]*+>|[(（][^()（）]*+[)）]", "", re.split(r" [-–—] ", value)[0])
+    for name in re.split(r"[,，、;&/]| and ", names):
+        words = [word for word in name.split() if "@" not in word and word not in ("van", "von", "de", "der")]
+        if len(words) > 4 or (len(words) > 1 and any(word[0].islower() for word in words)):
+            return False
+        if re.search(r"[:：!?！？。]|[\u4e00-\u9fff]{9}", name):
+            return False
+    return True
+
+
+def _fits(attribute: str, value: str) -> bool:
+    match attribute:
+        case "version":
+            return bool(re.fullmatch(r"v?\d++(?:\.\d++)++[\w.+-]*+", fold(value)))
+        case "homepage" | "repository":
+            return bool(re.fullmatch(r"https?://\S++", value))
+        case "status":
+            return len(value) <= 30 and value[0].isalpha()
+        case _:
+            return attribute == "description" and len(value) >= 6
+
+
+def _add_technologies(document: Document, statement: Statement) -> None:
+    attribute, value, span = statement[:3]
+    value = "".join(chr(ord(c) - 0xFEE0) if "！" <= c <= "～" else c for c in value)
+    for technology, start, end in technologies_in(value):
+        if _NEGATION.search(value, 0, start):
+            return
+        version = _VERSION_AFTER.match(value, end)
+        part_of_a_name = re.match(r"[_/.-][a-z]", value[end:]) or value[:start].endswith(("_", "-", "."))
+        if technology.kind in _KINDS.get(attribute, (technology.kind,)) and not part_of_a_name:
+            document.add(attribute, f"{technology.name} {version[0].strip(': ') if version else ''}", span)
+    if attribute in ("database", "framework") and not any(technologies_in(value)):
+        # An unknown product, and not the name of a schema such as `shop_dev`.
+        shape = r"[A-Z][a-z]++[A-Z]\w*+(?: v?\d[\d.]*+)?|[A-Z]\w++ v?\d[\d.]*+"
+        if re.fullmatch(shape, value) and not statement.under_heading:
+            document.add(attribute, value, span)

@@ -1,0 +1,42 @@
+"""pip's requirements files, and the requirement strings that Python manifests share with them."""
+
+import re
+
+from packaging.requirements import InvalidRequirement, Requirement
+
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.extractors.fields import add_dependency
+
+_DEVELOPMENT = re.compile(r"dev|test|doc|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b")
+_ENTRY = re.compile(r"^[ \t]*+([A-Za-z0-9][^\n#\\]*+)((?:\\\n[^\n\\]*+|#[^\n]*+|\n[ \t]++#[^\n]*+)*+)", re.MULTILINE)
+
+
+def is_for_development(group: str) -> bool:
+    return bool(_DEVELOPMENT.search(group.lower()))
+
+
+def add_requirement(document: Document, attribute: str, written: str, span: Span) -> bool:
+    """False when the text is not a requirement."""
+    try:
+        requirement = Requirement(written.strip())
+    except InvalidRequirement:
+        return False
+    # In the author's order, which `packaging` does not keep.
+    wanted = re.search(r"[<>=!~][^;)]*", written.partition(";")[0]) if requirement.specifier else None
+    add_dependency(document, attribute, requirement.name, "".join(wanted[0].split()) if wanted else "", span)
+    return True
+
+
+def read(document: Document) -> None:
+    *folders, name = document.id.split("/")[1:] or [document.name]
+    in_docs = folders[-1:] in (["doc"], ["docs"])
+    attribute = "dev-dependency" if in_docs or is_for_development(name) else "dependency"
+    for entry in _ENTRY.finditer(document.text):
+        via = entry[2].partition("# via")[2]
+        if via and not re.search(r"-r |\(\S+\.(?:toml|py|cfg)\)", via):
+            continue  # A compiled file lists what the dependencies depend on, too.
+        written = entry[1].partition(" --")[0].rstrip()
+        is_location = "/" in written and "@ " not in written
+        span = (entry.start(1), entry.start(1) + len(written))
+        if not add_requirement(document, attribute, written, span) and not is_location:
+            document.complete = False

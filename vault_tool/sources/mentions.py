@@ -1,0 +1,114 @@
+"""Finds known names in prose, and tells the project `orders` from the word."""
+
+import re
+from collections.abc import Collection, Iterator
+from functools import cache, lru_cache
+from importlib.resources import files
+from itertools import accumulate
+
+from vault_tool.model.findings import Finding
+from vault_tool.privacy.secrets import find_contacts, find_secrets
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.prose import visible
+from vault_tool.sources.segmenting import words
+
+_HAN = "\u3400-\u9fff"
+_PIECE = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]++")
+_LETTER = rf"[^\W{_HAN}]"
+_JOINED_BEFORE = re.compile(rf"(?:{_LETTER}[-./\\]?|[@$/.\\-])\Z")
+_JOINED_AFTER = re.compile(rf"[-./\\@]?{_LETTER}|[+#(=]")
+_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*+|(?<=\]\()[^()\s]*+|</?[a-zA-Z][^<>]*+>|(?m:^ {0,3}\[[^\[\]\n]*+\]:.*+)")
+_KIND_AFTER = re.compile(r"[`*]{0,2} ?(?:(?:project|service|library|package|repo|repository|crate)\b|项目|服务|仓库)")
+_AS_A_VERB = re.compile(r"(?i)\b(?:a|an|to|each|every|any|your|this|that) \Z")
+# Folders are often called this, and so are variables: even a code span is no sign of the project.
+_GENERIC = frozenset(
+    "api app apps backend blog build cli client code common config core data demo doc docs example frontend home lib"
+    " main notes project scripts server service site src test tests tmp tool tools ui utils web website".split()
+)
+_CONTEXT = 60
+
+
+@cache
+def _common_words() -> frozenset[str]:
+    return frozenset(files(__package__).joinpath("common_words.txt").read_text("utf-8").split())
+
+
+def _is_ordinary(name: str) -> bool:
+    parts = name.lower().split()
+    stems = ({part, *(part.removesuffix(end) for end in ("s", "es", "ed", "d", "ing", "er", "r"))} for part in parts)
+    return len(name) <= 3 or all(not _common_words().isdisjoint(forms) for forms in stems)
+
+
+@lru_cache(maxsize=4)
+def _index(names: frozenset[str]) -> dict[str, list[tuple[str, int]]]:
+    """The names by their first word, so that a text is passed over once however many there are."""
+    index: dict[str, list[tuple[str, int]]] = {}
+    for name in sorted(names, key=lambda name: (-len(name), name)):
+        if len(name) > 1 and not name.isdigit() and (first := _PIECE.search(name)):
+            index.setdefault(first[0].lower(), []).append((name, first.start()))
+    return index
+
+
+def _occurrences(prose: str, names: frozenset[str]) -> Iterator[tuple[str, int, int]]:
+    index, reached = _index(names), 0
+    for piece in _PIECE.finditer(prose):
+        for name, lead in index.get(piece[0].lower(), ()):
+            start = piece.start() - lead
+            if start >= reached and prose[start : start + len(name)].lower() == name.lower():
+                reached = start + len(name)
+                yield name, start, reached
+
+
+def _on_word_boundaries(before: str, name: str, after: str) -> bool:
+    """In Chinese, 同步 is not in 不同步骤."""
+    head = re.split(rf"[^{_HAN}]", before)[-1] + name
+    tail = re.split(rf"[^{_HAN}]", after)[0]
+    pieces = re.findall(rf"[{_HAN}]+|[^{_HAN}]+", head + tail)
+    cuts = {0, *accumulate(len(w) for p in pieces for w in (words(p) if re.match(f"[{_HAN}]", p) else [p]))}
+    return {len(head) - len(name), len(head)} <= cuts
+
+
+def _is_a_mention(name: str, before: str, written: str, after: str) -> bool:
+    if re.match(_LETTER, written) and _JOINED_BEFORE.search(before[-2:]):
+        return False
+    if re.match(_LETTER, written[-1]) and _JOINED_AFTER.match(after):
+        return False
+    is_span = before.endswith("`") and after.startswith("`")
+    if before.count("`") % 2 and not is_span:
+        return False
+    is_link = before.rstrip("`*").endswith("[") and after.lstrip("`*").startswith(("](", "][", "]]"))
+    is_called_one = bool(_KIND_AFTER.match(after)) and not _AS_A_VERB.search(before)
+    if re.search(f"[{_HAN}]", name):
+        is_marked = is_span or is_link or is_called_one or before.endswith(("《", "「", "“", "**"))
+        return (is_marked or len(name) > 2) and _on_word_boundaries(before, written, after)
+    if not _is_ordinary(name):
+        return True
+    if name.lower() in _GENERIC:
+        return is_link and bool(re.match(rf"[`*]*+\]\((?:\.\./|https?:[^()]*/){re.escape(name)}/?\)", after))
+    # A capital in mid-sentence, or a Latin word in a Chinese sentence, is a name.
+    is_capitalised = written == name and not name.islower() and re.search(r"(?:\b[a-z]++|,) \Z", before)
+    in_chinese = written == name and re.search(f"[{_HAN}] ?\\Z", before) and re.match(f" ?[{_HAN}，。、]", after)
+    return bool(is_span or is_link or is_called_one or is_capitalised or in_chinese)
+
+
+def _quoted(text: str, prose: str, start: int, end: int) -> Span:
+    """The words around a name, or the name alone where those hold something private."""
+    before = re.split(r"\n|[.!?] |[。！？|]|\0", prose[max(start - _CONTEXT, 0) : start])[-1]
+    after = re.split(r"\n|(?<=[.!?]) |(?<=[。！？])|\||\]?\(?\0", prose[end : end + _CONTEXT])[0]
+    before = before.partition(" ")[2] if len(before) == _CONTEXT else before
+    after = after.rpartition(" ")[0] if len(after) == _CONTEXT else after
+    around = text[max(start - 300, 0) : end + 300]
+    private = find_secrets(around) or find_contacts(around)
+    return (start, end) if private else (start - len(before), end + len(after))
+
+
+def find_mentions(text: str, id: str, names: Collection[str]) -> list[Finding]:
+    shown = visible(text, id)
+    prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), shown)
+    document, found = Document(text, id), set()
+    for name, start, end in _occurrences(prose, frozenset(names)):
+        before = shown[max(start - 200, 0) : start].rpartition("\n")[2]
+        if name not in found and _is_a_mention(name, before, prose[start:end], shown[end : end + 200]):
+            found.add(name)
+            document.add("mentions", name, _quoted(text, prose, start, end))
+    return document.findings
