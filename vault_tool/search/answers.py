@@ -1,15 +1,13 @@
 """`wiki search`: from a question to hits, within the budgets."""
 
-import sqlite3
 from dataclasses import dataclass
 
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE
 from vault_tool.search.cache import Cache
 from vault_tool.search.candidates import Filters
-from vault_tool.search.inquiry import Inquiry
+from vault_tool.search.inquiry import Inquiry, inquire
 from vault_tool.search.passages import best_passage
-from vault_tool.search.query import parse_query
 from vault_tool.search.ranking import Match
 from vault_tool.storage.home import Home
 from vault_tool.storage.settings import SETTINGS
@@ -46,14 +44,12 @@ def search(
     limit = checked_limit(home, limit)
     if level not in (None, 0, 1, 2, 3):
         raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
-    parsed = parse_query(query)
 
-    def answer(connection: sqlite3.Connection) -> list[Hit]:
-        inquiry = Inquiry(cache, connection, parsed, filters)
+    def answer(inquiry: Inquiry) -> list[Hit]:
         matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
-        return [hit_for(inquiry, match) for match in (matches or inquiry.indexes())[:limit]]
+        return [hit_for(home, inquiry, match) for match in (matches or inquiry.indexes())[:limit]]
 
-    return cache.consult(answer)
+    return inquire(home, cache, query, filters, answer)
 
 
 def checked_limit(home: Home, limit: int | None) -> int:
@@ -67,7 +63,7 @@ def checked_limit(home: Home, limit: int | None) -> int:
     return limit
 
 
-def hit_for(inquiry: Inquiry, match: Match) -> Hit:
+def hit_for(home: Home, inquiry: Inquiry, match: Match) -> Hit:
     path, title, level, label, status, body_line, current, history = inquiry.connection.execute(
         "SELECT path, title, level, label, iif(type = 'redirect', type, status), body_line, current, history "
         "FROM notes JOIN texts USING (id) WHERE id = ?",
@@ -77,8 +73,8 @@ def hit_for(inquiry: Inquiry, match: Match) -> Hit:
     past = history.split("\n") if history and inquiry.filters.history else []
     if past:
         lines = [now or then for now, then in zip(lines, past, strict=True)]
-    budget = inquiry.cache.home.settings["search.snippet"]
-    passage = best_passage(lines, body_line, title, inquiry.weighed, budget)
+    budget = home.settings["search.snippet"]
+    passage = best_passage(lines, body_line, title, inquiry.weighed, budget, match.line)
     marks = list(passage.marks)
     if status in (*RETIRED, "redirect", "stale") and status not in marks:
         marks.append(status)

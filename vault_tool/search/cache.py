@@ -2,12 +2,13 @@
 
 import sqlite3
 from collections.abc import Callable, Iterable
+from pathlib import Path
 from typing import Any, Self
 
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.search.database import Database, Outdated, Result, transaction
 from vault_tool.search.entries import ENTRY_COLUMNS, Entry, StoredLink, entry_from
-from vault_tool.search.freshness import Progress, Refresher, generation, manifest_generation
+from vault_tool.search.freshness import Progress, Refresher, manifest_generation, read_state
 from vault_tool.search.schema import schema, signature
 from vault_tool.search.tokens import name_key
 from vault_tool.storage.home import Home
@@ -54,6 +55,10 @@ class Cache:
             warnings.append(f"The cache in .wiki cannot be written ({trouble}), so search is slower.")
         return warnings
 
+    @property
+    def _manifest(self) -> Path | None:
+        return None if self._database.trouble else self.home.cache_dir / "manifest.json"
+
     def warn(self, message: str) -> None:
         if message not in self._notices:
             self._notices.append(message)
@@ -65,28 +70,27 @@ class Cache:
         self._database.run(lambda connection: self._refresh(connection, chosen, progress))
 
     def rebuild(self, progress: Progress | None = None) -> None:
-        self._database.discard()
+        self._database.empty()
         self.refresh(progress=progress)
 
     def _is_complete(self, connection: sqlite3.Connection) -> bool:
-        state = connection.execute("SELECT signature, complete FROM state").fetchall()
-        if not state or state[0][0] != self._signature:
-            self._signature = signature(self.home)
-            if not state or state[0][0] != self._signature:
+        state = read_state(connection)
+        if state.signature != self._signature:
+            self._signature = signature(self.home)  # Ours may be the older one.
+            if state.signature != self._signature:
                 raise Outdated
-        return bool(state[0][1])
+        return state.complete
 
     def _refresh(
         self, connection: sqlite3.Connection, paths: list[str] | None, progress: Progress | None
     ) -> None:
-        manifest = None if self._database.trouble else self.home.cache_dir / "manifest.json"
-        refresher = Refresher(self.home, connection, manifest)
+        refresher = Refresher(self.home, connection, self._manifest)
         unwalked = []
         if not self._is_complete(connection) or paths is None:
             unwalked = refresher.whole_vault(progress)
         if paths:
             refresher.files(paths, progress, trust_stamps=False)
-        refresher.finish()
+        refresher.align_manifest()
         problems = sorted(connection.execute("SELECT path, problem FROM files WHERE problem != ''"))
         self._skipped = unwalked + [f"{path} is not searched: {problem}." for path, problem in problems]
 
@@ -94,10 +98,11 @@ class Cache:
         """Call `read` on one state of the cache, and again if the cache turns out to be damaged."""
 
         def work(connection: sqlite3.Connection) -> Result:
-            if not connection.in_transaction and not self._is_complete(connection):
+            while True:
+                with transaction(connection, write=lock):
+                    if self._is_complete(connection):
+                        return read(connection)
                 self._refresh(connection, None, None)
-            with transaction(connection, write=lock):
-                return read(connection)
 
         return self._database.run(work)
 
@@ -158,10 +163,8 @@ class Cache:
         """The cache's generation and the manifest's."""
 
         def read(connection: sqlite3.Connection) -> tuple[str, str]:
-            own = generation(connection)
-            return own, own if self._database.trouble else manifest_generation(
-                self.home.cache_dir / "manifest.json"
-            )
+            own = read_state(connection).generation
+            return own, manifest_generation(self._manifest) if self._manifest else own
 
         own, listed = self.consult(read)
         # A writer puts the manifest down just before it commits, so a difference counts only under its lock.

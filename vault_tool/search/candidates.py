@@ -10,7 +10,7 @@ from vault_tool.search.schema import CURRENT, REPLACED, RETIRED
 from vault_tool.search.tokens import name_key
 
 POOL = 60
-NAMES, TOPICS = 3.0, 1.0  # Against 1 for the body, which holds the headings too.
+NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.
 _SHORTEST_PREFIX = 4
 
 
@@ -58,8 +58,8 @@ class Weighed(NamedTuple):
 
     query: Query
     rarity: dict[Term, float]  # For the terms that occur at all.
-    unit_weight: float  # Of all its words and characters, those that occur nowhere included.
-    notes: int
+    unit_weight: float  # Of those of its words and characters.
+    known: float  # The share of its words and characters that occur at all.
     average_length: float
 
 
@@ -83,8 +83,10 @@ def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
         if holders:
             rarities[term] = rarity(holders, notes)
             unit_weight += term.unit * term.weight * rarities[term]
-    best = sorted(rarities, key=lambda term: -term.weight * rarities[term])[:MOST_TERMS]
-    return Weighed(query, {term: rarities[term] for term in best}, unit_weight, notes, max(average or 0, 1))
+    for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
+        del rarities[term]
+    known = sum(term.unit for term in rarities) / (sum(term.unit for term in query.terms) or 1)
+    return Weighed(query, rarities, unit_weight, known, max(average or 0, 1))
 
 
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
@@ -114,6 +116,4 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
 def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: bool) -> list[Candidate]:
     body = "body || history" if history else "body"
     sql = f"SELECT rowid, names, topics, {body} FROM words WHERE rowid = ?"
-    return [
-        Candidate._make(row) for note_id in dict.fromkeys(ids) for row in connection.execute(sql, (note_id,))
-    ]
+    return [Candidate(*row) for note_id in dict.fromkeys(ids) for row in connection.execute(sql, (note_id,))]

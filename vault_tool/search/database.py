@@ -1,9 +1,13 @@
-"""A disposable SQLite file: whatever is wrong with it, the work is done again on a new one, or in memory."""
+"""A disposable SQLite file: whatever is wrong with it, the work is done again on an empty one, or in memory.
+
+It has a rollback journal. A write-ahead log would double the writes of a first run, and could not be read
+in a read-only vault.
+"""
 
 import os
 import sqlite3
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
+from contextlib import closing, contextmanager, suppress
 from json import JSONDecodeError
 from pathlib import Path
 from typing import TypeVar
@@ -13,14 +17,8 @@ from vault_tool.model.errors import WikiError
 Result = TypeVar("Result")
 
 _PATIENCE = 900  # Seconds to wait for another process, which may be indexing a very large vault.
-_UNWRITABLE = (
-    sqlite3.SQLITE_READONLY,
-    sqlite3.SQLITE_CANTOPEN,
-    sqlite3.SQLITE_FULL,
-    sqlite3.SQLITE_PERM,
-    sqlite3.SQLITE_IOERR,
-)
-_NEW_FILES = 3  # Tried before the disk is given up on.
+_TRIES_ON_DISK = 3
+_TRIES = 5
 
 
 class Outdated(sqlite3.DatabaseError):
@@ -29,8 +27,6 @@ class Outdated(sqlite3.DatabaseError):
 
 class Unwritable(sqlite3.DatabaseError):
     """A file that belongs with the database cannot be written."""
-
-    sqlite_errorcode = sqlite3.SQLITE_READONLY
 
 
 class Database:
@@ -60,8 +56,9 @@ class Database:
             self._running = False
 
     def _persist(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
-        failures = 0
-        while True:
+        for tries in range(1, _TRIES + 1):
+            if self._was_replaced():
+                self.close()
             try:
                 return work(self._connection or self._connect())
             except sqlite3.ProgrammingError:
@@ -69,16 +66,18 @@ class Database:
             # Damage inside a row shows only when its text is decoded.
             except (sqlite3.DatabaseError, UnicodeDecodeError, JSONDecodeError) as error:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-                if code == sqlite3.SQLITE_BUSY:
-                    raise WikiError("Another process has held the cache for too long.") from None
-                if self.trouble:
-                    raise
-                self.close()
-                failures += 1
-                if failures > _NEW_FILES or (code in _UNWRITABLE and self._is_same_file()):
-                    self.trouble = str(error)
-                elif self._is_same_file():  # Otherwise another process has replaced it already.
-                    self.discard()
+                if code == sqlite3.SQLITE_BUSY or tries == _TRIES:
+                    raise WikiError(
+                        f"The cache in {self.path.parent.name} cannot be used: {error}."
+                    ) from error
+                hopeless = (
+                    code == sqlite3.SQLITE_FULL or isinstance(error, Unwritable) or tries >= _TRIES_ON_DISK
+                )
+                if hopeless and not self.trouble:
+                    self._move_to_memory(str(error))
+                elif not self._was_replaced():
+                    self.empty()
+        raise AssertionError("The last try returns or raises.")
 
     def _find_inode(self) -> int | None:
         try:
@@ -86,37 +85,51 @@ class Database:
         except OSError:
             return None
 
-    def _is_same_file(self) -> bool:
-        return self._inode == self._find_inode()
+    def _was_replaced(self) -> bool:
+        return self._connection is not None and not self.trouble and self._inode != self._find_inode()
 
-    def discard(self) -> None:
+    def _move_to_memory(self, trouble: str) -> None:
         self.close()
+        self.trouble = trouble
+
+    def empty(self) -> None:
+        """Start again: in place if SQLite still can, because that respects the locks of others."""
         try:
-            self.path.unlink(missing_ok=True)
-        except OSError as error:
-            self.trouble = str(error.strerror)
+            with closing(sqlite3.connect(":memory:")) as blank:
+                blank.executescript(self._schema())
+                blank.backup(self._connection or self._connect())
+        except sqlite3.DatabaseError:
+            try:
+                if not self._was_replaced() and not self.trouble:
+                    self.close()
+                    self.path.unlink(missing_ok=True)
+            except OSError as error:
+                self.trouble = str(error.strerror)
+            self.close()
 
     def _connect(self) -> sqlite3.Connection:
         if not self.trouble:
             self._prepare_folder()
-        # A rollback journal, unlike a write-ahead log, lets the file be replaced while others have it open,
-        # and lets a read-only vault be read.
         connection = sqlite3.connect(
             ":memory:" if self.trouble else self.path, _PATIENCE, isolation_level=None
         )
         self._connection, self._inode = connection, self._find_inode()
+        if self.trouble:
+            self._copy_file_into(connection)
         connection.execute("PRAGMA synchronous = NORMAL")
-        connection.execute("PRAGMA secure_delete = FAST")
-        if not self._schema_in(connection):
+        if _is_blank(connection):
             with transaction(connection, write=True):
-                if not self._schema_in(connection):
-                    for statement in self._schema().split(";"):
-                        connection.execute(statement)
+                for statement in self._schema().split(";") if _is_blank(connection) else ():
+                    connection.execute(statement)
         return connection
 
-    @staticmethod
-    def _schema_in(connection: sqlite3.Connection) -> bool:
-        return bool(connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall())
+    def _copy_file_into(self, memory: sqlite3.Connection) -> None:
+        """What was indexed before still saves most of the work."""
+        with (
+            suppress(sqlite3.DatabaseError),
+            closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as file,
+        ):
+            file.backup(memory)
 
     def _prepare_folder(self) -> None:
         folder = self.path.parent
@@ -128,6 +141,10 @@ class Database:
                 (folder / ".gitignore").write_text("*\n")
         except OSError as error:
             self.trouble = str(error.strerror)
+
+
+def _is_blank(connection: sqlite3.Connection) -> bool:
+    return not connection.execute("SELECT 1 FROM sqlite_master LIMIT 1").fetchall()
 
 
 @contextmanager

@@ -5,6 +5,7 @@ import os
 import sqlite3
 from collections.abc import Callable
 from pathlib import Path
+from typing import NamedTuple
 
 from vault_tool.search.database import Unwritable, transaction
 from vault_tool.search.walk import walk
@@ -15,8 +16,17 @@ Progress = Callable[[int, int], None]
 _BATCH = 500  # Files in a transaction: at most this much work is repeated after a kill.
 
 
-def generation(connection: sqlite3.Connection) -> str:
-    return str(connection.execute("SELECT generation FROM state").fetchall()[0][0])
+class State(NamedTuple):
+    signature: str = ""
+    birth: str = ""  # New whenever the cache is emptied.
+    generation: str = ""  # New whenever its contents change.
+    complete: bool = False  # The whole vault has been read since its birth.
+
+
+def read_state(connection: sqlite3.Connection) -> State:
+    return State(
+        *connection.execute("SELECT signature, birth, generation, complete FROM state").fetchone() or ()
+    )
 
 
 def manifest_generation(manifest: Path) -> str:
@@ -24,13 +34,6 @@ def manifest_generation(manifest: Path) -> str:
         return str(json.loads(manifest.read_bytes())["generation"])
     except (OSError, ValueError, LookupError, TypeError):
         return ""
-
-
-def align_manifest(connection: sqlite3.Connection, manifest: Path) -> None:
-    """Call this under the write lock, which is what keeps two processes from crossing."""
-    if manifest_generation(manifest) != (current := generation(connection)):
-        manifest.unlink(missing_ok=True)
-        manifest.write_text(json.dumps({"generation": current}) + "\n")
 
 
 class Refresher:
@@ -41,35 +44,39 @@ class Refresher:
 
     def whole_vault(self, progress: Progress | None) -> list[str]:
         """Returns warnings about what could not be walked."""
-        kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
-        found, warnings = walk(self._home)
-        if found != kept:
-            changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
-            self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
-        return warnings
+        while True:
+            before = read_state(self._connection)
+            kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
+            found, warnings = walk(self._home)
+            if found != kept:
+                changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
+                self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
+            if not before.complete:
+                self._connection.execute("UPDATE state SET complete = 1 WHERE birth = ?", (before.birth,))
+            if read_state(self._connection).birth == before.birth:  # Or another process emptied it meanwhile.
+                return warnings
 
     def files(self, paths: list[str], progress: Progress | None, *, trust_stamps: bool) -> None:
-        from vault_tool.search.indexer import Indexer  # Its parsers are slow to import, and seldom needed.
+        from vault_tool.search.indexer import Indexer  # Most searches find nothing changed.
 
         indexer = Indexer(self._home, self._connection)
         for start in range(0, len(paths), _BATCH):
             with transaction(self._connection, write=True):
                 if indexer.update(paths[start : start + _BATCH], trust_stamps=trust_stamps):
                     self._connection.execute("UPDATE state SET generation = ?", (os.urandom(8).hex(),))
-                    self._align()
+                    self.align_manifest()
             if progress:
                 progress(min(start + _BATCH, len(paths)), len(paths))
 
-    def finish(self) -> None:
-        complete, current = self._connection.execute("SELECT complete, generation FROM state").fetchall()[0]
-        if not complete or (self._manifest and manifest_generation(self._manifest) != current):
-            with transaction(self._connection, write=True):
-                self._connection.execute("UPDATE state SET complete = 1 WHERE NOT complete")
-                self._align()
-
-    def _align(self) -> None:
-        if self._manifest:
+    def align_manifest(self) -> None:
+        if (
+            not self._manifest
+            or manifest_generation(self._manifest) == read_state(self._connection).generation
+        ):
+            return
+        with transaction(self._connection, write=True):  # The lock keeps two processes from crossing.
             try:
-                align_manifest(self._connection, self._manifest)
+                self._manifest.unlink(missing_ok=True)
+                self._manifest.write_text(json.dumps({"generation": read_state(self._connection).generation}))
             except OSError as error:
                 raise Unwritable(error.strerror) from None

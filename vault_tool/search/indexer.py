@@ -7,7 +7,6 @@ from collections.abc import Iterable
 
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
-from vault_tool.search.notes import Note, read_note
 from vault_tool.search.schema import NOTE_TABLES
 from vault_tool.search.tokens import name_key
 from vault_tool.search.walk import ATTACHMENT, UNSETTLED, Finder, is_note, settled_stamp, stamp_of
@@ -69,8 +68,7 @@ class Indexer:
             self._forget(known[0])
         file_id = self._add_file(path, stamp, problem)
         if not problem:
-            note = read_note(path, text, self._home.layout, self._allowed)
-            self._add_note(file_id, path, version, status.st_mtime, note)
+            self._add_note(file_id, path, version, status.st_mtime, text)
         return True
 
     def _forget(self, file_id: int) -> None:
@@ -82,7 +80,10 @@ class Indexer:
         row = (path, link_key(path), stamp, problem)
         return self._connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
 
-    def _add_note(self, file_id: int, path: str, version: str, modified: float, note: Note) -> None:
+    def _add_note(self, file_id: int, path: str, version: str, modified: float, text: str) -> None:
+        from vault_tool.search.notes import read_note  # Slow to import, and not needed to confirm a stamp.
+
+        note = read_note(path, text, self._home.layout, self._allowed)
         level = self._home.layout.level(path)
         entry = (
             *(path, version, note.title, note.wiki_id, note.type, note.status, note.area, level),

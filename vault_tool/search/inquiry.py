@@ -2,23 +2,36 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 
 from vault_tool.search.cache import Cache
-from vault_tool.search.candidates import Filters, Scope, find_candidates, weigh
-from vault_tool.search.query import Query
+from vault_tool.search.candidates import POOL, Filters, Scope, find_candidates, weigh
+from vault_tool.search.database import Result
+from vault_tool.search.fusion import Likeness, fuse
+from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, rank
 from vault_tool.search.schema import CURRENT, INDEX, REPLACED
+from vault_tool.storage.home import Home
 
 _ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.
 _BEST = 3
 
 
 class Inquiry:
-    def __init__(self, cache: Cache, connection: sqlite3.Connection, query: Query, filters: Filters) -> None:
+    def __init__(
+        self,
+        cache: Cache,
+        connection: sqlite3.Connection,
+        query: Query,
+        filters: Filters,
+        likenesses: dict[int, Likeness],
+    ) -> None:
         self.cache = cache
         self.connection = connection
         self.filters = filters
         self.weighed = weigh(connection, query)
+        self._likenesses = likenesses
+        self._best_score = 0.0
 
     def cheapest(self, deepest: int = 3) -> list[Match]:
         """Level 1, and each deeper level for as long as what was found does not suffice."""
@@ -49,6 +62,21 @@ class Inquiry:
         return _best_first(matches)
 
     def _ranked(self, scope: Scope) -> list[Match]:
+        matches = self._by_words(scope)
+        if not self._likenesses:
+            return matches
+        if not self._best_score:  # One scale for all levels, whose hits are merged.
+            everywhere = self._by_words(Scope(range(1, 4), self.filters))
+            self._best_score = everywhere[0].score if everywhere else 1.0
+        condition, values = scope.condition()
+        ids = [row[0] for row in self.connection.execute(f"SELECT id FROM places WHERE {condition}", values)]
+        ids = sorted(self._likenesses.keys() & ids, key=self._likenesses.__getitem__, reverse=True)
+        # Only words can show that a note holds a quoted phrase.
+        ids = [match.id for match in matches] + ([] if self.weighed.query.required else ids[:POOL])
+        near = {note_id: self._likenesses[note_id] for note_id in ids if note_id in self._likenesses}
+        return _best_first(fuse(matches, near, self._best_score, self.weighed.known))
+
+    def _by_words(self, scope: Scope) -> list[Match]:
         return rank(self.weighed, find_candidates(self.connection, self.weighed, scope))
 
     def _place(self, note_id: int) -> int:
@@ -79,6 +107,34 @@ class Inquiry:
             entries = self.cache.with_id(target) or self.cache.named(target)
             paths += self.cache.resolve(target, path) or [entry.path for entry in entries]
         return {row[0] for found in paths for row in run("SELECT id FROM notes WHERE path = ?", (found,))}
+
+
+def inquire(
+    home: Home, cache: Cache, text: str, filters: Filters, answer: Callable[[Inquiry], Result]
+) -> Result:
+    query = parse_query(text)
+    # Embedding can take minutes, so it is done before the cache is held for reading.
+    by_path = _likenesses(cache, text) if home.settings["search.semantic"] else {}
+
+    def ask(connection: sqlite3.Connection) -> Result:
+        notes = connection.execute("SELECT path, id FROM notes") if by_path else ()
+        likenesses = {note_id: by_path[path] for path, note_id in notes if path in by_path}
+        return answer(Inquiry(cache, connection, query, filters, likenesses))
+
+    return cache.consult(ask)
+
+
+def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:
+    try:
+        from vault_tool.search.meaning import likenesses
+
+        return likenesses(cache, text)
+    except ImportError:
+        cache.warn("search.semantic needs `pip install 'vault-tool[semantic]'`, so only words were searched.")
+    except OSError as error:
+        cause = str(error).partition("\n")[0]
+        cache.warn(f"The model for search.semantic cannot be loaded, so only words were searched: {cause}")
+    return {}
 
 
 def _texts(value: object) -> list[str]:

@@ -11,7 +11,7 @@ from vault_tool.model import memory
 from vault_tool.privacy.secrets import redact
 from vault_tool.search import layers
 from vault_tool.search.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
-from vault_tool.search.tokens import tokens_of
+from vault_tool.search.tokens import name_tokens, tokens_of
 from vault_tool.storage.layout import Layout
 
 _SUMMARY_LENGTH = 200
@@ -69,7 +69,7 @@ def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> 
     place = _place(path, fields, layout)
     words = ("", "", "", "")
     if place != UNSEARCHED:
-        names = "\n".join(dict.fromkeys([title, stem, *aliases]))
+        names = [title, stem, *aliases]
         words = _words(names, tags, header, layers.without_marks(body) if wiki_id else body, history)
     return Note(
         title=title,
@@ -97,13 +97,15 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _words(names: str, tags: list[str], header: Header, body: str, history: str) -> tuple[str, str, str, str]:
+def _words(
+    names: list[str], tags: list[str], header: Header, body: str, history: str
+) -> tuple[str, str, str, str]:
     topics = "\n".join([*tags, *_HEADING.findall(f"\n{body}")])
     properties = [
         value for key in header.fields if key not in _UNSEARCHED_KEYS for value in header.texts(key)
     ]
     return (
-        tokens_of(names),
+        name_tokens(names),
         tokens_of(layers.searchable(topics)),
         tokens_of(layers.searchable("\n".join([*properties, body]))),
         tokens_of(layers.searchable(history)),

@@ -35,8 +35,10 @@ def best_passage(
     body = range(body_line - 1, len(lines))
     # A heading only announces its passage, so a line of text that matches as well comes first.
     best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)
-    if near or not worths[best]:
-        best = near - 1 if near else _without_match(lines, body, worths)
+    if 0 < near <= len(lines):
+        best = near - 1
+    elif not worths[best]:
+        best = _without_match(lines, body, worths)
     line = layers.without_footnotes(lines[best]).strip()
     marks = tuple(mark for mark in layers.marks_in(line) if mark in _WARNINGS)
     if len(line) > budget:

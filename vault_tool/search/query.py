@@ -10,7 +10,12 @@ from vault_tool.search.tokens import GAP, is_unspaced, phrase_of, split_tokens
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
 
-WORD, CHARACTER, PAIR, PART, NEIGHBOURS, COMPOUND = 1.0, 1.0, 0.6, 0.3, 0.2, 1.0
+# The weights of terms.
+WORD = 1.0  # Also a character of an unspaced script, and a compound such as `src/app.py`.
+PAIR = 0.4  # Two characters in a row.
+NEIGHBOURS = 0.3  # Two words in a row.
+PART = 0.3  # The `user` of `getUser`.
+WEAK = 0.3  # A factor for a grammatical character, and for a pair that holds one.
 
 _QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
 _ENGLISH_FILLERS = """
@@ -19,12 +24,10 @@ for from had has have he her his how i if in into is it its just ll m me might m
 please re s shall she should so some such t than that the their them then there these they this those to us
 ve very was we were what when where whether which while who whom whose why will with would you your
 """
-# Longest first. A single character is listed only if it is rarely part of a word.
-_CHINESE_FILLERS = (
-    "为什么 怎么样 是什么 什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 多少 是否 请问 我们 哪 谁 吗 呢"
-)
-# These say little alone, but they do occur inside words (目的, 了解), so their pairs are kept.
-_WEAK_CHARACTERS = "的了是在和与有我"
+# Longest first, since they are taken out in this order.
+_CHINESE_FILLERS = "为什么 怎么样 是什么 什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 多少 是否 请问 我们 关于"
+# These say little alone, but they do occur inside words (目的, 了解), so they are kept, at a discount.
+_WEAK_CHARACTERS = "的了是在和与有我个里吗呢哪谁"
 
 
 class Term(NamedTuple):
@@ -45,6 +48,7 @@ class Term(NamedTuple):
 
 class Query(NamedTuple):
     text: str
+    tokens: str  # All of it, in order, with a space at each end.
     terms: tuple[Term, ...]
     required: tuple[Term, ...]
 
@@ -62,8 +66,9 @@ def _run_terms(characters: list[str]) -> list[Term]:
         run = run.replace(filler, GAP)
     terms = []
     for stretch in map(str.split, run.split(GAP)):
-        terms += [Term(c, CHARACTER, unit=True) for c in stretch if c not in _WEAK_CHARACTERS]
-        terms += [Term(" ".join(pair), PAIR) for pair in pairwise(stretch)]
+        weights = {c: WEAK if c in _WEAK_CHARACTERS and len(characters) > 3 else 1 for c in stretch}
+        terms += [Term(c, WORD * weight, unit=weight == 1) for c, weight in weights.items()]
+        terms += [Term(f"{a} {b}", PAIR * min(weights[a], weights[b])) for a, b in pairwise(stretch)]
     return terms
 
 
@@ -78,14 +83,16 @@ def _chunk_terms(chunk: str) -> list[Term]:
         words = list(group)
         if unspaced:
             terms += _run_terms(words)
-        elif len(words) > 1 and all(word.removeprefix("v").isdigit() for word in words):
-            # The 3 of v2.3.1 means nothing alone.
-            terms.append(Term(" ".join(words), WORD, unit=True))
+        elif len(words) > 1 and all(map(str.isdigit, words[words[0] == "v" :])):
+            # The 3 of v2.3.1 means nothing alone, and its v is optional.
+            terms.append(
+                Term(" ".join(words[1:] if words[0] == "v" and words[2:] else words), WORD, unit=True)
+            )
         else:
             kept = [word for word in words if word not in fillers]
             terms += [Term(word, WORD, unit=True) for word in kept]
             if len(words) > 1 and kept:
-                terms.append(Term(" ".join(words), COMPOUND))
+                terms.append(Term(" ".join(words), WORD))
     return terms
 
 
@@ -110,4 +117,4 @@ def parse_query(text: str) -> Query:
     unique: dict[str, Term] = {}
     for term in (*required, *_terms(text)):
         unique.setdefault(term.tokens, term)
-    return Query(text, tuple(unique.values()), required)
+    return Query(text, f" {phrase_of(text)} ", tuple(unique.values()), required)

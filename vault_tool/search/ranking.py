@@ -1,36 +1,92 @@
-"""The second stage of search: scoring the candidates by how fully and how closely they match."""
+"""The second stage of search: BM25, raised for matches that are fuller, closer or in a note's name."""
 
+from itertools import pairwise
 from typing import NamedTuple
 
 from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed
+from vault_tool.search.feedback import agreement
+from vault_tool.search.query import Term
+from vault_tool.search.tokens import GAP, NAME_END
 
-K1, B = 1.2, 0.75
+K1, B = 1.2, 0.5
+# What each signal adds at its best, as a share of the BM25 score.
+FULLNESS = 8.0  # Divided among the words: each of two keywords is needed, each word of a question is not.
+CLOSENESS = 0.2
+OWN_NAME = 1.0
+AGREEMENT = 0.7
+
+_NEAR = 30  # Characters of indexed text, about five words, at which closeness has halved.
+_PLACES_TRIED = 20
 
 
 class Match(NamedTuple):
     id: int
     score: float
     coverage: float  # The share of the question that the note holds, by the rarity of its words.
+    line: int = 0  # Where to look, when its meaning matched and its words did not.
 
 
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
-    matches = [match for candidate in candidates if (match := _match(weighed, candidate))]
+    units = [term for term in weighed.rarity if term.unit]
+    scored = [(match, candidate) for candidate in candidates if (match := _match(weighed, units, candidate))]
+    scored.sort(key=lambda pair: -pair[0].score)
+    matches = [match for match, _ in scored]
+    if not matches or matches[0].coverage > 0.99:
+        return matches
+    # The best note lacks part of the question, so the answer may be put in other words.
+    texts = [(match.score, candidate.names + candidate.body) for match, candidate in scored]
+    shares = agreement(texts, {term.tokens for term in units}, weighed.average_length)
+    matches = [
+        m._replace(score=m.score * (1 + AGREEMENT * share)) for m, share in zip(matches, shares, strict=True)
+    ]
     return sorted(matches, key=lambda match: -match.score)
 
 
-def _match(weighed: Weighed, candidate: Candidate) -> Match | None:
-    _, names, topics, body = candidate
-    if not all(
-        term.needle in names or term.needle in topics or term.needle in body
-        for term in weighed.query.required
-    ):
+def _match(weighed: Weighed, units: list[Term], candidate: Candidate) -> Match | None:
+    names, topics, body = candidate.names, candidate.topics, candidate.body
+    if not all(any(term.needle in text for text in (names, topics, body)) for term in weighed.query.required):
         return None
     damping = K1 * (1 - B + B * body.count(" ") / weighed.average_length)
-    score = covered = 0.0
+    score, covered, counts = 0.0, 0.0, {}
     for term, rarity in weighed.rarity.items():
         needle = term.needle
-        if count := NAMES * names.count(needle) + TOPICS * topics.count(needle) + body.count(needle):
+        counts[term] = body.count(needle)
+        if count := NAMES * names.count(needle) + TOPICS * topics.count(needle) + counts[term]:
             score += term.weight * rarity * count * (K1 + 1) / (count + damping)
             covered += term.unit * term.weight * rarity
+    if not score:
+        return None
     coverage = covered / (weighed.unit_weight or 1)
-    return Match(candidate.id, score * (1 + coverage), coverage) if score else None
+    gaps = [
+        _gap(body, *sorted(pair, key=counts.__getitem__)) for pair in pairwise(t for t in units if counts[t])
+    ]
+    closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(units) - 1, 1)
+    bonus = FULLNESS / max(len(units), 2) * coverage + CLOSENESS * closeness
+    return Match(
+        candidate.id, score * (1 + bonus) * (1 + OWN_NAME * _naming(weighed, units, names)), coverage
+    )
+
+
+def _naming(weighed: Weighed, units: list[Term], names: str) -> float:
+    """The share of the question that is one whole name of the note. To name a note is to ask about it."""
+    whole = (name.removesuffix(f"{GAP} ") for name in names.split(NAME_END)[:-1])
+    worths = [
+        sum(term.weight * weighed.rarity[term] for term in units if term.needle in name)
+        for name in whole
+        if name in weighed.query.tokens
+    ]
+    return max(worths, default=0.0) / (weighed.unit_weight or 1)
+
+
+def _gap(text: str, rarer: Term, other: Term) -> int:
+    """The least distance between two terms that both occur."""
+    needle, neighbour = rarer.needle, other.needle
+    least, at = len(text), -1
+    for _ in range(_PLACES_TRIED):
+        if least <= 0 or (at := text.find(needle, at + 1)) < 0:
+            break
+        if (after := text.find(neighbour, at + 1)) >= 0:
+            least = min(least, after - at - len(needle) + 1)
+        if (before := text.rfind(neighbour, 0, at + 1)) >= 0:
+            least = min(least, at - before - len(neighbour) + 1)
+    return max(least, 0)

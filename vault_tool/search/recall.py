@@ -12,11 +12,11 @@ from vault_tool.model import memory
 from vault_tool.search.answers import UNFILTERED, Hit, checked_limit, hit_for
 from vault_tool.search.cache import Cache
 from vault_tool.search.candidates import Filters, load_candidates
-from vault_tool.search.inquiry import Inquiry
+from vault_tool.search.inquiry import Inquiry, inquire
 from vault_tool.search.keywords import keywords
-from vault_tool.search.query import MOST_CHARACTERS, parse_query
+from vault_tool.search.query import MOST_CHARACTERS
 from vault_tool.search.ranking import Match
-from vault_tool.search.tokens import name_key, phrase_of
+from vault_tool.search.tokens import name_key
 from vault_tool.storage.home import Home
 
 TYPE_BOOSTS = {"anti-pattern": 1.5, "strategy": 0.8, "concept": 0.6}
@@ -56,18 +56,20 @@ def recall(
 ) -> Recollection:
     """Knowledge and raw material for a question, at most `limit` in all. The caller refreshes the cache."""
     most = checked_limit(home, limit)
-    parsed = parse_query(query)
 
-    def answer(connection: sqlite3.Connection) -> Recollection:
-        inquiry = Inquiry(cache, connection, parsed, filters)
+    def answer(inquiry: Inquiry) -> Recollection:
         judge = _Judge(
-            inquiry, [*goals, *_stated_goals(home, cache, connection)], topic, today or date.today()
+            home,
+            inquiry,
+            [*goals, *_stated_goals(home, cache, inquiry.connection)],
+            topic,
+            today or date.today(),
         )
         knowledge, raw = inquiry.cheapest(deepest=2), inquiry.within(range(3, 4))
         for_raw = min(len(raw), max(most - len(knowledge), most // 4))
         return Recollection(judge.best(knowledge, most - for_raw), judge.best(raw, for_raw))
 
-    return cache.consult(answer)
+    return inquire(home, cache, query, filters, answer)
 
 
 def _stated_goals(home: Home, cache: Cache, connection: sqlite3.Connection) -> list[str]:
@@ -86,10 +88,11 @@ def _stated_goals(home: Home, cache: Cache, connection: sqlite3.Connection) -> l
 
 
 class _Judge:
-    def __init__(self, inquiry: Inquiry, goals: list[str], topic: str, today: date) -> None:
+    def __init__(self, home: Home, inquiry: Inquiry, goals: list[str], topic: str, today: date) -> None:
+        self._home = home
         self._inquiry = inquiry
         self._words = keywords(inquiry.weighed.query.text)
-        self._phrase = f" {phrase_of(inquiry.weighed.query.text)} "
+        self._phrase = inquiry.weighed.query.tokens
         self._goal_words = {word for goal in goals for word in keywords(goal[:MOST_CHARACTERS])}
         self._topic = name_key(topic)
         self._today = today
@@ -102,7 +105,9 @@ class _Judge:
             judged.append((match._replace(score=match.score * (1 + bonus)), round(match.score, 4), factors))
         judged.sort(key=lambda item: -item[0].score)
         return [
-            Recalled(**asdict(hit_for(self._inquiry, match)), relevance=relevance, factors=factors)
+            Recalled(
+                **asdict(hit_for(self._home, self._inquiry, match)), relevance=relevance, factors=factors
+            )
             for match, relevance, factors in judged[:count]
         ]
 

@@ -13,8 +13,8 @@ from vault_tool.storage.registers import allowed_file
 CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED = range(5)
 
 _SCHEMA = f"""
-CREATE TABLE state (signature TEXT, generation TEXT, complete INTEGER);
-INSERT INTO state VALUES ('{{signature}}', lower(hex(randomblob(8))), 0);
+CREATE TABLE state (signature TEXT, birth TEXT, generation TEXT, complete INTEGER);
+INSERT INTO state VALUES ('{{signature}}', hex(randomblob(8)), lower(hex(randomblob(8))), 0);
 CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, stamp INTEGER, problem TEXT);
 CREATE INDEX files_by_key ON files (key);
 CREATE INDEX files_with_problems ON files (problem) WHERE problem != '';
@@ -36,7 +36,8 @@ CREATE TABLE links (
 CREATE INDEX links_by_key ON links (key);
 CREATE VIRTUAL TABLE words USING fts5 (
     names, topics, body, history, tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
-)
+);
+INSERT INTO words (words, rank) VALUES ('automerge', 16)
 """
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 

@@ -2,7 +2,7 @@
 
 Scripts that are written without spaces get a token for each character, and `GAP` after each run. Their
 words are then searched as phrases, which needs no dictionary and half the index that pairs would.
-Notes and queries go through the same function. Its loops run in C, over tables that fill as they are used.
+Notes and queries go through the same function. Its main loops run in C, over tables that fill with use.
 """
 
 import re
@@ -14,21 +14,21 @@ import Stemmer
 from vault_tool.search.hanzi import simplified
 
 GAP = "_"
+NAME_END = "|"
 TOKEN_CHARACTERS = "_+#"  # Beside letters and digits, for SQLite's `ascii` tokenizer.
 _OPEN, _CLOSE, _ASIDE = "\x01", "\x02", "\x03"
 _MOST_REMEMBERED = 100_000
+_LONGEST_REMEMBERED = 24  # Bytes. What is longer is seldom met again.
 _LONGEST_STEMMED = 64
 
 _HAN = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
 # Then kana and its marks, Hangul (whose particles are joined to the word), Thai and Lao, Burmese, Khmer.
 _UNSPACED = (*_HAN, (0x3005, 0x30FF), (0xAC00, 0xD7A3), (0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF))
 
-_WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|[^+#]+")
-_HUMP = re.compile(
-    r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])|(?<=^[vV])(?=[0-9])"
-)
+_WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
+_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
 _PUNCTUATION = bytes(
-    code if code > 127 or chr(code).isalnum() or chr(code) in TOKEN_CHARACTERS else 32 for code in range(256)
+    code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256)
 )
 
 
@@ -59,47 +59,57 @@ class _Characters(dict[int, str]):
         return folded
 
 
-class _Words(dict[bytes, bytes]):
+class _Chunks(dict[bytes, str]):
+    """The tokens of a stretch of text between ASCII spaces and punctuation: a word, or a Chinese sentence."""
+
     def __init__(self) -> None:
+        self._characters = _Characters()
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._lock = threading.Lock()  # A stemmer serves one thread at a time.
+
+    def __missing__(self, raw: bytes) -> str:
+        chunk = raw.decode(errors="replace")
+        tokens = self._word(chunk) if raw.isascii() else self._mixed(chunk)
+        if len(raw) <= _LONGEST_REMEMBERED:
+            if len(self) > _MOST_REMEMBERED:
+                self.clear()
+            self[raw] = tokens
+        return tokens
+
+    def _mixed(self, chunk: str) -> str:
+        tokens: list[str] = []
+        for piece in chunk.translate(self._characters).replace(_CLOSE + _OPEN, " ").split(_OPEN):
+            run, _, rest = piece.rpartition(_CLOSE)
+            if run:
+                tokens += (run, GAP)
+            for word in rest.split():
+                tokens.append(self[word.encode()] if word.isascii() else self._word(word))
+        return " ".join(filter(None, tokens))
+
+    def _word(self, text: str) -> str:
+        tokens: list[str] = []
+        aside: list[str] = []
+        for word in _WORD.findall(text):
+            tokens.append(self._stem(word))
+            if len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
+                aside += map(self._stem, parts)
+        return " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
 
     def _stem(self, word: str) -> str:
         word = word.casefold()
         with self._lock:
             return str(self._stemmer.stemWord(word)) if len(word) <= _LONGEST_STEMMED else word
 
-    def __missing__(self, raw: bytes) -> bytes:
-        tokens: list[str] = []
-        aside: list[str] = []
-        for word in _WORD.findall(raw.decode()):
-            tokens.append(self._stem(word))
-            if len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
-                aside += map(self._stem, parts)
-        if len(self) > _MOST_REMEMBERED:
-            self.clear()
-        stems = " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
-        found = self[raw] = stems.encode()
-        return found
 
-
-_CHARACTERS = _Characters()
-_WORDS = _Words()
+_CHUNKS = _Chunks()
 
 
 def split_tokens(text: str) -> tuple[str, str]:
     """The tokens of a text, and aside from them the parts of its identifiers (`getUser`, `utf8`)."""
-    for reserved in (GAP, _OPEN, _CLOSE):
-        text = text.replace(reserved, " ")
-    if not text.isascii():
-        # NFKC is slow on long text, and only half-width kana need it across characters.
-        text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
-        text = " ".join(
-            [line if line.isascii() else line.translate(_CHARACTERS) for line in text.split("\n")]
-        )
-        text = text.replace(_CLOSE + _OPEN, " ").replace(_CLOSE, f" {GAP} ")
-    words = text.encode().translate(_PUNCTUATION).split()
-    pieces = b" ".join(filter(None, map(_WORDS.__getitem__, words))).decode().split(_ASIDE)
+    # NFKC is slow on long text, and only half-width kana need it across characters.
+    text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
+    chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
+    pieces = " ".join(filter(None, map(_CHUNKS.__getitem__, chunks))).split(_ASIDE)
     return "".join(pieces[::2]), "".join(pieces[1::2])
 
 
@@ -114,6 +124,12 @@ def tokens_of(text: str) -> str:
 
 def phrase_of(text: str) -> str:
     return split_tokens(text)[0].removesuffix(f" {GAP}")
+
+
+def name_tokens(names: list[str]) -> str:
+    """Each name's tokens, ended by `NAME_END`, which SQLite takes for a space. Then their parts."""
+    split = dict(map(split_tokens, names))
+    return "".join(f" {tokens} {NAME_END}" for tokens in split if tokens) + "".join(split.values()) + " "
 
 
 def tokens_by_line(text: str) -> list[str]:

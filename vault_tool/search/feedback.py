@@ -1,0 +1,52 @@
+"""Relevance feedback: words that the best hits share point to the other good hits."""
+
+import math
+from collections import Counter
+from collections.abc import Collection
+
+from vault_tool.search.candidates import rarity
+from vault_tool.search.query import is_filler
+
+_FEWEST_NOTES = 20  # Among fewer, what the best hits share is chance.
+_WITNESSES = 5
+_CONSIDERED = 60
+_CLUES = 20
+_CHARACTERS_READ = 4000  # Of each note, which bounds the cost.
+
+
+def agreement(ranked: list[tuple[float, str]], asked: Collection[str], average_length: float) -> list[float]:
+    """For each (score, tokens), best first: from 0 to 1, how much it has of what the best have in common."""
+    support = _shared_words(ranked[:_WITNESSES], asked) if len(ranked) >= _FEWEST_NOTES else {}
+    if len(support) < _CLUES // 4:
+        return [0.0] * len(ranked)
+    bags = [_bag(text) for _, text in ranked]
+    worths = {}
+    for word in sorted(support, key=support.__getitem__, reverse=True)[:_CONSIDERED]:
+        # Rarity among the candidates costs no look-up, and discounts what the whole topic shares.
+        worths[word] = support[word] * rarity(sum(word in bag for bag in bags), len(bags)) ** 2
+    clues = sorted(worths, key=worths.__getitem__, reverse=True)[:_CLUES]
+    totals = []
+    for bag in bags:
+        damping = 0.5 + 0.7 * bag.total() / average_length
+        totals.append(sum(worths[word] * bag[word] / (bag[word] + damping) for word in clues if word in bag))
+    most = max(totals)
+    return [total / most for total in totals]
+
+
+def _bag(tokens: str) -> Counter[str]:
+    return Counter(tokens[:_CHARACTERS_READ].split())
+
+
+def _shared_words(witnesses: list[tuple[float, str]], asked: Collection[str]) -> dict[str, float]:
+    votes: dict[str, list[float]] = {}
+    for score, text in witnesses:
+        bag = _bag(text)
+        trust = (score / witnesses[0][0]) ** 2 / math.sqrt(bag.total() or 1)
+        for word, count in bag.items():
+            if len(word) > 1:  # One character names no topic.
+                votes.setdefault(word, []).append((1 + math.log(count)) * trust)
+    return {
+        word: sum(given)
+        for word, given in votes.items()
+        if len(given) > 1 and word.isalpha() and word not in asked and not is_filler(word)
+    }
