@@ -19,9 +19,13 @@ _ATTRIBUTES = {
     "status": _Attribute("状态", False, "project status, 项目状态, 狀態"),
     "date": _Attribute("日期", False, "decision date, 决策日期"),
     "decision": _Attribute("决定", True, "decision outcome, 决策, 决议, 决策结果, 结论, 決定, 決策"),
-    "version": _Attribute("版本", False, "current version, latest version, 版本号, 当前版本, 最新版本, 版本號"),
+    "version": _Attribute(
+        "版本", False, "current version, latest version, 版本号, 当前版本, 最新版本, 版本號"
+    ),
     "license": _Attribute(
-        "许可证", False, "licence, licenses, 许可, 许可协议, 开源协议, 开源许可, 开源许可证, 授权协议, 許可證, 授權"
+        "许可证",
+        False,
+        "licence, licenses, 许可, 许可协议, 开源协议, 开源许可, 开源许可证, 授权协议, 許可證, 授權",
     ),
     "license-text": _Attribute("许可证文本", True),
     "language": _Attribute(

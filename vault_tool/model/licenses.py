@@ -11,7 +11,10 @@ _FAMILIES = {
     "GPL": r"gpl|general public licen[sc]e",
     "Apache": r"apache|asl(?= ?2)",
     "MIT": r"mit|expat|permission is hereby granted, free of charge, to any person obtaining",
-    "BSD": r"(?:[0234][- ]clause |new |simplified |modified |0)?bsd|redistribution and use in source and binary",
+    "BSD": (
+        r"(?:[0234][- ]clause |new |simplified |modified |0)?bsd"
+        r"|redistribution and use in source and binary"
+    ),
     "ISC": r"isc|permission to use, copy, modify, and/or distribute this software for any",
     "MPL": r"mpl|mozilla public licen[sc]e",
     "EPL": r"epl|eclipse public licen[sc]e",
@@ -33,7 +36,8 @@ _FAMILIES = {
 _UNVERSIONED = {"MIT", "ISC", "Unlicense", "Zlib", "WTFPL", "Proprietary"}
 _BSD_KINDS = {"new": "3", "modified": "3", "simplified": "2"}
 _VERSION = re.compile(
-    r"(?:[ ,(-]|software|licen[sc]e|version|v\.?|第){0,9}+(\d(?:\.\d)?)(?!\d)(\+|[ -]or[ -]later)?", re.IGNORECASE
+    r"(?:[ ,(-]|software|licen[sc]e|version|v\.?|第){0,9}+(\d(?:\.\d)?)(?!\d)(\+|[ -]or[ -]later)?",
+    re.IGNORECASE,
 )
 
 

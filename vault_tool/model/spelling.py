@@ -17,7 +17,9 @@ _DATES = (
     rf"(?<![\d.]){_DAY}[ -]{_MONTH},?[ -](?P<y>\d{{4}})(?!\d)",
     rf"(?<![\d.])(?P<y>\d{{4}})[ -]{_MONTH}[ -]{_DAY}(?!\d)",
 )
-_TOKEN = re.compile(r"(?:[<>=!~]=|[<>^~])(?= ?\d)|\d+(?:\.\d+)*|[^\W\d_\u3040-\u9fff]+(?:\+\+|#(?!\w))?|[^\W_]")
+_TOKEN = re.compile(
+    r"(?:[<>=!~]=|[<>^~])(?= ?\d)|\d+(?:\.\d+)*|[^\W\d_\u3040-\u9fff]+(?:\+\+|#(?!\w))?|[^\W_]"
+)
 
 
 def fold(text: str) -> str:
@@ -65,5 +67,7 @@ def unmarked(text: str) -> str:
     text = re.sub(r"<(https?://[^<>\s]*+)>", r"\1", text)
     text = re.sub(r"<(?:br|/?p|/?div|/?h\d|/?td)\b[^<>]*+>", " ", text, flags=re.IGNORECASE)
     text = re.sub(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>", "", text)
-    text = re.sub(r"\*\*|`|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_.])[*_]{1,2}(?![\w*])|(?<=\.)[*_]$", "", text)
+    text = re.sub(
+        r"\*\*|`|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_.])[*_]{1,2}(?![\w*])|(?<=\.)[*_]$", "", text
+    )
     return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)

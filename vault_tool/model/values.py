@@ -1,7 +1,7 @@
 """When two values are the same, when they agree, and when a quote holds one."""
 
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Iterator
 from functools import lru_cache
 
 from vault_tool.model.attributes import canonical, holds_many
@@ -177,6 +177,12 @@ def _holds(attribute: str, value: str, quote: str) -> bool:
     return _contains(tokens(quote), tokens(value))
 
 
+def _readings(quote: str) -> Iterator[str]:
+    yield quote
+    yield unescaped(quote)
+    yield unescaped(unmarked(quote))
+
+
 def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False) -> bool:
     """Whether the quote contains the value, as whole words.
 
@@ -186,8 +192,7 @@ def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False
     attribute = canonical(attribute)
     if not quote.strip() or not value.strip():
         return False
-    for reading in (lambda: quote, lambda: unescaped(quote), lambda: unescaped(unmarked(quote))):
-        text = reading()
+    for text in _readings(quote):
         if _holds(attribute, value, text):
             return True
         if implied and attribute not in _LICENSES and _implies(attribute, value, text):

@@ -14,7 +14,9 @@ def activity(project_path: str | os.PathLike[str]) -> tuple[str, str] | None:
         return None
     try:
         # Plumbing, which runs none of the programs that a repository's settings can name for `git log`.
-        listed = run_git(folder, "--git-dir=.git", "rev-list", "--format=%at", "--max-parents=0", "HEAD", "--")
+        listed = run_git(
+            folder, "--git-dir=.git", "rev-list", "--format=%at", "--max-parents=0", "HEAD", "--"
+        )
         latest = run_git(folder, "--git-dir=.git", "rev-list", "--format=%at", "--max-count=1", "HEAD", "--")
         times = [int(line) for line in f"{listed}\n{latest}".splitlines() if line.isdigit()]
         return _month(min(times)), _month(max(times))

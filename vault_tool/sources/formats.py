@@ -32,15 +32,21 @@ _ENGLISH_OR_CHINESE = r"(?:[._-](?:en|zh|cn|chs|cht|chinese|english|中文)(?:[_
 _NAMES = {
     "readme": rf"(?:readme|自述|说明){_ENGLISH_OR_CHINESE}(?:{_TEXT})?",
     "license": rf"(?:licen[sc]e|copying(?:\.lesser)?)(?:{_TEXT})?",
-    "license_text": rf"(?:unlicense|licen[sc]e[.-](?:mit|apache|bsd|[al]?gpl|mpl)[\d.-]*|mit-licen[sc]e)(?:{_TEXT})?",
+    "license_text": (
+        rf"(?:unlicense|licen[sc]e[.-](?:mit|apache|bsd|[al]?gpl|mpl)[\d.-]*"
+        rf"|mit-licen[sc]e)(?:{_TEXT})?"
+    ),
     "changelog": rf"(?:change-?log|changes|history|news|release[-_]?notes|releases|更新日志|变更日志)"
     rf"{_ENGLISH_OR_CHINESE}{_TEXT}|changelog|changes|news",
     "dockerfile": r"dockerfile|containerfile",
     "dockerfile_variant": r"dockerfile[.-](?!.*(?:ignore|md)$)[\w.-]+|[\w.-]+\.dockerfile",
     "compose": r"(?:docker-)?compose\.ya?ml",
     "compose_variant": r"(?:docker-)?compose[.-][\w.-]+\.ya?ml",
-    "requirements": r"(?:[\w-]+[-_.])?requirements(?:[-_.][\w.-]+)?\.(?:txt|in)",
-    "": r"cmakelists\.txt|robots\.txt|constraints\.txt|(?:notice|third[-_]?party|licen[sc]e).*",
+    "requirements": (
+        r"(?!.*(?:indirect|lock|frozen))"
+        r"(?:[\w-]+[-_.])?requirements(?:[-_.][\w.-]+)?\.(?:txt|in)"
+    ),
+    "": r".*requirements.*\.txt|cmakelists\.txt|robots\.txt|constraints\.txt|(?:notice|third[-_]?party|licen[sc]e).*",
     "prose": rf".+{_TEXT}",
 }
 _BY_NAME = re.compile("|".join(f"({pattern})" for pattern in _NAMES.values()))

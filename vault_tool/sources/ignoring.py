@@ -18,7 +18,9 @@ def _patterns(line: str) -> list[Any]:
     from pathspec import GitIgnoreSpec
 
     try:
-        return [pattern for pattern in GitIgnoreSpec.from_lines([line]).patterns if pattern.include is not None]
+        return [
+            pattern for pattern in GitIgnoreSpec.from_lines([line]).patterns if pattern.include is not None
+        ]
     except Exception:  # git skips a pattern that it cannot read; pathspec and re raise several kinds.
         return []
 
@@ -84,7 +86,9 @@ class Gate:
 
     def _allows(self, relative: str) -> bool:
         if f"/{relative}".endswith(f"/{GIT_CONFIG}"):
-            return self._rules_in(relative.removesuffix(GIT_CONFIG)) is not None and not self.ignores(relative, ())
+            return self._rules_in(relative.removesuffix(GIT_CONFIG)) is not None and not self.ignores(
+                relative, ()
+            )
         above, slash, _ = relative.rpartition("/")
         rules = self._rules_in(above + slash)
         return rules is not None and not self.ignores(relative, rules) and not never_open(relative)

@@ -17,13 +17,17 @@ _PIECE = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]++")
 _LETTER = rf"[^\W{_HAN}]"
 _JOINED_BEFORE = re.compile(rf"(?:{_LETTER}[-./\\]?|[@$/.\\-])\Z")
 _JOINED_AFTER = re.compile(rf"[-./\\@]?{_LETTER}|[+#(=]")
-_ADDRESS = re.compile(r"(?:https?://|www\.)[!-~]*+|(?<=\]\()[^()\s]*+|</?[a-zA-Z][^<>]*+>|(?m:^ {0,3}\[[^\[\]\n]*+\]:.*+)")
-_KIND_AFTER = re.compile(r"[`*]{0,2} ?(?:(?:project|service|library|package|repo|repository|crate)\b|项目|服务|仓库)")
+_ADDRESS = re.compile(
+    r"(?:https?://|www\.)[!-~]*+|(?<=\]\()[^()\s]*+|</?[a-zA-Z][^<>]*+>|(?m:^ {0,3}\[[^\[\]\n]*+\]:.*+)"
+)
+_KIND_AFTER = re.compile(
+    r"[`*]{0,2} ?(?:(?:project|service|library|package|repo|repository|crate)\b|项目|服务|仓库)"
+)
 _AS_A_VERB = re.compile(r"(?i)\b(?:a|an|to|each|every|any|your|this|that) \Z")
 # Folders are often called this, and so are variables: even a code span is no sign of the project.
-_GENERIC = frozenset(
-    "api app apps backend blog build cli client code common config core data demo doc docs example frontend home lib"
-    " main notes project scripts server service site src test tests tmp tool tools ui utils web website".split()
+_GENERIC = re.compile(
+    "api|apps?|backend|blog|build|cli|client|code|common|config|core|data|demo|docs?|example|frontend|home"
+    "|lib|main|notes|project|scripts|server|service|site|src|tests?|tmp|tools?|ui|utils|web|website"
 )
 _CONTEXT = 60
 
@@ -35,7 +39,10 @@ def _common_words() -> frozenset[str]:
 
 def _is_ordinary(name: str) -> bool:
     parts = name.lower().split()
-    stems = ({part, *(part.removesuffix(end) for end in ("s", "es", "ed", "d", "ing", "er", "r"))} for part in parts)
+    stems = (
+        {part, *(part.removesuffix(end) for end in ("s", "es", "ed", "d", "ing", "er", "r"))}
+        for part in parts
+    )
     return len(name) <= 3 or all(not _common_words().isdisjoint(forms) for forms in stems)
 
 
@@ -83,18 +90,20 @@ def _is_a_mention(name: str, before: str, written: str, after: str) -> bool:
         return (is_marked or len(name) > 2) and _on_word_boundaries(before, written, after)
     if not _is_ordinary(name):
         return True
-    if name.lower() in _GENERIC:
+    if _GENERIC.fullmatch(name.lower()):
         return is_link and bool(re.match(rf"[`*]*+\]\((?:\.\./|https?:[^()]*/){re.escape(name)}/?\)", after))
     # A capital in mid-sentence, or a Latin word in a Chinese sentence, is a name.
     is_capitalised = written == name and not name.islower() and re.search(r"(?:\b[a-z]++|,) \Z", before)
-    in_chinese = written == name and re.search(f"[{_HAN}] ?\\Z", before) and re.match(f" ?[{_HAN}，。、]", after)
+    in_chinese = (
+        written == name and re.search(f"[{_HAN}] ?\\Z", before) and re.match(f" ?[{_HAN}，。、]", after)
+    )
     return bool(is_span or is_link or is_called_one or is_capitalised or in_chinese)
 
 
 def _quoted(text: str, prose: str, start: int, end: int) -> Span:
     """The words around a name, or the name alone where those hold something private."""
     before = re.split(r"\n|[.!?] |[。！？|]|\0", prose[max(start - _CONTEXT, 0) : start])[-1]
-    after = re.split(r"\n|(?<=[.!?]) |(?<=[。！？])|\||\]?\(?\0", prose[end : end + _CONTEXT])[0]
+    after = re.split(r"\n|(?<=[.!?]) |(?<=[。！？])|\||\(?\0", prose[end : end + _CONTEXT])[0]
     before = before.partition(" ")[2] if len(before) == _CONTEXT else before
     after = after.rpartition(" ")[0] if len(after) == _CONTEXT else after
     around = text[max(start - 300, 0) : end + 300]

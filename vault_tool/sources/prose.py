@@ -11,10 +11,14 @@ from vault_tool.sources.document import Span, lines
 
 _RULE = re.compile(r"""([=~^"'`*+#_-])\1{2,}+\s*+$""")
 _ITEM = re.compile(r"\s*+(?:[-*+•]\s|\d++[.)]\s|\|)")
-_HTML_BLOCK = re.compile(r"\s*+</?(?:p|div|h\d|table|tr|td|br|hr|ul|li|details|summary|center)\b", re.IGNORECASE)
-_HTML_CODE = re.compile(r"<(pre|script|style)\b(?:[^<]|<(?!/\1))*+", re.IGNORECASE)
+_HTML_BLOCK = re.compile(
+    r"\s*+</?(?:p|div|h\d|table|tr|td|br|hr|ul|li|details|summary|center)\b", re.IGNORECASE
+)
+_HTML_CODE = re.compile(r"^ {0,3}<(pre|script|style)\b(?:[^<]|<(?!/\1))*+", re.IGNORECASE | re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?=[*_\"”)]{0,3}(?:\s|<|$))")
-_ABBREVIATION = re.compile(r"(?:\b(?:e\.g|i\.e|etc|vs|inc|a\.k\.a|aka|dr|mr|approx)|\s[A-Z]|\.)$", re.IGNORECASE)
+_ABBREVIATION = re.compile(
+    r"(?:\b(?:e\.g|i\.e|etc|vs|inc|a\.k\.a|aka|dr|mr|approx)|\s[A-Z]|\.)$", re.IGNORECASE
+)
 
 
 class Block(NamedTuple):
@@ -76,14 +80,20 @@ def blocks(shown: str) -> Iterator[Block]:
     start = end = 0
     for offset, line in (*lines(shown), (len(shown), "")):
         rule = _RULE.match(line)
-        heading = None if rule else re.match(r" {0,3}(#{1,6})(?:\s++|(?=[\u4e00-\u9fff]))|\s*+<h([1-6])\b[^<>]*+>", line)
+        heading = (
+            None
+            if rule
+            else re.match(r" {0,3}(#{1,6})(?:\s++|(?=[\u4e00-\u9fff]))|\s*+<h([1-6])\b[^<>]*+>", line)
+        )
         if rule and end > start:
             last = max(shown.rfind("\n", start, end) + 1, start)
             if last > start:
                 yield Block(start, shown[start : last - 1])
             yield Block(last, shown[last:end], underlines.setdefault(rule[1], len(underlines) + 1))
             start = end
-        elif end > start and (heading or not line.strip(" \t>") or _ITEM.match(line) or _HTML_BLOCK.match(line)):
+        elif end > start and (
+            heading or not line.strip(" \t>") or _ITEM.match(line) or _HTML_BLOCK.match(line)
+        ):
             yield Block(start, shown[start:end])
             start = end
         if heading:
@@ -95,7 +105,9 @@ def blocks(shown: str) -> Iterator[Block]:
 
 def first_sentence(block: Block, *, at_least: int = 0) -> Block:
     """The block up to the end of a sentence. Stops inside a link, a tag or brackets do not count."""
-    masked = re.sub(r"<[^<>]*+>|\([^()]*+\)|\[[^\[\]]*+\]|`[^`]*+`", lambda m: "x" * len(m[0]), block.text[:2000])
+    masked = re.sub(
+        r"<[^<>]*+>|\([^()]*+\)|\[[^\[\]]*+\]|`[^`]*+`", lambda m: "x" * len(m[0]), block.text[:2000]
+    )
     for stop in _SENTENCE_END.finditer(masked):
         abbreviated = stop[0] == "." and _ABBREVIATION.search(masked[max(stop.start() - 8, 0) : stop.start()])
         if not abbreviated and stop.end() >= at_least:

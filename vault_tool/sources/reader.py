@@ -38,7 +38,7 @@ def _read(path: str, limit: int) -> bytes:
 
 
 def _cause(error: Exception) -> str:
-    return (error.strerror if isinstance(error, OSError) else "") or str(error)
+    return (error.strerror if isinstance(error, OSError) else "") or str(error) or type(error).__name__
 
 
 class SourceReader:
@@ -56,7 +56,9 @@ class SourceReader:
     def _content(self, id: str, path: str) -> bytes:
         if id not in self._contents:
             # Collected material, such as a long conversation, may be far larger than a README.
-            self._contents[id] = _read(path, formats.SIZE_LIMIT * (25 if id.startswith(f"{RAW_SOURCE}/") else 1))
+            self._contents[id] = _read(
+                path, formats.SIZE_LIMIT * (25 if id.startswith(f"{RAW_SOURCE}/") else 1)
+            )
         return self._contents[id]
 
     def _text(self, id: str, path: str) -> str:
@@ -77,8 +79,10 @@ class SourceReader:
 
             by_name = "git_config" if file.id.endswith(GIT_CONFIG) else formats.format_of(Path(file.id).name)
             try:
-                self._readings[file] = extract(file.format or by_name, self._text(file.id, file.path), file.id)
-            except (OSError, ValueError) as error:
+                self._readings[file] = extract(
+                    file.format or by_name, self._text(file.id, file.path), file.id
+                )
+            except Exception as error:  # One odd file must not stop the scan of all the others.
                 self._readings[file] = Reading(error=_cause(error))
         return self._readings[file]
 
@@ -119,7 +123,9 @@ class SourceReader:
                 return self._identify_path(unquote(url.path)) if url.netloc in ("", "localhost") else None
             if self.exists(given):
                 return given
-            return self._identify_path(os.path.expanduser(given)) or (given if self.local_path(given) else None)
+            return self._identify_path(os.path.expanduser(given)) or (
+                given if self.local_path(given) else None
+            )
         except (OSError, ValueError):
             return None
 

@@ -90,7 +90,9 @@ class _Walk:
         for draft in self.drafts:
             title = os.path.basename(draft.path) or gate.name
             files = tuple(sorted(draft.files))
-            self.projects.append(Project(self._id(draft.prefix), title, draft.path, files, digest(*draft.marks)))
+            self.projects.append(
+                Project(self._id(draft.prefix), title, draft.path, files, digest(*draft.marks))
+            )
         return self.saw_a_file
 
     def _id(self, relative: str) -> str:
@@ -131,7 +133,11 @@ class _Walk:
                 continue
             is_folder = entry.is_dir(follow_symlinks=False)
             self.saw_a_file |= not is_folder
-            if is_foreign(name) or entry.path in self.source_roots if is_folder else not formats.named_format(name):
+            if (
+                is_foreign(name) or entry.path in self.source_roots
+                if is_folder
+                else not formats.named_format(name)
+            ):
                 continue
             if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
                 self.warnings.append(f"{self._id(relative)!a} is skipped: its name is not plain text.")
@@ -154,7 +160,9 @@ class _Walk:
             if repository:
                 self._repository(project)
             return folder._replace(project=project, component=folder.prefix)
-        if manifest and formats.DOC_FOLDERS.isdisjoint(folder.prefix[len(folder.component) :].lower().split("/")):
+        if manifest and formats.DOC_FOLDERS.isdisjoint(
+            folder.prefix[len(folder.component) :].lower().split("/")
+        ):
             return folder._replace(component=folder.prefix)
         return folder
 
@@ -189,7 +197,9 @@ class _Walk:
                 kind = formats.LESSER[kind]
             project.spoken_for.add((folder.component, kind))
             component = folder.component[len(project.prefix) :].rstrip("/")
-            project.files.append(SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind))
+            project.files.append(
+                SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind)
+            )
             project.mark(relative, status)
         elif kind in formats.PROSE:
             self.loose.append(SourceFile(self._id(relative), entry.path, "", True, "prose"))

@@ -8,11 +8,15 @@ from vault_tool.sources.prose import Block, blocks, plain, visible
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _VERSION = re.compile(
-    r"[\W_]*+(?:(?:[^\W\d][\w@/.-]*+|\d{4}-\d\d-\d\d)[\s:,：-]++\[?){0,2}?(?:版本)?[vV]?"
+    r"[\W_]*+(?:(?:[^\W\d][\w@/.-]*+|\d{4}-\d\d-\d\d)[\s:,：-]++\[?){0,4}?(?:版本)?[vV]?"
     r"(\d++(?:\.\d++)++(?:[-.]?(?:alpha|beta|rc|dev|post|pre|next|a|b|M)(?:[.-]?\d++|\b))?)(?![\w.]*?x)"
 )
+_ANNOUNCEMENT = re.compile(r"(?i)(?:version |release |changes in |v)\d[\w.-]*+:?")
+_TOPIC = re.compile(r"(?i)\b(?:from|to|with|for|of|on|since|python|java|jdk|node|support|drop\w*)\b")
 _UNRELEASED = re.compile(r"(?i)unreleased|not yet released|in development|\btbd\b|pending|未发布")
-_DATE_LINE = re.compile(r"(?i)\W*+(?:released?(?: on| date)?|date|发布(?:于|日期|时间)?)?\W*+\d{4}-\d\d-\d\d")
+_DATE_LINE = re.compile(
+    r"(?i)\W*+(?:released?(?: on|[ -]date)?|date|发布(?:于|日期|时间)?)?\W*+\d{4}-\d\d-\d\d"
+)
 
 
 def read(document: Document) -> None:
@@ -21,8 +25,9 @@ def read(document: Document) -> None:
         line = block.text.partition("\n")[0][:400]
         title = iso_dates(plain(line))
         version, date = _VERSION.match(title), _DATE.search(title)
-        # Outside a heading, only a short line with both a version and a date announces a release.
-        if not version or not (block.level or (date and len(title) < 60 and not block.is_item)):
+        # Outside a heading, only a short line with a date, or with nothing else, announces a release.
+        announced = (date and len(title) < 60) or _ANNOUNCEMENT.fullmatch(title)
+        if not version or not (block.level or (announced and not block.is_item)):
             continue
         below = following.text.partition("\n")[0][:100] if not following.level else ""
         if _UNRELEASED.search(title) or _UNRELEASED.match(plain(below)):
@@ -30,6 +35,6 @@ def read(document: Document) -> None:
         end = block.start + len(line)
         if not date and _DATE_LINE.match(dated := iso_dates(plain(below))):
             date, end = _DATE.search(dated), following.start + len(below)
-        if not date and len(title[version.end() :].split()) > 3 and version.start(1) > 8:
+        if not date and _TOPIC.search(title, 0, version.start(1)):
             continue  # "Upgrading from 1.2 to the new API" is a topic.
         document.add("release", f"{version[1]} ({date[0]})" if date else version[1], (block.start, end))

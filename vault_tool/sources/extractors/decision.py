@@ -19,7 +19,9 @@ def read(document: Document) -> None:
         elif attribute in ("status", "decision") and under_heading:
             sentence = first_sentence(Block(span[0], document.text[span[0] : span[1]]))
             text = plain(sentence.text)
-            found.setdefault(attribute, (text.rstrip(".。") if attribute == "status" else text, sentence.span))
+            found.setdefault(
+                attribute, (text.rstrip(".。") if attribute == "status" else text, sentence.span)
+            )
         elif attribute in ("status", "decision", "title"):
             found.setdefault(attribute, (value, span))
     if heading := next((block for block in outline if block.level), None):

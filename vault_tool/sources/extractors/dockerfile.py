@@ -5,7 +5,9 @@ import re
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document
 
-_FROM = re.compile(r"^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+([^\s@]++)\S*+(?:[ \t]++AS[ \t]++(\S++))?", re.I | re.M)
+_FROM = re.compile(
+    r"^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+([^\s@]++)\S*+(?:[ \t]++AS[ \t]++(\S++))?", re.I | re.M
+)
 
 
 def tag_version(image: str) -> str:

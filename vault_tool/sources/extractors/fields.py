@@ -6,6 +6,7 @@ from vault_tool.model.licenses import licenses_in
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.license import identify
+from vault_tool.sources.prose import Block, first_sentence
 from vault_tool.sources.structured import Node
 
 _PLACEHOLDER = re.compile(
@@ -16,14 +17,22 @@ _PLACEHOLDER = re.compile(
 _ORGANIZATION = re.compile(
     r"\b(?:contributors?|developers?|devs|authors|maintainers|team|community|project|foundation|group|labs?|inc|ltd"
     r"|llc|gmbh|corp|corporation|company|co|limited|software|technolog(?:y|ies)|systems|services|studios?|org|com"
-    r"|io|university|institute|authority|committers|platforms?|open source|google|microsoft|facebook|meta|amazon"
+    r"|io|university|institute|authority|committers|platforms?|open source|google"
+    r"|microsoft|facebook|meta|amazon"
     r"|alibaba|tencent|baidu|bytedance|vercel|github)\b|团队|公司|社区|小组|工作室|实验室|大学|贡献者|[组部]$",
     re.IGNORECASE,
 )
-_ASIDE = re.compile(r"<[^<>]*+>|[(（][^()（）]*+[)）]|(?<![^\s,，、])[^\s,，、@]*+@[^\s,，、]++|https?://\S++")
+_BETWEEN_NAMES = re.compile(r"[,，](?! ?(?:Inc|Ltd|LLC|Jr|Sr)\b)|[;；、&/\n]| and ")
+_ASIDE = re.compile(
+    r"<[^<>]*+>|[(（][^()（）]*+[)）]|(?<![^\s,，、])[^\s,，、@]*+@[^\s,，、]++|https?://\S++"
+)
 
 
 def add_text(document: Document, attribute: str, value: str, span: Span) -> None:
+    if attribute == "description" and len(value) > 200:
+        value = first_sentence(Block(0, value), at_least=20).text
+        ending = document.text.find(value[-12:].rpartition("\n")[2], span[0] + len(value) - 12, span[1])
+        span = span if ending < 0 else (span[0], ending + len(value[-12:].rpartition("\n")[2]))
     if not _PLACEHOLDER.fullmatch(value.strip()):
         document.add(attribute, value, span)
 
@@ -36,14 +45,16 @@ def add_license(document: Document, value: str, span: Span) -> None:
     if len(value) > 100:  # Some manifests hold the whole text.
         if found := identify(document.text[span[0] : span[1]]):
             document.add("license", found[0], (span[0] + found[1][0], span[0] + found[1][1]))
-    elif licenses_in(value) or not re.search(r"(?i)\bsee\b|^licen[sc]e|^copying|dual|^file:|copyright", value):
+    elif len(named := licenses_in(value)) == 1 and not re.search(r"(?i)\b(?:or|and|with|only)\b|-0\b", value):
+        document.add("license", str(named[0]), span)
+    elif named or not re.search(r"(?i)\bsee\b|^licen[sc]e|^copying|dual|^file:|copyright", value):
         add_text(document, "license", value, span)
 
 
-def add_people(document: Document, attribute: str, names: str, span: Span) -> None:
+def add_people(document: Document, attribute: str, names: str, span: Span, *, single: bool = True) -> None:
     """Names only. The quote ends with the name, so that no address comes along."""
-    names = _ASIDE.sub(",", names[:1000])
-    for name in re.split(r"[,，](?! ?(?:Inc|Ltd|LLC|Jr|Sr)\b)|[;；、&/\n]| and ", names):
+    one_name = single and re.fullmatch(r"[A-Z][a-z]++, [A-Z][a-z]++", names)  # Surname, given name.
+    for name in [names] if one_name else _BETWEEN_NAMES.split(_ASIDE.sub(",", names[:1000])):
         name = name.strip(" \t\"'-:：")
         if not re.search(r"[^\W\d_]", name) or len(name.split()) > 6 or _PLACEHOLDER.fullmatch(name):
             continue

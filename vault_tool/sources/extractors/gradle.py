@@ -11,13 +11,15 @@ _CONFIGURATION = (
     r"|[aA]nnotationProcessor|kapt|ksp|developmentOnly))[ \t(]++"
 )
 _DEPENDENCY = re.compile(
-    _CONFIGURATION + r"""(?:(?:platform\()?["'](?P<name>[\w.-]++:[\w.-]++)(?::(?P<version>[^"'\n:@]*+))?[^"'\n]*+["']"""
+    _CONFIGURATION
+    + r"""(?:(?:platform\()?["'](?P<name>[\w.-]++:[\w.-]++)(?::(?P<version>[^"'\n:@]*+))?[^"'\n]*+["']"""
     r"""|group ?[:=] ?["'](?P<group>[\w.-]++)["'], *+name ?[:=] ?["'](?P<artifact>[\w.-]++)["']"""
     r"""(?:, *+version ?[:=] ?["'](?P<stated>[^"'\n]*+)["'])?|libs\.(?P<alias>[\w.]++))\){0,2}"""
 )
 _FIELD = re.compile(r"""^(version|description) ?=? ?["']([^"'$\n]++)["']""", re.MULTILINE)
 _JAVA = re.compile(
-    r"""(?:sourceCompatibility ?=? ?(?:JavaVersion\.VERSION_|["'])?|JavaLanguageVersion\.of\(|jvmToolchain\()"""
+    r"""(?:sourceCompatibility ?=? ?(?:JavaVersion\.VERSION_|["'])?"""
+    r"""|JavaLanguageVersion\.of\(|jvmToolchain\()"""
     r"""(\d++(?:[._]\d++)?)["')]?"""
 )
 _PLUGINS = {

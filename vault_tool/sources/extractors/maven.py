@@ -42,7 +42,10 @@ def _parse(text: str) -> _Element:
     reached = [0, 0]
 
     def offset() -> int:
-        reached[:] = parser.CurrentByteIndex, reached[1] + len(content[reached[0] : parser.CurrentByteIndex].decode())
+        reached[:] = (
+            parser.CurrentByteIndex,
+            reached[1] + len(content[reached[0] : parser.CurrentByteIndex].decode()),
+        )
         return reached[1]
 
     def opened(tag: str, _: object) -> None:
@@ -74,7 +77,9 @@ def read(document: Document) -> None:
         add_license(document, name.text, name.span)
     for name in project.all("developers/developer/name"):
         add_people(document, "author", name.text, name.span)
-    add_text(document, "organization", project.at("organization/name").text, project.at("organization/name").span)
+    organization = project.at("organization/name")
+    if all(finding.value != organization.text for finding in document.findings):
+        add_text(document, "organization", organization.text, organization.span)
     _language(document, project)
     for dependency in project.all("dependencies/dependency"):
         _dependency(document, dependency)
@@ -84,12 +89,18 @@ def read(document: Document) -> None:
 
 def _language(document: Document, project: _Element) -> None:
     settings = [project.at(f"properties/{name}") for name in _JAVA]
-    settings += [s for tag in ("release", "source") for s in project.all(f"build/plugins/plugin/configuration/{tag}")]
+    settings += [
+        s for tag in ("release", "source") for s in project.all(f"build/plugins/plugin/configuration/{tag}")
+    ]
     java = next((setting for setting in settings if re.fullmatch(r"[\d.]+", setting.text)), None)
     if java:
         document.add("runtime", f"Java >={java.text}", java.span)
     plugins = {plugin.text: plugin for plugin in project.all("build/plugins/plugin/artifactId")}
-    others = {name: plugins[tool] for name in ("Kotlin", "Scala") if (tool := f"{name.lower()}-maven-plugin") in plugins}
+    others = {
+        name: plugins[tool]
+        for name in ("Kotlin", "Scala")
+        if (tool := f"{name.lower()}-maven-plugin") in plugins
+    }
     for name, element in (others or {"Java": java or project.at("artifactId")}).items():
         document.add("language", name, element.span)
 

@@ -1,5 +1,7 @@
 """package.json."""
 
+import re
+
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.fields import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.structured import Node, parse_json
@@ -10,6 +12,9 @@ _DEPENDENCIES = {
     "optionalDependencies": "optional-dependency",
     "devDependencies": "dev-dependency",
 }
+_COMPILES = re.compile(
+    r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx)\b|\.ts\b"
+)
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 
 
@@ -40,12 +45,20 @@ def read(document: Document) -> None:
 
 
 def _language(document: Document, package: Node) -> None:
-    for key in ("dependencies", "devDependencies"):
-        if (compiler := package.at(key, "typescript")).text:
-            document.add("language", "TypeScript", compiler.span)
-            return
+    tools = {
+        name: node for key in ("dependencies", "devDependencies") for name, node in package.at(key).entries()
+    }
+    if len(package.data) < 5 and not (package.at("name").text or tools):
+        return  # A stub that only points an import at a file.
+    scripts = " ".join(script.text for name, script in package.at("scripts").entries() if "test" not in name)
+    # Many JavaScript projects install the compiler only to check their type declarations.
+    if "typescript" in tools and (not scripts or _COMPILES.search(scripts)):
+        document.add("language", "TypeScript", tools["typescript"].span)
+        return
     # A package.json with nothing to run or import only holds tools for a project in another language.
     for key in ("main", "module", "type", "bin", "exports", "dependencies"):
         if (node := package.at(key)).data:
-            document.add("language", "JavaScript", node.span if node.text else document.narrowed(node.span, key))
+            document.add(
+                "language", "JavaScript", node.span if node.text else document.narrowed(node.span, key)
+            )
             return

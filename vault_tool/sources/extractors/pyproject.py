@@ -11,13 +11,20 @@ def read(document: Document) -> None:
     project, poetry = root.at("project"), root.at("tool", "poetry")
     for table in (project, poetry):
         _about(document, table)
-    python = project.at("requires-python") if project.at("requires-python").text else poetry.at("dependencies", "python")
+    python = (
+        project.at("requires-python")
+        if project.at("requires-python").text
+        else poetry.at("dependencies", "python")
+    )
     if python.text.strip("*"):
         document.add("runtime", f"Python {python.text}", python.span)
     if declared := next((n for n in (python, project, poetry, root.at("build-system")) if n.data), None):
         document.add("language", "Python", declared.span)
 
-    lists = [("dependency", project.at("dependencies")), ("dev-dependency", root.at("tool", "uv", "dev-dependencies"))]
+    lists = [
+        ("dependency", project.at("dependencies")),
+        ("dev-dependency", root.at("tool", "uv", "dev-dependencies")),
+    ]
     for extra, listed in project.at("optional-dependencies").entries():
         lists.append(("dev-dependency" if is_for_development(extra) else "optional-dependency", listed))
     for groups in (root.at("dependency-groups"), root.at("tool", "pdm", "dev-dependencies")):
@@ -44,8 +51,8 @@ def _about(document: Document, table: Node) -> None:
             add_node(document, "homepage", url)
         elif key.lower() in ("repository", "source", "source code") and url.text:
             add_node(document, "repository", url)
-    for name, script in (*table.at("scripts").entries(), *table.at("gui-scripts").entries()):
-        document.add("command", name, script.span)
+    for command, script in (*table.at("scripts").entries(), *table.at("gui-scripts").entries()):
+        document.add("command", command, script.span)
 
 
 def _poetry_dependencies(document: Document, poetry: Node) -> None:

@@ -28,7 +28,9 @@ _KINDS = {
     "database": ("database", "service"),
     "framework": ("framework",),
 }
-_NEGATION = re.compile(r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划")
+_NEGATION = re.compile(
+    r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划"
+)
 # A design note has its own version, status, date and author.
 _BEYOND_README = NAMING | {"maintainer"}
 
@@ -50,20 +52,21 @@ def read_overview(document: Document) -> None:
 def _add(document: Document, statement: Statement) -> None:
     attribute, value, span, section, under_heading = statement
     value = value.strip().rstrip(".。;；")
-    is_title = document.text.find(section, 0, 200) >= 0 and not document.text[:200].partition(section)[0].strip("#= \n")
-    if not value or len(value) > 200 or (_ELSEWHERE.search(section) and not is_title):
+    if not value or len(value) > 200 or _ELSEWHERE.search(section):
         return
     if attribute in NAMING:
         if not under_heading or len(value.split()) <= 5:
             _add_technologies(document, statement._replace(value=value))
     elif attribute == "license":
         named = licenses_in(fold(value))
-        if named and not (under_heading and re.search(r"(?i)\b(?:docs|documentation|logo|icons?|font)\b|文档", value)):
-            short = len(value) <= 30 and not under_heading
-            _add_license(document, value if short else " OR ".join(map(str, named)), statement)
+        if named and not (
+            under_heading and re.search(r"(?i)\b(?:docs|documentation|logo|icons?|font)\b|文档", value)
+        ):
+            joint = " AND " if " AND " in value else " OR "
+            _add_license(document, joint.join(map(str, named)), statement)
     elif attribute in ("author", "maintainer"):
         if _are_names(value):
-            add_people(document, attribute, re.split(r" [-–—] ", value)[0], span)
+            add_people(document, attribute, re.split(r" [-–—] ", value)[0], span, single=False)
     elif not under_heading and _fits(attribute, value):
         add_text(document, attribute, statement.value if attribute == "description" else value, span)
 
@@ -76,6 +79,8 @@ def _add_license(document: Document, value: str, statement: Statement) -> None:
 
 
 def _are_names(value: str) -> bool:
+    if re.match(r"(?i)see\b|[详参]?见", value):
+        return False
     names = re.sub(r"<[^<>]*+>|[(（][^()（）]*+[)）]", "", re.split(r" [-–—] ", value)[0])
     for name in re.split(r"[,，、;&/]| and ", names):
         words = [word for word in name.split() if "@" not in word and word not in ("van", "von", "de", "der")]

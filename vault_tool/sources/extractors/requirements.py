@@ -7,8 +7,13 @@ from packaging.requirements import InvalidRequirement, Requirement
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.fields import add_dependency
 
-_DEVELOPMENT = re.compile(r"dev|test|doc|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b")
-_ENTRY = re.compile(r"^[ \t]*+([A-Za-z0-9][^\n#\\]*+)((?:\\\n[^\n\\]*+|#[^\n]*+|\n[ \t]++#[^\n]*+)*+)", re.MULTILINE)
+_DEVELOPMENT = re.compile(
+    r"dev|test|doc(?!ker|x)|local|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b"
+)
+_MAIN = re.compile(r"base|default|main|prod|common|core|runtime|app|requirements")
+_ENTRY = re.compile(
+    r"^[ \t]*+([A-Za-z0-9][^\n#\\]*+)((?:\\\n[^\n\\]*+|#[^\n]*+|\n[ \t]++#[^\n]*+)*+)", re.MULTILINE
+)
 
 
 def is_for_development(group: str) -> bool:
@@ -31,6 +36,8 @@ def read(document: Document) -> None:
     *folders, name = document.id.split("/")[1:] or [document.name]
     in_docs = folders[-1:] in (["doc"], ["docs"])
     attribute = "dev-dependency" if in_docs or is_for_development(name) else "dependency"
+    if attribute == "dependency" and folders[-1:] == ["requirements"] and not _MAIN.match(name):
+        attribute = "optional-dependency"
     for entry in _ENTRY.finditer(document.text):
         via = entry[2].partition("# via")[2]
         if via and not re.search(r"-r |\(\S+\.(?:toml|py|cfg)\)", via):

@@ -27,7 +27,9 @@ def _add(document: Document, key: str, value: str, span: Span) -> None:
     elif key in _LISTS:
         add_requirement(document, _LISTS[key], value, span)
     elif key == "extras_require":
-        add_requirement(document, "dev-dependency" if is_for_development(group) else "optional-dependency", value, span)
+        add_requirement(
+            document, "dev-dependency" if is_for_development(group) else "optional-dependency", value, span
+        )
     elif key == "entry_points" and group in ("console_scripts", "gui_scripts"):
         document.add("command", value.partition("=")[0], span)
 

@@ -1,4 +1,4 @@
-"""`key: value` statements in prose: header fields, lines, list items, two-column tables and short sections."""
+"""`key: value` statements: header fields, lines, list items, two-column tables and short sections."""
 
 import re
 from collections.abc import Iterator
@@ -18,7 +18,7 @@ class Statement(NamedTuple):
     attribute: str
     value: str
     span: Span
-    section: str = ""  # The heading above it.
+    section: str = ""  # The heading above it, unless that is the document's title.
     under_heading: bool = False  # The heading is the key, so the value may be a whole sentence.
 
 
@@ -49,9 +49,11 @@ def _in_block(block: Block, section: str) -> Iterator[Statement]:
 def statements(document: Document, outline: list[Block]) -> Iterator[Statement]:
     yield from _in_header(document)
     section, key, listing = "", "", False
+    title = next((block for block in outline if block.level), None)
     for block, following in zip(outline, [*outline[1:], Block(0, "")], strict=False):
         if block.level:
-            section, key, listing = plain(block.text), _attribute(block.text), False
+            section = "" if block is title and block.level == 1 else plain(block.text)
+            key, listing = _attribute(block.text), False
             yield from _in_block(block, section)
             continue
         is_table_head = block.text.lstrip().startswith("|") and re.fullmatch(r"[\s|:-]++", following.text)

@@ -1,28 +1,37 @@
 """The sentence with which a README says what the project is."""
 
 import re
+from collections.abc import Iterator
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.prose import Block, first_sentence, plain
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _INTRODUCTION = re.compile(
-    r"\W*+(?:about|overview|introduction|intro|description|summary|what is|what's|(?:项目)?(?:简介|介绍|概述|描述)|关于)",
+    r"\W*+(?:about|overview|intro|description|summary|what is (?:it|this)"
+    r"|(?:项目)?(?:简介|介绍|概述|描述)|关于)",
     re.IGNORECASE,
 )
+# Notices, instructions, advertisements and the text that project generators leave.
 _NOT_A_SUMMARY = re.compile(
-    r"^\W*+(?:note|warning|important|tip|caution|notice|news|update|deprecated|see|please|check out|visit|read"
-    r"|click|join|follow|thanks?|welcome|copyright|licensed|install|run|to |if |for |you |we |our |looking for"
-    r"|table of contents|(?:the |full |api )?doc(?:s|umentation)|english|translations?)(?!\w{2})(?<!forg)"
-    r"|^\W*+(?:注意|提示|警告|欢迎|请|如果|点击|详见|感谢|目录|本文档|中文|简体中文|文档)"
-    r"|\b(?:sponsor|donat|discord|bootstrapped with|this template|this readme|this document|this repo(?:sitory)? has"
-    r"|scroll down|stand with)|赞助|交流群|公众号|扫码|https?://|^\[!|^:\w+:",
+    r"^\W*+(?:(?:note|warning|important|tip|caution|notice|news|update|deprecated|docs?|documentation) ?[:!]"
+    r"|(?:see|please|check out|visit|read (?:the|more|this)|click here|join (?:us|our)|follow|thanks?|welcome"
+    r"|copyright|licensed|install (?:it|with|the)|run the|to|if|for|you|looking for|table of contents|english"
+    r"|(?:the |full |api )++(?:docs|documentation))\b"
+    r"|注意|提示|警告|欢迎|请[^求]|如果|点击|详见|感谢|目录$|本文档|中文文档|简体中文|支持 )"
+    r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template|readme|document)\b|scroll down"
+    r"|stand with|is a project with)"
+    r"|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )
-_LINK = re.compile(r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\](?:\([^()]*+\)|\[[^\[\]]*+\])?|<a\b[^<>]*+>[^<]*+|\|[\w -]++\|_?")
-_LEADING_MARKUP = re.compile(
-    r"(?:[\s>]|</?(?:p|div|img|br|a|picture|source|h\d|center)\b[^<>]*+>|\[?!\[[^\[\]]*+\](?:\]?(?:\([^()]*+\)|\[[^\[\]]*+\]))*+)*+"
+_LINK = re.compile(
+    r"\[(?:[^\[\]]|\[[^\[\]]*+\])*+\](?:\([^()]*+\)|\[[^\[\]]*+\])?|<a\b[^<>]*+>[^<]*+|\|[\w -]++\|_?"
 )
+_LEADING_MARKUP = re.compile(
+    r"(?:[\s>]|</?(?:p|div|img|br|a|picture|source|h\d|center)\b[^<>]*+>"
+    r"|\[?!\[[^\[\]]*+\](?:\]?(?:\([^()]*+\)|\[[^\[\]]*+\]))*+)*+"
+)
+_SECTION = re.compile(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性")
 LONGEST = 300
 
 
@@ -37,12 +46,23 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     rest = Block(block.start + skipped, block.text[skipped:])
     # A line of facts may follow the summary without a blank line between them.
     rest = rest._replace(text=re.split(r"\n(?=[^\n:：]{1,20}(?:：|:\W?\W?\s))", rest.text, maxsplit=1)[0])
-    sentence = first_sentence(rest, at_least=12)
+    sentence = first_sentence(rest, at_least=6 if _HAN.search(rest.text[:12]) else 12)
     text = plain(sentence.text)
+    text = re.sub(r"(?<!\w)\[([^\[\]!]++)\]", r"\1", text)  # A link whose target is defined further down.
     text = re.sub(r"^(?::\w+: |[^\w\"“'(\[@.《])+", "", text)
-    is_navigation = _weight(plain(_LINK.sub("", block.text[:2000]))) < 2 or len(re.findall(r"[|·•｜]", text)) > 1
+    is_navigation = (
+        _weight(plain(_LINK.sub("", block.text[:2000]))) < 2 or len(re.findall(r"[|·•｜]", text)) > 1
+    )
     is_field = re.match(r"[^:：]{1,20}[:：]", text) and _weight(text) < 6
-    if is_navigation or is_field or _weight(text) < 3 or _NOT_A_SUMMARY.search(text) or len(text) > LONGEST:
+    is_advert = re.search(r"公众号|(?i:sponsored by)", block.text)
+    if (
+        is_navigation
+        or is_field
+        or _weight(text) + text.endswith((".", "。")) < 3
+        or is_advert
+        or _NOT_A_SUMMARY.search(text)
+        or len(text) > LONGEST
+    ):
         return None
     if text.endswith((":", "：")):  # It leads into a list, and stands alone only if it is a definition.
         if not re.search(r"\bis an?\b|是一", text):
@@ -51,24 +71,48 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     return text, sentence
 
 
-def add_summary(document: Document, outline: list[Block]) -> None:
-    """Only the opening, or a section that introduces the project, is looked at."""
-    names = {part.casefold() for part in document.id.split("/")[-2:-1]}
-    inside, headings, tagline = True, 0, None
-    for block in outline[:150]:
+def _openings(outline: list[Block], name: str) -> Iterator[Block]:
+    """The paragraphs at the top, and those of a section that introduces the project."""
+    inside, is_first = True, True
+    for block in outline:
         if block.level:
             title = plain(block.text)
-            introduces = bool(_INTRODUCTION.match(title)) or title.casefold() in names
-            inside = introduces or (not headings and (block.level == 1 or not _is_section(title)))
-            if parts := re.fullmatch(r"\S++(?: \S++)??(?: [-–—] |[:：] ?)(.+)", block.text) if not headings else None:
-                tagline = _summary(Block(block.start + parts.start(1), parts[1]))
-            headings += 1
-        elif inside and not block.is_item and (found := _summary(block)):
-            document.add("description", found[0], found[1].span)
-            return
-    if tagline:
-        document.add("description", tagline[0], tagline[1].span)
+            introduces = _INTRODUCTION.match(title) or re.fullmatch(
+                rf"(?i)(?:what is |what's )?{name}\W*", title
+            )
+            inside = bool(introduces) or (is_first and (block.level == 1 or not _SECTION.search(title)))
+            is_first = False
+        elif inside and not block.is_item:
+            yield block
 
 
-def _is_section(title: str) -> bool:
-    return bool(re.search(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性", title))
+def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
+    """Sentences that start "Name is a", wherever they stand in a paragraph."""
+    opening = re.compile(
+        rf"(?i)(?:^|(?<=[>。])|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}(?: is an? | ?是一)"
+    )
+    for block in outline:
+        if block.level > 1 and re.match(r"(?i)\W*+(?:install|usage|安装|使用)", block.text):
+            return  # From here on, it is a manual.
+        if not block.level and not block.is_item and (found := opening.search(block.text)):
+            yield Block(block.start + found.start(), block.text[found.start() :])
+
+
+def _taglines(title: Block | None) -> Iterator[Block]:
+    """What follows the name in `# name: what it is`."""
+    if title and (parts := re.fullmatch(r"\S+?(?: \S+?)??(?: [-–—] |: |：)(.+)", title.text[:LONGEST])):
+        yield Block(title.start + parts.start(1), parts[1])
+
+
+def add_summary(document: Document, outline: list[Block]) -> None:
+    outline = outline[:80]
+    title = next((block for block in outline if block.level), None)
+    names = [*document.id.split("/")[-2:-1], *(plain(title.text).split()[:1] if title else ())]
+    name = "(?:{})".format("|".join(re.escape(name[:60]) for name in names))
+    opening = next(((b, found) for b in _openings(outline, name) if (found := _summary(b))), None)
+    # A sentence that stands alone was written as the summary. One that opens a paragraph may be a lead-up.
+    stands_alone = opening and _weight(plain(opening[0].text)) <= _weight(opening[1][0]) + 2
+    choices = [None if stands_alone else next(filter(None, map(_summary, _definitions(outline, name))), None)]
+    choices += [opening[1] if opening else None, *map(_summary, _taglines(title))]
+    if best := next(filter(None, choices), None):
+        document.add("description", best[0], best[1].span)
