@@ -63,11 +63,21 @@ def test_delete_restore_and_replace_by_rename(notes):
     assert (notes.found("oolong"), notes.found("sencha")) == ([], ["tea"])
 
 
+def test_folders_that_swap_names_are_seen(notes, monkeypatch):
+    monkeypatch.setattr(indexer, "settled_stamp", walk.stamp_of)
+    notes.write("old/tea.md", "oolong")
+    notes.write("new/tea.md", "sencha")
+    notes.found("oolong")
+    for source, target in (("old", "aside"), ("new", "old"), ("aside", "new")):
+        (notes.root / source).rename(notes.root / target)
+    assert [hit.path for hit in notes.search("oolong")] == ["new/tea.md"]
+
+
 def test_an_edit_within_one_tick_of_the_clock_is_seen(notes, monkeypatch):
     now = notes.write("tea.md", "oolong").stat().st_mtime_ns
     monkeypatch.setattr(walk, "time", SimpleNamespace(time_ns=lambda: now))
     for module in (walk, indexer):
-        monkeypatch.setattr(module, "stamp_of", lambda status: 7)
+        monkeypatch.setattr(module, "stamp_of", lambda path, status=None: 7)
     assert notes.found("oolong") == ["tea"]
     notes.write("tea.md", "sencha")
     assert notes.found("sencha") == ["tea"]

@@ -2,6 +2,8 @@
 
 import math
 import sqlite3
+from collections.abc import Iterable
+from itertools import accumulate
 from typing import NamedTuple
 
 from vault_tool.model.memory import plain_status
@@ -12,6 +14,9 @@ from vault_tool.search.tokens import name_key
 POOL = 60
 NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.
 _SHORTEST_PREFIX = 4
+# Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
+_MOST_POSTINGS = 6000
+_FEWEST_TELLING = 4
 
 
 class Filters(NamedTuple):
@@ -58,6 +63,7 @@ class Weighed(NamedTuple):
 
     query: Query
     rarity: dict[Term, float]  # For the terms that occur at all.
+    telling: list[Term]  # The rarer of them, which are enough to pick candidates.
     unit_weight: float  # Of those of its words and characters.
     known: float  # The share of its words and characters that occur at all.
     average_length: float
@@ -73,7 +79,7 @@ def count_holders(connection: sqlite3.Connection, term: Term) -> int:
 
 def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
     notes, average = connection.execute("SELECT count(*), avg(length) FROM places").fetchall()[0]
-    rarities, unit_weight = {}, 0.0
+    rarities, held_by, unit_weight = {}, {}, 0.0
     for term in query.terms:
         holders = count_holders(connection, term)
         is_word = term.tokens.isalpha() and len(term.tokens) >= _SHORTEST_PREFIX
@@ -81,29 +87,37 @@ def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
             term = term._replace(prefix=True)  # Perhaps the start of a word, as in `kube`.
             holders = count_holders(connection, term)
         if holders:
-            rarities[term] = rarity(holders, notes)
+            rarities[term], held_by[term] = rarity(holders, notes), holders
             unit_weight += term.unit * term.weight * rarities[term]
     for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
         del rarities[term]
     known = sum(term.unit for term in rarities) / (sum(term.unit for term in query.terms) or 1)
-    return Weighed(query, rarities, unit_weight, known, max(average or 0, 1))
+    rarest = sorted(rarities, key=held_by.__getitem__)
+    affordable = sum(cost <= _MOST_POSTINGS for cost in accumulate(held_by[term] for term in rarest))
+    telling = rarest[: max(affordable, _FEWEST_TELLING)]
+    return Weighed(query, rarities, telling, unit_weight, known, max(average or 0, 1))
 
 
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
     condition, values = scope.condition()
     if (
         not weighed.rarity
-        or not connection.execute(f"SELECT 1 FROM places WHERE {condition} LIMIT 1", values).fetchall()
+        or not connection.execute(f"SELECT 1 FROM places WHERE {condition}", values).fetchone()
     ):
         return []
-    expression = " OR ".join(term.expression for term in weighed.rarity)
-    expression = " AND ".join([f"({expression})", *(term.expression for term in weighed.query.required)])
-    history = int(scope.filters.history)
-    best = connection.execute(
-        f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
-        f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {history}) LIMIT {POOL}",
-        (expression, *values),
-    ).fetchall()
+
+    def best_for(terms: Iterable[Term]) -> list[tuple[int]]:
+        any_term = " OR ".join(term.expression for term in terms)
+        expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
+        return connection.execute(
+            f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
+            f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}) LIMIT {POOL}",
+            (expression, *values),
+        ).fetchall()
+
+    best = best_for(weighed.telling)
+    if len(best) < POOL and len(weighed.telling) < len(weighed.rarity):
+        best += best_for(weighed.rarity)
     # A note that has the query for its name is never left out, however many others repeat the words.
     named = connection.execute(
         f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "

@@ -19,6 +19,10 @@ Result = TypeVar("Result")
 _PATIENCE = 900  # Seconds to wait for another process, which may be indexing a very large vault.
 _TRIES_ON_DISK = 3
 _TRIES = 5
+_PAGE_SIZE = "PRAGMA page_size = 16384;"
+_PRAGMAS = (
+    f"{_PAGE_SIZE} PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA secure_delete = FAST"
+)
 
 
 class Outdated(sqlite3.DatabaseError):
@@ -96,7 +100,7 @@ class Database:
         """Start again: in place if SQLite still can, because that respects the locks of others."""
         try:
             with closing(sqlite3.connect(":memory:")) as blank:
-                blank.executescript(self._schema())
+                blank.executescript(_PAGE_SIZE + self._schema())
                 blank.backup(self._connection or self._connect())
         except sqlite3.DatabaseError:
             try:
@@ -116,7 +120,7 @@ class Database:
         self._connection, self._inode = connection, self._find_inode()
         if self.trouble:
             self._copy_file_into(connection)
-        connection.execute("PRAGMA synchronous = NORMAL")
+        connection.executescript(_PRAGMAS)
         if _is_blank(connection):
             with transaction(connection, write=True):
                 for statement in self._schema().split(";") if _is_blank(connection) else ():

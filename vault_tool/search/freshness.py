@@ -46,9 +46,10 @@ class Refresher:
         """Returns warnings about what could not be walked."""
         while True:
             before = read_state(self._connection)
-            kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
             found, warnings = walk(self._home)
-            if found != kept:
+            totals = self._connection.execute("SELECT count(*), ifnull(sum(stamp), 0) FROM files").fetchone()
+            if totals != (len(found), sum(found.values())):
+                kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
                 changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
                 self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
             if not before.complete:

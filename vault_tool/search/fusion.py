@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from vault_tool.search.ranking import Match
 
-MEANING = 0.5  # Its share of the score, when the vault knows all the words of the query.
+MEANING = 0.3  # Its share of the score, when the vault knows all the words of the query.
 _UNRELATED = 0.25  # Below this cosine, meaning alone makes no hit.
 _ANSWERS = 0.7  # At this cosine, a note counts as holding the whole question.
 

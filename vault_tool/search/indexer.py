@@ -9,7 +9,7 @@ from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
 from vault_tool.search.schema import NOTE_TABLES
 from vault_tool.search.tokens import name_key
-from vault_tool.search.walk import ATTACHMENT, UNSETTLED, Finder, is_note, settled_stamp, stamp_of
+from vault_tool.search.walk import UNSETTLED, Finder, is_note, settled_stamp, stamp_of
 from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
 
@@ -40,14 +40,14 @@ class Indexer:
             return bool(known)
         if not is_note(path):
             if not known:
-                self._add_file(path, ATTACHMENT)
+                self._add_file(path, stamp_of(path))
             return not known
-        if known and trust_stamps and known[1] == stamp_of(status):
+        if known and trust_stamps and known[1] == stamp_of(path, status):
             return False  # Another process was quicker.
         return self._read(path, status, known)
 
     def _read(self, path: str, status: os.stat_result, known: tuple[int, int, str] | None) -> bool:
-        stamp, version, text, problem = settled_stamp(status), "", "", ""
+        stamp, version, text, problem = settled_stamp(path, status), "", "", ""
         try:
             if status.st_size > MOST_BYTES:
                 problem = f"it is larger than {MOST_BYTES // 1_000_000} MB"

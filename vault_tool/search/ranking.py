@@ -50,7 +50,7 @@ def _match(weighed: Weighed, units: list[Term], candidate: Candidate) -> Match |
     score, covered, counts = 0.0, 0.0, {}
     for term, rarity in weighed.rarity.items():
         needle = term.needle
-        counts[term] = body.count(needle)
+        counts[term] = _count(body, needle)
         if count := NAMES * names.count(needle) + TOPICS * topics.count(needle) + counts[term]:
             score += term.weight * rarity * count * (K1 + 1) / (count + damping)
             covered += term.unit * term.weight * rarity
@@ -65,6 +65,12 @@ def _match(weighed: Weighed, units: list[Term], candidate: Candidate) -> Match |
     return Match(
         candidate.id, score * (1 + bonus) * (1 + OWN_NAME * _naming(weighed, units, names)), coverage
     )
+
+
+def _count(tokens: str, needle: str) -> int:
+    count = tokens.count(needle)
+    # A word said twice in a row shares a space with itself, which `count` does not allow for.
+    return count and count + tokens.count(needle + needle[1:])
 
 
 def _naming(weighed: Weighed, units: list[Term], names: str) -> float:

@@ -42,7 +42,7 @@ INSERT INTO words (words, rank) VALUES ('automerge', 16)
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 
 _READERS = ("markdown/*.py", "privacy/*.py", "model/memory.py", "storage/layout.py")
-_OWN_READERS = ("hanzi", "indexer", "layers", "notes", "schema", "tokens")
+_OWN_READERS = ("hanzi", "indexer", "layers", "notes", "schema", "tokens", "walk")
 
 
 @cache

@@ -8,6 +8,7 @@ Notes and queries go through the same function. Its main loops run in C, over ta
 import re
 import threading
 import unicodedata
+from bisect import bisect_right
 
 import Stemmer
 
@@ -21,9 +22,12 @@ _MOST_REMEMBERED = 100_000
 _LONGEST_REMEMBERED = 24  # Bytes. What is longer is seldom met again.
 _LONGEST_STEMMED = 64
 
-_HAN = ((0x3400, 0x9FFF), (0xF900, 0xFAFF), (0x20000, 0x323AF))
-# Then kana and its marks, Hangul (whose particles are joined to the word), Thai and Lao, Burmese, Khmer.
-_UNSPACED = (*_HAN, (0x3005, 0x30FF), (0xAC00, 0xD7A3), (0xE00, 0xEFF), (0x1000, 0x109F), (0x1780, 0x17FF))
+# Where ranges start and stop: Thai and Lao, Burmese, Khmer, kana, Han, Hangul (whose particles are joined to
+# the word), and rarer Han.
+_UNSPACED = (
+    0xE00, 0xF00, 0x1000, 0x10A0, 0x1780, 0x1800, 0x3005, 0x3100, 0x3400, 0xA000, 0xAC00, 0xD7A4,
+    0xF900, 0xFB00, 0x20000, 0x323B0,
+)  # fmt: skip
 
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
@@ -33,7 +37,7 @@ _PUNCTUATION = bytes(
 
 
 def is_unspaced(token: str) -> bool:
-    return len(token) == 1 and any(low <= ord(token) <= high for low, high in _UNSPACED)
+    return len(token) == 1 and bisect_right(_UNSPACED, ord(token)) % 2 == 1
 
 
 def _fold(character: str) -> str:
@@ -41,8 +45,7 @@ def _fold(character: str) -> str:
     if category[0] not in "LNM":
         return character if character in "+#" else "" if character == "\xad" else " "
     if is_unspaced(character):
-        han = any(low <= ord(character) <= high for low, high in _HAN)
-        return f"{_OPEN}{simplified(character) if han else character}{_CLOSE}"
+        return f"{_OPEN}{simplified(character)}{_CLOSE}"
     parts = unicodedata.normalize("NFD", character)
     return "".join(
         part for part in parts if not ("\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f")

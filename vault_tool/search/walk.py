@@ -3,23 +3,33 @@
 import os
 import stat
 import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from vault_tool.storage.home import Home
 
-ATTACHMENT = 1  # Only an attachment's name matters.
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
+_PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
+_POSIX = os.name == "posix"
 
 
 def is_note(path: str) -> bool:
     return path[-3:].lower() == ".md"
 
 
-def stamp_of(status: os.stat_result) -> int:
+def stamp_of(path: str, status: os.stat_result | None = None) -> int:
+    """An attachment needs no status, since only its name matters.
+
+    The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
+    """
     # Windows gives no inode in a directory listing.
-    return hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, os.name != "nt" and status.st_ino))
+    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns, _POSIX and status.st_ino)
+    name = zlib.crc32(path.encode())
+    return name * (name + hash(state or 0)) % _PRIME  # A product, or two files could swap names unseen.
 
 
-def settled_stamp(status: os.stat_result) -> int:
+def settled_stamp(path: str, status: os.stat_result) -> int:
     """The stamp to keep, taken before the file is read.
 
     A file written in this tick of the file system's clock can be written again and keep its times.
@@ -27,42 +37,53 @@ def settled_stamp(status: os.stat_result) -> int:
     tick = 50_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_100_000_000
     now = time.time_ns()
     recent = abs(now - status.st_mtime_ns) < tick or abs(now - status.st_ctime_ns) < tick
-    return UNSETTLED if recent else stamp_of(status)
+    return UNSETTLED if recent else stamp_of(path, status)
+
+
+@contextmanager
+def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    # Given a descriptor, the system need not look up the whole path again for each file.
+    place = os.open(folder, os.O_RDONLY) if _POSIX else folder
+    try:
+        with os.scandir(place) as entries:
+            yield entries
+    finally:
+        if isinstance(place, int):
+            os.close(place)
 
 
 def walk(home: Home) -> tuple[dict[str, int], list[str]]:
     """Every file's stamp by its path, and warnings about what had to be left out."""
     stamps, warnings, folders = {}, [], [""]
+
+    def visit(folder: str, entries: Iterator[os.DirEntry[str]]) -> None:
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            path = folder + name
+            try:
+                if entry.is_file(follow_symlinks=False):
+                    stamps[path] = stamp_of(path, entry.stat() if is_note(name) else None)
+                elif entry.is_dir(follow_symlinks=False) and path != home.layout.ledger:
+                    folders.append(f"{path}/")
+            except UnicodeEncodeError:
+                warnings.append(f"{path!a} is not searched: its name is not UTF-8.")
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                warnings.append(f"{path} is not searched: {error.strerror}.")
+
     while folders:
         folder = folders.pop()
         try:
-            with os.scandir(f"{home.root}/{folder}") as listing:
-                found = list(listing)
+            with _listing(f"{home.root}/{folder}") as entries:
+                visit(folder, entries)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
             warnings.append(f"{folder or home.root} is not searched: {error.strerror}.")
-            continue
-        for entry in found:
-            name = entry.name
-            if name[0] == ".":
-                continue
-            if not name.isprintable() and not _is_text(name):
-                warnings.append(f"{folder + name!a} is not searched: its name is not UTF-8.")
-            elif entry.is_file(follow_symlinks=False):
-                try:
-                    stamps[folder + name] = stamp_of(entry.stat()) if is_note(name) else ATTACHMENT
-                except FileNotFoundError:
-                    continue
-                except OSError as error:
-                    warnings.append(f"{folder}{name} is not searched: {error.strerror}.")
-            elif entry.is_dir(follow_symlinks=False) and folder + name != home.layout.ledger:
-                folders.append(f"{folder}{name}/")
     return stamps, warnings
-
-
-def _is_text(name: str) -> bool:
-    return not any("\ud800" <= character <= "\udfff" for character in name)
 
 
 class Finder:
@@ -83,6 +104,6 @@ class Finder:
             return None
         try:
             status = os.lstat(f"{self._root}/{path}")
-        except OSError:
+        except (OSError, ValueError):
             return None
         return status if stat.S_IFMT(status.st_mode) == kind else None
