@@ -48,13 +48,15 @@ CASES = {
     ),
     "package.json": (
         "package_json",
-        '{"config":{"version":"9"},"name":"@tea/pot","version":"2.0.0","description":"\\u7eff\\u8336 \\"pot\\"",'
+        '{"config":{"version":"9"},"name":"@tea/pot","version":"2.0.0",'
+        '"description":"\\u7eff\\u8336 \\"pot\\"",'
         '"author":"Example Author <a@tea.dev> (https://tea.dev)","bin":"cli.js","engines":{"node":">=20"},'
         f'"dependencies":{{"lid":"git+https://{LOGIN}tea.dev/lid"}}}}',
         'description=绿茶 "pot"; version=2.0.0; language=JavaScript; runtime=Node.js >=20; '
         "author=Example Author; "
         "command=pot; dependency=lid",
     ),
+    "stub package.json": ("package_json", '{"type": "module", "main": "./index.js"}', ""),
     "cargo": (
         "cargo",
         '[workspace.package]\nversion = "0.2.0"\n[workspace.dependencies]\nserde = "1"\n[package]\n'

@@ -39,6 +39,8 @@ def test_variants_of_one_file_do_not_disagree(sources):
         "Dockerfile.old": "FROM python:3.9",
         "compose.yaml": "services: {cache: {image: redis}}",
         "compose.test.yaml": "services: {db: {image: mysql}}",
+        "web/package.json": '{"engines": {"node": ">=20"}}',
+        "web/scripts/old/Dockerfile": "FROM node:12",
         "docs/design.md": "Version: 9.0",
         "package.json": '{"version": "1.0.0", "license": "LGPL-3.0"}',
     }

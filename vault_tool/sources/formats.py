@@ -54,7 +54,8 @@ _DECISION_FOLDER = re.compile(r"adrs?|(?:architecture[-_])?decisions?(?:[-_](?:r
 _NOT_A_DECISION = re.compile(r"^(?:readme|index|toc)\.|template|模板")
 _NOT_AN_OVERVIEW = re.compile(
     r"contribut|conduct|security|tutorial|guide|example|migrat|upgrad|faq|api|reference|config|option|bench"
-    r"|compar|roadmap|todo|template|release|change|howto|how-to|quick|usage|test|readme|教程|指南|示例|迁移|配置"
+    r"|compar|roadmap|todo|template|release|change|howto|how-to|quick|usage|test|readme"
+    r"|教程|指南|示例|迁移|配置"
 )
 
 
@@ -75,6 +76,8 @@ def format_of(path: str) -> str:
         return "requirements"
     if kind in ("license", "license_text"):
         return "" if folders else kind
+    if kind in ("dockerfile", "compose") and len(folders) > 1:
+        kind = LESSER[kind]  # This far down, it serves a script or one deployment.
     if kind not in PROSE:
         in_docs = not DOC_FOLDERS.isdisjoint(folders)
         return "" if in_docs and kind != "requirements" else kind

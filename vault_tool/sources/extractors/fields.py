@@ -3,6 +3,7 @@
 import re
 
 from vault_tool.model.licenses import licenses_in
+from vault_tool.model.spelling import fold
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.license import identify
@@ -45,7 +46,9 @@ def add_license(document: Document, value: str, span: Span) -> None:
     if len(value) > 100:  # Some manifests hold the whole text.
         if found := identify(document.text[span[0] : span[1]]):
             document.add("license", found[0], (span[0] + found[1][0], span[0] + found[1][1]))
-    elif len(named := licenses_in(value)) == 1 and not re.search(r"(?i)\b(?:or|and|with|only)\b|-0\b", value):
+    elif len(named := licenses_in(fold(value))) == 1 and not re.search(
+        r"(?i)\b(?:or|and|with|only)\b|-0\b", value
+    ):
         document.add("license", str(named[0]), span)
     elif named or not re.search(r"(?i)\bsee\b|^licen[sc]e|^copying|dual|^file:|copyright", value):
         add_text(document, "license", value, span)

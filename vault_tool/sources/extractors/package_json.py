@@ -48,9 +48,13 @@ def _language(document: Document, package: Node) -> None:
     tools = {
         name: node for key in ("dependencies", "devDependencies") for name, node in package.at(key).entries()
     }
-    if len(package.data) < 5 and not (package.at("name").text or tools):
+    if not (package.at("name").text or tools):
         return  # A stub that only points an import at a file.
-    scripts = " ".join(script.text for name, script in package.at("scripts").entries() if "test" not in name)
+    scripts = " ".join(
+        script.text
+        for name, script in package.at("scripts").entries()
+        if not re.search("test|check|lint|types", name)
+    )
     # Many JavaScript projects install the compiler only to check their type declarations.
     if "typescript" in tools and (not scripts or _COMPILES.search(scripts)):
         document.add("language", "TypeScript", tools["typescript"].span)
