@@ -46,7 +46,8 @@ _NAMES = {
         r"(?!.*(?:indirect|lock|frozen))"
         r"(?:[\w-]+[-_.])?requirements(?:[-_.][\w.-]+)?\.(?:txt|in)"
     ),
-    "": r".*requirements.*\.txt|cmakelists\.txt|robots\.txt|constraints\.txt|(?:notice|third[-_]?party|licen[sc]e).*",
+    "": r".*requirements.*\.txt|cmakelists\.txt|robots\.txt|constraints\.txt"
+    r"|(?:notice|third[-_]?party|licen[sc]e).*",
     "prose": rf".+{_TEXT}",
 }
 _BY_NAME = re.compile("|".join(f"({pattern})" for pattern in _NAMES.values()))
