@@ -50,6 +50,11 @@ def test_a_match_on_the_name_shows_where_the_text_begins(notes):
     assert [(hit.line, hit.snippet) for hit in notes.search("sencha")] == [(1, "")]
 
 
+def test_a_matching_property_is_shown_with_its_key(notes):
+    notes.write("Film.md", "---\ngenre:\n  - Drama\n  - Western\n---\nSeen twice.")
+    assert [(hit.line, hit.snippet) for hit in notes.search("western")] == [(4, "genre: Western")]
+
+
 def test_a_question_about_a_page_shows_the_fact(orders):
     (hit,) = orders.search("Which database does orders use?")
     assert hit.snippet == "- database:: [[facts/technologies/PostgreSQL|PostgreSQL]] 16"

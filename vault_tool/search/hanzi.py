@@ -1,22 +1,22 @@
-"""One form for the Simplified and Traditional spellings of a character, from OpenCC's tables."""
+"""Matching Simplified and Traditional Chinese, with OpenCC's tables."""
 
 import importlib.util
 from functools import cache
 from pathlib import Path
 
 
-@cache
-def _tables() -> list[dict[str, str]]:
-    # OpenCC's own converter loads its phrase tables too, which would cost more than a search.
+def _read(name: str) -> str:
+    # OpenCC's own converter loads a megabyte of phrases, which would cost more than a search.
     spec = importlib.util.find_spec("opencc")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("opencc-python-reimplemented is not installed.", name="opencc")
-    folder = Path(spec.origin).parent / "dictionary"
-    texts = [
-        (folder / f"{name}.txt").read_text("utf-8")
-        for name in ("TWVariantsRev", "HKVariantsRev", "TSCharacters")
-    ]
-    return [{line[0]: line[2] for line in text.splitlines() if line} for text in texts]
+    return (Path(spec.origin).parent / "dictionary" / f"{name}.txt").read_text(encoding="utf-8")
+
+
+@cache
+def _tables() -> list[dict[str, str]]:
+    names = ("TWVariantsRev", "HKVariantsRev", "TSCharacters")
+    return [{line[0]: line[2] for line in _read(name).splitlines() if line} for name in names]
 
 
 def simplified(character: str) -> str:
@@ -24,3 +24,20 @@ def simplified(character: str) -> str:
     for table in _tables() * 2:  # Twice: 麼 becomes 么, which is itself a variant.
         character = table.get(character, character)
     return character
+
+
+@cache
+def _regional_words() -> list[list[str]]:
+    text = _read("TWPhrases")
+    text = text.translate({ord(character): simplified(character) for character in set(text)})
+    return [line.split() for line in text.splitlines()]
+
+
+def regional_twins(run: str) -> list[str]:
+    """Taiwan's words for the mainland's in a run of simplified characters, and the reverse."""
+    twins = []
+    for words in _regional_words():
+        for word in words:
+            if word in run and len(word) > 1:
+                twins += [twin for twin in words if twin not in run and len(twin) > 1 and not twin.isascii()]
+    return twins

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable
+from itertools import islice
 from typing import NamedTuple
 
 from vault_tool.search import layers
@@ -9,6 +10,7 @@ from vault_tool.search.candidates import Weighed
 from vault_tool.search.tokens import tokens_by_line, tokens_of
 
 _CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
+_NAME_KEYS = ("title", "wiki_id", "aliases", "alias")
 _WARNINGS = ("disputed", "stale")
 
 
@@ -37,42 +39,56 @@ def best_passage(
     best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)
     if 0 < near <= len(lines):
         best = near - 1
-    elif not worths[best]:
-        best = _without_match(lines, body, worths)
+    elif not worths[best] or best not in body:
+        if found := _matching_property(lines[: body.start], worths):
+            return Passage(found[0], _cut(found[1], needles, budget), ())
+        best = _opening(lines, body)
+        if best not in body:
+            return Passage(1, "", ())
     line = layers.without_footnotes(lines[best]).strip()
     marks = tuple(mark for mark in layers.marks_in(line) if mark in _WARNINGS)
-    if len(line) > budget:
-        return Passage(best + 1, _best_stretch(line, needles, budget), marks)
-    text = _with_following(line, (lines[n] for n in range(best + 1, len(lines)) if best in body), budget)
-    return Passage(best + 1, text, marks)
+    if len(line) < budget:
+        line = _with_following(line, islice(lines, best + 1, None), budget)
+    return Passage(best + 1, _cut(line, needles, budget), marks)
 
 
-def _without_match(lines: list[str], body: range, worths: list[float]) -> int:
-    """A property that matches; or, when only the note's name did, where its text begins."""
-    for number in range(body.start):
-        if worths[number] and not lines[number].startswith(("title:", "wiki_id:", "alias", "tag", " ", "-")):
-            return number
+def _matching_property(header: list[str], worths: list[float]) -> tuple[int, str] | None:
+    """The header's best line other than a name, with its key if it is an item of a list."""
+    key, found = "", []
+    for number, line in enumerate(header):
+        is_item = line.startswith((" ", "\t", "-"))
+        key = key if is_item else line.partition(":")[0]
+        if worths[number] and key not in _NAME_KEYS:
+            found.append((number + 1, f"{key}: {line.lstrip().removeprefix('- ')}" if is_item else line))
+    return max(found, key=lambda item: worths[item[0] - 1], default=None)
+
+
+def _opening(lines: list[str], body: range) -> int:
     filled = [number for number in body if lines[number].strip()]
-    fallback = filled[0] if filled else max(range(len(lines)), key=worths.__getitem__)
-    return next((number for number in filled if not lines[number].startswith("#")), fallback)
+    return next(
+        (number for number in filled if not lines[number].startswith("#")), filled[0] if filled else -1
+    )
 
 
 def _with_following(text: str, following: Iterable[str], budget: int) -> str:
-    """Add the rest of the paragraph, or a heading's first one, as far as whole lines fit."""
-    under_heading = text.startswith("#")
+    """Add the rest of the paragraph, or the one that a heading or colon announces, as far as it fits."""
+    announcing = text.startswith("#") or text.endswith((":", "："))
     for line in following:
         line = layers.without_footnotes(line).strip()
-        if not line and under_heading:
+        if not line and announcing:
             continue
         if not line or line.startswith("#") or "::" in line or "::" in text:  # A fact stands alone.
             break
         if len(text) + 1 + len(line) > budget:
-            return f"{text}\n{line}"[: budget - 1] + "…" if under_heading else text
-        text, under_heading = f"{text}\n{line}", False
+            return f"{text}\n{line}"[: budget - 1] + "…" if announcing else text
+        text, announcing = f"{text}\n{line}", False
     return text
 
 
-def _best_stretch(line: str, needles: dict[str, float], budget: int) -> str:
+def _cut(line: str, needles: dict[str, float], budget: int) -> str:
+    """The stretch of a long line that holds the most of the question."""
+    if len(line) <= budget:
+        return line
     room = budget - 2  # For an ellipsis at each end.
     pieces = _CLAUSE.findall(line)
     held = [

@@ -5,6 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.search.hanzi import regional_twins
 from vault_tool.search.tokens import GAP, is_unspaced, phrase_of, split_tokens
 
 MOST_CHARACTERS = 2000
@@ -14,6 +15,7 @@ MOST_TERMS = 200
 WORD = 1.0  # Also a character of an unspaced script, and a compound such as `src/app.py`.
 PAIR = 0.4  # Two characters in a row.
 NEIGHBOURS = 0.3  # Two words in a row.
+TWIN = 0.8  # The word that another region uses.
 PART = 0.3  # The `user` of `getUser`.
 WEAK = 0.3  # A factor for a grammatical character, and for a pair that holds one.
 
@@ -64,7 +66,8 @@ def _run_terms(characters: list[str]) -> list[Term]:
     run = " ".join(characters)
     for filler in phrase_of(_CHINESE_FILLERS).split(f" {GAP} "):
         run = run.replace(filler, GAP)
-    terms = []
+    twins = regional_twins("".join(characters))
+    terms = [Term(phrase_of(twin), TWIN) for twin in twins]
     for stretch in map(str.split, run.split(GAP)):
         weights = {c: WEAK if c in _WEAK_CHARACTERS and len(characters) > 3 else 1 for c in stretch}
         terms += [Term(c, WORD * weight, unit=weight == 1) for c, weight in weights.items()]
