@@ -4,15 +4,19 @@ import json
 import os
 import re
 import sys
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 import click
 
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel
+from vault_tool.search.cache import Cache
 from vault_tool.storage.home import Home, find_home
+from vault_tool.vault import fresh_cache
 
+_MOST_WARNINGS = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
@@ -43,6 +47,13 @@ class Session:
             raise Refused(f"WIKI_CHANNEL is {pinned}, and --channel cannot change it.")
         return Channel(self.asked_channel) if self.asked_channel else None
 
+    @contextmanager
+    def cache(self) -> Iterator[Cache]:
+        """The cache, brought up to date, for a command that only reads."""
+        with fresh_cache(self.home) as cache:
+            yield cache
+            self.warn_all(cache.warnings)
+
     @property
     def interactive(self) -> bool:
         return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
@@ -58,6 +69,15 @@ class Session:
 
     def warn(self, message: str) -> None:
         click.echo(f"warning: {printable(message)}", err=True)
+
+    def error(self, message: str) -> None:
+        click.echo(f"error: {printable(message)}", err=True)
+
+    def warn_all(self, messages: Sequence[str]) -> None:
+        for message in messages[:_MOST_WARNINGS]:
+            self.warn(message)
+        if len(messages) > _MOST_WARNINGS:
+            self.warn(f"and {len(messages) - _MOST_WARNINGS} more.")
 
     def fail(self, error: WikiError, *, quiet: bool = False) -> None:
         from vault_tool.privacy.secrets import redact  # An error may repeat what the user typed.

@@ -11,7 +11,7 @@ COMMANDS = {
     "search": "searching:search",
     "recall": "searching:recall",
     "read": "reading:read",
-    "list": "reading:list_pages",
+    "list": "listing:list_pages",
     "backlinks": "reading:backlinks",
     "links": "reading:links",
     "verify": "checks:verify",

@@ -1,1 +1,1 @@
-"""Making a vault and registering its sources."""
+"""Setting a vault up: its files, its source folders and its settings."""

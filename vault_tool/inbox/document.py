@@ -35,7 +35,11 @@ class Answer:
             raise BadInput(f"{path}: item {item.id} has contradictory ticks, {both}.", hint="Leave one.")
         if self.unclear:
             raise BadInput(f"{path}: item {item.id}: {self.unclear}")
-        return Decision(self.ticked[0], Route.TICK, "\n".join(self.remarks), self.corrections) if self.ticked else None
+        return (
+            Decision(self.ticked[0], Route.TICK, "\n".join(self.remarks), self.corrections)
+            if self.ticked
+            else None
+        )
 
 
 class InboxDocument:
@@ -50,7 +54,9 @@ class InboxDocument:
         for line in re.split(r"\r?\n", text or rendering.PREFACE.say(lang)):
             if _MERGE_MARK.match(line) or (not fence and line in rendering.EMPTY):
                 continue
-            if item := _ITEM.match(line):  # No line of a diff starts with `#`, so this also ends an open fence.
+            if item := _ITEM.match(
+                line
+            ):  # No line of a diff starts with `#`, so this also ends an open fence.
                 lines, fence = self._blocks.setdefault(item[1], []), ""
             elif line.startswith(_GROUP):
                 lines, fence = self._group_notes.setdefault(line, []), ""
@@ -60,6 +66,10 @@ class InboxDocument:
 
     def lists(self, items: Iterable[Item]) -> bool:
         return not self._conflicted and set(self._blocks) == {item.id for item in items}
+
+    def decision(self, item: Item, path: str) -> Decision | None:
+        boxes = (_BOX.match(line) for line in self._blocks.get(item.id, []))
+        return self.answer(item).decision(item, path) if any(box and box[1] for box in boxes) else None
 
     def answer(self, item: Item) -> Answer:
         answer, fence, seen = Answer(), "", set()
@@ -168,7 +178,9 @@ def _read_box(item: Item, mark: str, text: str, answer: Answer) -> None:
         answer.ticked.append(choice)
     elif mark and mark not in _TICKS:
         answer.unclear = f"the box of “{choice}” holds “{mark}”. Write x to tick it."
-    printed = (line for lang in ("en", "zh") for line in rendering.render_item(item, lang)[2:][: len(item.choices)])
+    printed = (
+        line for lang in ("en", "zh") for line in rendering.render_item(item, lang)[2:][: len(item.choices)]
+    )
     ours = max((line[6:] for line in printed if text.startswith(line[6:])), key=len, default=choice)
     if remark := text[len(ours) :].strip(" :：,，-"):
         answer.remarks.append(remark)

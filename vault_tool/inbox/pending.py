@@ -41,7 +41,10 @@ def parse_pending(content: bytes, path: str) -> Item:
     try:
         record = parse_records(content, path)[0]
         return Item(
-            **{key: record[key] for key in ("id", "kind", "slot", "entity", "summary", "path", "choices", "diff")},
+            **{
+                key: record[key]
+                for key in ("id", "kind", "slot", "entity", "summary", "path", "choices", "diff")
+            },
             verdict=Verdict(record["verdict"]),
             zone=Zone(record["zone"]),
             failed=tuple(map(Condition, record["failed"])),

@@ -36,8 +36,11 @@ CONDITIONS = {
 _CAPTIONS = {APPROVE: Phrase("", "批准"), REJECT: Phrase("", "拒绝")}
 _PAGE = Phrase("Page: {path}", "页面：{path}")
 _FAILED = Phrase("Failed `{name}`: {why}.", "未通过 `{name}`：{why}。")
-_RED = Phrase("This needs your live approval: `wiki self approve`.", "此项需要你当面确认：`wiki self approve`。")
+_RED = Phrase(
+    "This needs your live approval: `wiki self approve`.", "此项需要你当面确认：`wiki self approve`。"
+)
 _OWN = Phrase("no source", "无来源")
+COMES, GOES = Phrase("Comes", "加入"), Phrase("Goes", "移除")
 EVIDENCE_DASH = " — "
 
 
@@ -73,6 +76,22 @@ def render_item(item: Item, lang: str) -> list[str]:
         fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.diff))])
         lines += ["", f"{fence}diff", *(_defused(line) for line in item.diff.splitlines()), fence]
     return lines
+
+
+def as_diff(item: Item) -> str:
+    """What approving would change, for a terminal or a browser."""
+    lines, group = [], ""
+    for entry in item.entries:
+        statement, evidence = entry.statement, entry.statement.evidence
+        lines += [f"@@ {entry.group} @@"] if entry.group != group else []
+        group = entry.group
+        sign = "-" if item.verdict is Verdict.ARCHIVE or group in GOES else "+"
+        where = f" ({statement.component})" if statement.component else ""
+        lines.append(f"{sign} {statement.attribute}{where}: {statement.value}")
+        lines += (
+            [f"    {evidence.source}:{evidence.line}  {' '.join(evidence.quote.split())}"] if evidence else []
+        )
+    return "\n".join(filter(None, [*lines, item.diff]))
 
 
 def _defused(line: str) -> str:

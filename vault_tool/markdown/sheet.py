@@ -78,7 +78,9 @@ class Sheet:
                 self._lines.append(text)
 
     def cells(self, *, past: bool = False) -> list[Cell]:
-        return [cell for row in self._lines if isinstance(row, Row) and row.past == past for cell in row.cells]
+        return [
+            cell for row in self._lines if isinstance(row, Row) and row.past == past for cell in row.cells
+        ]
 
     def cited(self, cell: Cell) -> list[Evidence]:
         return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
@@ -136,6 +138,34 @@ class Sheet:
         self.remove(cell)
         self._append(self._section(HISTORY), row)
 
+    def take(self, cell: Cell) -> Cell:
+        """Add another page's value, without its evidence."""
+        old = cell.row
+        if not old.past:
+            return self.add(old.component, old.attribute, cell.markdown, cell.marks)
+        row = Row(old.component, old.attribute, old.opening, past=True)
+        row.cells.append(Cell(row, cell.markdown, [], []))
+        self._append(self._section(HISTORY), row)
+        return row.cells[0]
+
+    def prose(self) -> str:
+        """The body without our own headings, for a page whose facts were all taken."""
+        self.text()
+        kept, section = [], None
+        for line in self._lines:
+            if isinstance(line, _Heading) and line.level <= 2:
+                section = _section_titled(line.title)
+            if not (isinstance(line, _Heading) and section):
+                kept.append(self._text_of(line))
+        return re.sub(r"(\r?\n){3,}", r"\1\1", "".join(kept))
+
+    def without_clashing_footnotes(self, text: str) -> str:
+        """Another page's text, with new names for the footnotes that this page has too."""
+        suffix = digest(text, length=4)
+        return grammar.REFERENCE.sub(
+            lambda ref: f"[^{ref[1]}-{suffix}]" if ref[1] in self._taken else ref[0], text
+        )
+
     def text(self) -> str:
         used = set(grammar.REFERENCE.findall("".join(self._rendered(definitions=False))))
         gone = self._released - used
@@ -190,14 +220,18 @@ class Sheet:
         return self._until(0, 2)
 
     def _headings(self, level: int) -> Iterator[tuple[int, str]]:
-        return ((at, x.title) for at, x in enumerate(self._lines) if isinstance(x, _Heading) and x.level == level)
+        return (
+            (at, x.title) for at, x in enumerate(self._lines) if isinstance(x, _Heading) and x.level == level
+        )
 
     def _section(self, name: Phrase) -> range:
         known = {_section_titled(title): at for at, title in reversed(list(self._headings(2)))}
         if name not in known:
             later = [known[other] for other in _SECTIONS[_SECTIONS.index(name) + 1 :] if other in known]
             last = max((at for at, _ in self._headings(2)), default=-1)
-            known[name] = self._heading(min(later, default=self._until(last + 1, 2).stop), 2, name.say(self.lang))
+            known[name] = self._heading(
+                min(later, default=self._until(last + 1, 2).stop), 2, name.say(self.lang)
+            )
         return self._until(known[name] + 1, 2)
 
     def _component(self, component: str) -> range:
@@ -221,7 +255,9 @@ class Sheet:
             line.ending = self._newline
         above = self._text_of(self._lines[at - 1]) if at else self._header
         below = self._text_of(self._lines[at]) if at < len(self._lines) else ""
-        before = [self._newline] * ((not above.endswith("\n") and bool(above)) + (apart and bool(above.strip())))
+        before = [self._newline] * (
+            (not above.endswith("\n") and bool(above)) + (apart and bool(above.strip()))
+        )
         after = [self._newline] * (apart and bool(below.strip()))
         self._lines[at:at] = [*before, line, *after]
         return at + len(before)

@@ -1,1 +1,1 @@
-"""Reading, writing and reorganising pages."""
+"""Use cases on single pages: finding, reading, changing and reorganising them."""

@@ -1,1 +1,1 @@
-"""The steps of `wiki up`."""
+"""`wiki up`: scan, classify, promote, reindex, verify, report, roll back. Start at `up.py`."""

@@ -11,7 +11,7 @@ from vault_tool.storage.registers import RAW_SOURCE, project_records, source_fol
 class Presence:
     def __init__(self, home: Home) -> None:
         self._folders = source_folders(home)
-        self._roots = {record["root"] for record in project_records(home)}
+        self._roots = {record["root"]: record["id"] for record in project_records(home)}
         self._holds_files = cache(_holds_files)
 
     def is_online(self, source: str) -> bool:
@@ -22,6 +22,16 @@ class Presence:
         folder = self._folders[name].path if name in self._folders else None
         depth = next((n for n in range(len(parts), 0, -1) if "/".join([name, *parts[:n]]) in self._roots), 0)
         return folder is not None and self._holds_files(folder.joinpath(*parts[:depth]))
+
+    def offline(self) -> tuple[str, ...]:
+        """The source folders that are not here, and the projects missing from those that are."""
+        folders = [name for name in self._folders if not self.is_online(name)]
+        present = {page for root, page in self._roots.items() if self.is_online(root)}
+        here = self._folders.keys() - set(folders)
+        projects = [
+            r for r, page in self._roots.items() if page not in present and r.partition("/")[0] in here
+        ]
+        return tuple(sorted([*folders, *projects]))
 
 
 def _holds_files(folder: Path) -> bool:

@@ -5,6 +5,8 @@ from typing import NamedTuple
 
 CACHE = ".wiki"
 JOURNAL = f"{CACHE}/journal.json"
+FAILURE = f"{CACHE}/failure.json"
+FAILURE_REPORT = f"{CACHE}/failed-run.md"
 # The settings file is how a vault is recognised, so only these folders may hold it.
 SYSTEM_FOLDERS = ("_system", "_wiki")
 

@@ -47,10 +47,13 @@ class Shard:
     written: set[Written] = field(default_factory=set)
     rejected: set[Rejected] = field(default_factory=set)
     both: set[Both] = field(default_factory=set)
-    versions: dict[str, str] = field(default_factory=dict)  # Each source's version when it last changed a fact.
+    versions: dict[str, str] = field(
+        default_factory=dict
+    )  # Each source's version when it last changed a fact.
     superseded: set[tuple[str, str]] = field(default_factory=set)  # Sources with their earlier versions.
     linked: set[str] = field(default_factory=set)  # Ids of pages, and paths of notes, that facts link to.
     children: dict[str, str] = field(default_factory=dict)  # Decision pages, with the file of each.
+    parent: str = ""  # For a decision or timeline page, the project that it is kept with.
     merged_into: str = ""
     unknown: list[Record] = field(default_factory=list)  # Records of a later release, kept as they are.
 
@@ -102,7 +105,7 @@ def _take(shard: Shard, record: Record) -> None:
         case "merged":
             shard.merged_into = record["into"]
         case "page":
-            pass
+            shard.parent = record.get("parent", "")
         case _:
             shard.unknown.append(record)
 
@@ -110,7 +113,7 @@ def _take(shard: Shard, record: Record) -> None:
 def render_shard(wiki_id: str, shard: Shard) -> bytes:
     return render_records(
         [
-            {"is": "page", "id": wiki_id},
+            {"is": "page", "id": wiki_id, **({"parent": shard.parent} if shard.parent else {})},
             *({"is": "fact", **fact._asdict()} for fact in shard.written),
             *({"is": "rejected", **fact._asdict()} for fact in shard.rejected),
             *({"is": "both", **values._asdict()} for values in shard.both),

@@ -23,6 +23,10 @@ def sources_file(home: Home) -> str:
     return f"{home.layout.ledger}/sources.jsonl"
 
 
+def source_page_id(name: str) -> str:
+    return f"source-{name}"
+
+
 def allowed_file(home: Home) -> str:
     return f"{home.layout.ledger}/allowed.jsonl"
 

@@ -30,7 +30,9 @@ class Repository:
         try:
             found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
         except GitFailed as error:
-            raise GitFailed(error.message, hint="`wiki init` makes a repository where there is none.") from None
+            raise GitFailed(
+                error.message, hint="`wiki init` makes a repository where there is none."
+            ) from None
         git_dir, top, self.prefix = found.split("\n")[:3]
         self.git_dir, self.top = Path(git_dir), Path(top)
 
@@ -57,8 +59,20 @@ class Repository:
 
     def edited(self, *folders: str) -> list[str]:
         """Paths that differ from the last commit, whether staged, unstaged or untracked."""
-        listing = run_git(self.root, "status", "--porcelain", "-z", "-uall", "--no-renames", "--", *folders or ".")
+        listing = run_git(
+            self.root, "status", "--porcelain", "-z", "-uall", "--no-renames", "--", *folders or "."
+        )
         return [entry[3:].removeprefix(self.prefix) for entry in listing.split("\0") if entry]
+
+    def last_messages(self, folder: str) -> dict[str, str]:
+        """For each file in a folder, the message of the commit that last changed it."""
+        log = ("log", "-z", "--format=%x01%B%x02", "--name-only", "--relative", "--no-renames", "--", folder)
+        messages: dict[str, str] = {}
+        for commit in run_git(self.root, *log, ok=(0, 128)).split("\x01")[1:]:
+            message, _, paths = commit.partition("\x02")
+            for path in filter(None, (path.lstrip("\n") for path in paths.split("\0"))):
+                messages.setdefault(path, message)
+        return messages
 
     def ignored(self, paths: Collection[str]) -> set[str]:
         """Those of `paths` that git ignores and does not track."""
@@ -77,7 +91,9 @@ class Repository:
         deadline = time.monotonic() + _LOCK_PATIENCE
         while lock.exists():
             if time.monotonic() > deadline:
-                raise GitFailed(f"{lock} exists.", hint="If no git command is running, remove it and try again.")
+                raise GitFailed(
+                    f"{lock} exists.", hint="If no git command is running, remove it and try again."
+                )
             time.sleep(0.05)
 
     def refuse_unfinished(self) -> None:
@@ -171,4 +187,6 @@ class Repository:
     def _identity(self) -> tuple[str, ...]:
         known = run_git(self.top, "config", "--name-only", "--get-regexp", r"^user\.", ok=(0, 1)).split()
         stand_ins = {"user.name": "wiki", "user.email": "wiki@localhost"}
-        return tuple(a for key, value in stand_ins.items() if key not in known for a in ("-c", f"{key}={value}"))
+        return tuple(
+            a for key, value in stand_ins.items() if key not in known for a in ("-c", f"{key}={value}")
+        )

@@ -42,7 +42,9 @@ class Preview:
 
     @property
     def digest(self) -> str:
-        return digest(*((path, *(c is None or version_of(c) for c in edit)) for path, edit in self.edits.items()))
+        return digest(
+            *((path, *(c is None or version_of(c) for c in edit)) for path, edit in self.edits.items())
+        )
 
     @property
     def diff(self) -> str:
@@ -83,6 +85,8 @@ def require_approval(changes: ChangeSet, caller: Caller) -> None:
     preview = preview_of(changes)
     if caller.approved and caller.approved != preview.digest:
         raise VersionConflict("The vault changed after the change was shown.", hint="Look at it again.")
-    enough = caller.route.live and caller.approved if changes.zone is Zone.RED else caller.route is not Route.NONE
+    enough = (
+        caller.route.live and caller.approved if changes.zone is Zone.RED else caller.route is not Route.NONE
+    )
     if not enough:
         raise NeedsApproval(preview)

@@ -4,7 +4,8 @@ import itertools
 import os
 import time
 from collections import defaultdict
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager
 from datetime import date
 from typing import NamedTuple
 
@@ -102,6 +103,16 @@ class ChangeSet:
         self.put(new, content)
         self.moves[old] = new
 
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Drop what the block staged, if it fails."""
+        state = dict(self._staged), dict(self._entries), dict(self.moves), dict(self.merged)
+        try:
+            yield
+        except BaseException:
+            self._staged, self._entries, self.moves, self.merged = state
+            raise
+
     def records(self, path: str) -> list[Record]:
         return parse_records(self.read(path), path)
 
@@ -138,7 +149,11 @@ class ChangeSet:
         suffixes = itertools.chain([file_stem(qualifier)] if qualifier else [], itertools.count(2))
         for name in itertools.chain([stem], (f"{stem} ({suffix})" for suffix in suffixes)):
             path = f"{folder}/{name}.md".removeprefix("/")
-            if not self.paths_for(link_key(path)) and not self.exists(path) and not self.layout.is_index(path):
+            if (
+                not self.paths_for(link_key(path))
+                and not self.exists(path)
+                and not self.layout.is_index(path)
+            ):
                 break
         return path
 
@@ -164,7 +179,9 @@ class ChangeSet:
         key = name_key(name)
         return self._overlaid(self.cache.named(name), self._lookup["name", key], lambda e: key in _names(e))
 
-    def _overlaid(self, cached: list[Entry], staged: Iterable[str], fits: Callable[[Entry], bool]) -> list[Entry]:
+    def _overlaid(
+        self, cached: list[Entry], staged: Iterable[str], fits: Callable[[Entry], bool]
+    ) -> list[Entry]:
         new = [entry for path in staged if (entry := self._entries.get(path)) and fits(entry)]
         return sorted([e for e in cached if e.path not in self._staged] + new, key=lambda entry: entry.path)
 

@@ -43,7 +43,9 @@ def link_problem(link: StoredLink, found: list[str]) -> Problem | None:
 def generation_problems(cache: Cache) -> Iterator[Problem]:
     own, listed = cache.generations()
     if own != listed:
-        yield Problem(GENERATION, ".wiki/manifest.json", "the cache and its manifest are of different generations")
+        yield Problem(
+            GENERATION, ".wiki/manifest.json", "the cache and its manifest are of different generations"
+        )
 
 
 def golden_problem(trial: Trial) -> Problem:
@@ -69,23 +71,31 @@ class EvidenceCheck:
         return source_folders(self._home)
 
     def problems(self, path: str, text: str, earlier: str | None = None) -> Iterator[Problem]:
-        """With `earlier`, only evidence that the earlier text did not cite, and there the value too."""
+        """With `earlier`, only quotes that the earlier text did not have, and there the value too."""
         if "[^" not in text:
             return
         sheet = Sheet(text)
-        known = set(Sheet(earlier).evidence.values()) if earlier else set()
+        known = {evidence.quote for evidence in Sheet(earlier).evidence.values()} if earlier else set()
         for cell in sheet.cells():
             for evidence in sheet.cited(cell):
-                if evidence in known or Mark.STALE in cell.marks:
+                if evidence.quote in known or Mark.STALE in cell.marks:
                     continue
                 if problem := self._follow(path, evidence):
                     yield problem
-                elif earlier is not None and not quote_holds(cell.row.attribute, cell.value, evidence.quote, implied=True):
-                    yield Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”")
+                elif earlier is not None and not quote_holds(
+                    cell.row.attribute, cell.value, evidence.quote, implied=True
+                ):
+                    yield Problem(
+                        EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”"
+                    )
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")
-        if name != RAW_SOURCE and name in self._folders and not unquote(evidence.url).endswith(f"/{relative}"):
+        if (
+            name != RAW_SOURCE
+            and name in self._folders
+            and not unquote(evidence.url).endswith(f"/{relative}")
+        ):
             return Problem(FILE_LINK, path, f"the link of {evidence.source} leads to another file")
         if not self._presence.is_online(evidence.source):
             return None
@@ -93,7 +103,9 @@ class EvidenceCheck:
         if text is None:
             return Problem(FILE_LINK, path, f"{evidence.source} is gone or cannot be read")
         if locate(text, evidence.quote) is None:
-            return Problem(EVIDENCE, path, f"{evidence.source} does not contain the quote of line {evidence.line}")
+            return Problem(
+                EVIDENCE, path, f"{evidence.source} does not contain the quote of line {evidence.line}"
+            )
         return None
 
     def is_unknown(self, evidence: Evidence) -> bool:

@@ -30,7 +30,8 @@ class Trial(NamedTuple):
 def read_golden(content: bytes | None, path: str) -> list[Golden]:
     tables = parse_toml(content or b"", path).get("query", [])
     if not isinstance(tables, list) or not all(
-        isinstance(t, dict) and isinstance(t.get("text"), str) and isinstance(t.get("expect"), str) for t in tables
+        isinstance(t, dict) and isinstance(t.get("text"), str) and isinstance(t.get("expect"), str)
+        for t in tables
     ):
         raise BadInput(f"{path}: each [[query]] needs `text` and `expect`.")
     return [Golden(table["text"], table["expect"]) for table in tables]

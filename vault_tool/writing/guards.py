@@ -14,6 +14,13 @@ from vault_tool.writing.changes import ChangeSet, Edit
 _AGENT_FILES = {"agents.md", "claude.md", "gemini.md", "opencode.json"}
 
 
+class IgnoredByGit(Refused):
+    def __init__(self, paths: list[str]) -> None:
+        message = f"git ignores {paths[0]}, so a change to it could not be undone."
+        super().__init__(message, hint="Change it by hand, or take it out of .gitignore.")
+        self.paths = paths
+
+
 def in_self_layer(layout: Layout, path: str) -> bool:
     # Windows drops a name's trailing dots and spaces.
     return within("/".join(part.rstrip(". ") for part in path.split("/")), layout.self_layer)
@@ -43,7 +50,9 @@ def guard_channel(changes: ChangeSet, caller: Caller, natural: Channel) -> Chann
                     hint="Suggest the owner's own words with `wiki self propose`.",
                 )
             changes.zone = Zone.RED
-        elif _is_setup(layout, path) or (path == allowed_file(changes.home) and natural is not Channel.MAINTENANCE):
+        elif _is_setup(layout, path) or (
+            path == allowed_file(changes.home) and natural is not Channel.MAINTENANCE
+        ):
             if not changes.setup or chosen is not None:
                 raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
         elif not _may_write(changes, caller, channel, natural, path, edit):
@@ -67,18 +76,21 @@ def _may_write(
 
 
 def guard_files(changes: ChangeSet) -> None:
-    """Refuse a path that leads somewhere else, and a file that was made read-only."""
-    root = changes.home.root
-    for path, edit in changes.edits().items():
-        if fold(os.path.realpath(root / path)) != fold(str(root / path)):
-            raise Refused(f"{path} is reached through a symbolic link, so it is not written.")
-        if edit.before is not None and os.path.exists(root / path) and not (root / path).stat().st_mode & stat.S_IWUSR:
-            raise WikiError(f"{path} is read-only.", hint="Make it writable and try again.")
+    for path in changes.edits():
+        if error := obstacle(changes, path):
+            raise error
+
+
+def obstacle(changes: ChangeSet, path: str) -> WikiError | None:
+    """A path that leads somewhere else is not written, nor a file that was made read-only."""
+    place = changes.home.root / path
+    if fold(os.path.realpath(place)) != fold(str(place)):
+        return Refused(f"{path} is reached through a symbolic link, so it is not written.")
+    if os.path.exists(place) and not place.stat().st_mode & stat.S_IWUSR:
+        return WikiError(f"{path} is read-only.", hint="Make it writable and try again.")
+    return None
 
 
 def guard_ignored(changes: ChangeSet, repository: Repository) -> None:
     if ignored := sorted(repository.ignored(changes.differences())):
-        raise Refused(
-            f"git ignores {ignored[0]}, so a change to it could not be undone.",
-            hint="Change it by hand, or take it out of .gitignore.",
-        )
+        raise IgnoredByGit(ignored)

@@ -32,7 +32,11 @@ _NONE_YET = Phrase("No pages yet.", "还没有页面。")
 def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
     """Regenerate the index of each category that the change set touches, or of all."""
     facts = changes.layout.facts
-    touched = {path[len(facts) + 1 :].partition("/")[0] for path in changes.differences() if path.startswith(f"{facts}/")}
+    touched = {
+        path[len(facts) + 1 :].partition("/")[0]
+        for path in changes.differences()
+        if path.startswith(f"{facts}/")
+    }
     categories = [category for category in CATEGORIES.values() if always or category in touched]
     for category in categories:
         pages = changes.entries(pages_only=True, under=f"{facts}/{category}")
@@ -45,7 +49,9 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
     if always:
         # It holds no counts, so that it does not change with every page and clash between clones.
         links = [f"- {wikilink(changes.layout.index_for(c), t.say(changes.lang))}" for c, t in TITLES.items()]
-        changes.put(changes.layout.index, _filled(changes, changes.layout.index, _ROOT.say(changes.lang), links))
+        changes.put(
+            changes.layout.index, _filled(changes, changes.layout.index, _ROOT.say(changes.lang), links)
+        )
 
 
 def _ignored(changes: ChangeSet, index: str, pages: list[Entry]) -> set[str]:
@@ -67,7 +73,9 @@ def _summarised(changes: ChangeSet, page: Entry) -> Entry:
 
 def _listing(changes: ChangeSet, pages: list[Entry]) -> list[str]:
     folders = defaultdict(list)
-    for page in sorted(pages, key=lambda page: (not memory.is_pinned(page.fields), fold(page.title), page.path)):
+    for page in sorted(
+        pages, key=lambda page: (not memory.is_pinned(page.fields), fold(page.title), page.path)
+    ):
         summary = page.summary if len(page.summary) <= SUMMARY_LENGTH else f"{page.summary[:SUMMARY_LENGTH]}…"
         line = f"- {wikilink(page.path, page.title)}{' — ' if summary else ''}{inert(summary)}"
         folders["/".join(page.path[len(changes.layout.facts) + 1 :].split("/")[1:-1])].append(line)

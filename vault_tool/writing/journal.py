@@ -84,7 +84,9 @@ class Journal:
             elif before is not None:
                 kept = f"{CACHE}/kept/{self.run}/{path}"
                 replace_file(home.root / kept, before)
-                notices.append(f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}.")
+                notices.append(
+                    f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}."
+                )
         for folder in self.folders:
             with suppress(OSError):
                 (home.root / folder).rmdir()

@@ -49,7 +49,9 @@ def _write_files(changes: ChangeSet) -> None:
         put_file(changes.home, path, edit.after)
 
 
-def _commit(changes: ChangeSet, repository: Repository, channel: Channel, by_hand: Staged, ours: Staged) -> str:
+def _commit(
+    changes: ChangeSet, repository: Repository, channel: Channel, by_hand: Staged, ours: Staged
+) -> str:
     if by_hand:  # On their own, so that undoing the run keeps them.
         repository.commit(by_hand, f"Save edits made by hand\n\n{SAVED_TRAILER}: {changes.run}\n")
     subject = " ".join("".join(c if c.isprintable() else " " for c in redact(changes.summary)).split())

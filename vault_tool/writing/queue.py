@@ -2,7 +2,7 @@
 
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import in_order, parse_pending, pending_folder, pending_path, render_pending
-from vault_tool.model.items import REJECT, Decision, Item
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item
 from vault_tool.model.terms import Route
 from vault_tool.storage.records import Record
 from vault_tool.writing.changes import ChangeSet
@@ -19,13 +19,17 @@ def waiting(changes: ChangeSet) -> list[Item]:
     return in_order([parse_pending(changes.read(path) or b"", path) for path in paths])
 
 
+def path_of(changes: ChangeSet, item: Item) -> str:
+    return pending_path(changes.layout, item.id)
+
+
 def enqueue(changes: ChangeSet, item: Item) -> None:
-    if not changes.exists(path := pending_path(changes.layout, item.id)):
+    if not changes.exists(path := path_of(changes, item)):
         changes.put(path, render_pending(item))
 
 
 def withdraw(changes: ChangeSet, item: Item) -> None:
-    changes.remove(pending_path(changes.layout, item.id))
+    changes.remove(path_of(changes, item))
 
 
 def settle(changes: ChangeSet, *decided: tuple[Item, Decision]) -> None:
@@ -55,7 +59,14 @@ def _record(changes: ChangeSet, item: Item, decision: Decision) -> Record:
 
 
 def rejected_slots(changes: ChangeSet) -> set[str]:
-    return {entry["slot"] for entry in changes.records(decisions_file(changes)) if entry.get("choice") == REJECT}
+    return {entry["slot"] for entry in changes.records(decisions_file(changes)) if is_rejection(entry)}
+
+
+def is_rejection(entry: Record) -> bool:
+    """To approve a privacy item is to leave the value out, so that question is closed too."""
+    return bool(
+        entry["choice"] == REJECT or (entry["choice"] == APPROVE and entry["slot"].startswith("privacy:"))
+    )
 
 
 def inbox_document(changes: ChangeSet) -> InboxDocument:
@@ -71,8 +82,12 @@ def update_inbox(changes: ChangeSet, *, always: bool = False) -> None:
     document, items = inbox_document(changes), waiting(changes)
     if document.lists(items) and changes.exists(changes.layout.inbox):
         return
-    gone = [parse_pending(edit.before, path) for path, edit in touched.items() if edit.before and not edit.after]
-    changes.put(changes.layout.inbox, document.render(items, _pass_on_remarks(changes, document, gone, items)))
+    gone = [
+        parse_pending(edit.before, path) for path, edit in touched.items() if edit.before and not edit.after
+    ]
+    changes.put(
+        changes.layout.inbox, document.render(items, _pass_on_remarks(changes, document, gone, items))
+    )
 
 
 def _pass_on_remarks(

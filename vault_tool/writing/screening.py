@@ -23,8 +23,12 @@ def screen(changes: ChangeSet, committed: Callable[[str], bytes | None]) -> None
     """Refuse a secret that is not in git yet. One that is there already gains nothing from a refusal."""
     allowed = changes.allowed
     for path, edit in changes.differences().items():
-        if edit.after is not None and (never_open(path) and path in changes.saved or find_secrets(path, allowed)):
-            raise Refused(f"{redact(path)} looks private by its name.", hint="Rename it, or have git ignore it.")
+        if edit.after is not None and (
+            (never_open(path) and path in changes.saved) or find_secrets(path, allowed)
+        ):
+            raise Refused(
+                f"{redact(path)} looks private by its name.", hint="Rename it, or have git ignore it."
+            )
         saved = path in changes.saved
         # The file as it stood is committed too, if the owner had edited it.
         for content in (edit.after,) if saved else (edit.before, edit.after):

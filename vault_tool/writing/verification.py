@@ -21,7 +21,9 @@ class ChangeCheck:
         self._changes, self._cache, self._edits = changes, changes.cache, changes.edits()
         layout = changes.layout
         # Templates hold placeholders, and the owner's remarks in the inbox are none of our doing.
-        self._notes = [p for p in self._edits if p.endswith(".md") and not p.startswith((".", f"{layout.system}/"))]
+        self._notes = [
+            p for p in self._edits if p.endswith(".md") and not p.startswith((".", f"{layout.system}/"))
+        ]
         self._came_or_went = {link_key(path) for path, edit in self._edits.items() if None in edit}
         self._had = {(p.check, changes.moves.get(p.path, p.path)) for p in self._page_problems()}
         self._led_to = dict(self._resolved())
@@ -81,8 +83,14 @@ class ChangeCheck:
             entry = self._cache.entry(path)
             if not entry or not entry.wiki_id:
                 continue
-            old_paths = [path, *([origins[path]] if path in origins else []), *self._changes.merged.get(path, [])]
-            earlier = "\n\n".join((self._changes.original(p) or b"").decode(errors="replace") for p in old_paths)
+            old_paths = [
+                path,
+                *([origins[path]] if path in origins else []),
+                *self._changes.merged.get(path, []),
+            ]
+            earlier = "\n\n".join(
+                (self._changes.original(p) or b"").decode(errors="replace") for p in old_paths
+            )
             text = self._changes.text(path)
             yield from check.problems(path, text, earlier)
             if "[^" in text:

@@ -38,6 +38,7 @@ def write(
     natural: Channel = Channel.UPDATE,
     dry_run: bool = False,
     settling_merge: bool = False,
+    rebuild: bool = False,
     progress: Progress | None = None,
 ) -> Receipt[Result]:
     """Let `plan` fill a change set, then land it as one verified commit or not at all.
@@ -49,7 +50,7 @@ def write(
     caller.chosen_channel()
     with vault_lock(home), Cache(home) as cache:
         notices = settle_journal(home)
-        cache.refresh(progress=progress)
+        (cache.rebuild if rebuild else cache.refresh)(progress=progress)
         changes = ChangeSet(home, cache)
         result = plan(changes)
         update_inbox(changes)
@@ -80,4 +81,6 @@ def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settli
         changes.routes.add(caller.route)
     if changes.zone is Zone.RED:
         add_snapshots(changes)
-    return land(changes, repository, channel, commit=changes.home.settings["git.commit"] and not settling_merge)
+    return land(
+        changes, repository, channel, commit=changes.home.settings["git.commit"] and not settling_merge
+    )

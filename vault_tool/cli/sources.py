@@ -1,0 +1,73 @@
+"""`wiki source`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from vault_tool.cli.asking import caller_of
+from vault_tool.cli.drawing import table
+from vault_tool.cli.frame import Group, Session, pass_session
+from vault_tool.founding import sources
+from vault_tool.writing.write import Receipt
+
+_FOLDER = click.Path(path_type=Path)
+
+
+@click.group(cls=Group)
+def source() -> None:
+    """Manage the folders that `wiki up` reads."""
+
+
+def _done(session: Session, receipt: Receipt[str], text: str) -> None:
+    session.warn_all(receipt.warnings)
+    session.show({"name": receipt.result, "commit": receipt.commit}, text.replace("NAME", receipt.result))
+
+
+@source.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.option("--name", help="Its name in the vault (default: the folder's).")
+@pass_session
+def add(session: Session, folder: Path, name: str | None) -> None:
+    """Read a project, or a folder of projects.
+
+    In a clone, give the name of an existing source to say where it stands on this machine.
+    """
+    _done(
+        session,
+        sources.register(session.home, caller_of(session), folder, name),
+        "Added NAME.\nNext: wiki up",
+    )
+
+
+@source.command("list")
+@pass_session
+def list_sources(session: Session) -> None:
+    """List the sources, and whether each is here."""
+    found = sources.list_sources(session.home)
+    rows = [(s.name, s.path or "no path on this machine", "" if s.online else "offline") for s in found]
+    drawn = (
+        (lambda: table(("Name", "Path", ""), rows)) if rows else "No sources yet. Next: wiki source add DIR"
+    )
+    session.show({"sources": [asdict(entry) for entry in found]}, drawn)
+
+
+@source.command()
+@click.argument("name")
+@pass_session
+def remove(session: Session, name: str) -> None:
+    """Stop reading a source. Its pages stay."""
+    _done(
+        session,
+        sources.remove(session.home, caller_of(session), name),
+        "Removed NAME. Its pages stay as they are.",
+    )
+
+
+@source.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@pass_session
+def relocate(session: Session, name: str, folder: Path) -> None:
+    """Follow a source that has moved, and rewrite the links to it."""
+    _done(session, sources.relocate(session.home, caller_of(session), name, folder), "Relocated NAME.")

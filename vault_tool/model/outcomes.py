@@ -1,0 +1,33 @@
+"""What a run of `wiki up` did."""
+
+from dataclasses import dataclass
+
+from vault_tool.model.problems import Problem
+from vault_tool.model.terms import Condition, Verdict, Zone
+
+
+@dataclass(frozen=True)
+class Outcome:
+    verdict: Verdict
+    zone: Zone
+    entity: str
+    page: str
+    summary: str
+    applied: bool  # False for what waits in the inbox, and for what is ignored.
+    failed: tuple[Condition, ...] = ()
+
+
+@dataclass(frozen=True)
+class Report:
+    verdicts: dict[str, int]
+    inbox: int
+    commit: str | None
+    rolled_back: bool
+    run: str
+    dry_run: bool
+    projects: int
+    changes: tuple[Outcome, ...]
+    problems: tuple[Problem, ...]
+    offline: tuple[str, ...]
+    report: str | None  # The path of the written report.
+    warnings: tuple[str, ...]

@@ -1,0 +1,27 @@
+"""The structure layer's record of why a page was renamed or merged."""
+
+from vault_tool.markdown.inert import inert
+from vault_tool.markdown.links import wikilink
+from vault_tool.model.phrases import Phrase
+from vault_tool.writing.changes import ChangeSet
+
+_ENTRY = Phrase(
+    "# {title}\n\n- Date: {day}\n- From: {old}\n- To: {new}\n- Reason: {reason}\n",
+    "# {title}\n\n- 日期：{day}\n- 原位置：{old}\n- 现位置：{new}\n- 原因：{reason}\n",
+)
+_NO_REASON = Phrase("none given", "未说明")
+
+
+def record_evolution(changes: ChangeSet, title: str, old: str, new: str, new_title: str, reason: str) -> str:
+    """One file an event, so that clones never clash over it."""
+    text = _ENTRY.say(
+        changes.lang,
+        title=inert(title),
+        day=changes.today,
+        old=inert(old),
+        new=wikilink(new, new_title),
+        reason=inert(reason) or _NO_REASON.say(changes.lang),
+    )
+    path = changes.free_path(changes.layout.evolution, f"{changes.today} {title}")
+    changes.put(path, text)
+    return path

@@ -1,0 +1,67 @@
+"""Facts as readers get them, parsed back from the pages."""
+
+from dataclasses import replace
+
+from vault_tool.markdown.facts import Cell
+from vault_tool.markdown.sheet import Sheet
+from vault_tool.model import memory
+from vault_tool.model.facts import Evidence, Fact
+from vault_tool.model.terms import Mark
+from vault_tool.model.values import quote_holds
+from vault_tool.pages.lookup import find_page
+from vault_tool.privacy.secrets import redact
+from vault_tool.search.cache import Cache, Entry
+from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.storage.registers import allowed_secrets
+
+
+def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
+    home = cache.home
+    if entity is None:
+        pages = cache.entries(pages_only=True, under=home.layout.facts)
+        pages = [page for page in pages if not memory.is_retired(page.fields)]
+    else:
+        pages = [find_page(cache, entity)]
+    reader, allowed = SourceReader(home), allowed_secrets(home)
+    facts = []
+    for page in pages:
+        sheet = Sheet(redact((home.read(page.path) or b"").decode(errors="replace"), allowed))
+        for number, _ in sheet.unparsed:
+            cache.warn(unparsed_warning(page.path, number))
+        facts += [_fact(page, sheet, cell, reader) for cell in sheet.cells() + sheet.cells(past=True)]
+    return facts
+
+
+def unparsed_warning(path: str, number: int) -> str:
+    return f"{path}:{number} is not in the form `- attribute:: value`. It is kept as it is."
+
+
+def _fact(page: Entry, sheet: Sheet, cell: Cell, reader: SourceReader) -> Fact:
+    row = cell.row
+    # A value that the owner changed keeps its old footnote, which no longer speaks for it.
+    cited = [e for e in sheet.cited(cell) if quote_holds(row.attribute, cell.value, e.quote, implied=True)]
+    status = (
+        "history" if row.past else next((m for m in (Mark.DISPUTED, Mark.STALE) if m in cell.marks), "active")
+    )
+    if Mark.STALE in cell.marks:
+        label = memory.STALE
+    else:
+        label = (
+            memory.INFERRED
+            if Mark.INFERRED in cell.marks
+            else memory.VERIFIED
+            if cited
+            else memory.USER_STATED
+        )
+    evidence = tuple(e if row.past else _as_it_stands(e, reader) for e in cited)
+    return Fact(page.title, page.path, row.component, row.attribute, cell.value, str(status), label, evidence)
+
+
+def _as_it_stands(evidence: Evidence, reader: SourceReader) -> Evidence:
+    """Pages are not rewritten when a quote moves down a line, or when the source stands elsewhere here."""
+    text, path = reader.text(evidence.source), reader.local_path(evidence.source)
+    if text is None or path is None:
+        return evidence
+    rest = text.split("\n", max(evidence.line - 1, 0))[-1]
+    line = evidence.line if locate(rest, evidence.quote) == 1 else locate(text, evidence.quote)
+    return replace(evidence, url=path.as_uri(), line=line or evidence.line)

@@ -1,0 +1,76 @@
+"""Reading an agent's claims. A malformed one stops the run before anything is written."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from vault_tool.model.attributes import canonical
+from vault_tool.model.errors import BadInput
+from vault_tool.model.terms import ENTITY_TYPES
+
+LIMITS = {
+    "entity": 200,
+    "attribute": 60,
+    "value": 500,
+    "source": 4000,
+    "quote": 2000,
+    "type": 20,
+    "component": 300,
+}
+_ATTRIBUTE = re.compile(r"[^\W_][\w./-]*")
+
+
+class Claim(NamedTuple):
+    entity: str
+    attribute: str
+    value: str
+    source: str
+    quote: str
+    type: str
+    component: str
+
+
+def claim_from(record: Any, place: str) -> Claim:
+    if not isinstance(record, Mapping):
+        raise BadInput(f"{place}: a claim is a JSON object with entity, attribute, value, source and quote.")
+    fields = {}
+    for key, limit in LIMITS.items():
+        value = "" if record.get(key) is None else record[key]
+        if isinstance(value, bool) or not isinstance(value, str | int | float):
+            raise BadInput(f"{place}: `{key}` must be text.", hint="Make one claim for each value.")
+        text = str(value).replace("\r\n", "\n").strip()
+        if len(text) > limit or re.search("[\ud800-\udfff\0]", text):
+            raise BadInput(f"{place}: `{key}` must be plain text of at most {limit} characters.")
+        fields[key] = text if key in ("source", "quote") else " ".join(text.split())
+    if missing := [key for key in ("entity", "attribute", "value") if not fields[key]]:
+        raise BadInput(f"{place}: the claim has no `{missing[0]}`.")
+    claim = Claim(**fields)._replace(attribute=canonical(fields["attribute"]), type=fields["type"].lower())
+    if not _ATTRIBUTE.fullmatch(claim.attribute):
+        raise BadInput(f"{place}: `attribute` must be a plain name, such as database.")
+    if claim.type not in ("", "self", *ENTITY_TYPES):
+        raise BadInput(f"{place}: `type` must be one of {', '.join(ENTITY_TYPES)}.")
+    return claim
+
+
+def parse_claims(content: bytes, name: str) -> list[Claim]:
+    """JSON Lines. Objects spread over several lines, and a JSON array of them, read the same."""
+    from vault_tool.sources.decoding import decode
+
+    try:
+        text = decode(content)
+    except ValueError as error:
+        raise BadInput(f"{name} cannot be read: {error}.") from None
+    decoder = json.JSONDecoder(parse_float=str, parse_int=str)  # 1.10 is a version, not 1.1.
+    claims, position, line, counted = [], 0, 1, 0
+    while start := re.compile(r"[^\s,\ufeff]").search(text, position):
+        line, counted = line + text.count("\n", counted, start.start()), start.start()
+        try:
+            found, position = decoder.raw_decode(text, start.start())
+        except (ValueError, RecursionError) as error:
+            why = getattr(error, "msg", "it is nested too deeply")
+            raise BadInput(f"{name}:{line} is not valid JSON: {why}.", hint="Nothing was changed.") from None
+        claims += [
+            claim_from(record, f"{name}:{line}") for record in (found if isinstance(found, list) else [found])
+        ]
+    return claims

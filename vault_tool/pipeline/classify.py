@@ -1,0 +1,148 @@
+"""Step 2: compare three versions of each fact (source, ledger and page) and say what should happen. Pure."""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from enum import Enum, auto
+from typing import NamedTuple
+
+from vault_tool.markdown.facts import Cell
+from vault_tool.model.facts import AGENT, EXTRACTOR, FactKey, Statement, fact_key
+from vault_tool.model.terms import Mark
+from vault_tool.model.values import subject
+from vault_tool.pages.dossier import Dossier
+from vault_tool.storage.ledger import Written
+
+MOST_EVIDENCE = 3  # Footnotes on one fact.
+_INDEPENDENT = ("mentions", "release", "note")  # A new value of these never takes the place of another.
+
+
+class SourceState(NamedTuple):
+    """A source that can be judged here. One that is offline or unreadable has no state."""
+
+    version: str  # Empty when the file is gone.
+    text: str
+    complete: bool  # A manifest that parsed.
+
+
+class Action(Enum):
+    ADD = auto()
+    CITE = auto()  # New evidence for a fact that is there.
+    UNCITE = auto()  # One of a fact's sources no longer says it.
+    RETIRE = auto()
+    STALE = auto()
+    FRESH = auto()
+    DUPLICATE = auto()
+    REFUSED = auto()  # The owner rejected or deleted it.
+
+
+class Step(NamedTuple):
+    action: Action
+    statement: Statement
+    source: str  # The source whose change causes it.
+    older: bool = False  # That source is back at a superseded version, so the owner must confirm.
+
+
+def classify(
+    dossier: Dossier, statements: Sequence[Statement], sources: Mapping[str, SourceState]
+) -> list[Step]:
+    return list(_Comparison(dossier, statements, sources).steps())
+
+
+class _Comparison:
+    def __init__(
+        self, dossier: Dossier, statements: Sequence[Statement], sources: Mapping[str, SourceState]
+    ) -> None:
+        self.dossier, self.sources, shard = dossier, sources, dossier.shard
+        self.older = {name for name, state in sources.items() if (name, state.version) in shard.superseded}
+        self.stated: defaultdict[FactKey, dict[str, Statement]] = defaultdict(dict)
+        self.repeated = []
+        for statement in statements:
+            if self.stated[statement.key].setdefault(statement.source, statement) is not statement:
+                self.repeated.append(statement)
+        self.written: defaultdict[FactKey, dict[str, Written]] = defaultdict(dict)
+        for written in sorted(shard.written):
+            self.written[written.key][written.source] = written
+        self.arrivals: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
+        for s in statements:
+            if s.source not in self.written.get(s.key, {}):
+                self.arrivals[s.source, s.component, s.attribute].append(s)
+        self.rejected = {
+            r.key
+            for r in shard.rejected
+            if not r.winner or fact_key(r.component, r.attribute, r.winner) in dossier.live
+        }
+
+    def steps(self) -> Iterator[Step]:
+        for key, cell in reversed(self.dossier.live.items()):
+            yield from self._on_page(cell, self.written.get(key, {}), self.stated.get(key, {}))
+        for key, by_source in self.stated.items():
+            if key not in self.dossier.live:
+                yield from self._off_page(key, list(by_source.values()))
+        yield from (Step(Action.DUPLICATE, s, s.source) for s in self.repeated if s.by == AGENT)
+
+    def _step(self, action: Action, statement: Statement, source: str) -> Step:
+        return Step(action, statement, source, source in self.older and statement.by != AGENT)
+
+    def _off_page(self, key: FactKey, statements: list[Statement]) -> Iterator[Step]:
+        if key in self.rejected or self.written.get(key):
+            yield Step(Action.REFUSED, statements[0], statements[0].source)
+            return
+        current = [s for s in statements if s.source not in self.older] or statements
+        for place, statement in enumerate(current[:MOST_EVIDENCE]):
+            yield self._step(Action.CITE if place else Action.ADD, statement, statement.source)
+
+    def _on_page(
+        self, cell: Cell, written: dict[str, Written], stated: dict[str, Statement]
+    ) -> Iterator[Step]:
+        quotes = {evidence.source: evidence.quote for evidence in self.dossier.sheet.cited(cell)}
+        lost = [
+            w for w in written.values() if w.source not in stated and self._is_lost(w, quotes.get(w.source))
+        ]
+        room, supported = MOST_EVIDENCE - len(written) + len(lost), len(written) > len(lost)
+        for source, statement in stated.items():
+            moved_on = (
+                source in quotes
+                and source in self.sources
+                and quotes[source] not in self.sources[source].text
+            )
+            confirms = statement.by == EXTRACTOR and Mark.INFERRED in cell.marks
+            if moved_on or confirms or (source not in written and room > 0):
+                room -= source not in written
+                supported |= source not in self.older
+                yield self._step(Action.CITE, statement, source)
+            elif statement.by == AGENT:
+                yield Step(Action.DUPLICATE, statement, source)
+        if supported:
+            yield from (self._step(Action.UNCITE, self._as_cited(cell, w), w.source) for w in lost)
+            confirmed = stated or any(w.source in self.sources and w not in lost for w in written.values())
+            if Mark.STALE in cell.marks and confirmed:
+                yield Step(Action.FRESH, self.dossier.statement(cell), "")
+        elif lost and not stated:
+            certain = [w for w in lost if self._is_withdrawn(w) or w.source in self.older]
+            cause = (certain or lost)[0]
+            yield self._step(
+                Action.RETIRE if certain else Action.STALE, self._as_cited(cell, cause), cause.source
+            )
+
+    def _as_cited(self, cell: Cell, written: Written) -> Statement:
+        return self.dossier.statement(cell, written.source)
+
+    def _is_lost(self, written: Written, quote: str | None) -> bool:
+        if written.source not in self.sources:
+            return False
+        if written.by == EXTRACTOR and self._is_withdrawn(written):
+            return True
+        return quote is not None and quote not in self.sources[written.source].text
+
+    def _is_withdrawn(self, written: Written) -> bool:
+        """Whether the fact's own source now gives another value, or is a manifest that no longer lists it."""
+        if written.by == EXTRACTOR and self.sources[written.source].complete:
+            return True
+        others = self.arrivals.get((written.source, written.component, written.attribute), [])
+        if written.by == EXTRACTOR:
+            others = [other for other in others if other.by == EXTRACTOR]
+        if written.attribute in _INDEPENDENT:
+            return subject(written.attribute, written.value) in {
+                subject(s.attribute, s.value) for s in others
+            }
+        return bool(others)

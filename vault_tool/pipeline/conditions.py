@@ -1,0 +1,217 @@
+"""The conditions that an agent's claim must pass. `consistent` is judged when its page is opened."""
+
+import re
+from dataclasses import replace
+
+from vault_tool.model import memory
+from vault_tool.model.digests import digest
+from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
+from vault_tool.model.items import APPROVE, REJECT, Decision, Entry, Item
+from vault_tool.model.technologies import technology_named
+from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.model.values import quote_holds
+from vault_tool.pages.creating import create_page, id_for, suggested_path
+from vault_tool.pages.dossier import read_shard
+from vault_tool.pipeline import wording
+from vault_tool.pipeline.claims import Claim
+from vault_tool.pipeline.conflicts import conflict_slot
+from vault_tool.pipeline.contradictions import contradiction_item
+from vault_tool.pipeline.newcomers import is_new
+from vault_tool.pipeline.privacy import privacy_item, sensitive
+from vault_tool.pipeline.projects import subject_for
+from vault_tool.pipeline.run import Run, Subject
+from vault_tool.privacy.identity import observable
+from vault_tool.privacy.secrets import find_contacts, find_secrets
+from vault_tool.search.tokens import name_key
+from vault_tool.sources.reader import locate
+from vault_tool.writing.guards import in_self_layer
+
+_THE_OWNER = {"me", "i", "owner", "the owner", "user", "the user", "self", "我", "本人", "主人", "用户"}
+
+
+def weigh_claim(run: Run, claim: Claim) -> None:
+    """Pass the claim on to its subject, or put it in the inbox with the conditions that it fails."""
+    source = run.reader.identify(claim.source) if claim.source else None
+    text = (run.reader.text(source) if source else None) or ""
+    line = locate(text, claim.quote) or 0
+    evidence = (
+        run.evidence(source, line, claim.quote)
+        if source
+        else Evidence(claim.source or "?", 0, claim.quote, "#")
+    )
+    statement = Statement(
+        claim.component or _component(run, source, claim), claim.attribute, claim.value, evidence, AGENT
+    )
+    named_secret = [
+        (s.rule, 0) for s in (*find_secrets(claim.entity, run.allowed), *find_contacts(claim.entity))
+    ]
+    if fault := next(iter(named_secret), None) or sensitive(statement, text, run.allowed):
+        known = not named_secret and _candidates(run, claim)
+        item = privacy_item(run, claim.entity if known else "?", source or "?", fault[1], fault[0])
+        run.offer(item, fault[1], item.payload["version"])
+        return
+    if _is_about_self(run, claim):
+        item = _item(run, claim, statement, [], (Condition.IDENTITY,))
+        run.offer(replace(item, zone=Zone.RED, path="", choices={REJECT: ""}))
+        return
+    subjects = _candidates(run, claim) or [_newcomer(run, claim)]
+    subject, open_slots = (
+        subjects[0],
+        {item.slot for item in run.waiting.values() if item.id not in run.decisions},
+    )
+    about = (
+        "owner"
+        if _is_owner(run, claim.entity) or _is_owner(run, subject.title)
+        else "person"
+        if subject.type == "person"
+        else "thing"
+    )
+    holds = {
+        Condition.SOURCE: bool(line) and quote_holds(claim.attribute, claim.value, claim.quote),
+        Condition.ENTITY: len(subjects) == 1
+        and (not text or _is_about(run, subject, claim, source or "", text)),
+        Condition.CONFLICT: conflict_slot(subject.id, statement.component, claim.attribute) not in open_slots,
+        Condition.IDENTITY: observable(claim.attribute, claim.value, about=about),
+    }
+    if failed := tuple(condition for condition, passed in holds.items() if not passed):
+        run.offer(_item(run, claim, statement, subjects, failed))
+    elif about == "owner" and (item := contradiction_item(run, subject.title, statement)):
+        run.offer(item)
+    else:
+        _pass_on(run, subject, statement)
+
+
+def _pass_on(run: Run, subject: Subject, statement: Statement) -> None:
+    run.claims[subject.id].append(statement)
+    parent = read_shard(run.changes, subject.id).parent
+    run.stirred.add(subject_for(run, parent or subject.id, subject.type, subject.title).id)
+
+
+def _component(run: Run, source: str | None, claim: Claim) -> str:
+    """A claim from a component's own file is about that component, as an extractor's would be."""
+    own = (s for s in _candidates(run, claim) if s.id in run.subjects)
+    return next(
+        (f.component for s in own for p in run.subjects[s.id].projects for f in p.files if f.id == source), ""
+    )
+
+
+def _is_owner(run: Run, name: str) -> bool:
+    return name_key(name) in _THE_OWNER | {name_key(run.home.settings["owner"])} - {""}
+
+
+def _is_about_self(run: Run, claim: Claim) -> bool:
+    layout = run.home.layout
+    named = [*run.changes.with_id(claim.entity), *run.changes.named(claim.entity)]
+    pathlike = layout.self_layer.casefold() in re.split(r"[/\\]", claim.entity.casefold())[:-1]
+    only_self = (
+        bool(named)
+        and all(in_self_layer(layout, entry.path) for entry in named)
+        and not _candidates(run, claim)
+    )
+    return claim.type == "self" or name_key(claim.entity) == "self" or pathlike or only_self
+
+
+def _candidates(run: Run, claim: Claim) -> list[Subject]:
+    changes, key = run.changes, name_key(claim.entity)
+    pages = (
+        changes.with_id(claim.entity)
+        or list(filter(None, [changes.entry(claim.entity)]))
+        or changes.named(claim.entity)
+    )
+    pages = [
+        p
+        for p in pages
+        if p.wiki_id and p.level < 3 and p.type != "redirect" and not in_self_layer(changes.layout, p.path)
+    ]
+    pages = [page for page in pages if not memory.is_retired(page.fields)] or pages
+    found = [Subject(page.wiki_id, page.type, page.title) for page in pages]
+    found += [
+        s
+        for s in run.subjects.values()
+        if (s.id == claim.entity or name_key(s.title) == key) and not changes.with_id(s.id)
+    ]
+    return [subject for subject in found if subject.type == claim.type] or found
+
+
+def _newcomer(run: Run, claim: Claim) -> Subject:
+    technology = technology_named(claim.entity) if claim.type in ("", "technology") else None
+    if _is_owner(run, claim.entity) and claim.type in ("", "person"):
+        page_type, title = "person", run.home.settings["owner"] or claim.entity
+    else:
+        page_type, title = (
+            ("technology", technology.name) if technology else (claim.type or "project", claim.entity)
+        )
+    return Subject(id_for(page_type, title), page_type, title)
+
+
+def _is_about(run: Run, subject: Subject, claim: Claim, source: str, text: str) -> bool:
+    """The source belongs to the entity, or names it."""
+    holders = [
+        (len(p.root), s.id)
+        for s in run.subjects.values()
+        for p in s.projects
+        if source.startswith(f"{p.root}/")
+    ]
+    holder = max(holders, default=(0, ""))[1]
+    if holder and holder in (subject.id, read_shard(run.changes, subject.id).parent):
+        return True
+    if holder and subject.type == "project" and (start := text.find(claim.quote)) >= 0:
+        # Another project's file speaks of that project, except in a paragraph that names this one.
+        text = (
+            text[:start].rpartition("\n\n")[2]
+            + claim.quote
+            + text[start + len(claim.quote) :].partition("\n\n")[0]
+        )
+    aliases = [alias for page in run.changes.with_id(subject.id) for alias in page.aliases]
+    return any(quote_holds("note", name, text) for name in {subject.title, claim.entity, *aliases})
+
+
+def _item(
+    run: Run, claim: Claim, statement: Statement, subjects: list[Subject], failed: tuple[Condition, ...]
+) -> Item:
+    paths = [
+        next((page.path for page in run.changes.with_id(s.id)), "")
+        or suggested_path(run.changes, s.type, s.title)
+        for s in subjects
+    ]
+    approvals = (
+        {APPROVE: ""}
+        if len(paths) < 2
+        else {f"{APPROVE} {n}": path for n, path in zip("ABCDEF", paths, strict=False)}
+    )
+    new = len(subjects) == 1 and is_new(run, subjects[0])
+    entity = subjects[0].title if len(subjects) == 1 else claim.entity
+    return Item(
+        id="",
+        kind="claim",
+        slot=f"claim:{digest(name_key(entity), statement.key)}",
+        verdict=Verdict.CREATE if new else Verdict.UPDATE,
+        zone=Zone.INBOX,
+        entity=entity,
+        summary=wording.about(wording.ADDED, statement, run.lang),
+        path=paths[0] if len(paths) == 1 else "",
+        failed=failed,
+        entries=(Entry(statement),),
+        choices={**approvals, REJECT: ""},
+        payload={
+            "pages": {choice: [s.id, s.type, s.title] for choice, s in zip(approvals, subjects, strict=False)}
+        },
+    )
+
+
+def settle_claim(run: Run, item: Item, decision: Decision) -> None:
+    """The owner vouches for a claim that failed. Evidence that does not hold is left off the page."""
+    if not decision.approves:
+        return
+    statement = item.entries[0].statement
+    value, evidence = decision.corrections.get(1, statement.value), statement.evidence
+    quoted = evidence and evidence.line and evidence.quote in (run.reader.text(evidence.source) or "")
+    holds = quoted and evidence and quote_holds(statement.attribute, value, evidence.quote)
+    subject = Subject(*item.payload["pages"][decision.choice])
+    if value and is_new(run, subject) and subject.id not in run.subjects:
+        path = create_page(run.changes, subject.id, subject.type, subject.title)
+        run.did(Verdict.CREATE, Zone.INBOX, subject.title, path, item.summary)
+    if value:
+        _pass_on(
+            run, subject, replace(statement, value=value, evidence=evidence if holds else None, by=OWNER)
+        )

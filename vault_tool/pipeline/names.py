@@ -1,0 +1,24 @@
+"""The names by which prose can mention an entity."""
+
+from vault_tool.model import memory
+from vault_tool.model.terms import ENTITY_TYPES
+from vault_tool.pipeline.run import Run
+from vault_tool.search.tokens import name_key
+
+
+def entity_names(run: Run) -> dict[str, str]:
+    """The id behind each name that prose may mention. A name that two entities share is left out."""
+    pages = run.changes.entries(pages_only=True, under=run.home.layout.facts)
+    named = [
+        (name, page.wiki_id)
+        for page in pages
+        if page.type in ENTITY_TYPES and page.type != "decision" and not memory.is_retired(page.fields)
+        for name in (page.title, *page.aliases)
+    ]
+    paged = {page.wiki_id for page in pages}
+    coming = [s for s in run.subjects.values() if s.projects and s.id not in paged]
+    named += [(subject.title, subject.id) for subject in coming if f"create:{subject.id}" not in run.rejected]
+    holders: dict[str, set[str]] = {}
+    for name, wiki_id in named:
+        holders.setdefault(name_key(name), set()).add(wiki_id)
+    return {name: wiki_id for name, wiki_id in named if len(holders[name_key(name)]) == 1}

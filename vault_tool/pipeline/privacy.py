@@ -1,0 +1,77 @@
+"""The `privacy` condition, and the inbox item that says where a secret is without saying what it is."""
+
+from functools import lru_cache
+
+from vault_tool.model.facts import Statement
+from vault_tool.model.items import APPROVE, Item
+from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.pipeline import wording
+from vault_tool.pipeline.projects import source_version
+from vault_tool.pipeline.run import Run, Subject
+from vault_tool.privacy.secrets import Secret, find_contacts, find_secrets, redact
+
+ALLOW = "allow"
+
+
+@lru_cache(maxsize=64)
+def _secrets(text: str, allowed: frozenset[str]) -> list[Secret]:
+    return find_secrets(text, allowed)
+
+
+def sensitive(statement: Statement, text: str, allowed: frozenset[str]) -> tuple[str, int] | None:
+    """The rule that a statement breaks, and the line of its source `text` that is at fault."""
+    quote, line = (statement.evidence.quote, statement.evidence.line) if statement.evidence else ("", 0)
+    shown = (
+        f"{statement.attribute}: {statement.value}\n\n{quote}\n\n{statement.component}\n\n{statement.source}"
+    )
+    # A password is known only by the label before it, which a quote may leave out.
+    for secret in _secrets(text, allowed):
+        value, start = (
+            text[secret.start : secret.end],
+            text.find(quote, max(secret.start - len(quote) + 1, 0)),
+        )
+        if value in shown or (quote and 0 <= start < secret.end and text.count(quote) == 1):
+            return secret.rule, secret.line
+    found = [*find_secrets(shown, allowed), *find_contacts(shown)]
+    return next(((secret.rule, line) for secret in found if secret.fingerprint not in allowed), None)
+
+
+def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> Item:
+    place = redact(f"{source}:{line}" if line else source)
+    version = source_version(run.reader.text(source))
+    choices = {APPROVE: wording.LEAVE_OUT.say(run.lang)}
+    if line and version:
+        choices[ALLOW] = wording.FALSE_ALARM.say(run.lang)
+    return Item(
+        id="",
+        kind="privacy",
+        slot=f"privacy:{redact(source)}:{rule}",
+        verdict=Verdict.IGNORE,
+        zone=Zone.INBOX,
+        entity=redact(entity),
+        summary=wording.SENSITIVE.say(run.lang, place=place, rule=rule),
+        failed=(Condition.PRIVACY,),
+        choices=choices,
+        payload={"source": redact(source), "line": line, "version": version},
+    )
+
+
+def screen_statements(
+    run: Run, subject: Subject, source: str, statements: list[Statement]
+) -> list[Statement]:
+    """The statements of one file that pass. The others raise an item."""
+    text, allowed = run.reader.text(source) or "", run.allowed
+    everything = "\n\n".join(
+        f"{s.attribute}: {s.value}\n\n{s.evidence and s.evidence.quote}" for s in statements
+    )
+    if (
+        not _secrets(text, allowed)
+        and not find_secrets(f"{source}\n\n{everything}")
+        and not find_contacts(everything)
+    ):
+        return statements
+    faults = {statement: sensitive(statement, text, allowed) for statement in statements}
+    for rule, line in dict.fromkeys(filter(None, faults.values())):
+        item = privacy_item(run, subject.title, source, line, rule)
+        run.ask(subject, item, line, item.payload["version"])
+    return [statement for statement, fault in faults.items() if fault is None]

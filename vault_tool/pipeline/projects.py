@@ -1,0 +1,125 @@
+"""Which page each project folder belongs to, also after the folder has moved."""
+
+from vault_tool.model.digests import digest, version_of
+from vault_tool.pages.creating import id_for
+from vault_tool.pipeline.run import Run, Subject
+from vault_tool.sources.survey import Project
+from vault_tool.storage.ledger import parse_shard, shard_folder, shard_owner, shard_path
+from vault_tool.storage.records import Record
+from vault_tool.storage.registers import projects_file
+
+
+def identify_projects(run: Run) -> None:
+    records = run.changes.records(projects_file(run.home))
+    known = {record["root"]: record["id"] for record in records}
+    taken = set(known.values())
+    here = {project.root for project in run.survey.projects}
+    present = {known[root] for root in here if root in known}
+    absent = [r for r in records if r["id"] not in present and not run.presence.is_online(r["root"])]
+    titles = {page.wiki_id: page.title for page in run.changes.entries(pages_only=True)}
+    for project in run.survey.projects:
+        former = None if project.root in known else _former_place(run, project, absent)
+        wiki_id = former["id"] if former else known.get(project.root) or _new_id(run, project, taken)
+        taken.add(wiki_id)
+        subject = run.subjects.setdefault(
+            wiki_id, Subject(wiki_id, "project", titles.get(wiki_id, project.title))
+        )
+        subject.projects.append(project)
+        if former:
+            absent = [record for record in absent if record["id"] != wiki_id]
+            subject.moved = (former["root"], project.root)
+    for record in records:  # A folder that is still there, but has lost what made it a project.
+        if record["id"] not in run.subjects and run.presence.is_online(record["root"]):
+            run.subjects[record["id"]] = Subject(
+                record["id"], "project", titles.get(record["id"], record["id"])
+            )
+
+
+def subject_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Subject:
+    if wiki_id not in run.subjects:
+        page = next(iter(run.changes.with_id(wiki_id)), None)
+        run.subjects[wiki_id] = (
+            Subject(wiki_id, page.type, page.title) if page else Subject(wiki_id, page_type, title)
+        )
+    return run.subjects[wiki_id]
+
+
+def add_other_subjects(run: Run) -> None:
+    """Entities that are no project here, but have items waiting or facts that an agent proposed."""
+    changes = run.changes
+    for wiki_id, items in list(run.waiting_on.items()):
+        if wiki_id:
+            subject_for(run, wiki_id, wiki_id.partition("-")[0], items[0].entity)
+    projects = {shard_path(changes.layout, wiki_id) for wiki_id in run.subjects}
+    for path in changes.files_in(shard_folder(changes.layout)):
+        content = b"" if path in projects else changes.read(path) or b""
+        if b'"by": "agent"' in content or b'"by": "owner"' in content:
+            wiki_id = parse_shard(content, path).parent or shard_owner(content, path)
+            if changes.with_id(wiki_id):
+                subject_for(run, wiki_id)
+
+
+def _new_id(run: Run, project: Project, taken: set[str]) -> str:
+    """A project page that the owner made beforehand is used, so that no twin arises."""
+    made = [
+        e for e in run.changes.named(project.title) if e.type == "project" and e.wiki_id not in ("", *taken)
+    ]
+    if len(made) == 1:
+        return made[0].wiki_id
+    wiki_id = id_for("project", project.title)
+    free = wiki_id not in taken and not run.changes.with_id(wiki_id)
+    unused = free and not run.changes.exists(shard_path(run.home.layout, wiki_id))
+    return wiki_id if unused else f"{wiki_id}-{digest(project.root, length=4)}"
+
+
+def remote_of(run: Run, project: Project) -> str:
+    from vault_tool.model.values import value_key
+
+    files = (file for file in project.files if file.format == "git_config")
+    remotes = (
+        f.value for file in files for f in run.reader.reading(file).findings if f.attribute == "remote"
+    )
+    return next((value_key("remote", remote) for remote in remotes), "")
+
+
+def source_version(text: str | None) -> str:
+    """Of the decoded text, so that encoding and line ends make no difference. Empty for a missing file."""
+    return "" if text is None else version_of(text.encode("utf-8", "replace"))
+
+
+def _former_place(run: Run, project: Project, absent: list[Record]) -> Record | None:
+    remote = remote_of(run, project) if absent else ""
+    for record in absent:
+        if remote and record.get("remote"):
+            if remote == record["remote"]:
+                return record
+        elif _has_files_of(run, project, record):
+            return record
+    return None
+
+
+def _has_files_of(run: Run, project: Project, record: Record) -> bool:
+    prefix, path = f"{record['root']}/", shard_path(run.home.layout, record["id"])
+    versions = {
+        f"{project.root}/{source.removeprefix(prefix)}": version
+        for source, version in parse_shard(run.changes.read(path), path).versions.items()
+        if source.startswith(prefix) and "licen" not in source.lower()  # Unrelated projects share these.
+    }
+    same = sum(source_version(run.reader.text(source)) == version for source, version in versions.items())
+    return same > 0 and 2 * same >= len(versions)
+
+
+def register_projects(run: Run, subjects: list[Subject]) -> None:
+    """Remember the folders of those subjects that have a page. An old root stays: a clone may still use it."""
+    path = projects_file(run.home)
+    records = {record["root"]: record for record in run.changes.records(path)}
+    for subject in subjects:
+        for project in subject.projects if run.changes.with_id(subject.id) else ():
+            old = records.get(project.root, {})
+            if not old.get("remote") and ((remote := remote_of(run, project)) or not old):
+                records[project.root] = {
+                    "root": project.root,
+                    "id": old.get("id", subject.id),
+                    "remote": remote,
+                }
+    run.changes.put_records(path, records.values())

@@ -1,0 +1,176 @@
+"""`wiki up`. Steps 1 to 3 fill a change set; the write path reindexes, verifies, commits or rolls back."""
+
+from collections.abc import Callable, Mapping, Sequence
+
+from vault_tool.model.items import Decision, Item
+from vault_tool.model.outcomes import Outcome, Report
+from vault_tool.model.problems import Problem, RolledBack
+from vault_tool.model.terms import Channel
+from vault_tool.pipeline import report
+from vault_tool.pipeline.claims import Claim
+from vault_tool.pipeline.decisions import carry_out, read_decisions
+from vault_tool.pipeline.names import entity_names
+from vault_tool.pipeline.projects import add_other_subjects, identify_projects
+from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.twins import propose_merges
+from vault_tool.pipeline.watch import Watch, context_of
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.files import replace_file
+from vault_tool.storage.home import Home
+from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
+from vault_tool.writing import queue
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.guards import IgnoredByGit
+from vault_tool.writing.indexes import update_indexes
+from vault_tool.writing.write import write
+
+Progress = Callable[[str, int, int], None]  # The step, and how much of it is done.
+
+
+def up(
+    home: Home,
+    caller: Caller,
+    *,
+    yes: bool = False,
+    dry_run: bool = False,
+    claims: Sequence[Claim] = (),
+    decisions: Mapping[str, Decision] | None = None,
+    progress: Progress = lambda step, done, total: None,
+) -> Report:
+    """A run that fails a check is returned, with `rolled_back` set. `decisions` must come from the owner."""
+    plan = _Plan(yes, claims, decisions or {}, progress)
+    try:
+        receipt = write(
+            home, caller, plan, natural=Channel.MAINTENANCE, dry_run=dry_run, progress=plan.indexing
+        )
+    except RolledBack as failure:
+        return plan.failed(failure.problems, failure.hint)
+    except IgnoredByGit as refusal:
+        plan.failed([Problem("git", path, "git ignores the page") for path in refusal.paths], "")
+        raise
+    if not dry_run:
+        plan.watch.save(plan.context)
+        (home.root / FAILURE).unlink(missing_ok=True)
+    return plan.result(receipt.commit, receipt.warnings, dry_run=dry_run)
+
+
+class _Plan:
+    run: Run
+    watch: Watch
+    context: str
+
+    def __init__(
+        self, yes: bool, claims: Sequence[Claim], decisions: Mapping[str, Decision], progress: Progress
+    ) -> None:
+        self._yes, self._claims, self._decisions, self._progress = yes, claims, decisions, progress
+        self._items: list[Item] = []
+        self._report: str | None = None
+
+    def indexing(self, done: int, total: int) -> None:
+        self._progress("reindex", done, total)
+
+    def __call__(self, changes: ChangeSet) -> None:
+        self._progress("scan", 0, 0)
+        run = self.run = Run(changes, yes=self._yes)
+        self._scan(run)
+        self._classify_and_promote(run)
+        self._progress("report", 0, 0)
+        self._items = queue.waiting(changes)
+        queue.update_inbox(changes, always=True)
+        update_indexes(changes, always=True)
+        self._write_report(run)
+        self._progress("verify", 0, 0)
+
+    def _scan(self, run: Run) -> None:
+        read_decisions(run, self._decisions)
+        carry_out(run, claims=False)
+        identify_projects(run)
+        add_other_subjects(run)
+        carry_out(run, claims=True)
+        if self._claims:
+            from vault_tool.pipeline.conditions import weigh_claim
+
+            for claim in self._claims:
+                weigh_claim(run, claim)
+
+    def _classify_and_promote(self, run: Run) -> None:
+        self.context = context_of(run, entity_names(run))
+        self.watch = Watch(run, self.context)
+        if changed := [subject for subject in run.subjects.values() if self._needs_a_look(subject)]:
+            from vault_tool.pipeline.passes import keep_subjects  # A run with no change needs none of it.
+
+            keep_subjects(
+                run, changed, self.watch, lambda done, total: self._progress("classify", done, total)
+            )
+            self.context = context_of(run, entity_names(run))
+        queue.settle(run.changes, *run.decided.values())
+        propose_merges(run)
+
+    def _needs_a_look(self, subject: Subject) -> bool:
+        run, items = self.run, self.run.waiting_on.get(subject.id, [])
+        answered = any(item.id in run.decisions or (run.yes and item.confirmable) for item in items)
+        stirred = subject.id in run.stirred or subject.id in run.failures
+        return answered or stirred or not self.watch.is_unchanged(subject)
+
+    def _warnings(self) -> list[str]:
+        seen = (self.watch.seen.get(wiki_id, {}) for wiki_id in self.run.subjects)
+        found = [
+            *self.run.survey.warnings,
+            *(warning for subject in seen for warning in subject.get("warnings", [])),
+        ]
+        return [redact(warning, self.run.allowed) for warning in found]
+
+    def _write_report(self, run: Run) -> None:
+        changes = run.changes
+        if not changes.edits():
+            return
+        new = [_waiting(item) for item in self._items if item.id not in run.waiting]
+        done = [outcome for outcome in run.outcomes if outcome.applied]
+        remarks = [
+            f"{item.entity}: {decision.remark}" for item, decision in run.decided.values() if decision.remark
+        ]
+        self._report = f"{changes.layout.reports}/{changes.run}.md"
+        text = report.render_report(changes.run, run.lang, [*done, *new], remarks, self._warnings())
+        changes.put(self._report, text)
+        changes.summary = report.commit_subject(done)
+
+    def result(
+        self,
+        commit: str | None,
+        warnings: Sequence[str],
+        *,
+        dry_run: bool = False,
+        problems: Sequence[Problem] = (),
+    ) -> Report:
+        run = self.run
+        outcomes = [*run.outcomes, *map(_waiting, self._items)]
+        ignored = run.survey.ignored + sum(
+            self.watch.seen.get(wiki_id, {}).get("ignored", 0) for wiki_id in run.subjects
+        )
+        return Report(
+            verdicts=report.count_verdicts(outcomes, ignored),
+            inbox=len(run.waiting if problems else self._items),
+            commit=commit,
+            rolled_back=bool(problems),
+            run=run.changes.run,
+            dry_run=dry_run,
+            projects=len(run.survey.projects),
+            changes=() if problems else tuple(outcomes),
+            problems=tuple(problems),
+            offline=run.offline(),
+            report=FAILURE_REPORT if problems else None if dry_run else self._report,
+            warnings=tuple(dict.fromkeys([*self._warnings(), *filter(None, warnings)])),
+        )
+
+    def failed(self, problems: Sequence[Problem], hint: str) -> Report:
+        from vault_tool.pipeline.holding import remember_failure
+
+        run = self.run
+        text = report.render_failure(run.changes.run, run.lang, problems, remember_failure(run, problems))
+        replace_file(run.home.root / FAILURE_REPORT, redact(text, run.allowed).encode())
+        return self.result(None, [hint], problems=problems)
+
+
+def _waiting(item: Item) -> Outcome:
+    return Outcome(item.verdict, item.zone, item.entity, item.path, item.summary, False, item.failed)

@@ -1,0 +1,68 @@
+"""`wiki reindex`, and taking back rejections."""
+
+from vault_tool.model.errors import NotFound
+from vault_tool.model.terms import Channel
+from vault_tool.search.freshness import Progress
+from vault_tool.search.tokens import name_key
+from vault_tool.storage.home import Home
+from vault_tool.storage.ledger import parse_shard, render_shard, shard_path
+from vault_tool.storage.repository import Repository
+from vault_tool.writing import queue
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.indexes import update_indexes
+from vault_tool.writing.write import Receipt, write
+
+
+def reindex(home: Home, caller: Caller, progress: Progress | None = None) -> Receipt[int]:
+    """Rebuild the cache, the index pages and the inbox file. During a merge, it leaves committing to git."""
+    merging = bool(Repository(home.root).under_way())
+
+    def plan(changes: ChangeSet) -> int:
+        changes.summary = "Regenerate the indexes"
+        queue.update_inbox(changes, always=True)
+        update_indexes(changes, always=True)
+        if merging and changes.edits():
+            changes.warnings.append(
+                f"Finish the merge with `git add {' '.join(changes.edits())}` and a commit."
+            )
+        return len(changes.cache.versions())
+
+    return write(
+        home,
+        caller,
+        plan,
+        natural=Channel.MAINTENANCE,
+        settling_merge=merging,
+        rebuild=True,
+        progress=progress,
+    )
+
+
+def reopen(home: Home, caller: Caller, entity: str) -> Receipt[int]:
+    """Forget what the owner rejected or deleted for an entity, so that the next run proposes it again."""
+
+    def plan(changes: ChangeSet) -> int:
+        from vault_tool.pages.dossier import Dossier
+
+        changes.summary = f"Reopen {entity}"
+        path, records = queue.decisions_file(changes), changes.records(queue.decisions_file(changes))
+        closed = [r for r in records if queue.is_rejection(r) and name_key(r["entity"]) == name_key(entity)]
+        changes.put_records(path, [{**r, "choice": "reopened"} if r in closed else r for r in records])
+        count = len(closed)
+        for page in (page for page in changes.named(entity) if page.wiki_id):
+            live, shard_file = (
+                Dossier(changes, page.wiki_id, page.path).live,
+                shard_path(home.layout, page.wiki_id),
+            )
+            shard = parse_shard(changes.read(shard_file), shard_file)
+            deleted = {written for written in shard.written if written.key not in live}
+            if deleted or shard.rejected or shard.both:
+                count += len(deleted) + len(shard.rejected) + len(shard.both)
+                shard.written, shard.rejected, shard.both = shard.written - deleted, set(), set()
+                changes.put_ledger(shard_file, render_shard(page.wiki_id, shard))
+        if not count:
+            raise NotFound(f"Nothing about “{entity}” was rejected or deleted.")
+        return count
+
+    return write(home, caller, plan)

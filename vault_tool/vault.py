@@ -1,0 +1,74 @@
+"""The public face of a vault. Each call sees the files as they are at that moment."""
+
+import os
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Self
+
+from vault_tool.search.cache import Cache
+from vault_tool.storage.home import Home, find_home, open_home
+from vault_tool.writing.recovery import recover
+
+if TYPE_CHECKING:  # Each method imports what it needs, so that a search does not pay for the pipeline.
+    from vault_tool.model.facts import Fact
+    from vault_tool.model.outcomes import Report
+    from vault_tool.pages.reading import Excerpt
+    from vault_tool.search.answers import Hit
+
+
+@contextmanager
+def fresh_cache(home: Home) -> Iterator[Cache]:
+    """What every reader starts with: an interrupted write cleared up, and hand edits taken in."""
+    notices = recover(home)
+    with Cache(home) as cache:
+        cache.refresh()
+        for notice in notices:
+            cache.warn(notice)
+        yield cache
+
+
+class Vault:
+    def __init__(self, root: Path) -> None:
+        self.root = root
+
+    @classmethod
+    def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
+        """The vault at `path`, or the one that the `wiki` command would use."""
+        return cls(find_home(path).root)
+
+    def search(self, query: str, limit: int | None = None, *, level: int | None = None) -> "list[Hit]":
+        from vault_tool.search.answers import search
+
+        with fresh_cache(open_home(self.root)) as cache:
+            return search(cache.home, cache, query, limit=limit, level=level)
+
+    def read(self, page: str, offset: int = 0) -> "Excerpt":
+        from vault_tool.pages.reading import read_page
+
+        with fresh_cache(open_home(self.root)) as cache:
+            return read_page(cache, page, offset=offset)
+
+    def facts(self, entity: str | None = None) -> "list[Fact]":
+        from vault_tool.pages.facts import list_facts
+
+        with fresh_cache(open_home(self.root)) as cache:
+            return list_facts(cache, entity)
+
+    def up(
+        self,
+        *,
+        yes: bool = False,
+        dry_run: bool = False,
+        claims: str | os.PathLike[str] | Iterable[Mapping[str, Any]] = (),
+    ) -> "Report":
+        """`claims` is a claims file, or the claims themselves."""
+        from vault_tool.pipeline.claims import claim_from, parse_claims
+        from vault_tool.pipeline.up import up
+        from vault_tool.writing.approval import Caller
+
+        if isinstance(claims, str | os.PathLike):
+            given = parse_claims(Path(claims).read_bytes(), os.fspath(claims))
+        else:
+            given = [claim_from(claim, f"claim {number}") for number, claim in enumerate(claims, 1)]
+        return up(open_home(self.root), Caller(), yes=yes, dry_run=dry_run, claims=given)

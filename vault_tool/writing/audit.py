@@ -1,0 +1,87 @@
+"""`wiki verify`: every check on the whole vault."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import cache as remembered
+
+from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput
+from vault_tool.model.problems import Problem
+from vault_tool.privacy.secrets import redact
+from vault_tool.search.cache import Cache, Entry
+from vault_tool.storage.registers import allowed_secrets
+from vault_tool.writing import checks
+from vault_tool.writing.golden import read_golden, run_golden, shortfall
+from vault_tool.writing.screening import secrets_in
+
+# Real vaults hold these from the start, and a changed source is the next `wiki up`'s business.
+_WARNINGS = (checks.HEADER, checks.WIKILINK, checks.FILE_LINK, checks.EVIDENCE)
+
+
+@dataclass(frozen=True)
+class Finding:
+    check: str
+    path: str
+    message: str
+    severity: str  # `error` or `warning`.
+
+
+@dataclass(frozen=True)
+class Audit:
+    ok: bool
+    problems: tuple[Finding, ...]
+
+
+def audit(cache: Cache, *, strict: bool = False) -> Audit:
+    allowed, entries = allowed_secrets(cache.home), cache.entries()
+    pages = {entry.path for entry in entries if entry.wiki_id}
+    findings = []
+    for problem in (
+        *_note_problems(cache, entries, allowed),
+        *_link_problems(cache),
+        *_search_problems(cache),
+    ):
+        mild = problem.check in _WARNINGS or (problem.check == checks.PRIVACY and problem.path not in pages)
+        message = redact(problem.message, allowed)
+        findings.append(Finding(problem.check, problem.path, message, "warning" if mild else "error"))
+    ok = not any(strict or finding.severity == "error" for finding in findings)
+    return Audit(ok, tuple(dict.fromkeys(findings)))
+
+
+def _note_problems(cache: Cache, entries: list[Entry], allowed: frozenset[str]) -> Iterator[Problem]:
+    home, evidence = cache.home, checks.EvidenceCheck(cache)
+    holders = defaultdict(list)
+    for entry in entries:
+        holders[entry.wiki_id].append(entry)
+    for entry in entries:
+        content = home.read(entry.path) or b""
+        for secret in secrets_in(content, allowed):
+            yield Problem(
+                checks.PRIVACY, entry.path, f"line {secret.line} holds a sensitive value ({secret.rule})"
+            )
+        if not entry.path.startswith(f"{home.layout.templates}/"):
+            yield from checks.header_problems(entry)
+            yield from checks.id_problems(entry, holders[entry.wiki_id])
+        if entry.wiki_id and not memory.is_retired(entry.fields):
+            yield from evidence.problems(entry.path, content.decode(errors="replace"))
+
+
+def _link_problems(cache: Cache) -> Iterator[Problem]:
+    paths_for, system = remembered(cache.paths_for), f"{cache.home.layout.system}/"
+    for link in cache.all_links():
+        if link.kind != "file" and not link.source.startswith(system):
+            found = resolve(link.target, link.source, paths_for(link_key(link.target)))
+            yield from filter(None, [checks.link_problem(link, found)])
+
+
+def _search_problems(cache: Cache) -> Iterator[Problem]:
+    home = cache.home
+    yield from checks.generation_problems(cache)
+    try:
+        trials = run_golden(cache, read_golden(home.read(home.layout.golden), home.layout.golden))
+    except BadInput as error:
+        yield Problem(checks.GOLDEN, home.layout.golden, error.message)
+    else:
+        yield from map(checks.golden_problem, shortfall(trials, home.settings["golden.threshold"]))
