@@ -2,6 +2,7 @@ import os
 
 import pytest
 from hypothesis import settings
+from support import Site
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
@@ -20,3 +21,20 @@ def machine(tmp_path_factory, monkeypatch):
     monkeypatch.setenv("GIT_CONFIG_NOSYSTEM", "1")
     monkeypatch.chdir(folder)
     return folder
+
+
+@pytest.fixture
+def site(tmp_path):
+    """A new vault with an empty source folder."""
+    return Site.make(tmp_path)
+
+
+@pytest.fixture
+def orders(site):
+    """A vault with one project on its page, and nothing waiting."""
+    site.source("orders/README.md", "# Orders\n\nTakes orders from the shop.\n\nDatabase: PostgreSQL 14\n")
+    site.source(
+        "orders/package.json", '{\n"version": "1.0.0",\n"dependencies": {\n"left-pad": "^1.3.0"\n}\n}\n'
+    )
+    site.up("--yes")
+    return site

@@ -28,9 +28,8 @@ def verify(session: Session, strict: bool) -> int:
         )
         errors = sum(problem.severity == "error" for problem in problems)
         more = " --json lists them all." if len(problems) > _MOST_LINES else ""
-        say(
-            f"{'Passed' if result.ok else 'Failed'}: {counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}.{more}"
-        )
+        counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
+        say(f"{'Passed' if result.ok else 'Failed'}: {counts}.{more}")
 
     session.show(asdict(result), draw if problems else "All checks pass.")
     return int(not result.ok)

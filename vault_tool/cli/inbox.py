@@ -47,9 +47,7 @@ def _list(session: Session, items: list[Item]) -> None:
             ("Id", "Verdict", "Entity", "What", "Failed"),
             [(i.id, i.verdict, i.entity, i.summary, ", ".join(i.failed)) for i in items],
         )
-        say(
-            f"\nNext: tick your choices in {session.home.layout.inbox} and run wiki up, or run wiki inbox review."
-        )
+        say(f"\nNext: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
 
     session.show({"items": [_as_json(item) for item in items]}, draw if items else "The inbox is empty.")
 

@@ -55,8 +55,7 @@ def links(session: Session) -> None:
             say(f"ambiguous  {link.path}:{link.line}  {link.target}: {' or '.join(link.candidates)}")
         for path in report.orphans:
             say(f"orphan     {path}")
-        say(
-            f"{len(report.broken)} broken, {len(report.ambiguous)} ambiguous, {counted(len(report.orphans), 'orphan')}."
-        )
+        orphans = counted(len(report.orphans), "orphan")
+        say(f"{len(report.broken)} broken, {len(report.ambiguous)} ambiguous, {orphans}.")
 
     session.show(asdict(report), draw)

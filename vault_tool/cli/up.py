@@ -64,9 +64,7 @@ def _draw(session: Session, report: Report) -> None:
         say("Dry run: nothing was written.")
     elif report.inbox:
         new = any(o.verdict in (Verdict.CREATE, Verdict.LINK) and not o.failed for o in waiting)
-        say(
-            f"Next: tick your choices in {session.home.layout.inbox} and run wiki up, or run wiki inbox review."
-        )
+        say(f"Next: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
         if new:
             say("      wiki up --yes accepts all new pages and links.")
     elif not report.projects and not report.offline:

@@ -12,7 +12,7 @@ from vault_tool.storage.layout import SYSTEM_FOLDERS, Layout, fold
 def choose_layout(root: Path) -> Layout:
     """The usual names, except those that the owner uses already, in any letter case."""
     top = {fold(entry.name) for entry in os.scandir(root)} if root.is_dir() else set()
-    stems = set()
+    stems: set[str] = set()
     for _, folders, files in os.walk(root):
         folders[:] = [name for name in folders if not name.startswith(".")]
         stems.update(map(link_key, files))

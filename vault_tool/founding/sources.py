@@ -38,7 +38,7 @@ class Source:
 def list_sources(home: Home) -> list[Source]:
     presence = Presence(home)
     return [
-        Source(f.name, f.path and str(f.path), presence.is_online(f.name))
+        Source(f.name, str(f.path) if f.path else None, presence.is_online(f.name))
         for f in source_folders(home).values()
     ]
 

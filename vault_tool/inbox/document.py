@@ -120,7 +120,7 @@ class InboxDocument:
         answer.corrections.update(dict.fromkeys(missing, ""))
 
     def render(self, items: Iterable[Item], remarks: Mapping[str, list[str]]) -> str:
-        """The file holding exactly `items`. One that is already there keeps its lines; a new one gets `remarks`."""
+        """The file with exactly `items`. One that is there keeps its lines; a new one gets `remarks`."""
         groups = {f"{_GROUP}{inert(name)}": list(group) for name, group in groupby(items, lambda i: i.entity)}
         stranded = [notes for heading, notes in self._group_notes.items() if heading not in groups]
         parts = [self._preface, *stranded]

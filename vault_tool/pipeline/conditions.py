@@ -75,8 +75,8 @@ def weigh_claim(run: Run, claim: Claim) -> None:
     }
     if failed := tuple(condition for condition, passed in holds.items() if not passed):
         run.offer(_item(run, claim, statement, subjects, failed))
-    elif about == "owner" and (item := contradiction_item(run, subject.title, statement)):
-        run.offer(item)
+    elif about == "owner" and (contradiction := contradiction_item(run, subject.title, statement)):
+        run.offer(contradiction)
     else:
         _pass_on(run, subject, statement)
 

@@ -1,4 +1,4 @@
-"""Where sources, or a source and the owner, disagree. Both values stand, disputed, until the owner decides."""
+"""Where sources, or a source and the owner, disagree. Both values stand until the owner decides."""
 
 from collections import defaultdict
 from itertools import combinations

@@ -22,22 +22,22 @@ ASKED_AGAIN = ("create", "link", "older", "conflict", "archive", "held")
 
 
 def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
-    for item_id, decision in given.items():
+    for item_id, answer in given.items():
         if item_id not in run.waiting:
             raise NotFound(
                 f"The inbox has no item {item_id}.", hint="It was decided or has changed meanwhile."
             )
-        if decision.choice not in run.waiting[item_id].choices:
+        if answer.choice not in run.waiting[item_id].choices:
             raise BadInput(f"Item {item_id} takes one of: {', '.join(run.waiting[item_id].choices)}.")
-    document = queue.inbox_document(run.changes) if run.waiting else None
+    document = queue.inbox_document(run.changes)
     for item in run.waiting.values():
-        decision = given.get(item.id) or (document and document.decision(item, run.home.layout.inbox))
+        decision = given.get(item.id) or document.decision(item, run.home.layout.inbox)
         if decision and item.zone is Zone.RED and decision.approves:
             run.warn(
                 f"Item {item.id} changes the self layer, which a tick cannot do. Run `wiki self approve`."
             )
         elif decision:
-            remarks = document.answer(item).remarks if document and item.id in given else []
+            remarks = document.answer(item).remarks if item.id in given else []
             remark = "\n".join(filter(None, [*remarks, decision.remark]))
             run.decisions[item.id] = Decision(decision.choice, decision.route, remark, decision.corrections)
 

@@ -82,7 +82,7 @@ def _stands(run: Run, subject: Subject, item: Item, asked_here: bool) -> bool:
         return True
     if item.kind == "conflict":
         return False
-    sources = {item.payload.get("source"), *(entry.statement.source for entry in item.entries)} - {None, ""}
+    sources = {item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)} - {""}
     if not asked_here and sources and not any(map(run.can_judge, sources)):
         return not (item.kind == "create" and run.changes.with_id(item.slot.removeprefix("create:")))
     if not run.is_foreign(item) or item.id in run.decisions:

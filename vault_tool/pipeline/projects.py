@@ -19,7 +19,7 @@ def identify_projects(run: Run) -> None:
     titles = {page.wiki_id: page.title for page in run.changes.entries(pages_only=True)}
     for project in run.survey.projects:
         former = None if project.root in known else _former_place(run, project, absent)
-        wiki_id = former["id"] if former else known.get(project.root) or _new_id(run, project, taken)
+        wiki_id = str(former["id"] if former else known.get(project.root) or _new_id(run, project, taken))
         taken.add(wiki_id)
         subject = run.subjects.setdefault(
             wiki_id, Subject(wiki_id, "project", titles.get(wiki_id, project.title))
@@ -110,7 +110,7 @@ def _has_files_of(run: Run, project: Project, record: Record) -> bool:
 
 
 def register_projects(run: Run, subjects: list[Subject]) -> None:
-    """Remember the folders of those subjects that have a page. An old root stays: a clone may still use it."""
+    """Remember the folders of those subjects that have a page. An old root stays for other clones."""
     path = projects_file(run.home)
     records = {record["root"]: record for record in run.changes.records(path)}
     for subject in subjects:

@@ -45,7 +45,7 @@ def git_bytes(
     with tempfile.TemporaryFile() as given, _without_redirects():
         given.write(stdin)
         given.seek(0)
-        status, output, complaint = Git().execute(  # type: ignore[call-overload]
+        status, output, complaint = Git().execute(
             ["git", "-C", str(folder), *_SETTINGS, *args],
             istream=given,
             env={"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", **(env or {})},

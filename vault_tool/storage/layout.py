@@ -37,7 +37,7 @@ class Layout(NamedTuple):
     """Every name but `system` can be set under `[paths]`, so that an adopted vault keeps its own."""
 
     system: str = "_system"
-    index: str = "INDEX.md"
+    index: str = "INDEX.md"  # type: ignore[assignment]
     facts: str = "facts"
     self_layer: str = "self"
     evolution: str = "evolution"

@@ -1,4 +1,4 @@
-"""The ledger's vault-wide lists: the source folders, the projects, and the privacy alarms that the owner allowed."""
+"""The ledger's vault-wide lists: source folders, projects, and the privacy alarms that were allowed."""
 
 from pathlib import Path
 from typing import NamedTuple

@@ -65,8 +65,8 @@ class NeedsApproval(Refused):
 
 def diff_of(path: str, edit: Edit) -> str:
     old, new = ((content or b"").decode(errors="replace").splitlines() for content in edit)
-    names = ["/dev/null" if content is None else path for content in edit]
-    return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, *names, lineterm=""))
+    was, now = ("/dev/null" if content is None else path for content in edit)
+    return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, was, now, lineterm=""))
 
 
 def preview_of(changes: ChangeSet) -> Preview:

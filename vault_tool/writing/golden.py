@@ -58,7 +58,7 @@ def remove_golden(changes: ChangeSet, unwanted: Callable[[Golden], bool]) -> int
     if places:
         document = tomlkit.parse(changes.text(changes.layout.golden).removeprefix("\ufeff"))
         for place in reversed(places):
-            del document["query"][place]  # type: ignore[union-attr, arg-type]
+            del document["query"][place]
         changes.put(changes.layout.golden, tomlkit.dumps(document))
     return len(places)
 
@@ -70,12 +70,12 @@ def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
     home = cache.home._replace(settings={**cache.home.settings, "search.semantic": False})
     trials = []
     for golden in queries:
-        found = cache.with_id(golden.expect) or [cache.entry(golden.expect)]
-        if found[0] is None or memory.is_retired(found[0].fields):
+        page = next(iter(cache.with_id(golden.expect)), None) or cache.entry(golden.expect)
+        if page is None or memory.is_retired(page.fields):
             trials.append(Trial(golden, "", ()))
         else:
-            hits = search(home, cache, golden.query, limit=TOP, level=max(found[0].level, 1))
-            trials.append(Trial(golden, found[0].path, tuple(hit.path for hit in hits)))
+            hits = search(home, cache, golden.query, limit=TOP, level=max(page.level, 1))
+            trials.append(Trial(golden, page.path, tuple(hit.path for hit in hits)))
     return trials
 
 

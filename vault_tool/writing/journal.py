@@ -54,7 +54,7 @@ class Journal:
         (home.root / JOURNAL).unlink(missing_ok=True)
 
     def settle(self, home: Home, repository: Repository) -> list[str]:
-        """Finish the write if its commit was made, and otherwise take it back. Returns notices for the owner."""
+        """Finish the write if its commit was made, or else take it back. Returns notices for the owner."""
         notices = []
         if repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
             repository.update_index(repository.committed([*self.files, *self.saved]))
