@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from vault_tool.cli.asking import caller_of
-from vault_tool.cli.drawing import table
+from vault_tool.cli.drawing import counted, say, table
 from vault_tool.cli.frame import Group, Session, pass_session
 from vault_tool.founding import sources
 from vault_tool.writing.write import Receipt
@@ -71,3 +71,34 @@ def remove(session: Session, name: str) -> None:
 def relocate(session: Session, name: str, folder: Path) -> None:
     """Follow a source that has moved, and rewrite the links to it."""
     _done(session, sources.relocate(session.home, caller_of(session), name, folder), "Relocated NAME.")
+
+
+@source.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--done", is_flag=True, help="Mark each FILE, an id or a path, as read.")
+@click.option("--budget", type=int, metavar="TOKENS", help="List this much prose (default: 20000).")
+@pass_session
+def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | None) -> None:
+    """List new and changed prose for an agent to read, most useful first.
+
+    Listing writes nothing. A file is listed until it is marked with --done, and again when it changes.
+    """
+    from vault_tool.pipeline.unread import BUDGET, backlog, record_read
+
+    if done != bool(files):
+        raise click.UsageError("To mark files as read, run: wiki source unread --done FILE...")
+    if done:
+        receipt = record_read(session.home, caller_of(session), files)
+        session.warn_all(receipt.warnings)
+        marked = counted(len(receipt.result), "file")
+        session.show({"read": receipt.result, "commit": receipt.commit}, f"Marked {marked} as read.")
+        return
+    found = backlog(session.home, BUDGET if budget is None else budget)
+
+    def draw() -> None:
+        rows = [(f.entity, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]
+        table(("Entity", "File", "Read", ""), rows)
+        say(f"{found.remaining} more beyond the budget. Next: wiki source unread --done FILE...")
+
+    result = {"files": [asdict(file) for file in found.files], "remaining": found.remaining}
+    session.show(result, draw if found.files else "Nothing is unread.")

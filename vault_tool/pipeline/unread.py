@@ -1,0 +1,168 @@
+"""Source prose that no agent has read yet, for the facts that the extractors cannot find."""
+
+import re
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from vault_tool.markdown.names import file_stem
+from vault_tool.model.digests import digest
+from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.terms import Channel
+from vault_tool.pages.creating import id_for
+from vault_tool.pages.reading import count_tokens
+from vault_tool.pipeline.projects import source_version
+from vault_tool.sources.reader import SourceReader
+from vault_tool.sources.survey import SourceFile, survey
+from vault_tool.storage.home import Home
+from vault_tool.storage.records import parse_records
+from vault_tool.storage.registers import project_records
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.queue import is_rejection
+from vault_tool.writing.write import Receipt, write
+
+BUDGET = 20_000
+LEAST_BUDGET = 100
+FILE_TOKENS = 4_000  # A long file says what it is about early, and must not crowd out other projects.
+
+_USEFULNESS = ("readme", "decision", "overview", "prose", "changelog")
+_BOILERPLATE = re.compile(
+    r"code[-_ ]of[-_ ]conduct|(?:issue|pull[-_]request)[-_]template|行为准则"
+    r"|/(?:authors|contributors|sponsors|backers|thanks)\.\w+$"
+)
+
+
+@dataclass(frozen=True)
+class UnreadFile:
+    id: str  # source-name/relative/path
+    path: str  # On this machine.
+    entity: str  # What a claim calls its project; empty for prose in no project.
+    lines: int  # How many to read, from the top: all of them, unless the file is long.
+    tokens: int  # Of those lines.
+    changed: bool  # An earlier version was read.
+
+
+class Backlog(NamedTuple):
+    files: list[UnreadFile]
+    remaining: int  # Unread files beyond the budget.
+
+
+def unread_files(home: Home, budget: int = BUDGET) -> list[UnreadFile]:
+    """The most useful unread files that fit in `budget` tokens."""
+    return backlog(home, budget).files
+
+
+def backlog(home: Home, budget: int = BUDGET) -> Backlog:
+    if budget < LEAST_BUDGET:
+        raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
+    reader, marks = SourceReader(home), _Marks(home)
+    files: list[UnreadFile] = []
+    left, remaining = budget, 0
+    for file, entity in _by_usefulness(home):
+        known = marks.versions(file.id)
+        if known and source_version(reader.text(file.id)) in (*known, ""):
+            continue
+        if remaining:  # Past the budget, a file that was never read need not be opened.
+            remaining += 1
+        elif text := (reader.text(file.id) or "").rstrip():
+            lines, tokens = _opening(text, min(FILE_TOKENS, budget))
+            if tokens > left:
+                remaining = 1
+            else:
+                files.append(UnreadFile(file.id, file.path, entity, lines, tokens, bool(known)))
+                left -= tokens
+    return Backlog(files, remaining)
+
+
+def _opening(text: str, most: int) -> tuple[int, int]:
+    """How many lines fit in `most` tokens, and their tokens. The first always counts."""
+    lines = tokens = 0
+    for line in text.split("\n"):
+        cost = count_tokens(f"{line}\n")
+        if lines and tokens + cost > most:
+            break
+        lines, tokens = lines + 1, tokens + cost
+    return lines, min(tokens, most)
+
+
+def _by_usefulness(home: Home) -> list[tuple[SourceFile, str]]:
+    """Projects take turns, each with its best file, so that one manual cannot fill the budget."""
+    ranked = []
+    turns: Counter[str] = Counter()
+    for file, entity in sorted(_prose(home), key=lambda pair: _rank(pair[0])):
+        turns[entity] += 1
+        ranked.append((turns[entity], _rank(file), file, entity))
+    return [(file, entity) for _, _, file, entity in sorted(ranked)]
+
+
+def _rank(file: SourceFile) -> tuple[bool, int, int, str]:
+    # `README.zh-CN.md` mostly repeats `README.md`, and a component's README is about a part.
+    translated = file.format == "readme" and bool(re.search(r"/readme[._-][\w-]+\.\w+$", file.id.lower()))
+    return bool(file.component) or translated, _USEFULNESS.index(file.format), file.id.count("/"), file.id
+
+
+def _prose(home: Home) -> Iterator[tuple[SourceFile, str]]:
+    found = survey(home)
+    ids = {record["root"]: record["id"] for record in project_records(home)}
+    decisions = f"{home.layout.ledger}/decisions.jsonl"
+    rejected = {r["slot"] for r in parse_records(home.read(decisions), decisions) if is_rejection(r)}
+    groups = [(found.loose, "")] + [
+        (project.files, ids.get(project.root, project.title))
+        for project in found.projects
+        if project.root in ids or f"create:{id_for('project', project.title)}" not in rejected
+    ]
+    for files, entity in groups:
+        yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))
+
+
+def _marks_file(home: Home, source: str) -> str:
+    """One file for each top folder of a source. The digest keeps names apart that differ in case."""
+    name, *rest = source.split("/")
+    folder = "/".join([name, *rest[:-1][:1]])
+    return f"{home.layout.ledger}/read/{file_stem(folder.replace('/', '-'))}-{digest(folder, length=4)}.jsonl"
+
+
+class _Marks:
+    def __init__(self, home: Home) -> None:
+        self._home = home
+        self._loaded: set[str] = set()
+        self._versions: defaultdict[str, list[str]] = defaultdict(list)  # Several after two clones merge.
+
+    def versions(self, source: str) -> list[str]:
+        if (path := _marks_file(self._home, source)) not in self._loaded:
+            self._loaded.add(path)
+            for record in parse_records(self._home.read(path), path):
+                self._versions[str(record.get("source"))].append(str(record.get("version")))
+        return self._versions[source]
+
+
+def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
+    """Record that these files were read as they are now. Each is an id or a path; the ids are returned."""
+    reader = SourceReader(changes.home)
+    shards: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    for given in ids:
+        source = reader.identify(given)
+        if source is None or not (version := source_version(reader.text(source))):
+            raise NotFound(
+                f"{given} is not a readable file in a source folder.",
+                hint="Give an id or a path as `wiki source unread` lists it.",
+            )
+        shards[_marks_file(changes.home, source)][source] = version
+    for path, versions in shards.items():
+        kept = [record for record in changes.records(path) if record.get("source") not in versions]
+        changes.put_records(path, [*kept, *({"source": s, "version": v} for s, v in versions.items())])
+    return [source for versions in shards.values() for source in versions]
+
+
+def record_read(home: Home, caller: Caller, ids: Iterable[str]) -> Receipt[list[str]]:
+    """`mark_read` as a change of its own."""
+    given = list(ids)
+
+    def plan(changes: ChangeSet) -> list[str]:
+        marked = mark_read(changes, given)
+        changes.summary = f"Mark {len(marked)} source file{'' if len(marked) == 1 else 's'} as read"
+        return marked
+
+    return write(home, caller, plan, natural=Channel.MAINTENANCE)
