@@ -1,0 +1,86 @@
+"""The header fields of a memory: their first values, and what each may hold."""
+
+import difflib
+import math
+from collections.abc import Mapping
+from typing import Any
+
+from vault_tool.markdown.header import FieldValue, read_header, set_field
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
+from vault_tool.search.tokens import name_key
+from vault_tool.storage.home import Home
+from vault_tool.writing.changes import ChangeSet
+
+SCORED_TYPES = (*ARTICLE_TYPES, *MEMORY_TYPES)
+_RANGES = {"importance": (0.1, 1.0), "confidence": (0.0, 1.0)}
+_WORDS = {"status": memory.STATUSES, "by": ("owner", "agent")}
+
+
+def new_fields(
+    changes: ChangeSet,
+    page_type: str,
+    *,
+    area: str | None = None,
+    importance: float | str | None = None,
+    confidence: float | str | None = None,
+    by: str = "owner",
+) -> dict[str, Any]:
+    """An entity's page gets an area, importance or confidence only when one is given."""
+    given = {"area": area, "importance": importance, "confidence": confidence}
+    if page_type in SCORED_TYPES:
+        given["importance"] = memory.DEFAULT_IMPORTANCE if importance is None else importance
+        given["confidence"] = memory.DEFAULT_CONFIDENCE if confidence is None else confidence
+        given["status"] = "provisional"
+    given |= {"created": changes.today, "by": by}
+    return {key: checked_field(changes.home, key, value) for key, value in given.items() if value is not None}
+
+
+def checked_field(home: Home, key: str, value: Any) -> Any:
+    """The value as a header holds it. Keys that mean nothing to a memory, and None, pass unchanged."""
+    if value is None:
+        return None
+    if key == "reviewed":
+        raise Refused("Only the owner's review sets `reviewed`.", hint="Ask for it with `wiki review PAGE`.")
+    if key in _RANGES:
+        return _number(key, value)
+    if key == "area":
+        return _area(home, str(value))
+    if key in _WORDS:
+        if (word := memory.plain_status(name_key(str(value)))) not in _WORDS[key]:
+            raise BadInput(f"{key} must be one of: {', '.join(_WORDS[key])}.")
+        return word
+    return value
+
+
+def _number(key: str, value: Any) -> float:
+    least, most = _RANGES[key]
+    try:
+        number = float(str(value))
+    except ValueError:
+        number = math.nan
+    if not least <= number <= most:
+        raise BadInput(f"{key} must be a number from {least} to {most}, not “{value}”.")
+    return round(number, 4)
+
+
+def _area(home: Home, given: str) -> str:
+    areas: dict[str, str] = {name_key(area): area for area in (*memory.AREAS, *home.settings["memory.areas"])}
+    if area := areas.get(name_key(given)):
+        return area
+    near = difflib.get_close_matches(name_key(given)[:100], areas, 1)
+    known = f"Did you mean “{areas[near[0]]}”?" if near else f"The areas are: {', '.join(areas.values())}."
+    raise BadInput(f"There is no area “{given}”.", hint=f"{known} The setting memory.areas adds more.")
+
+
+def fields_of(changes: ChangeSet, path: str) -> Mapping[str, Any]:
+    """From the file as staged: an entry that was looked up earlier may be out of date."""
+    return read_header(changes.text(path)).fields
+
+
+def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
+    text = changes.text(path)
+    for key, value in fields.items():
+        text = set_field(text, key, value, path=path)
+    changes.put(path, text)

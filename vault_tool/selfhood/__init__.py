@@ -1,0 +1,1 @@
+"""The self layer: the owner's own words, written only with the owner's live approval."""
