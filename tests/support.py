@@ -108,10 +108,9 @@ class Site:
         self.write("_system/inbox.md", text)
 
     def facts(self, entity, attribute):
-        """Each value's status."""
-        return {
-            f["value"]: f["status"] for f in self.ok("facts", entity)["facts"] if f["attribute"] == attribute
-        }
+        """Each value's status. One that came back from History counts as it stands now."""
+        found = reversed(self.ok("facts", entity)["facts"])
+        return {f["value"]: f["status"] for f in found if f["attribute"] == attribute}
 
     def git(self, *args):
         return git(self.root, *args)

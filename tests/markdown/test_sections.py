@@ -22,9 +22,9 @@ def test_headings_are_found_outside_code_and_header():
         ("## Facts\nProse\n# Next\n", "## Facts\nProse\n\n- new\n\n# Next\n"),
         ("\ufeff## Facts\n\n", "\ufeff## Facts\n- new\n\n"),
         ("Facts\n---\n", "Facts\n---\n\n- new\n"),
-        ("Prose\n\n[^1]: x\n", "Prose\n\n## Facts\n- new\n\n[^1]: x\n"),
-        ("\ufeff[^1]: x\n", "\ufeff## Facts\n- new\n\n[^1]: x\n"),
-        ("```\n## Facts\n```\n", "```\n## Facts\n```\n\n## Facts\n- new\n"),
+        ("Prose\n\n[^1]: x\n", "Prose\n\n## Facts\n\n- new\n\n[^1]: x\n"),
+        ("\ufeff[^1]: x\n", "\ufeff## Facts\n\n- new\n\n[^1]: x\n"),
+        ("```\n## Facts\n```\n", "```\n## Facts\n```\n\n## Facts\n\n- new\n"),
     ],
 )
 def test_add_to_section(before, after, newline):

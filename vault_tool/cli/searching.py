@@ -1,7 +1,6 @@
 """`wiki search` and `wiki recall`."""
 
-from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Callable, Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,7 +9,6 @@ import click
 from vault_tool.cli.frame import Command, Session, pass_session
 from vault_tool.search import answers
 from vault_tool.search.answers import Filters, Hit
-from vault_tool.search.cache import Cache
 
 _NOTHING = "No hits."
 
@@ -29,15 +27,6 @@ def _question(command: Callable[..., None]) -> Callable[..., None]:
     return command
 
 
-@contextmanager
-def _fresh_cache(session: Session) -> Iterator[Cache]:
-    with Cache(session.home) as cache:
-        cache.refresh()
-        yield cache
-        for warning in cache.warnings:
-            session.warn(warning)
-
-
 def _describe(hit: Hit) -> str:
     flags = dict.fromkeys([hit.label, *(f"[{mark}]" for mark in hit.marks)])
     snippet = "".join(f"\n    {line}" for line in hit.snippet.splitlines())
@@ -52,7 +41,7 @@ def search(
     session: Session, /, words: Sequence[str], limit: int | None, level: int | None, **filters: Any
 ) -> None:
     """Search pages and notes with a question, words or a "quoted phrase"."""
-    with _fresh_cache(session) as cache:
+    with session.cache() as cache:
         query = " ".join(words)
         hits = answers.search(
             session.home, cache, query, limit=limit, level=level, filters=Filters(**filters)
@@ -81,7 +70,7 @@ def recall(
     """Recall knowledge and raw material, favouring lessons, memories in use and current goals."""
     from vault_tool.search import recall as recalling
 
-    with _fresh_cache(session) as cache:
+    with session.cache() as cache:
         found = recalling.recall(
             session.home,
             cache,

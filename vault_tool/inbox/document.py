@@ -74,12 +74,14 @@ class InboxDocument:
     def answer(self, item: Item) -> Answer:
         answer, fence, seen = Answer(), "", set()
         ours = {_squeezed(line) for lang in ("en", "zh") for line in rendering.render_item(item, lang)}
-        entries = {_squeezed(line): n for n, line in enumerate(self._entry_lines(item), 1)}
+        entries: dict[str, list[int]] = {}
+        for number, line in enumerate(self._entry_lines(item), 1):
+            entries.setdefault(_squeezed(line), []).append(number)
         edited = []
         for line in self._blocks.get(item.id, []):
             in_fence, fence = fence, _fence_after(line, fence)
-            if number := entries.get(_squeezed(line)):
-                seen.add(number)
+            if numbers := entries.get(_squeezed(line)):
+                seen.add(numbers.pop())
             elif _ITEM.match(line) or _squeezed(line) in ours or not line.strip():
                 continue
             elif not in_fence and (box := _BOX.match(line)) and _choice(item, line[box.end() :]):

@@ -59,7 +59,7 @@ def add_to_section(text: str, titles: Sequence[str], line: str) -> str:
     section = next((h for h in found if h.level == 2 and h.title.casefold() in wanted), None)
     if section is None:
         first = text.count("\n", 0, body_start(text))
-        return _insert(text, _content_end(lines, first, len(lines)), f"## {titles[0]}\n{line}", apart=True)
+        return _insert(text, _content_end(lines, first, len(lines)), f"## {titles[0]}\n\n{line}", apart=True)
     limit = next((h.line - 1 for h in found if h.line > section.line and h.level <= 2), len(lines))
     underlined = not lines[section.line - 1].lstrip("\ufeff ").startswith("#")
     end = _content_end(lines, section.line + underlined, limit)

@@ -18,8 +18,18 @@ from vault_tool.model.terms import Mark
 _SECTIONS = (FACTS, RELATIONS, HISTORY)
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
 _FENCE = re.compile(r"[ \t]{0,8}(`{3,}|~{3,})")
+_LEADS = ("description", "decision")  # The first of these is the page's opening line.
 # Long lists share a line.
-_COMPACT = {"dependency", "dev-dependency", "author", "maintainer", "framework", "language", "mentions"}
+_COMPACT = {
+    "dependency",
+    "optional-dependency",
+    "dev-dependency",
+    "author",
+    "maintainer",
+    "framework",
+    "language",
+    "mentions",
+}
 
 
 class _Heading(NamedTuple):
@@ -86,7 +96,7 @@ class Sheet:
         return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> Cell:
-        if attribute == "description" and not component and not any(self._rows(self._lead())):
+        if attribute in _LEADS and not component and not any(self._rows(self._lead())):
             row = Row("", attribute, grammar.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
             self._insert(int(isinstance(first, _Heading) and first.level == 1), row, apart=True)
@@ -274,4 +284,4 @@ def _row(line: str, section: Phrase | None, component: str, lead: bool) -> Row |
     if row is None or section is not None:
         return row
     # Elsewhere `a:: b` is the owner's own Dataview field, unless it is a fact that they moved there.
-    return row if row.cells[0].refs or (lead and row.attribute == "description") else None
+    return row if row.cells[0].refs or (lead and row.attribute in _LEADS) else None

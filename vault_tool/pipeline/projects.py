@@ -30,9 +30,7 @@ def identify_projects(run: Run) -> None:
             subject.moved = (former["root"], project.root)
     for record in records:  # A folder that is still there, but has lost what made it a project.
         if record["id"] not in run.subjects and run.presence.is_online(record["root"]):
-            run.subjects[record["id"]] = Subject(
-                record["id"], "project", titles.get(record["id"], record["id"])
-            )
+            subject_for(run, record["id"], "project", record["id"])
 
 
 def subject_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Subject:

@@ -125,7 +125,7 @@ class Run:
         self.changes.warnings.append(message)
 
     def offline(self) -> tuple[str, ...]:
-        return self.presence.offline()
+        return Presence(self.home).offline()  # Afresh, since the run may have followed a moved project.
 
 
 def _last_failure(home: Home) -> dict[str, Any]:

@@ -107,7 +107,8 @@ def _add_decisions(run: Run, subject: Subject, records: list[SourceFile]) -> Non
             file.id
         }:
             wiki_id = id_for("decision", file.id)
-        statements = _statements(run, subject, file, "", reading.decision)
+        said = [finding for finding in reading.decision if finding.attribute != "title"]  # The page has it.
+        statements = _statements(run, subject, file, "", said or reading.decision)
         subject.children.append(
             Subject(wiki_id, "decision", title, statements=statements, source=file.id, parent=subject)
         )

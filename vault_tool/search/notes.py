@@ -15,7 +15,7 @@ from vault_tool.search.tokens import name_tokens, tokens_of
 from vault_tool.storage.layout import Layout
 
 _SUMMARY_LENGTH = 200
-_DESCRIPTION = re.compile(r"^(?:[-*+] )?(?:description|描述|简介) ?::(.*)", re.MULTILINE | re.IGNORECASE)
+_DESCRIPTION = re.compile(r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE)
 _PROSE = re.compile(r"^(?:```|~~~)|^(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
 _HEADING = re.compile(r"\n#{1,6}[ \t]+(.*)")
@@ -139,7 +139,7 @@ def _first_sentence(body: str) -> str:
     for found in _PROSE.finditer(body):
         if found[1] is None:
             in_code = not in_code
-        elif not in_code and "::" not in found[1]:
+        elif not in_code and "::" not in found[1] and not found[1].startswith("[["):
             line = plain(layers.without_footnotes(found[1][: 5 * _SUMMARY_LENGTH]))
             end = _SENTENCE_END.search(line)
             return line[: end.end()] if end else line

@@ -34,7 +34,9 @@ def add_text(document: Document, attribute: str, value: str, span: Span) -> None
         value = first_sentence(Block(0, value), at_least=20).text
         ending = document.text.find(value[-12:].rpartition("\n")[2], span[0] + len(value) - 12, span[1])
         span = span if ending < 0 else (span[0], ending + len(value[-12:].rpartition("\n")[2]))
-    if not _PLACEHOLDER.fullmatch(value.strip()):
+    # A sentence may speak of template syntax without being a blank to fill in.
+    sentence = attribute == "description" and len(value.split()) > 4
+    if not _PLACEHOLDER.fullmatch(re.sub(r"(?<=.)[$%{]", "", value.strip()) if sentence else value.strip()):
         document.add(attribute, value, span)
 
 

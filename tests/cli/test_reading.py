@@ -1,0 +1,96 @@
+import os
+import pty
+import subprocess
+import sys
+
+import pytest
+from support import fake_token, wiki
+
+from vault_tool import Vault
+
+
+def test_a_long_page_is_read_in_parts_that_add_up(site):
+    text = "".join(f"第{n}行 line {n} of the note\n" for n in range(2000))
+    site.write("long.md", text)
+    parts = [site.ok("read", "long")]
+    while parts[-1]["truncated"]:
+        parts.append(site.ok("read", "long", "--offset", parts[-1]["next_offset"]))
+    assert len(parts) > 3 and "".join(part["text"] for part in parts) == text
+    assert len({part["version"] for part in parts}) == 1
+    assert site.run("read", "long", "--tokens", "8001").code == 3
+
+
+def test_reading_redacts_and_a_near_miss_gets_a_suggestion(site):
+    site.write("trip-2025.md", f"token {fake_token()}\n")
+    assert fake_token() not in site.ok("read", "trip-2025")["text"]
+    missed = site.run("read", "trip-2026")
+    assert missed.code == 2 and "trip-2025" in missed.err
+    assert site.run("read", "../code/x.md").code == 2
+
+
+def test_backlinks_orphans_and_broken_links(site):
+    site.write("My Note.md", "# Heading\n")
+    site.write("a.md", "[[My Note#Heading]]\n![[my note#^id]]\n[x](My%20Note.md)\n`[[demo]]` [[gone]]\n")
+    assert site.ok("backlinks", "My Note")["backlinks"] == [{"path": "a.md", "line": n} for n in (1, 2, 3)]
+    report = site.ok("links")
+    assert ([link["target"] for link in report["broken"]], report["orphans"]) == (["gone"], ["a.md"])
+
+
+def test_golden_queries_are_seeded_and_can_fail(orders):
+    assert [(q["query"], q["passed"]) for q in orders.ok("golden", "run")["queries"]] == [("orders", True)]
+    orders.ok("golden", "add", "zebra", "orders")
+    assert orders.run("golden", "run").code == orders.run("verify").code == 1
+    orders.ok("golden", "remove", "zebra")
+    assert orders.run("golden", "run").code == 0
+
+
+def test_the_python_api(orders):
+    vault = Vault.open(orders.root)
+    assert (
+        vault.search("takes orders", limit=10)[0].path
+        == vault.read("orders").path
+        == "facts/projects/orders.md"
+    )
+    assert "PostgreSQL 14" in [fact.value for fact in vault.facts("orders")]
+    source = orders.code / "orders/README.md"
+    claim = {
+        "entity": "orders",
+        "attribute": "customer",
+        "value": "the shop",
+        "source": str(source),
+        "quote": "from the shop",
+    }
+    assert vault.up(claims=[claim]).verdicts["update"] == 1
+
+
+@pytest.mark.parametrize("command", ["up", "facts", "status", "search x", "inbox"])
+def test_outside_a_vault_the_error_is_one_line(command):
+    result = wiki(*command.split(), "--json")
+    assert (result.code, result.err.count("\n")) == (2, 1) and "wiki init" in result.json["hint"]
+
+
+def test_review_on_a_terminal_takes_a_group_at_once(orders):
+    orders.source("orders/compose.yaml", "services:\n  a:\n    image: redis:7\n  b:\n    image: mysql:8\n")
+    assert orders.up()["inbox"] == 3
+    assert orders.run("inbox", "review").code == 3
+    ours, theirs = pty.openpty()
+    command = [sys.executable, "-m", "vault_tool", "--vault", str(orders.root), "inbox", "review"]
+    with subprocess.Popen(command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE) as process:
+        os.write(ours, b"y\n2\n")
+        process.communicate(timeout=120)
+    assert process.returncode == 0 and b"image: mysql:8" in os.read(ours, 4096)
+    os.close(ours), os.close(theirs)
+    assert orders.items() == [] and orders.facts("orders", "database")["MySQL 8"] == "active"
+    assert "Wiki-Approval: terminal" in orders.git("log", "-1")
+
+
+def test_completion_offers_commands():
+    assert "_WIKI_COMPLETE" in wiki("completion", "bash").out
+    asked = {
+        **os.environ,
+        "_WIKI_COMPLETE": "bash_complete",
+        "COMP_WORDS": "wiki source re",
+        "COMP_CWORD": "2",
+    }
+    offered = subprocess.run([sys.executable, "-m", "vault_tool"], env=asked, capture_output=True, text=True)
+    assert offered.stdout.split() == ["plain,relocate", "plain,remove"]
