@@ -15,7 +15,9 @@ from vault_tool.search.tokens import name_tokens, tokens_of
 from vault_tool.storage.layout import Layout
 
 _SUMMARY_LENGTH = 200
-_DESCRIPTION = re.compile(r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE)
+_DESCRIPTION = re.compile(
+    r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE
+)
 _PROSE = re.compile(r"^(?:```|~~~)|^(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)", re.MULTILINE)
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
 _HEADING = re.compile(r"\n#{1,6}[ \t]+(.*)")
