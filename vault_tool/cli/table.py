@@ -14,6 +14,7 @@ COMMANDS = {
     "list": "listing:list_pages",
     "backlinks": "reading:backlinks",
     "links": "reading:links",
+    "repo": "repo:repo",
     "verify": "checks:verify",
     "reindex": "checks:reindex",
     "golden": "golden:golden",

@@ -1,0 +1,58 @@
+"""`wiki repo status`: how far each map is behind its repository, and who keeps its pages."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_tool.repomap import register
+from vault_tool.repomap.history import commits_since, head_of
+from vault_tool.repomap.register import OVERVIEW, Map, Place
+from vault_tool.search.cache import Cache
+from vault_tool.storage.home import Home
+
+STALE_AFTER = 20
+
+
+@dataclass(frozen=True)
+class PageStatus:
+    id: str
+    path: str | None  # None for an ignored page that has no file.
+    ownership: str
+
+
+@dataclass(frozen=True)
+class MapStatus:
+    name: str
+    path: str | None  # None where this machine was not told where the repository is.
+    overview: str | None
+    commit: str | None
+    behind: int | None  # Commits since the last build, where they can be counted.
+    state: str  # `fresh`, `stale`, `offline`, or `unversioned` for a folder without commits.
+    pages: tuple[PageStatus, ...]
+
+
+def map_statuses(home: Home) -> list[MapStatus]:
+    names = register.map_names(home)
+    if not names:
+        return []
+    places = register.places(home)
+    with Cache(home) as cache:
+        cache.refresh()
+        return [_status(cache, register.read_map(home, name, home.read), places.get(name)) for name in names]
+
+
+def _status(cache: Cache, found: Map, place: Place | None) -> MapStatus:
+    behind, state = _age(found, place)
+    pages = {key: PageStatus(p.id, p.path_in(cache), p.ownership(cache)) for key, p in found.pages.items()}
+    overview = pages[OVERVIEW].path if OVERVIEW in pages else None
+    path = place.path if place else None
+    return MapStatus(found.name, path, overview, found.commit or None, behind, state, tuple(pages.values()))
+
+
+def _age(found: Map, place: Place | None) -> tuple[int | None, str]:
+    if place is None or not Path(place.path).is_dir():
+        return None, "offline"
+    if not head_of(Path(place.path)):
+        return None, "unversioned"
+    since = place.checked if place.state == register.state_of(found) else found.commit
+    behind = commits_since(Path(place.path), since)
+    return behind, "stale" if behind is None or behind >= STALE_AFTER else "fresh"
