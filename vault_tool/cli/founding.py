@@ -24,22 +24,52 @@ from vault_tool.model.phrases import LANGUAGES
     type=click.Path(path_type=Path),
     help="A folder of projects to read. Repeat it for more.",
 )
+@click.option(
+    "--scope",
+    type=click.Choice(["user", "project", "agent"]),
+    help="Make the user's default vault, a folder in this code repository (default: wiki), or a role's.",
+)
+@click.option("--role", metavar="NAME", help="The agent's role, with --scope agent.")
+@click.option("--no-commit", is_flag=True, help="Leave all committing to you (sets git.commit to false).")
 @pass_session
 def init(
-    session: Session, path: Path | None, owner: str | None, lang: str | None, sources: tuple[Path, ...]
+    session: Session,
+    path: Path | None,
+    owner: str | None,
+    lang: str | None,
+    sources: tuple[Path, ...],
+    scope: str | None,
+    role: str | None,
+    no_commit: bool,
 ) -> None:
     """Make a vault, or adopt a folder of notes.
 
     PATH is the working directory unless given. No note is changed, and it is safe to repeat.
     """
     from vault_tool.founding.init import init_vault
+    from vault_tool.founding.scopes import place_for
     from vault_tool.writing.approval import Caller
 
     place = path or Path(session.vault or os.environ.get("WIKI_VAULT") or ".")
-    founded = init_vault(place, Caller(session.channel), owner=owner, lang=lang, sources=sources)
+    if session.space:
+        raise click.UsageError("To make a space, pass --scope.")
+    if scope or role is not None:
+        place = place_for(scope or "", path or (Path(session.vault) if session.vault else None), role)
+    founded = init_vault(
+        place,
+        Caller(session.channel),
+        owner=owner,
+        lang=lang,
+        sources=sources,
+        project=scope == "project",
+        commit=not no_commit,
+    )
     session.warn_all(founded.warnings)
     there = "" if Path(founded.vault) == Path.cwd() else f"cd {shlex.quote(founded.vault)} && "
     following = "wiki up" if founded.sources or not founded.created else "wiki source add DIR"
+    if scope:
+        there, name = "", f"agent:{place.name}" if scope == "agent" else scope
+        following = following.replace("wiki", f"wiki --space {name}", 1)
     done = f"Made a vault in {founded.vault}." if founded.created else f"{founded.vault} is a vault already."
     session.show(asdict(founded), f"{done}\nNext: {there}{following}")
 

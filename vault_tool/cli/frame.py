@@ -29,6 +29,7 @@ class Session:
     def __init__(self, as_json: bool = False) -> None:
         self.as_json = as_json
         self.vault: str | None = None
+        self.space: str | None = None
         self.asked_channel: str | None = None
         self.pages: tuple[str, ...] = ()
         self._home: Home | None = None
@@ -36,7 +37,7 @@ class Session:
     @property
     def home(self) -> Home:
         if self._home is None:
-            self._home = find_home(self.vault)
+            self._home = find_home(self.vault, self.space)
         return self._home
 
     @property
@@ -100,6 +101,7 @@ def shared_options() -> list[click.Parameter]:
     channels = click.Choice([channel.value for channel in Channel])
     return [
         click.Option(["--vault"], metavar="PATH", help="The vault to use.", **shared),
+        click.Option(["--space"], metavar="NAME", help="The space: user, project or agent:ROLE.", **shared),
         click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.", **shared),
         click.Option(
             ["--channel", "asked_channel"],

@@ -16,9 +16,11 @@ from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Channel
 from vault_tool.storage.bundled import bundled
 from vault_tool.storage.git import run_git
-from vault_tool.storage.home import Home, open_home, system_folder
+from vault_tool.storage.home import Home, is_hidden, open_home, system_folder
 from vault_tool.storage.layout import CACHE, Layout
+from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import FORMAT, read_settings
+from vault_tool.storage.spaces import remember_project
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.indexes import update_indexes
@@ -49,15 +51,25 @@ def init_vault(
     owner: str | None = None,
     lang: str | None = None,
     sources: Sequence[Path] = (),
+    project: bool = False,
+    commit: bool = True,
 ) -> Founded:
+    """A `project` space uses the repository around it. Without `commit`, committing is left to the owner."""
     root = path.expanduser().resolve()
+    if is_hidden(root):
+        raise Refused("An agent may make only its own role's space.")
     if root.exists() and not root.is_dir():
         raise BadInput(f"{root} is a file.", hint="A vault is a folder.")
     if caller.chosen_channel() is Channel.READ:
         raise Refused(f"The channel {Channel.READ} writes nothing.")
     folders = [checked_folder(root, source) for source in sources]
     existed = system_folder(root) is not None
+    project = project or (existed and project_space(root) == root)
     home = open_home(root) if existed else _new_home(root, owner or "", lang or "en")
+    if not existed:
+        home = home._replace(settings={**home.settings, "git.commit": commit, "project": project})
+    elif not commit and home.settings["git.commit"]:
+        raise BadInput(f"{root} is a vault already.", hint="Run `wiki config set git.commit false`.")
     made = [place for place in (root, root / ".git", root / CACHE) if not place.exists()]
 
     def plan(changes: ChangeSet) -> dict[str, Path]:
@@ -72,7 +84,7 @@ def init_vault(
 
     try:
         root.mkdir(parents=True, exist_ok=True)
-        if not (root / ".git").exists() and not (existed and _is_in_repository(root)):
+        if not project and not (root / ".git").exists() and not (existed and _is_in_repository(root)):
             run_git(root, "init", "-q")
         receipt = write(home, caller, plan)
     except BaseException:
@@ -80,6 +92,8 @@ def init_vault(
             shutil.rmtree(place, ignore_errors=True)
         raise
     bind_paths(home, receipt.result)
+    if project:
+        remember_project(root)
     return Founded(
         str(root),
         not existed,
@@ -136,6 +150,10 @@ def _config(home: Home) -> str:
     document = tomlkit.document()
     document.add(tomlkit.comment(_SETTINGS_NOTE.say(home.lang)))
     document.update({"format": FORMAT, "owner": home.settings["owner"], "lang": home.lang})
+    if home.settings.get("project"):
+        document["scope"] = "project"
+    if not home.settings["git.commit"]:
+        document["git"] = {"commit": False}
     names = home.layout._asdict().items()
     if paths := {key: name for key, name in names if key != "system" and name != Layout._field_defaults[key]}:
         document["paths"] = paths

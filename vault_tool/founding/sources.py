@@ -15,6 +15,7 @@ from vault_tool.pages.creating import create_page
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.home import Home
 from vault_tool.storage.machine import save_source_paths, source_paths
+from vault_tool.storage.projects import repository_top
 from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id, sources_file
 from vault_tool.writing import queue
 from vault_tool.writing.approval import Caller
@@ -56,8 +57,11 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
     """Register a folder, or say where one that a clone registered stands here. Returns its name."""
     records = {record["name"]: record for record in changes.records(sources_file(changes.home))}
     bound = {known: path for known, path in source_paths(changes.home.root).items() if known in records}
+    # A clone stands elsewhere and may have another name, but its enclosing repository is the same source.
+    mark = {"encloses": True} if folder == repository_top(changes.home.root) else {}
     for known, record in records.items():
-        if bound.get(known) == folder or (known not in bound and record["link"] == folder.as_uri()):
+        same = record["link"] == folder.as_uri() or (mark and record.get("encloses"))
+        if bound.get(known) == folder or (known not in bound and same):
             return str(known)
         if known in bound and (folder.is_relative_to(bound[known]) or bound[known].is_relative_to(folder)):
             raise BadInput(
@@ -73,7 +77,7 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
     name = next(n for n in names if n != RAW_SOURCE and n not in bound and n not in staged)
     if name not in records:
         changes.put_records(
-            sources_file(changes.home), [*records.values(), {"name": name, "link": folder.as_uri()}]
+            sources_file(changes.home), [*records.values(), {"name": name, "link": folder.as_uri(), **mark}]
         )
     if not changes.with_id(wiki_id := source_page_id(name)) and name not in records:
         path = changes.free_path(changes.layout.folder_for("source"), wiki_id)

@@ -16,6 +16,9 @@ HANDLERS = {
     "privacy": "pipeline.allowing:settle_privacy",
     "merge": "pipeline.twins:settle_merge",
     "claim": "pipeline.conditions:settle_claim",
+    "challenge": "pipeline.memories:settle_challenge",
+    "evict": "pipeline.memories:settle_eviction",
+    "review": "pipeline.memories:settle_review",
 }
 # These are asked again from the sources in every run, and an answer counts only if the question is the same.
 ASKED_AGAIN = ("create", "link", "older", "conflict", "archive", "held")

@@ -9,6 +9,7 @@ from vault_tool.model.terms import Channel
 from vault_tool.pipeline import report
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
+from vault_tool.pipeline.memories import propose_evictions
 from vault_tool.pipeline.names import entity_names
 from vault_tool.pipeline.projects import add_other_subjects, identify_projects
 from vault_tool.pipeline.run import Run, Subject
@@ -106,6 +107,7 @@ class _Plan:
             self.context = context_of(run, entity_names(run))
         queue.settle(run.changes, *run.decided.values())
         propose_merges(run)
+        propose_evictions(run)
 
     def _needs_a_look(self, subject: Subject) -> bool:
         run, items = self.run, self.run.waiting_on.get(subject.id, [])

@@ -122,6 +122,9 @@ class Cache:
     def entries(self, *, pages_only: bool = False, under: str = "") -> list[Entry]:
         return self._entries(f"{_UNDER} AND (wiki_id != '' OR NOT ?)", *_bounds(under), pages_only)
 
+    def of_types(self, types: tuple[str, ...]) -> list[Entry]:
+        return self._entries(f"type IN ({', '.join('?' * len(types))})", *types)
+
     def versions(self, under: str = "") -> dict[str, str]:
         return dict(
             self._rows(f"SELECT path, version FROM notes WHERE {_UNDER}", *_bounds(under), make=tuple)

@@ -27,7 +27,7 @@ _UNSEARCHED_KEYS = frozenset((
     "wiki_id", "title", "aliases", "alias", "tags", "tag", "type", "status", "by", "importance",
     "confidence", "uses", "last_used", "created", "updated", "pinned", "reviewed", "order", "parent",
     "cssclasses", "cssclass", "publish", "permalink", "supersedes", "superseded_by", "enriches",
-    "enriched_by", "confirms", "confirmed_by", "challenges", "challenged_by",
+    "enriched_by", "confirms", "confirmed_by", "challenges", "challenged_by", "status_was",
 ))  # fmt: skip
 
 

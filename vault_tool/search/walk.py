@@ -8,6 +8,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.storage.home import Home
+from vault_tool.storage.projects import holds_vault
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
@@ -52,6 +53,11 @@ def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
             os.close(place)
 
 
+def _is_walked(home: Home, folder: str) -> bool:
+    """A vault inside this one is another space, whose pages are not shown here."""
+    return folder != home.layout.ledger and not holds_vault(f"{home.root}/{folder}")
+
+
 def walk(home: Home) -> tuple[dict[str, int], list[str]]:
     """Every file's stamp by its path, and warnings about what had to be left out."""
     stamps, warnings, folders = {}, [], [""]
@@ -65,7 +71,7 @@ def walk(home: Home) -> tuple[dict[str, int], list[str]]:
             try:
                 if entry.is_file(follow_symlinks=False):
                     stamps[path] = stamp_of(path, entry.stat() if is_note(name) else None)
-                elif entry.is_dir(follow_symlinks=False) and path != home.layout.ledger:
+                elif entry.is_dir(follow_symlinks=False) and _is_walked(home, path):
                     folders.append(f"{path}/")
             except UnicodeEncodeError:
                 warnings.append(f"{path!a} is not searched: its name is not UTF-8.")
@@ -99,7 +105,8 @@ class Finder:
     def _status(self, path: str, kind: int) -> os.stat_result | None:
         folder, _, name = path.rpartition("/")
         if folder not in self._walked:
-            self._walked[folder] = self._status(folder, stat.S_IFDIR) is not None
+            is_folder = self._status(folder, stat.S_IFDIR) is not None
+            self._walked[folder] = is_folder and not holds_vault(f"{self._root}/{folder}")
         if not name or name[0] == "." or not self._walked[folder]:
             return None
         try:

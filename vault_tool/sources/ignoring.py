@@ -7,6 +7,7 @@ from typing import Any
 
 from vault_tool.privacy.files import never_open
 from vault_tool.storage.home import Home
+from vault_tool.storage.projects import holds_vault
 
 GIT_CONFIG = ".git/config"
 # The text of each .gitignore that applies, outermost first, with the length of its folder's prefix.
@@ -68,7 +69,8 @@ class Gate:
         return False
 
     def is_vault(self, folder: str) -> bool:
-        return folder == self._vault
+        """Our own vault, or another space inside the source: its pages are not ours to show."""
+        return folder == self._vault or (folder != self.root and holds_vault(folder))
 
     def _rules_in(self, prefix: str) -> Rules | None:
         """None for a folder that is excluded."""

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
+from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import parse_toml, read_settings
 
 
@@ -45,10 +46,19 @@ def system_folder(root: Path) -> str | None:
     return next((name for name in reversed(SYSTEM_FOLDERS) if (root / name / "config.toml").is_file()), None)
 
 
+def is_hidden(root: Path) -> bool:
+    """Under WIKI_ROLE, another role's space is not there, even by its path."""
+    if not os.environ.get("WIKI_ROLE"):
+        return False
+    from vault_tool.storage.spaces import is_another_roles
+
+    return is_another_roles(root)
+
+
 def open_home(root: Path) -> Home:
     root = root.expanduser().resolve()
     system = system_folder(root)
-    if system is None:
+    if system is None or is_hidden(root):
         raise NotFound(f"{root} is not a vault.", hint="Make one with `wiki init PATH`, or pass --vault.")
     name = f"{system}/config.toml"
     table = parse_toml((root / name).read_bytes(), name)
@@ -65,14 +75,22 @@ def _layout(system: str, paths: object, name: str) -> Layout:
     return Layout(system=system, **paths)
 
 
-def find_home(path: str | os.PathLike[str] | None = None) -> Home:
-    """The vault at `path`, else WIKI_VAULT, else the nearest above the working directory, else the user's."""
-    if chosen := path or os.environ.get("WIKI_VAULT"):
+def find_home(path: str | os.PathLike[str] | None = None, space: str | None = None) -> Home:
+    """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the nearest one, else the user's."""
+    if path and space:
+        raise BadInput("--vault and --space both name a vault.", hint="Give one of them.")
+    if not space and (chosen := path or os.environ.get("WIKI_VAULT")):
         return open_home(Path(chosen))
+    if space := space or os.environ.get("WIKI_SPACE"):
+        from vault_tool.storage.spaces import open_space
+
+        return open_space(space)
     here = Path.cwd()
     for folder in (here, *here.parents):
         if system_folder(folder):
             return open_home(folder)
+        if os.path.exists(folder / ".git") and (inside := project_space(folder)):
+            return open_home(inside)
     from vault_tool.storage.machine import user_space  # platformdirs is slow to import.
 
     if not system_folder(user_space()):

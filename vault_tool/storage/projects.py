@@ -15,6 +15,10 @@ def repository_top(place: Path) -> Path | None:
     return next((folder for folder in (place, *place.parents) if os.path.exists(folder / ".git")), None)
 
 
+def holds_vault(folder: str) -> bool:
+    return any(os.access(f"{folder}/{system}/config.toml", os.F_OK) for system in SYSTEM_FOLDERS)
+
+
 def project_space(place: Path) -> Path | None:
     """The project space of the repository that holds `place`."""
     top = repository_top(place)

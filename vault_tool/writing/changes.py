@@ -41,6 +41,7 @@ class ChangeSet:
         self.setup = False  # Lets the owner's own command write settings, rules and agents' files.
         self.restores = False  # It brings back or imports text whose sources may have changed since.
         self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
+        self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
         self.moves: dict[str, str] = {}
         self.saved: dict[str, bytes | None] = {}  # Hand edits to commit as they stand, with what HEAD has.
         self.warnings: list[str] = []

@@ -66,10 +66,14 @@ def write(
 def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settling_merge: bool) -> str | None:
     # A command that changes nothing needs none of these.
     from vault_tool.writing.landing import land
+    from vault_tool.writing.reviews import drop_unearned_reviews
     from vault_tool.writing.screening import screen
     from vault_tool.writing.snapshots import add_snapshots
 
     channel = guards.guard_channel(changes, caller, natural)
+    drop_unearned_reviews(changes)
+    if not changes.differences():
+        return None
     guards.guard_files(changes)
     repository = Repository(changes.home.root)
     if not settling_merge:

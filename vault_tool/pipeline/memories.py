@@ -1,0 +1,111 @@
+"""What `wiki up` does for memories: it proposes faded ones, and carries out the owner's answers."""
+
+from datetime import date
+
+from vault_tool.inbox.pending import identified
+from vault_tool.memories.fields import put_fields
+from vault_tool.memories.standing import is_evictable, living_memories
+from vault_tool.model import memory
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item
+from vault_tool.model.phrases import Phrase
+from vault_tool.model.terms import Verdict, Zone
+from vault_tool.pipeline.run import Run
+from vault_tool.search.cache import Entry
+from vault_tool.writing import queue
+from vault_tool.writing.guards import in_self_layer
+
+_FADED = Phrase("{title} has faded from use", "{title} 已久未使用")
+_ARCHIVE = Phrase("archive it; it can be restored", "归档，之后可以恢复")
+_KEEP = Phrase("keep it, and do not ask again", "保留，不再询问")
+
+
+def propose_evictions(run: Run) -> None:
+    """Also withdraws the questions about memories that no longer arise."""
+    for item in run.waiting.values():
+        if (
+            item.kind in ("evict", "challenge", "review")
+            and item.id not in run.decided
+            and _is_moot(run, item)
+        ):
+            queue.withdraw(run.changes, item)
+    today, closed = _today(run), run.rejected | {item.slot for item in run.waiting.values()}
+    for known in living_memories(run.changes.cache):
+        page = run.changes.entry(known.path) if is_evictable(known, today) else None
+        if page and is_evictable(page, today) and not in_self_layer(run.home.layout, page.path):
+            item = _eviction(run, page)
+            if item.slot not in closed:
+                queue.enqueue(run.changes, item)
+
+
+def _today(run: Run) -> date:
+    return date.fromisoformat(run.changes.today)
+
+
+def _page(run: Run, item: Item, key: str = "page") -> Entry | None:
+    name = item.payload[key]
+    return next(iter(run.changes.with_id(name)), None) or run.changes.entry(name)
+
+
+def _is_moot(run: Run, item: Item) -> bool:
+    page = _page(run, item)
+    if page is None or memory.is_retired(page.fields):
+        return True
+    if item.kind == "challenge":
+        return page.status != "stale"
+    return item.kind == "evict" and not is_evictable(page, _today(run))
+
+
+def _eviction(run: Run, page: Entry) -> Item:
+    item = Item(
+        id="",
+        kind="evict",
+        slot=f"evict:{page.wiki_id}",
+        verdict=Verdict.ARCHIVE,
+        zone=Zone.YELLOW,
+        entity=page.title,
+        summary=_FADED.say(run.lang, title=page.title),  # Without the score, which changes every day.
+        path=page.path,
+        choices={APPROVE: _ARCHIVE.say(run.lang), REJECT: _KEEP.say(run.lang)},
+        payload={"page": page.wiki_id},
+    )
+    return identified(item)
+
+
+def settle_eviction(run: Run, item: Item, decision: Decision) -> None:
+    page = _page(run, item)
+    if decision.approves and page and not _is_moot(run, item):
+        put_fields(run.changes, page.path, status="archived")
+        run.did(Verdict.ARCHIVE, Zone.YELLOW, page.title, page.path, item.summary)
+    elif decision.approves:
+        run.warn(f"{item.entity} was used or changed after item {item.id} was raised, so it stays as it is.")
+
+
+def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
+    from vault_tool.memories.relations import reinstate, relate
+
+    page, challenger = _page(run, item), _page(run, item, "challenger")
+    queue.withdraw(run.changes, item)  # First, so that only other challenges keep the page stale.
+    if page is None:
+        return
+    if decision.approves and challenger:
+        relate(run.changes, challenger, page, "supersedes")
+        run.did(Verdict.UPDATE, Zone.YELLOW, page.title, page.path, item.choices[APPROVE])
+        return
+    if decision.approves:
+        run.warn(f"The page that challenged {page.title} is gone, so nothing supersedes it.")
+    reinstate(run.changes, page, "stale")
+
+
+def settle_review(run: Run, item: Item, decision: Decision) -> None:
+    from vault_tool.memories.reviewing import ask_for_review, mark_reviewed
+    from vault_tool.writing.reviews import substance
+
+    page = _page(run, item)
+    if not decision.approves or page is None:
+        return
+    if substance(run.changes.text(page.path)) == item.payload["state"]:
+        mark_reviewed(run.changes, page)
+        run.did(Verdict.UPDATE, Zone.YELLOW, page.title, page.path, item.summary)
+    else:
+        ask_for_review(run.changes, page)
+        run.warn(f"{page.path} changed after item {item.id} showed it, so the inbox asks again.")

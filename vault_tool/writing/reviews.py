@@ -1,0 +1,37 @@
+"""`reviewed` says that the owner read this very text, so no other change may set it or carry it along."""
+
+from vault_tool.markdown.header import read_header, set_field
+from vault_tool.markdown.links import find_links
+from vault_tool.model.digests import digest
+from vault_tool.writing.changes import ChangeSet
+
+
+def substance(text: str) -> str:
+    """A digest of the body. Where links lead is left out, because a rename rewrites that."""
+    body = text[read_header(text).body_start :]
+    parts, done = [], 0
+    for link in find_links(body):
+        parts += [body[done : link.start], link.label]
+        done = max(done, link.end)
+    return digest(*"".join([*parts, body[done:]]).split())
+
+
+def drop_unearned_reviews(changes: ChangeSet) -> None:
+    if changes.restores:
+        return
+    origins = {new: old for old, new in changes.moves.items()}
+    for path, edit in changes.edits().items():
+        if path in changes.reviewed or b"reviewed" not in (edit.after or b"") or not changes.entry(path):
+            continue
+        before = (
+            edit.before if edit.before is not None or path not in origins else changes.original(origins[path])
+        )
+        old, new = (before or b"").decode(errors="replace"), changes.text(path)
+        had, header = read_header(old).text("reviewed"), read_header(new)
+        if "reviewed" not in header.fields:
+            continue
+        # On a note the key may be the owner's own, for another purpose, so there it is only never added.
+        kept = had if not header.text("wiki_id") or substance(old) == substance(new) else ""
+        if header.text("reviewed") != kept:
+            changes.put(path, set_field(new, "reviewed", kept or None, path=path))
+            changes.warnings.append(f"The owner has not reviewed this text of {path}. See `wiki review`.")
