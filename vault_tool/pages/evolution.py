@@ -1,9 +1,12 @@
 """The structure layer's record of why a page was renamed or merged."""
 
+from typing import Any
+
 from vault_tool.markdown.inert import inert
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.phrases import Phrase
 from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.golden import golden_in
 
 _ENTRY = Phrase(
     "# {title}\n\n- Date: {day}\n- From: {old}\n- To: {new}\n- Reason: {reason}\n",
@@ -25,3 +28,14 @@ def record_evolution(changes: ChangeSet, title: str, old: str, new: str, new_tit
     path = changes.free_path(changes.layout.evolution, f"{changes.today} {title}")
     changes.put(path, text)
     return path
+
+
+def follow_in_golden(changes: ChangeSet, old: str, new: str) -> None:
+    """Make the golden queries that expect one id or path expect another."""
+    if places := [at for at, golden in enumerate(golden_in(changes)) if golden.expect == old]:
+        import tomlkit
+
+        document: Any = tomlkit.parse(changes.text(changes.layout.golden).removeprefix("\ufeff"))
+        for at in places:
+            document["query"][at]["expect"] = new
+        changes.put(changes.layout.golden, tomlkit.dumps(document))

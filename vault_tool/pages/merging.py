@@ -4,11 +4,14 @@ from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.inert import inert
 from vault_tool.markdown.sections import append_text
 from vault_tool.markdown.sheet import Sheet
+from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.phrases import Phrase
 from vault_tool.pages.dossier import Dossier, put_shard
-from vault_tool.pages.evolution import record_evolution
-from vault_tool.pages.relinking import leave_redirect, relink
+from vault_tool.pages.evolution import follow_in_golden, record_evolution
+from vault_tool.pages.headers import put_fields
+from vault_tool.pages.reach import changeable_page
+from vault_tool.pages.relinking import carried, leave_redirect, links_leading_to, relink
 from vault_tool.search.cache import Entry
 from vault_tool.storage.ledger import Shard
 from vault_tool.storage.registers import projects_file
@@ -16,7 +19,22 @@ from vault_tool.writing.changes import ChangeSet
 
 _MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
 _FROM = Phrase("## From {title}", "## 来自 {title}")
-_OWN_FIELDS = {"wiki_id", "title", "type", "aliases", "tags", "status", "parent"}
+# These speak of one page alone: its name, its place, and how far it can be trusted.
+_OWN_FIELDS = {
+    "wiki_id", "title", "type", "aliases", "tags", "status", "previous_status", "parent", "order", "by",
+    "reviewed", "superseded_by", "status_was",
+}  # fmt: skip
+
+
+def plan_merge(changes: ChangeSet, page: Entry, into: str, reason: str = "") -> str:
+    keeper = changeable_page(changes, into)
+    if memory.is_retired(keeper.fields):
+        raise BadInput(
+            f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
+        )
+    merge_pages(changes, page, keeper, reason)
+    changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
+    return keeper.path
 
 
 def merge_pages(changes: ChangeSet, loser: Entry, keeper: Entry, reason: str) -> None:
@@ -25,13 +43,17 @@ def merge_pages(changes: ChangeSet, loser: Entry, keeper: Entry, reason: str) ->
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
     record_evolution(changes, title, loser.path, keeper.path, keeper.title, reason)
     still_linked = relink(changes, loser.path, keeper.path)
-    text = changes.text(loser.path)
+    text = carried(changes, changes.text(loser.path), loser.path, keeper.path)
+    changes.put(loser.path, text)
     rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
     merged = _with_header_of(changes.text(keeper.path), text, loser, keeper)
     if rest.strip():
         rest = Sheet(merged).without_clashing_footnotes(rest)
         merged = append_text(merged, f"{_FROM.say(changes.lang, title=inert(loser.title))}\n\n{rest.strip()}")
     changes.put(keeper.path, merged)
+    if links_leading_to(changes, keeper.path, read_header(merged).text("parent"), keeper.path):
+        put_fields(changes, keeper.path, parent=None)
+    follow_in_golden(changes, loser.wiki_id or loser.path, keeper.wiki_id or keeper.path)
     changes.remove(loser.path)
     changes.moves[loser.path] = keeper.path
     changes.merged.setdefault(keeper.path, []).append(loser.path)

@@ -16,6 +16,8 @@ HANDLERS = {
     "privacy": "pipeline.allowing:settle_privacy",
     "merge": "pipeline.twins:settle_merge",
     "claim": "pipeline.conditions:settle_claim",
+    "skill": "pipeline.skills:settle_skill",
+    "change": "pipeline.deferred:settle_change",
     "challenge": "pipeline.memories:settle_challenge",
     "evict": "pipeline.memories:settle_eviction",
     "review": "pipeline.memories:settle_review",

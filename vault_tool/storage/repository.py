@@ -1,10 +1,12 @@
 """The git repository that holds a vault, which may be a folder inside it. Paths are the vault's."""
 
+import os
 import shutil
 import time
 from collections.abc import Collection, Iterator, Mapping
 from contextlib import contextmanager
 from functools import cached_property
+from io import BytesIO
 from pathlib import Path
 
 from vault_tool.model.errors import Refused
@@ -48,6 +50,20 @@ class Repository:
         if not run_git(self.top, "rev-parse", "-q", "--verify", name, ok=(0, 1, 128)):
             return None
         return git_bytes(self.top, "cat-file", "--filters", name)
+
+    def contents(self, revision: str, paths: Collection[str]) -> dict[str, bytes | None]:
+        """Many files as a commit stores them, from one run of git."""
+        asked = "".join(f"{revision}:{self.prefix}{path}\n" for path in paths if "\n" not in path)
+        answer = BytesIO(git_bytes(self.top, "cat-file", "--batch", stdin=os.fsencode(asked)))
+        found: dict[str, bytes | None] = {}
+        for path in paths:
+            if "\n" in path:
+                found[path] = self.content(revision, path)
+            elif (size := answer.readline().split()[-1]).isdigit():
+                found[path] = answer.read(int(size) + 1)[:-1]
+            else:
+                found[path] = None
+        return found
 
     def under_way(self) -> str:
         """The name of the unfinished git operation, if there is one."""

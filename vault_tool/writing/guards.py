@@ -26,7 +26,7 @@ def in_self_layer(layout: Layout, path: str) -> bool:
     return within("/".join(part.rstrip(". ") for part in path.split("/")), layout.self_layer)
 
 
-def _is_setup(layout: Layout, path: str) -> bool:
+def is_setup(layout: Layout, path: str) -> bool:
     """Settings, rules and agents' instructions: whoever writes these sets the boundaries."""
     if within(path, layout.system):
         return not layout.is_bookkeeping(path) and path != layout.golden
@@ -50,10 +50,11 @@ def guard_channel(changes: ChangeSet, caller: Caller, natural: Channel) -> Chann
                     hint="Suggest the owner's own words with `wiki self propose`.",
                 )
             changes.zone = Zone.RED
-        elif _is_setup(layout, path) or (
+        elif is_setup(layout, path) or (
             path == allowed_file(changes.home) and natural is not Channel.MAINTENANCE
         ):
-            if not changes.setup or chosen is not None:
+            approved = path in changes.installs and channel in (Channel.MAINTENANCE, Channel.UPDATE)
+            if not approved and (not changes.setup or chosen is not None):
                 raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
         elif not _may_write(changes, caller, channel, natural, path, edit):
             hint = "Name its pages with --pages." if channel is Channel.TASK else ""

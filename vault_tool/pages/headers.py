@@ -1,0 +1,21 @@
+"""Changing a page's header fields, and no other byte."""
+
+import re
+from collections.abc import Mapping
+
+from vault_tool.markdown.header import FieldValue, set_field
+from vault_tool.writing.changes import ChangeSet
+
+_EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n(?!---)")
+
+
+def with_fields(text: str, fields: Mapping[str, FieldValue], path: str) -> str:
+    """None removes a key. A header that loses its last key goes too, so a note gets its bytes back."""
+    changed = text
+    for key, value in fields.items():
+        changed = set_field(changed, key, value, path=path)
+    return text if changed == text else _EMPTY_HEADER.sub(r"\1", changed)
+
+
+def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
+    changes.put(path, with_fields(changes.text(path), fields, path))

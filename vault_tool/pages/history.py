@@ -1,0 +1,174 @@
+"""History from git: a page's revisions across renames, and the runs of `wiki`."""
+
+import json
+import re
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from itertools import islice
+
+from vault_tool.model.errors import NotFound
+from vault_tool.pages.relinking import MOVED_TRAILER
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.git import run_git
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import allowed_secrets
+from vault_tool.storage.repository import Repository
+from vault_tool.writing.approval import diff_of
+from vault_tool.writing.changes import Edit
+from vault_tool.writing.journal import RUN_TRAILER
+
+UNDOES_TRAILER, SAVES_TRAILER = "Wiki-Undoes", "Wiki-Saves"
+NOT_COMMITTING = "git.commit is false, so wiki makes no commits here and history holds only the owner's."
+_TRAILER = re.compile(r"^(Wiki-[\w-]+): (.*)", re.M)
+_PAGE_OF_LOG = 50
+
+
+@dataclass(frozen=True)
+class Commit:
+    id: str
+    date: str
+    subject: str
+    trailers: Mapping[str, str] = field(repr=False)
+    files: Mapping[str, str] = field(repr=False)  # Each path's status: A, M or D.
+
+    @property
+    def run(self) -> str:
+        return self.trailers.get(RUN_TRAILER, "")
+
+    @property
+    def moved(self) -> dict[str, str]:
+        """Each renamed page's new path, with the old one."""
+        try:
+            return dict(json.loads(self.trailers.get(MOVED_TRAILER, "{}")))
+        except (ValueError, TypeError):
+            return {}
+
+
+@dataclass(frozen=True)
+class Revision:
+    number: int  # From 1, for the oldest.
+    commit: str
+    date: str
+    path: str  # As it was then.
+    summary: str
+    run: str  # Empty for a commit of hand edits.
+
+
+@dataclass(frozen=True)
+class Run:
+    run: str
+    commit: str
+    date: str
+    summary: str
+    channel: str
+    approval: str
+    paths: tuple[str, ...]  # Without the indexes and the books.
+    undone: bool
+
+
+def commits(home: Home, *options: str, paths: tuple[str, ...] = (".",)) -> list[Commit]:
+    """Newest first."""
+    shape = ("-z", "--format=%x00%x00%H %aI%n%B", "--name-status", "--relative", "--no-renames")
+    log = run_git(
+        home.root, "log", "--no-follow", "--topo-order", *shape, *options, "--", *paths, ok=(0, 128)
+    )
+    found = []
+    for entry in filter(None, (entry.strip("\0") for entry in log.split("\0\0"))):
+        message, *listed = entry.split("\0")
+        first, subject, *_ = f"{message}\n".split("\n")
+        files = {path: status.strip() for status, path in zip(listed[::2], listed[1::2], strict=False)}
+        commit, date = first.split()
+        trailers = dict(_TRAILER.findall(message.rstrip().rpartition("\n\n")[2]))
+        found.append(Commit(commit, date, subject, trailers, files))
+    return found
+
+
+def revisions(home: Home, path: str) -> list[Revision]:
+    """Newest first, across renames."""
+    found: list[tuple[Commit, str]] = []
+    start, name = "HEAD", path
+    while name:
+        current, name = name, ""
+        for commit in commits(home, start, paths=(current,)):
+            if commit.files.get(current) == "D":
+                continue
+            found.append((commit, current))
+            if name := commit.moved.get(current) or _renamed_by_hand(home, commit, current):
+                start = f"{commit.id}^"
+                break
+    allowed = allowed_secrets(home)
+    return [
+        Revision(len(found) - at, commit.id, commit.date, then, redact(commit.subject, allowed), commit.run)
+        for at, (commit, then) in enumerate(found)
+    ]
+
+
+def _renamed_by_hand(home: Home, commit: Commit, path: str) -> str:
+    if commit.files.get(path) != "A" or (commit.run and SAVES_TRAILER not in commit.trailers):
+        return ""
+    asked = ("-r", "-z", "-M", "--diff-filter=R", "--name-status", "--relative", "--no-commit-id")
+    renames = run_git(home.root, "diff-tree", *asked, commit.id).split("\0")
+    return dict(zip(renames[2::3], renames[1::3], strict=False)).get(path, "")
+
+
+def numbered(known: list[Revision], number: int, path: str) -> Revision:
+    if not 1 <= number <= len(known):
+        hint = f"Its revisions are 1 to {len(known)}." if known else "It was never committed."
+        raise NotFound(f"{path} has no revision {number}.", hint=hint)
+    return known[-number]
+
+
+def diff(home: Home, path: str, old: int | None = None, new: int | None = None) -> str:
+    """From revision `old` to `new`, or to the file as it stands. With `new` alone, what that one changed.
+
+    With neither, the latest change, which may be a hand edit that is not committed yet.
+    """
+    known, repository, allowed = revisions(home, path), Repository(home.root), allowed_secrets(home)
+
+    def content(number: int) -> bytes | None:
+        revision = numbered(known, number, path)
+        return repository.content(revision.commit, revision.path)
+
+    def shown(data: bytes | None) -> bytes | None:
+        return data and redact(data.decode(errors="replace"), allowed).encode()
+
+    after = home.read(path) if new is None else content(new)
+    if old is None:
+        edited = (
+            new is None and known and (content(len(known)) or b"").splitlines() != (after or b"").splitlines()
+        )
+        earlier = (new or len(known)) - (not edited)
+        before = content(earlier) if earlier > 0 else None
+    else:
+        before = content(old)
+    return diff_of(path, Edit(shown(before), shown(after)))
+
+
+def run_commits(home: Home) -> Iterator[tuple[Commit, bool]]:
+    """Each run, newest first, and whether it stands undone."""
+    undone: set[str] = set()
+    for skipped in range(0, 2**31, _PAGE_OF_LOG):
+        page = commits(home, f"--grep=^{RUN_TRAILER}: ", f"--skip={skipped}", f"--max-count={_PAGE_OF_LOG}")
+        for commit in (commit for commit in page if commit.run):
+            yield commit, commit.run in undone
+            if commit.run not in undone:
+                undone.add(commit.trailers.get(UNDOES_TRAILER, ""))
+        if len(page) < _PAGE_OF_LOG:
+            return
+
+
+def runs(home: Home, limit: int = 20) -> list[Run]:
+    layout = home.layout
+    return [
+        Run(
+            commit.run,
+            commit.id,
+            commit.date,
+            commit.subject,
+            commit.trailers.get("Wiki-Channel", ""),
+            commit.trailers.get("Wiki-Approval", ""),
+            tuple(p for p in commit.files if not layout.is_bookkeeping(p) and not layout.is_index(p)),
+            undone,
+        )
+        for commit, undone in islice(run_commits(home), max(limit, 0))
+    ]

@@ -1,0 +1,84 @@
+"""The table of page operations, and the checks on their arguments."""
+
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+from vault_tool.model.errors import BadInput
+from vault_tool.model.facts import AGENT, OWNER
+from vault_tool.pages import arranging, authoring, linking, merging, renaming, retiring
+from vault_tool.pages.lookup import matches
+from vault_tool.pages.reach import changeable_page
+from vault_tool.writing.changes import ChangeSet
+
+
+class Operation(NamedTuple):
+    plan: Callable[..., str]  # Stages the change, and returns the page's path.
+    needs: tuple[str, ...] = ("page",)
+    takes: tuple[str, ...] = ()  # Beside these, every operation accepts `expect` and `by`.
+
+
+_NEW = ("type", "body", "area", "tags", "parent", "importance", "confidence", "by")
+OPERATIONS = {
+    "new": Operation(authoring.plan_new, ("title",), _NEW),
+    "edit": Operation(authoring.plan_edit, ("page", "text"), ("by",)),
+    "append": Operation(authoring.plan_append, ("page", "text"), ("by",)),
+    "set": Operation(authoring.plan_set, ("page", "key"), ("value", "by")),
+    "link": Operation(linking.plan_link, ("page", "other"), ("relation",)),
+    "unlink": Operation(linking.plan_unlink, ("page", "other")),
+    "rename": Operation(renaming.plan_rename, ("page", "title"), ("reason",)),
+    "move": Operation(arranging.plan_move, takes=("parent", "position")),
+    "merge": Operation(merging.plan_merge, ("page", "into"), ("reason",)),
+    "pin": Operation(arranging.plan_pin),
+    "unpin": Operation(arranging.plan_unpin),
+    "archive": Operation(retiring.plan_archive),
+    "unarchive": Operation(retiring.plan_restore),
+    "restore": Operation(retiring.plan_restore),
+    "delete": Operation(retiring.plan_delete),
+    "revert": Operation(retiring.plan_revert, ("page", "revision"), ("by",)),
+}
+_KINDS: dict[str, tuple[tuple[type, ...], str]] = {
+    "tags": ((str, list), "text or a list of text"),
+    "value": ((str, int, float, bool, list), "text, a number or a list of text"),
+    "importance": ((int, float), "a number"),
+    "confidence": ((int, float), "a number"),
+    "position": ((int,), "a whole number"),
+    "revision": ((int,), "a whole number"),
+}
+
+
+def checked_arguments(operation: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
+    """Those that were given. Without `by`, text counts as an agent's."""
+    if operation not in OPERATIONS:
+        raise BadInput(f"There is no operation “{operation}”.", hint=f"Choose {', '.join(OPERATIONS)}.")
+    _, needs, takes = OPERATIONS[operation]
+    given = {k: list(v) if isinstance(v, tuple) else v for k, v in arguments.items() if v is not None}
+    if missing := [name for name in needs if name not in given]:
+        raise BadInput(f"{operation} needs {' and '.join(missing)}.")
+    for name, value in given.items():
+        if name not in (*needs, *takes, "expect", "by"):
+            raise BadInput(f"{operation} takes no {name}.")
+        kinds, wanted = _KINDS.get(name, ((str,), "text"))
+        parts = value if isinstance(value, list) else []
+        if type(value) not in kinds or not all(isinstance(part, str) for part in parts):
+            raise BadInput(f"{name} must be {wanted}.")
+        if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in set("".join(parts) or str(value))):
+            raise BadInput(f"{name} is not UTF-8 text.")
+    if given.get("by", AGENT) not in (OWNER, AGENT):
+        raise BadInput(f"by must be {OWNER} or {AGENT}.")
+    return given
+
+
+def stage(changes: ChangeSet, operation: str, arguments: Mapping[str, Any]) -> str:
+    given = checked_arguments(operation, arguments)
+    plan, needs, takes = OPERATIONS[operation]
+    passed = {name: value for name, value in given.items() if name in (*needs, *takes)}
+    if plan is retiring.plan_restore:
+        for page in matches(changes, given["page"])[:1]:
+            changes.expect(page.path, given.get("expect"))
+        return plan(changes, given["page"])
+    if "page" in passed:
+        page = passed["page"] = changeable_page(changes, given["page"])
+        changes.expect(page.path, given.get("expect"))
+        if page.status == retiring.DELETED and operation not in ("delete", "revert", "rename"):
+            raise BadInput(f"{page.path} is deleted.", hint="Bring it back with `wiki page restore`.")
+    return plan(changes, **passed)

@@ -1,0 +1,101 @@
+"""What an undo leaves in the ledger, so that the next `wiki up` does not make the same change again."""
+
+from collections.abc import Mapping
+
+from vault_tool.inbox.pending import parse_pending, pending_folder
+from vault_tool.markdown.header import read_header
+from vault_tool.markdown.sheet import Sheet
+from vault_tool.model.facts import FactKey
+from vault_tool.model.items import REJECT, Item
+from vault_tool.model.terms import Mark, Route
+from vault_tool.pages.dossier import Dossier
+from vault_tool.storage.layout import within
+from vault_tool.storage.ledger import Rejected, Shard, parse_shard, shard_folder, shard_owner
+from vault_tool.storage.records import parse_records
+from vault_tool.writing import queue
+from vault_tool.writing.changes import ChangeSet, Edit
+
+
+def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
+    """`edits` are those of the run, which `changes` has just taken back."""
+    shards = {
+        shard_owner(edit.after, path): (
+            edit.before and parse_shard(edit.before, path),
+            parse_shard(edit.after, path),
+        )
+        for path, edit in edits.items()
+        if within(path, shard_folder(changes.layout)) and edit.after
+    }
+    pages = {  # As the run left them.
+        read_header(text).text("wiki_id"): text
+        for path, edit in edits.items()
+        if path.endswith(".md") and edit.after
+        for text in [edit.after.decode(errors="replace")]
+    }
+    returned = [
+        parse_pending(edit.before, path)
+        for path, edit in edits.items()
+        if within(path, pending_folder(changes.layout)) and edit.before and not edit.after
+    ]
+    decided = _decided(changes, edits)
+    merges = {loser: after.merged_into for loser, (_, after) in shards.items() if after.merged_into}
+    slots = {f"merge:{':'.join(sorted(pair))}": pair[1] for pair in merges.items()}
+    linked = {target for _, after in shards.values() for target in after.linked}
+    for wiki_id, (before, after) in shards.items():
+        if wiki_id in (*merges, *merges.values()):
+            continue  # Its facts only changed pages.
+        if before:
+            owner = after.parent or wiki_id
+            slots |= {f"link:{wiki_id}:{target}": owner for target in after.linked - before.linked}
+            reopened = [
+                item for item in returned if item.id in decided and item.kind not in ("create", "link")
+            ]
+            _settle_facts(changes, wiki_id, before, after, pages.get(wiki_id, ""), reopened)
+        elif after.written or wiki_id not in linked:
+            slots[f"create:{wiki_id}"] = after.parent or wiki_id
+    for item in returned:
+        if item.slot in slots:
+            queue.withdraw(changes, item)
+    common = {"day": changes.today, "item": "", "choice": REJECT, "route": Route.NONE, "remark": "undo"}
+    titles = {wiki_id: _title(changes, wiki_id, pages) for wiki_id in slots.values()}
+    queue.record(
+        changes, [{**common, "slot": slot, "entity": titles[owner]} for slot, owner in slots.items()]
+    )
+
+
+def _title(changes: ChangeSet, wiki_id: str, pages: Mapping[str, str]) -> str:
+    standing = changes.with_id(wiki_id)
+    return standing[0].title if standing else read_header(pages.get(wiki_id, "")).text("title", wiki_id)
+
+
+def _decided(changes: ChangeSet, edits: Mapping[str, Edit]) -> set[str]:
+    path = queue.decisions_file(changes)
+    before, after = (parse_records(text, path) for text in edits.get(path, (None, None)))
+    return {r["item"] for r in after if r["choice"] != queue.WITHDRAWN} - {r["item"] for r in before}
+
+
+def _settle_facts(
+    changes: ChangeSet, wiki_id: str, before: Shard, after: Shard, text: str, reopened: list[Item]
+) -> None:
+    """Facts that the run added are rejected, and those that it retired become the owner's word."""
+    if not (pages := changes.with_id(wiki_id)):
+        return
+    dossier = Dossier(changes, wiki_id, pages[0].path)
+    # The owner answered for these, and is now asked again.
+    asked = [(item, e.statement.key) for item in reopened if item.path == dossier.path for e in item.entries]
+    keys, places = {key for _, key in asked}, {key[:2] for item, key in asked if item.kind == "conflict"}
+
+    def is_open(key: FactKey) -> bool:
+        return key in keys or key[:2] in places
+
+    for written in (w for w in after.written - before.written if not is_open(w.key)):
+        if written.key in dossier.live:
+            dossier.shard.written.add(written)  # Further evidence, which now counts as seen.
+        else:
+            dossier.shard.rejected.add(Rejected(written.component, written.attribute, written.value, ""))
+    retired = {w.key for w in before.written} - {w.key for w in after.written}
+    stale = {cell.key for cell in Sheet(text).cells() if Mark.STALE in cell.marks}
+    for key, cell in dossier.live.items():
+        if not is_open(key) and (key in retired or (key in stale and Mark.STALE not in cell.marks)):
+            dossier.keep(cell)
+    dossier.save()
