@@ -43,10 +43,10 @@ def relate(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None
     if relation == "confirms":
         _shift_confidence(changes, other.path, _CONFIRMATION)
     elif relation == "challenges":
+        _set_aside(changes, other, "stale")
         queue.enqueue(changes, _challenge_item(changes, page, other))
-        _set_aside(changes, other.path, "stale")
     elif relation == "supersedes":
-        _set_aside(changes, other.path, "superseded")
+        _set_aside(changes, other, "superseded")
 
 
 def unrelate(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None:
@@ -136,14 +136,14 @@ def _shift_confidence(changes: ChangeSet, path: str, step: float) -> None:
     put_fields(changes, path, confidence=round(min(max(confidence, 0.0), 1.0), 4))
 
 
-def _set_aside(changes: ChangeSet, path: str, status: str) -> None:
-    fields = fields_of(changes, path)
+def _set_aside(changes: ChangeSet, page: Entry, status: str) -> None:
+    fields = fields_of(changes, page.path)
     if memory.is_retired(fields):
         return
     # The status to return to is the one before the first challenge.
-    again = memory.status_of(fields) == "stale" and "challenged_by" in fields
+    again = memory.status_of(fields) == "stale" and challenges_to(changes, page)
     kept = Header(fields).text("status_was" if again else "status")
-    put_fields(changes, path, status=status, status_was=kept or None)
+    put_fields(changes, page.path, status=status, status_was=kept or None)
 
 
 def _challenge_item(changes: ChangeSet, page: Entry, other: Entry) -> Item:

@@ -84,7 +84,6 @@ def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.memories.relations import reinstate, relate
 
     page, challenger = _page(run, item), _page(run, item, "challenger")
-    queue.withdraw(run.changes, item)  # First, so that only other challenges keep the page stale.
     if page is None:
         return
     if decision.approves and challenger:
@@ -93,6 +92,7 @@ def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
         return
     if decision.approves:
         run.warn(f"The page that challenged {page.title} is gone, so nothing supersedes it.")
+    queue.withdraw(run.changes, item)  # First, so that only other challenges keep the page stale.
     reinstate(run.changes, page, "stale")
 
 

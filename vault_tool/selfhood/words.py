@@ -64,4 +64,4 @@ def dated_lines(text: str) -> Iterator[tuple[str, str]]:
     for line in text[body_start(text) :].splitlines():
         if line.startswith(("# ", "## ")):
             day = found[1] if (found := _DAY.match(line)) else ""
-        yield day, plain(line.removeprefix("> "))
+        yield day, plain(line.removeprefix(">").removeprefix(" "))
