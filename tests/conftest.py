@@ -13,7 +13,8 @@ def machine(tmp_path_factory, monkeypatch):
     """Every test runs as a new user, with no git identity and no settings."""
     folder = tmp_path_factory.mktemp("machine")
     for name in list(os.environ):
-        if name.startswith(("WIKI_", "GIT_")):
+        # Without bytecode, each command that a test starts would compile the package again.
+        if name.startswith(("WIKI_", "GIT_", "PYTHONDONTWRITEBYTECODE")):
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import tomlkit
 
+from vault_tool.agents.install import add_agent_files
 from vault_tool.founding.placing import choose_layout
 from vault_tool.founding.sources import add_source, bind_paths, checked_folder
 from vault_tool.markdown.header import render_header
@@ -25,6 +26,7 @@ from vault_tool.writing.approval import Caller
 from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.indexes import update_indexes
 from vault_tool.writing.queue import update_inbox
+from vault_tool.writing.recovery import recover
 from vault_tool.writing.write import write
 
 _SETTINGS_NOTE = Phrase("`wiki config list` shows every setting.", "`wiki config list` 列出全部设置。")
@@ -63,6 +65,7 @@ def init_vault(
     if caller.chosen_channel() is Channel.READ:
         raise Refused(f"The channel {Channel.READ} writes nothing.")
     folders = [checked_folder(root, source) for source in sources]
+    recover(Home(root, Layout(), {}))  # A first `init` that was killed left half a vault.
     existed = system_folder(root) is not None
     project = project or (existed and project_space(root) == root)
     home = open_home(root) if existed else _new_home(root, owner or "", lang or "en")
@@ -80,6 +83,8 @@ def init_vault(
                     f"{key} stays {home.settings[key]!r}. Change it with `wiki config set`."
                 )
         _add_files(changes, first=not existed)
+        if not project:  # There, agents start in the repository above: see `wiki agent install --repo`.
+            add_agent_files(changes)
         return {add_source(changes, folder): folder for folder in folders}
 
     try:

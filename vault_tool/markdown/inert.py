@@ -51,6 +51,21 @@ def _unescape(found: re.Match[str]) -> str:
     return found[1] or (chr(int(found[2])) if found[2] else _NAMED[found[3]])
 
 
+def fenced(text: str) -> str:
+    """Many lines as one code block. `unbroken` gives their words back."""
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`{3,}", text))])
+    return f"{fence}text\n{broken_up(text)}\n{fence}"
+
+
+def broken_up(code: str) -> str:
+    """Templater runs `<%` even in code, and Dataview runs code that starts with `=`."""
+    return re.sub(r"(?<=<)(?=%)|\A(?=\s*+\$?=)", "\u200b", code)
+
+
+def unbroken(text: str) -> str:
+    return text.replace("<\u200b%", "<%")
+
+
 def quoted(text: str) -> str:
     """An evidence quote on one line: a code span when that is safe, else escaped inside “…”."""
     return f"“{inert(text)}”" if _UNFIT_FOR_CODE.search(text) else f"`{text}`"

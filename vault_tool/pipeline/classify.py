@@ -71,6 +71,7 @@ class _Comparison:
             for r in shard.rejected
             if not r.winner or fact_key(r.component, r.attribute, r.winner) in dossier.live
         }
+        self.lapsed = {r.key for r in shard.rejected} - self.rejected
 
     def steps(self) -> Iterator[Step]:
         for key, cell in reversed(self.dossier.live.items()):
@@ -84,7 +85,8 @@ class _Comparison:
         return Step(action, statement, source, source in self.older and statement.by != AGENT)
 
     def _off_page(self, key: FactKey, statements: list[Statement]) -> Iterator[Step]:
-        if key in self.rejected or self.written.get(key):
+        # A git merge can bring back the record of a value that lost a conflict. That is no deletion.
+        if key in self.rejected or (self.written.get(key) and key not in self.lapsed):
             yield Step(Action.REFUSED, statements[0], statements[0].source)
             return
         current = [s for s in statements if s.source not in self.older] or statements

@@ -16,27 +16,27 @@ from vault_tool.writing.write import Receipt, write
 
 def reindex(home: Home, caller: Caller, progress: Progress | None = None) -> Receipt[int]:
     """Rebuild the cache, the index pages and the inbox file. During a merge, it leaves committing to git."""
-    merging = bool(Repository(home.root).under_way())
+    repository = Repository(home.root)
+    merging = bool(repository.under_way())
+    left: set[str] = set()
 
     def plan(changes: ChangeSet) -> int:
         changes.summary = "Regenerate the indexes"
+        if merging:
+            from vault_tool.pipeline.reconciling import settle_conflicts
+
+            left.update(settle_conflicts(changes, repository))
+            unsettled = f"Settle {', '.join(sorted(left))} by hand and `git add` it. " if left else ""
+            changes.warnings.append(f"{unsettled}Then finish the {repository.under_way()} with git.")
         queue.update_inbox(changes, always=True)
         update_indexes(changes, always=True)
-        if merging and changes.edits():
-            changes.warnings.append(
-                f"Finish the merge with `git add {' '.join(changes.edits())}` and a commit."
-            )
         return len(changes.cache.versions())
 
-    return write(
-        home,
-        caller,
-        plan,
-        natural=Channel.MAINTENANCE,
-        settling_merge=merging,
-        rebuild=True,
-        progress=progress,
-    )
+    options = {"settling_merge": merging, "rebuild": True}
+    receipt = write(home, caller, plan, natural=Channel.MAINTENANCE, progress=progress, **options)
+    if merging:
+        repository.mark_resolved((repository.unmerged() - left) | receipt.versions.keys())
+    return receipt
 
 
 def reopen(home: Home, caller: Caller, entity: str) -> Receipt[int]:

@@ -8,11 +8,11 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.storage.home import Home
+from vault_tool.storage.systems import POSIX
 from vault_tool.storage.projects import holds_vault
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
-_POSIX = os.name == "posix"
 
 
 def is_note(path: str) -> bool:
@@ -25,7 +25,7 @@ def stamp_of(path: str, status: os.stat_result | None = None) -> int:
     The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
     """
     # Windows gives no inode in a directory listing.
-    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns, _POSIX and status.st_ino)
+    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns, POSIX and status.st_ino)
     name = zlib.crc32(path.encode())
     return name * (name + hash(state or 0)) % _PRIME  # A product, or two files could swap names unseen.
 
@@ -44,7 +44,7 @@ def settled_stamp(path: str, status: os.stat_result) -> int:
 @contextmanager
 def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
     # Given a descriptor, the system need not look up the whole path again for each file.
-    place = os.open(folder, os.O_RDONLY) if _POSIX else folder
+    place = os.open(folder, os.O_RDONLY) if POSIX else folder
     try:
         with os.scandir(place) as entries:
             yield entries

@@ -4,8 +4,8 @@ import os
 import stat
 from collections.abc import Collection
 from pathlib import Path
-from urllib.parse import unquote, urlsplit
 
+from vault_tool.markdown.inert import unbroken
 from vault_tool.model.digests import version_of
 from vault_tool.model.findings import Finding, Reading
 from vault_tool.sources import formats
@@ -14,6 +14,7 @@ from vault_tool.sources.ignoring import GIT_CONFIG, Gate
 from vault_tool.sources.survey import SourceFile
 from vault_tool.storage.home import Home
 from vault_tool.storage.registers import RAW_SOURCE, source_folders
+from vault_tool.storage.systems import path_from_url
 
 
 def _newlines(text: str) -> str:
@@ -63,7 +64,8 @@ class SourceReader:
 
     def _text(self, id: str, path: str) -> str:
         if id not in self._texts:
-            self._texts[id] = decode(self._content(id, path))
+            text = decode(self._content(id, path))
+            self._texts[id] = unbroken(text) if id.startswith(f"{RAW_SOURCE}/") else text
         return self._texts[id]
 
     def version(self, file: SourceFile) -> str:
@@ -119,8 +121,8 @@ class SourceReader:
         given = os.fspath(source)
         try:
             if given.startswith("file:"):
-                url = urlsplit(given)
-                return self._identify_path(unquote(url.path)) if url.netloc in ("", "localhost") else None
+                path = path_from_url(given)
+                return self._identify_path(path) if path else None
             if self.exists(given):
                 return given
             return self._identify_path(os.path.expanduser(given)) or (

@@ -2,13 +2,14 @@
 
 import os
 import stat
+import threading
 from contextlib import suppress
 from pathlib import Path
 
 
 def scratch_for(path: Path) -> Path:
     # Short and hidden: the file's own name may already be as long as the file system allows.
-    return path.with_name(f".wiki-{os.getpid()}.tmp")
+    return path.with_name(f".wiki-{threading.get_native_id()}.tmp")
 
 
 def replace_file(path: Path, content: bytes) -> None:
@@ -19,5 +20,9 @@ def replace_file(path: Path, content: bytes) -> None:
         with suppress(FileNotFoundError):
             scratch.chmod(stat.S_IMODE(path.stat().st_mode))
         os.replace(scratch, path)
+    except OSError as error:
+        raise OSError(
+            error.errno, error.strerror, str(path)
+        ) from None  # Name the file, not its scratch copy.
     finally:
         scratch.unlink(missing_ok=True)

@@ -6,12 +6,15 @@ import threading
 from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from pathlib import Path
+from typing import IO
 
 from vault_tool.model.errors import WikiError
+from vault_tool.storage.systems import hold, stop_holder
 
 # Inherited from a hook or a wrapper, these would send our commands to another repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")
 _SETTINGS = ("-c", "core.quotepath=false", "-c", "color.ui=false", "-c", "log.showSignature=false")
+_INPUT, _PROCESS = "git-input", "git-process"
 _environment = threading.Lock()
 
 
@@ -36,29 +39,50 @@ def git_bytes(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     ok: tuple[int, ...] = (0,),
+    shelter: Path | None = None,
 ) -> bytes:
-    """Run git in `folder`. An exit status outside `ok` raises, with git's own words."""
+    """Run git in `folder`. An exit status outside `ok` raises, with git's own words.
+
+    With a `shelter` folder, a kill or Ctrl-C meant for us does not reach git, which would leave its lock
+    files behind. `stop_sheltered` finds it there afterwards.
+    """
     try:
         from git import Git  # 115 ms, which a command that changes nothing does not pay.
     except ImportError:
         raise GitFailed("git is not installed.", hint="Install git and put it on PATH.") from None
-    with tempfile.TemporaryFile() as given, _without_redirects():
+    with _input_file(shelter) as given:
         given.write(stdin)
         given.seek(0)
-        status, output, complaint = Git().execute(
-            ["git", "-C", str(folder), *_SETTINGS, *args],
-            istream=given,
-            env={"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", **(env or {})},
-            with_extended_output=True,
-            with_exceptions=False,
-            stdout_as_string=False,
-            strip_newline_in_stdout=False,
-        )
-    if status not in ok:
-        said = " ".join((complaint or output.decode(errors="replace")).split())[:400]
+        with _without_redirects():
+            running = Git().execute(  # type: ignore[call-overload]
+                ["git", "-C", str(folder), *_SETTINGS, *args],
+                istream=given,
+                env={"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", **(env or {})},
+                as_process=True,
+                start_new_session=shelter is not None,
+            )
+        if shelter:
+            (shelter / _PROCESS).write_text(str(running.proc.pid))
+        output, complaint = running.proc.communicate()
+    if running.proc.returncode not in ok:
+        said = " ".join((complaint or output).decode(errors="replace").split())[:400]
         command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
         raise GitFailed(f"git {command} failed: {said or 'a hook refused it without a message'}")
     return bytes(output)
+
+
+def _input_file(shelter: Path | None) -> IO[bytes]:
+    if shelter is None:
+        return tempfile.TemporaryFile()
+    for name in (_PROCESS, _INPUT):
+        (shelter / name).unlink(missing_ok=True)
+    file = open(shelter / _INPUT, "w+b")  # noqa: SIM115
+    hold(file)  # git inherits it as its input, so the lock lasts exactly as long as git does.
+    return file
+
+
+def stop_sheltered(shelter: Path) -> None:
+    stop_holder(shelter / _INPUT, shelter / _PROCESS)
 
 
 def run_git(
@@ -67,6 +91,19 @@ def run_git(
     stdin: str = "",
     env: Mapping[str, str] | None = None,
     ok: tuple[int, ...] = (0,),
+    shelter: Path | None = None,
 ) -> str:
     given = stdin.encode("utf-8", "surrogateescape")
-    return git_bytes(folder, *args, stdin=given, env=env, ok=ok).decode("utf-8", "surrogateescape")
+    output = git_bytes(folder, *args, stdin=given, env=env, ok=ok, shelter=shelter)
+    return output.decode("utf-8", "surrogateescape")
+
+
+def merge_lines(ours: bytes, base: bytes, theirs: bytes) -> bytes | None:
+    """Both sides' changes to `base`, or None where they clash."""
+    with tempfile.TemporaryDirectory() as folder:
+        for name, content in (("ours", ours), ("base", base), ("theirs", theirs)):
+            Path(folder, name).write_bytes(content)
+        try:
+            return git_bytes(folder, "merge-file", "-p", "ours", "base", "theirs")
+        except GitFailed:
+            return None

@@ -10,7 +10,7 @@ from io import BytesIO
 from pathlib import Path
 
 from vault_tool.model.errors import Refused
-from vault_tool.storage.git import GitFailed, git_bytes, run_git
+from vault_tool.storage.git import GitFailed, git_bytes, run_git, stop_sheltered
 from vault_tool.storage.layout import CACHE
 
 # A path's mode and blob id as `git update-index --index-info` takes them; mode 000000 removes it.
@@ -28,7 +28,7 @@ _LOCK_PATIENCE = 3.0  # Seconds. Editors take git's lock for a moment whenever t
 
 class Repository:
     def __init__(self, root: Path) -> None:
-        self.root = root
+        self.root, self._shelter = root, root / CACHE
         try:
             found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
         except GitFailed as error:
@@ -122,9 +122,9 @@ class Repository:
     @contextmanager
     def _own_index(self) -> Iterator[dict[str, str]]:
         """A private copy of the index, so that what the owner staged is neither committed nor disturbed."""
-        index = self.root / CACHE / "index"
-        index.with_suffix(".lock").unlink(missing_ok=True)
-        index.unlink(missing_ok=True)
+        for leftover in self._shelter.glob("index-*"):
+            leftover.unlink(missing_ok=True)
+        index = self._shelter / f"index-{os.getpid()}"
         if (self.git_dir / "index").exists():
             shutil.copy2(self.git_dir / "index", index)  # Its file times spare git from hashing every note.
         try:
@@ -132,12 +132,14 @@ class Repository:
         finally:
             index.unlink(missing_ok=True)
 
-    def capture(self, paths: Collection[str], base: str | None) -> Staged:
+    def capture(self, paths: Collection[str], base: str | None, removed: Collection[str] = ()) -> Staged:
         """Store `paths` as they stand on disk, and return those that differ from the commit `base`."""
         wanted = {self.prefix + path for path in paths}
         with self._own_index() as env:
-            listed = "".join(f"{path}\0" for path in sorted(wanted))
-            run_git(self.top, "update-index", "--add", "--remove", "-z", "--stdin", stdin=listed, env=env)
+            # Where case is ignored, a removed `Tea.md` would still be found as `tea.md`.
+            for how, names in (("--force-remove", set(removed)), ("--remove", set(paths) - set(removed))):
+                if listed := "".join(f"{self.prefix}{path}\0" for path in sorted(names)):
+                    run_git(self.top, "update-index", "--add", how, "-z", "--stdin", stdin=listed, env=env)
             tree = base or run_git(self.top, "mktree").strip()
             raw = run_git(self.top, "diff-index", "--cached", "--no-renames", "-z", tree, env=env).split("\0")
         return {
@@ -166,7 +168,8 @@ class Repository:
                 self._fill(staged, base, env)
                 command = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
                 env["GIT_LITERAL_PATHSPECS"] = "0"  # Hooks inherit it.
-                run_git(self.top, *self._identity, *command, stdin=message, env=env)
+                shelter = None if "commit.gpgsign" in self._configured else self._shelter  # Signing may ask.
+                run_git(self.top, *self._identity(), *command, stdin=message, env=env, shelter=shelter)
             made, *parents = run_git(self.top, "rev-list", "--parents", "-1", "HEAD").split()
             if parents == ([base] if base else []) or not self._is_ours(made, message):
                 return made
@@ -181,17 +184,19 @@ class Repository:
 
     def _set_entries(self, staged: Staged, env: Mapping[str, str]) -> None:
         entries = "".join(f"{entry}\t{self.prefix}{path}\0" for path, entry in sorted(staged.items()))
-        run_git(self.top, "update-index", "-z", "--index-info", stdin=entries, env=env)
+        run_git(self.top, "update-index", "-z", "--index-info", stdin=entries, env=env, shelter=self._shelter)
 
     def update_index(self, staged: Staged) -> None:
         """Bring the owner's index in line with what was committed."""
         self.wait_for_index()
         self._set_entries(staged, {})
-        run_git(self.top, "update-index", "-q", "--refresh", ok=(0, 1, 128))
+        run_git(self.top, "update-index", "-q", "--refresh", ok=(0, 1, 128), shelter=self._shelter)
 
     def move_head(self, expected: str, to: str | None) -> None:
         """Take back our own commit. git refuses if HEAD is no longer `expected`."""
-        run_git(self.top, "update-ref", *(("HEAD", to) if to else ("-d", "HEAD")), expected)
+        run_git(
+            self.top, "update-ref", *(("HEAD", to) if to else ("-d", "HEAD")), expected, shelter=self._shelter
+        )
 
     def commits_with(self, trailer: str, since: str | None) -> list[str]:
         if self.head() is None:
@@ -199,10 +204,28 @@ class Repository:
         span = f"{since}..HEAD" if since else "HEAD"
         return run_git(self.top, "rev-list", "--fixed-strings", f"--grep={trailer}", span).split()
 
+    def stop_leftover_git(self) -> None:
+        """A killed command's git may still be at work. Only afterwards is it known whether it committed."""
+        stop_sheltered(self._shelter)
+
+    def conflicted(self, path: str) -> tuple[bytes | None, ...]:
+        """The common ancestor's version of an unmerged file, then ours, then theirs."""
+        return tuple(self.content(f":{stage}", path) for stage in (1, 2, 3))
+
+    def mark_resolved(self, paths: Collection[str]) -> None:
+        listed = "".join(f"{path}\0" for path in paths)
+        run_git(self.root, "update-index", "--add", "--remove", "-z", "--stdin", stdin=listed)
+
     @cached_property
-    def _identity(self) -> tuple[str, ...]:
-        known = run_git(self.top, "config", "--name-only", "--get-regexp", r"^user\.", ok=(0, 1)).split()
+    def _configured(self) -> list[str]:
+        names = r"^(user\.|commit\.gpgsign)"
+        return run_git(self.top, "config", "--name-only", "--get-regexp", names, ok=(0, 1)).split()
+
+    def _identity(self) -> list[str]:
         stand_ins = {"user.name": "wiki", "user.email": "wiki@localhost"}
-        return tuple(
-            a for key, value in stand_ins.items() if key not in known for a in ("-c", f"{key}={value}")
-        )
+        return [
+            f
+            for key, value in stand_ins.items()
+            if key not in self._configured
+            for f in ("-c", f"{key}={value}")
+        ]

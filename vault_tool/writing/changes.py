@@ -22,6 +22,7 @@ from vault_tool.search.walk import is_note
 from vault_tool.storage.home import Home, check_relative
 from vault_tool.storage.records import Record, parse_records, render_records
 from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.systems import is_same_file
 
 
 class Edit(NamedTuple):
@@ -39,6 +40,7 @@ class ChangeSet:
         self.routes: set[Route] = set()  # How inbox items in this change were approved.
         self.trailers: dict[str, str] = {}
         self.setup = False  # Lets the owner's own command write settings, rules and agents' files.
+        self.installs: set[str] = set()  # The files of skills that the owner approved in the inbox.
         self.restores = False  # It brings back or imports text whose sources may have changed since.
         self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
         self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
@@ -101,6 +103,8 @@ class ChangeSet:
     def move(self, old: str, new: str) -> None:
         content = self.text(old)
         self.remove(old)
+        if is_same_file(self.home.root / old, self.home.root / new):
+            self._seen[new] = None
         self.put(new, content)
         self.moves[old] = new
 

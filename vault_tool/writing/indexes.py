@@ -1,5 +1,6 @@
 """The L0 index pages. Only the part between their markers is ours."""
 
+import re
 from collections import defaultdict
 
 from vault_tool.markdown.inert import inert
@@ -88,5 +89,7 @@ def _listing(changes: ChangeSet, pages: list[Entry]) -> list[str]:
 def _filled(changes: ChangeSet, path: str, title: str, lines: list[str]) -> str:
     text = changes.text(path, f"# {title}\n")
     region = newline_of(text).join([BEGIN, "", *lines, "", END])
+    if "<<<<<<< " in text:  # A git conflict. Both sides of the owner's part stay.
+        text = re.sub(r"(?m)^(?:<{7} .*|={7}|>{7} .*)\r?\n", "", text)
     start, end = text.find(BEGIN), text.rfind(END)
     return text[:start] + region + text[end + len(END) :] if 0 <= start < end else append_text(text, region)

@@ -4,11 +4,12 @@ import base64
 import json
 import os
 from contextlib import suppress
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass
 from pathlib import Path
 
 from vault_tool.model.digests import version_of
 from vault_tool.storage.files import replace_file
+from vault_tool.storage.git import merge_lines
 from vault_tool.storage.home import Home, check_relative
 from vault_tool.storage.layout import CACHE, JOURNAL
 from vault_tool.storage.repository import Repository
@@ -21,23 +22,26 @@ RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
 class Journal:
     run: str
     head: str | None
-    files: dict[str, tuple[str | None, str | None]]  # The old content in base64, and the new version.
+    written: dict[str, str | None]  # Each file's new version; None for one that is removed.
+    replaced: dict[str, list[str]]  # The old and the new content, in base64, of the files that existed.
     saved: list[str]
     folders: list[str]  # Those that the write creates.
 
     @classmethod
     def begin(cls, changes: ChangeSet, head: str | None) -> "Journal":
         edits, root = changes.edits(), changes.home.root
-        files = {
-            path: (None if old is None else base64.b64encode(old).decode(), _version(new))
-            for path, (old, new) in edits.items()
+        written = {path: _version(edit.after) for path, edit in edits.items()}
+        replaced = {
+            path: [base64.b64encode(content or b"").decode() for content in edit]
+            for path, edit in edits.items()
+            if edit.before is not None
         }
         parents = {parent.as_posix() for path in edits for parent in Path(path).parents}
         folders = sorted((name for name in parents if not (root / name).exists()), reverse=True)
-        journal = cls(changes.run, head, files, sorted(changes.saved), folders)
-        replace_file(root / JOURNAL, json.dumps(asdict(journal)).encode())
-        with open(root / JOURNAL, "rb+") as written:
-            os.fsync(written.fileno())
+        journal = cls(changes.run, head, written, replaced, sorted(changes.saved), folders)
+        replace_file(root / JOURNAL, json.dumps(vars(journal)).encode())
+        with open(root / JOURNAL, "rb+") as stored:
+            os.fsync(stored.fileno())
         return journal
 
     @classmethod
@@ -54,13 +58,21 @@ class Journal:
         (home.root / JOURNAL).unlink(missing_ok=True)
 
     def settle(self, home: Home, repository: Repository) -> list[str]:
-        """Finish the write if its commit was made, or else take it back. Returns notices for the owner."""
-        notices = []
-        if repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
-            repository.update_index(repository.committed([*self.files, *self.saved]))
-        else:
+        """Finish the write if it was committed, or else take it back. Returns notices for the owner."""
+        for path in (*self.written, *self.folders):
+            check_relative(path)
+        repository.stop_leftover_git()
+        notices, head = [], repository.head()
+        intact = [path for path, version in self.written.items() if _version(home.read(path)) == version]
+        if ours := repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
+            # git's index lagged behind our commit, so a commit that the owner made since may have undone it.
+            if head != ours[0] and (undone := repository.capture(intact, head)):
+                repository.commit(undone, f"Bring back an interrupted run\n\nWiki-Completes: {self.run}\n")
+            repository.update_index(repository.committed([*self.written, *self.saved]))
+        elif head == self.head or len(intact) < len(self.written) or repository.capture(intact, head):
             self._drop_saving_commit(repository)
             notices = self._restore(home)
+        # Otherwise the owner has committed all of it meanwhile, and it stands.
         self.close(home)
         return notices
 
@@ -70,27 +82,33 @@ class Journal:
                 repository.move_head(commit, repository.parent_of(commit))
 
     def _restore(self, home: Home) -> list[str]:
-        notices = []
-        # Removals come first, so that a full disk has room for what is put back.
-        for path, (old, written) in sorted(self.files.items(), key=lambda file: file[1][0] is not None):
-            check_relative(path)
-            before, now = None if old is None else base64.b64decode(old), home.read(path)
-            for scratch in (home.root / path).parent.glob(".wiki-*.tmp") if now == before else ():
+        for folder in {(home.root / path).parent for path in self.written}:
+            for scratch in folder.glob(".wiki-*.tmp"):
                 scratch.unlink()
-            if now == before:
-                continue
-            if _version(now) == written:
-                put_file(home, path, before)
-            elif before is not None:
-                kept = f"{CACHE}/kept/{self.run}/{path}"
-                replace_file(home.root / kept, before)
-                notices.append(
-                    f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}."
-                )
-        for folder in self.folders:
+        # New files go first, so that a full disk has room for what is put back.
+        paths = sorted(self.written, key=lambda path: path in self.replaced)
+        notices = [notice for path in paths if (notice := self._put_back(home, path))]
+        for name in self.folders:
             with suppress(OSError):
-                (home.root / folder).rmdir()
+                (home.root / name).rmdir()
         return notices
+
+    def _put_back(self, home: Home, path: str) -> str:
+        before, after = map(base64.b64decode, self.replaced[path]) if path in self.replaced else (None, None)
+        now = home.read(path)
+        if now == before:
+            return ""
+        if _version(now) == self.written[path]:
+            put_file(home, path, before)
+        elif before is None or after is None:
+            return f"{path} was edited meanwhile and stays as it is."
+        elif now is not None and (without_ours := merge_lines(now, after, before)) is not None:
+            put_file(home, path, without_ours)
+        else:
+            kept = f"{CACHE}/kept/{self.run}/{path}"
+            replace_file(home.root / kept, before)
+            return f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}."
+        return ""
 
 
 def _version(content: bytes | None) -> str | None:

@@ -21,14 +21,18 @@ def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit
     try:
         _write_files(changes)
         base = repository.tree_with(by_hand, head) if by_hand else head
-        ours = repository.capture(changes.differences(), base) if commit else {}
+        removed = [path for path, edit in edits.items() if edit.after is None]
+        ours = repository.capture(changes.differences(), base, removed) if commit else {}
         changes.cache.refresh(edits)
         if problems := check.introduced():
             raise RolledBack(problems, hint=check.hint)
         made = _commit(changes, repository, channel, by_hand, ours) if ours else None
     except BaseException as error:
-        notices = journal.settle(home, repository)
-        changes.cache.refresh(edits)
+        try:
+            notices = journal.settle(home, repository)
+            changes.cache.refresh(edits)
+        except (OSError, WikiError):  # The cause matters more, and the journal stays for the next command.
+            notices = ["The next command finishes putting the files back."]
         if isinstance(error, WikiError):
             error.hint = " ".join([error.hint, *notices]).strip()
         raise
@@ -36,7 +40,10 @@ def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit
         if made:
             repository.update_index({**by_hand, **ours})
         journal.close(home)
-    except WikiError as error:  # The change stands. The journal stays, so the next command tries again.
+    except (
+        OSError,
+        WikiError,
+    ) as error:  # The change stands. The journal stays, so the next command tries again.
         changes.warnings.append(f"The change is committed, but git's index is not up to date yet. {error}")
     return made
 

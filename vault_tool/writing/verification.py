@@ -101,11 +101,11 @@ class ChangeCheck:
     def _queries(self) -> list[Golden]:
         """A query that this change adds has no baseline yet, and one that it removes no longer counts."""
         path = self._changes.layout.golden
+        kept = read_golden(self._changes.read(path), path)
         try:
-            kept = read_golden(self._changes.read(path), path)
             return [golden for golden in read_golden(self._changes.original(path), path) if golden in kept]
-        except BadInput as error:
-            raise BadInput(error.message, hint="Nothing is written until it is mended.") from None
+        except BadInput:  # The change mends the file.
+            return []
 
     def _trials(self) -> list[Trial]:
         return run_golden(self._cache, self._queries()) if self._notes else []
