@@ -42,9 +42,12 @@ def _split(folder: str, modules: list[Module], limit: int) -> list[Group]:
     for child, members in sorted(below.items(), key=lambda entry: (-rows_of(entry[1]), entry[0])):
         if left <= limit or rows_of(members) < limit // 5:
             break
-        groups += _split(child, members, limit)
-        left -= rows_of(members)
-        modules = [module for module in modules if not module.path.startswith(child)]
+        # A few leftovers do not deserve a page, and stay with this folder.
+        own = [g for g in _split(child, members, limit) if g.part > 1 or rows_of(g.modules) >= limit // 10]
+        placed = {module.path for group in own for module in group.modules}
+        groups += own
+        modules = [module for module in modules if module.path not in placed]
+        left = rows_of(modules)
     return sorted([*groups, *_parts(folder, modules, limit)], key=lambda group: group[:2])
 
 

@@ -13,6 +13,7 @@ from vault_tool.storage import machine
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.home import Home
 from vault_tool.storage.records import Record, parse_records
+from vault_tool.writing.changes import ChangeSet
 
 OVERVIEW, DIRECTORIES, STACK = "overview", "directories", "stack"
 
@@ -43,7 +44,9 @@ class MapPage(NamedTuple):
 
     def is_as_built(self, notes: Notes) -> bool:
         path = self.path_in(notes)
-        return path is not None and page_hash(notes.home.read(path) or b"") == self.built
+        # Through the change set, which then replaces only the bytes that were judged here.
+        read = notes.original if isinstance(notes, ChangeSet) else notes.home.read
+        return path is not None and page_hash(read(path) or b"") == self.built
 
 
 @dataclass

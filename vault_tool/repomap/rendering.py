@@ -67,7 +67,7 @@ class Renderer:
         for group in groups:
             # A Java package's path is long, and only its end tells it from the others.
             parts = group.folder.rstrip("/").split("/")
-            folder = "/".join(parts if len(parts) <= 4 else [*parts[:2], "…", *parts[-2:]])
+            folder = "/".join(parts if len(parts) <= 6 else [*parts[:3], "…", *parts[-2:]])
             title = (_SYMBOLS_TITLE if folder else _ROOT_TITLE).say(lang, name=name, folder=folder)
             self.titles[group.key] = title if group.part == 1 else f"{title} ({group.part})"
 

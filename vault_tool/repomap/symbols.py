@@ -11,7 +11,7 @@ from tree_sitter import Node
 from vault_tool.privacy.secrets import redact
 from vault_tool.repomap.languages import Language
 
-LONGEST = 120  # Characters of a name or a signature.
+LONGEST = 120  # Characters of a signature, or of the names that qualify a symbol's own.
 _FUNCTIONS = ("arrow_function", "function_expression", "generator_function", "class")
 _FIELDS = ("field_definition", "public_field_definition", "pair", "assignment_expression")
 _NOISE = ("comment", "line_comment", "block_comment", "decorator", "annotation", "marker_annotation")
@@ -40,8 +40,8 @@ def read_symbols(text: str, language: Language) -> tuple[list[Symbol], bool]:
         inside = node.named_children if node.type in language.wrappers else _wrapped(node)
         if node.type in language.declarations:
             for name in _names(node, scope):
-                qualified = ".".join(filter(None, (scope or _receiver(node), _text(name))))
-                symbols.append(Symbol(name.start_point[0] + 1, _short(qualified), _short(_signature(node))))
+                qualified = ".".join(filter(None, (_short(scope or _receiver(node)), redact(_text(name)))))
+                symbols.append(Symbol(name.start_point[0] + 1, qualified, _short(_signature(node))))
             inside, scope = _members(node, language, scope)
         waiting += [(child, scope) for child in reversed(inside)]
     return symbols, not root.has_error
@@ -119,7 +119,7 @@ def _members(node: Node, language: Language, scope: str) -> tuple[list[Node], st
 
 def _wrapped(node: Node) -> list[Node]:
     """The body of a function that is called where it stands, which is how older scripts make a module."""
-    if node.type == "unary_expression" or node.type == "parenthesized_expression":
+    if node.type in ("unary_expression", "parenthesized_expression"):
         return node.named_children
     if node.type != "call_expression":
         return []
@@ -145,7 +145,7 @@ def _signature(node: Node) -> str:
     text = b" ".join([*parts, source[done : end - node.start_byte]]).decode(errors="replace")
     if node.type in ("type_spec", "type_alias"):
         text = f"type {text.partition('{')[0]}"
-    return text.strip().removesuffix("=>").rstrip(" \t\n:;=")
+    return text.strip().rstrip(" \t\n:;=")
 
 
 def _noise(node: Node, end: int) -> Iterator[Node]:

@@ -42,6 +42,7 @@ class ChangeSet:
         self.setup = False  # Lets the owner's own command write settings, rules and agents' files.
         self.installs: set[str] = set()  # The files of skills that the owner approved in the inbox.
         self.restores = False  # It brings back or imports text whose sources may have changed since.
+        self.imported: set[str] = set()  # New files taken in as they are: their own faults are warnings.
         self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
         self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
         self.moves: dict[str, str] = {}

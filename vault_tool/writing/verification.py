@@ -41,7 +41,8 @@ class ChangeCheck:
 
     def _page_problems(self) -> Iterator[Problem]:
         for entry in filter(None, map(self._cache.entry, self._notes)):
-            yield from checks.header_problems(entry)
+            if entry.path not in self._changes.imported:
+                yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, self._cache.with_id(entry.wiki_id))
 
     def _resolved(self) -> Iterator[tuple[StoredLink, list[str]]]:
@@ -56,6 +57,8 @@ class ChangeCheck:
         # By target, so that a link which was broken already may move to another line or page.
         faulty = {link_key(link.target) for link, found in self._led_to.items() if len(found) != 1}
         for link, found in self._resolved():
+            if link.source in self._changes.imported:
+                continue
             earlier = self._led_to.get(link) if link.source not in self._edits else None
             if problem := checks.link_problem(link, found):
                 if len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty:

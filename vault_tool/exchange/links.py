@@ -1,0 +1,130 @@
+"""Links on their way out of a vault and back in."""
+
+import posixpath
+import re
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from vault_tool.markdown.inert import plain
+from vault_tool.markdown.links import Link, find_links
+from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.search.walk import is_note
+
+# How a link was written, by the key under which an export records it.
+_FORMS = {"wikilink": ("[[", "]]"), "embed": ("![[", "]]"), "markdown": ("", "")}
+
+
+class Targets:
+    """A set of files that links can lead to."""
+
+    def __init__(self, paths: Iterable[str]) -> None:
+        self._by_key: defaultdict[str, list[str]] = defaultdict(list)
+        for path in paths:
+            self._by_key[link_key(path)].append(path)
+
+    def find(self, target: str, source: str) -> list[str]:
+        return resolve(target, source, self._by_key.get(link_key(target), ()))
+
+
+def address(path: str) -> str:
+    """A path as the destination of a Markdown link. Chinese stays readable."""
+    return re.sub(r"""[\s%#?<>\\()\[\]`$|"':^&]""", lambda found: quote(found[0], safe=""), path)
+
+
+def _rewritten(text: str, change: Callable[[Link, str], str]) -> str:
+    parts, done = [], 0
+    for link in find_links(text):
+        if link.start >= done and link.kind != "file":
+            written = text[link.start : link.end]
+            if (new := change(link, written)) != written:
+                parts += [text[done : link.start], new]
+                done = link.end
+    return "".join(parts) + text[done:]
+
+
+def standard_links(
+    text: str, source: str, targets: Targets, places: Mapping[str, str]
+) -> tuple[str, list[Any]]:
+    """The text with standard links only, and what `original_links` needs to undo that.
+
+    `places` has the bundle path of each file that is exported.
+    """
+    originals: defaultdict[str, list[str]] = defaultdict(list)
+    odd = set()
+
+    def change(link: Link, written: str) -> str:
+        found = targets.find(link.target, source) if link.target else []
+        place = places.get(found[0]) if len(found) == 1 else None
+        new = _standard(link, place) if link.kind == "wiki" or place else written
+        originals[new].append(written)
+        if any(_as_wikilink(read, new) != written for read in find_links(new)[:1]):
+            odd.add(new)
+        return new
+
+    converted = _rewritten(text, change)
+    records = [
+        _record(new, written)
+        for new, forms in originals.items()
+        if new in odd
+        for written in (forms if len(set(forms)) > 1 else forms[:1])
+    ]
+    return converted, records
+
+
+def _standard(link: Link, place: str | None) -> str:
+    if place:
+        destination = f"/{place}"
+    else:  # It stays broken, as OKF allows.
+        bare = link.target and not re.search(r"\.[A-Za-z]\w{1,5}\Z", link.target)
+        destination = f"{link.target}.md" if bare else link.target
+    anchor = f"#{address(link.anchor)}" if link.anchor else ""
+    label = link.label
+    if link.kind == "wiki":
+        label = re.sub(
+            r"[\\\[\]|`$]", r"\\\g<0>", label or " > ".join(filter(None, (link.target, link.anchor)))
+        )
+    embed = "!" if link.embed and not (link.kind == "wiki" and is_note(destination or ".md")) else ""
+    return f"{embed}[{label}]({address(destination)}{anchor})"
+
+
+def _as_wikilink(link: Link, written: str) -> str:
+    """What `wiki` itself writes for a link from the root. An export need not record those."""
+    if link.kind != "markdown" or link.embed or not link.target.startswith("/") or "[" in link.label:
+        return written
+    anchor = f"#{link.anchor}" if link.anchor else ""
+    return f"[[{link.target[1:].removesuffix('.md')}{anchor}|{plain(link.label)}]]"
+
+
+def _record(new: str, written: str) -> dict[str, str]:
+    form, (opening, closing) = next(
+        (form, ends)
+        for form, ends in _FORMS.items()
+        if written.startswith(ends[0]) and written.endswith(ends[1])
+    )
+    return {"link": new, form: written.removeprefix(opening).removesuffix(closing)}
+
+
+def original_links(text: str, records: object) -> str:
+    """The links as they were written in the vault. Links that are alike take their records in turn."""
+    originals: defaultdict[str, list[str]] = defaultdict(list)
+    for record in reversed(records) if isinstance(records, list) else ():
+        for form, (opening, closing) in _FORMS.items():
+            if isinstance(record, dict) and isinstance(record.get(form), str):
+                originals[str(record.get("link"))].append(opening + record[form] + closing)
+
+    def change(link: Link, written: str) -> str:
+        if forms := originals.get(written):
+            return forms.pop() if len(forms) > 1 else forms[0]
+        return _as_wikilink(link, written)
+
+    return _rewritten(text, change)
+
+
+def target_for(link: Link, source: str, path: str) -> str:
+    """How a link in `source` names `path`, so that Obsidian and GitHub both follow it."""
+    if link.kind == "wiki":
+        return path if "/" in path else f"/{path}"
+    beside = posixpath.relpath(f"/{path}", f"/{posixpath.dirname(source)}")
+    return beside if beside.startswith("../") else f"./{beside}"
