@@ -91,3 +91,13 @@ def test_a_trace_shows_the_facts_that_were_replaced(orders):
     orders.up("--yes")
     (event,) = [e for e in orders.ok("trace", "orders")["events"] if e["event"] == "fact"]
     assert event["day"] and event["summary"] == "database was PostgreSQL 14"
+
+
+def test_relations_and_challenges_follow_a_rename(pair):
+    site = pair.site
+    site.ok("page", "link", "New", "Old", "--relation", "challenges", "--yes")
+    site.ok("page", "rename", "Old", "Older", "--yes")
+    site.tick(site.items()[0])
+    site.up()
+    assert pair.fields("Older")["status"] == "superseded"
+    assert {"moved", "upheld"} <= {event["event"] for event in site.ok("trace", "New")["events"]}

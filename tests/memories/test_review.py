@@ -70,3 +70,17 @@ def test_a_review_covers_an_agents_facts(orders):
     orders.tick({"id": orders.ok("review", "orders")["item"]})
     orders.up()
     assert orders.up()["commit"] is None and labels() == ["[verified]"]
+
+
+def test_a_review_outlasts_the_renaming_of_a_page_that_it_links_to(guess):
+    site = guess.site
+    guess.add("Tea")
+    site.edit(guess.path("Guess"), "About", "Like [[Tea]], about")
+    site.tick({"id": site.ok("review", "Guess")["item"]})
+    site.up()
+    site.ok("page", "rename", "Tea", "Oolong", "--yes")
+    assert "Oolong" in guess.text("Guess") and label(guess) == "[verified]"
+    assert (
+        site.ok("page", "rename", "Guess", "Hunch", "--yes")
+        and guess.listed()["Hunch"]["label"] == "[verified]"
+    )

@@ -74,6 +74,9 @@ def test_memories_are_ranked_by_todays_score(memories):
 @pytest.fixture
 def faded(memories):
     memories.add("Faded", created=ago(200))
+    memories.add("Private", created=ago(200))
+    memories.site.write("facts/.gitignore", "Private.md\n")
+    assert memories.site.run("review", "Private").code == 3
     memories.add("Jotting", "note", importance=0.1)
     memories.add("Someone", "person", importance=0.1)
     assert memories.site.up("--yes")["inbox"] == 1

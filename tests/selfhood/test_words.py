@@ -135,3 +135,8 @@ def test_later_words_replace_earlier_ones_and_a_rejection_is_remembered(site):
     site.tick(item, "reject")
     site.up()
     assert claim_employer(site, "Globex") == [] and "Globex" not in site.read(CONTRADICTIONS)
+
+
+def test_the_same_words_are_one_item_whatever_their_line_ends(site):
+    typed = ("One.\nTwo.", "\ufeffOne.\r\nTwo.\r\n", "One.\rTwo.")
+    assert len({propose(site, words) for words in typed}) == len(site.items()) == 1

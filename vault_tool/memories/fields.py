@@ -80,6 +80,9 @@ def fields_of(changes: ChangeSet, path: str) -> Mapping[str, Any]:
 
 
 def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
+    """For values that `wiki` chose. Pass `reviewed` only with the owner's tick or live answer in hand."""
+    if "reviewed" in fields:
+        changes.reviewed.add(path)
     text = changes.text(path)
     for key, value in fields.items():
         text = set_field(text, key, value, path=path)

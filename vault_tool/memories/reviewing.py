@@ -5,19 +5,32 @@ from vault_tool.markdown.header import body_start
 from vault_tool.markdown.sheet import Sheet
 from vault_tool.memories.fields import put_fields
 from vault_tool.memories.relations import name_of
-from vault_tool.model.errors import Refused
+from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.items import Item
 from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.privacy.secrets import redact
 from vault_tool.search.cache import Entry
+from vault_tool.storage.layout import within
+from vault_tool.storage.repository import Repository
 from vault_tool.writing import queue
 from vault_tool.writing.changes import ChangeSet
-from vault_tool.writing.guards import in_self_layer
+from vault_tool.writing.guards import IgnoredByGit, in_self_layer
 from vault_tool.writing.reviews import substance
 
 _ASKED = Phrase("Have you read {title}, and is it right?", "你读过 {title} 并确认内容无误吗？")
 _SHOWN_LINES = 40
+
+
+def check_reviewable(changes: ChangeSet, page: Entry) -> None:
+    """Asked early, since an inbox item would quote the page, and could never be carried out."""
+    layout, path = changes.layout, page.path
+    if in_self_layer(layout, path) or within(path, layout.snapshots):
+        raise Refused(f"{path} is protected, and holds the owner's words already.")
+    if layout.is_index(path) or any(within(path, f) for f in (layout.system, layout.raw, layout.drafts)):
+        raise BadInput(f"{path} is not a page or note, so it takes no review.")
+    if Repository(changes.home.root).ignored([path]):
+        raise IgnoredByGit([path])
 
 
 def mark_reviewed(changes: ChangeSet, page: Entry) -> None:
@@ -29,18 +42,17 @@ def mark_reviewed(changes: ChangeSet, page: Entry) -> None:
                 sheet.mark(cell, Mark.INFERRED, False)
         changes.put(page.path, sheet.text())
     put_fields(changes, page.path, reviewed=changes.today)
-    changes.reviewed.add(page.path)
 
 
 def review_now(changes: ChangeSet, page: Entry) -> None:
+    check_reviewable(changes, page)
     changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
     mark_reviewed(changes, page)
 
 
 def ask_for_review(changes: ChangeSet, page: Entry) -> Item:
     """The item holds for the text as it is now, and replaces one for an earlier text."""
-    if in_self_layer(changes.layout, page.path):
-        raise Refused(f"{page.path} is in the self layer, which holds the owner's words already.")
+    check_reviewable(changes, page)
     text = redact(changes.text(page.path), changes.allowed)
     lines = text[body_start(text) :].strip().splitlines()
     shown = [*lines[:_SHOWN_LINES], *["…"] * (len(lines) > _SHOWN_LINES)]

@@ -3,7 +3,6 @@
 from datetime import date
 
 from vault_tool.inbox.pending import identified
-from vault_tool.memories.fields import put_fields
 from vault_tool.memories.standing import is_evictable, living_memories
 from vault_tool.model import memory
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item
@@ -29,12 +28,19 @@ def propose_evictions(run: Run) -> None:
         ):
             queue.withdraw(run.changes, item)
     today, closed = _today(run), run.rejected | {item.slot for item in run.waiting.values()}
+    faded = {}
     for known in living_memories(run.changes.cache):
         page = run.changes.entry(known.path) if is_evictable(known, today) else None
         if page and is_evictable(page, today) and not in_self_layer(run.home.layout, page.path):
             item = _eviction(run, page)
             if item.slot not in closed:
-                queue.enqueue(run.changes, item)
+                faded[page.path] = item
+    if faded:
+        from vault_tool.storage.repository import Repository
+
+        # What git ignores is never named in a tracked file.
+        for path in faded.keys() - Repository(run.home.root).ignored(faded):
+            queue.enqueue(run.changes, faded[path])
 
 
 def _today(run: Run) -> date:
@@ -72,9 +78,11 @@ def _eviction(run: Run, page: Entry) -> Item:
 
 
 def settle_eviction(run: Run, item: Item, decision: Decision) -> None:
+    from vault_tool.pages.retiring import plan_archive
+
     page = _page(run, item)
     if decision.approves and page and not _is_moot(run, item):
-        put_fields(run.changes, page.path, status="archived")
+        plan_archive(run.changes, page)
         run.did(Verdict.ARCHIVE, Zone.YELLOW, page.title, page.path, item.summary)
     elif decision.approves:
         run.warn(f"{item.entity} was used or changed after item {item.id} was raised, so it stays as it is.")

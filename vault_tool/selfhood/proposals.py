@@ -39,7 +39,7 @@ def propose(home: Home, caller: Caller, topic: str, words: str) -> Receipt[Item]
 
 
 def checked_words(words: str, allowed: frozenset[str]) -> str:
-    words = words.removeprefix("\ufeff").replace("\r\n", "\n").strip()
+    words = words.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
     if not words:
         raise BadInput("There are no words to record.")
     if len(words) > MOST_CHARACTERS:
