@@ -111,7 +111,7 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
         expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
         return connection.execute(
             f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
-            f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}) LIMIT {POOL}",
+            f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}), lot LIMIT {POOL}",
             (expression, *values),
         ).fetchall()
 
@@ -121,7 +121,7 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
     # A note that has the query for its name is never left out, however many others repeat the words.
     named = connection.execute(
         f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "
-        f"AND {condition} LIMIT {POOL}",
+        f"AND {condition} ORDER BY lot LIMIT {POOL}",
         (name_key(weighed.query.text), *values),
     ).fetchall()
     return load_candidates(connection, [row[0] for row in best + named], history=scope.filters.history)

@@ -3,6 +3,7 @@
 import json
 import os
 import sqlite3
+import zlib
 from collections.abc import Iterable
 
 from vault_tool.markdown.resolve import link_key
@@ -103,7 +104,8 @@ class Indexer:
         ]
         run, run_many = self._connection.execute, self._connection.executemany
         run(f"INSERT INTO notes VALUES (?, {'?, ' * len(entry)}?)", (file_id, *entry, note.label))
-        run("INSERT INTO places VALUES (?, ?, ?, ?)", (file_id, note.place, level, note.words[2].count(" ")))
+        length, lot = note.words[2].count(" "), zlib.crc32(entry[0].encode())
+        run("INSERT INTO places VALUES (?, ?, ?, ?, ?)", (file_id, note.place, level, length, lot))
         run("INSERT INTO texts VALUES (?, ?, ?, ?)", (file_id, note.body_line, note.current, note.history))
         run_many("INSERT INTO names VALUES (?, ?, ?)", names)
         run_many("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)", links)

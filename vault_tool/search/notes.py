@@ -12,7 +12,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.search import layers
 from vault_tool.search.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
 from vault_tool.search.tokens import name_tokens, tokens_of
-from vault_tool.storage.layout import Layout
+from vault_tool.storage.layout import AGENT_FILES, Layout
 
 _SUMMARY_LENGTH = 200
 _DESCRIPTION = re.compile(
@@ -53,7 +53,7 @@ class Note(NamedTuple):
 
 
 def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
-    text = redact(text.replace("\r\n", "\n"), allowed)
+    text = redact(text.replace("\r\n" if "\n" in text else "\r", "\n"), allowed)
     header = read_header(text)
     fields = dict(header.fields)
     wiki_id = header.text("wiki_id")
@@ -150,6 +150,8 @@ def _first_sentence(body: str) -> str:
 
 def _place(path: str, fields: dict[str, Any], layout: Layout) -> int:
     if layout.is_bookkeeping(path) or path.startswith((f"{layout.templates}/", f"{layout.snapshots}/")):
+        return UNSEARCHED
+    if path in AGENT_FILES:
         return UNSEARCHED
     if layout.is_index(path):
         return INDEX

@@ -75,6 +75,8 @@ class ChangeSet:
             if default is None:
                 raise NotFound(f"There is no {path}.")
             return default
+        if b"\r" in content and b"\n" not in content:
+            raise BadInput(f"{path} ends its lines with CR alone.", hint="Save it with LF or CRLF.")
         try:
             return content.decode()
         except UnicodeDecodeError:
