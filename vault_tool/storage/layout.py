@@ -10,6 +10,9 @@ FAILURE_REPORT = f"{CACHE}/failed-run.md"
 # The settings file is how a vault is recognised, so only these folders may hold it.
 SYSTEM_FOLDERS = ("_system", "_wiki")
 
+# Instructions for agents, not knowledge. Spelled exactly, since `Claude.md` is someone's note.
+AGENT_FILES = ("AGENTS.md", "CLAUDE.md", "GEMINI.md")
+
 CATEGORIES = {
     "project": "projects",
     "technology": "technologies",
@@ -97,4 +100,6 @@ class Layout(NamedTuple):
             return _DEEPER_LEVELS.get(path[len(self.facts) + 1 :].partition("/")[0], 1)
         if path.startswith(f"{self.evolution}/"):
             return 2
+        if path in AGENT_FILES:
+            return 3
         return 3 if path.startswith((f"{self.raw}/", f"{self.drafts}/", f"{self.system}/")) else 1

@@ -1,0 +1,46 @@
+"""Where each agent looks for its skills, instructions and MCP servers."""
+
+import os
+from pathlib import Path
+from typing import NamedTuple
+
+SHARED_SKILLS, CLAUDE_SKILLS = ".agents/skills", ".claude/skills"
+
+
+class Agent(NamedTuple):
+    skills: str
+    servers: tuple[str, ...]  # The file that lists MCP servers; any others are used only where they exist.
+    permissions: str = ""
+
+
+AGENTS = {
+    "claude": Agent(CLAUDE_SKILLS, (".mcp.json",), ".claude/settings.json"),
+    "codex": Agent(SHARED_SKILLS, (".codex/config.toml",)),
+    "gemini": Agent(SHARED_SKILLS, (".gemini/settings.json",)),
+    "cursor": Agent(SHARED_SKILLS, (".cursor/mcp.json",)),
+    "opencode": Agent(SHARED_SKILLS, ("opencode.json", "opencode.jsonc")),
+}
+
+
+def for_user(name: str) -> Agent:
+    """The agent's places for all of a user's projects. A relative one is in the home directory."""
+    if name == "claude":
+        moved = os.environ.get("CLAUDE_CONFIG_DIR")
+        folder = moved or ".claude"
+        return Agent(f"{folder}/skills", (f"{moved or '.'}/.claude.json",), f"{folder}/settings.json")
+    if name == "codex":
+        return Agent(SHARED_SKILLS, (f"{os.environ.get('CODEX_HOME') or '.codex'}/config.toml",))
+    if name == "opencode":
+        folder = f"{os.environ.get('XDG_CONFIG_HOME') or '.config'}/opencode"
+        return Agent(SHARED_SKILLS, tuple(f"{folder}/{file}" for file in AGENTS[name].servers))
+    return AGENTS[name]
+
+
+def in_use(root: Path, agents: dict[str, Agent]) -> list[str]:
+    """Those that have left settings in this folder."""
+
+    def signs(agent: Agent) -> list[Path]:
+        files = [Path(file) for file in (*agent.servers, agent.permissions) if file]
+        return [root / (file if file.parent == Path() else file.parent) for file in files]
+
+    return [name for name, agent in agents.items() if any(sign.exists() for sign in signs(agent))]

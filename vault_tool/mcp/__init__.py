@@ -1,0 +1,1 @@
+"""`wiki mcp`: the vault as tools for an agent, over stdio."""

@@ -1,0 +1,20 @@
+"""Carrying out the owner's answer to a skill proposal."""
+
+from vault_tool.agents import proposals
+from vault_tool.model.items import Decision, Item
+from vault_tool.model.terms import Verdict, Zone
+from vault_tool.pages.lookup import find_page
+from vault_tool.pipeline.run import Run
+
+
+def settle_skill(run: Run, item: Item, decision: Decision) -> None:
+    changes, name = run.changes, item.payload["name"]
+    if not decision.approves:
+        proposals.record_rejection(changes, item, decision.remark)
+    elif proposals.is_edited(changes, item):
+        page = find_page(changes, item.payload["page"])
+        again = proposals.ask_about(changes, page, item.slot, name, item.payload["drafts"])
+        run.warn(f"The skill {name} changed after it was shown. Item {again.id} shows it as it is now.")
+    else:
+        proposals.install_proposed(changes, item)
+        run.did(Verdict.CREATE, Zone.YELLOW, item.entity, item.path, item.summary)
