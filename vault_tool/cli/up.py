@@ -20,13 +20,26 @@ _MOST_LINES = 40
 @click.option(
     "--claims", type=click.File("rb"), metavar="FILE", help="An agent's claims, as JSON Lines; - reads stdin."
 )
+@click.option(
+    "--model", is_flag=True, help="Have the model in your model.toml read the unread prose for claims."
+)
 @pass_session
-def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None) -> int:
+def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, model: bool) -> int:
     """Bring the vault up to date with its sources and your decisions."""
     from vault_tool.pipeline.claims import parse_claims
     from vault_tool.pipeline.up import up as run
 
     given = parse_claims(claims.read(), str(getattr(claims, "name", "-"))) if claims else []
+    if model:
+        from vault_tool.pipeline.consulting import up_with_model
+
+        with progress() as step:
+            report, failures = up_with_model(
+                session.home, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
+            )
+        for failure in failures:
+            session.error(failure)
+        return show_report(session, report) or int(bool(failures))
     with progress() as step:
         report = run(session.home, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step)
     return show_report(session, report)

@@ -16,6 +16,7 @@ HANDLERS = {
     "privacy": "pipeline.allowing:settle_privacy",
     "merge": "pipeline.twins:settle_merge",
     "claim": "pipeline.conditions:settle_claim",
+    "draft": "pipeline.drafting:settle_draft",
     "skill": "pipeline.skills:settle_skill",
     "change": "pipeline.deferred:settle_change",
     "challenge": "pipeline.memories:settle_challenge",

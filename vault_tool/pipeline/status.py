@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import pending_items
+from vault_tool.intake.distilling.notes import why_nothing
 from vault_tool.search.cache import Cache
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
@@ -36,6 +37,11 @@ def status(cache: Cache) -> Status:
     unsaved, merge = repository.edited(), repository.under_way()
     pages = len(cache.entries(pages_only=True, under=layout.facts))
     failed = (home.root / FAILURE).exists()
+    nothing = why_nothing(home)
+    notices = {
+        f"The last run was rolled back: see {FAILURE_REPORT}.": failed,
+        f"The last distill gave nothing: {nothing}.": nothing,
+    }
     steps = {
         f"Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.": merge,
         "Run `wiki up` to carry out your decisions.": ticked,
@@ -58,7 +64,7 @@ def status(cache: Cache) -> Status:
                 | _committed_outside(repository, layout.self_layer)
             )
         ),
-        notices=(f"The last run was rolled back: see {FAILURE_REPORT}.",) if failed else (),
+        notices=tuple(notice for notice, applies in notices.items() if applies),
         next=next(step for step, applies in steps.items() if applies),
     )
 

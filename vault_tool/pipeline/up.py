@@ -5,10 +5,11 @@ from collections.abc import Callable, Mapping, Sequence
 from vault_tool.model.items import Decision, Item
 from vault_tool.model.outcomes import Outcome, Report
 from vault_tool.model.problems import Problem, RolledBack
-from vault_tool.model.terms import Channel
+from vault_tool.model.terms import Channel, Route
 from vault_tool.pipeline import report
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
+from vault_tool.pipeline.drafting import keep_drafts
 from vault_tool.pipeline.memories import propose_evictions
 from vault_tool.pipeline.names import entity_names
 from vault_tool.pipeline.projects import add_other_subjects, identify_projects
@@ -38,12 +39,23 @@ def up(
     claims: Sequence[Claim] = (),
     decisions: Mapping[str, Decision] | None = None,
     progress: Progress = lambda step, done, total: None,
+    books: Callable[[ChangeSet], None] = lambda changes: None,
 ) -> Report:
-    """A run that fails a check is returned, with `rolled_back` set. `decisions` must come from the owner."""
+    """A run that fails a check is returned, with `rolled_back` set. `decisions` must come from the owner.
+
+    `books` adds to the ledger what must land with the claims or not at all.
+    """
     plan = _Plan(yes, claims, decisions or {}, progress)
+
+    def whole(changes: ChangeSet) -> None:
+        books(changes)
+        plan(changes)
+        if caller.route.live and Route.YES in changes.routes:  # The owner was asked; no flag was passed.
+            changes.routes = (changes.routes - {Route.YES}) | {caller.route}
+
     try:
         receipt = write(
-            home, caller, plan, natural=Channel.MAINTENANCE, dry_run=dry_run, progress=plan.indexing
+            home, caller, whole, natural=Channel.MAINTENANCE, dry_run=dry_run, progress=plan.indexing
         )
     except RolledBack as failure:
         return plan.failed(failure.problems, failure.hint)
@@ -107,6 +119,7 @@ class _Plan:
             self.context = context_of(run, entity_names(run))
         queue.settle(run.changes, *run.decided.values())
         propose_merges(run)
+        keep_drafts(run)
         propose_evictions(run)
 
     def _needs_a_look(self, subject: Subject) -> bool:

@@ -1,0 +1,1 @@
+"""Bringing knowledge in: raw material, drafts and conversations."""

@@ -1,0 +1,36 @@
+"""Codex's rollouts. Only events are read: `response_item` records repeat them and add injected context."""
+
+from collections.abc import Iterable
+
+from vault_tool.intake.transcripts.turns import (
+    ASSISTANT,
+    USER,
+    Conversation,
+    Record,
+    as_record,
+    as_text,
+    conversation,
+    text_blocks,
+)
+
+_ROLES = {"user_message": USER, "agent_message": ASSISTANT, "UserMessage": USER, "AgentMessage": ASSISTANT}
+
+
+def fits(record: Record) -> bool:
+    return record.get("type") in ("session_meta", "event_msg") and "payload" in record
+
+
+def read(records: Iterable[Record]) -> Conversation:
+    session = ""
+    said: list[tuple[str, str]] = []
+    for record in filter(fits, records):
+        payload = as_record(record["payload"])
+        if record["type"] == "session_meta":
+            session = session or as_text(payload.get("id"))
+            continue
+        event = as_record(payload.get("item")) if payload.get("type") == "item_completed" else payload
+        role = _ROLES.get(as_text(event.get("type")))
+        text = as_text("\n\n".join(text_blocks(event.get("message") or event.get("content"))))
+        if role and said[-1:] != [(role, text)]:  # A log may hold a message in both its old and new form.
+            said.append((role, text))
+    return conversation("codex", session, "", said)
