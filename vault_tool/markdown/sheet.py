@@ -17,7 +17,7 @@ from vault_tool.model.terms import Mark
 
 _SECTIONS = (FACTS, RELATIONS, HISTORY)
 _HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
-_FENCE = re.compile(r"[ \t]{0,8}(`{3,}|~{3,})")
+_FENCE = re.compile(r"[ \t]{0,8}(`{3,}+(?!.*`)|~{3,})(.*)")
 _LEADS = ("description", "decision")  # The first of these is the page's opening line.
 # Long lists share a line.
 _COMPACT = {
@@ -54,6 +54,7 @@ class Sheet:
         self._added: list[str] = []
         self.evidence: dict[str, Evidence] = {}
         self.unparsed: list[tuple[int, str]] = []  # Lines under Facts that are not facts, by number.
+        self.open_fence = 0  # The line of a code block that is never closed, and so hides what follows.
         self._read(re.findall(r"[^\n]*\n|[^\n]+", text[start:]))
         self._refs = {evidence: ref for ref, evidence in self.evidence.items()}
         self._taken = {line.ref for line in self._lines if isinstance(line, _Definition)}
@@ -65,7 +66,8 @@ class Sheet:
             line = text.rstrip("\r\n")
             fenced = _FENCE.match(line)
             if fence or fenced:
-                fence = "" if fence and fenced and fenced[1].startswith(fence) else fence or line.strip()[:3]
+                fence = _fence_after(fence, fenced)
+                self.open_fence = (self.open_fence or number) if fence else 0
                 self._lines.append(text)
             elif heading := _HEADING.match(line):
                 level, title = len(heading[1]), heading[2].strip()
@@ -271,6 +273,12 @@ class Sheet:
         after = [self._newline] * (apart and bool(below.strip()))
         self._lines[at:at] = [*before, line, *after]
         return at + len(before)
+
+
+def _fence_after(fence: str, line: re.Match[str] | None) -> str:
+    if line is None or not fence:
+        return fence or (line[1] if line else "")
+    return "" if line[1].startswith(fence) and not line[2].strip() else fence
 
 
 def _section_titled(title: str) -> Phrase | None:

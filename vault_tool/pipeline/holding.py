@@ -11,6 +11,7 @@ from vault_tool.model.facts import AGENT, Statement
 from vault_tool.model.items import APPROVE, REJECT, Entry, Item
 from vault_tool.model.problems import Problem
 from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.pages.dossier import Dossier
 from vault_tool.pipeline import wording
 from vault_tool.pipeline.classify import Action, Step
 from vault_tool.pipeline.run import Run, Subject
@@ -80,9 +81,11 @@ def is_held(run: Run, subject: Subject) -> bool:
     return subject.held
 
 
-def blocker(run: Run, subject: Subject, path: str) -> str:
+def blocker(run: Run, dossier: Dossier) -> str:
     """Why a page cannot be written as it stands."""
-    pages = run.changes.with_id(subject.id)
+    pages, path = run.changes.with_id(dossier.id), dossier.path
+    if dossier.sheet.open_fence:
+        return f"{path}:{dossier.sheet.open_fence} opens a code block that is never closed"
     if len(pages) > 1:
         return f"{pages[0].path} and {pages[1].path} have the same id"
     if pages[0].header_error:

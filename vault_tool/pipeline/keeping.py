@@ -60,7 +60,7 @@ def keep_subject(run: Run, subject: Subject, names: dict[str, str], listings: Li
 def _keep_page(run: Run, subject: Subject, dossier: Dossier, new: bool) -> list[Kept]:
     subject.title = run.changes.with_id(subject.id)[0].title
     subject.top.warnings += [unparsed_warning(dossier.path, number) for number, _ in dossier.sheet.unparsed]
-    if why := holding.blocker(run, subject, dossier.path):
+    if why := holding.blocker(run, dossier):
         holding.hold_page(
             run, subject, classify(dossier, subject.statements, _sources(run, subject, dossier)), why
         )

@@ -5,7 +5,7 @@ import os
 import time
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from datetime import date
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ from vault_tool.markdown.names import file_stem
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model import memory
 from vault_tool.model.digests import version_of
-from vault_tool.model.errors import BadInput, NotFound, VersionConflict
+from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
 from vault_tool.model.terms import Route, Zone
 from vault_tool.search.cache import Cache, Entry
 from vault_tool.search.tokens import name_key
@@ -23,6 +23,8 @@ from vault_tool.storage.home import Home, check_relative
 from vault_tool.storage.records import Record, parse_records, render_records
 from vault_tool.storage.registers import allowed_file
 from vault_tool.storage.systems import is_same_file
+
+LARGEST_FILE = 100_000_000  # A change is held in memory.
 
 
 class Edit(NamedTuple):
@@ -60,6 +62,12 @@ class ChangeSet:
         """The file as it was first read. It is replaced only if it still holds these bytes."""
         if path not in self._seen:
             check_relative(path)
+            with suppress(OSError):
+                if os.stat(self.home.root / path).st_size > LARGEST_FILE:
+                    limit = f"{LARGEST_FILE // 1_000_000} MB"
+                    raise Refused(
+                        f"{path} is larger than {limit}.", hint="Commit it yourself, or have git ignore it."
+                    )
             self._seen[path] = self.home.read(path)
         return self._seen[path]
 
