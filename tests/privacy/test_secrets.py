@@ -156,3 +156,8 @@ def test_redacted_text_is_clean_and_keeps_its_lines(lines):
 )
 def test_contacts(text, expected):
     assert [(found.rule, text[found.start : found.end]) for found in find_contacts(text)] == expected
+
+
+def test_a_key_after_an_escaped_line_break_is_found():
+    key = "ghp_" + "a1B2c3D4e5F6" * 3
+    assert redact(f'"one\\n{key}"') == '"one\\n‹redacted token›"'

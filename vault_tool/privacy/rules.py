@@ -35,7 +35,7 @@ KEY_SHAPES = {
 
 _GROUPS = "|".join(f"({'|'.join(shapes)})" for shapes in KEY_SHAPES.values())
 # The last branch uses up a run that only starts like a key, so that it is not scanned again.
-_KEY = rf"(?<![A-Za-z0-9])(?:{_GROUPS}|eyJ[\w-]*+)"
+_KEY = rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{_GROUPS}|eyJ[\w-]*+)"
 
 
 def known_keys(text: str, start: int, end: int) -> Iterator[Span]:
