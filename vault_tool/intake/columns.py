@@ -16,7 +16,7 @@ def redact_columns(text: str, separators: str, allowed: Collection[str]) -> tupl
     # Trying each separator on every row needs no guess at the dialect, or at where the title rows end.
     for separator in (mark for mark in separators if mark in text):
         for rows, heading, cell in list(_labelled_cells(lines, separator)):
-            if secrets := find_secrets(f"{heading}: {cell}", allowed):
+            if secrets := find_secrets(f"{heading}: 「{cell}」", allowed):
                 written = cell.replace('"', '""')
                 for number in (n for n in rows if written in lines[n] or cell in lines[n]):
                     mark = f"‹redacted {secrets[0].rule}›"

@@ -16,6 +16,7 @@ from vault_tool.writing.approval import Caller
 _KEYS: dict[str, Any] = {"base_url": str, "model": str, "key_env": str, "timeout": int | float}
 _SETUP = 'Write base_url = "…" and model = "…" there, and key_env = "NAME" if a variable holds a key.'
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
+_HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 _WRAPPED = re.compile(r"(?:<think>.*?</think>\s*+)?+(?:```(?:json)?+(?P<fenced>.*)```|(?P<bare>.*))", re.S)
 
 
@@ -83,15 +84,24 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
     except ImportError:
         raise BadInput("--model needs the extra `model`.", hint="pip install 'vault-tool[model]'") from None
     local = urlsplit(endpoint.base_url).hostname in _LOOPBACK
+    key = os.environ[endpoint.key_env].strip() if endpoint.key_env else "none"
+
+    def keep_own_headers(request: Any) -> None:
+        """The client adds what it finds in OPENAI_* variables, which are meant for another service."""
+        for name in set(request.headers) - _HEADERS:
+            del request.headers[name]
+        request.headers["authorization"] = f"Bearer {key}"
+
+    hooks = {"request": [keep_own_headers]}
     try:
         with openai.OpenAI(
             base_url=endpoint.base_url,
-            # Left unset, these would be filled from OPENAI_* variables that are meant for another service.
-            api_key=os.environ[endpoint.key_env].strip() if endpoint.key_env else "none",
-            default_headers={"OpenAI-Organization": openai.omit, "OpenAI-Project": openai.omit},  # type: ignore[dict-item]
+            api_key=key,
             timeout=endpoint.timeout,
             max_retries=1,
-            http_client=openai.DefaultHttpxClient(follow_redirects=False, trust_env=not local),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, trust_env=not local, event_hooks=hooks
+            ),
         ) as client:
             choice = client.chat.completions.create(
                 model=endpoint.model,

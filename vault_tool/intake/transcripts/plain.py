@@ -3,10 +3,10 @@
 import re
 
 from vault_tool.intake.transcripts.turns import ASSISTANT, USER, Conversation, conversation
-from vault_tool.markdown.code import without_fences
 
+_FENCED = re.compile(r"^ {0,8}```[^`\n]*+\n(?:(?! {0,8}```).*+\n)*+ {0,8}```", re.M)
 _SPEAKER = re.compile(
-    r"""^[ ]{0,3}(?P<heading>\#{1,6}[ ])?(?:\*\*)?
+    r"""^(?P<margin>[ ]{0,3})(?P<heading>\#{1,6}[ ])?(?:\*\*)?
     (?:(?P<user>user|human|you[ ]said|用户|我)|(?P<other>system|tool|系统)
       |assistant|ai|claude|chatgpt(?:[ ]said)?|助手)
     (?:\*\*)?[ \u00a0]?(?:[:：](?:\*\*)?|(?(heading)$|(?!)))""",
@@ -15,8 +15,14 @@ _SPEAKER = re.compile(
 
 
 def read(text: str) -> Conversation:
-    """A `User:` inside a code block is part of what was said."""
-    openings = list(_SPEAKER.finditer(without_fences(text) or text))
+    """A `user:` in a code block, or indented or spelled unlike the first label, is part of what was said."""
+    found = list(_SPEAKER.finditer(_FENCED.sub(lambda code: " " * len(code[0]), text)))
+    openings = [
+        opening
+        for opening in found
+        if len(opening["margin"]) <= len(found[0]["margin"])
+        and (not opening[0].islower() or found[0][0].islower())
+    ]
     ends = [*(opening.start() for opening in openings[1:]), len(text)]
     said = (
         (USER if opening["user"] else ASSISTANT, text[opening.end() : end])
