@@ -33,7 +33,7 @@ async def append_over_mcp(site, lines):
     server = mcp.StdioServerParameters(command=sys.executable, args=arguments, env=dict(os.environ))
     async with mcp.Client(server, elicitation_callback=approve) as client:
         calls = [client.call_tool("wiki_update", {"page": "orders", "text": line}) for line in lines]
-        return [not result.is_error for result in await asyncio.gather(*calls)]
+        return [result.content[0].text for result in await asyncio.gather(*calls)]
 
 
 def test_eight_processes_and_a_server_lose_no_acknowledged_write(orders):
@@ -53,7 +53,8 @@ def test_eight_processes_and_a_server_lose_no_acknowledged_write(orders):
         jobs = [pool.submit(writer, number) for number in range(8)]
         readers = [pool.submit(reader, *args) for args in (["search", "orders"], ["facts", "orders"])]
         commits = {commit for job in jobs for commit in job.result()}
-        assert server.result() == [True] * 3 and [job.result() for job in readers] == [None, None]
+        assert [job.result() for job in readers] == [None, None]
+    assert all("commit" in reply for reply in server.result()), server.result()
     text = orders.read(PAGE)
     assert [text.count(line) for line in served] == [1] * 3
     assert [text.count(f"Line {number}-{n}.") for number in range(8) for n in range(2)] == [1] * 16

@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections import Counter
 from dataclasses import dataclass, field, replace
 
 from vault_tool.model.digests import digest, version_of
@@ -42,9 +43,10 @@ class Preview:
 
     @property
     def digest(self) -> str:
-        return digest(
-            *((path, *(c is None or version_of(c) for c in edit)) for path, edit in self.edits.items())
-        )
+        """A red change binds to whole files. A yellow one binds to its lines, so other writes can pass."""
+        if self.zone is Zone.RED:
+            return digest(*((p, *(c is None or version_of(c) for c in e)) for p, e in self.edits.items()))
+        return digest(*((path, *_changed_lines(edit)) for path, edit in self.edits.items()))
 
     @property
     def diff(self) -> str:
@@ -61,6 +63,19 @@ class NeedsApproval(Refused):
             need, hint = "confirmation", "Pass --yes, or run it on a terminal."
         super().__init__(f"“{preview.summary}” needs {need}.", hint=hint)
         self.preview = preview
+
+
+def _changed_lines(edit: Edit) -> tuple[object, ...]:
+    # Only the first write of a day changes a page's `updated`.
+    old, new = (
+        Counter(
+            line
+            for line in (content or b"").splitlines()
+            if line.strip() and not line.startswith(b"updated: ")
+        )
+        for content in edit
+    )
+    return edit.before is None, edit.after is None, sorted((old - new).items()), sorted((new - old).items())
 
 
 def diff_of(path: str, edit: Edit) -> str:
