@@ -12,6 +12,7 @@ from vault_tool.agents.targets import FolderTarget, Target, VaultTarget
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.storage.home import Home
 from vault_tool.storage.machine import user_space
+from vault_tool.storage.projects import project_space, repository_top
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.write import write
@@ -43,7 +44,30 @@ def add_agent_files(changes: ChangeSet) -> None:
     target.land()
 
 
-def install_in_vault(home: Home, caller: Caller, names: Sequence[str], *, dry_run: bool = False) -> Installed:
+def install_agents(
+    home: Home,
+    caller: Caller,
+    names: Sequence[str],
+    *,
+    repository: Path | None = None,
+    user: bool = False,
+    dry_run: bool = False,
+) -> Installed:
+    """By default, where this vault's agents start: in the vault, or around it for a project space."""
+    if user:
+        return _install_outside(home, caller, names, None, dry_run=dry_run)
+    around = repository_top(home.root) if project_space(home.root) == home.root else None
+    root = (repository or around or home.root).expanduser().resolve()
+    if root == home.root:
+        return _install_in_vault(home, caller, names, dry_run=dry_run)
+    if not root.is_dir():
+        raise BadInput(f"{root} is not a folder.")
+    return _install_outside(home, caller, names, root, dry_run=dry_run)
+
+
+def _install_in_vault(
+    home: Home, caller: Caller, names: Sequence[str], *, dry_run: bool = False
+) -> Installed:
     agents = _chosen(home.root, AGENTS, names)
 
     def plan(changes: ChangeSet) -> list[str]:
@@ -57,24 +81,21 @@ def install_in_vault(home: Home, caller: Caller, names: Sequence[str], *, dry_ru
     return Installed(str(home.root), tuple(agents), tuple(receipt.result), receipt.commit, receipt.warnings)
 
 
-def install_outside(
+def _install_outside(
     home: Home, caller: Caller, names: Sequence[str], repository: Path | None, *, dry_run: bool = False
 ) -> Installed:
     """Point the agents of a code repository, or with None all of the user's, at the vault."""
     if channel := caller.chosen_channel():
         raise Refused(f"The channel {channel} may not change an agent's settings.")
-    root = (repository or Path.home()).expanduser().resolve()
-    if not root.is_dir():
-        raise BadInput(f"{root} is not a folder.")
-    if repository and root == home.root:
-        return install_in_vault(home, caller, names, dry_run=dry_run)
+    root = repository or Path.home().resolve()
     target = FolderTarget(root, confined=repository is not None)
     agents = _chosen(root, AGENTS if repository else {name: for_user(name) for name in AGENTS}, names)
     within = repository is not None and home.root.is_relative_to(root)
     vault = (home.root.relative_to(root) if within else home.root).as_posix()
-    _add_settings(target, agents, home, ["--vault", vault], f"/{vault}")
+    options = [] if repository and project_space(root) == home.root else ["--vault", vault]
+    _add_settings(target, agents, home, options, f"/{vault}")
     if repository:
-        add_instructions(target, list(agents), repository_instructions(home, ["--vault", vault]), merge=True)
+        add_instructions(target, list(agents), repository_instructions(home, options), merge=True)
     files = target.land(dry_run=dry_run)
     if repository and files and not within:
         target.warnings.append("These files name the vault by its path on this machine. None is committed.")

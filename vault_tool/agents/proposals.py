@@ -101,8 +101,8 @@ def _confirmed_instructions(changes: ChangeSet, page: Entry) -> str:
 
 def _check_name(changes: ChangeSet, name: str, page: str) -> None:
     """A skill replaces only an earlier one from the same page."""
-    headers = [read_header(changes.text(f"{folder}/{name}/{SKILL}", "")) for folder in _FOLDERS]
-    origins = [header.fields.get("metadata") for header in headers if header.fields]
+    texts = [content.decode(errors="replace") for content in _standing(changes, name) if content is not None]
+    origins = [read_header(text).fields.get("metadata") for text in texts]
     foreign = any(not isinstance(origin, dict) or origin.get("wiki-page") != page for origin in origins)
     if foreign or f"{name}/{SKILL}" in bundled_files():
         raise BadInput(f"Another skill is named {name}.", hint="Give this one another name.")

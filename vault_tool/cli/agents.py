@@ -29,14 +29,13 @@ def install(session: Session, names: tuple[str, ...], repo: Path | None, user: b
     With no agent named, it takes those that have settings there, or else claude. Your own settings and
     your edits to skills stay. Run it again after upgrading wiki.
     """
-    from vault_tool.agents.install import install_in_vault, install_outside
+    from vault_tool.agents.install import install_agents
 
     if repo and user:
         raise click.UsageError("Give --repo or --user, not both.")
-    if repo or user:
-        done = install_outside(session.home, caller_of(session), names, repo, dry_run=dry_run)
-    else:
-        done = install_in_vault(session.home, caller_of(session), names, dry_run=dry_run)
+    done = install_agents(
+        session.home, caller_of(session), names, repository=repo, user=user, dry_run=dry_run
+    )
     session.warn_all(done.warnings)
     where = f"for {', '.join(done.agents)} in {done.folder}"
     places = dict.fromkeys(

@@ -83,7 +83,7 @@ def init_vault(
                     f"{key} stays {home.settings[key]!r}. Change it with `wiki config set`."
                 )
         _add_files(changes, first=not existed)
-        if not project:  # There, agents start in the repository above: see `wiki agent install --repo`.
+        if not project:  # There, agents start in the repository above: see `wiki agent install`.
             add_agent_files(changes)
         return {add_source(changes, folder): folder for folder in folders}
 

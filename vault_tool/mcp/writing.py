@@ -1,19 +1,22 @@
 """The tools that change pages. Their docstrings are what the agent sees, so every word is paid for."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from contextlib import suppress
 from dataclasses import asdict
 from typing import Any, Literal
 
 from vault_tool.agents.proposals import propose_skill
 from vault_tool.mcp.desk import Desk, Question, Reply
-from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.errors import BadInput, Refused, VersionConflict
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages import operations
+from vault_tool.pages.deferring import changed_lines
 from vault_tool.storage.home import Home
-from vault_tool.writing.approval import Caller, NeedsApproval
+from vault_tool.writing.approval import Caller, NeedsApproval, Preview
 
 Answer = Reply | Question
+_TRIES = 10  # Another process can get in between a preview and its write.
 
 
 def wiki_write(
@@ -111,5 +114,23 @@ def _change(desk: Desk, space: str, operation: str, **arguments: Any) -> Answer:
         preview = need.preview
         if preview.zone is Zone.RED:
             raise
-    approved = caller.approving(Route.ELICITATION, preview)
-    return Question(f"{preview.summary}?\n\n{preview.diff}", lambda: perform(approved), declined, defer)
+    return Question(
+        f"{preview.summary}?\n\n{preview.diff}", lambda: _as_shown(perform, caller, preview), declined, defer
+    )
+
+
+def _as_shown(perform: Callable[[Caller], Reply], caller: Caller, shown: Preview) -> Reply:
+    """Parallel calls change a page under each other. An approval holds while the lines that change do."""
+    for _ in range(_TRIES):
+        try:
+            return perform(caller)
+        except NeedsApproval as need:
+            preview = need.preview
+        if preview.zone is not shown.zone or changed_lines(preview.diff) - changed_lines(shown.diff):
+            break
+        with suppress(VersionConflict):
+            return perform(caller.approving(Route.ELICITATION, preview))
+    raise VersionConflict(
+        "The page changed after the owner saw the diff, so nothing was written.",
+        hint="Read it again, and make the change on the new text.",
+    )
