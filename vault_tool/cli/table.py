@@ -33,6 +33,7 @@ COMMANDS = {
     "agent": "agents:agent",
     "skill": "skills:skill",
     "mcp": "mcp:mcp",
+    "serve": "serve:serve",
     "verify": "checks:verify",
     "reindex": "checks:reindex",
     "golden": "golden:golden",

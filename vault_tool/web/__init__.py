@@ -1,0 +1,1 @@
+"""`wiki serve`: the vault in a browser. No other command imports this package."""

@@ -1,0 +1,99 @@
+"""The site put together: its views, what every template may use, and how errors are shown."""
+
+from datetime import datetime
+from typing import Any
+
+from flask import Flask, g, render_template, request
+from werkzeug.exceptions import HTTPException
+
+from vault_tool.inbox.rendering import CONDITIONS, VERDICTS
+from vault_tool.model import attributes
+from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.home import open_home
+from vault_tool.web.access import add_headers
+from vault_tool.web.diffs import diff_lines, redacted_diff
+from vault_tool.web.views import editing, inbox, reading, runs, shelves, sidebar
+from vault_tool.web.visit import Desk, Visit, page_url, visit
+from vault_tool.web.words import TERMS, WORDS
+from vault_tool.writing.approval import NeedsApproval
+
+_MOST_FORM_BYTES = 100_000_000  # The largest note that is indexed, once a form has escaped it.
+_STATUSES = ((NotFound, 404), (BadInput, 400), (VersionConflict, 409), (Refused, 403))
+
+
+def create_app(desk: Desk) -> Flask:
+    app = Flask(__package__)
+    app.config.update(MAX_CONTENT_LENGTH=_MOST_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_MOST_FORM_BYTES)
+    app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
+    for views in (reading, editing, inbox, runs, shelves, sidebar):
+        app.register_blueprint(views.routes)
+
+    @app.before_request
+    def begin() -> None:
+        g.visit = Visit(desk)
+
+    app.before_request(desk.access.check)
+    app.after_request(add_headers)
+    app.teardown_request(lambda error: visit().cleanup.close() if "visit" in g else None)
+    app.url_defaults(_keep_space)
+    app.register_error_handler(NeedsApproval, _ask)
+    app.register_error_handler(WikiError, _explain)
+    app.register_error_handler(OSError, _explain)
+    app.register_error_handler(HTTPException, _turn_away)
+    _furnish(app, desk)
+    return app
+
+
+def _furnish(app: Flask, desk: Desk) -> None:
+    app.jinja_env.globals.update(
+        csrf=desk.access.csrf,
+        page_url=page_url,
+        sidebar=sidebar.contents,
+        lang=lambda: visit().home.lang,
+        say=lambda word, **fields: visit().say(word, **fields),
+        # A word from a header, such as a type, may be one that we have no translation for.
+        term=lambda word: visit().say(word) if word in TERMS else word,
+        verdict=lambda name: VERDICTS[name].say(visit().home.lang),
+        condition=lambda name: CONDITIONS[name].say(visit().home.lang),
+        attribute=lambda name: attributes.label(name, visit().home.lang),
+    )
+    app.jinja_env.filters.update(
+        diff_lines=diff_lines, when=_when, redacted=lambda text: visit().redact(text)
+    )
+
+
+def _when(date: str) -> str:
+    return datetime.fromisoformat(date).astimezone().strftime("%Y-%m-%d %H:%M")
+
+
+def _keep_space(endpoint: str, values: dict[str, Any]) -> None:
+    if endpoint != "static" and visit().space:
+        values.setdefault("space", visit().space)
+
+
+def _ask(need: NeedsApproval) -> str:
+    """Show the diff, with a form that sends the same request again and vouches for exactly that diff."""
+    fields = [pair for pair in request.form.items(multi=True) if pair[0] not in ("approved", "csrf")]
+    diff = redacted_diff(need.preview.edits, visit().redact)
+    return render_template("confirm.html", preview=need.preview, diff=diff, fields=fields)
+
+
+def _explain(error: WikiError | OSError) -> tuple[str, int]:
+    status = next((status for kind, status in _STATUSES if isinstance(error, kind)), 500)
+    message = redact(str(error))
+    try:
+        return render_template("error.html", message=message, status=status), status
+    except (WikiError, OSError):  # The sidebar needs a vault that opens.
+        return render_template("bare.html", message=message, language="en"), status
+
+
+def _turn_away(error: HTTPException) -> tuple[str, int]:
+    """This may answer a stranger, so it shows nothing of the vault."""
+    try:
+        language = open_home(visit().desk.root).lang
+    except (WikiError, OSError):
+        language = "en"
+    phrase = WORDS.get(error.description or "")
+    message = phrase.say(language) if phrase else error.name
+    return render_template("bare.html", message=message, language=language), error.code or 500

@@ -1,0 +1,58 @@
+"""A quote among the lines around it: the only text from outside the vault that is ever served."""
+
+import re
+from typing import NamedTuple
+
+from vault_tool.model.facts import Evidence
+from vault_tool.privacy.secrets import find_contacts, redact
+from vault_tool.sources.reader import SourceReader
+from vault_tool.storage.home import Home
+from vault_tool.storage.registers import allowed_secrets
+
+_LINES_AROUND = 4
+_CHARACTERS_AROUND = 300  # A minified file is all one line.
+
+
+class SourceLine(NamedTuple):
+    number: int
+    before: str
+    quoted: str = ""
+    after: str = ""
+
+
+def lines_around(home: Home, evidence: Evidence) -> list[SourceLine]:
+    """Empty unless the source holds the quote: a footnote that only names a file opens nothing."""
+    allowed = allowed_secrets(home)
+    # The whole text is redacted first, since a cut could part a secret from what gives it away.
+    text = redact(re.sub(r"\r\n?", "\n", SourceReader(home).text(evidence.source) or ""), allowed)
+    text, quote = _without_contacts(text), _without_contacts(re.sub(r"\r\n?", "\n", evidence.quote))
+    cited_line = len(text) - len(text.split("\n", max(evidence.line - 1, 0))[-1])
+    start = text.find(quote, cited_line)
+    start = text.find(quote) if start < 0 else start
+    if start < 0 or not quote.strip():
+        return []
+    *above, opening = text[:start].split("\n")
+    closing, *below = text[start + len(quote) :].removesuffix("\n").split("\n")
+    first, quoted = len(above) + 1, quote.split("\n")
+    lines = [SourceLine(number, "", part) for number, part in enumerate(quoted, first)]
+    lines[0] = lines[0]._replace(before=_cut(opening[::-1])[::-1])
+    lines[-1] = lines[-1]._replace(after=_cut(closing))
+    above = above[-_LINES_AROUND:]
+    return [
+        *(SourceLine(number, _cut(line)) for number, line in enumerate(above, first - len(above))),
+        *lines,
+        *(SourceLine(n, _cut(line)) for n, line in enumerate(below[:_LINES_AROUND], first + len(quoted))),
+    ]
+
+
+def _cut(line: str) -> str:
+    return line if len(line) <= _CHARACTERS_AROUND else f"{line[:_CHARACTERS_AROUND]}…"
+
+
+def _without_contacts(text: str) -> str:
+    parts, done = [], 0
+    for contact in find_contacts(text):
+        breaks = "\n" * text.count("\n", contact.start, contact.end)
+        parts += [text[done : contact.start], f"‹redacted {contact.rule}›", breaks]
+        done = contact.end
+    return "".join(parts) + text[done:]

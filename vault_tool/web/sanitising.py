@@ -1,0 +1,50 @@
+"""The last step for any HTML that came from a note."""
+
+import re
+from collections.abc import Callable
+
+import nh3
+from markupsafe import Markup
+
+_HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
+_ATTRIBUTES = {
+    "a": {"href", "title"},
+    "img": {"src", "alt", "title", "width", "height"},
+    "input": {"checked"},
+    "ol": {"start"},
+    "details": {"open"},
+    **{tag: {"colspan", "rowspan", "align"} for tag in ("td", "th")},
+    **{tag: {"id"} for tag in (*_HEADINGS, "div", "span")},
+}
+# A note gets the classes of prose only, so that it cannot dress up as a part of the site.
+_CLASSES = {
+    "a": {"cite", "brief", "broken", "remote"},
+    "span": {"attribute", "badge", "disputed", "stale", "inferred", "user-stated", "math"},
+    "blockquote": {"callout"},
+    "div": {"footnote-definition"},
+}
+
+
+def anchor_of(name: str) -> str:
+    """The prefix keeps a note's ids apart from the site's own."""
+    return "n-" + "-".join(re.findall(r"\w+", name.casefold()))
+
+
+def sanitise(html: str, link: Callable[[str], str | None], image: Callable[[str], str | None]) -> Markup:
+    """`link` and `image` turn an address as written into the one to use, or into None to drop it."""
+
+    def rewrite(tag: str, attribute: str, value: str) -> str | None:
+        change = {"href": link, "src": image, "id": anchor_of}.get(attribute)
+        return change(value) if change else value
+
+    return Markup(
+        nh3.clean(
+            html,
+            tags=(nh3.ALLOWED_TAGS | {"input"}) - {"area", "map", "nav", "header", "footer", "aside"},
+            attributes=_ATTRIBUTES,
+            allowed_classes=_CLASSES,
+            set_tag_attribute_values={"input": {"type": "checkbox", "disabled": ""}},
+            url_schemes={"http", "https", "mailto"},
+            attribute_filter=rewrite,
+        )
+    )

@@ -1,0 +1,100 @@
+"""Reviewing the inbox."""
+
+from collections.abc import Callable
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
+
+from vault_tool.inbox.pending import pending_items
+from vault_tool.inbox.rendering import GOES
+from vault_tool.model.errors import NotFound, Refused, WikiError
+from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.terms import Route, Zone
+from vault_tool.pipeline.up import up
+from vault_tool.selfhood import proposals
+from vault_tool.web.views.reading import show_quote
+from vault_tool.web.visit import visit
+from vault_tool.writing.recovery import recover
+
+routes = Blueprint("inbox", __name__)
+
+_SKILL = "skill"
+# The kinds whose handlers take corrected values. Elsewhere a box to type in would do nothing.
+_CORRECTABLE = ("create", "link", "older", "conflict", "claim")
+
+
+def _review(template: str, wanted: Callable[[Item], bool]) -> str:
+    visit().warn(recover(visit().home))
+    groups: dict[str, list[Item]] = {}
+    for item in filter(wanted, pending_items(visit().home)):
+        groups.setdefault(item.entity, []).append(item)
+    return render_template(template, groups=groups, goes=GOES, correctable=_CORRECTABLE)
+
+
+@routes.get("/inbox")
+def items() -> str:
+    return _review("inbox.html", lambda item: True)
+
+
+@routes.get("/skills")
+def skills() -> str:
+    return _review("skills.html", lambda item: item.kind == _SKILL)
+
+
+@routes.post("/skills", endpoint="decide_skills")
+@routes.post("/inbox")
+def decide() -> Response | tuple[str, int]:
+    here, again = visit(), skills if request.path == "/skills" else items
+    try:
+        decisions = _decisions()
+        report = here.write(lambda home, caller: up(home, caller, decisions=decisions))
+        if report.rolled_back:
+            raise WikiError(here.say("rolled_back", why="; ".join(map(str, report.problems[:3]))))
+    except (WikiError, OSError) as error:
+        here.notify("error", str(error))
+        return again(), 409  # The template puts the choices and remarks back.
+    word = "applied" if decisions else "scanned" if report.report else "unchanged"
+    return here.done(word, report.commit, report.warnings, url_for(f".{again.__name__}"))
+
+
+def _decisions() -> dict[str, Decision]:
+    waiting, decisions = {item.id: item for item in pending_items(visit().home)}, {}
+    for key, choice in request.form.items():
+        if not key.startswith("choice-") or not choice:
+            continue
+        item = waiting.get(key.removeprefix("choice-"))
+        if item is None:
+            raise NotFound(visit().say("item_gone"))
+        if item.zone is Zone.RED and choice.startswith(APPROVE):
+            raise Refused(visit().say("red_alone"))
+        remark = request.form.get(f"remark-{item.id}", "").strip()
+        decisions[item.id] = Decision(choice, Route.WEB, remark, _corrections(item))
+    return decisions
+
+
+def _corrections(item: Item) -> dict[int, str]:
+    corrections = {}
+    for number, entry in enumerate(item.entries, 1):
+        typed = request.form.get(f"value-{item.id}-{number}")
+        # A text box drops line breaks, which is no correction.
+        shown = visit().redact(entry.statement.value).replace("\r", "").replace("\n", "")
+        if typed is not None and typed.split() != shown.split():
+            corrections[number] = typed.strip()
+    return corrections
+
+
+@routes.post("/inbox/<item_id>/approve")
+def approve(item_id: str) -> Response:
+    """For a red item. The first request is answered with the diff."""
+    receipt = visit().write(lambda home, caller: proposals.approve(home, caller, item_id))
+    return visit().done("applied", receipt.commit, receipt.warnings, url_for(".items"))
+
+
+@routes.get("/inbox/<item_id>/source/<int(min=1):number>")
+def source(item_id: str, number: int) -> str:
+    for item in pending_items(visit().home):
+        if item.id == item_id and number <= len(item.entries):
+            evidence = item.entries[number - 1].statement.evidence
+            if evidence:
+                return show_quote(evidence)
+    raise NotFound(visit().say("no_quote"))
