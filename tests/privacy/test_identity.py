@@ -57,3 +57,7 @@ def test_observable(about, attribute, value):
 )
 def test_not_observable(about, attribute, value):
     assert not observable(attribute, value, about=about)
+
+
+def test_a_softened_trait_is_still_a_trait():
+    assert not any(observable("note", f"本人{degree}固执", about="thing") for degree in ("有点", "有些"))
