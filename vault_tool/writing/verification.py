@@ -61,11 +61,19 @@ class ChangeCheck:
                 continue
             earlier = self._led_to.get(link) if link.source not in self._edits else None
             if problem := checks.link_problem(link, found):
-                if len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty:
+                new = len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty
+                if new and self._comes_back(link):
+                    self._changes.warnings.append(f"{link.source}, {problem.message}.")
+                elif new:
                     yield problem
             elif earlier and len(earlier) == 1 and found != earlier and self._changes.exists(earlier[0]):
                 message = f"line {link.line}: “{link.target}” would lead to {found[0]}, not {earlier[0]}"
                 yield Problem(checks.WIKILINK, link.source, message)
+
+    def _comes_back(self, link: StoredLink) -> bool:
+        """Old text returns as it was, broken links and all, unless this very change breaks them."""
+        ours = link_key(link.target) in self._came_or_went
+        return self._changes.restores and link.source in self._edits and not ours
 
     def _privacy_problems(self) -> Iterator[Problem]:
         """The guard screened what we wrote. This is for a file that holds something else by now."""
