@@ -1,18 +1,20 @@
 """`wiki page`."""
 
 import os
+import re
+import sys
 from collections.abc import Callable
 from typing import IO, Any
 
 import click
 
 from vault_tool.cli.asking import confirmed, yes_option
-from vault_tool.cli.frame import Group, Session, pass_session
+from vault_tool.cli.frame import Command, Group, Session, pass_session
 from vault_tool.cli.history import diff, history
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
 
-_AGENT_SIGNS = (
+AGENT_SIGNS = (
     "WIKI_CHANNEL",
     "CLAUDECODE",
     "CLAUDE_CODE_CHILD_SESSION",
@@ -25,6 +27,15 @@ _AGENT_SIGNS = (
 _reason = click.option("--reason", help="Why, for the record in evolution/.")
 
 
+class _TakingText(Command):
+    """Lets TEXT be a list item, which click would read as a row of short options."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        rest = super().parse_args(ctx, [f"\0{arg}" if re.match(r"-+\s", arg) else arg for arg in args])
+        ctx.params.update({k: v.removeprefix("\0") for k, v in ctx.params.items() if isinstance(v, str)})
+        return rest
+
+
 @click.group(cls=Group)
 def page() -> None:
     """Write and reorganise pages. PAGE is a path, id, title or alias."""
@@ -35,13 +46,14 @@ def _changing(command: Callable[..., None]) -> Callable[..., None]:
     expect = click.option(
         "--expect", metavar="VERSION", help="Refuse if the page changed since this version."
     )
-    return click.argument("page")(expect(yes_option(pass_session(command))))
+    confirming: Callable[..., None] = yes_option(pass_session(command))
+    return click.argument("page")(expect(confirming))
 
 
 def _perform(session: Session, operation: str, *, yes: bool, **arguments: Any) -> None:
     from vault_tool.pages.operations import perform
 
-    agent = session.channel or any(os.environ.get(name) for name in _AGENT_SIGNS)
+    agent = session.channel or any(os.environ.get(name) for name in AGENT_SIGNS)
     arguments["by"] = "agent" if agent else "owner"
     receipt = confirmed(session, lambda caller: perform(session.home, caller, operation, arguments), yes=yes)
     session.warn_all(receipt.warnings)
@@ -91,14 +103,12 @@ def edit(session: Session, file: IO[bytes], **given: Any) -> None:
     _perform(session, "edit", text=_text_of(file), **given)
 
 
-@page.command(context_settings={"ignore_unknown_options": True})
+@page.command(cls=_TakingText)
 @_changing
 @click.argument("text")
 def append(session: Session, text: str, **given: Any) -> None:
     """Add a paragraph at the end. With - as TEXT, read it from standard input."""
-    _perform(
-        session, "append", text=_text_of(click.get_binary_stream("stdin")) if text == "-" else text, **given
-    )
+    _perform(session, "append", text=_text_of(sys.stdin.buffer) if text == "-" else text, **given)
 
 
 @page.command("set")

@@ -1,5 +1,6 @@
 """A page change that waits in the inbox. It is kept as its operation, and replayed once it is approved."""
 
+import re
 from collections import Counter
 from collections.abc import Mapping
 from typing import Any
@@ -20,6 +21,7 @@ from vault_tool.writing.changes import ChangeSet, Edit
 from vault_tool.writing.screening import screen
 from vault_tool.writing.write import write
 
+_FILE_NAMES = re.compile(r"^--- .*\n\+\+\+ .*\n(?=@@)", re.M)
 _VERDICTS = {
     "new": Verdict.CREATE,
     "link": Verdict.LINK,
@@ -67,7 +69,7 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     item = Item(
         id="",
         kind="change",
-        slot=f"change:{digest(operation, sorted(kept.items()), sorted(_lines(_diff(changes, edits))))}",
+        slot=f"change:{digest(operation, sorted(kept.items()), sorted(changed_lines(_diff(changes, edits))))}",
         verdict=_VERDICTS.get(operation, Verdict.UPDATE),
         zone=Zone.YELLOW,
         entity=entry.title if entry else path,
@@ -86,7 +88,7 @@ def replay(changes: ChangeSet, item: Item) -> str:
         path, edits = _staged(changes, item.payload["operation"], item.payload["arguments"])
     finally:
         changes.today = today
-    if _lines(_diff(changes, edits)) - _lines(item.diff):
+    if changed_lines(_diff(changes, edits)) - changed_lines(item.diff):
         raise VersionConflict(f"{path} has changed, so the result would not be what was shown.")
     return path
 
@@ -107,7 +109,8 @@ def _diff(changes: ChangeSet, edits: Mapping[str, Edit]) -> str:
     return redact("".join(diff_of(path, edit) for path, edit in edits.items()), changes.allowed)
 
 
-def _lines(diff: str) -> Counter[str]:
-    """The files, and the lines that come and go, wherever they stand. A line that only moves is neither."""
-    signed = Counter(line for line in diff.split("\n") if line[:1] in ("+", "-") and line[1:].strip())
+def changed_lines(diff: str) -> Counter[str]:
+    """The lines that come and go, wherever they stand. A line that only moves is neither."""
+    lines = _FILE_NAMES.sub("", diff).split("\n")
+    signed = Counter(line for line in lines if line[:1] in ("+", "-") and line[1:].strip())
     return signed - Counter({"+-"[line[0] == "+"] + line[1:]: count for line, count in signed.items()})

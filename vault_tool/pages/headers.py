@@ -3,10 +3,10 @@
 import re
 from collections.abc import Mapping
 
-from vault_tool.markdown.header import FieldValue, set_field
+from vault_tool.markdown.header import FieldValue, read_header, set_field
 from vault_tool.writing.changes import ChangeSet
 
-_EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n(?!---)")
+_EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n")
 
 
 def with_fields(text: str, fields: Mapping[str, FieldValue], path: str) -> str:
@@ -14,7 +14,12 @@ def with_fields(text: str, fields: Mapping[str, FieldValue], path: str) -> str:
     changed = text
     for key, value in fields.items():
         changed = set_field(changed, key, value, path=path)
-    return text if changed == text else _EMPTY_HEADER.sub(r"\1", changed)
+    return text if changed == text else without_empty_header(changed)
+
+
+def without_empty_header(text: str) -> str:
+    bare = _EMPTY_HEADER.sub(r"\1", text)
+    return bare if read_header(bare).body_line == 1 else text  # The body must not turn into a header.
 
 
 def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:

@@ -9,14 +9,13 @@ from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import add_to_section
 from vault_tool.memories import relations
 from vault_tool.model.errors import BadInput
+from vault_tool.pages.headers import without_empty_header
 from vault_tool.pages.lookup import find_page
 from vault_tool.pages.relinking import links_leading_to, refuse_naming
 from vault_tool.search.cache import Entry
 from vault_tool.writing.changes import ChangeSet
 
-_EMPTY_SECTION = re.compile(
-    rf"(?:\r?\n)?^## (?:{'|'.join(RELATIONS)})\r?\n(?=(?:\r?\n)?(?:## |\[\^|\Z))", re.M
-)
+_EMPTY_SECTION = re.compile(rf"^(\r?\n)?## (?:{'|'.join(RELATIONS)})(?:\r?\n){{1,3}}(?=(## |\[\^)|\Z)", re.M)
 
 
 def plan_link(changes: ChangeSet, page: Entry, other: str, relation: str | None = None) -> str:
@@ -47,8 +46,12 @@ def plan_unlink(changes: ChangeSet, page: Entry, other: str) -> str:
         else:
             words = link.label or inert(link.target.rpartition("/")[2])
             text = text[: link.start] + words + text[link.end :]
-    changes.put(page.path, _EMPTY_SECTION.sub("", text, count=1) if taken else text)
+    if taken:  # A heading with nothing left under it goes too.
+        text = _EMPTY_SECTION.sub(lambda found: found[1] or "" if found[2] else "", text, count=1)
+    changes.put(page.path, text)
     for relation in relations.RELATIONS:
         relations.unrelate(changes, page, target, relation)
+    for path in {page.path, target.path} & changes.edits().keys():
+        changes.put(path, without_empty_header(changes.text(path)))
     changes.summary = f"Unlink {page.title} from {target.title}"
     return page.path

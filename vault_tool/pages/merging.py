@@ -12,6 +12,7 @@ from vault_tool.pages.evolution import follow_in_golden, record_evolution
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.reach import changeable_page
 from vault_tool.pages.relinking import carried, leave_redirect, links_leading_to, relink
+from vault_tool.pages.vetting import keep_disputes
 from vault_tool.search.cache import Entry
 from vault_tool.storage.ledger import Shard
 from vault_tool.storage.registers import projects_file
@@ -32,7 +33,10 @@ def plan_merge(changes: ChangeSet, page: Entry, into: str, reason: str = "") -> 
         raise BadInput(
             f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
         )
+    sheets = {entry.path: Sheet(changes.text(entry.path)) for entry in (page, keeper)}
     merge_pages(changes, page, keeper, reason)
+    for path, sheet in sheets.items():
+        keep_disputes(path, sheet, Sheet(changes.text(keeper.path)))
     changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
     return keeper.path
 

@@ -34,5 +34,6 @@ def perform(home: Home, caller: Caller, operation: str, arguments: Mapping[str, 
         return path, version_of(changes.read(path) or b"")
 
     receipt = write(home, caller, plan)
+    path, planned = receipt.result
     # The write path reindexes before it commits, and rolls back if it cannot.
-    return PageReceipt(*receipt.result, receipt.commit, True, receipt.warnings)
+    return PageReceipt(path, receipt.versions.get(path, planned), receipt.commit, True, receipt.warnings)

@@ -79,6 +79,6 @@ def stage(changes: ChangeSet, operation: str, arguments: Mapping[str, Any]) -> s
     if "page" in passed:
         page = passed["page"] = changeable_page(changes, given["page"])
         changes.expect(page.path, given.get("expect"))
-        if page.status == retiring.DELETED and operation not in ("delete", "revert", "rename"):
+        if page.status == retiring.DELETED and operation not in ("delete", "rename"):
             raise BadInput(f"{page.path} is deleted.", hint="Bring it back with `wiki page restore`.")
     return plan(changes, **passed)

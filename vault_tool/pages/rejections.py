@@ -8,7 +8,7 @@ from vault_tool.markdown.sheet import Sheet
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import REJECT, Item
 from vault_tool.model.terms import Mark, Route
-from vault_tool.pages.dossier import Dossier
+from vault_tool.pages.dossier import Dossier, read_shard
 from vault_tool.storage.layout import within
 from vault_tool.storage.ledger import Rejected, Shard, parse_shard, shard_folder, shard_owner
 from vault_tool.storage.records import parse_records
@@ -32,6 +32,8 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
         if path.endswith(".md") and edit.after
         for text in [edit.after.decode(errors="replace")]
     }
+    for wiki_id in pages.keys() - shards.keys() - {""}:  # A stale mark changes the page alone.
+        shards[wiki_id] = (shard := read_shard(changes, wiki_id), shard)
     returned = [
         parse_pending(edit.before, path)
         for path, edit in edits.items()

@@ -2,6 +2,7 @@
 
 from vault_tool.markdown.header import FieldValue, read_header
 from vault_tool.markdown.sections import append_text, newline_of
+from vault_tool.markdown.sheet import Sheet
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
@@ -11,7 +12,7 @@ from vault_tool.pages.headers import put_fields, with_fields
 from vault_tool.pages.lookup import matches
 from vault_tool.pages.reach import changeable_page, refuse_beyond_reach
 from vault_tool.pages.relinking import carried
-from vault_tool.pages.vetting import put_vetted
+from vault_tool.pages.vetting import keep_disputes, put_vetted
 from vault_tool.search.cache import Entry
 from vault_tool.search.tokens import name_key
 from vault_tool.storage.repository import Repository
@@ -47,6 +48,7 @@ def plan_delete(changes: ChangeSet, page: Entry) -> str:
             f"{page.path} has uncommitted text and git.commit is false, so it could not be restored.",
             hint="Commit it first, or archive it.",
         )
+    keep_disputes(page.path, Sheet(changes.text(page.path)), Sheet(""))
     text = with_fields(changes.text(page.path), _retiring(page, DELETED), page.path)
     newline = newline_of(text)
     header = text[: read_header(text).body_start].rstrip("\r\n")
@@ -59,7 +61,10 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
     if not matches(changes, name) and (path := _bring_back_file(changes, name)):
         changes.summary = f"Restore {path}"
         return path
-    page = changeable_page(changes, name)
+    retired = [entry.path for entry in changes.named(name) if entry.status in (ARCHIVED, DELETED)]
+    page = changeable_page(
+        changes, retired[0] if len(retired) == 1 else name
+    )  # A new page may have its name.
     if page.status not in (ARCHIVED, DELETED):
         raise BadInput(f"{page.path} is neither archived nor deleted.")
     text = _undeleted(changes, page) if page.status == DELETED else changes.text(page.path)

@@ -12,6 +12,7 @@ from vault_tool.model.terms import Mark
 from vault_tool.privacy.identity import observable
 from vault_tool.search.tokens import name_key
 from vault_tool.writing.changes import ChangeSet
+from vault_tool.writing.reviews import substance
 
 _PLACEHOLDER = "‹redacted "
 _OWNERS_KEYS = ("by", "reviewed")
@@ -32,7 +33,7 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
     if (header := read_header(new)).error and not read_header(old).error:
         raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
     before, after = Sheet(old, changes.lang), Sheet(new, changes.lang)
-    _keep_disputes(path, before, after)
+    keep_disputes(path, before, after)
     if by != AGENT:
         return new
     fresh = _mark_inferred(before, after)
@@ -40,7 +41,7 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
     return _keep_provenance(changes, path, old, after.text())
 
 
-def _keep_disputes(path: str, before: Sheet, after: Sheet) -> None:
+def keep_disputes(path: str, before: Sheet, after: Sheet) -> None:
     def values(sheet: Sheet, place: tuple[str, str]) -> Counter[object]:
         cells = (cell for cell in sheet.cells() if cell.key[:2] == place)
         return Counter((cell.key, frozenset(cell.marks), frozenset(sheet.cited(cell))) for cell in cells)
@@ -80,7 +81,7 @@ def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[Cell]) ->
     )
     said = [(cell.row.attribute, cell.value, subject) for cell in fresh]
     for line in set(new.splitlines()) - set(old.splitlines()):
-        readings = {line, named.sub(" the owner ", line), named.sub("本人", line)}
+        readings = {line, named.sub(" the owner ", line), named.sub("本人", line).replace("本人 ", "本人")}
         said += [("note", text, "thing" if subject == "thing" else "person") for text in readings]
     if not all(observable(attribute, value, about=whom) for attribute, value, whom in said):
         raise Refused(
@@ -96,7 +97,8 @@ def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
             raise Refused(f"Only the owner sets `{key}`.", hint="Leave that line of the header as it is.")
     if was.text("by") and "by" not in now.fields:
         new = set_field(new, "by", was.text("by"), path=path)
-    if "reviewed" in now.fields and old[was.body_start :] != new[read_header(new).body_start :]:
+    # The write path does this too, but not for text that is restored.
+    if now.text("wiki_id") and "reviewed" in now.fields and substance(old) != substance(new):
         changes.warnings.append(f"{path} no longer counts as reviewed, since an agent changed its text.")
         new = set_field(new, "reviewed", None, path=path)
     return new

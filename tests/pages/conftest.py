@@ -1,0 +1,37 @@
+import pytest
+
+from vault_tool.cli.pages import AGENT_SIGNS
+
+
+@pytest.fixture(autouse=True)
+def owners_shell(monkeypatch):
+    """The suite may itself be run from an agent's shell."""
+    for name in AGENT_SIGNS:
+        monkeypatch.delenv(name, raising=False)
+
+
+@pytest.fixture
+def page(site):
+    """Runs a confirmed page command that must succeed."""
+    return lambda *args: site.ok("page", *args, "--yes")
+
+
+@pytest.fixture
+def refused(site):
+    """Runs a command that must fail and change nothing, and returns what it said."""
+
+    def run(code, *args):
+        before, result = site.state(), site.run(*args, "--yes")
+        assert result.code == code, result.err + result.out
+        assert site.state() == before
+        return result.err
+
+    return run
+
+
+@pytest.fixture
+def disputed(orders):
+    orders.source("orders/compose.yaml", "services:\n  db:\n    image: mysql:8\n")
+    orders.up("--yes")
+    assert set(orders.facts("orders", "database").values()) == {"disputed"}
+    return orders
