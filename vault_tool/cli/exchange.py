@@ -33,7 +33,8 @@ def export(session: Session, folder: Path, format: str) -> None:
     with session.cache() as cache:
         done = export_okf(cache, folder)
     _warn(session, done.redacted, done.skipped)
-    text = f"Exported {counted(done.pages, 'page')} and {counted(done.attachments, 'attachment')} to {done.path}."
+    files = f"{counted(done.pages, 'page')} and {counted(done.attachments, 'attachment')}"
+    text = f"Exported {files} to {done.path}."
     session.show({"format": format, **asdict(done)}, text)
 
 

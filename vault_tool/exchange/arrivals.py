@@ -2,6 +2,7 @@
 
 import os
 import posixpath
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
@@ -11,7 +12,7 @@ from vault_tool.exchange.books import Books, parse_books
 from vault_tool.exchange.concept import restored
 from vault_tool.exchange.links import Targets
 from vault_tool.exchange.screening import Screen
-from vault_tool.markdown.header import read_header
+from vault_tool.markdown.header import read_header, render_header
 from vault_tool.markdown.links import find_links
 from vault_tool.markdown.names import file_stem, slug
 from vault_tool.model.digests import version_of
@@ -49,6 +50,7 @@ class Bundle:
     home_folder: str  # Where its pages go, unless they say otherwise.
     arrivals: list[Arrival] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
+    warnings: list[str] = field(default_factory=list)
     books: Books = field(default_factory=Books)
 
     def skip(self, file: str, why: object) -> None:
@@ -160,7 +162,17 @@ class _Reader:
         if names.instructs_agents(file) and not read_header(text).text("type"):
             raise ValueError("it holds instructions for agents")
         wanted = self._wanted(file)
-        return Arrival(file, file, wanted, self.screen.text(file, text), within(wanted, self.layout.raw))
+        text, raw = self.screen.text(file, text), within(wanted, self.layout.raw)
+        if not raw and (header := read_header(text)).error:
+            self.bundle.warnings.append(
+                redact(f"{file}:{header.error_line}: the header cannot be read, so it is kept as text.")
+            )
+            # The keys that can be read stay keys. The whole header goes into a code block.
+            unread, body = text[: header.body_start], text[header.body_start :]
+            fence = "~" * (3 + max(map(len, re.findall("~+", unread)), default=0))
+            kept = f"\n{fence}yaml\n{unread.rstrip()}\n{fence}\n" if unread else ""
+            text = f"{render_header(header.fields)}{body.rstrip()}\n{kept}"
+        return Arrival(file, file, wanted, text, raw)
 
     def _wanted(self, file: str) -> str:
         if self.bundle.books.layers and not is_note(file):

@@ -60,7 +60,7 @@ def _mapped(value: Any, convert: Callable[[str], str]) -> Any:
 
 def _described(entry: Entry, fields: Mapping[str, Any]) -> dict[str, Any]:
     """The keys to which OKF gives a meaning."""
-    described: dict[str, Any] = {"type": entry.type.strip() or "note", "title": entry.title}
+    described: dict[str, Any] = {"type": _without_links(entry.type).strip() or "note", "title": entry.title}
     if entry.summary and "description" not in fields:
         described["description"] = _without_links(entry.summary)
     if entry.tags or "tags" in fields:

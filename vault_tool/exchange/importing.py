@@ -92,6 +92,7 @@ class _Import:
             changes.put_records(
                 placing.imports_file(changes), changes.records(placing.imports_file(changes)) + records
             )
+            changes.warnings += self.bundle.warnings
             adopt_books(changes, self.bundle.books, set(ids.values()) - {""}, self.evidence_names)
         changes.zone, changes.restores = Zone.YELLOW, True
         changes.imported = {path for _, path in new}
@@ -116,12 +117,8 @@ class _Import:
         for old, new in self.evidence_names.items():
             text = text.replace(f"]: [{inert(old)}:", f"]: [{inert(new)}:")
         header = read_header(text)
-        if header.error:
-            changes.warnings.append(
-                f"{path}:{header.error_line}: the header cannot be read, and is kept as it is."
-            )
         wiki_id, fields = header.text("wiki_id"), {}
-        if not arrival.as_it_is and not header.error:
+        if not arrival.as_it_is:
             fields = adopting.page_fields(arrival, text, self.bundle.format, partial(self._locate, arrival))
             fields |= self.relations.of(path)
         if (fields and not wiki_id) or changes.with_id(wiki_id):
@@ -152,14 +149,14 @@ class _Import:
         if verified:
             changes.warnings.insert(
                 0,
-                f"Pages that read [verified] on the bundle's word alone: {len(verified)}. `wiki verify` checks "
-                "their quotes once their sources are added.",
+                f"Pages that read [verified] on the bundle's word alone: {len(verified)}. "
+                "`wiki verify` checks their quotes once their sources are added.",
             )
         claims = [n for n in notes.values() if n.fields.keys() & {"verified", "human_reviewed_at"}]
         if unheeded := sum(note.label != memory.VERIFIED for note in claims):
             changes.warnings.insert(
                 0,
-                f"Pages that the bundle calls verified: {unheeded}. The claim stays in their headers, but does "
-                "not make them [verified] here.",
+                f"Pages that the bundle calls verified: {unheeded}. The claim stays in their headers, "
+                "but does not make them [verified] here.",
             )
         return verified

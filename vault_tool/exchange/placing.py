@@ -1,4 +1,4 @@
-"""Where each arriving file goes. No path is taken on trust, and nothing in the vault is replaced or hidden."""
+"""Where each arriving file goes. No path is taken on trust, and no note is replaced or hidden."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -70,6 +70,8 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     placement.skipped += [f"{a.file}: git ignores {path}" for a, path in placement.new if path in ignored]
     placement.new = [(arrival, path) for arrival, path in placement.new if path not in ignored]
     placement.places |= {arrival.known_as: path for arrival, path in placement.new}
+    if bundle.books.layers and fold(changes.layout.index) not in map(fold, placement.places):
+        placement.places[changes.layout.index] = changes.layout.index  # Every vault has its own.
     return placement
 
 
@@ -114,10 +116,12 @@ def _counterpart(changes: ChangeSet, arrival: Arrival, record: Record | None) ->
 
 def _free(changes: ChangeSet, arrival: Arrival, taken: set[str]) -> str:
     """Files of one bundle may share a name, as they did there. None shares one with a file of the vault."""
+    index = changes.layout.index  # It stands at the root, so a file in a folder cannot take its links.
     return next(
         path
         for path in names.alternatives(arrival.wanted, QUALIFIER)
-        if fold(path) not in taken and not changes.paths_for(link_key(path))
+        if fold(path) not in taken and fold(path) != fold(index)
+        if set(changes.paths_for(link_key(path))) <= {index}
         if not names.instructs_agents(path) and not changes.layout.is_index(path)
         if not (changes.home.root / path).exists() and not (changes.home.root / path).is_symlink()
     )

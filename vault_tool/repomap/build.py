@@ -15,8 +15,9 @@ from vault_tool.repomap import register
 from vault_tool.repomap.contents import Contents, Progress, read_contents
 from vault_tool.repomap.grouping import group_modules, rows_of
 from vault_tool.repomap.history import head_of
-from vault_tool.repomap.register import OVERVIEW, Map, MapPage, Ownership, Place
+from vault_tool.repomap.register import DIRECTORIES, OVERVIEW, STACK, Map, MapPage, Ownership, Place
 from vault_tool.repomap.rendering import GONE, Renderer
+from vault_tool.search.tables import SYMBOLS
 from vault_tool.storage.home import Home
 from vault_tool.storage.layout import fold
 from vault_tool.writing.approval import Caller
@@ -122,7 +123,8 @@ class _Update:
             self.paths[key] = pages[key].path_in(changes) or self._reserve(titles[key])
         links = {key: wikilink(path, titles[key]) for key, path in self.paths.items() if key in titles}
         for key in ours:
-            self._put(pages[key], self.paths[key], titles[key], "context", self.renderer.body(key, links))
+            page_type = "context" if key in (OVERVIEW, DIRECTORIES, STACK) else SYMBOLS
+            self._put(pages[key], self.paths[key], titles[key], page_type, self.renderer.body(key, links))
         rewritten = {self.paths[key] for key in ours} | {page.path_in(changes) for page in surplus}
         for page in surplus:
             self._retire(page, links.get(OVERVIEW, ""), rewritten)

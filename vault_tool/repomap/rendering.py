@@ -1,7 +1,7 @@
 """The text of a map's pages. It holds no date, commit or path of this machine, so it is repeatable."""
 
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 
 from vault_tool.markdown.inert import inert, quoted
 from vault_tool.model import attributes
@@ -88,7 +88,7 @@ class Renderer:
         names = columns.say(self._lang).split("|")
         return ["", _row(*names), "|---" * len(names) + "|", *rows]
 
-    def _overview(self, links: Mapping[str, str]) -> Iterator[str]:
+    def _overview(self, links: Mapping[str, str]) -> Iterable[str]:
         contents, lang = self._contents, self._lang
         if contents.description:
             yield from ("", f"> {inert(' '.join(contents.description.split()))}")
@@ -138,7 +138,7 @@ class Renderer:
             sections += ["\n".join(["", f"## {_code(path)}", "", *lines])] if lines else []
         return _listed(sections, MOST_MANIFESTS, self._lang) or ["", _NO_MANIFEST.say(self._lang)]
 
-    def _symbols(self, group: Group) -> Iterator[str]:
+    def _symbols(self, group: Group) -> Iterable[str]:
         for module in group.modules:
             yield from ("", f"## {_code(module.path)}")
             yield from self._table(_COLUMNS, map(_symbol_row, module.symbols))

@@ -11,6 +11,7 @@ from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, rank
 from vault_tool.search.schema import CURRENT, INDEX, REPLACED
+from vault_tool.search.tables import behind_notes, tables_among
 from vault_tool.storage.home import Home
 
 _ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.
@@ -38,7 +39,11 @@ class Inquiry:
         matches: list[Match] = []
         for level in range(1, deepest + 1):
             matches = _best_first(matches + self.within(range(level, level + 1)))
-            if any(match.coverage >= _ENOUGH for match in matches[:_BEST]):
+            # One word may be a symbol's name. Several are seldom meant for a table.
+            prose = level > 1 and " " in self.weighed.query.text.strip()
+            if tables := tables_among(self.connection, matches) if prose else set():
+                matches = _best_first(behind_notes(matches, tables))
+            if any(match.coverage >= _ENOUGH and match.id not in tables for match in matches[:_BEST]):
                 break
         return matches
 
