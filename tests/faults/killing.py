@@ -60,7 +60,7 @@ class Scene:
     def outcome(self):
         found = [hit["path"] for hit in self.site.ok("search", "invoices")["hits"]]
         seen = self.seen()
-        assert seen in (self.before, self.after)
+        assert seen in (self.before, self.after), (seen[1:], set(seen[0]) - {*self.before[0], *self.after[0]})
         assert ("facts/projects/billing.md" in found) == (seen == self.after)
         self.site.up("--yes")
         assert self.seen() == self.after

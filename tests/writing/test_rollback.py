@@ -138,3 +138,11 @@ def test_after_a_failed_run_the_next_holds_the_cause_and_lands_the_rest(orders):
     orders.tick(item)
     assert orders.up()["inbox"] == 0
     assert orders.facts("orders", "dependency") == {"left-pad ^1.3.0": "history"}
+
+
+def test_verify_finds_an_altered_quote_but_not_the_footnote_of_a_value_that_the_owner_changed(orders):
+    orders.edit(PAGE, "version:: 1.0.0", "version:: 1.5.0")
+    orders.source("orders/package.json", '{"dependencies": {\n"left-pad": "^1.3.0"\n}}')
+    assert orders.ok("verify", "--strict")["ok"]
+    orders.edit(PAGE, "`Database: PostgreSQL 14`", "`Database: Oracle`")
+    assert [problem["check"] for problem in orders.ok("verify")["problems"]] == ["evidence"]

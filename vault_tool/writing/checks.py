@@ -4,6 +4,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
+from vault_tool.markdown.facts import Cell
+from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sheet import Sheet
 from vault_tool.model.facts import Evidence
 from vault_tool.model.problems import Problem
@@ -12,6 +14,7 @@ from vault_tool.model.values import quote_holds
 from vault_tool.search.cache import Cache, Entry, StoredLink
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.storage.ledger import parse_shard, shard_path
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
 from vault_tool.writing.golden import TOP, Trial
 
@@ -52,6 +55,12 @@ def golden_problem(trial: Trial) -> Problem:
     return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
 
 
+def _unsupported(path: str, cell: Cell, evidence: Evidence) -> Problem | None:
+    if quote_holds(cell.row.attribute, cell.value, evidence.quote, implied=True):
+        return None
+    return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”")
+
+
 class EvidenceCheck:
     """Follows each fact's evidence by its source's name. What is offline here is not judged."""
 
@@ -80,14 +89,16 @@ class EvidenceCheck:
             for evidence in sheet.cited(cell):
                 if evidence.quote in known or Mark.STALE in cell.marks:
                     continue
-                if problem := self._follow(path, evidence):
+                problem = self._follow(path, evidence)
+                if earlier is not None:
+                    yield from filter(None, [problem or _unsupported(path, cell, evidence)])
+                # A value that the owner changed keeps its old footnote, which no longer speaks for it.
+                elif problem and (not _unsupported(path, cell, evidence) or self._wrote(text, cell)):
                     yield problem
-                elif earlier is not None and not quote_holds(
-                    cell.row.attribute, cell.value, evidence.quote, implied=True
-                ):
-                    yield Problem(
-                        EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”"
-                    )
+
+    def _wrote(self, text: str, cell: Cell) -> bool:
+        path = shard_path(self._home.layout, read_header(text).text("wiki_id"))
+        return cell.key in {written.key for written in parse_shard(self._home.read(path), path).written}
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")
