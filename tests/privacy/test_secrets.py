@@ -161,3 +161,7 @@ def test_contacts(text, expected):
 def test_a_key_after_an_escaped_line_break_is_found():
     key = "ghp_" + "a1B2c3D4e5F6" * 3
     assert redact(f'"one\\n{key}"') == '"one\\n‹redacted token›"'
+
+
+def test_a_no_break_space_does_not_hide_a_password():
+    assert redact("password\xa0:\xa0hunter2" + "Abc9") == "password\xa0:\xa0‹redacted password›"
