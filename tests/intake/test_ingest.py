@@ -92,6 +92,7 @@ def test_a_folder_keeps_out_what_is_private_and_survives_a_bad_file(site, tmp_pa
         ("a.json", r'{"\u6570": "\ud83d\ude00\u0022\\u6570"}', r'{"数": "😀\u0022\\u6570"}'),
         ("a.json", r'["\ud83d"]', r'["\ud83d"]'),
         ("a.toml", "a = \"\\u6570\"\nb = 'C:\\ufeed'", "a = \"数\"\nb = 'C:\\ufeed'"),
+        ("a.csv", "tea\0,7", "tea,7"),
         ("a.md", r'"\u6570"', r'"\u6570"'),
     ],
 )

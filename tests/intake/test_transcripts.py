@@ -5,7 +5,7 @@ import zipfile
 import pytest
 from support import put
 
-from vault_tool.intake.transcripts import opening, streams
+from vault_tool.intake.transcripts import opening
 from vault_tool.model.errors import BadInput, Refused
 
 SAID = [("user", "你好"), ("assistant", "Hello")]
@@ -111,6 +111,7 @@ def test_claude_ai_follows_the_last_branch(tmp_path):
     [
         "Notes\n\nUser: 你好\nSystem: be brief\nAssistant: Hello",
         "**User:** 你好\r\n\r\n**Assistant**: Hello\r\n".encode("utf-16"),
+        "\x1b[1mUser:\x1b[0m 你好\n\x1b[32mAssistant: Hello",
         "## User\n你好\n## Assistant\nHello",
         "用户：你好\n助手：Hello".encode("gbk"),
     ],
@@ -142,7 +143,7 @@ def test_what_cannot_be_read_says_why(tmp_path, content, message):
 
 
 def test_an_export_is_streamed_and_one_conversation_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr(streams, "LIMIT", 300_000)
+    monkeypatch.setattr("vault_tool.intake.transcripts.turns.LIMIT", 300_000)
     path = put(tmp_path / "c.json", json.dumps([chatgpt("tea " * 10_000)] * 200))
     tracemalloc.start()
     count = sum(1 for _ in opening.conversations(path, []))
@@ -152,3 +153,5 @@ def test_an_export_is_streamed_and_one_conversation_has_a_limit(tmp_path, monkey
     assert peak < path.stat().st_size / 4
     with pytest.raises(Refused, match="one conversation is limited"):
         turns(put(path, json.dumps([chatgpt("tea " * 100_000)])))
+    with pytest.raises(Refused, match="one conversation is limited"):
+        turns(put(path, log(*(record(str(n), None, "user", "tea " * 10_000) for n in range(9)))))

@@ -51,7 +51,8 @@ def _decoded(content: bytes) -> str:
         text = decode(content)
     except ValueError as error:
         raise BadInput(f"{error}; save it as UTF-8") from None
-    if _BINARY.search(text):
+    text, dropped = _BINARY.subn("", text)  # Fixed-width exports leave a stray NUL here and there.
+    if dropped > max(2, len(text) // 100):
         raise BadInput("it holds binary data")
     return text
 

@@ -10,6 +10,7 @@ from vault_tool.intake.transcripts.turns import (
     Record,
     as_record,
     as_text,
+    check_size,
     conversation,
     text_blocks,
 )
@@ -30,7 +31,7 @@ def fits(record: Record) -> bool:
 def read(records: Iterable[Record]) -> Conversation:
     session = title = ""
     parents: dict[str, str] = {}
-    said = []
+    said, size = [], 0
     for record in records:
         session = session or as_text(record.get("sessionId"))
         title = as_text(record.get("customTitle") or record.get("summary")) or title
@@ -40,6 +41,8 @@ def read(records: Iterable[Record]) -> Conversation:
             parents[uuid] = as_text(record.get("parentUuid") or record.get("logicalParentUuid"))
         if text := _words(record):
             said.append((uuid, record["type"], text))
+            size += len(text.encode())
+            check_size(size, "the text of one conversation")
     dropped = _abandoned(parents, [uuid for uuid, role, _ in said if role == USER and uuid])
     return conversation("claude-code", session, title, (turn[1:] for turn in said if turn[0] not in dropped))
 

@@ -9,6 +9,7 @@ from vault_tool.intake.transcripts.turns import (
     Record,
     as_record,
     as_text,
+    check_size,
     conversation,
     text_blocks,
 )
@@ -21,7 +22,7 @@ def fits(record: Record) -> bool:
 
 
 def read(records: Iterable[Record]) -> Conversation:
-    session = ""
+    session, size = "", 0
     said: list[tuple[str, str]] = []
     for record in filter(fits, records):
         payload = as_record(record["payload"])
@@ -33,4 +34,6 @@ def read(records: Iterable[Record]) -> Conversation:
         text = as_text("\n\n".join(text_blocks(event.get("message") or event.get("content"))))
         if role and said[-1:] != [(role, text)]:  # A log may hold a message in both its old and new form.
             said.append((role, text))
+            size += len(text.encode())
+            check_size(size, "the text of one conversation")
     return conversation("codex", session, "", said)

@@ -13,8 +13,8 @@ from ijson import JSONError
 
 from vault_tool.intake.gathering import check_openable
 from vault_tool.intake.transcripts import chatgpt, claude_ai, claude_code, codex, plain
-from vault_tool.intake.transcripts.streams import LIMIT, check_size, log_records, streamed_records
-from vault_tool.intake.transcripts.turns import Conversation, Record
+from vault_tool.intake.transcripts.streams import log_records, streamed_records
+from vault_tool.intake.transcripts.turns import LIMIT, Conversation, Record, check_size
 from vault_tool.model.errors import BadInput, WikiError
 from vault_tool.sources.decoding import decode
 

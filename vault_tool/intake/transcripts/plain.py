@@ -4,6 +4,7 @@ import re
 
 from vault_tool.intake.transcripts.turns import ASSISTANT, USER, Conversation, conversation
 
+_COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _FENCED = re.compile(r"^ {0,8}```[^`\n]*+\n(?:(?! {0,8}```).*+\n)*+ {0,8}```", re.M)
 _SPEAKER = re.compile(
     r"""^(?P<margin>[ ]{0,3})(?P<heading>\#{1,6}[ ])?(?:\*\*)?
@@ -16,6 +17,7 @@ _SPEAKER = re.compile(
 
 def read(text: str) -> Conversation:
     """A `user:` in a code block, or indented or spelled unlike the first label, is part of what was said."""
+    text = _COLOUR.sub("", text)  # From a terminal's log.
     found = list(_SPEAKER.finditer(_FENCED.sub(lambda code: " " * len(code[0]), text)))
     openings = [
         opening

@@ -7,18 +7,10 @@ from typing import IO
 
 import ijson
 
-from vault_tool.intake.transcripts.turns import Record, as_record
-from vault_tool.model.errors import Refused
-
-LIMIT = 32_000_000  # For one conversation of an export, one line of a log, or a plain transcript.
+from vault_tool.intake.transcripts.turns import LIMIT, Record, as_record, check_size
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
-
-
-def check_size(size: int, what: str) -> None:
-    if size > LIMIT:
-        raise Refused(f"{what} is limited to {LIMIT // 1_000_000} MB", hint="Split it, or leave it out.")
 
 
 def log_records(file: IO[str], warnings: list[str]) -> Iterator[Record]:

@@ -3,6 +3,9 @@
 from collections.abc import Iterable, Mapping
 from typing import Any, NamedTuple
 
+from vault_tool.model.errors import Refused
+
+LIMIT = 32_000_000  # Bytes in one conversation, or in one line of a log.
 USER, ASSISTANT = "user", "assistant"
 Record = Mapping[str, Any]
 
@@ -24,6 +27,11 @@ def conversation(format: str, id: object, title: object, said: Iterable[tuple[st
     return Conversation(format, as_text(id), " ".join(as_text(title).split()), turns)
 
 
+def check_size(size: int, what: str) -> None:
+    if size > LIMIT:
+        raise Refused(f"{what} is limited to {LIMIT // 1_000_000} MB", hint="Split it, or leave it out.")
+
+
 def as_text(value: object) -> str:
     """Formats drift, so a value of another type counts as absent. Half an emoji becomes `?`."""
     if not isinstance(value, str):
@@ -42,7 +50,7 @@ def as_list(value: object) -> list[Any]:
 def text_blocks(content: object) -> list[str]:
     """The words of a message, without tool calls, their results, images and thinking."""
     if isinstance(content, str):
-        return [content]
+        return [as_text(content)]
     blocks = map(as_record, as_list(content))
     return [text for b in blocks if b.get("type") in ("text", "Text") and (text := as_text(b.get("text")))]
 
