@@ -58,4 +58,6 @@ def run() -> None:
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
     gc.set_threshold(50_000)  # A command makes many small objects and few cycles.
-    sys.exit(main(sys.argv[1:]))
+    code = main(sys.argv[1:])
+    gc.freeze()  # Or the interpreter searches every object for cycles as it exits.
+    sys.exit(code)

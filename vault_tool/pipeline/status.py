@@ -52,7 +52,7 @@ def status(cache: Cache) -> Status:
     return Status(
         vault=str(home.root),
         pages=pages,
-        notes=sum(not entry.wiki_id and entry.level == 1 for entry in cache.entries()),
+        notes=cache.count_notes(),
         sources=sources,
         offline=Presence(home).offline(),
         inbox=len(items),

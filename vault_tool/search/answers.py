@@ -46,10 +46,24 @@ def search(
         raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
 
     def answer(inquiry: Inquiry) -> list[Hit]:
-        matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
-        return [hit_for(home, inquiry, match) for match in (matches or inquiry.indexes())[:limit]]
+        return [hit_for(home, inquiry, match) for match in _best(inquiry, level, limit)]
 
     return inquire(home, cache, query, filters, answer)
+
+
+def best_paths(home: Home, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
+    """The paths of `search`'s hits, without the cost of their snippets."""
+
+    def answer(inquiry: Inquiry) -> list[str]:
+        run, best = inquiry.connection.execute, _best(inquiry, level, limit)
+        return [run("SELECT path FROM notes WHERE id = ?", (match.id,)).fetchall()[0][0] for match in best]
+
+    return inquire(home, cache, query, UNFILTERED, answer)
+
+
+def _best(inquiry: Inquiry, level: int | None, limit: int) -> list[Match]:
+    matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
+    return (matches or inquiry.indexes())[:limit]
 
 
 def checked_limit(home: Home, limit: int | None) -> int:

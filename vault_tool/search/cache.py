@@ -125,6 +125,11 @@ class Cache:
     def of_types(self, types: tuple[str, ...]) -> list[Entry]:
         return self._entries(f"type IN ({', '.join('?' * len(types))})", *types)
 
+    def count_notes(self) -> int:
+        """The owner's own notes: no pages, no collected material and nothing generated."""
+        sql = "SELECT count(*) FROM notes WHERE wiki_id = '' AND level = 1"
+        return self._rows(sql, make=lambda row: int(row[0]))[0]
+
     def versions(self, under: str = "") -> dict[str, str]:
         return dict(
             self._rows(f"SELECT path, version FROM notes WHERE {_UNDER}", *_bounds(under), make=tuple)

@@ -19,28 +19,32 @@ def agreement(ranked: list[tuple[float, str]], asked: Collection[str], average_l
     support = _shared_words(ranked[:_WITNESSES], asked) if len(ranked) >= _FEWEST_NOTES else {}
     if len(support) < _CLUES // 4:
         return [0.0] * len(ranked)
-    bags = [_bag(text) for _, text in ranked]
-    worths = {}
-    for word in sorted(support, key=support.__getitem__, reverse=True)[:_CONSIDERED]:
-        # Rarity among the candidates costs no look-up, and discounts what the whole topic shares.
-        worths[word] = support[word] * rarity(sum(word in bag for bag in bags), len(bags)) ** 2
+    considered = dict.fromkeys(sorted(support, key=support.__getitem__, reverse=True)[:_CONSIDERED])
+    bags, lengths = [], []
+    for _, text in ranked:
+        words = _opening(text)
+        bags.append(Counter(filter(considered.__contains__, words)))
+        lengths.append(len(words))
+    # Rarity among the candidates costs no look-up, and discounts what the whole topic shares.
+    holders = Counter(word for bag in bags for word in bag)
+    worths = {word: support[word] * rarity(holders[word], len(bags)) ** 2 for word in considered}
     clues = sorted(worths, key=worths.__getitem__, reverse=True)[:_CLUES]
     totals = []
-    for bag in bags:
-        damping = 0.5 + 0.7 * bag.total() / average_length
+    for bag, length in zip(bags, lengths, strict=True):
+        damping = 0.5 + 0.7 * length / average_length
         totals.append(sum(worths[word] * bag[word] / (bag[word] + damping) for word in clues if word in bag))
     most = max(totals)
     return [total / most for total in totals]
 
 
-def _bag(tokens: str) -> Counter[str]:
-    return Counter(tokens[:_CHARACTERS_READ].split())
+def _opening(tokens: str) -> list[str]:
+    return tokens[:_CHARACTERS_READ].split()
 
 
 def _shared_words(witnesses: list[tuple[float, str]], asked: Collection[str]) -> dict[str, float]:
     votes: dict[str, list[float]] = {}
     for score, text in witnesses:
-        bag = _bag(text)
+        bag = Counter(_opening(text))
         trust = (score / witnesses[0][0]) ** 2 / math.sqrt(bag.total() or 1)
         for word, count in bag.items():
             if len(word) > 1:  # One character names no topic.

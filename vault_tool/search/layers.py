@@ -5,7 +5,7 @@ import re
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
 _SECTION = re.compile(r" {0,3}##?[ \t]")
 _EVIDENCE = re.compile(r" {0,3}\[\^[0-9a-f]{6,}\]:")
-_FOOTNOTE = re.compile(r" ?\[\^[^\[\]\s]+\](?!:)")
+_FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
 _FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
 _MARKS = {
     "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
@@ -41,7 +41,10 @@ def has_evidence(text: str) -> bool:
 
 
 def without_footnotes(text: str) -> str:
-    return _FOOTNOTE.sub("", text) if "[^" in text else text
+    if "[^" not in text:
+        return text
+    *before, last = _FOOTNOTE.split(text)  # A pattern that starts with the optional space is slow to find.
+    return "".join(part.removesuffix(" ") for part in before) + last
 
 
 def without_marks(text: str) -> str:

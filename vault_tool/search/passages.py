@@ -21,19 +21,19 @@ class Passage(NamedTuple):
 
 
 def _worth(tokens: str, needles: dict[str, float]) -> float:
-    return sum(worth for needle, worth in needles.items() if needle in tokens)
+    return sum([worth for needle, worth in needles.items() if needle in tokens])
 
 
 def best_passage(
     lines: list[str], body_line: int, title: str, weighed: Weighed, budget: int, near: int = 0
 ) -> Passage:
     """`near` is the line to show when no words match, as for a note that was found by its meaning."""
-    needles = {term.needle: term.weight * rarity for term, rarity in weighed.rarity.items()}
+    needles = {term.core: term.weight * rarity for term, rarity in weighed.rarity.items()}
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)
     needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
     tokens = tokens_by_line(layers.searchable("\n".join(lines)))
-    worths = [_worth(line, needles) for line in tokens]
+    worths = [_worth(line, needles) if line else 0 for line in tokens]
     body = range(body_line - 1, len(lines))
     # A heading only announces its passage, so a line of text that matches as well comes first.
     best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)

@@ -43,6 +43,15 @@ class Term(NamedTuple):
         return f" {self.tokens}" if self.prefix else f" {self.tokens} "
 
     @property
+    def core(self) -> str:
+        """The needle without the spaces that it can spare, which is found several times faster.
+
+        A character of an unspaced script is never part of a longer token.
+        """
+        bare = is_unspaced(self.tokens[0]) and is_unspaced(self.tokens[-1])
+        return self.tokens if bare else self.needle
+
+    @property
     def expression(self) -> str:
         # Tokens hold no quotes, so a question can never become FTS5 syntax.
         return f'"{self.tokens}"' + ("*" if self.prefix else "")

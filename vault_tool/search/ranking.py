@@ -28,7 +28,8 @@ class Match(NamedTuple):
 
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     units = [term for term in weighed.rarity if term.unit]
-    scored = [(match, candidate) for candidate in candidates if (match := _match(weighed, units, candidate))]
+    cores = {term: term.core for term in weighed.rarity}
+    scored = [(match, c) for c in candidates if (match := _match(weighed, units, cores, c))]
     scored.sort(key=lambda pair: -pair[0].score)
     matches = [match for match, _ in scored]
     if not matches or matches[0].coverage > 0.99:
@@ -42,23 +43,24 @@ def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     return sorted(matches, key=lambda match: -match.score)
 
 
-def _match(weighed: Weighed, units: list[Term], candidate: Candidate) -> Match | None:
+def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidate: Candidate) -> Match | None:
     names, topics, body = candidate.names, candidate.topics, candidate.body
     if not all(any(term.needle in text for text in (names, topics, body)) for term in weighed.query.required):
         return None
     damping = K1 * (1 - B + B * body.count(" ") / weighed.average_length)
     score, covered, counts = 0.0, 0.0, {}
     for term, rarity in weighed.rarity.items():
-        needle = term.needle
-        counts[term] = _count(body, needle)
-        if count := NAMES * names.count(needle) + TOPICS * topics.count(needle) + counts[term]:
+        core = cores[term]
+        counts[term] = _count(body, core)
+        if count := NAMES * names.count(core) + TOPICS * topics.count(core) + counts[term]:
             score += term.weight * rarity * count * (K1 + 1) / (count + damping)
             covered += term.unit * term.weight * rarity
     if not score:
         return None
     coverage = covered / (weighed.unit_weight or 1)
     gaps = [
-        _gap(body, *sorted(pair, key=counts.__getitem__)) for pair in pairwise(t for t in units if counts[t])
+        _gap(body, *map(cores.__getitem__, sorted(pair, key=counts.__getitem__)))
+        for pair in pairwise(term for term in units if counts[term])
     ]
     closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(units) - 1, 1)
     bonus = FULLNESS / max(len(units), 2) * coverage + CLOSENESS * closeness
@@ -70,7 +72,7 @@ def _match(weighed: Weighed, units: list[Term], candidate: Candidate) -> Match |
 def _count(tokens: str, needle: str) -> int:
     count = tokens.count(needle)
     # A word said twice in a row shares a space with itself, which `count` does not allow for.
-    return count and count + tokens.count(needle + needle[1:])
+    return count + tokens.count(needle + needle[1:]) if count and needle[0] == " " else count
 
 
 def _naming(weighed: Weighed, units: list[Term], names: str) -> float:
@@ -84,15 +86,15 @@ def _naming(weighed: Weighed, units: list[Term], names: str) -> float:
     return max(worths, default=0.0) / (weighed.unit_weight or 1)
 
 
-def _gap(text: str, rarer: Term, other: Term) -> int:
-    """The least distance between two terms that both occur."""
-    needle, neighbour = rarer.needle, other.needle
-    least, at = len(text), -1
+def _gap(text: str, needle: str, neighbour: str) -> int:
+    """The least distance between the cores of two terms that both occur, the rarer one first."""
+    spared = (needle[0] != " ") + (neighbour[0] != " ")
+    least, at = len(text) + spared, -1
     for _ in range(_PLACES_TRIED):
-        if least <= 0 or (at := text.find(needle, at + 1)) < 0:
+        if least <= spared or (at := text.find(needle, at + 1)) < 0:
             break
         if (after := text.find(neighbour, at + 1)) >= 0:
             least = min(least, after - at - len(needle) + 1)
         if (before := text.rfind(neighbour, 0, at + 1)) >= 0:
             least = min(least, at - before - len(neighbour) + 1)
-    return max(least, 0)
+    return max(least - spared, 0)

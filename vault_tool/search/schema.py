@@ -38,7 +38,10 @@ CREATE INDEX links_by_key ON links (key);
 CREATE VIRTUAL TABLE words USING fts5 (
     names, topics, body, history, tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
 );
-INSERT INTO words (words, rank) VALUES ('automerge', 16)
+INSERT INTO words (words, rank) VALUES ('automerge', 16);
+-- Room for a whole batch of notes, which then makes one segment and not three.
+INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
+INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
 """
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 

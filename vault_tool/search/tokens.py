@@ -121,7 +121,7 @@ def tokens_of(text: str) -> str:
 
     The parts of identifiers come last, where they cannot break a phrase.
     """
-    tokens, aside = split_tokens(text)
+    tokens, aside = split_tokens(text) if text else ("", "")
     return f" {tokens}{aside} " if tokens else ""
 
 
@@ -136,7 +136,7 @@ def name_tokens(names: list[str]) -> str:
 
 
 def tokens_by_line(text: str) -> list[str]:
-    return [tokens_of(line) if line else "" for line in text.split("\n")]
+    return [tokens_of(line) for line in text.split("\n")]
 
 
 def name_key(name: str) -> str:

@@ -8,15 +8,16 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.storage.home import Home
-from vault_tool.storage.systems import POSIX
 from vault_tool.storage.projects import holds_vault
+from vault_tool.storage.systems import POSIX
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
+_NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
 
 
 def is_note(path: str) -> bool:
-    return path[-3:].lower() == ".md"
+    return path.endswith(_NOTE_ENDINGS)
 
 
 def stamp_of(path: str, status: os.stat_result | None = None) -> int:
@@ -70,7 +71,7 @@ def walk(home: Home) -> tuple[dict[str, int], list[str]]:
             path = folder + name
             try:
                 if entry.is_file(follow_symlinks=False):
-                    stamps[path] = stamp_of(path, entry.stat() if is_note(name) else None)
+                    stamps[path] = stamp_of(path, entry.stat() if name.endswith(_NOTE_ENDINGS) else None)
                 elif entry.is_dir(follow_symlinks=False) and _is_walked(home, path):
                     folders.append(f"{path}/")
             except UnicodeEncodeError:

@@ -64,7 +64,7 @@ def remove_golden(changes: ChangeSet, unwanted: Callable[[Golden], bool]) -> int
 
 
 def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
-    from vault_tool.search.answers import search
+    from vault_tool.search.answers import best_paths
 
     # Verification must give the same answer on every machine, with or without a model.
     home = cache.home._replace(settings={**cache.home.settings, "search.semantic": False})
@@ -74,8 +74,8 @@ def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
         if page is None or memory.is_retired(page.fields):
             trials.append(Trial(golden, "", ()))
         else:
-            hits = search(home, cache, golden.query, limit=TOP, level=max(page.level, 1))
-            trials.append(Trial(golden, page.path, tuple(hit.path for hit in hits)))
+            hits = best_paths(home, cache, golden.query, limit=TOP, level=max(page.level, 1))
+            trials.append(Trial(golden, page.path, tuple(hits)))
     return trials
 
 
