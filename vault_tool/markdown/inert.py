@@ -8,7 +8,8 @@ import re
 
 _UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
 _ACTIVE = re.compile(
-    rf"""(?P<entity> [{_UNPRINTABLE}] | \A\s | \s\Z )
+    rf"""(?![^\W_]) (?:                                # spares letters and digits all that follows
+      (?P<entity> [{_UNPRINTABLE}] | \A\s | \s\Z )
     | (?P<angle> <(?![ =\d]) | <(?=[^\s<>@]*+@) )
     | [\\`*\[\]|$]
     | (?<=\[)\^ | (?<!\S)\^(?=[A-Za-z0-9-]++\Z)        # footnote, block id
@@ -19,7 +20,7 @@ _ACTIVE = re.compile(
     | (?<=`)=                                          # inline query
     | &(?=\#?\w++;)
     | \A(?: >(?![=\d]) | [-+](?![^\s-]) | =(?==*+\Z) )   # what opens a block
-    """,
+    )""",
     re.X,
 )
 _NUMBERED = re.compile(r"\A(\d{1,9})([.)])(?= |\Z)")

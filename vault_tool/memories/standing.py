@@ -6,7 +6,6 @@ from datetime import date
 from vault_tool.memories.fields import SCORED_TYPES
 from vault_tool.model import memory
 from vault_tool.search.cache import Cache, Entry
-from vault_tool.search.notes import read_note
 from vault_tool.storage.home import Home
 
 
@@ -39,6 +38,8 @@ def standing_of(home: Home, page: Entry, today: date) -> Standing:
 
 
 def label_of(home: Home, page: Entry) -> str:
+    from vault_tool.search.notes import read_note  # `wiki up` imports this module on every run.
+
     text = (home.read(page.path) or b"").decode(errors="replace")
     return read_note(page.path, text, home.layout, frozenset()).label
 

@@ -3,7 +3,7 @@
 from datetime import date
 
 from vault_tool.inbox.pending import identified
-from vault_tool.memories.standing import is_evictable, living_memories
+from vault_tool.memories.standing import is_evictable
 from vault_tool.model import memory
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item
 from vault_tool.model.phrases import Phrase
@@ -29,9 +29,10 @@ def propose_evictions(run: Run) -> None:
             queue.withdraw(run.changes, item)
     today, closed = _today(run), run.rejected | {item.slot for item in run.waiting.values()}
     faded = {}
-    for known in living_memories(run.changes.cache):
-        page = run.changes.entry(known.path) if is_evictable(known, today) else None
-        if page and is_evictable(page, today) and not in_self_layer(run.home.layout, page.path):
+    for page in run.changes.entries(pages_only=True):
+        # It must have faded both before this run and after it.
+        known = run.changes.cache.entry(page.path) if page.level < 3 and is_evictable(page, today) else None
+        if known and is_evictable(known, today) and not in_self_layer(run.home.layout, page.path):
             item = _eviction(run, page)
             if item.slot not in closed:
                 faded[page.path] = item

@@ -22,6 +22,8 @@ def keep_subjects(
     looked: dict[str, Subject] = {}
     for _ in range(MOST_PASSES):
         names = entity_names(run)
+        if run.mentionable != names.keys():
+            run.mentionable = frozenset(names)
         context = context_of(run, names)
         again = _pass(run, changed, names, progress)
         looked.update((subject.id, subject) for subject in changed)

@@ -67,6 +67,7 @@ class Run:
         self.claims: defaultdict[str, list[Statement]] = defaultdict(list)  # Those that passed, by page id.
         self.failures = _last_failure(self.home)  # The subjects and items that made the last run fail.
         self.stirred: set[str] = set()  # Subjects with new claims.
+        self.mentionable: frozenset[str] = frozenset()  # The names that this pass seeks in prose.
         self.seeds = 0
         self.trusted: set[str] = set()  # Held subjects that the owner let through.
         self.created: set[str] = set()

@@ -60,7 +60,7 @@ def _mentions(
     prose = [f for f in files if f.prose and not (r := run.reader.reading(f)).releases and not r.error]
     found = []
     for file in sorted(prose, key=lambda file: (file.id.count("/"), file.id))[:MENTION_FILES]:
-        for finding in run.reader.mentions(file, names):
+        for finding in run.reader.mentions(file, run.mentionable):
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
                 found += _statements(run, subject, file, "", [finding])

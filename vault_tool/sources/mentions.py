@@ -31,6 +31,9 @@ _GENERIC = re.compile(
 )
 _CONTEXT = 60
 
+# Names in lower case and as spelled, by where their first word starts and by their length, longest first.
+_Shapes = dict[tuple[int, int], dict[str, str]]
+
 
 @cache
 def _common_words() -> frozenset[str]:
@@ -47,22 +50,24 @@ def _is_ordinary(name: str) -> bool:
 
 
 @lru_cache(maxsize=4)
-def _index(names: frozenset[str]) -> dict[str, list[tuple[str, int]]]:
+def _index(names: frozenset[str]) -> dict[str, _Shapes]:
     """The names by their first word, so that a text is passed over once however many there are."""
-    index: dict[str, list[tuple[str, int]]] = {}
+    index: dict[str, _Shapes] = {}
     for name in sorted(names, key=lambda name: (-len(name), name)):
         if len(name) > 1 and not name.isdigit() and (first := _PIECE.search(name)):
-            index.setdefault(first[0].lower(), []).append((name, first.start()))
+            shapes = index.setdefault(first[0].lower(), {})
+            shapes.setdefault((first.start(), len(name)), {}).setdefault(name.lower(), name)
     return index
 
 
 def _occurrences(prose: str, names: frozenset[str]) -> Iterator[tuple[str, int, int]]:
     index, reached = _index(names), 0
     for piece in _PIECE.finditer(prose):
-        for name, lead in index.get(piece[0].lower(), ()):
+        shapes = index.get(piece[0].lower())
+        for (lead, length), spellings in shapes.items() if shapes else ():
             start = piece.start() - lead
-            if start >= reached and prose[start : start + len(name)].lower() == name.lower():
-                reached = start + len(name)
+            if start >= reached and (name := spellings.get(prose[start : start + length].lower())):
+                reached = start + length
                 yield name, start, reached
 
 
@@ -116,8 +121,10 @@ def find_mentions(text: str, id: str, names: Collection[str]) -> list[Finding]:
     prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), shown)
     document, found = Document(text, id), set()
     for name, start, end in _occurrences(prose, frozenset(names)):
+        if name in found:
+            continue
         before = shown[max(start - 200, 0) : start].rpartition("\n")[2]
-        if name not in found and _is_a_mention(name, before, prose[start:end], shown[end : end + 200]):
+        if _is_a_mention(name, before, prose[start:end], shown[end : end + 200]):
             found.add(name)
             document.add("mentions", name, _quoted(text, prose, start, end))
     return document.findings

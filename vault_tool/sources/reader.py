@@ -2,7 +2,6 @@
 
 import os
 import stat
-from collections.abc import Collection
 from pathlib import Path
 
 from vault_tool.markdown.inert import unbroken
@@ -52,6 +51,7 @@ class SourceReader:
         self._contents: dict[str, bytes] = {}
         self._texts: dict[str, str] = {}
         self._readings: dict[SourceFile, Reading] = {}
+        self._mentions: dict[SourceFile, tuple[frozenset[str], list[Finding]]] = {}
         self._paths: dict[str, Path | None] = {}
 
     def _content(self, id: str, path: str) -> bytes:
@@ -88,14 +88,18 @@ class SourceReader:
                 self._readings[file] = Reading(error=_cause(error))
         return self._readings[file]
 
-    def mentions(self, file: SourceFile, names: Collection[str]) -> list[Finding]:
+    def mentions(self, file: SourceFile, names: frozenset[str]) -> list[Finding]:
         """The first mention of each name in a file's prose."""
         from vault_tool.sources.mentions import find_mentions
 
-        try:
-            return find_mentions(self._text(file.id, file.path), file.id, names) if file.prose else []
-        except (OSError, ValueError):
-            return []
+        sought, found = self._mentions.get(file, (None, []))
+        if sought is not names:  # Comparing a thousand names for each file would cost more than it saves.
+            try:
+                found = find_mentions(self._text(file.id, file.path), file.id, names) if file.prose else []
+            except (OSError, ValueError):
+                found = []
+            self._mentions[file] = names, found
+        return found
 
     def local_path(self, id: str) -> Path | None:
         """Where a file that may be read is on this machine, whether or not it exists."""

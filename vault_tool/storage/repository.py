@@ -179,7 +179,10 @@ class Repository:
         return message.strip().splitlines()[-1] in run_git(self.top, "log", "-1", "--format=%B", commit)
 
     def _fill(self, staged: Staged, base: str | None, env: Mapping[str, str]) -> None:
-        run_git(self.top, "read-tree", *(("--reset", base) if base else ("--empty",)), env=env)
+        # Mostly the index holds `base` already, which is quicker to see than to bring about.
+        compare = ("diff-index", "--cached", "--name-only", "--ignore-submodules=none")
+        if base is None or run_git(self.top, *compare, base, "--", env=env):
+            run_git(self.top, "read-tree", *(("--reset", base) if base else ("--empty",)), env=env)
         self._set_entries(staged, env)
 
     def _set_entries(self, staged: Staged, env: Mapping[str, str]) -> None:

@@ -54,6 +54,8 @@ class ChangeSet:
         self._staged: dict[str, bytes | None] = {}
         self._entries: dict[str, Entry] = {}
         self._lookup: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._listed: dict[tuple[bool, str], list[Entry]] = {}  # A run asks for the same pages many times.
+        self._taken: set[str] = set()  # Paths that `free_path` need not try again.
 
     def read(self, path: str) -> bytes | None:
         return self._staged[path] if path in self._staged else self.original(path)
@@ -110,6 +112,7 @@ class ChangeSet:
         self.original(path)
         self._staged[path] = None
         self._entries.pop(path, None)
+        self._taken.clear()
 
     def move(self, old: str, new: str) -> None:
         content = self.text(old)
@@ -127,6 +130,7 @@ class ChangeSet:
             yield
         except BaseException:
             self._staged, self._entries, self.moves, self.merged = state
+            self._taken.clear()
             raise
 
     def records(self, path: str) -> list[Record]:
@@ -165,12 +169,11 @@ class ChangeSet:
         suffixes = itertools.chain([file_stem(qualifier)] if qualifier else [], itertools.count(2))
         for name in itertools.chain([stem], (f"{stem} ({suffix})" for suffix in suffixes)):
             path = f"{folder}/{name}.md".removeprefix("/")
-            if (
-                not self.paths_for(link_key(path))
-                and not self.exists(path)
-                and not self.layout.is_index(path)
-            ):
+            if path in self._taken:
+                continue
+            if not (self.paths_for(link_key(path)) or self.exists(path) or self.layout.is_index(path)):
                 break
+            self._taken.add(path)
         return path
 
     def paths_for(self, key: str) -> list[str]:
@@ -181,10 +184,18 @@ class ChangeSet:
         return self._entries.get(path) if path in self._staged else self.cache.entry(path)
 
     def entries(self, *, pages_only: bool = False, under: str = "") -> list[Entry]:
+        folder, key = f"{under}/" if under else "", (pages_only, under)
+        if key not in self._listed:
+            everywhere = self._listed.get((pages_only, ""))
+            self._listed[key] = (
+                self.cache.entries(pages_only=pages_only, under=under)
+                if everywhere is None
+                else [entry for entry in everywhere if entry.path.startswith(folder)]
+            )
         return self._overlaid(
-            self.cache.entries(pages_only=pages_only, under=under),
+            self._listed[key],
             self._entries,
-            lambda e: e.path.startswith(f"{under}/" if under else "") and bool(e.wiki_id or not pages_only),
+            lambda entry: entry.path.startswith(folder) and bool(entry.wiki_id or not pages_only),
         )
 
     def with_id(self, wiki_id: str) -> list[Entry]:

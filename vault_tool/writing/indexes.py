@@ -43,10 +43,12 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
         pages = changes.entries(pages_only=True, under=f"{facts}/{category}")
         pages = [_summarised(changes, page) for page in pages if not memory.is_retired(page.fields)]
         path, title = changes.layout.index_for(category), TITLES[category].say(changes.lang)
-        if _filled(changes, path, title, _listing(changes, pages)) != changes.text(path, ""):
-            hidden = _ignored(changes, path, pages)
-            listing = _listing(changes, [page for page in pages if page.path not in hidden])
-            changes.put(path, _filled(changes, path, title, listing))
+        text = _filled(changes, path, title, _listing(changes, pages))
+        if text != changes.text(path, ""):
+            if hidden := _ignored(changes, path, pages):
+                listing = _listing(changes, [page for page in pages if page.path not in hidden])
+                text = _filled(changes, path, title, listing)
+            changes.put(path, text)
     if always:
         # It holds no counts, so that it does not change with every page and clash between clones.
         links = [f"- {wikilink(changes.layout.index_for(c), t.say(changes.lang))}" for c, t in TITLES.items()]
