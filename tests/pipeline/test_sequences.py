@@ -38,7 +38,7 @@ def change_source(site, pick):
             ("CHANGELOG.md", f"# Changelog\n\n## 1.{pick('12')}.0 - 2024-01-02\n\n## 1.0.0 - 2023-01-02\n"),
             (
                 f"docs/adr/000{pick('12')}-x.md",
-                f"# Use {pick(['cents', 'queues'])}\n\nStatus: {pick(['Accepted', 'Rejected'])}\n\n## Decision\n\nWe do it that way.\n",
+                f"# Use {pick(['cents', 'queues'])}\n\nStatus: {pick(['Accepted', 'Rejected'])}\n",
             ),
         ]
     )
