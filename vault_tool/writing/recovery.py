@@ -22,10 +22,14 @@ def recover(home: Home) -> list[str]:
     from vault_tool.model.errors import WikiError
     from vault_tool.storage.lock import Busy, vault_lock
 
-    try:
-        with vault_lock(home, patience=0):
-            return settle_journal(home)
-    except Busy:
-        return []
-    except (WikiError, OSError) as error:
-        return [f"An interrupted write is not cleared up yet. {error}"]
+    # A child that a killed writer was just starting holds the lock for a moment longer.
+    for _ in range(20):
+        try:
+            with vault_lock(home, patience=0.05):
+                return settle_journal(home)
+        except Busy:
+            if not (home.root / JOURNAL).exists():
+                break
+        except (WikiError, OSError) as error:
+            return [f"An interrupted write is not cleared up yet. {error}"]
+    return []
