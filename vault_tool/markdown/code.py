@@ -26,7 +26,7 @@ def without_code(body: str) -> str:
         prose = _SPAN.sub(_fill, prose) if "`" in prose else prose
         if (
             "`" not in prose
-            and "<!--" not in prose
+            and not ("<" in prose and "<!--" in prose)
             and not _may_be_math(prose)
             and not _may_be_indented(prose)
         ):
@@ -37,7 +37,7 @@ def without_code(body: str) -> str:
 @lru_cache(maxsize=1)  # Links and headings are asked of the same note in turn.
 def without_fences(body: str) -> str | None:
     """The body with its fenced code hidden; None unless every fence is closed and starts at the margin."""
-    if "```" not in body and "~~~" not in body:
+    if not _has_fence(body):
         return body
     text = f"\n{body}\n"
     parts = []
@@ -51,7 +51,12 @@ def without_fences(body: str) -> str | None:
         parts += [text[done : opening.start()], _hidden(text[opening.start() : end])]
         done = end
     prose = ("".join(parts) + text[done:])[1:-1]
-    return None if "```" in prose or "~~~" in prose else prose
+    return None if _has_fence(prose) else prose
+
+
+def _has_fence(text: str) -> bool:
+    # One character is found many times faster than three.
+    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
 
 
 def _fill(span: re.Match[str]) -> str:

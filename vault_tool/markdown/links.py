@@ -2,20 +2,18 @@
 
 import re
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import Literal, NamedTuple
 from urllib.parse import quote, unquote
 
 from vault_tool.markdown.code import without_code
 from vault_tool.markdown.header import body_start
 
-_LINK = re.compile(
-    r"""\\.
-    | \[(?: \[ (?P<wiki> [^\[\]\n]++ (?: \[ [^\[\]\n]*+ \] [^\[\]\n]*+ )*+ ) \]\]
+_LINK = r"""
+    \[(?: \[ (?P<wiki> [^\[\]\n]++ (?: \[ [^\[\]\n]*+ \] [^\[\]\n]*+ )*+ ) \]\]
       | (?P<label> (?: [^\[\]\\\n]++ | \\. | \n(?![ \t\r]*\n) | \[ [^\[\]\n]*+ \] )*+ ) \]\( [ \t]*+
         (?: < (?P<angled> [^<>\n]*+ ) > | (?P<bare> (?: [^\s()\\]++ | \\\S | \( [^\s()]*+ \) )*+ ) )
-        (?: [ \t]++ (?: "[^"\n]*+" | '[^'\n]*+' ) )? [ \t]*+ \) )""",
-    re.X,
-)
+        (?: [ \t]++ (?: "[^"\n]*+" | '[^'\n]*+' ) )? [ \t]*+ \) )"""
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
 _ESCAPED = re.compile(r"\\([!-/:-@\[-`{-~])")
 _LABEL = str.maketrans(
@@ -50,7 +48,7 @@ def _scan(text: str) -> Iterator[tuple[Link, int]]:
     body = body_start(text)
     prose = text[:body] + without_code(text[body:])
     line, counted = 1, 0
-    for found in _matches(prose, 0, len(prose)):
+    for found in _matches(_link_pattern("\\" in prose), prose, 0, len(prose)):
         start = found.start()
         line += text.count("\n", counted, start)
         counted = start
@@ -61,12 +59,18 @@ def _scan(text: str) -> Iterator[tuple[Link, int]]:
             yield Link(target, anchor, label, line, start - embed, found.end(), kind, embed), at
 
 
-def _matches(prose: str, start: int, end: int) -> Iterator[re.Match[str]]:
-    for found in _LINK.finditer(prose, start, end):
+@cache
+def _link_pattern(escapes: bool) -> re.Pattern[str]:
+    """With no escapes to pass over, the pattern starts with one character, which is quick to find."""
+    return re.compile(rf"\\. | {_LINK}" if escapes else _LINK, re.X)
+
+
+def _matches(link: re.Pattern[str], prose: str, start: int, end: int) -> Iterator[re.Match[str]]:
+    for found in link.finditer(prose, start, end):
         if found.lastgroup:
             yield found
             if "[" in (found["label"] or ""):  # A linked image holds a second link.
-                yield from _matches(prose, *found.span("label"))
+                yield from _matches(link, prose, *found.span("label"))
 
 
 _Parts = tuple[Literal["wiki", "markdown", "file"], str, str, str, int]

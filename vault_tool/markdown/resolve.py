@@ -3,6 +3,7 @@
 import posixpath
 import unicodedata
 from collections.abc import Iterable
+from functools import lru_cache
 
 
 def _fold(path: str) -> str:
@@ -14,6 +15,7 @@ def _nfc(text: str) -> str:
     return unicodedata.normalize("NFC", text)
 
 
+@lru_cache(maxsize=4096)
 def link_key(target_or_path: str) -> str:
     """The key that a link shares with every file it could mean."""
     return _fold(target_or_path.strip().rpartition("/")[2])

@@ -40,7 +40,7 @@ def labelled(text: str) -> Iterator[Span]:
     # İ is the one letter whose lower case is longer, which would shift the offsets.
     lowered = text.replace("İ", "I").lower()
     for rule, clue, rest in LABELS:
-        if clue not in lowered:
+        if clue[0] not in lowered or clue not in lowered:  # One character is much quicker to miss.
             continue
         reached = 0
         for found in pattern(clue + rest + _ASSIGNMENT).finditer(lowered):

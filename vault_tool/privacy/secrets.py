@@ -16,6 +16,7 @@ from vault_tool.privacy.patterns import Span, pattern
 FINGERPRINT_LENGTH = 6
 
 _WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isalnum()} | {0xFF0D: "-"}
+_WIDE_IN_UTF8 = re.compile(rb"\xef(?:\xbc[\x90-\x99\xa1-\xba]|\xbd[\x81-\x9a])")  # ０-９, Ａ-Ｚ and ａ-ｚ.
 _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
@@ -71,9 +72,9 @@ def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:
 
 def _as_read(text: str) -> tuple[str, list[int]]:
     """The text without Markdown escapes or full-width digits, and where characters were dropped from it."""
-    if not text.isascii() and pattern("[０-９Ａ-Ｚａ-ｚ]").search(text):
+    if not text.isascii() and _WIDE_IN_UTF8.search(text.encode(errors="replace")):
         text = text.translate(_WIDE)
-    if "\\" not in text and "&lt;" not in text:
+    if "\\" not in text and ("&" not in text or "&lt;" not in text):
         return text, []
     parts: list[str] = []
     dropped: list[int] = []

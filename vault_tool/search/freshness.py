@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.search.database import Unwritable, transaction
+from vault_tool.search.schema import LAST_INDEX
 from vault_tool.search.walk import walk
 from vault_tool.storage.home import Home
 
@@ -53,6 +54,7 @@ class Refresher:
                 changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
                 self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
             if not before.complete:
+                self._connection.execute(LAST_INDEX)
                 self._connection.execute("UPDATE state SET complete = 1 WHERE birth = ?", (before.birth,))
             if read_state(self._connection).birth == before.birth:  # Or another process emptied it meanwhile.
                 return warnings

@@ -15,6 +15,7 @@ from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
 
 MOST_BYTES = 10_000_000
+_JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 class Indexer:
@@ -89,7 +90,7 @@ class Indexer:
         entry = (
             *(path, version, note.title, note.wiki_id, note.type, note.status, note.area, level),
             *("\n".join(note.aliases), "\n".join(note.tags), note.summary),
-            *(json.dumps(note.fields, ensure_ascii=False), note.header_error, modified),
+            *(_JSON.encode(note.fields), note.header_error, modified),
         )
         names = {("name", name_key(name), file_id) for name in (note.title, note.stem, *note.aliases)}
         names |= {("tag", name_key(tag), file_id) for tag in note.tags}

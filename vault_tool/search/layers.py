@@ -41,7 +41,7 @@ def has_evidence(text: str) -> bool:
 
 
 def without_footnotes(text: str) -> str:
-    if "[^" not in text:
+    if "^" not in text:
         return text
     *before, last = _FOOTNOTE.split(text)  # A pattern that starts with the optional space is slow to find.
     return "".join(part.removesuffix(" ") for part in before) + last

@@ -53,7 +53,9 @@ class Note(NamedTuple):
 
 
 def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
-    text = redact(text.replace("\r\n" if "\n" in text else "\r", "\n"), allowed)
+    if "\r" in text:
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+    text = redact(text, allowed)
     header = read_header(text)
     fields = dict(header.fields)
     wiki_id = header.text("wiki_id")

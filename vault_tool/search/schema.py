@@ -34,7 +34,6 @@ CREATE TABLE links (
     id INTEGER, number INTEGER, key TEXT, target TEXT, anchor TEXT, line INTEGER, kind TEXT,
     PRIMARY KEY (id, number)
 ) WITHOUT ROWID;
-CREATE INDEX links_by_key ON links (key);
 CREATE VIRTUAL TABLE words USING fts5 (
     names, topics, body, history, tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
 );
@@ -43,6 +42,8 @@ INSERT INTO words (words, rank) VALUES ('automerge', 16);
 INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
 INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
 """
+# Made when the first reading ends: to sort all links once is quicker than to put each in its place.
+LAST_INDEX = "CREATE INDEX IF NOT EXISTS links_by_key ON links (key)"
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 
 _READERS = ("markdown/*.py", "privacy/*.py", "model/memory.py", "storage/layout.py")

@@ -92,9 +92,10 @@ class _Chunks(dict[bytes, str]):
     def _word(self, text: str) -> str:
         tokens: list[str] = []
         aside: list[str] = []
-        for word in _WORD.findall(text):
+        for word in [text] if text.isalpha() else _WORD.findall(text):
             tokens.append(self._stem(word))
-            if len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
+            plain = word.isalpha() and word[1:].islower()
+            if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
                 aside += map(self._stem, parts)
         return " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
 
