@@ -4,8 +4,6 @@ from dataclasses import dataclass
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
-from vault_tool.model.values import value_key
-
 # Who proposed a fact.
 EXTRACTOR, AGENT, OWNER = "extractor", "agent", "owner"
 
@@ -28,6 +26,8 @@ class FactKey(NamedTuple):
 
 @lru_cache(maxsize=4096)
 def fact_key(component: str, attribute: str, value: str) -> FactKey:
+    from vault_tool.model.values import value_key  # A run with no change compares no values.
+
     return FactKey(component, attribute, value_key(attribute, value))
 
 

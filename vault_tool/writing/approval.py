@@ -1,6 +1,5 @@
 """Who is asking for a change, and whether the owner has agreed to it."""
 
-import difflib
 import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
@@ -79,6 +78,8 @@ def _changed_lines(edit: Edit) -> tuple[object, ...]:
 
 
 def diff_of(path: str, edit: Edit) -> str:
+    import difflib
+
     old, new = ((content or b"").decode(errors="replace").splitlines() for content in edit)
     was, now = ("/dev/null" if content is None else path for content in edit)
     return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, was, now, lineterm=""))
