@@ -2,8 +2,9 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES ?= examples
+QMD ?= qmd
 
-.PHONY: demo test lint test-semantic docs
+.PHONY: demo test lint test-semantic docs bench bench-scale bench-retrieval
 
 $(VENV)/installed: pyproject.toml
 	$(PYTHON) -m venv $(VENV)
@@ -37,3 +38,18 @@ test-semantic: $(VENV)/installed-dev $(VENV)/installed-semantic
 
 docs: $(VENV)/installed-dev
 	$(BIN)/python tests/reference.py > docs/commands.md
+
+# The benchmarks' data is not part of the project: see docs/speed.md and docs/retrieval.md.
+needed = '$(or $($(1)),$(error Give $(1)=PATH, $(2)))'
+HELP_VAULT = $(call needed,ARCHIVE,a tar archive of the Obsidian help vault (see docs/speed.md))
+
+bench: $(VENV)/installed
+	$(BIN)/python benchmarks/speed.py $(HELP_VAULT) --qmd '$(QMD)' $(OPTIONS)
+
+bench-scale: $(VENV)/installed
+	$(BIN)/python benchmarks/scaling.py $(HELP_VAULT) $(OPTIONS)
+
+# With QMD= it scores wiki alone.
+bench-retrieval: $(VENV)/installed
+	$(BIN)/python benchmarks/retrieval.py $(call needed,SETS,a folder of judged sets (see docs/retrieval.md)) \
+		$(if $(QMD),--qmd '$(QMD)') $(OPTIONS)

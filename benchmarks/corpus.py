@@ -6,6 +6,7 @@ It is 40% English, 40% Chinese and 20% the archive's other languages. Each note 
 """
 
 import argparse
+import re
 import tarfile
 from collections import Counter
 from pathlib import Path, PurePosixPath
@@ -30,7 +31,12 @@ def originals(archive: Path) -> dict[str, list[tuple[PurePosixPath, bytes]]]:
     return groups
 
 
-def build(archive: Path, folder: Path, notes: int) -> list[Path]:
+def as_page(content: bytes, number: int, title: str) -> bytes:
+    header = f'---\nwiki_id: concept-{number}\ntitle: "{title}"\ntype: concept\n---\n'
+    return header.encode() + re.sub(rb"(?s)\A---\r?\n.*?\n---\r?\n", b"", content)
+
+
+def build(archive: Path, folder: Path, notes: int, *, pages: bool = False) -> list[Path]:
     """Write the notes, the same ones every time, and return their paths. The folder is not yet a vault."""
     groups, taken, written = originals(archive), Counter[str](), []
     for number in range(notes):
@@ -40,6 +46,7 @@ def build(archive: Path, folder: Path, notes: int) -> list[Path]:
         original, content = groups[group][index]
         path = folder / original.with_stem(f"{original.stem} {copy}" if copy else original.stem)
         path.parent.mkdir(parents=True, exist_ok=True)
+        content = as_page(content, number, path.stem) if pages else content
         path.write_bytes(content + f"\n\nCopy marker n{number:06d}.\n".encode())
         written.append(path)
     return written
@@ -50,6 +57,7 @@ if __name__ == "__main__":
     parser.add_argument("archive", type=Path)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--notes", type=int, default=10_000)
+    parser.add_argument("--pages", action="store_true", help="give each note the header of a page")
     arguments = parser.parse_args()
-    paths = build(arguments.archive, arguments.folder, arguments.notes)
+    paths = build(arguments.archive, arguments.folder, arguments.notes, pages=arguments.pages)
     print(f"{len(paths):,} notes, {sum(path.stat().st_size for path in paths) / 1e6:.1f} MB")

@@ -16,6 +16,8 @@ from collections.abc import Callable, Collection, Sequence
 from pathlib import Path
 from typing import Any
 
+from peer import find_qmd
+
 from vault_tool.search.answers import search
 from vault_tool.search.cache import Cache
 from vault_tool.storage.home import open_home
@@ -86,7 +88,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", type=Path)
     parser.add_argument("--semantic", action="store_true", help="also score with the semantic extra")
-    parser.add_argument("--qmd", metavar="PROGRAM", help="also score qmd's keyword search")
+    parser.add_argument("--qmd", type=find_qmd, metavar="PROGRAM", help="also score qmd's keyword search")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="keep the vaults, and their vectors, here"
     )

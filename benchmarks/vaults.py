@@ -1,0 +1,94 @@
+"""Vaults to measure, and the commands to measure on them. Each command checks that it did its work."""
+
+import json
+import os
+import shutil
+import sys
+import time
+from pathlib import Path
+
+from timing import SETTLING, Cost, Shell
+
+HERE = Path(__file__).parent
+EXAMPLES = HERE.parent / "examples"
+ENGLISH = "how do I sync my notes between devices"
+CHINESE = "怎样在不同的设备之间同步我的笔记和插件设置文件呢"
+
+
+def write_notes(shell: Shell, archive: Path, folder: Path, notes: int, *options: str) -> None:
+    shell.run(sys.executable, HERE / "corpus.py", archive, folder, "--notes", str(notes), *options)
+
+
+def warm(folder: Path) -> None:
+    """Bring the notes into the system's disk cache."""
+    for place, _, names in os.walk(folder):
+        for name in names:
+            Path(place, name).read_bytes()
+
+
+def write_projects(folder: Path, projects: int) -> None:
+    """The examples, then copies of them under new names. Each copy mentions the project before it."""
+    shutil.copytree(EXAMPLES, folder)
+    examples = sorted(path.name for path in EXAMPLES.iterdir())
+    name = examples[0]
+    for number in range(len(examples), projects):
+        example = examples[number % len(examples)]
+        earlier, name = name, f"{example}-{number:04d}"
+        readme = shutil.copytree(EXAMPLES / example, folder / name) / "README.md"
+        readme.write_bytes(readme.read_bytes() + f"\nIt works with `{earlier}`.\n".encode())
+
+
+class Vault:
+    """A new vault in `folder`, and beside it a source folder of projects."""
+
+    def __init__(self, shell: Shell, folder: Path, projects: int = 0) -> None:
+        self.root, self._shell, self._sources = folder / "vault", shell, folder / "sources"
+        self._edits = 0
+        write_projects(self._sources, projects)
+        self._program = Path(sys.executable).with_name("wiki")
+        shell.run(self._program, "init", self.root, "--source", self._sources)
+        time.sleep(SETTLING)
+
+    def add_notes(self, archive: Path, notes: int, *, pages: bool = False) -> None:
+        if pages:
+            write_notes(self._shell, archive, self.root / "facts/knowledge", notes, "--pages")
+        else:
+            write_notes(self._shell, archive, self.root, notes)
+        self._git("add", "-A")
+        self._git("commit", "-q", "-m", "Add notes")
+
+    def wiki(self, *arguments: str) -> Cost:
+        return self._shell.run(self._program, "--vault", self.root, *arguments)
+
+    def reindex(self) -> Cost:
+        (self.root / ".wiki/cache.sqlite").unlink(missing_ok=True)
+        warm(self.root)
+        return self.wiki("reindex")
+
+    def up(self, *options: str, commits: bool = False) -> Cost:
+        before = self._git("rev-parse", "HEAD")
+        cost = self.wiki("up", *options)
+        if (self._git("rev-parse", "HEAD") != before) != commits:
+            raise SystemExit(f"`wiki up` made {'no' if commits else 'a'} commit:\n{cost.output}")
+        return cost
+
+    def up_after_edit(self) -> Cost:
+        """A manifest gives a new version: its fact is replaced, and the old one moves to History."""
+        self._edits += 1
+        manifest = self._sources / "storefront/package.json"
+        fields = {**json.loads(manifest.read_bytes()), "version": f"9.{self._edits}.0"}
+        manifest.write_text(json.dumps(fields, indent=2))
+        return self.up(commits=True)
+
+    def append(self) -> Cost:
+        self._edits += 1
+        return self.wiki("page", "append", "orders", f"Remark {self._edits}.", "--yes")
+
+    def search(self, query: str) -> Cost:
+        cost = self.wiki("search", "--json", "--limit", "10", query)
+        if not json.loads(cost.output)["hits"]:
+            raise SystemExit(f"`wiki search` found nothing for {query}")
+        return cost
+
+    def _git(self, *arguments: str) -> str:
+        return self._shell.run("git", "-C", self.root, *arguments).output
