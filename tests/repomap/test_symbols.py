@@ -89,3 +89,7 @@ def test_a_large_repository_takes_few_pages_and_loses_no_module(shape):
     groups = group_modules(sorted(modules))
     assert 1 < len({group.key for group in groups}) == len(groups) <= MOST_PAGES
     assert sorted(module for group in groups for module in group.modules) == sorted(modules)
+
+
+def test_an_extension_in_capitals_is_the_same_language():
+    assert language_of("CART.PY").title == "Python"

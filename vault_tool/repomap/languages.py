@@ -71,4 +71,4 @@ _BY_SUFFIX = {
 
 def language_of(path: str) -> Language | None:
     _, dot, suffix = path.rpartition(".")
-    return _BY_SUFFIX.get(suffix) if dot and not path.endswith(".min.js") else None
+    return _BY_SUFFIX.get(suffix.lower()) if dot and not path.endswith(".min.js") else None
