@@ -24,12 +24,14 @@ def merged(text):
         ),
         (
             '\ufeff{\r\n\t"url": "http://x/*", // 备注\r\n\t"deny": [\r\n\t\t"a", // mine\r\n\t]\r\n}',
-            '\ufeff{\r\n\t"url": "http://x/*", // 备注\r\n\t"deny": [\r\n\t\t"a", // mine\r\n\t\t"b",\r\n\t],\r\n'
+            '\ufeff{\r\n\t"url": "http://x/*", // 备注\r\n'
+            '\t"deny": [\r\n\t\t"a", // mine\r\n\t\t"b",\r\n\t],\r\n'
             '\t"servers": {\r\n\t\t"wiki": {\r\n\t\t\t"on": true\r\n\t\t}\r\n\t}\r\n}',
         ),
         (
             '{\n    "deny": ["a", "b"],\n    "servers": {} /* none */\n}\n',
-            '{\n    "deny": ["a", "b"],\n    "servers": {\n        "wiki": {\n            "on": true\n        }\n'
+            '{\n    "deny": ["a", "b"],\n    "servers": {\n'
+            '        "wiki": {\n            "on": true\n        }\n'
             "    } /* none */\n}\n",
         ),
         ('{"servers": {"wiki": null}, "deny": ["b", "a"]}',) * 2,

@@ -5,6 +5,7 @@ import re
 import shlex
 import subprocess
 import sys
+from itertools import pairwise
 from pathlib import Path
 
 import click
@@ -34,7 +35,7 @@ def flags_of(line):
     _, extra, _ = command.make_parser(click.Context(command)).parse_args(list(words))
     assert not extra, line
     options = {flag: option for option in command.params for flag in option.opts}
-    for flag, value in zip(words, words[1:], strict=False):
+    for flag, value in pairwise(words):
         if flag.startswith("--") and isinstance(options[flag].type, click.Choice):
             options[flag].type.convert(value, None, None)
     return set(options)

@@ -91,7 +91,7 @@ def _confirmed_instructions(changes: ChangeSet, page: Entry) -> str:
     if doubtful or page.level not in (1, 2) or page.status == "provisional" or memory.is_retired(page.fields):
         raise Refused(
             f"{page.path} is not a confirmed page, so no skill is made from it.",
-            hint="A page is confirmed when the owner wrote or reviewed it, and it is current.",
+            hint="It must be the owner's or reviewed (`wiki review`), and hold nothing stale or disputed.",
         )
     instructions = drafting.instructions_in(text)
     if all(line.startswith("#") for line in instructions.splitlines() if line.strip()):
