@@ -38,7 +38,7 @@ def _place(number: int, count: int) -> tuple[float, float]:
     right = math.ceil(count / 2)
     side, row, rows = (1, number, right) if number < right else (-1, count - 1 - number, count - right)
     height = (2 * row + 1) / rows - 1
-    across = 100 * math.sqrt(1 - height**2)
+    across = 93 * math.sqrt(1 - height**2)
     return round(WIDTH / 2 + side * across, 1), round(HEIGHT / 2 - 6 + height * HEIGHT / 2, 1)
 
 

@@ -125,7 +125,7 @@ _WORDS = {
     "key_move": ("move", "移动"),
     "key_choose": ("choose", "选择"),
     "key_group": ("group", "整组"),
-    "red": ("Your own words", "你的原话"),
+    "red": ("self layer", "自我层"),
     "red_review": ("Review the diff…", "查看改动…"),
     "red_alone": ("A red item is approved on its own, after its diff.", "红色条目须看过改动后单独批准。"),
     "confirm": ("Approve exactly this change?", "确认批准这项改动？"),

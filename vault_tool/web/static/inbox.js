@@ -17,7 +17,7 @@ function chooseAll(root, choice) {
 
 function count() {
   const chosen = all("[type=radio]:checked", form).filter((input) => input.value).length;
-  one("#apply output").value = chosen ? `(${chosen})` : "";
+  one("#apply span").textContent = chosen ? `(${chosen})` : "";
   one("#apply").disabled = !chosen;
 }
 
@@ -32,7 +32,7 @@ function onKey(event) {
   const at = items.indexOf(item);
   if (event.isComposing) return;
   if (isCommand(event) && event.key === "Enter") return one("#apply").click();
-  if (item && event.target.matches("input") && ["Enter", "Escape"].includes(event.key)) {
+  if (item && event.target.matches("input, textarea") && ["Enter", "Escape"].includes(event.key)) {
     event.preventDefault(); // Enter in a remark must not apply everything.
     return moveTo(item);
   }

@@ -30,14 +30,13 @@ function toggle(twist) {
   unfold(twist, !isOpen(twist));
 }
 
-let served = null;
 async function reload() {
   const fresh = document.createElement("ul");
   fresh.append(await part(tree.dataset.url));
-  if (fresh.innerHTML === served || !one("li", fresh)) return;
-  served = fresh.innerHTML;
   await reopen(fresh);
-  tree.replaceChildren(...fresh.children);
+  // Rows that are replaced for nothing would swallow the click that brought the window forward.
+  const paths = (list) => all("li[data-path]", list).map((item) => pathOf(item) + one("a", item).title);
+  if (one("li", fresh) && `${paths(fresh)}` !== `${paths(tree)}`) tree.replaceChildren(...fresh.children);
 }
 
 tree.addEventListener("click", async (event) => {
@@ -57,7 +56,6 @@ tree.addEventListener("click", async (event) => {
 
 one("#sort").addEventListener("change", ({ target }) => (remember("sort", target.value), reload()));
 addEventListener("blur", () => addEventListener("focus", reload, { once: true })); // Back from an editor.
-served = tree.innerHTML;
 reopen(tree).then(() => one("[aria-current]", tree)?.scrollIntoView({ block: "nearest" }));
 
 let filtering = Promise.resolve();

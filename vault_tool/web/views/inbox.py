@@ -76,10 +76,8 @@ def _corrections(item: Item) -> dict[int, str]:
     corrections = {}
     for number, entry in enumerate(item.entries, 1):
         typed = request.form.get(f"value-{item.id}-{number}")
-        # A text box drops line breaks, which is no correction.
-        shown = visit().redact(entry.statement.value).replace("\r", "").replace("\n", "")
-        if typed is not None and typed.split() != shown.split():
-            corrections[number] = typed.strip()
+        if typed is not None and typed.split() != visit().redact(entry.statement.value).split():
+            corrections[number] = " ".join(typed.split())
     return corrections
 
 
