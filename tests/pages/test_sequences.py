@@ -23,6 +23,7 @@ class Vault(RuleBasedStateMachine):
         self.site, self.landed, self.count = Site.make(folder), landed, 0
         self.lines = set()  # Every line written by hand.
         self.buried = set()  # Those of them that a delete or a revert was asked to take out.
+        self.deleted = set()  # Those that were deleted and restored at once.
         self.site.source("orders/README.md", "# Orders\n\nDatabase: PostgreSQL 1\n")
         self.site.up("--yes")
         self.site.write("notes/Tea.md", f"{self.line()} [[orders]]\n")
@@ -79,11 +80,14 @@ class Vault(RuleBasedStateMachine):
         own = set(re.findall(r"hand-\d+\.", self.site.read(path)))
         self.run("page", command[0], path, *command[1:])
         if restore and command[0] == "delete":
+            self.deleted |= own
             self.run("page", "restore", path)
         else:
-            gone = (standing - self.standing()) & own
-            assert all(self.site.git("log", "--oneline", f"-S{line}") for line in gone)
-            self.buried |= gone
+            self.bury((standing - self.standing()) & own)
+
+    def bury(self, lines):
+        assert all(self.site.git("log", "--oneline", f"-S{line}") for line in lines)
+        self.buried |= lines
 
     @rule(version=st.integers(1, 3))
     def up(self, version):
@@ -93,6 +97,8 @@ class Vault(RuleBasedStateMachine):
     @rule(command=st.sampled_from(["undo", "undo", "save"]))
     def undo_or_save(self, command):
         self.run(command)
+        if self.site.git("log", "-1", "--format=%s").startswith("Undo “Restore"):  # It is deleted again.
+            self.bury(self.deleted - self.standing())
 
     @rule(page=picks, other=picks)
     def edit_by_hand(self, page, other):
