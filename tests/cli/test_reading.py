@@ -94,3 +94,22 @@ def test_completion_offers_commands():
     }
     offered = subprocess.run([sys.executable, "-m", "vault_tool"], env=asked, capture_output=True, text=True)
     assert offered.stdout.split() == ["plain,relocate", "plain,remove"]
+
+
+@pytest.mark.parametrize("question", ["which database does orders use", "orders 用什么数据库"])
+def test_a_question_that_names_a_project_finds_its_fact(orders, question):
+    orders.source(
+        "stock/README.md", "# Stock\n\n同步仓库的库存数据。\n\nDatabase: MySQL\n\nIt uses `orders`.\n"
+    )
+    orders.up("--yes")
+    first, *others = orders.ok("search", question)["hits"]
+    assert first["title"] == "orders" and "PostgreSQL" in first["snippet"]
+    assert {hit["label"] for hit in others} == {"[verified]"}
+
+
+def test_a_projects_list_of_decisions_does_not_hide_them(orders):
+    orders.source("orders/docs/adr/0001-cents.md", "# Store money as cents\n\nStatus: Accepted\n")
+    orders.up("--yes")
+    assert "Store money as cents" in [
+        hit["title"] for hit in orders.ok("search", "why store money as cents")["hits"]
+    ]

@@ -9,6 +9,7 @@ from pathlib import Path
 from vault_tool.markdown.inert import inert
 from vault_tool.markdown.names import file_stem
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.facts import EXTRACTOR
 from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Channel
 from vault_tool.pages.creating import create_page
@@ -82,7 +83,8 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
     if not changes.with_id(wiki_id := source_page_id(name)) and name not in records:
         path = changes.free_path(changes.layout.folder_for("source"), wiki_id)
         body = _ABOUT.say(changes.lang, name=inert(name))
-        create_page(changes, wiki_id, "source", _TITLE.say(changes.lang, name=name), body=body, path=path)
+        title = _TITLE.say(changes.lang, name=name)
+        create_page(changes, wiki_id, "source", title, body=body, fields={"by": EXTRACTOR}, path=path)
     return name
 
 

@@ -101,7 +101,8 @@ def label(
     """
     if status_of(fields) == "stale":
         return STALE
-    if is_reviewed(fields) or (evidenced and "inferred" not in marks):
-        return VERIFIED
     writer = _word(fields, "by")
+    # An extractor's page, such as a technology's, follows from checked facts on other pages.
+    if is_reviewed(fields) or ((evidenced or writer == "extractor") and "inferred" not in marks):
+        return VERIFIED
     return USER_STATED if writer == "owner" or (owners and writer != "agent") else INFERRED

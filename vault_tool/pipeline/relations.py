@@ -6,7 +6,7 @@ from dataclasses import replace
 from vault_tool.markdown.facts import Cell, value_of
 from vault_tool.markdown.inert import inert
 from vault_tool.markdown.links import wikilink
-from vault_tool.model.facts import Statement
+from vault_tool.model.facts import AGENT, EXTRACTOR, Statement
 from vault_tool.model.items import Entry, Item
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.creating import create_page, suggested_path
@@ -70,7 +70,7 @@ class Relations:
                 run.landed.update(new)
             statements = [s for number, s in enumerate(statements, 1) if number not in decision.corrections]
         if statements and not target.path:
-            target = self._create(subject, target, statements[0])
+            target = self._create(subject, target, dossier.live[statements[0].key])
         elif statements and not known:
             summary = wording.LINK.say(run.lang, entity=subject.title, title=target.title)
             run.did(Verdict.LINK, Zone.YELLOW, subject.title, dossier.path, summary)
@@ -93,16 +93,17 @@ class Relations:
             entries=tuple(map(Entry, statements)),
         )
 
-    def _create(self, subject: Subject, target: Target, statement: Statement) -> Target:
+    def _create(self, subject: Subject, target: Target, cell: Cell) -> Target:
         run = self._run
-        wanted = wanted_by(statement.attribute, statement.value) or Wanted("", "", (0, 0))
+        wanted = wanted_by(cell.row.attribute, cell.value) or Wanted("", "", (0, 0))
         about = wanted.about[run.lang == "zh"]
-        path = create_page(
-            run.changes, target.id, target.type, target.title, body=about and f"{inert(about)}\n"
+        body, fields = (
+            about and f"{inert(about)}\n",
+            {"by": AGENT if Mark.INFERRED in cell.marks else EXTRACTOR},
         )
-        put_shard(
-            run.changes, target.id, Shard()
-        )  # So that the page is not made again if the owner deletes it.
+        path = create_page(run.changes, target.id, target.type, target.title, body=body, fields=fields)
+        # The shard keeps the page from being made again if the owner deletes it.
+        put_shard(run.changes, target.id, Shard())
         run.created.add(target.id)
         run.responsible[path] = subject.top.id
         summary = wording.COMPANION.say(run.lang, entity=subject.title, title=target.title)

@@ -56,6 +56,7 @@ class Candidate(NamedTuple):
     names: str
     topics: str
     body: str
+    type: str  # Empty for a note.
 
 
 class Weighed(NamedTuple):
@@ -129,5 +130,6 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
 
 def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: bool) -> list[Candidate]:
     body = "body || history" if history else "body"
-    sql = f"SELECT rowid, names, topics, {body} FROM words WHERE rowid = ?"
+    kind = "(SELECT iif(wiki_id = '', '', type) FROM notes WHERE id = words.rowid)"
+    sql = f"SELECT rowid, names, topics, {body}, {kind} FROM words WHERE rowid = ?"
     return [Candidate(*row) for note_id in dict.fromkeys(ids) for row in connection.execute(sql, (note_id,))]

@@ -7,6 +7,8 @@ _SECTION = re.compile(r" {0,3}##?[ \t]")
 _EVIDENCE = re.compile(r" {0,3}\[\^[0-9a-f]{6,}\]:")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
 _FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
+_ATTRIBUTE = re.compile(r"^(?:- )?([\w-]{1,40})::", re.MULTILINE)
+_DEEPER = re.compile(r"^- \[\[[^\[\]/\n]++/(?:decisions|timeline)/[^\[\]\n]++\]\]$", re.MULTILINE)
 _MARKS = {
     "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
     "[inferred]": "inferred", "[推断]": "inferred",
@@ -55,4 +57,15 @@ def without_marks(text: str) -> str:
 
 def searchable(text: str) -> str:
     """Without the folders in wikilinks, which would make every page match `facts` and `technologies`."""
-    return _FOLDERS.sub("[[", without_footnotes(text))
+    # A project only lists its decisions. Were their titles its own words, search would stop short of them.
+    text = _DEEPER.sub("", text) if "/decisions/" in text or "/timeline/" in text else text
+    text = _FOLDERS.sub("[[", without_footnotes(text))
+    return _ATTRIBUTE.sub(_in_both_languages, text) if "::" in text else text
+
+
+def _in_both_languages(fact: re.Match[str]) -> str:
+    """A fact is found by its attribute's name in either language."""
+    from vault_tool.model.attributes import known, label
+
+    names = [fact[1], label(fact[1], "en"), label(fact[1], "zh")] if known(fact[1]) else [fact[1]]
+    return f"{' '.join(dict.fromkeys(names))}::"

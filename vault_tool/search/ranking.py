@@ -3,6 +3,7 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed
 from vault_tool.search.feedback import agreement
 from vault_tool.search.query import Term
@@ -13,6 +14,7 @@ K1, B = 1.2, 0.5
 FULLNESS = 8.0  # Divided among the words: each of two keywords is needed, each word of a question is not.
 CLOSENESS = 0.2
 OWN_NAME = 1.0
+ENTITY_NAME = 3.0
 AGREEMENT = 0.7
 
 _NEAR = 30  # Characters of indexed text, about five words, at which closeness has halved.
@@ -64,9 +66,10 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
     ]
     closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(units) - 1, 1)
     bonus = FULLNESS / max(len(units), 2) * coverage + CLOSENESS * closeness
-    return Match(
-        candidate.id, score * (1 + bonus) * (1 + OWN_NAME * _naming(weighed, units, names)), coverage
-    )
+    naming = _naming(weighed, units, names)
+    # Every page that links to an entity repeats its name, so rarity understates what naming it means.
+    weight = ENTITY_NAME if naming and candidate.type in ENTITY_TYPES else OWN_NAME * naming
+    return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
 
 
 def _count(tokens: str, needle: str) -> int:

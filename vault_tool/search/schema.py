@@ -46,7 +46,7 @@ INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
 LAST_INDEX = "CREATE INDEX IF NOT EXISTS links_by_key ON links (key)"
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 
-_READERS = ("markdown/*.py", "privacy/*.py", "model/memory.py", "storage/layout.py")
+_READERS = ("markdown/*.py", "privacy/*.py", "model/attributes.py", "model/memory.py", "storage/layout.py")
 _OWN_READERS = ("hanzi", "indexer", "layers", "notes", "schema", "tokens", "walk")
 
 
