@@ -38,6 +38,8 @@ def test_links_and_obsidians_syntax(site, visitor):
         "要==趁热==喝": "<mark>趁热</mark>",
         "---\n\nProse.\n\n---": "Prose.",
         "a[^n]\n\n[^n]: Note.": 'id="n-n"',
+        ">" * 5000: "<pre>&gt;&gt;",
+        "---\rtags: x\r---\r# a \r\rText.": "<p>Text.</p>",
         "[x](javascript:alert(1))": '<a rel="noopener noreferrer">x</a>',
         '<div id="tree" class="notice" style="top:0"><form><button>x': '<div id="n-tree" class="">x',
     }.items():

@@ -32,7 +32,7 @@ def test_mixed_line_ends_and_a_long_note_survive(site, visitor):
 
 
 @pytest.mark.parametrize(
-    ("content", "why"), [(f"Hi.\nkey {fake_token()}\n".encode(), "line 2"), ("绿茶".encode("gbk"), "a.md")]
+    ("content", "why"), [(f"Hi.\nkey {fake_token()}\n".encode(), "line 2"), ("绿茶".encode("gbk"), "UTF-8")]
 )
 def test_what_cannot_be_shown_whole_is_not_saved_over(site, visitor, content, why):
     file, owner = site.write("a.md", content), visitor(site)

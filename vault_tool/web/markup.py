@@ -16,7 +16,7 @@ from vault_tool.markdown.links import Link, find_links
 from vault_tool.search.cache import Cache
 from vault_tool.search.walk import is_note
 from vault_tool.web.factlines import FactLines
-from vault_tool.web.sanitising import anchor_of, sanitise
+from vault_tool.web.sanitising import anchor_of, is_too_deep, sanitise
 
 IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".bmp", ".svg")
 _OPTIONS = (
@@ -49,13 +49,16 @@ _TOUCHES = (
 
 def render_note(cache: Cache, path: str, text: str, *, title: str = "", facts: bool = False) -> Markup:
     """`text` is redacted. A first heading that only repeats `title` is left out."""
-    text = text.replace("\r\n", "\n")
+    text = re.sub(r"\r\n?", "\n", text)
     body = FactLines(path, text, cache.home.lang).body() if facts else text[body_start(text) :]
     body = f"\n{body}\n"  # So that a rule at the top is not taken for a header.
-    if title and body.lstrip("\n").startswith(f"# {title}\n"):
-        body = "\n" + body.lstrip("\n").partition("\n")[2]
+    first, _, rest = body.lstrip().partition("\n")
+    if title and first.rstrip() == f"# {title}":
+        body = f"\n{rest}"
     links = _Links(cache, path)
     page = pyromark.html(_highlights(links.expand(body)), options=_OPTIONS)
+    if is_too_deep(page):
+        return Markup("<pre>{}</pre>").format(text)
     for pattern, replacement in _TOUCHES:
         page = pattern.sub(replacement, page)
     return sanitise(_HEADING.sub(_with_anchor, page), links.address, links.image)

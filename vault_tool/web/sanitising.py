@@ -1,6 +1,7 @@
 """The last step for any HTML that came from a note."""
 
 import re
+from collections import Counter
 from collections.abc import Callable
 
 import nh3
@@ -23,6 +24,20 @@ _CLASSES = {
     "blockquote": {"callout"},
     "div": {"footnote-definition"},
 }
+_DEEPEST = 1000
+_PAIRED_TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input)\b)([a-z][^\s/<>]*+)")
+
+
+def is_too_deep(html: str) -> bool:
+    """An HTML parser's time grows with the square of the nesting."""
+    unclosed, depth = Counter[str](), 0
+    for closing, tag in _PAIRED_TAG.findall(html.lower()):
+        step = -bool(unclosed[tag]) if closing else 1
+        unclosed[tag] += step
+        depth += step
+        if depth > _DEEPEST:
+            return True
+    return False
 
 
 def anchor_of(name: str) -> str:

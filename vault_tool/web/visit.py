@@ -82,7 +82,8 @@ class Visit:
         self.cache.refresh([path])
         if entry := self.cache.entry(path):
             return entry
-        raise NotFound(self.say("no_page", path=path))
+        unread = (warning for warning in self.cache.warnings if warning.startswith(f"{path} is not searched"))
+        raise NotFound(next(unread, self.say("no_page", path=path)))
 
     @cached_property
     def allowed(self) -> frozenset[str]:

@@ -108,9 +108,8 @@ def _is_changeable(path: str) -> bool:
 def folder(path: str) -> str:
     here = visit()
     crumbs = [(above, None) for above in ancestors(here.tree, path)]
-    nodes = here.tree.children(path, "title")
-    if not nodes:  # Collected material and the books are not in the tree.
-        nodes = here.cache.entries(under=path)  # type: ignore[assignment]
+    # Collected material and the books are not in the tree.
+    nodes = here.tree.children(path, "title") or here.cache.entries(under=path)
     return render_template("folder.html", current=path, crumbs=crumbs, nodes=nodes)
 
 
