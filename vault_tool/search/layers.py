@@ -23,9 +23,10 @@ def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
         opening = line.lstrip()[:3]
         if fence or opening in ("```", "~~~"):
             fence = "" if opening == fence else fence or opening
-        elif _SECTION.match(line):
+        elif "#" in opening and _SECTION.match(line):
             in_history = bool(_HISTORY.match(line))
-        in_evidence = bool(_EVIDENCE.match(line)) or (in_evidence and line.startswith(("  ", "\t")))
+        continued = in_evidence and line.startswith(("  ", "\t"))
+        in_evidence = continued or bool("^" in opening and _EVIDENCE.match(line))
         past = in_history or in_evidence
         current.append("" if past else line)
         history.append(line if past else "")
@@ -34,12 +35,16 @@ def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
 
 def marks_in(text: str) -> tuple[str, ...]:
     """The marks on the facts in a text."""
-    facts = "\n".join(line for line in text.split("\n") if "::" in line)
+    facts = "\n".join(_fact_lines(text))
     return tuple(dict.fromkeys(mark for spelling, mark in _MARKS.items() if spelling in facts))
 
 
 def has_evidence(text: str) -> bool:
-    return any("::" in line and _FOOTNOTE.search(line) for line in text.split("\n"))
+    return any(map(_FOOTNOTE.search, _fact_lines(text)))
+
+
+def _fact_lines(text: str) -> list[str]:
+    return [line for line in text.split("\n") if "::" in line] if "::" in text else []
 
 
 def without_footnotes(text: str) -> str:
