@@ -15,10 +15,11 @@ from timing import Cost, Shell, compare, print_heading
 from vaults import CHINESE, Vault
 
 SIZES = {"notes": (100_000, 10_000), "pages": (10_000, 1_000), "projects": (1_000, 100)}
-# With whether each is too slow, or changes too much, to be repeated.
-COMMANDS: list[tuple[str, Callable[[Vault], Cost], bool]] = [
-    ("Cold `reindex`", Vault.reindex, True),
-    ("First `up --yes`", lambda vault: vault.up("--yes", commits=True), True),
+
+Command = tuple[str, Callable[[Vault], Cost], bool]  # The last says that it is measured only once.
+COLD_INDEX: Command = ("Cold `reindex`", Vault.reindex, True)
+FIRST_RUN: Command = ("First `up --yes`", lambda vault: vault.up("--yes", commits=True), True)
+COMMANDS: list[Command] = [
     ("`up`, no change", Vault.up, False),
     ("`up`, one changed source", Vault.up_after_edit, False),
     ("`page append`", Vault.append, False),
@@ -50,7 +51,9 @@ def main() -> None:
             folder, sizes = Path(scratch).resolve(), SIZES[kind]
             large, small = (make_vault(arguments.archive, folder / str(size), kind, size) for size in sizes)
             print_heading(kind.capitalize(), f"{sizes[0]:,}", f"{sizes[1]:,}")
-            for name, command, once in COMMANDS:
+            # Notes are indexed before they are used, and projects have pages only after the first run.
+            first = [FIRST_RUN, COLD_INDEX] if kind == "projects" else [COLD_INDEX, FIRST_RUN]
+            for name, command, once in [*first, *COMMANDS]:
                 pairs = 1 if once else arguments.pairs
                 print(
                     f"| {name} | {compare(partial(command, large), partial(command, small), pairs)} |",

@@ -22,7 +22,7 @@ def write_notes(shell: Shell, archive: Path, folder: Path, notes: int, *options:
 def warm(folder: Path) -> None:
     """Bring the notes into the system's disk cache."""
     for place, _, names in os.walk(folder):
-        for name in names:
+        for name in (name for name in names if name.endswith(".md")):
             Path(place, name).read_bytes()
 
 
