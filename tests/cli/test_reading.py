@@ -113,3 +113,17 @@ def test_a_projects_list_of_decisions_does_not_hide_them(orders):
     assert "Store money as cents" in [
         hit["title"] for hit in orders.ok("search", "why store money as cents")["hits"]
     ]
+
+
+def test_a_hit_on_a_fact_carries_that_facts_label(orders):
+    claim = {"entity": "orders", "attribute": "client", "value": "shop", "source": "code/orders/README.md"}
+    orders.claim({**claim, "quote": "from the shop"})
+    labels = [orders.ok("search", words)["hits"][0]["label"] for words in ("left-pad", "client")]
+    assert labels == ["[verified]", "[inferred]"]
+
+
+def test_a_decision_page_says_why(orders):
+    record = "# Use cents\n\n## Context\n\nFloats lose money.\n\n## Decision\n\nWe count cents.\n"
+    orders.source("orders/docs/adr/0001-cents.md", record)
+    orders.up("--yes")
+    assert orders.facts("Use cents", "context") == {"Floats lose money.": "active"}

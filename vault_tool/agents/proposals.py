@@ -88,10 +88,11 @@ def _confirmed_instructions(changes: ChangeSet, page: Entry) -> str:
     text = changes.text(page.path)
     label = read_note(page.path, text, changes.layout, changes.allowed).label
     doubtful = label not in (memory.VERIFIED, memory.USER_STATED) or {"disputed", "stale"} & {*marks_in(text)}
-    if doubtful or page.level not in (1, 2) or page.status == "provisional" or memory.is_retired(page.fields):
+    untried = page.status == "provisional" and not memory.is_reviewed(page.fields)
+    if doubtful or untried or page.level not in (1, 2) or memory.is_retired(page.fields):
         raise Refused(
             f"{page.path} is not a confirmed page, so no skill is made from it.",
-            hint="It must be the owner's or reviewed (`wiki review`), and hold nothing stale or disputed.",
+            hint="The owner confirms it with `wiki review`. It may hold nothing stale or disputed.",
         )
     instructions = drafting.instructions_in(text)
     if all(line.startswith("#") for line in instructions.splitlines() if line.strip()):

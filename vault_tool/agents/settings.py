@@ -14,7 +14,16 @@ from vault_tool.storage.settings import parse_toml
 
 SERVER = "wiki"
 # Commands that speak for the owner or move a boundary. The agent must ask before each.
-_OWNERS_COMMANDS = ("* --yes*", "* -y", "* -y *", "self approve*", "inbox review*", "allow *", "config set *")
+_OWNERS_COMMANDS = (
+    "* --yes*",
+    "* -y",
+    "* -y *",
+    "self approve*",
+    "inbox review*",
+    "allow *",
+    "config set *",
+    "serve*",
+)
 
 
 def add_server(target: Target, path: str, arguments: Sequence[str]) -> None:

@@ -49,6 +49,9 @@ def _list(session: Session, items: list[Item]) -> None:
         )
         say(f"\nNext: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
 
+        if any(item.kind == "self" for item in items):
+            say("      Only wiki self approve, on your terminal, writes your own words.")
+
     session.show({"items": [_as_json(item) for item in items]}, draw if items else "The inbox is empty.")
 
 

@@ -96,8 +96,8 @@ def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | N
     found = backlog(session.home, BUDGET if budget is None else budget)
 
     def draw() -> None:
-        rows = [(f.entity, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]
-        table(("Entity", "File", "Read", ""), rows)
+        rows = [(f.id, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]
+        table(("Source", "File", "Read", ""), rows)
         say(f"{found.remaining} more beyond the budget. Next: wiki source unread --done FILE...")
 
     result = {"files": [asdict(file) for file in found.files], "remaining": found.remaining}

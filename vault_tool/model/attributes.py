@@ -19,6 +19,8 @@ _ATTRIBUTES = {
     "status": _Attribute("状态", False, "project status, 项目状态, 狀態"),
     "date": _Attribute("日期", False, "decision date, 决策日期"),
     "decision": _Attribute("决定", True, "decision outcome, 决策, 决议, 决策结果, 结论, 決定, 決策"),
+    "context": _Attribute("背景", True),
+    "consequence": _Attribute("影响", True),
     "version": _Attribute(
         "版本", False, "current version, latest version, 版本号, 当前版本, 最新版本, 版本號"
     ),

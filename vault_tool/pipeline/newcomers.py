@@ -35,6 +35,10 @@ def admit_newcomer(run: Run, subject: Subject, names: dict[str, str], listings: 
     family = [subject, *(child for child in subject.children if child.statements and is_new(run, child))]
     owned = [(m, Entry(s, "" if m is subject else m.title)) for m in family for s in _distinct(m.statements)]
     entries = tuple(entry for _, entry in owned)
+    summary = _summary(run, subject.title, _distinct(subject.statements))
+    if family[1:]:
+        children = wording.listed([child.title for child in family[1:]], run.lang, 2)
+        summary = wording.WITH_PAGES.say(run.lang, summary=summary, names=children)
     item = Item(
         id="",
         kind="create",
@@ -42,7 +46,7 @@ def admit_newcomer(run: Run, subject: Subject, names: dict[str, str], listings: 
         verdict=Verdict.CREATE,
         zone=Zone.YELLOW,
         entity=subject.top.title,
-        summary=_summary(run, subject.title, [entry.statement for entry in entries]),
+        summary=summary,
         path=suggested_path(run.changes, subject.type, subject.title),
         entries=entries,
     )

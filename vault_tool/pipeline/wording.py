@@ -7,6 +7,7 @@ from vault_tool.model.phrases import Phrase
 NEW_PAGE = Phrase("New page {title}, with {count} facts", "新页面 {title}，含 {count} 条事实")
 NEW_PAGE_ONE = Phrase("New page {title}, with one fact", "新页面 {title}，含 1 条事实")
 ALSO = Phrase("{summary}; it links to {names}", "{summary}；关联 {names}")
+WITH_PAGES = Phrase("{summary}; with it come {names}", "{summary}；同时新建 {names}")
 COMPANION = Phrase("New page {title}, linked from {entity}", "新页面 {title}，由 {entity} 关联")
 LINK = Phrase("Link {entity} to {title}", "将 {entity} 关联到 {title}")
 ADDED = Phrase("{what}: {value}", "{what}：{value}")

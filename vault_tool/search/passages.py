@@ -5,12 +5,13 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
+from vault_tool.model.memory import INFERRED, VERIFIED
 from vault_tool.search import layers
 from vault_tool.search.candidates import Weighed
 from vault_tool.search.tokens import tokens_by_line, tokens_of
 
 _CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
-_NAME_KEYS = ("title", "wiki_id", "aliases", "alias")
+_NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
 _WARNINGS = ("disputed", "stale")
 
 
@@ -18,6 +19,7 @@ class Passage(NamedTuple):
     line: int
     text: str
     marks: tuple[str, ...]
+    label: str = ""  # A fact's own, which counts before its page's.
 
 
 def _worth(tokens: str, needles: dict[str, float]) -> float:
@@ -49,7 +51,14 @@ def best_passage(
     marks = tuple(mark for mark in layers.marks_in(line) if mark in _WARNINGS)
     if len(line) < budget:
         line = _with_following(line, islice(lines, best + 1, None), budget)
-    return Passage(best + 1, _cut(line, needles, budget), marks)
+    own = (
+        INFERRED
+        if "inferred" in layers.marks_in(line)
+        else VERIFIED
+        if layers.has_evidence(lines[best])
+        else ""
+    )
+    return Passage(best + 1, _cut(line, needles, budget), marks, own)
 
 
 def _matching_property(header: list[str], worths: list[float]) -> tuple[int, str] | None:

@@ -8,6 +8,11 @@ from vault_tool.sources.extractors.statements import statements
 from vault_tool.sources.prose import Block, blocks, first_sentence, plain, visible
 
 _NUMBER = re.compile(r"(?i)\[?(?:ADR[-_ ]?\d++\]?[.:：、 -]*+|\d++(?:[.:：、]| -)(?!\d) *+|0\d++[ -]++)")
+_REASONS = {
+    **dict.fromkeys(("context", "context and problem statement", "motivation", "背景", "上下文"), "context"),
+    **dict.fromkeys(("consequences", "后果", "影响"), "consequence"),
+}
+_SENTENCES = 3
 
 
 def read(document: Document) -> None:
@@ -29,3 +34,15 @@ def read(document: Document) -> None:
     for attribute, (value, span) in found.items():
         number = _NUMBER.match(value) if attribute == "title" else None
         document.add(attribute, value[number.end() :] or value if number else value, span)
+    _add_reasons(document, outline)
+
+
+def _add_reasons(document: Document, outline: list[Block]) -> None:
+    """The opening sentences of the sections that say why, and at what cost."""
+    attribute, room = "", 0
+    for block in outline:
+        if block.level:
+            attribute, room = _REASONS.get(plain(block.text).lower(), ""), _SENTENCES
+        elif attribute and room and len(plain((sentence := first_sentence(block, at_least=80)).text)) > 5:
+            document.add(attribute, re.sub(r"^[-*+] ", "", plain(sentence.text)), sentence.span)
+            room -= 1
