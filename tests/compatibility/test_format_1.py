@@ -1,0 +1,57 @@
+"""A vault that uses every feature of format 1, with its history. It is never regenerated or edited."""
+
+import json
+import subprocess
+from pathlib import Path
+
+import pytest
+from support import Site, git
+
+FIXTURE = Path(__file__).parent / "format-1"
+ANSWERS = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
+
+
+@pytest.fixture
+def old(tmp_path):
+    site = Site(tmp_path / "vault", tmp_path / "code")
+    git(tmp_path, "init", "-q", "-b", "master", "vault")
+    stream = (FIXTURE / "vault.fast-export").read_bytes()
+    subprocess.run(["git", "-C", site.root, "fast-import", "--quiet"], input=stream, check=True)
+    site.git("reset", "-q", "--hard")
+    for path, text in json.loads((FIXTURE / "sources.json").read_text("utf-8")).items():
+        site.source(path, text)
+    site.ok("source", "add", site.code, "--name", "code")
+    return site
+
+
+def answers(site, command, key):
+    """Later releases may add keys."""
+    return [{name: row[name] for name in ANSWERS[command][0]} for row in site.ok(command)[key]]
+
+
+def test_a_format_1_vault_opens_whole(old):
+    for command, key in (("facts", "facts"), ("inbox", "items"), ("list", "pages")):
+        assert answers(old, command, key) == ANSWERS[command]
+    assert old.ok("verify", "--strict")["ok"] and old.ok("golden", "run")["ok"]
+    assert "I value slow mornings." in old.ok("self", "show", "values")["pages"][0]["text"]
+    assert old.ok("search", "Retry failed calls at once")["hits"][0]["title"] == "Backoff"
+    assert any(hit["path"].startswith("raw/") for hit in old.ok("search", "Fridays", "--level", "3")["hits"])
+    assert old.ok("config", "get", "search.hits")["value"] == 10
+    assert [page["ownership"] for page in old.ok("repo", "status")["maps"][0]["pages"]] == ["rebuildable"] * 4
+    assert sum(run["undone"] for run in old.ok("log", "--limit", "100")["runs"]) == 1
+    assert old.git("status", "--porcelain") == ""
+
+
+def test_its_ledger_and_history_still_work(old):
+    old.up()
+    assert all(fact in answers(old, "facts", "facts") for fact in ANSWERS["facts"])
+    assert "scratch" not in [item["entity"] for item in old.items()]
+    for item in old.items():
+        if item["zone"] != "red":
+            old.tick(item, item["choices"][0])
+    old.up()
+    assert [item["zone"] for item in old.items()] == ["red"]
+    assert "Brew at 80 degrees." in old.ok("read", "Tea")["text"]
+    assert old.facts("orders", "license") == {"MIT": "history"} and old.facts("billing", "description")
+    old.ok("page", "restore", "Mistake", "--yes")
+    assert "About Mistake." in old.ok("read", "Mistake")["text"]
