@@ -22,7 +22,7 @@ demo: $(VENV)/installed
 	$(BIN)/wiki init .demo/vault --source '$(SOURCES)'
 	$(BIN)/wiki --vault .demo/vault up --yes
 	@echo; cat .demo/vault/_system/inbox.md; echo
-	$(BIN)/wiki --vault .demo/vault search '$(or $(QUERY),database 数据库)'
+	$(BIN)/wiki --vault .demo/vault search '$(or $(QUERY),which database does orders use)'
 
 test: $(VENV)/installed-dev
 	$(BIN)/pytest -q -n auto -m 'not semantic'

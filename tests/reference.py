@@ -9,7 +9,7 @@ from vault_tool.cli.main import wiki
 
 PREFACE = """# Commands
 
-The vault is `--vault`, else `WIKI_VAULT`, else the nearest one above the working directory, else the user space.
+The vault is `--vault`, else `WIKI_VAULT`, else the nearest one above, else the [user space](spaces.md).
 `PAGE` is a path, id, title or alias, matched exactly. With no terminal, nothing prompts.
 
 | Exit code | Means |
