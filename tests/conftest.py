@@ -4,6 +4,8 @@ import pytest
 from hypothesis import settings
 from support import Site
 
+from vault_tool.storage.spaces import AGENT_SHELLS
+
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")
 
@@ -14,7 +16,7 @@ def machine(tmp_path_factory, monkeypatch):
     folder = tmp_path_factory.mktemp("machine")
     for name in list(os.environ):
         # Without bytecode, each command that a test starts would compile the package again.
-        if name.startswith(("WIKI_", "GIT_", "PYTHONDONTWRITEBYTECODE")):
+        if name.startswith(("WIKI_", "GIT_", "PYTHONDONTWRITEBYTECODE")) or name in AGENT_SHELLS:
             monkeypatch.delenv(name)
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))

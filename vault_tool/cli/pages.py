@@ -13,17 +13,9 @@ from vault_tool.cli.frame import Command, Group, Session, pass_session
 from vault_tool.cli.history import diff, history
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
+from vault_tool.storage.spaces import AGENT_SHELLS
 
-AGENT_SIGNS = (
-    "WIKI_CHANNEL",
-    "CLAUDECODE",
-    "CLAUDE_CODE_CHILD_SESSION",
-    "CODEX_THREAD_ID",
-    "GEMINI_CLI",
-    "CURSOR_AGENT",
-    "OPENCODE",
-    "AGENT",
-)
+AGENT_SIGNS = ("WIKI_CHANNEL", *AGENT_SHELLS)
 _reason = click.option("--reason", help="Why, for the record in evolution/.")
 
 

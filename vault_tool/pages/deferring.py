@@ -69,7 +69,8 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     item = Item(
         id="",
         kind="change",
-        slot=f"change:{digest(operation, sorted(kept.items()), sorted(changed_lines(_diff(changes, edits))))}",
+        slot="change:"
+        + digest(operation, sorted(kept.items()), sorted(changed_lines(_diff(changes, edits)))),
         verdict=_VERDICTS.get(operation, Verdict.UPDATE),
         zone=Zone.YELLOW,
         entity=entry.title if entry else path,

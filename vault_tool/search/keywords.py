@@ -1,27 +1,12 @@
 """The whole words of a short text, Chinese words included."""
 
 import re
-import warnings
-from functools import cache
-from typing import Any
 
+from vault_tool.model import segmenting
 from vault_tool.search.query import is_filler
 from vault_tool.search.tokens import phrase_of
 
 _HAN_RUN = re.compile(r"([\u3400-\u9fff]+)")
-
-
-@cache
-def _segmenter() -> Any:
-    with warnings.catch_warnings():
-        warnings.simplefilter("ignore")
-        import jieba
-
-    # Its own start-up logs, and loads a marshalled file from the shared temporary folder, yet is no quicker.
-    segmenter = jieba.Tokenizer()
-    segmenter.FREQ, segmenter.total = segmenter.gen_pfdict(segmenter.get_dict_file())
-    segmenter.initialized = True
-    return segmenter
 
 
 def keywords(text: str) -> set[str]:
@@ -31,5 +16,5 @@ def keywords(text: str) -> set[str]:
         if number % 2 == 0:
             words += [word for word in re.findall(r"[\w+#]+", piece) if not word.isdigit()]
         else:
-            words += _segmenter().cut(piece) if len(piece) > 2 else [piece]
+            words += segmenting.words(piece) if len(piece) > 2 else [piece]
     return {f" {phrase} " for word in words if not is_filler(word) and (phrase := phrase_of(word))}

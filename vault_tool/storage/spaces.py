@@ -16,7 +16,15 @@ from vault_tool.storage.projects import project_space, repository_top
 
 USER, PROJECT, AGENT = SCOPES = ("user", "project", "agent")
 _ROLE = re.compile(r"\w[\w-]{0,39}")
-_AGENT_SHELLS = ("CLAUDECODE", "CODEX_THREAD_ID", "GEMINI_CLI", "CURSOR_AGENT", "OPENCODE")
+AGENT_SHELLS = (
+    "CLAUDECODE",
+    "CLAUDE_CODE_CHILD_SESSION",
+    "CODEX_THREAD_ID",
+    "GEMINI_CLI",
+    "CURSOR_AGENT",
+    "OPENCODE",
+    "AGENT",
+)
 
 
 class Space(NamedTuple):
@@ -39,7 +47,7 @@ def pinned_role() -> str:
 def is_agent() -> bool:
     """Editors set the agents' variables in people's terminals too, so those count only without one."""
     at_terminal = sys.stdin is not None and sys.stdin.isatty()
-    return bool(pinned_role()) or (not at_terminal and any(map(os.environ.get, _AGENT_SHELLS)))
+    return bool(pinned_role()) or (not at_terminal and any(map(os.environ.get, AGENT_SHELLS)))
 
 
 def agent_space(role: str) -> Path:

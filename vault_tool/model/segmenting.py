@@ -1,6 +1,5 @@
 """Word boundaries in Chinese."""
 
-import contextlib
 import warnings
 from functools import cache
 from typing import Any
@@ -8,19 +7,14 @@ from typing import Any
 
 @cache
 def _tokenizer() -> Any:
-    import platformdirs
-
     with warnings.catch_warnings():
         warnings.simplefilter("ignore")
         import jieba
 
-    jieba.setLogLevel(60)
+    # Its own start-up logs, and loads a marshalled file from the shared temporary folder, yet is no quicker.
     tokenizer = jieba.Tokenizer()
-    # jieba loads its cache with marshal, so it must not lie where other users can write.
-    folder = platformdirs.user_cache_path("wiki", appauthor=False)
-    with contextlib.suppress(OSError):
-        folder.mkdir(parents=True, exist_ok=True)
-    tokenizer.tmp_dir = str(folder)
+    tokenizer.FREQ, tokenizer.total = tokenizer.gen_pfdict(tokenizer.get_dict_file())
+    tokenizer.initialized = True
     return tokenizer
 
 
