@@ -26,6 +26,16 @@ class Entry(NamedTuple):
     modified: float  # Seconds since the epoch.
 
 
+class NoteFile(NamedTuple):
+    """A note as it was read, before it is parsed."""
+
+    id: int
+    path: str
+    version: str
+    modified: float
+    text: str
+
+
 class StoredLink(NamedTuple):
     source: str
     target: str

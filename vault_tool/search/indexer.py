@@ -1,21 +1,20 @@
 """Writing files into the cache. A file's rows and its stamp change together, so a kill loses nothing."""
 
-import json
 import os
 import sqlite3
-import zlib
 from collections.abc import Iterable
 
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
+from vault_tool.search.entries import NoteFile
 from vault_tool.search.schema import NOTE_TABLES
-from vault_tool.search.tokens import name_key
 from vault_tool.search.walk import UNSETTLED, Finder, is_note, settled_stamp, stamp_of
 from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
 
 MOST_BYTES = 10_000_000
-_JSON = json.JSONEncoder(ensure_ascii=False)
+# Reading, parsing and inserting each go faster for a hundred notes in a row than by turns.
+_MOST_WAITING = 300_000  # Characters.
 
 
 class Indexer:
@@ -24,11 +23,18 @@ class Indexer:
         self._connection = connection
         self._allowed = allowed_secrets(home)
         self._finder = Finder(home)
+        self._waiting: list[NoteFile] = []
+        self._waiting_size = 0
 
     def update(self, paths: Iterable[str], *, trust_stamps: bool) -> bool:
         """Bring these paths up to date, under the caller's write lock. Says whether any had changed."""
-        changed = [self._update(path, trust_stamps) for path in paths]
-        return any(changed)
+        changed = False
+        for path in dict.fromkeys(paths):
+            changed |= self._update(path, trust_stamps)
+            if self._waiting_size > _MOST_WAITING:
+                self._add_notes()
+        self._add_notes()
+        return changed
 
     def _update(self, path: str, trust_stamps: bool) -> bool:
         run = self._connection.execute
@@ -70,7 +76,8 @@ class Indexer:
             self._forget(known[0])
         file_id = self._add_file(path, stamp, problem)
         if not problem:
-            self._add_note(file_id, path, version, status.st_mtime, text)
+            self._waiting.append(NoteFile(file_id, path, version, status.st_mtime, text))
+            self._waiting_size += len(text)
         return True
 
     def _forget(self, file_id: int) -> None:
@@ -82,35 +89,9 @@ class Indexer:
         row = (path, link_key(path), stamp, problem)
         return self._connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
 
-    def _add_note(self, file_id: int, path: str, version: str, modified: float, text: str) -> None:
-        from vault_tool.search.notes import read_note  # Slow to import, and not needed to confirm a stamp.
+    def _add_notes(self) -> None:
+        if self._waiting:
+            from vault_tool.search.rows import insert_notes  # Slow to import, and no stamp needs it.
 
-        note = read_note(path, text, self._home.layout, self._allowed)
-        level = self._home.layout.level(path)
-        entry = (
-            *(path, version, note.title, note.wiki_id, note.type, note.status, note.area, level),
-            *("\n".join(note.aliases), "\n".join(note.tags), note.summary),
-            *(_JSON.encode(note.fields), note.header_error, modified),
-        )
-        names = {("name", name_key(name), file_id) for name in (note.title, note.stem, *note.aliases)}
-        names |= {("tag", name_key(tag), file_id) for tag in note.tags}
-        names |= {
-            (kind, name_key(value), file_id)
-            for kind, value in (("type", note.type), ("area", note.area), ("status", note.status))
-            if value
-        }
-        links = [
-            (file_id, number, link_key(link.target or path), link.target, link.anchor, link.line, link.kind)
-            for number, link in enumerate(note.links)
-        ]
-        run, run_many = self._connection.execute, self._connection.executemany
-        run(f"INSERT INTO notes VALUES (?, {'?, ' * len(entry)}?)", (file_id, *entry, note.label))
-        length, lot = note.words[2].count(" "), zlib.crc32(entry[0].encode())
-        run("INSERT INTO places VALUES (?, ?, ?, ?, ?)", (file_id, note.place, level, length, lot))
-        run("INSERT INTO texts VALUES (?, ?, ?, ?)", (file_id, note.body_line, note.current, note.history))
-        run_many("INSERT INTO names VALUES (?, ?, ?)", names)
-        run_many("INSERT INTO links VALUES (?, ?, ?, ?, ?, ?, ?)", links)
-        run(
-            "INSERT INTO words (rowid, names, topics, body, history) VALUES (?, ?, ?, ?, ?)",
-            (file_id, *note.words),
-        )
+            insert_notes(self._connection, self._waiting, self._home.layout, self._allowed)
+            self._waiting, self._waiting_size = [], 0

@@ -47,7 +47,7 @@ LAST_INDEX = "CREATE INDEX IF NOT EXISTS links_by_key ON links (key)"
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 
 _READERS = ("markdown/*.py", "privacy/*.py", "model/attributes.py", "model/memory.py", "storage/layout.py")
-_OWN_READERS = ("hanzi", "indexer", "layers", "notes", "schema", "tokens", "walk")
+_OWN_READERS = ("hanzi", "indexer", "layers", "notes", "rows", "schema", "tokens", "walk")
 
 
 @cache
