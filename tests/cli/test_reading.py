@@ -127,3 +127,14 @@ def test_a_decision_page_says_why(orders):
     orders.source("orders/docs/adr/0001-cents.md", record)
     orders.up("--yes")
     assert orders.facts("Use cents", "context") == {"Floats lose money.": "active"}
+
+
+def test_text_added_below_history_is_found_and_an_agents_prose_is_not_verified(orders, monkeypatch):
+    orders.source("orders/package.json", '{"version": "2.0.0"}')
+    orders.up()
+    orders.edit("facts/projects/orders.md", "## Facts\n\n", "## Facts\n\n- region:: Venus\n")
+    assert orders.ok("search", "Venus")["hits"][0]["label"] == "[user-stated]"
+    monkeypatch.setenv("CLAUDECODE", "1")
+    orders.ok("page", "append", "orders", "Walruses audit this.", "--yes")
+    labels = [orders.ok("search", words)["hits"][0]["label"] for words in ("walruses", "2.0.0")]
+    assert labels == ["[inferred]", "[verified]"]

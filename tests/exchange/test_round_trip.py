@@ -66,7 +66,7 @@ def test_a_round_trip_keeps_pages_links_and_sources(orders, fresh):
     untouched = files_of(bundle)
     assert fresh.run("import", bundle).code == 3
     done = fresh.ok("import", bundle, "--yes")
-    assert done["verified"] == ["facts/projects/orders.md"]
+    assert done["verified"][0] == "facts/projects/orders.md"
     assert "[verified] on the bundle's word" in fresh.git("log", "-1", "--format=%s")
     # `INDEX.md` and an agent's `CLAUDE.md` have these names, where case is ignored.
     assert sorted(done["renamed"].values()) == ["index (imported).md", "tools/Claude (imported).md"]

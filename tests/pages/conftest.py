@@ -1,14 +1,5 @@
 import pytest
 
-from vault_tool.cli.pages import AGENT_SIGNS
-
-
-@pytest.fixture(autouse=True)
-def owners_shell(monkeypatch):
-    """The suite may itself be run from an agent's shell."""
-    for name in AGENT_SIGNS:
-        monkeypatch.delenv(name, raising=False)
-
 
 @pytest.fixture
 def page(site):

@@ -49,4 +49,4 @@ def test_without_the_extra_words_are_searched_with_a_warning(notes, run, monkeyp
     notes.write("a.md", "tea")
     code, out, err = run("search", "tea")
     assert (code, out[:4]) == (0, "a.md")
-    assert "vault-tool[semantic]" in err
+    assert "extra `semantic`" in err

@@ -92,7 +92,7 @@ def _confirmed_instructions(changes: ChangeSet, page: Entry) -> str:
     if doubtful or untried or page.level not in (1, 2) or memory.is_retired(page.fields):
         raise Refused(
             f"{page.path} is not a confirmed page, so no skill is made from it.",
-            hint="The owner confirms it with `wiki review`. It may hold nothing stale or disputed.",
+            hint="It is provisional, inferred, stale or disputed. The owner confirms it with `wiki review`.",
         )
     instructions = drafting.instructions_in(text)
     if all(line.startswith("#") for line in instructions.splitlines() if line.strip()):

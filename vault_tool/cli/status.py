@@ -22,7 +22,7 @@ def status(session: Session) -> None:
         "Offline": found.offline and f"{', '.join(found.offline)} (their facts stay as they are)",
         "Inbox": counted(found.inbox, "item") + (f", {found.ticked} ticked" if found.ticked else ""),
         "Unsaved": found.unsaved
-        and f"{counted(len(found.unsaved), 'file')} edited by hand (wiki save commits them)",
+        and f"{counted(len(found.unsaved), 'file')} edited by hand (wiki save; for self/, wiki save --self)",
         "Self": found.self_edits and f"changed outside wiki: {', '.join(found.self_edits)}",
         "Note": " ".join(found.notices),
         "Next": found.next,

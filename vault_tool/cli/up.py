@@ -8,6 +8,7 @@ import click
 from vault_tool.cli.asking import caller_of
 from vault_tool.cli.drawing import counted, progress, say, table
 from vault_tool.cli.frame import Command, Session, pass_session
+from vault_tool.inbox.pending import pending_items
 from vault_tool.model.outcomes import Outcome, Report
 from vault_tool.model.terms import Verdict
 
@@ -76,7 +77,7 @@ def _draw(session: Session, report: Report) -> None:
     if report.dry_run:
         say("Dry run: nothing was written.")
     elif report.inbox:
-        new = any(o.verdict in (Verdict.CREATE, Verdict.LINK) and not o.failed for o in waiting)
+        new = any(item.confirmable for item in pending_items(session.home))
         say(f"Next: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
         if new:
             say("      wiki up --yes accepts all new pages and links.")

@@ -19,7 +19,7 @@ CONVERTED = {"pdf": "pdf", "docx": "docx", "html": "html", "htm": "html"}
 TEXT_LIMIT = 10_000_000
 DOCUMENT_LIMIT = 100_000_000
 
-_EXTRA = "it needs the extra `documents`: pip install 'vault-tool[documents]'"
+_EXTRA = "it needs the extra `documents`: install wiki again as '.[documents]'"
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
 _ESCAPE = re.compile(r"((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)|\\.", re.S)
 _BINARY = re.compile(r"[\x00-\x06]")

@@ -82,7 +82,7 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
     try:
         import openai
     except ImportError:
-        raise BadInput("--model needs the extra `model`.", hint="pip install 'vault-tool[model]'") from None
+        raise BadInput("--model needs the extra `model`.", hint="Install wiki again as '.[model]'.") from None
     local = urlsplit(endpoint.base_url).hostname in _LOOPBACK
     key = os.environ[endpoint.key_env].strip() if endpoint.key_env else "none"
 

@@ -103,6 +103,7 @@ def label(
         return STALE
     writer = _word(fields, "by")
     # An extractor's page, such as a technology's, follows from checked facts on other pages.
-    if is_reviewed(fields) or ((evidenced or writer == "extractor") and "inferred" not in marks):
+    checked = writer == "extractor" or (evidenced and writer != "agent")
+    if is_reviewed(fields) or (checked and "inferred" not in marks):
         return VERIFIED
     return USER_STATED if writer == "owner" or (owners and writer != "agent") else INFERRED

@@ -66,11 +66,11 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     # The diff binds the replay. A version would also refuse the second of two appends.
     kept = {name: value for name, value in (given | pinned).items() if name != "expect"}
     entry = changes.entry(path)
+    lines = sorted(changed_lines(_diff(changes, edits)))
     item = Item(
         id="",
         kind="change",
-        slot="change:"
-        + digest(operation, sorted(kept.items()), sorted(changed_lines(_diff(changes, edits)))),
+        slot=f"change:{digest(operation, sorted(kept.items()), lines)}",
         verdict=_VERDICTS.get(operation, Verdict.UPDATE),
         zone=Zone.YELLOW,
         entity=entry.title if entry else path,
@@ -113,5 +113,8 @@ def _diff(changes: ChangeSet, edits: Mapping[str, Edit]) -> str:
 def changed_lines(diff: str) -> Counter[str]:
     """The lines that come and go, wherever they stand. A line that only moves is neither."""
     lines = _FILE_NAMES.sub("", diff).split("\n")
+    lines = [
+        line for line in lines if not line[1:].startswith(("updated: ", "by: "))
+    ]  # Set by the first only.
     signed = Counter(line for line in lines if line[:1] in ("+", "-") and line[1:].strip())
     return signed - Counter({"+-"[line[0] == "+"] + line[1:]: count for line, count in signed.items()})

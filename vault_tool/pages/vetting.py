@@ -38,7 +38,18 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
         return new
     fresh = _mark_inferred(before, after)
     _refuse_traits(changes, old, new, fresh)
-    return _keep_provenance(changes, path, old, after.text())
+    new = _keep_provenance(changes, path, old, after.text())
+    # Prose cannot carry a mark as a fact does, so the whole page says that an agent wrote in it.
+    if header.text("wiki_id") and not _prose(new) <= _prose(old):
+        new = set_field(new, "by", AGENT, path=path)
+    return new
+
+
+def _prose(text: str) -> set[str]:
+    sheet = Sheet(text)
+    for cell in sheet.cells() + sheet.cells(past=True):
+        sheet.remove(cell)
+    return set(filter(None, map(str.strip, sheet.prose().splitlines())))
 
 
 def keep_disputes(path: str, before: Sheet, after: Sheet) -> None:

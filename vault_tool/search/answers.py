@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.model.memory import RETIRED, STALE, USER_STATED
+from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.search.cache import Cache
 from vault_tool.search.candidates import Filters
 from vault_tool.search.inquiry import Inquiry, inquire
@@ -95,6 +95,8 @@ def hit_for(home: Home, inquiry: Inquiry, match: Match) -> Hit:
     if past and past[passage.line - 1]:
         marks.append("history")
     # Only a page's facts are checked. The same form in a note, a draft or raw material proves nothing.
-    label = passage.label if passage.label and label != USER_STATED and level < 3 else label
+    # And a line without evidence or mark is the owner's only on a page that is otherwise checked.
+    if passage.label and level < 3 and (label == VERIFIED or USER_STATED not in (label, passage.label)):
+        label = passage.label
     label = "[disputed]" if "disputed" in marks else STALE if marks else label
     return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), tuple(marks))

@@ -135,7 +135,7 @@ def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:
 
         return likenesses(cache, text)
     except ImportError:
-        cache.warn("search.semantic needs `pip install 'vault-tool[semantic]'`, so only words were searched.")
+        cache.warn("search.semantic needs wiki's extra `semantic`, so only words were searched.")
     except OSError as error:
         cause = str(error).partition("\n")[0]
         cache.warn(f"The model for search.semantic cannot be loaded, so only words were searched: {cause}")

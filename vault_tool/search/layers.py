@@ -3,6 +3,7 @@
 import re
 
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
+_PAST = re.compile(r" {0,3}(?:##|[-*+] +\d{4}-\d\d)")
 _SECTION = re.compile(r" {0,3}##?[ \t]")
 _EVIDENCE = re.compile(r" {0,3}\[\^[0-9a-f]{6,}\]:")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
@@ -18,7 +19,7 @@ _MARKS = {
 def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
     """A page's lines twice, so that both keep their numbers: without History and evidence, and only those."""
     current, history = [], []
-    in_history, in_evidence, fence = False, False, ""
+    in_history, in_entry, in_evidence, fence = False, False, False, ""
     for line in lines:
         opening = line.lstrip()[:3]
         if fence or opening in ("```", "~~~"):
@@ -27,7 +28,9 @@ def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
             in_history = bool(_HISTORY.match(line))
         continued = in_evidence and line.startswith(("  ", "\t"))
         in_evidence = continued or bool("^" in opening and _EVIDENCE.match(line))
-        past = in_history or in_evidence
+        # Text added at the end of a page stands below History, but is no part of it.
+        in_entry = in_history and (bool(_PAST.match(line)) or (in_entry and line.startswith(("  ", "\t"))))
+        past = in_entry or in_evidence
         current.append("" if past else line)
         history.append(line if past else "")
     return current, history
@@ -37,6 +40,10 @@ def marks_in(text: str) -> tuple[str, ...]:
     """The marks on the facts in a text."""
     facts = "\n".join(_fact_lines(text))
     return tuple(dict.fromkeys(mark for spelling, mark in _MARKS.items() if spelling in facts))
+
+
+def is_fact(line: str) -> bool:
+    return bool(_ATTRIBUTE.match(line))
 
 
 def has_evidence(text: str) -> bool:

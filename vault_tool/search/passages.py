@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from itertools import islice
 from typing import NamedTuple
 
-from vault_tool.model.memory import INFERRED, VERIFIED
+from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
 from vault_tool.search import layers
 from vault_tool.search.candidates import Weighed
 from vault_tool.search.tokens import tokens_by_line, tokens_of
@@ -51,14 +51,19 @@ def best_passage(
     marks = tuple(mark for mark in layers.marks_in(line) if mark in _WARNINGS)
     if len(line) < budget:
         line = _with_following(line, islice(lines, best + 1, None), budget)
-    own = (
+    return Passage(best + 1, _cut(line, needles, budget), marks, _fact_label(lines[best]))
+
+
+def _fact_label(line: str) -> str:
+    if not layers.is_fact(line):
+        return ""
+    return (
         INFERRED
         if "inferred" in layers.marks_in(line)
         else VERIFIED
-        if layers.has_evidence(lines[best])
-        else ""
+        if layers.has_evidence(line)
+        else USER_STATED
     )
-    return Passage(best + 1, _cut(line, needles, budget), marks, own)
 
 
 def _matching_property(header: list[str], worths: list[float]) -> tuple[int, str] | None:

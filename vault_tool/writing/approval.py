@@ -65,12 +65,12 @@ class NeedsApproval(Refused):
 
 
 def _changed_lines(edit: Edit) -> tuple[object, ...]:
-    # Only the first write of a day changes a page's `updated`.
+    # Only the first of several like writes changes a page's `updated` and `by`.
     old, new = (
         Counter(
             line
             for line in (content or b"").splitlines()
-            if line.strip() and not line.startswith(b"updated: ")
+            if line.strip() and not line.startswith((b"updated: ", b"by: "))
         )
         for content in edit
     )
