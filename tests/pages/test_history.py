@@ -185,3 +185,12 @@ def test_history_inside_a_larger_repository(tmp_path):
     assert [r["path"] for r in site.ok("page", "history", "cha")["revisions"]] == ["cha.md", "tea.md"]
     site.ok("undo")
     assert site.read("tea.md") == "One.\n" and outer.git("status", "--porcelain", "other.md") == "?? other.md"
+
+
+def test_undo_brings_back_one_value_of_a_shared_line(orders):
+    manifest = '{\n"version": "1.0.0",\n"dependencies": {\n%s"zod": "3"\n}\n}\n'
+    for first in ('"left-pad": "^1.3.0",\n', ""):
+        orders.source("orders/package.json", manifest % first)
+        orders.up()
+    orders.ok("undo")
+    assert orders.facts("orders", "dependency") == {"left-pad ^1.3.0": "active", "zod 3": "active"}

@@ -1,7 +1,7 @@
 """The grammar of fact lines, history lines and evidence footnotes. docs/format.md specifies it."""
 
 import re
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from vault_tool.markdown.inert import inert, plain, quoted, unquoted
 from vault_tool.model.attributes import canonical, label
@@ -69,8 +69,15 @@ class Row:
     ending: str = ""
 
     def render(self, lang: str) -> str:
-        cells = "".join(cell.render(lang) + cell.separator for cell in self.cells[:-1])
-        return f"{self.opening}{cells}{self.cells[-1].render(lang)}{self.remark}{self.ending}"
+        """Only a footnote or a mark ends a value, so what follows one with neither goes on the next line."""
+        newline, text, last = self.ending or "\n", self.opening, self.cells[-1]
+        for cell in self.cells[:-1]:
+            separator = cell.separator or ("" if cell.written else ", ")
+            text += cell.render(lang) + (separator if cell.refs or cell.marks else newline + self.opening)
+        # With no separator, it was written with the comma that a linter put before its footnote.
+        text += (last if last.separator else replace(last, written="")).render(lang)
+        apart = self.remark.strip() and not (last.refs or last.marks)
+        return text + (f"{newline}  {self.remark.lstrip()}" if apart else self.remark) + self.ending
 
 
 def value_of(markdown: str) -> str:
