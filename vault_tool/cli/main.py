@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from vault_tool.cli.frame import Session, shared_options
+from vault_tool.cli.frame import Session, printable, shared_options
 from vault_tool.cli.table import COMMANDS
 from vault_tool.model.errors import BadInput, WikiError
 
@@ -37,7 +37,10 @@ def main(args: Sequence[str]) -> int:
     try:
         return int(wiki.main(list(args), "wiki", standalone_mode=False, obj=session) or 0)
     except click.ClickException as error:
-        error.show()
+        from vault_tool.privacy.secrets import redact  # click repeats what the user typed.
+
+        error.show(usage := io.StringIO())
+        click.echo(printable(redact(usage.getvalue())), nl=False, err=True)
         session.fail(BadInput(error.format_message()), quiet=True)
         return BadInput.exit_code
     except (click.Abort, KeyboardInterrupt):

@@ -18,7 +18,7 @@ from vault_tool.markdown.names import file_stem, slug
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput
 from vault_tool.privacy.files import never_open
-from vault_tool.privacy.secrets import redact
+from vault_tool.privacy.secrets import redact, redact_path
 from vault_tool.search.walk import is_note
 from vault_tool.sources.decoding import decode
 from vault_tool.sources.skipping import is_foreign
@@ -177,7 +177,7 @@ class _Reader:
     def _wanted(self, file: str) -> str:
         if self.bundle.books.layers and not is_note(file):
             return self._rebased(file)
-        *folders, name = redact(file, self.screen.allowed).split("/")
+        *folders, name = redact_path(file, self.screen.allowed).split("/")
         stem, suffix = posixpath.splitext(name)
         parts = [*map(file_stem, folders), file_stem(stem) + (suffix and f".{slug(suffix)}")]
         if self.bundle.format != STUDIO:

@@ -13,6 +13,7 @@ from vault_tool.model.facts import EXTRACTOR
 from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Channel
 from vault_tool.pages.creating import create_page
+from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.home import Home
 from vault_tool.storage.machine import save_source_paths, source_paths
@@ -51,6 +52,9 @@ def checked_folder(vault: Path, path: Path) -> Path:
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
     if folder.is_relative_to(vault):
         raise BadInput(f"{path} is inside the vault.", hint="A source is a folder of your own projects.")
+    # Pages link to it, and a link's percent signs would hide the value from the privacy gate.
+    if (shown := redact_path(folder.as_posix())) != folder.as_posix():
+        raise Refused(f"{shown} looks private by its name.", hint="Rename it.")
     return folder
 
 

@@ -15,7 +15,7 @@ from vault_tool.markdown.header import read_header, render_header, set_field
 from vault_tool.markdown.inert import fenced
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, WikiError
-from vault_tool.privacy.secrets import find_secrets, redact
+from vault_tool.privacy.secrets import find_secrets, redact, redact_path
 from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.writing.approval import Caller
@@ -82,7 +82,7 @@ def _chosen(home: Home, paths: Sequence[Path], result: Ingestion) -> Iterator[Pa
 def _origin(path: Path) -> str:
     place, own = Path(os.path.abspath(path)), Path.home()
     shown = f"~/{place.relative_to(own).as_posix()}" if place.is_relative_to(own) else place.as_posix()
-    return redact(os.fsencode(shown).decode(errors="replace"))
+    return redact_path(os.fsencode(shown).decode(errors="replace"))
 
 
 def _material(home: Home, path: Path, allowed: frozenset[str]) -> Material:

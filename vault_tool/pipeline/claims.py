@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ENTITY_TYPES
+from vault_tool.privacy.secrets import find_secrets
 
 LIMITS = {
     "entity": 200,
@@ -46,7 +47,8 @@ def claim_from(record: Any, place: str) -> Claim:
     if missing := [key for key in ("entity", "attribute", "value") if not fields[key]]:
         raise BadInput(f"{place}: the claim has no `{missing[0]}`.")
     claim = Claim(**fields)._replace(attribute=canonical(fields["attribute"]), type=fields["type"].lower())
-    if not _ATTRIBUTE.fullmatch(claim.attribute):
+    # As it was typed, since a key in lower case is no longer recognised.
+    if not _ATTRIBUTE.fullmatch(claim.attribute) or find_secrets(fields["attribute"]):
         raise BadInput(f"{place}: `attribute` must be a plain name, such as database.")
     if claim.type not in ("", "self", *ENTITY_TYPES):
         raise BadInput(f"{place}: `type` must be one of {', '.join(ENTITY_TYPES)}.")

@@ -3,6 +3,7 @@
 from vault_tool.model.digests import digest, version_of
 from vault_tool.pages.creating import id_for
 from vault_tool.pipeline.run import Run, Subject
+from vault_tool.privacy.secrets import find_secrets
 from vault_tool.sources.survey import Project
 from vault_tool.storage.ledger import parse_shard, shard_folder, shard_owner, shard_path
 from vault_tool.storage.records import Record
@@ -77,7 +78,7 @@ def remote_of(run: Run, project: Project) -> str:
     remotes = (
         f.value for file in files for f in run.reader.reading(file).findings if f.attribute == "remote"
     )
-    return next((value_key("remote", remote) for remote in remotes), "")
+    return next((value_key("remote", remote) for remote in remotes if not find_secrets(remote)), "")
 
 
 def source_version(text: str | None) -> str:

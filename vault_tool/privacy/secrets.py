@@ -1,5 +1,6 @@
 """The privacy gate: finds secrets in text, and hides them."""
 
+import os
 import re
 import string
 from bisect import bisect_left
@@ -51,6 +52,12 @@ def redact(text: str, allowed: Collection[str] = ()) -> str:
         parts += [text[done : secret.start], f"‹redacted {secret.rule}›", *breaks]
         done = secret.end
     return "".join(parts) + text[done:]
+
+
+def redact_path(path: str, allowed: Collection[str] = ()) -> str:
+    """Each name is read alone and without its extension, which would make a password look like code."""
+    names = map(os.path.splitext, redact(path, allowed).split("/"))
+    return "/".join(redact(stem, allowed) + extension for stem, extension in names)
 
 
 def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:

@@ -4,19 +4,22 @@ import contextlib
 import os
 import time
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 from vault_tool.model.digests import digest
 from vault_tool.privacy.files import never_open
+from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
 from vault_tool.sources.ignoring import GIT_CONFIG, Gate, Rules, read_rules
 from vault_tool.sources.skipping import is_foreign, is_side_folder
 from vault_tool.storage.home import Home
-from vault_tool.storage.registers import source_folders
+from vault_tool.storage.registers import allowed_secrets, source_folders
 
 # File systems keep coarse times, so a file this fresh can change again without its times changing.
 SETTLED_NS = 2_000_000_000
 _HEAD_STATE = ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable")
+_redacted = lru_cache(maxsize=4096)(redact_path)  # Projects share most of their names.
 
 
 class SourceFile(NamedTuple):
@@ -68,8 +71,8 @@ class _Folder(NamedTuple):
 
 
 class _Walk:
-    def __init__(self, source_roots: set[str]) -> None:
-        self.source_roots = source_roots
+    def __init__(self, source_roots: set[str], allowed: frozenset[str]) -> None:
+        self.source_roots, self.allowed = source_roots, allowed
         self.projects: list[Project] = []
         self.loose: list[SourceFile] = []
         self.unreadable: list[str] = []
@@ -143,6 +146,8 @@ class _Walk:
                 self.warnings.append(f"{self._id(relative)!a} is skipped: its name is not plain text.")
             elif self.gate.ignores(relative + "/" * is_folder, folder.rules):
                 self.ignored += 1
+            elif (shown := _redacted(name, self.allowed)) != name:
+                self.warnings.append(f"{self._id(folder.prefix + shown)} is skipped until it is renamed.")
             elif is_folder:
                 below.append(entry)
             elif never_open(relative) or (entry.is_symlink() and not self.gate.admit(relative)):
@@ -208,7 +213,7 @@ class _Walk:
 def survey(home: Home) -> Survey:
     folders = source_folders(home)
     gates = {name: Gate(home, name, folder.path) for name, folder in folders.items() if folder.path}
-    walk = _Walk({gate.root for gate in gates.values()})
+    walk = _Walk({gate.root for gate in gates.values()}, allowed_secrets(home))
     offline = [
         name
         for name in sorted(folders)

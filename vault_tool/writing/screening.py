@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from vault_tool.model.errors import Refused
 from vault_tool.privacy.files import never_open
-from vault_tool.privacy.secrets import Secret, find_secrets, redact
+from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
 from vault_tool.writing.changes import ChangeSet
 
 
@@ -23,19 +23,17 @@ def screen(changes: ChangeSet, committed: Callable[[str], bytes | None]) -> None
     """Refuse a secret that is not in git yet. One that is there already gains nothing from a refusal."""
     allowed = changes.allowed
     for path, edit in changes.differences().items():
+        saved, shown = path in changes.saved, redact_path(path, allowed)
         if edit.after is not None and (
-            (never_open(path) and path in changes.saved) or find_secrets(path, allowed)
+            (saved and never_open(path)) or (shown != path and committed(path) is None)
         ):
-            raise Refused(
-                f"{redact(path)} looks private by its name.", hint="Rename it, or have git ignore it."
-            )
-        saved = path in changes.saved
+            raise Refused(f"{shown} looks private by its name.", hint="Rename it, or have git ignore it.")
         # The file as it stood is committed too, if the owner had edited it.
         for content in (edit.after,) if saved else (edit.before, edit.after):
             if found := secrets_in(content, allowed, foreign=saved):
                 known = {secret.fingerprint for secret in secrets_in(committed(path), allowed, foreign=saved)}
                 if secret := next((s for s in found if s.fingerprint not in known), None):
                     raise Refused(
-                        f"{path}:{secret.line} would commit a sensitive value ({secret.rule}).",
+                        f"{shown}:{secret.line} would commit a sensitive value ({secret.rule}).",
                         hint="Take it out. If it is a false alarm, the owner can allow it: see `wiki allow`.",
                     )
