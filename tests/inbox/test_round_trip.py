@@ -133,3 +133,12 @@ def test_a_line_as_linters_and_owners_leave_it(line):
         ("dependency", "b", ["2"]),
     ]
     assert Sheet(text).text() == text
+
+
+@pytest.mark.parametrize("typed", ["-\xa0[x]\xa0approve", "- [x\u3000] approve", "-\u3000［x］approve"])
+def test_a_tick_counts_whatever_spaces_and_brackets_it_is_typed_with(site, typed):
+    site.source("mail/README.md", "# Mail\n\nSorts the mail by sender.\n")
+    site.up()
+    site.edit("_system/inbox.md", "- [ ] approve", typed)
+    assert site.up()["inbox"] == 0
+    assert site.facts("mail", "description") == {"Sorts the mail by sender.": "active"}

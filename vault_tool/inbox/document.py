@@ -12,10 +12,10 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.items import Decision, Item
 from vault_tool.model.terms import Route
 
-_ITEM = re.compile(r"#{1,6} {1,8}([0-9a-f]{8}) {1,8}·")
-_BOX = re.compile(r"[ \t]{0,8}[-*+] {0,8}[\[【] {0,3}([^\]】\s]{0,2}) {0,3}[\]】] {0,8}")
+_ITEM = re.compile(r"#{1,6}\s{1,8}([0-9a-f]{8})\s{1,8}·")
+_BOX = re.compile(r"\s{0,8}[-*+]\s{0,8}[\[【［]\s{0,3}([^\]】］\s]{0,2})\s{0,3}[\]】］]\s{0,8}")
 _TICKS = {"x", "X", "ｘ", "Ｘ", "×", "✓", "✔", "✔️", "√", "v", "V"}
-_NUMBERED = re.compile(r" {0,3}\d{1,6}[.)] {1,8}")
+_NUMBERED = re.compile(r" {0,3}\d{1,6}[.)]\s{1,8}")
 _MERGE_MARK = re.compile(r"<{7}|={7}$|>{7}|\|{7}")
 _GROUP = "## · "  # Marks our group headings, so that a heading of the owner's is never taken for one.
 
@@ -159,7 +159,7 @@ class InboxDocument:
 
 def _squeezed(line: str) -> str:
     """A line without what linters change: spacing, bullets and list numbers."""
-    return "".join(re.sub(r"^\s{0,8}(?:[-*+]|\d{1,6}[.)]) ", "", line).split())
+    return "".join(re.sub(r"^\s{0,8}(?:[-*+]|\d{1,6}[.)])\s", "", line).split())
 
 
 def _fence_after(line: str, fence: str) -> str:
@@ -170,6 +170,7 @@ def _fence_after(line: str, fence: str) -> str:
 
 
 def _choice(item: Item, text: str) -> str:
+    text = " ".join(text.split())
     fitting = (c for c in item.choices if re.match(rf"{re.escape(c)}(?![A-Za-z0-9])", text, re.IGNORECASE))
     return max(fitting, key=len, default="")
 
