@@ -58,3 +58,16 @@ def test_a_note_named_with_a_secret_is_not_committed(site, secret):
     head, refused = site.git("rev-parse", "HEAD"), site.run("save")
     assert refused.code == 3 and secret not in refused.err
     assert site.git("rev-parse", "HEAD") == head
+
+
+@pytest.mark.parametrize("typed", [f"password: {PASSWORD}", f"postgres://shop:{PASSWORD}@db/shop"])
+def test_a_title_or_tag_is_screened_as_it_was_typed(orders, typed):
+    results = [
+        orders.run("page", "new", typed, "--yes"),
+        orders.run("page", "rename", "orders", typed, "--yes"),
+        orders.run("page", "new", "Tea", "--tags", f"tea, {typed}", "--yes"),
+        orders.run("page", "set", "orders", "tags", typed, "--yes"),
+        orders.run("draft", "new", "Tea", "--body", "Text.", "--tag", typed),
+    ]
+    assert [result.code for result in results] == [3] * 5
+    assert_kept_out(orders, *results)

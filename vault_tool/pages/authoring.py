@@ -17,7 +17,7 @@ from vault_tool.pages.creating import free_id
 from vault_tool.pages.headers import with_fields
 from vault_tool.pages.lookup import find_page
 from vault_tool.pages.templates import from_template
-from vault_tool.pages.vetting import put_vetted, vetted
+from vault_tool.pages.vetting import put_vetted, vetted, vetted_tags
 from vault_tool.search.cache import Entry
 from vault_tool.search.tokens import name_key
 from vault_tool.writing.changes import ChangeSet
@@ -70,7 +70,8 @@ def plan_new(
     settled: dict[str, Any] = {k: preset.get(k) or None if v is None else v for k, v in asked.items()}
     own = {"wiki_id": free_id(changes, type, title), "title": title, "type": type}
     header = own | preset | new_fields(changes, type, by=by, **settled) | dict(fields or {}) | own
-    header["tags"] = clean_tags([*clean_tags(preset.get("tags") or ()), *clean_tags(tags)]) or None
+    tags = vetted_tags(tags, changes.allowed)
+    header["tags"] = clean_tags([*clean_tags(preset.get("tags") or ()), *tags]) or None
     if parent:
         above = find_page(changes, parent)
         header["parent"] = wikilink(above.path, above.title)
@@ -152,7 +153,7 @@ def plan_set(changes: ChangeSet, page: Entry, key: str, value: FieldValue = None
 
 def _checked(changes: ChangeSet, key: str, value: Any) -> Any:
     if key == "tags":
-        return clean_tags(value if isinstance(value, str | list) else str(value)) or None
+        return vetted_tags(value if isinstance(value, str | list) else str(value), changes.allowed) or None
     if key == "aliases":
         names = value if isinstance(value, list) else str(value).replace("，", ",").strip("[]").split(",")
         return list(dict.fromkeys(filter(None, (name.strip().strip('"') for name in names)))) or None

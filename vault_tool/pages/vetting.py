@@ -2,14 +2,16 @@
 
 import re
 from collections import Counter
+from collections.abc import Sequence
 
 from vault_tool.markdown.facts import Cell
-from vault_tool.markdown.header import read_header, set_field
+from vault_tool.markdown.header import clean_tags, read_header, set_field
 from vault_tool.markdown.sheet import Sheet
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Mark
 from vault_tool.privacy.identity import observable
+from vault_tool.privacy.secrets import find_secrets
 from vault_tool.search.tokens import name_key
 from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.reviews import substance
@@ -43,6 +45,13 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
     if header.text("wiki_id") and not _prose(new) <= _prose(old):
         new = set_field(new, "by", AGENT, path=path)
     return new
+
+
+def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]:
+    """They are screened as typed, since cleaning them would part a password from its label."""
+    if found := find_secrets(tags if isinstance(tags, str) else "\n".join(map(str, tags)), allowed):
+        raise Refused(f"The tags hold a sensitive value ({found[0].rule}).", hint="Take it out.")
+    return clean_tags(tags)
 
 
 def _prose(text: str) -> set[str]:

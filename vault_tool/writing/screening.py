@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 
+from vault_tool.markdown.names import slug
 from vault_tool.model.errors import Refused
 from vault_tool.privacy.files import never_open
 from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
@@ -19,6 +20,11 @@ def secrets_in(content: bytes | None, allowed: frozenset[str], *, foreign: bool 
     return find_secrets(content.decode(errors="replace"), allowed) if content else []
 
 
+def _spells(path: str, content: bytes, secret: Secret) -> bool:
+    """A file that is named after its title may spell the secret in a way that no rule knows."""
+    return slug(content.decode(errors="replace")[secret.start : secret.end])[:12] in slug(path)
+
+
 def screen(changes: ChangeSet, committed: Callable[[str], bytes | None]) -> None:
     """Refuse a secret that is not in git yet. One that is there already gains nothing from a refusal."""
     allowed = changes.allowed
@@ -33,6 +39,8 @@ def screen(changes: ChangeSet, committed: Callable[[str], bytes | None]) -> None
             if found := secrets_in(content, allowed, foreign=saved):
                 known = {secret.fingerprint for secret in secrets_in(committed(path), allowed, foreign=saved)}
                 if secret := next((s for s in found if s.fingerprint not in known), None):
+                    if not saved and _spells(path, content or b"", secret):
+                        shown = f"{path[: path.rfind('/') + 1]}‹redacted {secret.rule}›"
                     raise Refused(
                         f"{shown}:{secret.line} would commit a sensitive value ({secret.rule}).",
                         hint="Take it out. If it is a false alarm, the owner can allow it: see `wiki allow`.",

@@ -16,10 +16,10 @@ from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.model.facts import AGENT
 from vault_tool.model.items import Item
 from vault_tool.pages.lookup import matches
-from vault_tool.pages.vetting import put_vetted, vetted
-from vault_tool.privacy.secrets import redact
+from vault_tool.pages.vetting import put_vetted, vetted, vetted_tags
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.home import Home
+from vault_tool.storage.registers import allowed_secrets
 from vault_tool.writing.changes import ChangeSet
 
 
@@ -33,7 +33,7 @@ def checked(home: Home, draft: Draft) -> Draft:
         title=" ".join(draft.title.split()),
         summary=" ".join(draft.summary.split()),
         area=checked_field(home, "area", draft.area),
-        tags=tuple(clean_tags(draft.tags)),
+        tags=tuple(vetted_tags(draft.tags, allowed_secrets(home))),
     )
 
 
@@ -54,7 +54,7 @@ def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
 def add_draft(changes: ChangeSet, draft: Draft) -> Item:
     """`draft.sources` are stored as they are."""
     draft = checked(changes.home, draft)
-    path = changes.free_path(changes.layout.drafts, slug(redact(draft.title, changes.allowed)), "draft")
+    path = changes.free_path(changes.layout.drafts, slug(draft.title), "draft")
     # What would stop its acceptance is said now, to whoever can still mend it.
     changes.put(path, vetted(changes, path, "", draft.render(changes.today), AGENT))
     return list_draft(changes, path)
