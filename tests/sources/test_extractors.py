@@ -203,3 +203,21 @@ def test_code_in_restructuredtext_is_not_read():
         "\nRun::\n\n  Version: 2.0\n"
     )
     assert [f.value for f in extract("readme", text, "a/README.rst").findings] == ["A timer for tea lovers."]
+
+
+@pytest.mark.parametrize(
+    ("line", "values"),
+    [
+        ("- Database: ~~MySQL~~ PostgreSQL", ["PostgreSQL"]),
+        ("License: <del>GPL-3.0</del> MIT", ["MIT"]),
+        ("- ~~Database: MySQL~~", []),
+        ("Database: MySQL 5.7 -> PostgreSQL 16", ["PostgreSQL 16"]),
+        ("Database: MySQL (deprecated), SQLite", ["SQLite"]),
+        ("数据库：MySQL（已弃用）、SQLite", ["SQLite"]),
+        ("框架：已从 Flask 迁移到 FastAPI", []),
+        ("作者：待补充", []),
+    ],
+)
+def test_what_a_readme_takes_back_or_leaves_blank_is_no_fact(line, values):
+    found = findings("readme", f"# Tea\n\n{line}\n")
+    assert [finding.value for finding in found if finding.attribute != "description"] == values

@@ -12,6 +12,7 @@ from vault_tool.sources.structured import Node
 
 _PLACEHOLDER = re.compile(
     r"add your description here|todo|tbd|unknown|none|n/a|your name|name|author|me|you|root|admin|anonymous"
+    r"|待(?:补充|定|填写|完善)|暂?无|未知|佚名|匿名|你的名字|x{3,}"
     r"|others|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
 )

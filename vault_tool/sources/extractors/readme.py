@@ -29,7 +29,10 @@ _KINDS = {
     "framework": ("framework",),
 }
 _NEGATION = re.compile(
-    r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划"
+    r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划|(?<!主)从|[以之]前"
+)
+_GIVEN_UP = re.compile(
+    r"(?i) ?(?:[-=]{1,2}>|→|\(?(?:deprecated|dropped|removed|legacy|planned|no longer|已?(?:弃用|废弃|移除)))"
 )
 # A design note has its own version, status, date and author.
 _BEYOND_README = NAMING | {"maintainer"}
@@ -110,6 +113,8 @@ def _add_technologies(document: Document, statement: Statement) -> None:
         if _NEGATION.search(value, 0, start):
             return
         version = _VERSION_AFTER.match(value, end)
+        if _GIVEN_UP.match(value, version.end() if version else end):
+            continue
         part_of_a_name = re.match(r"[_/.-][a-z]", value[end:]) or value[:start].endswith(("_", "-", "."))
         if technology.kind in _KINDS.get(attribute, (technology.kind,)) and not part_of_a_name:
             document.add(attribute, f"{technology.name} {version[0].strip(': ') if version else ''}", span)

@@ -12,6 +12,7 @@ from vault_tool.sources.prose import Block, plain
 _MARGIN = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d++[.)])\s++)?")
 _LINE = re.compile(r":?([^:：|]{1,40})[:：]{1,2}+(?!//)(.++)")
 _ROW = re.compile(r"\|?([^|]++)\|([^|]++)\|?\s*+")
+_STRUCK = re.compile(r"~~[^~\n]++~~|<(del|s|strike)>[^<\n]*+</\1>")
 
 
 class Statement(NamedTuple):
@@ -25,6 +26,10 @@ class Statement(NamedTuple):
 def _attribute(key: str) -> str:
     name = re.sub(r"^[\W\d]++", "", plain(key[:200]))
     return canonical(name) if known(name) else ""
+
+
+def _blanked(struck: re.Match[str]) -> str:
+    return " " * len(struck[0])
 
 
 def _in_header(document: Document) -> Iterator[Statement]:
@@ -48,6 +53,7 @@ def _in_block(block: Block, section: str) -> Iterator[Statement]:
 
 def statements(document: Document, outline: list[Block]) -> Iterator[Statement]:
     yield from _in_header(document)
+    outline = [b._replace(text=_STRUCK.sub(_blanked, b.text)) for b in outline]
     section, key, listing = "", "", False
     title = next((block for block in outline if block.level), None)
     for block, following in zip(outline, [*outline[1:], Block(0, "")], strict=False):
