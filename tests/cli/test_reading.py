@@ -138,3 +138,9 @@ def test_text_added_below_history_is_found_and_an_agents_prose_is_not_verified(o
     orders.ok("page", "append", "orders", "Walruses audit this.", "--yes")
     labels = [orders.ok("search", words)["hits"][0]["label"] for words in ("walruses", "2.0.0")]
     assert labels == ["[inferred]", "[verified]"]
+
+
+def test_reading_a_note_in_another_encoding_names_the_cause(site):
+    site.write("notes/tea.md", "绿茶".encode("gbk"))
+    result = site.run("read", "tea")
+    assert result.code == 2 and "UTF-8" in result.err

@@ -194,3 +194,14 @@ def test_undo_brings_back_one_value_of_a_shared_line(orders):
         orders.up()
     orders.ok("undo")
     assert orders.facts("orders", "dependency") == {"left-pad ^1.3.0": "active", "zod 3": "active"}
+
+
+def test_undoing_an_update_gives_the_page_its_bytes_back(orders):
+    before = orders.read("facts/projects/orders.md")
+    orders.source("orders/package.json", '{"version": "2.0.0"}')
+    orders.up()
+    orders.ok("undo")
+    assert (orders.up()["commit"], orders.read("facts/projects/orders.md")) == (None, before)
+    (fact,) = [fact for fact in orders.ok("facts", "orders")["facts"] if fact["attribute"] == "version"]
+    assert (fact["value"], fact["label"], fact["evidence"]) == ("1.0.0", "[user-stated]", [])
+    assert orders.ok("verify", "--strict")["ok"]

@@ -74,6 +74,10 @@ class Dossier:
             self.sheet.uncite(cell, evidence.source)
         self.sheet.mark(cell, Mark.STALE, False)
         self.sheet.mark(cell, Mark.INFERRED, False)
+        self.vouch(cell)
+
+    def vouch(self, cell: Cell) -> None:
+        """The same in the ledger alone, for a page that must keep its bytes."""
         self._forget(cell.key)
         self.shard.written.add(Written(cell.row.component, cell.row.attribute, cell.value, "", OWNER))
 

@@ -12,6 +12,7 @@ from vault_tool.pages.lookup import find_page
 from vault_tool.privacy.secrets import redact
 from vault_tool.search.cache import Cache, Entry
 from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.storage.ledger import stored_shard
 from vault_tool.storage.registers import allowed_secrets
 
 
@@ -25,10 +26,13 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
     reader, allowed = SourceReader(home), allowed_secrets(home)
     facts = []
     for page in pages:
-        sheet = Sheet(redact((home.read(page.path) or b"").decode(errors="replace"), allowed))
+        text = (home.read(page.path) or b"").decode(errors="replace")
+        sheet = Sheet(redact(text if "\n" in text else text.replace("\r", "\n"), allowed))
         for number, _ in sheet.unparsed:
             cache.warn(unparsed_warning(page.path, number))
-        facts += [_fact(page, sheet, cell, reader) for cell in sheet.cells() + sheet.cells(past=True)]
+        owners = stored_shard(home, page.wiki_id).owners_own()
+        facts += [_fact(page, c, [] if c.key in owners else sheet.cited(c), reader) for c in sheet.cells()]
+        facts += [_fact(page, cell, sheet.cited(cell), reader) for cell in sheet.cells(past=True)]
     return facts
 
 
@@ -36,23 +40,14 @@ def unparsed_warning(path: str, number: int) -> str:
     return f"{path}:{number} is not in the form `- attribute:: value`. It is kept as it is."
 
 
-def _fact(page: Entry, sheet: Sheet, cell: Cell, reader: SourceReader) -> Fact:
+def _fact(page: Entry, cell: Cell, cited: list[Evidence], reader: SourceReader) -> Fact:
     row = cell.row
     # A value that the owner changed keeps its old footnote, which no longer speaks for it.
-    cited = [e for e in sheet.cited(cell) if quote_holds(row.attribute, cell.value, e.quote, implied=True)]
-    status = (
-        "history" if row.past else next((m for m in (Mark.DISPUTED, Mark.STALE) if m in cell.marks), "active")
-    )
-    if Mark.STALE in cell.marks:
-        label = memory.STALE
-    else:
-        label = (
-            memory.INFERRED
-            if Mark.INFERRED in cell.marks
-            else memory.VERIFIED
-            if cited
-            else memory.USER_STATED
-        )
+    cited = [e for e in cited if quote_holds(row.attribute, cell.value, e.quote, implied=True)]
+    warnings = (mark for mark in (Mark.DISPUTED, Mark.STALE) if mark in cell.marks)
+    status = "history" if row.past else next(warnings, "active")
+    labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in cell.marks)
+    label = next(labels, memory.VERIFIED if cited else memory.USER_STATED)
     evidence = tuple(e if row.past else _as_it_stands(e, reader) for e in cited)
     return Fact(page.title, page.path, row.component, row.attribute, cell.value, str(status), label, evidence)
 

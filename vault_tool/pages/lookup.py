@@ -39,6 +39,10 @@ def find_page(notes: Notes, name: str) -> Entry:
     if found:
         paths = ", ".join(entry.path for entry in found[:5])
         raise BadInput(f"“{name}” could mean {paths}.", hint="Give its path.")
+    cache = notes if isinstance(notes, Cache) else notes.cache
+    for warning in cache.warnings:  # It names each file that is there, but could not be read.
+        if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
+            raise BadInput(warning.replace("is not searched", "cannot be read"))
     titles = {name_key(entry.title): entry.title for entry in notes.entries() if entry.level < 3}
     near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
     hint = (

@@ -99,5 +99,5 @@ def _settle_facts(
     stale = {cell.key for cell in Sheet(text).cells() if Mark.STALE in cell.marks}
     for key, cell in dossier.live.items():
         if not is_open(key) and (key in retired or (key in stale and Mark.STALE not in cell.marks)):
-            dossier.keep(cell)
+            dossier.vouch(cell)
     dossier.save()

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
+from vault_tool.storage.home import Home
 from vault_tool.storage.layout import Layout
 from vault_tool.storage.records import Record, parse_records, render_records
 
@@ -57,6 +58,10 @@ class Shard:
     merged_into: str = ""
     unknown: list[Record] = field(default_factory=list)  # Records of a later release, kept as they are.
 
+    def owners_own(self) -> set[FactKey]:
+        """The facts that stand on the owner's word alone, whatever footnote they still have."""
+        return {w.key for w in self.written if not w.source} - {w.key for w in self.written if w.source}
+
     def note_version(self, source: str, version: str | None) -> None:
         """Record that facts now follow this version of a source; None says that the file is gone."""
         if earlier := self.versions.pop(source, None):
@@ -74,6 +79,11 @@ def shard_path(layout: Layout, wiki_id: str) -> str:
     from vault_tool.markdown.names import file_stem  # The owner may have typed any id.
 
     return f"{shard_folder(layout)}/{file_stem(wiki_id)}.jsonl"
+
+
+def stored_shard(home: Home, wiki_id: str) -> Shard:
+    path = shard_path(home.layout, wiki_id)
+    return parse_shard(home.read(path), path)
 
 
 def parse_shard(content: bytes | None, path: str) -> Shard:

@@ -14,7 +14,7 @@ from vault_tool.model.values import quote_holds
 from vault_tool.search.cache import Cache, Entry, StoredLink
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader, locate
-from vault_tool.storage.ledger import parse_shard, shard_path
+from vault_tool.storage.ledger import stored_shard
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
 from vault_tool.writing.golden import TOP, Trial
 
@@ -92,13 +92,14 @@ class EvidenceCheck:
                 problem = self._follow(path, evidence)
                 if earlier is not None:
                     yield from filter(None, [problem or _unsupported(path, cell, evidence)])
-                # A value that the owner changed keeps its old footnote, which no longer speaks for it.
-                elif problem and (not _unsupported(path, cell, evidence) or self._wrote(text, cell)):
+                elif problem and self._speaks_for(text, cell, evidence):
                     yield problem
 
-    def _wrote(self, text: str, cell: Cell) -> bool:
-        path = shard_path(self._home.layout, read_header(text).text("wiki_id"))
-        return cell.key in {written.key for written in parse_shard(self._home.read(path), path).written}
+    def _speaks_for(self, text: str, cell: Cell, evidence: Evidence) -> bool:
+        """A value that the owner changed, or brought back by undo, keeps a footnote that does not."""
+        shard = stored_shard(self._home, read_header(text).text("wiki_id"))
+        ours = cell.key in {written.key for written in shard.written}
+        return cell.key not in shard.owners_own() and (ours or not _unsupported("", cell, evidence))
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")
