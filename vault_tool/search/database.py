@@ -13,6 +13,7 @@ from pathlib import Path
 from typing import TypeVar
 
 from vault_tool.model.errors import WikiError
+from vault_tool.storage.systems import hold
 
 Result = TypeVar("Result")
 
@@ -104,20 +105,28 @@ class Database:
                 blank.backup(self._connection or self._connect())
         except sqlite3.DatabaseError:
             try:
-                if not self._was_replaced() and not self.trouble:
-                    self.close()
-                    self.path.unlink(missing_ok=True)
+                if not self.trouble:
+                    self._remove_file()
             except OSError as error:
                 self.trouble = str(error.strerror)
             self.close()
 
+    def _remove_file(self) -> None:
+        """One process at a time, or a second would remove the new file that the first is filling."""
+        with suppress(FileNotFoundError), open(self.path.with_name(".gitignore"), "rb") as turn:
+            hold(turn)
+            if not self._was_replaced():
+                self.close()
+                self.path.unlink()
+
     def _connect(self) -> sqlite3.Connection:
         if not self.trouble:
             self._prepare_folder()
+        inode = self._find_inode()  # First, so that a file which is replaced meanwhile counts as replaced.
         connection = sqlite3.connect(
             ":memory:" if self.trouble else self.path, _PATIENCE, isolation_level=None
         )
-        self._connection, self._inode = connection, self._find_inode()
+        self._connection, self._inode = connection, inode or self._find_inode()
         if self.trouble:
             self._copy_file_into(connection)
         connection.executescript(_PRAGMAS)
