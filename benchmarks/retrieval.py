@@ -18,9 +18,9 @@ from typing import Any
 
 from peer import find_qmd
 
-from vault_tool.search.answers import search
-from vault_tool.search.cache import Cache
-from vault_tool.storage.home import open_home
+from vault_tool.index.cache import Cache
+from vault_tool.search.search import search
+from vault_tool.storage.vault_dir import open_home
 
 DEPTH = 10
 Records = list[dict[str, Any]]

@@ -4,8 +4,8 @@ import inspect
 
 import click
 
-from vault_tool.cli.frame import shared_options
 from vault_tool.cli.main import wiki
+from vault_tool.cli.session import shared_options
 
 PREFACE = """# Commands
 

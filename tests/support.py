@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.cli.main import main
-from vault_tool.storage.home import open_home
+from vault_tool.storage.vault_dir import open_home
 
 
 class Result(NamedTuple):

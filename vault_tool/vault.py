@@ -6,15 +6,15 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
-from vault_tool.search.cache import Cache
-from vault_tool.storage.home import Home, find_home, open_home
+from vault_tool.index.cache import Cache
+from vault_tool.storage.vault_dir import Home, find_home, open_home
 from vault_tool.writing.recovery import recover
 
 if TYPE_CHECKING:  # Each method imports what it needs, so that a search does not pay for the pipeline.
     from vault_tool.model.facts import Fact
-    from vault_tool.model.outcomes import Report
-    from vault_tool.pages.reading import Excerpt
-    from vault_tool.search.answers import Hit
+    from vault_tool.model.report import Report
+    from vault_tool.pages.read import Excerpt
+    from vault_tool.search.search import Hit
 
 
 @contextmanager
@@ -38,13 +38,13 @@ class Vault:
         return cls(find_home(path).root)
 
     def search(self, query: str, limit: int | None = None, *, level: int | None = None) -> "list[Hit]":
-        from vault_tool.search.answers import search
+        from vault_tool.search.search import search
 
         with fresh_cache(open_home(self.root)) as cache:
             return search(cache.home, cache, query, limit=limit, level=level)
 
     def read(self, page: str, offset: int = 0) -> "Excerpt":
-        from vault_tool.pages.reading import read_page
+        from vault_tool.pages.read import read_page
 
         with fresh_cache(open_home(self.root)) as cache:
             return read_page(cache, page, offset=offset)

@@ -9,7 +9,7 @@ from concurrent.futures import ThreadPoolExecutor
 
 import mcp
 
-from vault_tool.writing import landing
+from vault_tool.writing import commit as landing
 
 PAGE = "facts/projects/orders.md"
 

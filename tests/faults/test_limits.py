@@ -8,7 +8,7 @@ import unicodedata
 import pytest
 from support import Site, files_of, put
 
-from vault_tool.storage.systems import path_from_url
+from vault_tool.storage.platform import path_from_url
 
 resource = pytest.importorskip("resource")
 

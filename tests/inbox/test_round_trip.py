@@ -6,9 +6,9 @@ from hypothesis import strategies as st
 
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import identified, parse_pending, render_pending
-from vault_tool.markdown.inert import inert
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.links import find_links
-from vault_tool.markdown.sheet import Sheet
 from vault_tool.model.facts import Evidence, Statement
 from vault_tool.model.items import Entry, Item
 from vault_tool.model.terms import Verdict, Zone

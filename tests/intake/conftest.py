@@ -55,7 +55,7 @@ class Model(BaseHTTPRequestHandler):
 def model(machine):
     """A server on loopback, configured as the user's model."""
     pytest.importorskip("openai", reason="needs the extra `model`")
-    from vault_tool.storage.machine import config_dir
+    from vault_tool.storage.user_config import config_dir
 
     server = ThreadingHTTPServer(("127.0.0.1", 0), Model)
     server.requests, server.handle_error = [], lambda *args: None

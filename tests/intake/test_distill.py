@@ -5,8 +5,8 @@ from datetime import date, timedelta
 import pytest
 from support import fake_token, files_of, put
 
-from vault_tool.intake.distilling import distill, listing
-from vault_tool.intake.distilling.character import judges_someone
+from vault_tool.intake.distill import distill, turns
+from vault_tool.intake.distill.character import judges_someone
 from vault_tool.markdown.header import read_header
 
 
@@ -123,7 +123,7 @@ def test_a_candidate_expires_and_can_be_restored(site, chat, candidate):
 
 @pytest.mark.parametrize("chosen", [(), ("--conversation", "Second")])
 def test_an_export_is_worked_through_a_listing_at_a_time(site, tmp_path, monkeypatch, chosen):
-    monkeypatch.setattr(listing, "LISTING_CHARACTERS", 20)
+    monkeypatch.setattr(turns, "LISTING_CHARACTERS", 20)
     messages = [{"sender": "human", "text": "Fifteen letters"}] * 2
     export = [{"uuid": name, "name": name, "chat_messages": messages} for name in ("First", "Second")]
     path, seen = put(tmp_path / "conversations.json", json.dumps(export)), []

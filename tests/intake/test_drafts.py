@@ -2,7 +2,7 @@ import click
 import pytest
 from support import fake_token, put
 
-from vault_tool.cli.frame import Session
+from vault_tool.cli.session import Session
 from vault_tool.markdown.header import read_header
 
 LOCKS = "用 Redis 实现分布式锁时，必须设置过期时间，并且用唯一令牌释放，避免误删其他进程的锁。"

@@ -4,10 +4,10 @@ import zipfile
 import pytest
 from support import fake_token, files_of, put
 
-from vault_tool.intake.columns import redact_columns
-from vault_tool.intake.documents import text_of
 from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import BadInput
+from vault_tool.privacy.tables import redact_columns
+from vault_tool.sources.convert import text_of
 
 NOTE = "# 会议记录\n\n订单系统 orders 的数据库：MySQL，下周开始迁移。\n"
 

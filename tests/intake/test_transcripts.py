@@ -5,14 +5,14 @@ import zipfile
 import pytest
 from support import put
 
-from vault_tool.intake.transcripts import opening
+from vault_tool.intake.transcripts import detect
 from vault_tool.model.errors import BadInput, Refused
 
 SAID = [("user", "你好"), ("assistant", "Hello")]
 
 
 def turns(path):
-    return [tuple(turn) for conversation in opening.conversations(path, []) for turn in conversation.turns]
+    return [tuple(turn) for conversation in detect.conversations(path, []) for turn in conversation.turns]
 
 
 def log(*records):
@@ -143,10 +143,10 @@ def test_what_cannot_be_read_says_why(tmp_path, content, message):
 
 
 def test_an_export_is_streamed_and_one_conversation_has_a_limit(tmp_path, monkeypatch):
-    monkeypatch.setattr("vault_tool.intake.transcripts.turns.LIMIT", 300_000)
+    monkeypatch.setattr("vault_tool.intake.transcripts.base.LIMIT", 300_000)
     path = put(tmp_path / "c.json", json.dumps([chatgpt("tea " * 10_000)] * 200))
     tracemalloc.start()
-    count = sum(1 for _ in opening.conversations(path, []))
+    count = sum(1 for _ in detect.conversations(path, []))
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert count == 200

@@ -4,8 +4,8 @@ from hypothesis import strategies as st
 
 from vault_tool.markdown.code import parsed, without_code
 from vault_tool.markdown.links import Link, find_links, retarget, wikilink
-from vault_tool.markdown.names import file_stem
 from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.markdown.slugs import file_stem
 
 
 def renamed(text, target):

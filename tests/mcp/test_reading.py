@@ -5,9 +5,9 @@ import sys
 import pytest
 from support import fake_token, wiki
 
-from vault_tool.mcp.allowance import PAUSE, Allowance
+from vault_tool.mcp.read_budget import PAUSE, Allowance
 from vault_tool.model.errors import Refused
-from vault_tool.pages.reading import count_tokens
+from vault_tool.pages.read import count_tokens
 
 READ = {"wiki_list_spaces", "wiki_search", "wiki_read", "wiki_list", "wiki_backlinks"}
 WRITE = {f"wiki_{name}" for name in ("write", "update", "archive", "delete", "restore", "link")}

@@ -2,7 +2,7 @@ import pytest
 
 from vault_tool.markdown.header import read_header, render_header
 from vault_tool.memories.relations import relate, unrelate
-from vault_tool.pages.lookup import find_page
+from vault_tool.pages.find import find_page
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 

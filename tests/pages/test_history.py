@@ -2,8 +2,8 @@ import pytest
 from support import Site, fake_token, files_of
 
 from vault_tool.model.terms import Route
-from vault_tool.pages.saving import save
-from vault_tool.pages.undoing import undo
+from vault_tool.pages.save import save
+from vault_tool.pages.undo import undo
 from vault_tool.writing.approval import Caller, NeedsApproval
 
 ORDERS = "facts/projects/orders.md"

@@ -10,7 +10,7 @@ from hypothesis.stateful import RuleBasedStateMachine, invariant, rule, run_stat
 from support import Site, files_of
 
 from vault_tool.model.terms import Route
-from vault_tool.pages.saving import save
+from vault_tool.pages.save import save
 from vault_tool.writing.approval import Caller, NeedsApproval
 
 picks = st.integers(0, 99)

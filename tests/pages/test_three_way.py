@@ -1,7 +1,7 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vault_tool.markdown.three_way import merge_texts
+from vault_tool.markdown.merge import merge_texts
 
 texts = st.lists(st.sampled_from([b"a\n", b"b\n", b"c\n", b"\n"]), max_size=8).map(b"".join)
 

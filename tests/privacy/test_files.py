@@ -1,6 +1,6 @@
 import pytest
 
-from vault_tool.privacy.files import never_open
+from vault_tool.privacy.paths import never_open
 
 
 @pytest.mark.parametrize(

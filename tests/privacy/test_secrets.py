@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from vault_tool.markdown.inert import inert, quoted
+from vault_tool.markdown.escape import inert, quoted
 from vault_tool.privacy.secrets import find_contacts, find_secrets, redact
 
 

@@ -1,9 +1,9 @@
 import pytest
 from support import fake_token
 
-from vault_tool.repomap.contents import Module
 from vault_tool.repomap.grouping import MOST_PAGES, group_modules
 from vault_tool.repomap.languages import language_of
+from vault_tool.repomap.scan import Module
 from vault_tool.repomap.symbols import Symbol, read_symbols
 
 SAMPLES = {

@@ -3,9 +3,9 @@ import json
 import pytest
 
 from vault_tool.cli.main import main
-from vault_tool.search.answers import Filters, search
-from vault_tool.search.cache import Cache
-from vault_tool.storage.home import open_home
+from vault_tool.index.cache import Cache
+from vault_tool.search.search import Filters, search
+from vault_tool.storage.vault_dir import open_home
 
 
 class Notes:

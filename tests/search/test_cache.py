@@ -7,10 +7,10 @@ from types import SimpleNamespace
 
 import pytest
 
+from vault_tool.index import indexer, walk
+from vault_tool.index.cache import Cache, StoredLink
 from vault_tool.model.digests import version_of
 from vault_tool.privacy.secrets import find_secrets
-from vault_tool.search import indexer, walk
-from vault_tool.search.cache import Cache, StoredLink
 
 SECRET = "ghp_" + "aB3dE5fG7hJ9kL1mN2pQ4rS6tU8vW0xYz1C3"
 

@@ -10,9 +10,9 @@ from contextlib import closing
 
 import pytest
 
-from vault_tool.search import freshness
-from vault_tool.search.answers import search
-from vault_tool.search.cache import Cache
+from vault_tool.index import refresh
+from vault_tool.index.cache import Cache
+from vault_tool.search.search import search
 
 COUNT = 40
 KILLED = """
@@ -132,7 +132,7 @@ def test_a_linked_cache_folder_is_not_written_through(filled, tmp_path):
 
 
 def test_a_rebuild_in_the_middle_of_a_refresh_loses_nothing(filled, cache, monkeypatch):
-    monkeypatch.setattr(freshness, "_BATCH", 16)
+    monkeypatch.setattr(refresh, "_BATCH", 16)
     interruptions = [None]
 
     def interrupt(done, total):

@@ -6,9 +6,9 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+from vault_tool.index.tokens import tokens_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.search.query import MOST_CHARACTERS, parse_query
-from vault_tool.search.tokens import tokens_of
 
 FILLER = "lorem ipsum dolor sit amet " * 10
 

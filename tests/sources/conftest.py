@@ -1,7 +1,7 @@
 import pytest
 
-from vault_tool.storage.home import open_home
-from vault_tool.storage.machine import save_source_paths
+from vault_tool.storage.user_config import save_source_paths
+from vault_tool.storage.vault_dir import open_home
 
 
 @pytest.fixture

@@ -5,10 +5,10 @@ from pathlib import Path
 import pytest
 
 from vault_tool.model.values import agree
-from vault_tool.sources.decoding import decode
+from vault_tool.sources.decode import decode
+from vault_tool.sources.discover import survey
 from vault_tool.sources.mentions import find_mentions
 from vault_tool.sources.reader import SourceReader, locate
-from vault_tool.sources.survey import survey
 
 
 def disagreements(home):

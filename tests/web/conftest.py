@@ -4,10 +4,10 @@ import threading
 
 import pytest
 
-from vault_tool.web.access import Access
 from vault_tool.web.app import create_app
+from vault_tool.web.auth import Access
+from vault_tool.web.context import Desk
 from vault_tool.web.server import Server
-from vault_tool.web.visit import Desk
 from vault_tool.writing.approval import Caller
 
 PORT = 7717

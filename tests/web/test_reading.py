@@ -5,12 +5,12 @@ from string import Formatter
 
 from support import fake_token, wiki
 
+from vault_tool.index import refresh
 from vault_tool.pages.tree import Tree
-from vault_tool.search import freshness
 from vault_tool.storage.settings import SETTINGS
-from vault_tool.web.highlighting import highlighted
-from vault_tool.web.trees import MOST_ROWS
-from vault_tool.web.words import SETTINGS_IN_CHINESE, WORDS
+from vault_tool.web.highlight import highlighted
+from vault_tool.web.messages import SETTINGS_IN_CHINESE, WORDS
+from vault_tool.web.tree import MOST_ROWS
 
 
 def prose(html):
@@ -79,7 +79,7 @@ def test_a_page_load_neither_walks_nor_lists_the_vault(site, visitor, monkeypatc
     owner = visitor(site)
     owner.html("/page/many/n000.md")
     with monkeypatch.context() as patch:
-        patch.delattr(freshness, "walk")
+        patch.delattr(refresh, "walk")
         with monkeypatch.context() as unchanged:
             unchanged.delattr(Tree, "__init__")
             shown = owner.html("/page/many/n250.md")

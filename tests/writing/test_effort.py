@@ -1,5 +1,5 @@
-from vault_tool.search import indexer, walk
-from vault_tool.storage.home import Home
+from vault_tool.index import indexer, walk
+from vault_tool.storage.vault_dir import Home
 
 
 def test_a_small_change_reads_only_a_few_notes(orders, monkeypatch):

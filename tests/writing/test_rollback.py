@@ -3,10 +3,10 @@
 import pytest
 from support import fake_token
 
+from vault_tool.index.cache import Cache
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.problems import RolledBack
-from vault_tool.search.cache import Cache
-from vault_tool.writing import landing
+from vault_tool.writing import commit
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -102,8 +102,8 @@ def test_a_secret_that_appears_meanwhile_rolls_back_and_keeps_both_texts(busy, m
 
 
 def test_a_page_saved_after_it_was_read_is_not_replaced(busy, monkeypatch):
-    real = landing.Journal.begin
-    monkeypatch.setattr(landing.Journal, "begin", lambda *a: busy.write(PAGE, "Typed now.\n") and real(*a))
+    real = commit.Journal.begin
+    monkeypatch.setattr(commit.Journal, "begin", lambda *a: busy.write(PAGE, "Typed now.\n") and real(*a))
     with pytest.raises(VersionConflict):
         attempt(busy, {NEW: page("new")})
     assert busy.read(PAGE) == "Typed now.\n" and not (busy.root / NEW).exists()

@@ -9,12 +9,12 @@ from vault_tool.agents.products import AGENTS, SHARED_SKILLS, Agent, for_user, i
 from vault_tool.agents.settings import add_permissions, add_server
 from vault_tool.agents.skills import RECORD, add_skills
 from vault_tool.agents.targets import FolderTarget, Target, VaultTarget
+from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.storage.home import Home
-from vault_tool.storage.machine import user_space
 from vault_tool.storage.projects import project_space, repository_top
+from vault_tool.storage.user_config import user_space
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.write import write
 
 

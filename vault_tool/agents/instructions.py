@@ -4,8 +4,8 @@ import shlex
 
 from vault_tool.agents.targets import Target
 from vault_tool.markdown.sections import append_text
-from vault_tool.model.phrases import Phrase
-from vault_tool.storage.home import Home
+from vault_tool.model.i18n import Phrase
+from vault_tool.storage.vault_dir import Home
 
 MARK = "<!-- wiki -->"
 _SHARED = "AGENTS.md"

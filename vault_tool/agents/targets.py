@@ -5,12 +5,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Collection
 from pathlib import Path
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import fold
 from vault_tool.storage.repository import Repository
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.guards import obstacle
 
 

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import click
 
-from vault_tool.cli.frame import Session, printable, shared_options
+from vault_tool.cli.session import Session, printable, shared_options
 from vault_tool.cli.table import COMMANDS
 from vault_tool.model.errors import BadInput, WikiError
 
@@ -21,7 +21,7 @@ class LazyGroup(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, _, name = COMMANDS[cmd_name].partition(":")
-        found: click.Command = getattr(importlib.import_module(f"vault_tool.cli.{module}"), name)
+        found: click.Command = getattr(importlib.import_module(f"vault_tool.cli.commands.{module}"), name)
         return found
 
 

@@ -7,10 +7,10 @@ from collections.abc import Callable, Iterable, Mapping
 from typing import Any
 from urllib.parse import quote
 
-from vault_tool.markdown.inert import plain
+from vault_tool.index.walk import is_note
+from vault_tool.markdown.escape import plain
 from vault_tool.markdown.links import Link, find_links
 from vault_tool.markdown.resolve import link_key, resolve
-from vault_tool.search.walk import is_note
 
 # How a link was written, by the key under which an export records it.
 _FORMS = {"wikilink": ("[[", "]]"), "embed": ("![[", "]]"), "markdown": ("", "")}

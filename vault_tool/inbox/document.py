@@ -5,8 +5,8 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from itertools import groupby
 
-from vault_tool.inbox import rendering
-from vault_tool.markdown.inert import inert, plain
+from vault_tool.inbox import render
+from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput
 from vault_tool.model.items import Decision, Item
@@ -51,8 +51,8 @@ class InboxDocument:
         self._blocks: dict[str, list[str]] = {}
         self._group_notes: dict[str, list[str]] = {}
         lines, fence = self._preface, ""
-        for line in re.split(r"\r?\n", text or rendering.PREFACE.say(lang)):
-            if _MERGE_MARK.match(line) or (not fence and line in rendering.EMPTY):
+        for line in re.split(r"\r?\n", text or render.PREFACE.say(lang)):
+            if _MERGE_MARK.match(line) or (not fence and line in render.EMPTY):
                 continue
             if item := _ITEM.match(
                 line
@@ -73,7 +73,7 @@ class InboxDocument:
 
     def answer(self, item: Item) -> Answer:
         answer, fence, seen = Answer(), "", set()
-        ours = {_squeezed(line) for lang in ("en", "zh") for line in rendering.render_item(item, lang)}
+        ours = {_squeezed(line) for lang in ("en", "zh") for line in render.render_item(item, lang)}
         entries: dict[str, list[int]] = {}
         for number, line in enumerate(self._entry_lines(item), 1):
             entries.setdefault(_squeezed(line), []).append(number)
@@ -97,7 +97,7 @@ class InboxDocument:
         return answer
 
     def _entry_lines(self, item: Item) -> list[str]:
-        return [line for line in rendering.render_item(item, self.lang) if _NUMBERED.match(line)]
+        return [line for line in render.render_item(item, self.lang) if _NUMBERED.match(line)]
 
     def _read_corrections(self, item: Item, edited: list[str], seen: set[int], answer: Answer) -> None:
         """An entry is known by its attribute and evidence, since editors renumber lists."""
@@ -105,8 +105,8 @@ class InboxDocument:
         for line in edited:
             body = _NUMBERED.sub("", line, count=1).strip()
             for number, entry in missing.items():
-                opening = rendering.entry_opening(entry, self.lang)
-                closing = rendering.entry_closing(entry, self.lang)
+                opening = render.entry_opening(entry, self.lang)
+                closing = render.entry_closing(entry, self.lang)
                 value, found, remark = body.removeprefix("~~").removeprefix(opening).rpartition(closing)
                 if found and body.removeprefix("~~").startswith(opening):
                     value = "" if "~~" in value or body.startswith("~~") else plain(value.strip())
@@ -116,7 +116,7 @@ class InboxDocument:
                     del missing[number]
                     break
             else:
-                if rendering.EVIDENCE_DASH in line or (missing and ": " in line):
+                if render.EVIDENCE_DASH in line or (missing and ": " in line):
                     answer.unclear = "a numbered line was changed outside its value. Change only the value."
                 answer.remarks.append(line)
         answer.corrections.update(dict.fromkeys(missing, ""))
@@ -130,7 +130,7 @@ class InboxDocument:
             parts += [[heading], self._group_notes.get(heading, [])]
             parts += [self._block(item, remarks.get(item.id, [])) for item in group]
         if not groups:
-            parts.append([rendering.EMPTY.say(self.lang)])
+            parts.append([render.EMPTY.say(self.lang)])
         paragraphs = filter(None, ("\n".join(part).strip("\n") for part in parts))
         return ("\n\n".join(paragraphs) + "\n").replace("\n", self._newline)
 
@@ -138,7 +138,7 @@ class InboxDocument:
         kept = self._blocks.get(item.id, [])
         if sum(bool(_ITEM.match(line)) for line in kept) == 1:
             return kept
-        lines = rendering.render_item(item, self.lang)
+        lines = render.render_item(item, self.lang)
         if kept:  # Both sides of a git merge hold it: join what each side's owner did.
             lines = self._joined(item, lines, kept)
         return [*lines, *([""] if remarks else []), *remarks]
@@ -182,7 +182,7 @@ def _read_box(item: Item, mark: str, text: str, answer: Answer) -> None:
     elif mark and mark not in _TICKS:
         answer.unclear = f"the box of “{choice}” holds “{mark}”. Write x to tick it."
     printed = (
-        line for lang in ("en", "zh") for line in rendering.render_item(item, lang)[2:][: len(item.choices)]
+        line for lang in ("en", "zh") for line in render.render_item(item, lang)[2:][: len(item.choices)]
     )
     ours = max((line[6:] for line in printed if text.startswith(line[6:])), key=len, default=choice)
     if remark := text[len(ours) :].strip(" :：,，-"):

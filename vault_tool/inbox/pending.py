@@ -10,9 +10,9 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Evidence, Statement
 from vault_tool.model.items import Entry, Item
 from vault_tool.model.terms import Condition, Verdict, Zone
-from vault_tool.storage.home import Home
 from vault_tool.storage.layout import Layout
 from vault_tool.storage.records import parse_records, render_records
+from vault_tool.storage.vault_dir import Home
 
 
 def pending_folder(layout: Layout) -> str:

@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.privacy.files import never_open
-from vault_tool.sources.ignoring import Gate, Rules, read_rules
+from vault_tool.privacy.paths import never_open
 from vault_tool.sources.skipping import is_foreign
-from vault_tool.storage.home import Home
+from vault_tool.sources.walk import Gate, Rules, read_rules
+from vault_tool.storage.vault_dir import Home
 
 _PRIVATE = "it is private by its name, and is never opened"
 

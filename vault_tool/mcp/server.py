@@ -15,8 +15,8 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from vault_tool.mcp.desk import Desk, Question, Reply
-from vault_tool.mcp.toolbox import Toolbox
+from vault_tool.mcp.context import Desk, Question, Reply
+from vault_tool.mcp.registry import Toolbox
 from vault_tool.model.errors import VersionConflict, WikiError
 from vault_tool.model.terms import Channel
 from vault_tool.privacy.secrets import redact

@@ -5,13 +5,13 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from vault_tool.changes import ChangeSet
+from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import FieldValue, read_header, set_field
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
-from vault_tool.search.tokens import name_key
-from vault_tool.storage.home import Home
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.storage.vault_dir import Home
 
 SCORED_TYPES = (*ARTICLE_TYPES, *MEMORY_TYPES)
 _RANGES = {"importance": (0.1, 1.0), "confidence": (0.0, 1.0)}

@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from typing import Any
 
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
+from vault_tool.index.cache import Cache, Entry
 from vault_tool.markdown.header import Header
 from vault_tool.markdown.links import find_links, wikilink
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.memories.fields import fields_of, put_fields
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item
-from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Verdict, Zone
-from vault_tool.search.cache import Cache, Entry
-from vault_tool.writing import queue
-from vault_tool.writing.changes import ChangeSet
 
 # Each relation's key on the page that acts, and its key on the other.
 RELATIONS = {

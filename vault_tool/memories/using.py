@@ -1,10 +1,10 @@
 """Counting a use. It raises a page's score and confidence, and never its label."""
 
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
 from vault_tool.memories.fields import fields_of, put_fields
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
-from vault_tool.search.cache import Entry
-from vault_tool.writing.changes import ChangeSet
 
 USES_TO_ACTIVATE = 3
 

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from vault_tool.model.phrases import Phrase
+from vault_tool.model.i18n import Phrase
 
 
 class Technology(NamedTuple):

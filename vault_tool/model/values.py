@@ -6,9 +6,9 @@ from functools import lru_cache
 
 from vault_tool.model.attributes import canonical, holds_many
 from vault_tool.model.licenses import licenses_in
-from vault_tool.model.ranges import overlap
 from vault_tool.model.spelling import fold, iso_dates, tokens, unescaped, unmarked
 from vault_tool.model.technologies import NAMING, technologies_in, technology_in
+from vault_tool.model.versions import overlap
 
 _DEPENDENCIES = ("dependency", "optional-dependency", "dev-dependency")
 _ADDRESSES = ("remote", "repository", "homepage")

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from vault_tool.markdown.inert import inert
+from vault_tool.changes import ChangeSet
+from vault_tool.markdown.escape import inert
 from vault_tool.markdown.links import wikilink
-from vault_tool.model.phrases import Phrase
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.model.i18n import Phrase
 from vault_tool.writing.golden import golden_in
 
 _ENTRY = Phrase(

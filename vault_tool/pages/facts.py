@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from vault_tool.markdown.facts import Cell
-from vault_tool.markdown.sheet import Sheet
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_syntax import Cell
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import quote_holds
-from vault_tool.pages.lookup import find_page
+from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
-from vault_tool.search.cache import Cache, Entry
 from vault_tool.sources.reader import SourceReader, locate
 from vault_tool.storage.ledger import stored_shard
 from vault_tool.storage.registers import allowed_secrets

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from functools import cache as remembered
 
+from vault_tool.index.cache import Cache, StoredLink
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
-from vault_tool.search.cache import Cache, StoredLink
 
 
 @dataclass(frozen=True)

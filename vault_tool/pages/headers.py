@@ -3,8 +3,8 @@
 import re
 from collections.abc import Mapping
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import FieldValue, read_header, set_field
-from vault_tool.writing.changes import ChangeSet
 
 _EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n")
 

@@ -6,15 +6,15 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
 
+from vault_tool.changes import Edit
 from vault_tool.model.errors import NotFound
-from vault_tool.pages.relinking import MOVED_TRAILER
+from vault_tool.pages.relink import MOVED_TRAILER
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.git import run_git
-from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.repository import Repository
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import diff_of
-from vault_tool.writing.changes import Edit
 from vault_tool.writing.journal import RUN_TRAILER
 
 UNDOES_TRAILER, SAVES_TRAILER = "Wiki-Undoes", "Wiki-Saves"

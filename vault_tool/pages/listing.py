@@ -1,7 +1,7 @@
 """Which pages and notes a listing shows."""
 
+from vault_tool.index.cache import Cache, Entry
 from vault_tool.model import memory
-from vault_tool.search.cache import Cache, Entry
 
 
 def listed(

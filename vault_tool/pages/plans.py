@@ -3,12 +3,12 @@
 from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
+from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT, OWNER
-from vault_tool.pages import arranging, authoring, linking, merging, renaming, retiring
-from vault_tool.pages.lookup import matches
+from vault_tool.pages import archive, arrange, edit, link, merge, rename
+from vault_tool.pages.find import matches
 from vault_tool.pages.reach import changeable_page
-from vault_tool.writing.changes import ChangeSet
 
 
 class Operation(NamedTuple):
@@ -19,22 +19,22 @@ class Operation(NamedTuple):
 
 _NEW = ("type", "body", "area", "tags", "parent", "importance", "confidence", "by")
 OPERATIONS = {
-    "new": Operation(authoring.plan_new, ("title",), _NEW),
-    "edit": Operation(authoring.plan_edit, ("page", "text"), ("by",)),
-    "append": Operation(authoring.plan_append, ("page", "text"), ("by",)),
-    "set": Operation(authoring.plan_set, ("page", "key"), ("value", "by")),
-    "link": Operation(linking.plan_link, ("page", "other"), ("relation",)),
-    "unlink": Operation(linking.plan_unlink, ("page", "other")),
-    "rename": Operation(renaming.plan_rename, ("page", "title"), ("reason",)),
-    "move": Operation(arranging.plan_move, takes=("parent", "position")),
-    "merge": Operation(merging.plan_merge, ("page", "into"), ("reason",)),
-    "pin": Operation(arranging.plan_pin),
-    "unpin": Operation(arranging.plan_unpin),
-    "archive": Operation(retiring.plan_archive),
-    "unarchive": Operation(retiring.plan_restore),
-    "restore": Operation(retiring.plan_restore),
-    "delete": Operation(retiring.plan_delete),
-    "revert": Operation(retiring.plan_revert, ("page", "revision"), ("by",)),
+    "new": Operation(edit.plan_new, ("title",), _NEW),
+    "edit": Operation(edit.plan_edit, ("page", "text"), ("by",)),
+    "append": Operation(edit.plan_append, ("page", "text"), ("by",)),
+    "set": Operation(edit.plan_set, ("page", "key"), ("value", "by")),
+    "link": Operation(link.plan_link, ("page", "other"), ("relation",)),
+    "unlink": Operation(link.plan_unlink, ("page", "other")),
+    "rename": Operation(rename.plan_rename, ("page", "title"), ("reason",)),
+    "move": Operation(arrange.plan_move, takes=("parent", "position")),
+    "merge": Operation(merge.plan_merge, ("page", "into"), ("reason",)),
+    "pin": Operation(arrange.plan_pin),
+    "unpin": Operation(arrange.plan_unpin),
+    "archive": Operation(archive.plan_archive),
+    "unarchive": Operation(archive.plan_restore),
+    "restore": Operation(archive.plan_restore),
+    "delete": Operation(archive.plan_delete),
+    "revert": Operation(archive.plan_revert, ("page", "revision"), ("by",)),
 }
 _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "tags": ((str, list), "text or a list of text"),
@@ -72,13 +72,13 @@ def stage(changes: ChangeSet, operation: str, arguments: Mapping[str, Any]) -> s
     given = checked_arguments(operation, arguments)
     plan, needs, takes = OPERATIONS[operation]
     passed = {name: value for name, value in given.items() if name in (*needs, *takes)}
-    if plan is retiring.plan_restore:
+    if plan is archive.plan_restore:
         for page in matches(changes, given["page"])[:1]:
             changes.expect(page.path, given.get("expect"))
         return plan(changes, given["page"])
     if "page" in passed:
         page = passed["page"] = changeable_page(changes, given["page"])
         changes.expect(page.path, given.get("expect"))
-        if page.status == retiring.DELETED and operation not in ("delete", "rename"):
+        if page.status == archive.DELETED and operation not in ("delete", "rename"):
             raise BadInput(f"{page.path} is deleted.", hint="Bring it back with `wiki page restore`.")
     return plan(changes, **passed)

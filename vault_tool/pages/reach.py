@@ -1,10 +1,10 @@
 """Which files a page command may change."""
 
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
 from vault_tool.model.errors import Refused
-from vault_tool.pages.lookup import find_page
-from vault_tool.search.cache import Entry
+from vault_tool.pages.find import find_page
 from vault_tool.storage.layout import Layout, within
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.guards import in_self_layer
 
 

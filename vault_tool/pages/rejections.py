@@ -2,18 +2,18 @@
 
 from collections.abc import Mapping
 
+from vault_tool.changes import ChangeSet, Edit
+from vault_tool.inbox import queue
 from vault_tool.inbox.pending import parse_pending, pending_folder
+from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.header import read_header
-from vault_tool.markdown.sheet import Sheet
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import REJECT, Item
 from vault_tool.model.terms import Mark, Route
-from vault_tool.pages.dossier import Dossier, read_shard
+from vault_tool.pages.entity import Dossier, read_shard
 from vault_tool.storage.layout import within
 from vault_tool.storage.ledger import Rejected, Shard, parse_shard, shard_folder, shard_owner
 from vault_tool.storage.records import parse_records
-from vault_tool.writing import queue
-from vault_tool.writing.changes import ChangeSet, Edit
 
 
 def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:

@@ -3,11 +3,11 @@
 import re
 from typing import Any
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sections import append_text, headings
 from vault_tool.model.errors import BadInput
 from vault_tool.storage.bundled import bundled
-from vault_tool.writing.changes import ChangeSet
 
 _PLACEHOLDER = re.compile(r"\{\{ ?(body|title|date) ?\}\}")
 

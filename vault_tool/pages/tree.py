@@ -8,14 +8,14 @@ from dataclasses import dataclass
 from functools import cache as remembered
 from math import inf, isfinite
 
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.entries import ENTRY_COLUMNS, entry_from
+from vault_tool.index.schema import CURRENT
 from vault_tool.markdown.header import Header
 from vault_tool.markdown.links import find_links
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
-from vault_tool.search.cache import Cache, Entry
-from vault_tool.search.entries import ENTRY_COLUMNS, entry_from
-from vault_tool.search.schema import CURRENT
 from vault_tool.storage.layout import fold
 
 SORTS = ("manual", "title", "updated")

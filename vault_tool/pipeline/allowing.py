@@ -1,17 +1,17 @@
 """False alarms of the privacy gate. Only the owner's decision in the inbox allows one."""
 
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.errors import BadInput, VersionConflict
 from vault_tool.model.items import APPROVE, Decision, Item
 from vault_tool.model.terms import Condition, Verdict, Zone
-from vault_tool.pipeline import wording
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.privacy import ALLOW
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Run
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.storage.registers import allowed_file
-from vault_tool.writing import queue
-from vault_tool.writing.changes import ChangeSet
 
 
 def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
@@ -29,9 +29,9 @@ def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
             verdict=Verdict.IGNORE,
             zone=Zone.INBOX,
             entity=path,
-            summary=wording.SENSITIVE.say(lang, place=f"{path}:{line}", rule=rule),
+            summary=messages.SENSITIVE.say(lang, place=f"{path}:{line}", rule=rule),
             failed=(Condition.PRIVACY,),
-            choices={APPROVE: wording.LEAVE_OUT.say(lang), ALLOW: wording.FALSE_ALARM.say(lang)},
+            choices={APPROVE: messages.LEAVE_OUT.say(lang), ALLOW: messages.FALSE_ALARM.say(lang)},
             payload={"path": path, "line": line, "version": source_version(text)},
         )
         items.append(identified(item, item.payload["version"]))

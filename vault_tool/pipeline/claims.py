@@ -57,7 +57,7 @@ def claim_from(record: Any, place: str) -> Claim:
 
 def parse_claims(content: bytes, name: str) -> list[Claim]:
     """JSON Lines. Objects spread over several lines, and a JSON array of them, read the same."""
-    from vault_tool.sources.decoding import decode
+    from vault_tool.sources.decode import decode
 
     try:
         text = decode(content)

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from vault_tool.markdown.facts import Cell
+from vault_tool.markdown.fact_syntax import Cell
 from vault_tool.model.facts import AGENT, EXTRACTOR, FactKey, Statement, fact_key
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import subject
-from vault_tool.pages.dossier import Dossier
+from vault_tool.pages.entity import Dossier
 from vault_tool.storage.ledger import Written
 
 MOST_EVIDENCE = 3  # Footnotes on one fact.

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
@@ -10,19 +11,18 @@ from vault_tool.model.items import APPROVE, REJECT, Decision, Entry, Item
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import quote_holds
-from vault_tool.pages.creating import create_page, id_for, suggested_path
-from vault_tool.pages.dossier import read_shard
-from vault_tool.pipeline import wording
+from vault_tool.pages.create import create_page, id_for, suggested_path
+from vault_tool.pages.entity import read_shard
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.conflicts import conflict_slot
 from vault_tool.pipeline.contradictions import contradiction_item
-from vault_tool.pipeline.newcomers import is_new
+from vault_tool.pipeline.new_pages import is_new
 from vault_tool.pipeline.privacy import privacy_item, sensitive
 from vault_tool.pipeline.projects import subject_for
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets
-from vault_tool.search.tokens import name_key
 from vault_tool.sources.reader import locate
 from vault_tool.writing.guards import in_self_layer
 
@@ -188,7 +188,7 @@ def _item(
         verdict=Verdict.CREATE if new else Verdict.UPDATE,
         zone=Zone.INBOX,
         entity=entity,
-        summary=wording.about(wording.ADDED, statement, run.lang),
+        summary=messages.about(messages.ADDED, statement, run.lang),
         path=paths[0] if len(paths) == 1 else "",
         failed=failed,
         entries=(Entry(statement),),

@@ -3,14 +3,14 @@
 from collections import defaultdict
 from itertools import combinations
 
-from vault_tool.markdown.facts import Cell
+from vault_tool.markdown.fact_syntax import Cell
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import Decision, Entry, Item
 from vault_tool.model.terms import Condition, Mark, Verdict, Zone
 from vault_tool.model.values import agree, value_key
-from vault_tool.pages.dossier import Dossier
-from vault_tool.pipeline import wording
+from vault_tool.pages.entity import Dossier
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.storage.ledger import Both
@@ -80,11 +80,11 @@ def _ask(run: Run, subject: Subject, dossier: Dossier, a: Side, b: Side) -> bool
         verdict=Verdict.CONFLICT,
         zone=Zone.INBOX,
         entity=subject.top.title,
-        summary=wording.about(wording.DISAGREE, statement, lang, a=first, b=second),
+        summary=messages.about(messages.DISAGREE, statement, lang, a=first, b=second),
         path=dossier.path,
         failed=(Condition.CONFLICT,),
         entries=tuple(entries),
-        choices={A: first, B: second, BOTH: wording.BOTH.say(lang), NEITHER: wording.NEITHER.say(lang)},
+        choices={A: first, B: second, BOTH: messages.BOTH.say(lang), NEITHER: messages.NEITHER.say(lang)},
     )
     if decision := run.ask(subject, item):
         _settle(run, subject, dossier, entries, decision)
@@ -107,7 +107,7 @@ def _settle(run: Run, subject: Subject, dossier: Dossier, entries: list[Entry], 
     first = entries[0].statement
     if decision.choice == BOTH:
         dossier.shard.both.add(Both(first.component, first.attribute, tuple(sorted(values))))
-    summary = wording.about(
-        wording.SETTLED, first, run.lang, value=", ".join(values) or wording.NONE.say(run.lang)
+    summary = messages.about(
+        messages.SETTLED, first, run.lang, value=", ".join(values) or messages.NONE.say(run.lang)
     )
     run.did(Verdict.UPDATE, Zone.INBOX, subject.title, dossier.path, summary)

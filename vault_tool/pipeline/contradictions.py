@@ -8,10 +8,10 @@ from vault_tool.model.facts import Statement
 from vault_tool.model.items import APPROVE, REJECT, Entry, Item
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import agree
-from vault_tool.pipeline import wording
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.run import Run
 from vault_tool.privacy.secrets import redact
-from vault_tool.selfhood.words import CONTRADICTIONS, as_finding, dated_lines, page_for
+from vault_tool.self_layer.words import CONTRADICTIONS, as_finding, dated_lines, page_for
 
 _STATED = re.compile(r"(?<!\w)(\w{1,30}+)\*{0,2}[:：]{1,2}\*{0,2} {0,8}([^:：]{1,200})\Z")
 _SENTENCE_END = re.compile(r"[。；！;!]|\.(?!\S)")
@@ -24,7 +24,7 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
     if not own or agree(statement.attribute, list(own), [statement.value]):
         return None
     value, path = own.popitem()
-    summary = wording.about(wording.CONTRADICTS, statement, run.lang, page=path, own=value)
+    summary = messages.about(messages.CONTRADICTS, statement, run.lang, page=path, own=value)
     slot = f"self:{digest(statement.key, value)}"
     if as_finding(summary) in noted:
         run.rejected.add(slot)  # It stands on the page already, so it is not asked again.

@@ -3,20 +3,20 @@
 import importlib
 from collections.abc import Mapping
 
+from vault_tool.inbox import queue
 from vault_tool.model.errors import BadInput, NotFound, WikiError
 from vault_tool.model.items import REJECT, Decision, Item
 from vault_tool.model.terms import Verdict, Zone
-from vault_tool.pipeline import wording
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.run import Run
-from vault_tool.writing import queue
 
 # For each kind of item that waits as it is, the `module:function` that takes the run, the item and the
 # decision. It is called for a rejection too. If it raises, what it staged is dropped and the item is held.
 HANDLERS = {
     "privacy": "pipeline.allowing:settle_privacy",
-    "merge": "pipeline.twins:settle_merge",
+    "merge": "pipeline.duplicates:settle_merge",
     "claim": "pipeline.conditions:settle_claim",
-    "draft": "pipeline.drafting:settle_draft",
+    "draft": "pipeline.drafts:settle_draft",
     "skill": "pipeline.skills:settle_skill",
     "change": "pipeline.deferred:settle_change",
     "challenge": "pipeline.memories:settle_challenge",
@@ -63,11 +63,11 @@ def carry_out(run: Run, *, claims: bool) -> None:
 
 
 def _handle(run: Run, item: Item, decision: Decision) -> None:
-    from vault_tool.pipeline import holding
+    from vault_tool.pipeline import failures
 
     module, _, name = HANDLERS[item.kind].partition(":")
     if item.id in run.failures:
-        holding.hold_item(run, item, run.failures[item.id])
+        failures.hold_item(run, item, run.failures[item.id])
         return
     before = run.changes.edits()
     try:
@@ -75,13 +75,13 @@ def _handle(run: Run, item: Item, decision: Decision) -> None:
             getattr(importlib.import_module(f"vault_tool.{module}"), name)(run, item, decision)
     except WikiError as error:
         run.warn(f"Item {item.id} could not be carried out: {error}")
-        holding.hold_item(run, item, {"why": error.message})
+        failures.hold_item(run, item, {"why": error.message})
         return
     run.responsible.update(
         (path, item.id) for path, edit in run.changes.edits().items() if before.get(path) != edit
     )
     if decision.approves:
-        holding.accept_baseline(run, item)
+        failures.accept_baseline(run, item)
     _close(run, item, decision)
 
 
@@ -95,5 +95,5 @@ def _close(run: Run, item: Item, decision: Decision) -> None:
                 Zone.NONE,
                 item.entity,
                 item.path,
-                wording.TURNED_DOWN.say(run.lang, summary=item.summary),
+                messages.TURNED_DOWN.say(run.lang, summary=item.summary),
             )

@@ -2,7 +2,7 @@
 
 from vault_tool.model.items import Decision, Item
 from vault_tool.model.terms import Zone
-from vault_tool.pages.deferring import replay
+from vault_tool.pages.deferred import replay
 from vault_tool.pipeline.run import Run
 
 

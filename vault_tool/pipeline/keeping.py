@@ -5,16 +5,16 @@ from typing import NamedTuple
 from vault_tool.markdown.header import set_field
 from vault_tool.model import memory
 from vault_tool.model.facts import Statement
-from vault_tool.model.outcomes import Outcome
+from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
-from vault_tool.pages.dossier import Dossier
+from vault_tool.pages.entity import Dossier
 from vault_tool.pages.facts import unparsed_warning
-from vault_tool.pipeline import holding
+from vault_tool.pipeline import failures
 from vault_tool.pipeline.classify import Action, SourceState, Step, classify
 from vault_tool.pipeline.conflicts import raise_conflicts
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.moves import follow_moves
-from vault_tool.pipeline.newcomers import admit_newcomer, is_new
+from vault_tool.pipeline.new_pages import admit_newcomer, is_new
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.promote import Promotion
 from vault_tool.pipeline.run import Run, Subject
@@ -35,7 +35,7 @@ def keep_subject(run: Run, subject: Subject, names: dict[str, str], listings: Li
     scan_subject(run, subject, names)
     family = [subject, *subject.children]
     subject.files = {shard_path(run.home.layout, member.id) for member in family}
-    if holding.is_held(run, subject):
+    if failures.is_held(run, subject):
         return []
     made: set[str] = set()
     kept = []
@@ -60,8 +60,8 @@ def keep_subject(run: Run, subject: Subject, names: dict[str, str], listings: Li
 def _keep_page(run: Run, subject: Subject, dossier: Dossier, new: bool) -> list[Kept]:
     subject.title = run.changes.with_id(subject.id)[0].title
     subject.top.warnings += [unparsed_warning(dossier.path, number) for number, _ in dossier.sheet.unparsed]
-    if why := holding.blocker(run, dossier):
-        holding.hold_page(
+    if why := failures.blocker(run, dossier):
+        failures.hold_page(
             run, subject, classify(dossier, subject.statements, _sources(run, subject, dossier)), why
         )
         return []
@@ -117,7 +117,7 @@ def save(run: Run, kept: Kept) -> bool:
 
 def _note_activity(run: Run, subject: Subject, path: str) -> None:
     """Only when the page is being written anyway, so that a new commit alone changes nothing."""
-    from vault_tool.sources.activity import activity
+    from vault_tool.sources.git_history import activity
 
     text, page = run.changes.text(path), run.changes.with_id(subject.id)[0]
     months = activity(subject.projects[0].path)

@@ -3,10 +3,10 @@
 import re
 from collections import defaultdict
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import add_to_section
-from vault_tool.model.phrases import Phrase
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.model.i18n import Phrase
 from vault_tool.writing.guards import obstacle
 
 _LISTED = re.compile(r"^- \[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\][ \t]*\r?(?:\n|\Z)", re.MULTILINE)

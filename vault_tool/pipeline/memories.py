@@ -2,15 +2,15 @@
 
 from datetime import date
 
+from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.memories.standing import is_evictable
+from vault_tool.index.cache import Entry
+from vault_tool.memories.scores import is_evictable
 from vault_tool.model import memory
+from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item
-from vault_tool.model.phrases import Phrase
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
-from vault_tool.search.cache import Entry
-from vault_tool.writing import queue
 from vault_tool.writing.guards import in_self_layer
 
 _FADED = Phrase("{title} has faded from use", "{title} 已久未使用")
@@ -79,7 +79,7 @@ def _eviction(run: Run, page: Entry) -> Item:
 
 
 def settle_eviction(run: Run, item: Item, decision: Decision) -> None:
-    from vault_tool.pages.retiring import plan_archive
+    from vault_tool.pages.archive import plan_archive
 
     page = _page(run, item)
     if decision.approves and page and not _is_moot(run, item):
@@ -106,7 +106,7 @@ def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
 
 
 def settle_review(run: Run, item: Item, decision: Decision) -> None:
-    from vault_tool.memories.reviewing import ask_for_review, mark_reviewed
+    from vault_tool.memories.review import ask_for_review, mark_reviewed
     from vault_tool.writing.reviews import substance
 
     page = _page(run, item)

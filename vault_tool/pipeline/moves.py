@@ -4,12 +4,12 @@ from dataclasses import replace
 
 from vault_tool.model.facts import EXTRACTOR
 from vault_tool.model.terms import Verdict, Zone
-from vault_tool.pages.dossier import Dossier
-from vault_tool.pipeline import wording
+from vault_tool.pages.entity import Dossier
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Run, Subject
+from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.reader import locate
-from vault_tool.sources.survey import SourceFile
 
 
 def follow_moves(run: Run, subject: Subject, dossier: Dossier) -> None:
@@ -27,7 +27,7 @@ def follow_moves(run: Run, subject: Subject, dossier: Dossier) -> None:
                 Zone.GREEN,
                 subject.title,
                 dossier.path,
-                wording.MOVED.say(run.lang, old=source, new=file.id),
+                messages.MOVED.say(run.lang, old=source, new=file.id),
             )
 
 

@@ -1,10 +1,10 @@
 """The names by which prose can mention an entity."""
 
+from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pipeline.run import Run
-from vault_tool.search.tokens import name_key
 
 
 def entity_names(run: Run) -> dict[str, str]:

@@ -5,7 +5,7 @@ from functools import lru_cache
 from vault_tool.model.facts import Statement
 from vault_tool.model.items import APPROVE, Item
 from vault_tool.model.terms import Condition, Verdict, Zone
-from vault_tool.pipeline import wording
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.privacy.secrets import Secret, find_contacts, find_secrets, redact
@@ -39,9 +39,9 @@ def sensitive(statement: Statement, text: str, allowed: frozenset[str]) -> tuple
 def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> Item:
     place = redact(f"{source}:{line}" if line else source)
     version = source_version(run.reader.text(source))
-    choices = {APPROVE: wording.LEAVE_OUT.say(run.lang)}
+    choices = {APPROVE: messages.LEAVE_OUT.say(run.lang)}
     if line and version:
-        choices[ALLOW] = wording.FALSE_ALARM.say(run.lang)
+        choices[ALLOW] = messages.FALSE_ALARM.say(run.lang)
     return Item(
         id="",
         kind="privacy",
@@ -49,7 +49,7 @@ def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> It
         verdict=Verdict.IGNORE,
         zone=Zone.INBOX,
         entity=redact(entity),
-        summary=wording.SENSITIVE.say(run.lang, place=place, rule=rule),
+        summary=messages.SENSITIVE.say(run.lang, place=place, rule=rule),
         failed=(Condition.PRIVACY,),
         choices=choices,
         payload={"source": redact(source), "line": line, "version": version},

@@ -1,10 +1,10 @@
 """Which page each project folder belongs to, also after the folder has moved."""
 
 from vault_tool.model.digests import digest, version_of
-from vault_tool.pages.creating import id_for
+from vault_tool.pages.create import id_for
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.privacy.secrets import find_secrets
-from vault_tool.sources.survey import Project
+from vault_tool.sources.discover import Project
 from vault_tool.storage.ledger import parse_shard, shard_folder, shard_owner, shard_path
 from vault_tool.storage.records import Record
 from vault_tool.storage.registers import projects_file

@@ -3,25 +3,25 @@
 from collections import defaultdict
 from dataclasses import replace
 
-from vault_tool.inbox.rendering import COMES, GOES
+from vault_tool.inbox.render import COMES, GOES
 from vault_tool.model.facts import AGENT, OWNER, Statement
 from vault_tool.model.items import APPROVE, REJECT, Decision, Entry, Item
-from vault_tool.model.outcomes import Outcome
+from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Mark, Route, Verdict, Zone
 from vault_tool.model.values import quote_holds
 from vault_tool.model.values import subject as subject_of
-from vault_tool.pages.dossier import Dossier
-from vault_tool.pipeline import wording
+from vault_tool.pages.entity import Dossier
+from vault_tool.pipeline import messages
 from vault_tool.pipeline.classify import Action, SourceState, Step
 from vault_tool.pipeline.run import Run, Subject
 
-_IGNORED = {Action.DUPLICATE: wording.DUPLICATE, Action.REFUSED: wording.REFUSED_BEFORE}
+_IGNORED = {Action.DUPLICATE: messages.DUPLICATE, Action.REFUSED: messages.REFUSED_BEFORE}
 _SAID = {
-    Action.ADD: wording.ADDED,
-    Action.CITE: wording.CITED,
-    Action.UNCITE: wording.UNCITED,
-    Action.RETIRE: wording.RETIRED,
-    Action.FRESH: wording.FRESH,
+    Action.ADD: messages.ADDED,
+    Action.CITE: messages.CITED,
+    Action.UNCITE: messages.UNCITED,
+    Action.RETIRE: messages.RETIRED,
+    Action.FRESH: messages.FRESH,
 }
 
 
@@ -64,7 +64,7 @@ class Promotion:
 
     def _ignore(self, step: Step) -> None:
         if step.action is Action.REFUSED or step.statement not in self.run.landed:
-            summary = wording.about(_IGNORED[step.action], step.statement, self.run.lang)
+            summary = messages.about(_IGNORED[step.action], step.statement, self.run.lang)
             outcome = Outcome(
                 Verdict.IGNORE, Zone.NONE, self.subject.title, self.dossier.path, summary, False
             )
@@ -106,10 +106,10 @@ class Promotion:
             new = step.statement
             if step.action is Action.ADD and (old := _predecessor(step, leaving)):
                 leaving.remove(old)
-                told.append((new, wording.about(wording.CHANGED, new, lang, old=old.statement.value)))
+                told.append((new, messages.about(messages.CHANGED, new, lang, old=old.statement.value)))
             elif step.action is not Action.RETIRE and not (step.action is Action.CITE and new.key in adding):
-                told.append((new, wording.about(_SAID[step.action], new, lang, source=step.source)))
-        told += [(step.statement, wording.about(wording.RETIRED, step.statement, lang)) for step in leaving]
+                told.append((new, messages.about(_SAID[step.action], new, lang, source=step.source)))
+        told += [(step.statement, messages.about(messages.RETIRED, step.statement, lang)) for step in leaving]
         title, path = self.subject.title, self.dossier.path
         self.said += [
             (new, Outcome(Verdict.UPDATE, zone, title, path, summary, True)) for new, summary in told
@@ -127,7 +127,7 @@ class Promotion:
         sides = [COMES if step.action in (Action.ADD, Action.CITE) else GOES for step in steps]
         entries = [Entry(step.statement, side.say(lang)) for step, side in zip(steps, sides, strict=True)]
         slot = f"older:{self.subject.id}:{source}:{self.sources[source].version}"
-        item = self._item("older", slot, Verdict.UPDATE, wording.OLDER.say(lang, source=source), entries)
+        item = self._item("older", slot, Verdict.UPDATE, messages.OLDER.say(lang, source=source), entries)
         if decision := self.run.ask(self.subject, replace(item, payload={"source": source})):
             approved = []
             for number, (step, entry) in enumerate(zip(steps, entries, strict=True), 1):
@@ -142,13 +142,13 @@ class Promotion:
 
     def _ask_archive(self, source: str, steps: list[Step]) -> None:
         lang = self.run.lang
-        facts = wording.listed(
-            [wording.about(wording.ADDED, step.statement, lang) for step in steps], lang, 1
+        facts = messages.listed(
+            [messages.about(messages.ADDED, step.statement, lang) for step in steps], lang, 1
         )
-        summary = wording.GONE.say(lang, source=source, facts=facts)
+        summary = messages.GONE.say(lang, source=source, facts=facts)
         entries = [Entry(step.statement) for step in steps]
         item = self._item("archive", f"archive:{self.subject.id}:{source}", Verdict.ARCHIVE, summary, entries)
-        choices = {APPROVE: wording.TO_HISTORY.say(lang), REJECT: wording.KEEP.say(lang)}
+        choices = {APPROVE: messages.TO_HISTORY.say(lang), REJECT: messages.KEEP.say(lang)}
         for step in steps:
             self.dossier.sheet.mark(self.dossier.live[step.statement.key], Mark.STALE, True)
         payload = {"source": source, "page": self.subject.id}

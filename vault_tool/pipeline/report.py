@@ -4,11 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from itertools import groupby
 
-from vault_tool.inbox.rendering import VERDICTS
-from vault_tool.markdown.inert import inert
-from vault_tool.model.outcomes import Outcome
-from vault_tool.model.phrases import Phrase
+from vault_tool.inbox.render import VERDICTS
+from vault_tool.markdown.escape import inert
+from vault_tool.model.i18n import Phrase
 from vault_tool.model.problems import Problem
+from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict
 
 _TITLE = Phrase("# Run {run}", "# 运行 {run}")

@@ -7,20 +7,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence, FactKey, Statement
 from vault_tool.model.items import APPROVE, Decision, Item
-from vault_tool.model.outcomes import Outcome
+from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Route, Verdict, Zone
+from vault_tool.sources.discover import Project, survey
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
-from vault_tool.sources.survey import Project, survey
-from vault_tool.storage.home import Home
 from vault_tool.storage.layout import FAILURE
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
-from vault_tool.writing import queue
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.storage.vault_dir import Home
 
 
 @dataclass

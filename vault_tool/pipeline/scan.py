@@ -4,14 +4,14 @@ from collections.abc import Collection, Iterable
 
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
 from vault_tool.model.findings import Finding
-from vault_tool.pages.creating import id_for
-from vault_tool.pages.dossier import read_shard
-from vault_tool.pipeline import wording
+from vault_tool.pages.create import id_for
+from vault_tool.pages.entity import read_shard
+from vault_tool.pipeline import messages
+from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements
 from vault_tool.pipeline.run import Run, Subject
-from vault_tool.pipeline.targets import named_in
 from vault_tool.privacy.secrets import redact
-from vault_tool.sources.survey import SourceFile
+from vault_tool.sources.discover import SourceFile
 
 MENTION_FILES = 40  # A project's first prose files, nearest its root, are searched for mentions.
 _ASKED_AGAIN = ("create", "link", "held")
@@ -89,7 +89,7 @@ def _still_holds(run: Run, evidence: Evidence | None) -> bool:
 def _add_timeline(run: Run, subject: Subject, releases: list[Statement]) -> None:
     wiki_id = f"timeline-{subject.id.removeprefix('project-')}"
     if releases or run.changes.with_id(wiki_id):
-        title = wording.TIMELINE.say(run.lang, title=subject.title)
+        title = messages.TIMELINE.say(run.lang, title=subject.title)
         subject.children.append(Subject(wiki_id, "timeline", title, statements=releases, parent=subject))
 
 

@@ -6,21 +6,21 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from vault_tool.markdown.names import file_stem
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox.queue import is_rejection
+from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.model.terms import Channel
-from vault_tool.pages.creating import id_for
-from vault_tool.pages.reading import count_tokens
+from vault_tool.pages.create import id_for
+from vault_tool.pages.read import count_tokens
 from vault_tool.pipeline.projects import source_version
+from vault_tool.sources.discover import SourceFile, survey
 from vault_tool.sources.reader import SourceReader
-from vault_tool.sources.survey import SourceFile, survey
-from vault_tool.storage.home import Home
 from vault_tool.storage.records import parse_records
 from vault_tool.storage.registers import project_records
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet
-from vault_tool.writing.queue import is_rejection
 from vault_tool.writing.write import Receipt, write
 
 BUDGET = 20_000

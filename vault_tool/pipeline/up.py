@@ -2,29 +2,29 @@
 
 from collections.abc import Callable, Mapping, Sequence
 
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
 from vault_tool.model.items import Decision, Item
-from vault_tool.model.outcomes import Outcome, Report
 from vault_tool.model.problems import Problem, RolledBack
+from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Channel, Route
 from vault_tool.pipeline import report
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
-from vault_tool.pipeline.drafting import keep_drafts
+from vault_tool.pipeline.drafts import keep_drafts
+from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.memories import propose_evictions
 from vault_tool.pipeline.names import entity_names
 from vault_tool.pipeline.projects import add_other_subjects, identify_projects
 from vault_tool.pipeline.run import Run, Subject
-from vault_tool.pipeline.twins import propose_merges
-from vault_tool.pipeline.watch import Watch, context_of
+from vault_tool.pipeline.scan_cache import Watch, context_of
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
-from vault_tool.storage.home import Home
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
-from vault_tool.writing import queue
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.guards import IgnoredByGit
-from vault_tool.writing.indexes import update_indexes
+from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.write import write
 
 Progress = Callable[[str, int, int], None]  # The step, and how much of it is done.
@@ -179,7 +179,7 @@ class _Plan:
         )
 
     def failed(self, problems: Sequence[Problem], hint: str) -> Report:
-        from vault_tool.pipeline.holding import remember_failure
+        from vault_tool.pipeline.failures import remember_failure
 
         run = self.run
         text = report.render_failure(run.changes.run, run.lang, problems, remember_failure(run, problems))

@@ -4,24 +4,24 @@ import itertools
 from dataclasses import dataclass
 from pathlib import Path
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import render_header
 from vault_tool.markdown.links import wikilink
-from vault_tool.markdown.names import file_stem, slug
+from vault_tool.markdown.slugs import file_stem, slug
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import Zone
 from vault_tool.privacy.secrets import redact
-from vault_tool.repomap import register
-from vault_tool.repomap.contents import Contents, Progress, read_contents
+from vault_tool.repomap import registry
 from vault_tool.repomap.grouping import group_modules, rows_of
 from vault_tool.repomap.history import head_of
-from vault_tool.repomap.register import DIRECTORIES, OVERVIEW, STACK, Map, MapPage, Ownership, Place
-from vault_tool.repomap.rendering import GONE, Renderer
-from vault_tool.search.tables import SYMBOLS
-from vault_tool.storage.home import Home
+from vault_tool.repomap.registry import DIRECTORIES, OVERVIEW, STACK, Map, MapPage, Ownership, Place
+from vault_tool.repomap.render import GONE, Renderer
+from vault_tool.repomap.scan import Contents, Progress, read_contents
+from vault_tool.search.symbol_tables import SYMBOLS
 from vault_tool.storage.layout import fold
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.write import write
 
 
@@ -53,7 +53,7 @@ def build_map(home: Home, caller: Caller, path: Path, progress: Progress | None 
 
     def plan(changes: ChangeSet) -> _Update:
         name, known_here = _name_for(home, folder)
-        update = _Update(changes, register.read_map(home, name, changes.read), contents)
+        update = _Update(changes, registry.read_map(home, name, changes.read), contents)
         if not known_here or not update.map.pages:
             changes.zone = Zone.YELLOW
         changes.summary = f"{'Rebuild the map of' if update.map.pages else 'Map the repository'} {name}"
@@ -62,7 +62,7 @@ def build_map(home: Home, caller: Caller, path: Path, progress: Progress | None 
 
     receipt = write(home, caller, plan)
     update = receipt.result
-    register.save_place(home, update.map.name, Place(str(folder), head, register.state_of(update.map)))
+    registry.save_place(home, update.map.name, Place(str(folder), head, registry.state_of(update.map)))
     unparsed = sorted(contents.unparsed.items())
     return Built(
         name=update.map.name,
@@ -84,7 +84,7 @@ def _name_for(home: Home, folder: Path) -> tuple[str, bool]:
 
     A map whose folder has gone, or that came with a clone, is continued by a folder of its name.
     """
-    places, mapped = register.places(home), register.map_names(home)
+    places, mapped = registry.places(home), registry.map_names(home)
     if name := next((name for name, place in places.items() if place.path == str(folder)), None):
         return name, True
     taken = {fold(name) for name in mapped if name in places and Path(places[name].path).is_dir()}
@@ -130,7 +130,7 @@ class _Update:
             self._retire(page, links.get(OVERVIEW, ""), rewritten)
         if self.written or self.removed:
             self.map.commit = head
-        changes.put_records(register.map_file(changes.home, self.map.name), self.map.records())
+        changes.put_records(registry.map_file(changes.home, self.map.name), self.map.records())
 
     def _reserve(self, title: str) -> str:
         folder = f"{self.changes.layout.folder_for('context')}/{self.map.name}"
@@ -141,8 +141,8 @@ class _Update:
     def _put(self, page: MapPage, path: str, title: str, page_type: str, body: str) -> None:
         header = render_header({"wiki_id": page.id, "title": title, "type": page_type})
         content = redact(f"{header}\n{body}", self.changes.allowed).encode()
-        built = register.page_hash(content)
-        if built != register.page_hash(self.changes.read(path) or b""):
+        built = registry.page_hash(content)
+        if built != registry.page_hash(self.changes.read(path) or b""):
             self.changes.put(path, content)
             self.written.append(path)
         self.map.pages[page.key] = page._replace(built=built)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import NamedTuple
 
-from vault_tool.repomap.contents import Module
+from vault_tool.repomap.scan import Module
 
 ROWS = 300  # Symbols on a page, doubled for as long as that gives too many pages.
 MOST_PAGES = 24

@@ -1,13 +1,13 @@
 """`wiki repo mark`: the owner says who keeps a page of a map."""
 
+from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import NotFound
 from vault_tool.model.terms import Zone
-from vault_tool.pages.lookup import find_page
-from vault_tool.repomap import register
-from vault_tool.repomap.register import MapPage, Ownership
-from vault_tool.storage.home import Home
+from vault_tool.pages.find import find_page
+from vault_tool.repomap import registry
+from vault_tool.repomap.registry import MapPage, Ownership
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet
 from vault_tool.writing.write import Receipt, write
 
 
@@ -15,7 +15,7 @@ def mark_page(home: Home, caller: Caller, name: str, ownership: Ownership) -> Re
     """Record the choice, which the next build acts on. Returns the page's id."""
 
     def plan(changes: ChangeSet) -> str:
-        maps = [register.read_map(home, each, changes.read) for each in register.map_names(home)]
+        maps = [registry.read_map(home, each, changes.read) for each in registry.map_names(home)]
         holders = {page.id: (found, page) for found in maps for page in found.pages.values()}
         wiki_id = name if name in holders else find_page(changes, name).wiki_id
         if wiki_id not in holders:
@@ -27,7 +27,7 @@ def mark_page(home: Home, caller: Caller, name: str, ownership: Ownership) -> Re
         if ownership is not Ownership.TAKEN_OVER:  # The next build may remove or replace it.
             changes.zone = Zone.YELLOW
         found.pages[page.key] = page._replace(chosen=ownership)
-        changes.put_records(register.map_file(home, found.name), found.records())
+        changes.put_records(registry.map_file(home, found.name), found.records())
         return wiki_id
 
     return write(home, caller, plan)
@@ -38,4 +38,4 @@ def _handed_back(changes: ChangeSet, page: MapPage) -> MapPage:
     path = page.path_in(changes)
     if path and not page.is_as_built(changes):
         changes.summary += ", so that the next build replaces your edits"
-    return page._replace(built=register.page_hash(changes.read(path) or b"") if path else "")
+    return page._replace(built=registry.page_hash(changes.read(path) or b"") if path else "")

@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from pathlib import Path
 
-from vault_tool.repomap import register
+from vault_tool.index.cache import Cache
+from vault_tool.repomap import registry
 from vault_tool.repomap.history import commits_since, head_of
-from vault_tool.repomap.register import OVERVIEW, Map, Place
-from vault_tool.search.cache import Cache
-from vault_tool.storage.home import Home
+from vault_tool.repomap.registry import OVERVIEW, Map, Place
+from vault_tool.storage.vault_dir import Home
 
 STALE_AFTER = 20
 
@@ -31,13 +31,13 @@ class MapStatus:
 
 
 def map_statuses(home: Home) -> list[MapStatus]:
-    names = register.map_names(home)
+    names = registry.map_names(home)
     if not names:
         return []
-    places = register.places(home)
+    places = registry.places(home)
     with Cache(home) as cache:
         cache.refresh()
-        return [_status(cache, register.read_map(home, name, home.read), places.get(name)) for name in names]
+        return [_status(cache, registry.read_map(home, name, home.read), places.get(name)) for name in names]
 
 
 def _status(cache: Cache, found: Map, place: Place | None) -> MapStatus:
@@ -53,6 +53,6 @@ def _age(found: Map, place: Place | None) -> tuple[int | None, str]:
         return None, "offline"
     if not head_of(Path(place.path)):
         return None, "unversioned"
-    since = place.checked if place.state == register.state_of(found) else found.commit
+    since = place.checked if place.state == registry.state_of(found) else found.commit
     behind = commits_since(Path(place.path), since)
     return behind, "stale" if behind is None or behind >= STALE_AFTER else "fresh"

@@ -1,1 +1,1 @@
-"""The disposable cache, and the answers that come from it."""
+"""From a question to ranked hits."""

@@ -6,10 +6,10 @@ from collections.abc import Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from vault_tool.index.schema import CURRENT, REPLACED, RETIRED
+from vault_tool.index.tokens import name_key
 from vault_tool.model.memory import plain_status
 from vault_tool.search.query import MOST_TERMS, Query, Term
-from vault_tool.search.schema import CURRENT, REPLACED, RETIRED
-from vault_tool.search.tokens import name_key
 
 POOL = 60
 NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.

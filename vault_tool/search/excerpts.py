@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.search.layers import searchable
+from vault_tool.index.regions import searchable
 
 _BYTES = 480  # About 110 model tokens, in English and in Chinese alike; the model reads 128.
 _SENTENCE = re.compile(r"[^.!?。！？]{1,400}[.!?。！？]*")

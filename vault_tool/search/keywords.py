@@ -2,9 +2,9 @@
 
 import re
 
+from vault_tool.index.tokens import phrase_of
 from vault_tool.model import segmenting
 from vault_tool.search.query import is_filler
-from vault_tool.search.tokens import phrase_of
 
 _HAN_RUN = re.compile(r"([\u3400-\u9fff]+)")
 

@@ -4,9 +4,9 @@ import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
+from vault_tool.index.hanzi import regional_twins
+from vault_tool.index.tokens import GAP, is_unspaced, phrase_of, split_tokens
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.search.hanzi import regional_twins
-from vault_tool.search.tokens import GAP, is_unspaced, phrase_of, split_tokens
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200

@@ -3,11 +3,11 @@
 from itertools import pairwise
 from typing import NamedTuple
 
+from vault_tool.index.tokens import GAP, NAME_END
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed
 from vault_tool.search.feedback import agreement
 from vault_tool.search.query import Term
-from vault_tool.search.tokens import GAP, NAME_END
 
 K1, B = 1.2, 0.5
 # What each signal adds at its best, as a share of the BM25 score.

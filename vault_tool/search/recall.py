@@ -8,16 +8,16 @@ from dataclasses import asdict, dataclass, field
 from datetime import date
 from typing import Any
 
+from vault_tool.index.cache import Cache
+from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
-from vault_tool.search.answers import UNFILTERED, Hit, checked_limit, hit_for
-from vault_tool.search.cache import Cache
 from vault_tool.search.candidates import Filters, load_candidates
-from vault_tool.search.inquiry import Inquiry, inquire
 from vault_tool.search.keywords import keywords
 from vault_tool.search.query import MOST_CHARACTERS
 from vault_tool.search.ranking import Match
-from vault_tool.search.tokens import name_key
-from vault_tool.storage.home import Home
+from vault_tool.search.search import UNFILTERED, Hit, checked_limit, hit_for
+from vault_tool.search.search_run import Inquiry, inquire
+from vault_tool.storage.vault_dir import Home
 
 TYPE_BOOSTS = {"anti-pattern": 1.5, "strategy": 0.8, "concept": 0.6}
 # What a factor of 1 adds, as a share of relevance. All of them together add about a third at most.

@@ -10,7 +10,7 @@ from vault_tool.model.findings import Finding
 from vault_tool.model.segmenting import words
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.document import Document, Span
-from vault_tool.sources.prose import visible
+from vault_tool.sources.outline import visible
 
 _HAN = "\u3400-\u9fff"
 _PIECE = re.compile(rf"[{_HAN}]|[^\W_{_HAN}]++")

@@ -4,8 +4,8 @@ import os
 from functools import cache
 from pathlib import Path
 
-from vault_tool.storage.home import Home
 from vault_tool.storage.registers import RAW_SOURCE, project_records, source_folders
+from vault_tool.storage.vault_dir import Home
 
 
 class Presence:

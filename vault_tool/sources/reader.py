@@ -4,16 +4,16 @@ import os
 import stat
 from pathlib import Path
 
-from vault_tool.markdown.inert import unbroken
+from vault_tool.markdown.escape import unbroken
 from vault_tool.model.digests import version_of
 from vault_tool.model.findings import Finding, Reading
 from vault_tool.sources import formats
-from vault_tool.sources.decoding import decode
-from vault_tool.sources.ignoring import GIT_CONFIG, Gate
-from vault_tool.sources.survey import SourceFile
-from vault_tool.storage.home import Home
+from vault_tool.sources.decode import decode
+from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.walk import GIT_CONFIG, Gate
+from vault_tool.storage.platform import path_from_url
 from vault_tool.storage.registers import RAW_SOURCE, source_folders
-from vault_tool.storage.systems import path_from_url
+from vault_tool.storage.vault_dir import Home
 
 
 def _newlines(text: str) -> str:

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from vault_tool.model.errors import WikiError
-from vault_tool.storage.systems import hold, stop_holder
+from vault_tool.storage.platform import hold, stop_holder
 
 # Inherited from a hook or a wrapper, these would send our commands to another repository.
 _REDIRECTS = ("GIT_DIR", "GIT_WORK_TREE", "GIT_INDEX_FILE", "GIT_COMMON_DIR", "GIT_OBJECT_DIRECTORY")

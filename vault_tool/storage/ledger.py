@@ -5,9 +5,9 @@ from typing import NamedTuple
 
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
-from vault_tool.storage.home import Home
 from vault_tool.storage.layout import Layout
 from vault_tool.storage.records import Record, parse_records, render_records
+from vault_tool.storage.vault_dir import Home
 
 
 class Written(NamedTuple):
@@ -76,7 +76,7 @@ def shard_folder(layout: Layout) -> str:
 
 
 def shard_path(layout: Layout, wiki_id: str) -> str:
-    from vault_tool.markdown.names import file_stem  # The owner may have typed any id.
+    from vault_tool.markdown.slugs import file_stem  # The owner may have typed any id.
 
     return f"{shard_folder(layout)}/{file_stem(wiki_id)}.jsonl"
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.model.errors import WikiError
-from vault_tool.storage.home import Home
+from vault_tool.storage.vault_dir import Home
 
 PATIENCE = 600.0  # Seconds.
 

@@ -4,8 +4,8 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
-from vault_tool.storage.home import Home
 from vault_tool.storage.records import Record, parse_records
+from vault_tool.storage.vault_dir import Home
 
 RAW_SOURCE = "raw"  # The source name under which collected material is cited.
 
@@ -41,7 +41,7 @@ def project_records(home: Home) -> list[Record]:
 
 
 def source_folders(home: Home) -> dict[str, SourceFolder]:
-    from vault_tool.storage.machine import source_paths  # Search needs this module, but not platformdirs.
+    from vault_tool.storage.user_config import source_paths  # Search needs this module, but not platformdirs.
 
     paths = source_paths(home.root)
     records = parse_records(home.read(sources_file(home)), sources_file(home))

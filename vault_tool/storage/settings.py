@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from typing import Any, NamedTuple
 
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.model.phrases import LANGUAGES
+from vault_tool.model.i18n import LANGUAGES
 
 FORMAT = 1
 

@@ -10,9 +10,9 @@ from typing import NamedTuple
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.storage.files import replace_file
-from vault_tool.storage.home import Home, open_home, system_folder
-from vault_tool.storage.machine import config_dir, data_dir, user_space
 from vault_tool.storage.projects import project_space, repository_top
+from vault_tool.storage.user_config import config_dir, data_dir, user_space
+from vault_tool.storage.vault_dir import Home, open_home, system_folder
 
 USER, PROJECT, AGENT = SCOPES = ("user", "project", "agent")
 _ROLE = re.compile(r"\w[\w-]{0,39}")

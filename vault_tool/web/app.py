@@ -6,16 +6,16 @@ from typing import Any
 from flask import Flask, g, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from vault_tool.inbox.rendering import CONDITIONS, VERDICTS
+from vault_tool.inbox.render import CONDITIONS, VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
 from vault_tool.privacy.secrets import redact
-from vault_tool.storage.home import open_home
-from vault_tool.web.access import add_headers
+from vault_tool.storage.vault_dir import open_home
+from vault_tool.web.auth import add_headers
+from vault_tool.web.context import Desk, Visit, page_url, visit
 from vault_tool.web.diffs import diff_lines, redacted_diff
-from vault_tool.web.views import editing, inbox, reading, runs, shelves, sidebar
-from vault_tool.web.visit import Desk, Visit, page_url, visit
-from vault_tool.web.words import TERMS, WORDS
+from vault_tool.web.messages import TERMS, WORDS
+from vault_tool.web.views import edit, inbox, lists, read, runs, sidebar
 from vault_tool.writing.approval import NeedsApproval
 
 _MOST_FORM_BYTES = 100_000_000  # The largest note that is indexed, once a form has escaped it.
@@ -26,7 +26,7 @@ def create_app(desk: Desk) -> Flask:
     app = Flask(__package__)
     app.config.update(MAX_CONTENT_LENGTH=_MOST_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_MOST_FORM_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for views in (reading, editing, inbox, runs, shelves, sidebar):
+    for views in (read, edit, inbox, runs, lists, sidebar):
         app.register_blueprint(views.routes)
 
     @app.before_request

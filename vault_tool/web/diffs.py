@@ -2,8 +2,8 @@
 
 from collections.abc import Callable, Mapping
 
+from vault_tool.changes import Edit
 from vault_tool.writing.approval import diff_of
-from vault_tool.writing.changes import Edit
 
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
 

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from vault_tool.model.facts import Evidence
 from vault_tool.privacy.secrets import find_contacts, redact
 from vault_tool.sources.reader import SourceReader
-from vault_tool.storage.home import Home
 from vault_tool.storage.registers import allowed_secrets
+from vault_tool.storage.vault_dir import Home
 
 _LINES_AROUND = 4
 _CHARACTERS_AROUND = 300  # A minified file is all one line.

@@ -5,7 +5,7 @@ import unicodedata
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from vault_tool.search.cache import Cache, Entry
+from vault_tool.index.cache import Cache, Entry
 
 _MOST = 12
 WIDTH, HEIGHT = 280, 230

@@ -7,10 +7,10 @@ from typing import Any
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from vault_tool.model.errors import WikiError
-from vault_tool.storage.home import Home
-from vault_tool.web.access import HOST, Access
+from vault_tool.storage.vault_dir import Home
 from vault_tool.web.app import create_app
-from vault_tool.web.visit import Desk
+from vault_tool.web.auth import HOST, Access
+from vault_tool.web.context import Desk
 from vault_tool.writing.approval import Caller
 
 USUAL_PORT = 7717

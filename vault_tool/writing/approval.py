@@ -4,10 +4,10 @@ import os
 from collections import Counter
 from dataclasses import dataclass, field, replace
 
+from vault_tool.changes import ChangeSet, Edit
 from vault_tool.model.digests import digest, version_of
 from vault_tool.model.errors import BadInput, Refused, VersionConflict
 from vault_tool.model.terms import Channel, Route, Zone
-from vault_tool.writing.changes import ChangeSet, Edit
 
 
 @dataclass(frozen=True)

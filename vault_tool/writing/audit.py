@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache as remembered
 
+from vault_tool.index.cache import Cache, Entry
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.problems import Problem
 from vault_tool.privacy.secrets import redact
-from vault_tool.search.cache import Cache, Entry
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.writing import checks
 from vault_tool.writing.golden import read_golden, run_golden, shortfall
-from vault_tool.writing.screening import secrets_in
+from vault_tool.writing.privacy_gate import secrets_in
 
 # Real vaults hold these from the start, and a changed source is the next `wiki up`'s business.
 _WARNINGS = (checks.HEADER, checks.WIKILINK, checks.FILE_LINK, checks.EVIDENCE)

@@ -3,11 +3,11 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Cache
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
-from vault_tool.search.cache import Cache
 from vault_tool.storage.settings import parse_toml
-from vault_tool.writing.changes import ChangeSet
 
 TOP = 5  # The page must be among this many hits.
 
@@ -64,7 +64,7 @@ def remove_golden(changes: ChangeSet, unwanted: Callable[[Golden], bool]) -> int
 
 
 def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
-    from vault_tool.search.answers import best_paths
+    from vault_tool.search.search import best_paths
 
     # Verification must give the same answer on every machine, with or without a model.
     home = cache.home._replace(settings={**cache.home.settings, "search.semantic": False})

@@ -3,13 +3,13 @@
 import os
 import stat
 
+from vault_tool.changes import ChangeSet, Edit
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel, Zone
 from vault_tool.storage.layout import Layout, fold, within
 from vault_tool.storage.registers import allowed_file
 from vault_tool.storage.repository import Repository
 from vault_tool.writing.approval import Caller
-from vault_tool.writing.changes import ChangeSet, Edit
 
 _AGENT_FILES = {"agents.md", "claude.md", "gemini.md", "opencode.json"}
 

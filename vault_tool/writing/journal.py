@@ -7,13 +7,13 @@ from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
+from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import version_of
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.git import merge_lines
-from vault_tool.storage.home import Home, check_relative
 from vault_tool.storage.layout import CACHE, JOURNAL
 from vault_tool.storage.repository import Repository
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.storage.vault_dir import Home, check_relative
 
 RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
 

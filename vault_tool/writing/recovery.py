@@ -1,7 +1,7 @@
 """After a kill, the next command of any kind brings the vault to the state before the write, or after it."""
 
-from vault_tool.storage.home import Home
 from vault_tool.storage.layout import JOURNAL
+from vault_tool.storage.vault_dir import Home
 
 
 def settle_journal(home: Home) -> list[str]:

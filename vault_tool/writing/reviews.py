@@ -1,9 +1,9 @@
 """`reviewed` says that the owner read this very text, so no other change may set it or carry it along."""
 
+from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.links import find_links
 from vault_tool.model.digests import digest
-from vault_tool.writing.changes import ChangeSet
 
 
 def substance(text: str) -> str:

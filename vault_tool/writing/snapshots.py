@@ -2,9 +2,9 @@
 
 import re
 
-from vault_tool.markdown.inert import inert
-from vault_tool.model.phrases import Phrase
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.changes import ChangeSet
+from vault_tool.markdown.escape import inert
+from vault_tool.model.i18n import Phrase
 from vault_tool.writing.guards import in_self_layer
 
 _TITLE = Phrase("# {path} before the change of {day}", "# {path} 在 {day} 修改之前的内容")

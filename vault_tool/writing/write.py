@@ -4,18 +4,18 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox.queue import update_inbox
+from vault_tool.index.cache import Cache
+from vault_tool.index.refresh import Progress
 from vault_tool.model.digests import version_of
 from vault_tool.model.terms import Channel, Zone
-from vault_tool.search.cache import Cache
-from vault_tool.search.freshness import Progress
-from vault_tool.storage.home import Home
 from vault_tool.storage.lock import vault_lock
 from vault_tool.storage.repository import Repository
+from vault_tool.storage.vault_dir import Home
 from vault_tool.writing import guards
 from vault_tool.writing.approval import Caller, require_approval
-from vault_tool.writing.changes import ChangeSet
-from vault_tool.writing.indexes import update_indexes
-from vault_tool.writing.queue import update_inbox
+from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.recovery import settle_journal
 
 Result = TypeVar("Result")
@@ -65,9 +65,9 @@ def write(
 
 def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settling_merge: bool) -> str | None:
     # A command that changes nothing needs none of these.
-    from vault_tool.writing.landing import land
+    from vault_tool.writing.commit import land
+    from vault_tool.writing.privacy_gate import screen
     from vault_tool.writing.reviews import drop_unearned_reviews
-    from vault_tool.writing.screening import screen
     from vault_tool.writing.snapshots import add_snapshots
 
     channel = guards.guard_channel(changes, caller, natural)

@@ -4,14 +4,14 @@ import difflib
 from dataclasses import dataclass
 from datetime import date
 
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import clean_tags, read_header, render_header
 from vault_tool.model import memory
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound
-from vault_tool.pages.lookup import Notes
-from vault_tool.search.cache import Entry
-from vault_tool.search.tokens import name_key
-from vault_tool.writing.changes import ChangeSet
+from vault_tool.pages.find import Notes
 
 DEFAULT_TYPE, DEFAULT_AREA = "knowledge", "computing"
 

@@ -1,6 +1,6 @@
 """ChatGPT's export, in which a conversation is a tree and only one branch was kept."""
 
-from vault_tool.intake.transcripts.turns import (
+from vault_tool.intake.transcripts.base import (
     ASSISTANT,
     USER,
     Conversation,

@@ -1,6 +1,6 @@
 """claude.ai's export. Newer ones branch, and the last message ends the branch that was kept."""
 
-from vault_tool.intake.transcripts.turns import (
+from vault_tool.intake.transcripts.base import (
     ASSISTANT,
     USER,
     Conversation,

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterable
 
-from vault_tool.intake.transcripts.turns import (
+from vault_tool.intake.transcripts.base import (
     ASSISTANT,
     USER,
     Conversation,

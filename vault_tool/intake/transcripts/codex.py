@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from vault_tool.intake.transcripts.turns import (
+from vault_tool.intake.transcripts.base import (
     ASSISTANT,
     USER,
     Conversation,

@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.intake.transcripts.turns import ASSISTANT, USER, Conversation, conversation
+from vault_tool.intake.transcripts.base import ASSISTANT, USER, Conversation, conversation
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _FENCED = re.compile(r"^ {0,8}```[^`\n]*+\n(?:(?! {0,8}```).*+\n)*+ {0,8}```", re.M)

@@ -7,7 +7,7 @@ from typing import IO
 
 import ijson
 
-from vault_tool.intake.transcripts.turns import LIMIT, Record, as_record, check_size
+from vault_tool.intake.transcripts.base import LIMIT, Record, as_record, check_size
 
 _SURROGATE = re.compile(r"\\u[dD][89a-fA-F]")
 _HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)

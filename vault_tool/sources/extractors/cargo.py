@@ -1,9 +1,9 @@
 """Cargo.toml, for a package or a workspace."""
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.fields import add_license, add_node, add_people
+from vault_tool.sources.extractors.common import add_license, add_node, add_people
 from vault_tool.sources.extractors.pyproject import add_table_dependency
-from vault_tool.sources.structured import parse_toml
+from vault_tool.sources.positions import parse_toml
 
 _DEPENDENCIES = {
     "dependencies": "dependency",

@@ -4,7 +4,7 @@ import re
 
 from vault_tool.model.spelling import iso_dates
 from vault_tool.sources.document import Document
-from vault_tool.sources.prose import Block, blocks, plain, visible
+from vault_tool.sources.outline import Block, blocks, plain, visible
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _VERSION = re.compile(

@@ -4,8 +4,8 @@ import re
 
 from vault_tool.model.spelling import iso_dates
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.statements import statements
-from vault_tool.sources.prose import Block, blocks, first_sentence, plain, visible
+from vault_tool.sources.extractors.key_values import statements
+from vault_tool.sources.outline import Block, blocks, first_sentence, plain, visible
 
 _NUMBER = re.compile(r"(?i)\[?(?:ADR[-_ ]?\d++\]?[.:：、 -]*+|\d++(?:[.:：、]| -)(?!\d) *+|0\d++[ -]++)")
 _REASONS = {

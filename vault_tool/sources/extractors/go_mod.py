@@ -1,7 +1,7 @@
 """go.mod."""
 
 from vault_tool.sources.document import Document, lines
-from vault_tool.sources.extractors.fields import add_dependency
+from vault_tool.sources.extractors.common import add_dependency
 
 
 def read(document: Document) -> None:

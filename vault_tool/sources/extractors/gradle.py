@@ -3,7 +3,7 @@
 import re
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.fields import add_dependency, add_text
+from vault_tool.sources.extractors.common import add_dependency, add_text
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?""")
 _CONFIGURATION = (

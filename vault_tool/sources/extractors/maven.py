@@ -6,7 +6,7 @@ from typing import NamedTuple
 from xml.parsers import expat
 
 from vault_tool.sources.document import Document, Span
-from vault_tool.sources.extractors.fields import add_dependency, add_license, add_people, add_text
+from vault_tool.sources.extractors.common import add_dependency, add_license, add_people, add_text
 
 _JAVA = ("maven.compiler.release", "java.version", "maven.compiler.source", "maven.compiler.target")
 

@@ -3,8 +3,8 @@
 import re
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.fields import add_dependency, add_license, add_node, add_people
-from vault_tool.sources.structured import Node, parse_json
+from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.positions import Node, parse_json
 
 _DEPENDENCIES = {
     "dependencies": "dependency",

@@ -1,9 +1,9 @@
 """pyproject.toml, in the standard form and in Poetry's."""
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.fields import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
-from vault_tool.sources.structured import Node, parse_toml
+from vault_tool.sources.positions import Node, parse_toml
 
 
 def read(document: Document) -> None:

@@ -6,10 +6,10 @@ from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold
 from vault_tool.model.technologies import NAMING, technologies_in
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.fields import add_people, add_text
-from vault_tool.sources.extractors.statements import Statement, statements
+from vault_tool.sources.extractors.common import add_people, add_text
+from vault_tool.sources.extractors.key_values import Statement, statements
 from vault_tool.sources.extractors.summary import add_summary
-from vault_tool.sources.prose import blocks, visible
+from vault_tool.sources.outline import blocks, visible
 
 # In these sections, `version: 2` is an option or a sample, and not about the project.
 _ELSEWHERE = re.compile(

@@ -5,7 +5,7 @@ import re
 from packaging.requirements import InvalidRequirement, Requirement
 
 from vault_tool.sources.document import Document, Span
-from vault_tool.sources.extractors.fields import add_dependency
+from vault_tool.sources.extractors.common import add_dependency
 
 _DEVELOPMENT = re.compile(
     r"dev|test|doc(?!ker|x)|local|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b"

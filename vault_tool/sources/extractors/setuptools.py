@@ -6,7 +6,7 @@ import re
 import warnings
 
 from vault_tool.sources.document import Document, Span, lines
-from vault_tool.sources.extractors.fields import add_license, add_people, add_text
+from vault_tool.sources.extractors.common import add_license, add_people, add_text
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
 
 _PLAIN = {"description": "description", "summary": "description", "version": "version", "url": "homepage"}

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.prose import Block, first_sentence, plain
+from vault_tool.sources.outline import Block, first_sentence, plain
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _INTRODUCTION = re.compile(

@@ -6,14 +6,14 @@ from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from vault_tool.inbox.pending import pending_items
-from vault_tool.inbox.rendering import GOES
+from vault_tool.inbox.render import GOES
 from vault_tool.model.errors import NotFound, Refused, WikiError
 from vault_tool.model.items import APPROVE, Decision, Item
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pipeline.up import up
-from vault_tool.selfhood import proposals
-from vault_tool.web.views.reading import show_quote
-from vault_tool.web.visit import visit
+from vault_tool.self_layer import proposals
+from vault_tool.web.context import visit
+from vault_tool.web.views.read import show_quote
 from vault_tool.writing.recovery import recover
 
 routes = Blueprint("inbox", __name__)

@@ -3,13 +3,14 @@
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
+from vault_tool.changes import Edit
 from vault_tool.model.errors import NotFound
-from vault_tool.pages import history, undoing
+from vault_tool.pages import history
+from vault_tool.pages import undo as undoing
 from vault_tool.storage.repository import Repository
+from vault_tool.web.context import visit
 from vault_tool.web.diffs import redacted_diff
-from vault_tool.web.markup import render_note
-from vault_tool.web.visit import visit
-from vault_tool.writing.changes import Edit
+from vault_tool.web.render import render_note
 
 routes = Blueprint("runs", __name__)
 

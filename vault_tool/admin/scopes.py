@@ -1,0 +1,63 @@
+"""Where `wiki init --scope` puts a space."""
+
+from pathlib import Path
+
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.storage import spaces
+from vault_tool.storage.projects import PROJECT_DEPTH, project_space, repository_top
+from vault_tool.storage.user_config import user_space
+from vault_tool.storage.vault_dir import system_folder
+
+PROJECT_FOLDER = "wiki"
+
+
+def place_for(scope: str, path: Path | None, role: str | None) -> Path:
+    if role is not None and scope != spaces.AGENT:
+        raise BadInput("--role goes with --scope agent.")
+    if scope == spaces.PROJECT:
+        return _in_repository(path)
+    if path is not None:
+        raise BadInput(
+            f"The {scope} space has a fixed place.", hint="For a vault elsewhere, run `wiki init PATH`."
+        )
+    return user_space() if scope == spaces.USER else _for_role(role)
+
+
+def _for_role(role: str | None) -> Path:
+    own = spaces.pinned_role()
+    if role is None and not own:
+        raise BadInput("An agent's space needs a role.", hint="Pass --role NAME.")
+    role = own if role is None else spaces.checked_role(role)
+    if spaces.is_agent() and role != own:  # Whether or not it exists, which the answer would give away.
+        raise Refused("An agent may make only its own role's space.", hint="WIKI_ROLE names the role.")
+    return spaces.agent_space(role)
+
+
+def _in_repository(path: Path | None) -> Path:
+    given = (path or Path.cwd()).expanduser().resolve()
+    top = repository_top(given)
+    if top is None:
+        raise BadInput(
+            f"{given} is in no git repository.", hint="A project space lives in the project's own."
+        )
+    if system_folder(top):
+        raise BadInput(f"{top} is a vault itself.", hint="A project space belongs in a code repository.")
+    existing = project_space(top)
+    root = given if path and given != top else existing or top / PROJECT_FOLDER
+    if root == existing:
+        return root
+    if existing:
+        raise BadInput(f"This repository has its project space in {existing}.")
+    parts = root.relative_to(top).parts
+    if len(parts) > PROJECT_DEPTH or {".git", "node_modules"} & set(parts):
+        raise BadInput(
+            f"A project space would not be found in {root}.",
+            hint=f"Choose a folder at most {PROJECT_DEPTH} levels below {top}.",
+        )
+    if vault := next(filter(system_folder, (root, root.parent)), None):
+        raise BadInput(f"{vault} is a vault of another kind.", hint="Give another folder as PATH.")
+    if root.is_dir() and any(root.iterdir()) and root != given:
+        raise BadInput(
+            f"{root} holds files already.", hint="Give it as PATH to adopt it, or give another folder."
+        )
+    return root

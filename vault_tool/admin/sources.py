@@ -1,0 +1,174 @@
+"""Source folders: a name in the vault, and a path on each machine."""
+
+import itertools
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.slugs import file_stem
+from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.facts import EXTRACTOR
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import Channel
+from vault_tool.pages.create import create_page
+from vault_tool.privacy.secrets import redact_path
+from vault_tool.sources.presence import Presence
+from vault_tool.storage.projects import repository_top
+from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id, sources_file
+from vault_tool.storage.user_config import save_source_paths, source_paths
+from vault_tool.storage.vault_dir import Home
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.write import Receipt, write
+
+_TITLE = Phrase("Source {name}", "来源 {name}")
+_ABOUT = Phrase(
+    "A folder that `wiki up` reads and never changes. Evidence from it starts with {name}/.\n",
+    "`wiki up` 只读取、从不修改的目录。来自它的证据以 {name}/ 开头。\n",
+)
+
+
+@dataclass(frozen=True)
+class Source:
+    name: str
+    path: str | None  # None where this machine was not told where the folder is.
+    online: bool
+
+
+def list_sources(home: Home) -> list[Source]:
+    presence = Presence(home)
+    return [
+        Source(f.name, str(f.path) if f.path else None, presence.is_online(f.name))
+        for f in source_folders(home).values()
+    ]
+
+
+def checked_folder(vault: Path, path: Path) -> Path:
+    folder = path.expanduser().resolve()
+    if not folder.is_dir():
+        raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
+    if folder.is_relative_to(vault):
+        raise BadInput(f"{path} is inside the vault.", hint="A source is a folder of your own projects.")
+    # Pages link to it, and a link's percent signs would hide the value from the privacy gate.
+    if (shown := redact_path(folder.as_posix())) != folder.as_posix():
+        raise Refused(f"{shown} looks private by its name.", hint="Rename it.")
+    return folder
+
+
+def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str:
+    """Register a folder, or say where one that a clone registered stands here. Returns its name."""
+    records = {record["name"]: record for record in changes.records(sources_file(changes.home))}
+    bound = {known: path for known, path in source_paths(changes.home.root).items() if known in records}
+    # A clone stands elsewhere and may have another name, but its enclosing repository is the same source.
+    mark = {"encloses": True} if folder == repository_top(changes.home.root) else {}
+    for known, record in records.items():
+        same = record["link"] == folder.as_uri() or (mark and record.get("encloses"))
+        if bound.get(known) == folder or (known not in bound and same):
+            return str(known)
+        if known in bound and (folder.is_relative_to(bound[known]) or bound[known].is_relative_to(folder)):
+            raise BadInput(
+                f"{folder} overlaps the source {known}, {bound[known]}.", hint="One of them is enough."
+            )
+    if name is not None and (name != file_stem(name) or name == RAW_SOURCE or name in bound):
+        raise BadInput(
+            f"“{name}” cannot be this source's name.", hint="Choose a plain word that is not in use."
+        )
+    stem = name or file_stem(folder.name)
+    names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
+    staged = records.keys() - source_folders(changes.home).keys()
+    name = next(n for n in names if n != RAW_SOURCE and n not in bound and n not in staged)
+    if name not in records:
+        changes.put_records(
+            sources_file(changes.home), [*records.values(), {"name": name, "link": folder.as_uri(), **mark}]
+        )
+    if not changes.with_id(wiki_id := source_page_id(name)) and name not in records:
+        path = changes.free_path(changes.layout.folder_for("source"), wiki_id)
+        body = _ABOUT.say(changes.lang, name=inert(name))
+        title = _TITLE.say(changes.lang, name=name)
+        create_page(changes, wiki_id, "source", title, body=body, fields={"by": EXTRACTOR}, path=path)
+    return name
+
+
+def bind_paths(home: Home, paths: Mapping[str, Path | None]) -> None:
+    if paths:
+        known = {**source_paths(home.root), **paths}
+        save_source_paths(home.root, {name: path for name, path in known.items() if path})
+
+
+def _owners_own(caller: Caller) -> None:
+    """These commands choose what `wiki` may read, even where they change no file of the vault."""
+    if (channel := caller.chosen_channel()) not in (None, Channel.UPDATE):
+        raise Refused(f"The channel {channel} may not change the sources.")
+
+
+def register(home: Home, caller: Caller, path: Path, name: str | None = None) -> Receipt[str]:
+    _owners_own(caller)
+    folder = checked_folder(home.root, path)
+
+    def plan(changes: ChangeSet) -> str:
+        added = add_source(changes, folder, name)
+        changes.summary = f"Add the source {added}"
+        return added
+
+    receipt = write(home, caller, plan)
+    bind_paths(home, {receipt.result: folder})
+    return receipt
+
+
+def _named(home: Home, given: str) -> str:
+    folders = source_folders(home)
+    by_path = (
+        folder.name for folder in folders.values() if folder.path == Path(given).expanduser().resolve()
+    )
+    if name := given if given in folders else next(by_path, None):
+        return name
+    raise NotFound(f"There is no source “{given}”.", hint=f"The sources are: {', '.join(folders) or 'none'}.")
+
+
+def remove(home: Home, caller: Caller, given: str) -> Receipt[str]:
+    """Stop reading a folder. Its pages and facts stay as they are."""
+    _owners_own(caller)
+    name = _named(home, given)
+
+    def plan(changes: ChangeSet) -> str:
+        changes.summary = f"Remove the source {name}"
+        changes.put_records(
+            sources_file(home), [r for r in changes.records(sources_file(home)) if r["name"] != name]
+        )
+        for item in queue.waiting(changes):
+            cited = [item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)]
+            if item.kind in ("create", "link", "older", "privacy") and any(
+                s.startswith(f"{name}/") for s in cited
+            ):
+                queue.withdraw(changes, item)
+        return name
+
+    # Its path stays in this machine's settings, so that undoing the commit brings the source back.
+    return write(home, caller, plan)
+
+
+def relocate(home: Home, caller: Caller, given: str, path: Path) -> Receipt[str]:
+    """The folder has moved: read it there, and point the pages' `file:///` links at it."""
+    _owners_own(caller)
+    name, folder = _named(home, given), checked_folder(home.root, path)
+    old, new = source_folders(home)[name].link.rstrip("/"), folder.as_uri()
+    cited = re.compile(
+        rf"(?m)^(\[\^[^\]\s]{{1,64}}\]: *\[{re.escape(inert(name))}/.{{1,1000}}?:\d+\]\(){re.escape(old)}/"
+    )
+
+    def plan(changes: ChangeSet) -> str:
+        changes.summary = f"Relocate the source {name}"
+        records = changes.records(sources_file(home))
+        changes.put_records(
+            sources_file(home), [{**r, "link": new} if r["name"] == name else r for r in records]
+        )
+        for page in changes.entries(pages_only=True, under=home.layout.facts):
+            changes.put(page.path, cited.sub(lambda found: f"{found[1]}{new}/", changes.text(page.path)))
+        return name
+
+    receipt = write(home, caller, plan)
+    bind_paths(home, {name: folder})
+    return receipt

@@ -1,0 +1,75 @@
+"""What is pending in a vault, and what to do next."""
+
+from dataclasses import dataclass
+
+from vault_tool.inbox.document import InboxDocument
+from vault_tool.inbox.pending import pending_items
+from vault_tool.index.cache import Cache
+from vault_tool.intake.distill.notes import why_nothing
+from vault_tool.sources.presence import Presence
+from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
+from vault_tool.storage.registers import source_folders
+from vault_tool.storage.repository import Repository
+from vault_tool.writing.guards import in_self_layer
+from vault_tool.writing.journal import RUN_TRAILER
+
+
+@dataclass(frozen=True)
+class Status:
+    vault: str
+    pages: int
+    notes: int
+    sources: tuple[str, ...]
+    offline: tuple[str, ...]
+    inbox: int
+    ticked: int
+    unsaved: tuple[str, ...]  # Files edited by hand and not committed.
+    self_edits: tuple[str, ...]  # Pages of the self layer that were last changed outside `wiki`.
+    notices: tuple[str, ...]
+    next: str
+
+
+def status(cache: Cache) -> Status:
+    home, layout = cache.home, cache.home.layout
+    repository, items, sources = Repository(home.root), pending_items(home), tuple(source_folders(home))
+    document = InboxDocument((home.read(layout.inbox) or b"").decode(errors="replace"), home.lang)
+    ticked = sum(bool(document.answer(item).ticked) for item in items)
+    unsaved, merge = repository.edited(), repository.under_way()
+    pages = len(cache.entries(pages_only=True, under=layout.facts))
+    failed = (home.root / FAILURE).exists()
+    nothing = why_nothing(home)
+    notices = {
+        f"The last run was rolled back: see {FAILURE_REPORT}.": failed,
+        f"The last distill gave nothing: {nothing}.": nothing,
+    }
+    steps = {
+        f"Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.": merge,
+        "Run `wiki up` to carry out your decisions.": ticked,
+        f"Tick your choices in {layout.inbox} and run `wiki up`, or run `wiki inbox review`.": items,
+        "Add a folder of your projects with `wiki source add DIR`.": not sources,
+        "Run `wiki up` to look for changes in the sources.": True,
+    }
+    return Status(
+        vault=str(home.root),
+        pages=pages,
+        notes=cache.count_notes(),
+        sources=sources,
+        offline=Presence(home).offline(),
+        inbox=len(items),
+        ticked=ticked,
+        unsaved=tuple(unsaved),
+        self_edits=tuple(
+            sorted(
+                {p for p in unsaved if in_self_layer(layout, p)}
+                | _committed_outside(repository, layout.self_layer)
+            )
+        ),
+        notices=tuple(notice for notice, applies in notices.items() if applies),
+        next=next(step for step, applies in steps.items() if applies),
+    )
+
+
+def _committed_outside(repository: Repository, folder: str) -> set[str]:
+    return {
+        path for path, message in repository.last_messages(folder).items() if f"{RUN_TRAILER}:" not in message
+    }

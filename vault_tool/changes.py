@@ -1,0 +1,246 @@
+"""A change set: the vault as it would be, held in memory until the write path lands it."""
+
+import itertools
+import os
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from datetime import date
+from typing import NamedTuple
+
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.index.walk import is_note
+from vault_tool.markdown.header import read_header
+from vault_tool.markdown.resolve import link_key
+from vault_tool.markdown.slugs import file_stem
+from vault_tool.model import memory
+from vault_tool.model.digests import version_of
+from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
+from vault_tool.model.terms import Route, Zone
+from vault_tool.storage.platform import is_same_file
+from vault_tool.storage.records import Record, parse_records, render_records
+from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.vault_dir import Home, check_relative
+
+LARGEST_FILE = 100_000_000  # A change is held in memory.
+
+
+class Edit(NamedTuple):
+    before: bytes | None  # None where there is no file.
+    after: bytes | None
+
+
+class ChangeSet:
+    def __init__(self, home: Home, cache: Cache) -> None:
+        self.home, self.layout, self.lang, self.cache = home, home.layout, home.lang, cache
+        self.run = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
+        self.today = date.today().isoformat()
+        self.summary = ""  # The commit's subject.
+        self.zone = Zone.GREEN
+        self.routes: set[Route] = set()  # How inbox items in this change were approved.
+        self.trailers: dict[str, str] = {}
+        self.setup = False  # Lets the owner's own command write settings, rules and agents' files.
+        self.installs: set[str] = set()  # The files of skills that the owner approved in the inbox.
+        self.restores = False  # It brings back or imports text whose sources may have changed since.
+        self.imported: set[str] = set()  # New files taken in as they are: their own faults are warnings.
+        self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
+        self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
+        self.moves: dict[str, str] = {}
+        self.saved: dict[str, bytes | None] = {}  # Hand edits to commit as they stand, with what HEAD has.
+        self.warnings: list[str] = []
+        self._seen: dict[str, bytes | None] = {}
+        self._staged: dict[str, bytes | None] = {}
+        self._entries: dict[str, Entry] = {}
+        self._lookup: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
+        self._listed: dict[tuple[bool, str], list[Entry]] = {}  # A run asks for the same pages many times.
+        self._taken: set[str] = set()  # Paths that `free_path` need not try again.
+
+    def read(self, path: str) -> bytes | None:
+        return self._staged[path] if path in self._staged else self.original(path)
+
+    def original(self, path: str) -> bytes | None:
+        """The file as it was first read. It is replaced only if it still holds these bytes."""
+        if path not in self._seen:
+            check_relative(path)
+            with suppress(OSError):
+                if os.stat(self.home.root / path).st_size > LARGEST_FILE:
+                    limit = f"{LARGEST_FILE // 1_000_000} MB"
+                    raise Refused(
+                        f"{path} is larger than {limit}.", hint="Commit it yourself, or have git ignore it."
+                    )
+            self._seen[path] = self.home.read(path)
+        return self._seen[path]
+
+    def is_staged(self, path: str) -> bool:
+        return path in self._staged
+
+    def exists(self, path: str) -> bool:
+        return self.read(path) is not None
+
+    def text(self, path: str, default: str | None = None) -> str:
+        content = self.read(path)
+        if content is None:
+            if default is None:
+                raise NotFound(f"There is no {path}.")
+            return default
+        if b"\r" in content and b"\n" not in content:
+            raise BadInput(f"{path} ends its lines with CR alone.", hint="Save it with LF or CRLF.")
+        try:
+            return content.decode()
+        except UnicodeDecodeError:
+            raise BadInput(f"{path} is not UTF-8.", hint="Save it as UTF-8 and try again.") from None
+
+    def expect(self, path: str, version: str | None) -> None:
+        if version and (found := version_of(self.read(path) or b"")) != version:
+            raise VersionConflict(
+                f"{path} changed after it was read: its version is {found}, not {version}.",
+                hint="Read it again, and make the change on the new text.",
+            )
+
+    def put(self, path: str, content: str | bytes) -> None:
+        try:
+            data = content.encode() if isinstance(content, str) else content
+        except UnicodeEncodeError:
+            raise BadInput(f"The text for {path} is not valid Unicode.") from None
+        if data != self.read(path):
+            self._staged[path] = data
+            self._describe(path, data)
+
+    def remove(self, path: str) -> None:
+        self.original(path)
+        self._staged[path] = None
+        self._entries.pop(path, None)
+        self._taken.clear()
+
+    def move(self, old: str, new: str) -> None:
+        content = self.text(old)
+        self.remove(old)
+        if is_same_file(self.home.root / old, self.home.root / new):
+            self._seen[new] = None
+        self.put(new, content)
+        self.moves[old] = new
+
+    @contextmanager
+    def attempt(self) -> Iterator[None]:
+        """Drop what the block staged, if it fails."""
+        state = dict(self._staged), dict(self._entries), dict(self.moves), dict(self.merged)
+        try:
+            yield
+        except BaseException:
+            self._staged, self._entries, self.moves, self.merged = state
+            self._taken.clear()
+            raise
+
+    def records(self, path: str) -> list[Record]:
+        return parse_records(self.read(path), path)
+
+    def put_records(self, path: str, records: Iterable[Record]) -> None:
+        self.put_ledger(path, render_records(records))
+
+    def put_ledger(self, path: str, content: bytes) -> None:
+        # git may have checked the file out with CRLF, or merged its lines into another order.
+        if set(content.splitlines()) != set((self.read(path) or b"").splitlines()):
+            self.put(path, content)
+
+    @property
+    def allowed(self) -> frozenset[str]:
+        return frozenset(record["fingerprint"] for record in self.records(allowed_file(self.home)))
+
+    def edits(self) -> dict[str, Edit]:
+        found = ((path, Edit(self._seen[path], after)) for path, after in sorted(self._staged.items()))
+        return {path: edit for path, edit in found if edit.before != edit.after}
+
+    def differences(self) -> dict[str, Edit]:
+        """The edits, and the hand edits being saved."""
+        return self.edits() | {path: Edit(old, self.read(path)) for path, old in self.saved.items()}
+
+    def files_in(self, folder: str) -> list[str]:
+        """The files directly in a folder."""
+        place = self.home.root / folder
+        paths = {f"{folder}/{e.name}" for e in os.scandir(place) if e.is_file()} if place.is_dir() else set()
+        paths.update(path for path in self._staged if path.rpartition("/")[0] == folder)
+        return sorted(path for path in paths if self._staged.get(path, b"") is not None)
+
+    def free_path(self, folder: str, title: str, qualifier: str = "") -> str:
+        """A path whose file name no other file has, in any folder, so that no link becomes ambiguous."""
+        stem = file_stem(title)
+        suffixes = itertools.chain([file_stem(qualifier)] if qualifier else [], itertools.count(2))
+        for name in itertools.chain([stem], (f"{stem} ({suffix})" for suffix in suffixes)):
+            path = f"{folder}/{name}.md".removeprefix("/")
+            if path in self._taken:
+                continue
+            if not (self.paths_for(link_key(path)) or self.exists(path) or self.layout.is_index(path)):
+                break
+            self._taken.add(path)
+        return path
+
+    def paths_for(self, key: str) -> list[str]:
+        standing = [path for path in self.cache.paths_for(key) if self._staged.get(path, b"") is not None]
+        return sorted({*standing, *(path for path in self._lookup["key", key] if path in self._entries)})
+
+    def entry(self, path: str) -> Entry | None:
+        return self._entries.get(path) if path in self._staged else self.cache.entry(path)
+
+    def entries(self, *, pages_only: bool = False, under: str = "") -> list[Entry]:
+        folder, key = f"{under}/" if under else "", (pages_only, under)
+        if key not in self._listed:
+            everywhere = self._listed.get((pages_only, ""))
+            self._listed[key] = (
+                self.cache.entries(pages_only=pages_only, under=under)
+                if everywhere is None
+                else [entry for entry in everywhere if entry.path.startswith(folder)]
+            )
+        return self._overlaid(
+            self._listed[key],
+            self._entries,
+            lambda entry: entry.path.startswith(folder) and bool(entry.wiki_id or not pages_only),
+        )
+
+    def with_id(self, wiki_id: str) -> list[Entry]:
+        staged = self._lookup["id", wiki_id]
+        return self._overlaid(self.cache.with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
+
+    def named(self, name: str) -> list[Entry]:
+        key = name_key(name)
+        return self._overlaid(self.cache.named(name), self._lookup["name", key], lambda e: key in _names(e))
+
+    def _overlaid(
+        self, cached: list[Entry], staged: Iterable[str], fits: Callable[[Entry], bool]
+    ) -> list[Entry]:
+        new = [entry for path in staged if (entry := self._entries.get(path)) and fits(entry)]
+        return sorted([e for e in cached if e.path not in self._staged] + new, key=lambda entry: entry.path)
+
+    def _describe(self, path: str, content: bytes) -> None:
+        """Let lookups see a staged note, from its header alone."""
+        if not is_note(path) or path.startswith("."):
+            return
+        header = read_header(content.decode(errors="replace"))
+        entry = self._entries[path] = Entry(
+            path=path,
+            version=version_of(content),
+            title=header.text("title") or _stem(path),
+            wiki_id=header.text("wiki_id"),
+            type=header.text("type"),
+            status=memory.status_of(header.fields),
+            area=header.text("area"),
+            level=self.layout.level(path),
+            aliases=tuple(header.texts("aliases")),
+            tags=tuple(header.texts("tags")),
+            summary="",
+            fields=dict(header.fields),
+            header_error=header.error,
+            modified=time.time(),
+        )
+        for key in [("id", entry.wiki_id), ("key", link_key(path)), *(("name", n) for n in _names(entry))]:
+            if key[1]:
+                self._lookup[key].add(path)
+
+
+def _stem(path: str) -> str:
+    return path.rpartition("/")[2][:-3]
+
+
+def _names(entry: Entry) -> set[str]:
+    return {name_key(name) for name in (entry.title, _stem(entry.path), *entry.aliases)}

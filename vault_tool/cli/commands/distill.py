@@ -1,0 +1,99 @@
+"""`wiki distill`."""
+
+from dataclasses import asdict
+from pathlib import Path
+from typing import TYPE_CHECKING, BinaryIO
+
+import click
+
+from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.output import counted
+from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.model.errors import BadInput
+
+if TYPE_CHECKING:
+    from vault_tool.intake.distill.distill import Distilled
+    from vault_tool.intake.distill.turns import Listing
+
+
+@click.command(cls=Command)
+@click.argument("transcript", type=click.Path(path_type=Path))
+@click.option(
+    "--candidates",
+    type=click.File("rb"),
+    metavar="FILE",
+    help="Candidates drawn from the listed turns, as JSON; - reads stdin, and [] says there are none.",
+)
+@click.option("--model", is_flag=True, help="Get the candidates from the model in your model.toml.")
+@click.option("--conversation", default="", metavar="ID", help="One conversation of an export: id or title.")
+@pass_session
+def distill(
+    session: Session, transcript: Path, candidates: BinaryIO | None, model: bool, conversation: str
+) -> None:
+    """Turn what a conversation taught into drafts.
+
+    Without options it lists the new turns, numbered and redacted. It reads Claude Code and Codex logs,
+    ChatGPT and claude.ai exports (also as .zip), and User:/Assistant: text.
+
+    A candidate has turn, excerpt (copied from that turn, at most 300 characters), title (80), summary (240)
+    and body (4,000), and may have tags (6), type and area. A run takes at most 8; a faulty one is void.
+    """
+    from vault_tool.intake.distill import distill as steps
+    from vault_tool.intake.distill.candidates import parse_candidates
+
+    home, transcript = session.home, transcript.expanduser()
+    if candidates and model:
+        raise BadInput("Give --candidates or --model, not both.")
+    if candidates:
+        records = parse_candidates(candidates.read(), str(getattr(candidates, "name", "-")))
+        _show_outcome(session, steps.submit(home, caller_of(session), transcript, records, conversation))
+    elif model:
+        _show_outcome(session, steps.distill_with_model(home, caller_of(session), transcript, conversation))
+    else:
+        _show_listing(session, steps.show_turns(home, transcript, conversation), steps.RULES)
+
+
+def _show_listing(session: Session, listing: "Listing", rules: str) -> None:
+    from vault_tool.intake.distill.turns import as_text
+
+    session.warn_all(listing.warnings)
+    result = {
+        "conversation": listing.conversation or None,
+        "format": listing.format or None,
+        "title": listing.title,
+        "turns": [
+            {"turn": t.number, "role": t.role, "text": t.text, "truncated": t.truncated}
+            for t in listing.turns
+        ],
+        "later_turns": listing.later_turns,
+        "others": listing.others,
+        "other_count": listing.other_count,
+    }
+    others = "".join(f"\n  {other['conversation']}  {other['title']}" for other in listing.others)
+    parts = [
+        f"Conversation {listing.conversation} ({listing.format}) {listing.title}".strip(),
+        as_text(listing),
+        listing.later_turns and f"{counted(listing.later_turns, 'more turn')} will be listed after these.",
+        others and f"{counted(listing.other_count, 'other conversation')} with new turns:{others}",
+        f"Next: run this again with --candidates FILE.\n{rules}",
+    ]
+    session.show(
+        result, "\n\n".join(str(p) for p in parts if p) if listing.turns else "There are no new turns."
+    )
+
+
+def _show_outcome(session: Session, done: "Distilled") -> None:
+    from vault_tool.intake.drafts.decide import restoring
+
+    session.warn_all(done.warnings)
+    lines = [
+        *(f"{draft['path']}  from turn {draft['turn']}" for draft in done.drafts),
+        *(f"Candidate {void['candidate']} is void: {void['reason']}." for void in done.void),
+        *(f"{path} expired; `{restoring(path)}` brings it back." for path in done.expired),
+        f"No draft: {done.nothing}."
+        if done.nothing
+        else f"{counted(len(done.drafts), 'draft')} in the inbox.",
+    ]
+    if done.void and done.conversation and not done.advanced:
+        lines.append("The turns stay new. To pass over them, give [] as the candidates.")
+    session.show({key: value for key, value in asdict(done).items() if key != "warnings"}, "\n".join(lines))

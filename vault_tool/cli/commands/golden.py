@@ -1,0 +1,57 @@
+"""`wiki golden`."""
+
+import click
+
+from vault_tool.admin import config
+from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.output import table
+from vault_tool.cli.session import Group, Session, pass_session
+from vault_tool.writing.golden import read_golden, run_golden, shortfall
+
+
+@click.group(cls=Group)
+def golden() -> None:
+    """Keep searches that must go on finding their page."""
+
+
+@golden.command()
+@click.argument("query")
+@click.argument("page")
+@pass_session
+def add(session: Session, query: str, page: str) -> None:
+    """Require that QUERY finds PAGE among its first five hits."""
+    receipt = config.add_query(session.home, caller_of(session), query, page)
+    session.warn_all(receipt.warnings)
+    session.show(
+        {"query": query, "path": receipt.result, "commit": receipt.commit},
+        f"“{query}” must find {receipt.result}.",
+    )
+
+
+@golden.command()
+@click.argument("query")
+@pass_session
+def remove(session: Session, query: str) -> None:
+    """Drop a query, accepting what search finds now."""
+    receipt = config.remove_query(session.home, caller_of(session), query)
+    session.show({"query": query, "commit": receipt.commit}, f"Removed “{query}”.")
+
+
+@golden.command()
+@pass_session
+def run(session: Session) -> int:
+    """Run the queries. It fails when too few pass."""
+    home = session.home
+    with session.cache() as cache:
+        trials = run_golden(cache, read_golden(home.read(home.layout.golden), home.layout.golden))
+    ok = not shortfall(trials, home.settings["golden.threshold"])
+    rows = [
+        ("pass" if t.passed else "FAIL" if t.path else "gone", t.golden.query, t.path or t.golden.expect)
+        for t in trials
+    ]
+    queries = [{"query": t.golden.query, "path": t.path, "passed": t.passed, "hits": t.hits} for t in trials]
+    session.show(
+        {"ok": ok, "queries": queries},
+        (lambda: table(("", "Query", "Page"), rows)) if rows else "No golden queries.",
+    )
+    return int(not ok)

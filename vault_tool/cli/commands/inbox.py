@@ -1,0 +1,150 @@
+"""`wiki inbox` and `wiki allow`."""
+
+from dataclasses import asdict
+from itertools import groupby
+from typing import Any
+
+import click
+
+from vault_tool.cli.confirm import caller_of, show_diff
+from vault_tool.cli.output import COLOURS, counted, say, table
+from vault_tool.cli.session import Command, Group, Session, pass_session, printable
+from vault_tool.inbox.pending import pending_items
+from vault_tool.inbox.render import CONDITIONS, as_diff
+from vault_tool.model.errors import Refused
+from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.terms import Route, Zone
+from vault_tool.writing.recovery import recover
+
+
+def _as_json(item: Item) -> dict[str, Any]:
+    shown = {
+        key: getattr(item, key) for key in ("id", "verdict", "zone", "entity", "failed", "summary", "path")
+    }
+    return {
+        **shown,
+        "choices": list(item.choices),
+        "entries": [asdict(entry.statement) for entry in item.entries],
+    }
+
+
+def _items(session: Session) -> list[Item]:
+    session.warn_all(recover(session.home))
+    return pending_items(session.home)
+
+
+@click.group(cls=Group, invoke_without_command=True)
+@pass_session
+def inbox(session: Session) -> None:
+    """List what waits for your decision."""
+    if click.get_current_context().invoked_subcommand is None:
+        _list(session, _items(session))
+
+
+def _list(session: Session, items: list[Item]) -> None:
+    def draw() -> None:
+        table(
+            ("Id", "Verdict", "Entity", "What", "Failed"),
+            [(i.id, i.verdict, i.entity, i.summary, ", ".join(i.failed)) for i in items],
+        )
+        say(f"\nNext: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
+
+        if any(item.kind == "self" for item in items):
+            say("      Only wiki self approve, on your terminal, writes your own words.")
+
+    session.show({"items": [_as_json(item) for item in items]}, draw if items else "The inbox is empty.")
+
+
+@inbox.command()
+@pass_session
+def review(session: Session) -> int:
+    """Decide the items one by one, or a group at once, on a terminal."""
+    from vault_tool.cli.commands.up import show_report
+    from vault_tool.pipeline.up import up
+
+    items = _items(session)
+    if not items or (session.as_json and not session.interactive):
+        _list(session, items)
+        return 0
+    if not session.interactive:
+        raise Refused(
+            "Reviewing needs the owner at a terminal.", hint=f"Or tick in {session.home.layout.inbox}."
+        )
+    decisions: dict[str, Decision] = {}
+    for entity, group in groupby(items, lambda item: item.entity):
+        if not _review_group(entity, list(group), decisions):
+            break
+    if not decisions:
+        session.show({"items": [_as_json(item) for item in items]}, "Nothing was decided.")
+        return 0
+    return show_report(session, up(session.home, caller_of(session), decisions=decisions))
+
+
+def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]) -> bool:
+    """False when the owner stops."""
+    for item in items:
+        _show(item)
+    plain = [i for i in items if APPROVE in i.choices and i.zone is Zone.YELLOW and not i.failed]
+    if len(plain) > 1 and click.confirm(
+        printable(
+            f"\nApprove these {len(plain)} items of {entity} together ({', '.join(i.id for i in plain)})?"
+        ),
+        err=True,
+    ):
+        decisions.update((item.id, Decision(APPROVE, Route.TERMINAL)) for item in plain)
+    for item in items:
+        if item.id in decisions:
+            continue
+        choices = [c for c in item.choices if item.zone is not Zone.RED or not c.startswith(APPROVE)]
+        menu = "  ".join(
+            f"[{n}] {c}{': ' * bool(item.choices[c])}{item.choices[c]}" for n, c in enumerate(choices, 1)
+        )
+        click.echo(printable(f"\n{item.id} {item.summary}\n{menu}  [s] skip  [q] stop"), err=True)
+        keys = click.Choice([*map(str, range(1, len(choices) + 1)), "s", "q"], case_sensitive=False)
+        answer = click.prompt("Your choice", type=keys, default="s", show_choices=False, err=True)
+        if answer == "q":
+            return False
+        if answer != "s":
+            decisions[item.id] = Decision(choices[int(answer) - 1], Route.TERMINAL)
+    return True
+
+
+def _show(item: Item) -> None:
+    click.secho(
+        printable(f"\n{item.id} {item.verdict} {item.entity}: {item.summary}"),
+        fg=COLOURS.get(item.verdict),
+        bold=True,
+        err=True,
+    )
+    for name in item.failed:
+        click.echo(f"Failed {name}: {CONDITIONS[name].en}.", err=True)
+    show_diff(as_diff(item))
+    if item.zone is Zone.RED:
+        click.echo("This changes your own words. Approve it with wiki self approve.", err=True)
+
+
+@inbox.command()
+@click.argument("entity")
+@pass_session
+def reopen(session: Session, entity: str) -> None:
+    """Take back what you rejected, deleted or undid for an entity."""
+    from vault_tool.admin import reindex
+
+    receipt = reindex.reopen(session.home, caller_of(session), entity)
+    text = f"Forgot {counted(receipt.result, 'decision')}.\nNext: wiki up"
+    session.show({"reopened": receipt.result, "commit": receipt.commit}, text)
+
+
+@click.command(cls=Command)
+@click.argument("path")
+@pass_session
+def allow(session: Session, path: str) -> None:
+    """Ask to let a false privacy alarm in a vault file pass.
+
+    It puts an item in the inbox, where only the owner can allow it.
+    """
+    from vault_tool.pipeline.allowing import ask_to_allow
+    from vault_tool.writing.write import write
+
+    receipt = write(session.home, caller_of(session), lambda changes: ask_to_allow(changes, path))
+    _list(session, receipt.result)

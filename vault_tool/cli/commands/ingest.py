@@ -1,0 +1,51 @@
+"""`wiki ingest`."""
+
+from collections import Counter
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.output import counted
+from vault_tool.cli.session import Command, Session, pass_session
+
+
+@click.command(cls=Command)
+@click.argument("paths", metavar="PATH...", nargs=-1, required=True, type=click.Path(readable=False))
+@click.option(
+    "--grade",
+    type=click.Choice(["A", "B", "C"], case_sensitive=False),
+    metavar="A|B|C",
+    help="A is worth a draft, B is thin, C is noise. Material that is already in raw/ is graded anew.",
+)
+@pass_session
+def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
+    """Copy files or folders into raw/, to be searched and cited.
+
+    It takes md, txt, rst, json, yaml, csv and toml, and with the extra `documents` PDF, Word and HTML.
+    Secrets are redacted and duplicates skipped. A file that cannot be taken is named, the others still
+    land, and the exit code is not 0.
+    """
+    from vault_tool.intake.ingest import ingest as take
+
+    done = take(session.home, caller_of(session), [Path(path).expanduser() for path in paths], grade=grade)
+    session.warn_all(done.warnings)
+    session.warn_all([f"{r['origin']}:{r['line']}: redacted ({r['rule']})." for r in done.redacted])
+    for failure in done.failed:
+        session.error(f"{failure['origin']} was not taken: {failure['reason']}.")
+    reasons = Counter(entry["reason"] for entry in done.skipped)
+    lines = [
+        *(f"{entry['path']}  from {entry['origin']}" for entry in done.ingested),
+        *(f"{path}  graded {grade}" for path in done.graded),
+        *(
+            f"{e['origin']} is already in {e['path']}"
+            for e in done.duplicates
+            if e["path"] not in done.graded
+        ),
+        *(f"Left out {count}: {reason}." for reason, count in reasons.items()),
+        f"Ingested {counted(len(done.ingested), 'file')}.",
+    ]
+    result = {key: value for key, value in asdict(done).items() if key not in ("warnings", "exit_code")}
+    session.show(result, "\n".join(lines))
+    return done.exit_code

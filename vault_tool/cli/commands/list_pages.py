@@ -1,0 +1,60 @@
+"""`wiki list`."""
+
+import click
+
+from vault_tool.cli.output import table
+from vault_tool.cli.session import Command, Session, pass_session
+
+
+@click.command("list", cls=Command)
+@click.option("--type", "page_type", help="Only pages of this type.")
+@click.option("--area", help="Only this area.")
+@click.option("--tag", help="Only this tag, or one below it.")
+@click.option("--status", help="Only this status. Retired pages are listed only this way.")
+@click.option("--tree", is_flag=True, help="Show each page under its parent or folder, pinned pages first.")
+@click.option(
+    "--sort", type=click.Choice(["manual", "title", "updated"]), help="The tree's order (default: manual)."
+)
+@pass_session
+def list_pages(
+    session: Session,
+    page_type: str | None,
+    area: str | None,
+    tag: str | None,
+    status: str | None,
+    tree: bool,
+    sort: str | None,
+) -> None:
+    """List pages and notes."""
+    from vault_tool.pages.listing import listed
+
+    if (tree and any([page_type, area, tag, status])) or (sort and not tree):
+        raise click.UsageError("--sort goes with --tree, and the filters go without it.")
+    if tree:
+        _show_tree(session, sort or "manual")
+        return
+    with session.cache() as cache:
+        found = listed(cache, page_type=page_type, area=area, tag=tag, status=status)
+    keys = ("path", "title", "type", "status", "area", "tags", "summary")
+    rows = [(entry.path, entry.title, entry.type, entry.status) for entry in found]
+    drawn = (lambda: table(("Path", "Title", "Type", "Status"), rows)) if rows else "No pages."
+    session.show({"pages": [{key: getattr(entry, key) for key in keys} for entry in found]}, drawn)
+
+
+def _show_tree(session: Session, sort: str) -> None:
+    from vault_tool.pages.tree import Tree
+
+    with session.cache() as cache:
+        tree = Tree(cache)
+        nodes = list(tree.walk(sort))
+    keys = ("path", "title", "type", "pinned")
+    rows = [
+        {
+            **{key: getattr(node, key) for key in keys},
+            "parent": tree.parent_of(node.path) or None,
+            "depth": depth,
+        }
+        for depth, node in nodes
+    ]
+    lines = (f"{'  ' * depth}{n.title}{'/' * n.folder}{' (pinned)' * n.pinned}" for depth, n in nodes)
+    session.show({"tree": rows}, "\n".join(lines) or "No pages.")

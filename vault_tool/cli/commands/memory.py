@@ -1,0 +1,129 @@
+"""`wiki memories`, `use`, `trace` and `review`."""
+
+from dataclasses import asdict
+from datetime import date
+
+import click
+
+from vault_tool.changes import ChangeSet
+from vault_tool.cli.output import counted, say, table
+from vault_tool.cli.session import Command, Session, pass_session, printable
+from vault_tool.memories.scores import ranked, standing_of
+from vault_tool.model.memory import TIERS
+from vault_tool.pages.find import find_page
+
+
+@click.command(cls=Command)
+@click.option("--tier", type=click.Choice([*dict(TIERS), "evictable"]), help="Only this tier.")
+@pass_session
+def memories(session: Session, tier: str | None) -> None:
+    """List articles and memories by today's score."""
+    with session.cache() as cache:
+        found = ranked(cache, date.today(), tier=tier)
+    headers = ("Score", "Tier", "Title", "Type", "Status", "Uses", "Label")
+    rows = [(f"{m.score:.2f}", m.tier, m.title, m.type, m.status, m.uses, m.label) for m in found]
+    drawn = (lambda: table(headers, rows)) if rows else "No memories."
+    session.show({"memories": [asdict(entry) for entry in found]}, drawn)
+
+
+@click.command(cls=Command)
+@click.argument("page")
+@pass_session
+def use(session: Session, page: str) -> None:
+    """Count that a page helped. Searching and reading never count.
+
+    It raises the page's score and confidence. Three uses make a provisional page active.
+    """
+    from vault_tool.cli.confirm import caller_of
+    from vault_tool.memories.using import count_use
+    from vault_tool.writing.write import write
+
+    def plan(changes: ChangeSet) -> str:
+        entry = find_page(changes, page)
+        count_use(changes, entry)
+        return entry.path
+
+    receipt = write(session.home, caller_of(session), plan)
+    session.warn_all(receipt.warnings)
+    with session.cache() as cache:
+        now = standing_of(session.home, find_page(cache, receipt.result), date.today())
+    state = ", ".join(filter(None, [counted(now.uses, "use"), now.status, now.tier]))
+    session.show(
+        {**asdict(now), "version": receipt.versions[now.path], "commit": receipt.commit},
+        f"{now.title}: {state}, confidence {now.confidence:.2f} {now.label}",
+    )
+
+
+@click.command(cls=Command)
+@click.argument("page")
+@pass_session
+def trace(session: Session, page: str) -> None:
+    """Show how the understanding of a page's subject changed."""
+    from vault_tool.memories import trace as tracing
+
+    with session.cache() as cache:
+        found = tracing.trace(cache, find_page(cache, page))
+
+    def draw() -> None:
+        table(("Day", "Event", "What"), [(e.day, e.event, e.summary) for e in found.events])
+        say()
+        table(
+            ("Page", "Status", "Label", "Says"),
+            [(p.title, p.status, p.label, p.summary) for p in found.pages],
+        )
+        say(f"\nCurrent: {', '.join(found.current) or 'none'}")
+
+    session.show(asdict(found), draw)
+
+
+@click.command(cls=Command)
+@click.argument("page")
+@pass_session
+def review(session: Session, page: str) -> None:
+    """Vouch for a page, which makes it [verified].
+
+    On a terminal it shows the page and asks you. Elsewhere it puts the question in the inbox.
+    """
+    from vault_tool.cli.confirm import caller_of
+    from vault_tool.memories.review import ask_for_review
+    from vault_tool.writing.write import write
+
+    if session.interactive:
+        _review_live(session, page)
+        return
+
+    def plan(changes: ChangeSet) -> tuple[str, str]:
+        entry = find_page(changes, page)
+        changes.summary = f"Ask for a review of {entry.title}"
+        return entry.path, ask_for_review(changes, entry).id
+
+    receipt = write(session.home, caller_of(session), plan)
+    path, item = receipt.result
+    session.warn_all(receipt.warnings)
+    session.show(
+        {"path": path, "reviewed": False, "item": item, "commit": receipt.commit},
+        f"Item {item} asks the owner to review {path}.",
+    )
+
+
+def _review_live(session: Session, page: str) -> None:
+    from vault_tool.cli.confirm import confirmed
+    from vault_tool.memories.review import review_now, withdraw_requests
+    from vault_tool.model.digests import version_of
+    from vault_tool.privacy.secrets import redact
+    from vault_tool.writing.write import write
+
+    with session.cache() as cache:
+        entry = find_page(cache, page)
+    shown = session.home.read(entry.path) or b""
+    click.echo(printable(redact(shown.decode(errors="replace"))), err=True)
+
+    def plan(changes: ChangeSet) -> None:
+        changes.expect(entry.path, version_of(shown))
+        review_now(changes, entry)
+        withdraw_requests(changes, entry)
+
+    receipt = confirmed(session, lambda caller: write(session.home, caller, plan))
+    session.warn_all(receipt.warnings)
+    result = {"path": entry.path, "reviewed": True, "item": None, "commit": receipt.commit}
+    session.show(result, f"{entry.path} is reviewed.")

@@ -1,0 +1,61 @@
+"""`wiki read`, `backlinks` and `links`."""
+
+from dataclasses import asdict
+
+import click
+
+from vault_tool.cli.output import counted, say
+from vault_tool.cli.session import Command, Session, pass_session
+
+
+@click.command(cls=Command)
+@click.argument("page")
+@click.option("--offset", type=int, default=0, help="Continue from this character.")
+@click.option("--tokens", type=int, help="Read this many tokens (default: 3000, at most 8000).")
+@pass_session
+def read(session: Session, page: str, offset: int, tokens: int | None) -> None:
+    """Print a page or note. PAGE is a path, id, title or alias."""
+    from vault_tool.pages.read import read_page
+
+    with session.cache() as cache:
+        excerpt = read_page(cache, page, offset=offset, tokens=tokens)
+    session.show(asdict(excerpt), excerpt.text.removesuffix("\n"))
+    if excerpt.truncated and not session.as_json:
+        session.warn(f"There is more. Continue with --offset {excerpt.next_offset}.")
+
+
+@click.command(cls=Command)
+@click.argument("page")
+@pass_session
+def backlinks(session: Session, page: str) -> None:
+    """List the pages and notes that link to a page."""
+    from vault_tool.pages import graph
+    from vault_tool.pages.find import find_page
+
+    with session.cache() as cache:
+        path = find_page(cache, page).path
+        found = graph.backlinks(cache, path)
+    text = "\n".join(f"{link.path}:{link.line}" for link in found) or f"Nothing links to {path}."
+    session.show({"path": path, "backlinks": [asdict(link) for link in found]}, text)
+
+
+@click.command(cls=Command)
+@pass_session
+def links(session: Session) -> None:
+    """Report broken links, ambiguous links and orphans."""
+    from vault_tool.pages.graph import link_report
+
+    with session.cache() as cache:
+        report = link_report(cache)
+
+    def draw() -> None:
+        for link in report.broken:
+            say(f"broken     {link.path}:{link.line}  {link.target}")
+        for link in report.ambiguous:
+            say(f"ambiguous  {link.path}:{link.line}  {link.target}: {' or '.join(link.candidates)}")
+        for path in report.orphans:
+            say(f"orphan     {path}")
+        orphans = counted(len(report.orphans), "orphan")
+        say(f"{len(report.broken)} broken, {len(report.ambiguous)} ambiguous, {orphans}.")
+
+    session.show(asdict(report), draw)

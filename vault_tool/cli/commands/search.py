@@ -1,0 +1,98 @@
+"""`wiki search` and `wiki recall`."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import asdict
+from typing import Any
+
+import click
+
+from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.search import search as answers
+from vault_tool.search.search import Filters, Hit
+
+_NOTHING = "No hits."
+
+
+def _question(command: Callable[..., None]) -> Callable[..., None]:
+    for decorate in (
+        click.option("--history", is_flag=True, help="Also search retired pages, History and evidence."),
+        click.option("--status", metavar="STATUS", help="Only notes with this status, even a retired one."),
+        click.option("--tag", metavar="TAG", help="Only notes with this tag, or one nested under it."),
+        click.option("--area", metavar="AREA", help="Only notes in this area."),
+        click.option("--type", metavar="TYPE", help="Only notes of this type."),
+        click.option("--limit", type=int, metavar="N", help="The most hits to show, up to 20."),
+        click.argument("words", metavar="QUERY", nargs=-1, required=True),
+    ):
+        command = decorate(command)
+    return command
+
+
+def _describe(hit: Hit) -> str:
+    flags = dict.fromkeys([hit.label, *(f"[{mark}]" for mark in hit.marks)])
+    snippet = "".join(f"\n    {line}" for line in hit.snippet.splitlines())
+    return f"{hit.path}:{hit.line}  {hit.title}  L{hit.level} {' '.join(flags)}{snippet}"
+
+
+@click.command(cls=Command)
+@_question
+@click.option("--level", type=click.IntRange(0, 3), metavar="N", help="Search down to this level (0 to 3).")
+@pass_session
+def search(
+    session: Session, /, words: Sequence[str], limit: int | None, level: int | None, **filters: Any
+) -> None:
+    """Search pages and notes with a question, words or a "quoted phrase"."""
+    with session.cache() as cache:
+        query = " ".join(words)
+        hits = answers.search(
+            session.home, cache, query, limit=limit, level=level, filters=Filters(**filters)
+        )
+    session.show({"hits": [asdict(hit) for hit in hits]}, "\n\n".join(map(_describe, hits)) or _NOTHING)
+
+
+@click.command(cls=Command)
+@_question
+@click.option(
+    "--goal", "goals", multiple=True, metavar="TEXT", help="Favour what serves this goal. Repeatable."
+)
+@click.option("--topic", default="", metavar="NAME", help="Favour notes with this topic, tag or area.")
+@click.option("--explain", is_flag=True, help="Show the factors behind each score.")
+@pass_session
+def recall(
+    session: Session,
+    /,
+    words: Sequence[str],
+    limit: int | None,
+    goals: Sequence[str],
+    topic: str,
+    explain: bool,
+    **filters: Any,
+) -> None:
+    """Recall knowledge and raw material, favouring lessons, memories in use and current goals."""
+    from vault_tool.search import recall as recalling
+
+    with session.cache() as cache:
+        found = recalling.recall(
+            session.home,
+            cache,
+            " ".join(words),
+            limit=limit,
+            filters=Filters(**filters),
+            goals=goals,
+            topic=topic,
+        )
+
+    def describe(hit: recalling.Recalled) -> str:
+        shares = [
+            f"{name} {value:g} × {recalling.WEIGHTS[name]}" for name, value in hit.factors.items() if value
+        ]
+        reasons = f"\n    score {hit.score:g} = relevance {hit.relevance:g} × ({' + '.join(['1', *shares])})"
+        return _describe(hit) + reasons * explain
+
+    hidden = () if explain else ("relevance", "factors")
+    result = {
+        group: [{key: value for key, value in hit.items() if key not in hidden} for hit in hits]
+        for group, hits in asdict(found).items()
+    }
+    groups = (("Knowledge", found.hits), ("Raw material (not reviewed)", found.raw))
+    text = "\n\n".join(part for name, hits in groups if hits for part in (f"{name}:", *map(describe, hits)))
+    session.show(result, text or _NOTHING)

@@ -1,0 +1,104 @@
+"""`wiki source`."""
+
+from dataclasses import asdict
+from pathlib import Path
+
+import click
+
+from vault_tool.admin import sources
+from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.output import counted, say, table
+from vault_tool.cli.session import Group, Session, pass_session
+from vault_tool.writing.write import Receipt
+
+_FOLDER = click.Path(path_type=Path)
+
+
+@click.group(cls=Group)
+def source() -> None:
+    """Manage the folders that `wiki up` reads."""
+
+
+def _done(session: Session, receipt: Receipt[str], text: str) -> None:
+    session.warn_all(receipt.warnings)
+    session.show({"name": receipt.result, "commit": receipt.commit}, text.replace("NAME", receipt.result))
+
+
+@source.command()
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@click.option("--name", help="Its name in the vault (default: the folder's).")
+@pass_session
+def add(session: Session, folder: Path, name: str | None) -> None:
+    """Read a project, or a folder of projects.
+
+    In a clone, give the name of an existing source to say where it stands on this machine.
+    """
+    _done(
+        session,
+        sources.register(session.home, caller_of(session), folder, name),
+        "Added NAME.\nNext: wiki up",
+    )
+
+
+@source.command("list")
+@pass_session
+def list_sources(session: Session) -> None:
+    """List the sources, and whether each is here."""
+    found = sources.list_sources(session.home)
+    rows = [(s.name, s.path or "no path on this machine", "" if s.online else "offline") for s in found]
+    drawn = (
+        (lambda: table(("Name", "Path", ""), rows)) if rows else "No sources yet. Next: wiki source add DIR"
+    )
+    session.show({"sources": [asdict(entry) for entry in found]}, drawn)
+
+
+@source.command()
+@click.argument("name")
+@pass_session
+def remove(session: Session, name: str) -> None:
+    """Stop reading a source. Its pages stay."""
+    _done(
+        session,
+        sources.remove(session.home, caller_of(session), name),
+        "Removed NAME. Its pages stay as they are.",
+    )
+
+
+@source.command()
+@click.argument("name")
+@click.argument("folder", metavar="DIR", type=_FOLDER)
+@pass_session
+def relocate(session: Session, name: str, folder: Path) -> None:
+    """Follow a source that has moved, and rewrite the links to it."""
+    _done(session, sources.relocate(session.home, caller_of(session), name, folder), "Relocated NAME.")
+
+
+@source.command()
+@click.argument("files", metavar="[FILE]...", nargs=-1)
+@click.option("--done", is_flag=True, help="Mark each FILE, an id or a path, as read.")
+@click.option("--budget", type=int, metavar="TOKENS", help="List this much prose (default: 20000).")
+@pass_session
+def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | None) -> None:
+    """List new and changed prose for an agent to read, most useful first.
+
+    Listing writes nothing. A file is listed until it is marked with --done, and again when it changes.
+    """
+    from vault_tool.pipeline.unread import BUDGET, backlog, record_read
+
+    if done != bool(files):
+        raise click.UsageError("To mark files as read, run: wiki source unread --done FILE...")
+    if done:
+        receipt = record_read(session.home, caller_of(session), files)
+        session.warn_all(receipt.warnings)
+        marked = counted(len(receipt.result), "file")
+        session.show({"read": receipt.result, "commit": receipt.commit}, f"Marked {marked} as read.")
+        return
+    found = backlog(session.home, BUDGET if budget is None else budget)
+
+    def draw() -> None:
+        rows = [(f.id, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]
+        table(("Source", "File", "Read", ""), rows)
+        say(f"{found.remaining} more beyond the budget. Next: wiki source unread --done FILE...")
+
+    result = {"files": [asdict(file) for file in found.files], "remaining": found.remaining}
+    session.show(result, draw if found.files else "Nothing is unread.")

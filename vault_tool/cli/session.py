@@ -1,0 +1,137 @@
+"""What every command shares: the global options, the vault, and how results and errors are printed."""
+
+import json
+import os
+import re
+import sys
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from typing import Any
+
+import click
+
+from vault_tool.index.cache import Cache
+from vault_tool.model.errors import Refused, WikiError
+from vault_tool.model.terms import Channel
+from vault_tool.storage.vault_dir import Home, find_home
+from vault_tool.vault import fresh_cache
+
+_MOST_WARNINGS = 20
+_CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
+
+
+def printable(text: str) -> str:
+    """Users' text must not be able to send escape sequences to the terminal."""
+    return _CONTROL.sub("", text)
+
+
+class Session:
+    def __init__(self, as_json: bool = False) -> None:
+        self.as_json = as_json
+        self.vault: str | None = None
+        self.space: str | None = None
+        self.asked_channel: str | None = None
+        self.pages: tuple[str, ...] = ()
+        self._home: Home | None = None
+
+    @property
+    def home(self) -> Home:
+        if self._home is None:
+            self._home = find_home(self.vault, self.space)
+        return self._home
+
+    @property
+    def channel(self) -> Channel | None:
+        """The channel that was asked for; None leaves each command its natural one."""
+        pinned = os.environ.get("WIKI_CHANNEL")
+        if pinned and self.asked_channel not in (None, pinned):
+            raise Refused(f"WIKI_CHANNEL is {pinned}, and --channel cannot change it.")
+        return Channel(self.asked_channel) if self.asked_channel else None
+
+    @contextmanager
+    def cache(self) -> Iterator[Cache]:
+        """The cache, brought up to date, for a command that only reads."""
+        with fresh_cache(self.home) as cache:
+            yield cache
+            self.warn_all(cache.warnings)
+
+    @property
+    def interactive(self) -> bool:
+        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+
+    def show(self, result: Mapping[str, Any], text: str | Callable[[], object]) -> None:
+        """Print `result` under --json. Otherwise print `text`, or call it to draw the result."""
+        if self.as_json:
+            click.echo(json.dumps(result, ensure_ascii=False))
+        elif callable(text):
+            text()
+        elif text:
+            click.echo(printable(text))
+
+    def warn(self, message: str) -> None:
+        click.echo(f"warning: {printable(message)}", err=True)
+
+    def error(self, message: str) -> None:
+        click.echo(f"error: {printable(message)}", err=True)
+
+    def warn_all(self, messages: Sequence[str]) -> None:
+        for message in messages[:_MOST_WARNINGS]:
+            self.warn(message)
+        if len(messages) > _MOST_WARNINGS:
+            self.warn(f"and {len(messages) - _MOST_WARNINGS} more.")
+
+    def fail(self, error: WikiError, *, quiet: bool = False) -> None:
+        from vault_tool.privacy.secrets import redact  # An error may repeat what the user typed.
+
+        message, hint = redact(error.message), redact(error.hint)
+        if not quiet:
+            click.echo(printable(f"error: {message} {hint}".strip()), err=True)
+        if self.as_json:
+            click.echo(json.dumps({"error": message, "hint": hint}, ensure_ascii=False))
+
+
+def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:
+    if value and option.name:
+        setattr(ctx.ensure_object(Session), option.name, value)
+
+
+def shared_options() -> list[click.Parameter]:
+    """Options that work before the command's name and after it."""
+    shared: dict[str, Any] = {"callback": _remember, "expose_value": False}
+    channels = click.Choice([channel.value for channel in Channel])
+    return [
+        click.Option(["--vault"], metavar="PATH", help="The vault to use.", **shared),
+        click.Option(["--space"], metavar="NAME", help="The space: user, project or agent:ROLE.", **shared),
+        click.Option(["--json", "as_json"], is_flag=True, help="Print one JSON object.", **shared),
+        click.Option(
+            ["--channel", "asked_channel"],
+            type=channels,
+            metavar="NAME",
+            help="Limit what may be written.",
+            **shared,
+        ),
+        click.Option(
+            ["--pages"],
+            multiple=True,
+            metavar="PAGE",
+            help="A page that the channel main-self-empty may write. Repeat it for more.",
+            **shared,
+        ),
+    ]
+
+
+class Command(click.Command):
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params.extend(shared_options())
+
+
+class Group(click.Group):
+    command_class = Command
+
+    def __init__(self, *args: Any, **kwargs: Any) -> None:
+        super().__init__(*args, **kwargs)
+        self.params.extend(shared_options())
+
+
+pass_session = click.make_pass_decorator(Session, ensure=True)

@@ -1,0 +1,171 @@
+"""`wiki export`: the vault as an Open Knowledge Format bundle."""
+
+import posixpath
+import shutil
+from collections import defaultdict
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from vault_tool.exchange import names
+from vault_tool.exchange.ledger import render_books
+from vault_tool.exchange.links import Targets, address
+from vault_tool.exchange.okf import concept_of
+from vault_tool.exchange.redact import Screen
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.walk import is_note, walk
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.header import read_header, render_header
+from vault_tool.model.errors import BadInput, Refused, WikiError
+from vault_tool.model.i18n import Phrase
+from vault_tool.privacy.paths import never_open
+from vault_tool.privacy.secrets import find_secrets, redact
+from vault_tool.sources.decode import decode
+from vault_tool.storage.layout import fold, within
+from vault_tool.storage.registers import allowed_secrets
+from vault_tool.storage.repository import Repository
+from vault_tool.storage.user_config import source_paths
+from vault_tool.storage.vault_dir import Home
+
+OKF_VERSION = "0.2"
+_FOLDERS, _PAGES = Phrase("Folders", "目录"), Phrase("Pages", "页面")
+
+
+@dataclass(frozen=True)
+class Exported:
+    path: str
+    pages: int
+    attachments: int
+    redacted: tuple[str, ...]
+    skipped: tuple[str, ...]  # Files that belong in the bundle but could not go, each with its reason.
+
+
+def export_okf(cache: Cache, destination: Path) -> Exported:
+    home = cache.home
+    folder = _checked_destination(home, destination)
+    screen, skipped = Screen(allowed_secrets(home)), []
+    everything = sorted(walk(home)[0])
+    targets, entries = Targets(everything), {entry.path: entry for entry in cache.entries()}
+    contents: dict[str, bytes] = {}
+    texts: dict[str, str] = {}
+    for path in _chosen(cache, everything, entries, targets):
+        try:
+            if find_secrets(path, screen.allowed):
+                raise ValueError("its name looks private")
+            if is_note(path):
+                texts[path] = screen.text(path, decode((home.root / path).read_bytes()))
+            else:
+                contents[path] = screen.attachment(path, (home.root / path).read_bytes())
+        except (OSError, ValueError) as error:
+            skipped.append(f"{redact(path)}: {getattr(error, 'strerror', None) or error}")
+    places = _places([*texts, *contents])
+    files = {places[path]: content for path, content in contents.items()}
+    for path, text in texts.items():
+        concept = concept_of(
+            entries.get(path) or _unindexed(path, text), text, targets, places, home.layout.raw
+        )
+        files[places[path]] = redact(concept, screen.allowed).encode()
+    files |= _indexes(files, home.lang)
+    ids = {entries[path].wiki_id for path in texts if path in entries} - {""}
+    files[names.BOOKS] = render_books(home, ids, set(everything) - places.keys(), screen.allowed)
+    _write(folder, files)
+    return Exported(str(folder), len(texts), len(contents), tuple(screen.redacted), tuple(skipped))
+
+
+def _checked_destination(home: Home, destination: Path) -> Path:
+    folder = destination.expanduser().resolve()
+    if folder.is_relative_to(home.root):
+        raise Refused(f"{destination} is inside the vault.", hint="Export to a folder outside it.")
+    if any(folder.is_relative_to(source) for source in source_paths(home.root).values()):
+        raise Refused(f"{destination} is inside a source folder, and sources are only read.")
+    if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
+        raise BadInput(f"{destination} is not an empty folder.", hint="Give a new or empty one.")
+    return folder
+
+
+def _chosen(cache: Cache, everything: list[str], entries: Mapping[str, Entry], targets: Targets) -> list[str]:
+    """Notes and raw material, with the attachments that they link to."""
+    layout = cache.home.layout
+    private = (layout.self_layer, layout.snapshots, layout.system, layout.drafts)
+    paths = [
+        path
+        for path in everything
+        if not any(within(path, folder) for folder in private)
+        if not layout.is_index(path) and not never_open(path) and path != names.BOOKS
+        if not names.instructs_agents(path) or _is_about_an_agent(entries.get(path))
+    ]
+    ignored = Repository(cache.home.root).ignored(paths)
+    paths = [path for path in paths if path not in ignored]
+    linked = {
+        found
+        for path in filter(is_note, paths)
+        for link in cache.links_from(path)
+        if link.kind != "file" and len(candidates := targets.find(link.target, path)) == 1
+        for found in candidates
+    }
+    return [path for path in paths if is_note(path) or path in linked or within(path, layout.raw)]
+
+
+def _is_about_an_agent(entry: Entry | None) -> bool:
+    """`Claude.md` is a note, and `CLAUDE.md` is addressed to it."""
+    return entry is not None and bool(entry.wiki_id or not posixpath.basename(entry.path)[:5].isupper())
+
+
+def _unindexed(path: str, text: str) -> Entry:
+    """A note that the cache does not hold, such as one in another encoding."""
+    header = read_header(text)
+    title, tags = header.text("title") or posixpath.basename(path)[:-3], tuple(header.texts("tags"))
+    return Entry(
+        path, "", title, "", header.text("type"), "", "", 1, (), tags, "", dict(header.fields), "", 0
+    )
+
+
+def _places(paths: Iterable[str]) -> dict[str, str]:
+    """Each file keeps its path, unless OKF or an agent would take its name for something else."""
+    places = {path: path for path in paths}
+    taken = set(map(fold, places))
+    for path in places:
+        if names.is_reserved(path) or names.instructs_agents(path):
+            places[path] = next(
+                other for other in names.alternatives(path, "page") if fold(other) not in taken
+            )
+            taken.add(fold(places[path]))
+    return places
+
+
+def _indexes(files: Mapping[str, bytes], lang: str) -> dict[str, bytes]:
+    pages: defaultdict[str, list[str]] = defaultdict(list)
+    below: defaultdict[str, set[str]] = defaultdict(set)
+    for path in sorted(filter(is_note, files)):
+        header, (folder, name) = read_header(files[path].decode()), posixpath.split(path)
+        about = inert(" ".join(header.text("description").split()))
+        pages[folder].append(
+            f"* [{inert(header.text('title'))}]({address(name)}){' - ' if about else ''}{about}"
+        )
+        while folder:
+            folder, name = posixpath.split(folder)
+            below[folder].add(f"* [{inert(name)}]({address(name)}/{names.INDEX})")
+    indexes = {}
+    for folder in {"", *pages, *below}:
+        listed = ((_FOLDERS, sorted(below[folder])), (_PAGES, pages[folder]))
+        sections = ["\n".join([f"# {title.say(lang)}", "", *lines, ""]) for title, lines in listed if lines]
+        top = [] if folder else [render_header({"okf_version": OKF_VERSION})]
+        indexes[posixpath.join(folder, names.INDEX)] = "\n".join([*top, *sections]).encode()
+    return indexes
+
+
+def _write(folder: Path, files: Mapping[str, bytes]) -> None:
+    existed = folder.exists()
+    try:
+        for path, content in files.items():
+            (folder / path).parent.mkdir(parents=True, exist_ok=True)
+            (folder / path).write_bytes(content)
+    except BaseException as error:  # Half a bundle would pass for a whole one.
+        for place in {folder / path.partition("/")[0] for path in files} if existed else [folder]:
+            if place.is_dir():
+                shutil.rmtree(place, ignore_errors=True)
+            elif place.exists():
+                place.unlink()
+        if isinstance(error, OSError):
+            raise WikiError(f"{folder} cannot be written: {error.strerror}.") from None
+        raise

@@ -1,0 +1,166 @@
+"""`wiki import`: a bundle or a Studio folder comes in as one yellow change."""
+
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+from vault_tool.changes import ChangeSet
+from vault_tool.exchange import convert, destinations
+from vault_tool.exchange.bundle import OKF, Arrival, Bundle, read_bundle
+from vault_tool.exchange.ledger import adopt_books
+from vault_tool.exchange.links import Targets, target_for
+from vault_tool.exchange.redact import Screen
+from vault_tool.index.notes import read_note
+from vault_tool.index.walk import walk
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.header import read_header
+from vault_tool.markdown.links import Link, find_links, retarget
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput
+from vault_tool.model.terms import Zone
+from vault_tool.pages.create import free_id
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets
+from vault_tool.storage.vault_dir import Home, system_folder
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.write import write
+
+
+@dataclass(frozen=True)
+class Imported:
+    format: str
+    added: tuple[str, ...]
+    present: int  # Files that the vault has already.
+    renamed: dict[str, str]  # By bundle path, the files whose name was taken.
+    skipped: tuple[str, ...]
+    broken_links: int
+    verified: tuple[str, ...]  # The pages that read [verified] here on the bundle's word.
+    redacted: tuple[str, ...] = ()
+    commit: str | None = None
+    warnings: tuple[str, ...] = ()
+
+
+def import_folder(home: Home, caller: Caller, path: Path) -> Imported:
+    folder = path.expanduser().resolve()
+    if not folder.is_dir():
+        hint = "Unpack it first." if folder.exists() else ""
+        raise BadInput(f"{path} is not a folder." if hint else f"There is no folder {path}.", hint=hint)
+    if folder.is_relative_to(home.root) or home.root.is_relative_to(folder):
+        raise BadInput(f"{path} overlaps the vault.", hint="Give the folder of a bundle outside it.")
+    if system_folder(folder):
+        raise BadInput(f"{path} is a vault.", hint="Run `wiki export` there, and import the bundle.")
+    screen = Screen(allowed_secrets(home))
+    bundle = read_bundle(folder, home.layout, screen)
+    if not bundle.arrivals:
+        raise BadInput(f"{path} holds no page to import.", hint="; ".join(bundle.skipped[:3]))
+    receipt = write(home, caller, lambda changes: _Import(changes, bundle).stage())
+    redacted = tuple(screen.redacted) if receipt.result.added else ()
+    return replace(receipt.result, redacted=redacted, commit=receipt.commit, warnings=receipt.warnings)
+
+
+class _Import:
+    def __init__(self, changes: ChangeSet, bundle: Bundle) -> None:
+        self.changes, self.bundle, self.allowed = changes, bundle, changes.allowed
+        self.placement = destinations.place(changes, bundle)
+        self.before = Targets(self.placement.places)
+        self.after = Targets([*walk(changes.home)[0], *(path for _, path in self.placement.new)])
+        self.moved = {a.file: path for a, path in self.placement.new if path != a.wanted}
+        raw = f"{changes.layout.raw}/"
+        self.evidence_names = {
+            f"{RAW_SOURCE}/{a.wanted.removeprefix(raw)}": f"{RAW_SOURCE}/{path.removeprefix(raw)}"
+            for a, path in self.placement.new
+            if path != a.wanted and path.startswith(raw)
+        }
+        self.relations = convert.Relations()
+        self.broken = 0
+
+    def stage(self) -> Imported:
+        changes, new = self.changes, self.placement.new
+        notes = {
+            path: (arrival, arrival.content) for arrival, path in new if isinstance(arrival.content, str)
+        }
+        titles = {path: convert.title_of(*note) for path, note in notes.items() if not note[0].as_it_is}
+        for path in titles:
+            self.relations.note(path, notes[path][1], partial(self._locate, notes[path][0]), titles)
+        # Pages that bring an id come first, so that no new id takes it.
+        for arrival, path in sorted(new, key=lambda pair: not pair[0].as_it_is):
+            changes.put(path, self._page(path, *notes[path]) if path in notes else arrival.content)
+        ids = {path: entry.wiki_id for path in notes if (entry := changes.entry(path))}
+        verified = self._verified([*notes])
+        if new:
+            records = [destinations.import_record(self.bundle, a, path, ids.get(path, "")) for a, path in new]
+            changes.put_records(
+                destinations.imports_file(changes),
+                changes.records(destinations.imports_file(changes)) + records,
+            )
+            changes.warnings += self.bundle.warnings
+            adopt_books(changes, self.bundle.books, set(ids.values()) - {""}, self.evidence_names)
+        changes.zone, changes.restores = Zone.YELLOW, True
+        changes.imported = {path for _, path in new}
+        changes.summary = f"Import {len(new)} file{'s' * (len(new) != 1)} from {self.bundle.folder.name}"
+        if verified:
+            changes.summary += f", {len(verified)} of them [verified] on the bundle's word"
+        skipped = (*self.bundle.skipped, *map(redact, self.placement.skipped))
+        added, renamed = tuple(sorted(changes.imported)), {redact(k): v for k, v in self.moved.items()}
+        return Imported(
+            self.bundle.format, added, self.placement.present, renamed, skipped, self.broken, verified
+        )
+
+    def _locate(self, arrival: Arrival, name: str) -> str | None:
+        found = self.before.find(name, arrival.known_as) if name.strip() else []
+        return self.placement.places[found[0]] if len(found) == 1 else None
+
+    def _page(self, path: str, arrival: Arrival, text: str) -> str:
+        changes = self.changes
+        text = retarget(
+            text, [(x, self._target(x, arrival, path)) for x in find_links(text) if x.kind != "file"]
+        )
+        for old, new in self.evidence_names.items():
+            text = text.replace(f"]: [{inert(old)}:", f"]: [{inert(new)}:")
+        header = read_header(text)
+        wiki_id, fields = header.text("wiki_id"), {}
+        if not arrival.as_it_is:
+            fields = convert.page_fields(arrival, text, self.bundle.format, partial(self._locate, arrival))
+            fields |= self.relations.of(path)
+        if (fields and not wiki_id) or changes.with_id(wiki_id):
+            fields["wiki_id"] = free_id(changes, destinations.QUALIFIER, path.rpartition("/")[2][:-3])
+        title = fields.get("title") or header.text("title")
+            # The name keeps meaning the vault's own note.
+        if title and not header.error and any(entry.level in (1, 2) for entry in changes.cache.named(title)):
+            fields["title"] = (
+                f"{title} ({destinations.QUALIFIER})"  # The name keeps meaning the vault's own note.
+            )
+        return redact(convert.with_fields(text, fields), self.allowed)
+
+    def _target(self, link: Link, arrival: Arrival, path: str) -> str:
+        """A link keeps its spelling wherever that still finds the same file."""
+        if not link.target or (arrival.as_it_is and path.startswith(f"{self.changes.layout.raw}/")):
+            return link.target  # Raw material is quoted as evidence, so it stays as it was collected.
+        place = self._locate(arrival, link.target)
+        if place is None and link.target.endswith("/"):
+            return link.target
+        if place is None:
+            self.broken += len(self.after.find(link.target, path)) != 1
+            rooted = link.target.startswith("/") and not arrival.as_it_is and self.bundle.format == OKF
+            return target_for(link, path, self.bundle.home_folder + link.target) if rooted else link.target
+        return link.target if self.after.find(link.target, path) == [place] else target_for(link, path, place)
+
+    def _verified(self, paths: list[str]) -> tuple[str, ...]:
+        """Nothing was checked here, so the owner is told of each claim to have been."""
+        changes = self.changes
+        notes = {path: read_note(path, changes.text(path), changes.layout, self.allowed) for path in paths}
+        verified = tuple(sorted(path for path, note in notes.items() if note.label == memory.VERIFIED))
+        if verified:
+            changes.warnings.insert(
+                0,
+                f"Pages that read [verified] on the bundle's word alone: {len(verified)}. "
+                "`wiki verify` checks their quotes once their sources are added.",
+            )
+        claims = [n for n in notes.values() if n.fields.keys() & {"verified", "human_reviewed_at"}]
+        if unheeded := sum(note.label != memory.VERIFIED for note in claims):
+            changes.warnings.insert(
+                0,
+                f"Pages that the bundle calls verified: {unheeded}. The claim stays in their headers, "
+                "but does not make them [verified] here.",
+            )
+        return verified

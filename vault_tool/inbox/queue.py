@@ -1,0 +1,106 @@
+"""The inbox as part of a change set: items come and go in the ledger, and the file follows."""
+
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox.document import InboxDocument
+from vault_tool.inbox.pending import in_order, parse_pending, pending_folder, pending_path, render_pending
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item
+from vault_tool.model.terms import Route
+from vault_tool.storage.records import Record
+
+WITHDRAWN = "withdrawn"
+
+
+def decisions_file(changes: ChangeSet) -> str:
+    return f"{changes.layout.ledger}/decisions.jsonl"
+
+
+def waiting(changes: ChangeSet) -> list[Item]:
+    paths = [path for path in changes.files_in(pending_folder(changes.layout)) if path.endswith(".jsonl")]
+    return in_order([parse_pending(changes.read(path) or b"", path) for path in paths])
+
+
+def path_of(changes: ChangeSet, item: Item) -> str:
+    return pending_path(changes.layout, item.id)
+
+
+def enqueue(changes: ChangeSet, item: Item) -> None:
+    if not changes.exists(path := path_of(changes, item)):
+        changes.put(path, render_pending(item))
+
+
+def withdraw(changes: ChangeSet, item: Item) -> None:
+    changes.remove(path_of(changes, item))
+
+
+def settle(changes: ChangeSet, *decided: tuple[Item, Decision]) -> None:
+    """Take decided items out of the inbox, and remember the decisions."""
+    for item, decision in decided:
+        withdraw(changes, item)
+        changes.routes.add(decision.route)
+    # What `--yes` confirmed is on the pages, and the commit names the route.
+    record(changes, [_record(changes, item, d) for item, d in decided if d.route is not Route.YES])
+
+
+def record(changes: ChangeSet, decisions: list[Record]) -> None:
+    if decisions:
+        changes.put_records(decisions_file(changes), [*changes.records(decisions_file(changes)), *decisions])
+
+
+def _record(changes: ChangeSet, item: Item, decision: Decision) -> Record:
+    return {
+        "day": changes.today,
+        "item": item.id,
+        "slot": item.slot,
+        "entity": item.entity,
+        "choice": decision.choice,
+        "route": decision.route,
+        "remark": decision.remark,
+    }
+
+
+def rejected_slots(changes: ChangeSet) -> set[str]:
+    return {entry["slot"] for entry in changes.records(decisions_file(changes)) if is_rejection(entry)}
+
+
+def is_rejection(entry: Record) -> bool:
+    """To approve a privacy item is to leave the value out, so that question is closed too."""
+    return bool(
+        entry["choice"] == REJECT or (entry["choice"] == APPROVE and entry["slot"].startswith("privacy:"))
+    )
+
+
+def inbox_document(changes: ChangeSet) -> InboxDocument:
+    return InboxDocument(changes.text(changes.layout.inbox, ""), changes.lang)
+
+
+def update_inbox(changes: ChangeSet, *, always: bool = False) -> None:
+    """Make the file list the pending items. Unless `always`, only when this change set touches them."""
+    folder = f"{pending_folder(changes.layout)}/"
+    touched = {path: edit for path, edit in changes.edits().items() if path.startswith(folder)}
+    if not touched and not always:
+        return
+    document, items = inbox_document(changes), waiting(changes)
+    if document.lists(items) and changes.exists(changes.layout.inbox):
+        return
+    gone = [
+        parse_pending(edit.before, path) for path, edit in touched.items() if edit.before and not edit.after
+    ]
+    changes.put(
+        changes.layout.inbox, document.render(items, _pass_on_remarks(changes, document, gone, items))
+    )
+
+
+def _pass_on_remarks(
+    changes: ChangeSet, document: InboxDocument, gone: list[Item], items: list[Item]
+) -> dict[str, list[str]]:
+    """A remark follows its question to the item that now asks it, or else goes into the ledger."""
+    decided = {entry.get("item") for entry in changes.records(decisions_file(changes))} if gone else set()
+    successors = {item.slot: item.id for item in items}
+    passed = {}
+    for item in gone:
+        remarks = document.answer(item).remarks if item.id not in decided else []
+        if remarks and item.slot in successors:
+            passed[successors[item.slot]] = remarks
+        elif remarks:
+            record(changes, [_record(changes, item, Decision(WITHDRAWN, Route.NONE, "\n".join(remarks)))])
+    return passed

@@ -1,0 +1,99 @@
+"""How an item looks in the inbox file."""
+
+import re
+
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.fact_syntax import citation
+from vault_tool.model.attributes import label
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.items import APPROVE, REJECT, Entry, Item
+from vault_tool.model.terms import Condition, Verdict, Zone
+
+PREFACE = Phrase(
+    "# Inbox\n\nTick one box in an item, then run `wiki up`. Before you approve, you can correct a numbered\n"
+    "value or strike it out with `~~`. Any line that you add to an item is kept as your remark.\n",
+    "# 收件箱\n\n在条目中勾选一项，然后运行 `wiki up`。批准之前，可以修改带编号的值，或用 `~~` 把它划掉。\n"
+    "你在条目中添加的文字会作为备注保留。\n",
+)
+EMPTY = Phrase("Nothing is waiting.", "没有待处理的条目。")
+VERDICTS = {
+    Verdict.CREATE: Phrase("create", "新建"),
+    Verdict.UPDATE: Phrase("update", "更新"),
+    Verdict.LINK: Phrase("link", "关联"),
+    Verdict.MERGE: Phrase("merge", "合并"),
+    Verdict.ARCHIVE: Phrase("archive", "归档"),
+    Verdict.IGNORE: Phrase("ignore", "忽略"),
+    Verdict.CONFLICT: Phrase("conflict", "冲突"),
+}
+CONDITIONS = {
+    Condition.SOURCE: Phrase("the source does not hold this quote and value", "来源中找不到这段引文和值"),
+    Condition.ENTITY: Phrase("the source is not clearly about this entity", "无法确定来源说的是这个实体"),
+    Condition.CONFLICT: Phrase("a conflict is open on this attribute", "该属性有未解决的冲突"),
+    Condition.IDENTITY: Phrase("it is not an observable fact", "这不是可观察的事实"),
+    Condition.PRIVACY: Phrase("it holds a sensitive value", "含有敏感信息"),
+    Condition.CONSISTENT: Phrase("its pages cannot be updated together", "相关页面无法一并更新"),
+}
+_CAPTIONS = {APPROVE: Phrase("", "批准"), REJECT: Phrase("", "拒绝")}
+_PAGE = Phrase("Page: {path}", "页面：{path}")
+_FAILED = Phrase("Failed `{name}`: {why}.", "未通过 `{name}`：{why}。")
+_RED = Phrase(
+    "This needs your live approval: `wiki self approve`.", "此项需要你当面确认：`wiki self approve`。"
+)
+_OWN = Phrase("no source", "无来源")
+COMES, GOES = Phrase("Comes", "加入"), Phrase("Goes", "移除")
+EVIDENCE_DASH = " — "
+
+
+def entry_opening(entry: Entry, lang: str) -> str:
+    statement = entry.statement
+    where = f" ({inert(statement.component)})" if statement.component else ""
+    return f"{label(statement.attribute, lang)}{where}: "
+
+
+def entry_closing(entry: Entry, lang: str) -> str:
+    evidence = entry.statement.evidence
+    return EVIDENCE_DASH + (citation(evidence) if evidence else _OWN.say(lang))
+
+
+def render_item(item: Item, lang: str) -> list[str]:
+    lines = [f"### {item.id} · {VERDICTS[item.verdict].say(lang)} · {inert(item.summary)}", ""]
+    for choice, caption in item.choices.items():
+        caption = caption or (_CAPTIONS[choice].say(lang) if choice in _CAPTIONS else "")
+        lines.append(f"- [ ] {choice}{': ' if caption else ''}{inert(caption)}")
+    notes = [_PAGE.say(lang, path=inert(item.path))] if item.path else []
+    notes += [_FAILED.say(lang, name=name, why=CONDITIONS[name].say(lang)) for name in item.failed]
+    notes += [_RED.say(lang)] if item.zone is Zone.RED else []
+    for note in notes:
+        lines += ["", note]
+    group = None
+    for number, entry in enumerate(item.entries, 1):
+        if entry.group != group:
+            group = entry.group
+            lines += ["", f"**{inert(group)}**", ""] if group else [""]
+        value = inert(entry.statement.value)
+        lines.append(f"{number}. {entry_opening(entry, lang)}{value}{entry_closing(entry, lang)}")
+    if item.diff:
+        fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", item.diff))])
+        lines += ["", f"{fence}diff", *(_defused(line) for line in item.diff.splitlines()), fence]
+    return lines
+
+
+def as_diff(item: Item) -> str:
+    """What approving would change, for a terminal or a browser."""
+    lines, group = [], ""
+    for entry in item.entries:
+        statement, evidence = entry.statement, entry.statement.evidence
+        lines += [f"@@ {entry.group} @@"] if entry.group != group else []
+        group = entry.group
+        sign = "-" if item.verdict is Verdict.ARCHIVE or group in GOES else "+"
+        where = f" ({statement.component})" if statement.component else ""
+        lines.append(f"{sign} {statement.attribute}{where}: {statement.value}")
+        lines += (
+            [f"    {evidence.source}:{evidence.line}  {' '.join(evidence.quote.split())}"] if evidence else []
+        )
+    return "\n".join(filter(None, [*lines, item.diff]))
+
+
+def _defused(line: str) -> str:
+    # Templater runs its commands even in code blocks, and a diff line must not pass for a ticked box.
+    return re.sub(r"(?<=<)(?=%)|(?<=\[)(?=[ xX]\])", "\u200b", line)

@@ -1,0 +1,1 @@
+"""The disposable SQLite cache of the vault's files, names and links."""

@@ -1,0 +1,175 @@
+"""Reading one note into what the cache keeps of it. Nothing leaves here unredacted."""
+
+import re
+from typing import Any, NamedTuple
+
+from vault_tool.index import regions
+from vault_tool.index.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
+from vault_tool.index.tokens import name_tokens, tokens_of
+from vault_tool.markdown.code import without_code
+from vault_tool.markdown.escape import plain
+from vault_tool.markdown.header import Header, clean_tags, read_header
+from vault_tool.markdown.links import Link, find_links
+from vault_tool.model import memory
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.layout import AGENT_FILES, Layout
+
+_SUMMARY_LENGTH = 200
+_DESCRIPTION = re.compile(
+    r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE
+)
+_PROSE = re.compile(r"^(?:```|~~~)|^(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)", re.MULTILINE)
+_SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
+_HEADING = re.compile(r"\n#{1,6}[ \t]+(.*)")
+_TAG = re.compile(r"#(?<!\S#)([\w/-]+)")
+# These are searched in another column, or say nothing of what a note is about.
+_UNSEARCHED_KEYS = frozenset((
+    "wiki_id", "title", "aliases", "alias", "tags", "tag", "type", "status", "by", "importance",
+    "confidence", "uses", "last_used", "created", "updated", "pinned", "reviewed", "order", "parent",
+    "cssclasses", "cssclass", "publish", "permalink", "supersedes", "superseded_by", "enriches",
+    "enriched_by", "confirms", "confirmed_by", "challenges", "challenged_by", "status_was",
+))  # fmt: skip
+
+
+class Note(NamedTuple):
+    title: str
+    stem: str
+    wiki_id: str
+    type: str
+    status: str
+    area: str
+    aliases: list[str]
+    tags: list[str]
+    summary: str
+    fields: dict[str, Any]
+    header_error: str
+    label: str
+    place: int
+    body_line: int
+    current: str  # The whole file, with History and evidence blanked.
+    history: str
+    links: list[Link]
+    words: tuple[str, str, str, str]  # The tokens of its names, topics, body and history.
+
+
+def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
+    if "\r" in text:
+        text = text.replace("\r\n" if "\n" in text else "\r", "\n")
+    text = redact(text, allowed)
+    header = read_header(text)
+    fields = dict(header.fields)
+    wiki_id = header.text("wiki_id")
+    body_line = 1 if header.error else header.body_line  # A broken header is searched as text.
+    current, history = text, ""
+    if wiki_id:
+        current, history = map("\n".join, regions.split_history(text.split("\n")))
+    body = "".join(current.split("\n", body_line - 1)[body_line - 1 :])
+    stem = redact(path.rpartition("/")[2][:-3], allowed)
+    title = _one_line(header.text("title")) or stem
+    aliases = [
+        _one_line(alias) for alias in header.texts("aliases") or header.texts("alias") if alias.strip()
+    ]
+    tags = _tags(header, body)
+    place = _place(path, fields, layout)
+    words = ("", "", "", "")
+    if place != UNSEARCHED:
+        names = [title, stem, *aliases]
+        words = _words(names, tags, header, regions.without_marks(body) if wiki_id else body, history)
+    return Note(
+        title=title,
+        stem=stem,
+        wiki_id=wiki_id,
+        type=header.text("type"),
+        status=memory.status_of(fields),
+        area=header.text("area") or _area_from_folder(path, layout),
+        aliases=aliases,
+        tags=tags,
+        summary=_summary(header, current[header.body_start :]),
+        fields=fields,
+        header_error=header.error,
+        label=_label(path, fields, body if wiki_id else None, layout),
+        place=place,
+        body_line=body_line,
+        current=current,
+        history=history if history.strip() else "",
+        links=find_links(text),
+        words=words,
+    )
+
+
+def _one_line(text: str) -> str:
+    return " ".join(text.split())
+
+
+def _words(
+    names: list[str], tags: list[str], header: Header, body: str, history: str
+) -> tuple[str, str, str, str]:
+    topics = "\n".join([*tags, *_HEADING.findall(f"\n{body}")])
+    properties = [
+        value for key in header.fields if key not in _UNSEARCHED_KEYS for value in header.texts(key)
+    ]
+    return (
+        name_tokens(names),
+        tokens_of(regions.searchable(topics)),
+        tokens_of(regions.searchable("\n".join([*properties, body]))),
+        tokens_of(regions.searchable(history)),
+    )
+
+
+def _tags(header: Header, body: str) -> list[str]:
+    tags = clean_tags(header.text("tags") or header.texts("tags") or header.texts("tag"))
+    if _TAG.search(body):
+        tags += [tag for tag in _TAG.findall(without_code(body)) if not tag.isdigit()]
+    return list(dict.fromkeys(tags))
+
+
+def _area_from_folder(path: str, layout: Layout) -> str:
+    knowledge = f"{layout.folder_for('knowledge')}/"
+    area, nested, _ = path.removeprefix(knowledge).partition("/")
+    return area if nested and path.startswith(knowledge) else ""
+
+
+def _summary(header: Header, body: str) -> str:
+    if "::" in body and (found := _DESCRIPTION.search(body)):
+        summary = plain(regions.without_marks(regions.without_footnotes(found[1])))
+    else:
+        summary = header.text("summary") or header.text("description") or _first_sentence(body)
+    summary = _one_line(summary)
+    return summary if len(summary) <= _SUMMARY_LENGTH else f"{summary[: _SUMMARY_LENGTH - 1]}…"
+
+
+def _first_sentence(body: str) -> str:
+    in_code = False
+    for found in _PROSE.finditer(body):
+        if found[1] is None:
+            in_code = not in_code
+        elif not in_code and "::" not in found[1] and not found[1].startswith("[["):
+            line = plain(regions.without_footnotes(found[1][: 5 * _SUMMARY_LENGTH]))
+            end = _SENTENCE_END.search(line)
+            return line[: end.end()] if end else line
+    return ""
+
+
+def _place(path: str, fields: dict[str, Any], layout: Layout) -> int:
+    if layout.is_bookkeeping(path) or path.startswith((f"{layout.templates}/", f"{layout.snapshots}/")):
+        return UNSEARCHED
+    if path in AGENT_FILES:
+        return UNSEARCHED
+    if layout.is_index(path):
+        return INDEX
+    if memory.is_retired(fields):
+        return REPLACED if fields.get("superseded_by") else RETIRED
+    return CURRENT
+
+
+def _label(path: str, fields: dict[str, Any], page_body: str | None, layout: Layout) -> str:
+    if page_body is None:
+        # Collected material and generated files have no header either, but the owner did not write them.
+        generated = (f"{layout.raw}/", f"{layout.drafts}/", f"{layout.system}/", f"{layout.evolution}/")
+        return memory.label(fields, owners=not (path.startswith(generated) or layout.is_index(path)))
+    return memory.label(
+        fields,
+        owners=path.startswith(f"{layout.self_layer}/"),
+        evidenced=regions.has_evidence(page_body),
+        marks=regions.marks_in(page_body),
+    )

@@ -1,0 +1,85 @@
+"""Keeping the cache, and the manifest that names its generation, level with the vault."""
+
+import json
+import os
+import sqlite3
+from collections.abc import Callable
+from pathlib import Path
+from typing import NamedTuple
+
+from vault_tool.index.database import Unwritable, transaction
+from vault_tool.index.schema import LAST_INDEX
+from vault_tool.index.walk import walk
+from vault_tool.storage.vault_dir import Home
+
+Progress = Callable[[int, int], None]
+
+_BATCH = 500  # Files in a transaction: at most this much work is repeated after a kill.
+
+
+class State(NamedTuple):
+    signature: str = ""
+    birth: str = ""  # New whenever the cache is emptied.
+    generation: str = ""  # New whenever its contents change.
+    complete: bool = False  # The whole vault has been read since its birth.
+
+
+def read_state(connection: sqlite3.Connection) -> State:
+    return State(
+        *connection.execute("SELECT signature, birth, generation, complete FROM state").fetchone() or ()
+    )
+
+
+def manifest_generation(manifest: Path) -> str:
+    try:
+        return str(json.loads(manifest.read_bytes())["generation"])
+    except (OSError, ValueError, LookupError, TypeError):
+        return ""
+
+
+class Refresher:
+    def __init__(self, home: Home, connection: sqlite3.Connection, manifest: Path | None) -> None:
+        self._home = home
+        self._connection = connection
+        self._manifest = manifest
+
+    def whole_vault(self, progress: Progress | None) -> list[str]:
+        """Returns warnings about what could not be walked."""
+        while True:
+            before = read_state(self._connection)
+            found, warnings = walk(self._home)
+            totals = self._connection.execute("SELECT count(*), ifnull(sum(stamp), 0) FROM files").fetchone()
+            if totals != (len(found), sum(found.values())):
+                kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
+                changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
+                self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
+            if not before.complete:
+                self._connection.execute(LAST_INDEX)
+                self._connection.execute("UPDATE state SET complete = 1 WHERE birth = ?", (before.birth,))
+            if read_state(self._connection).birth == before.birth:  # Or another process emptied it meanwhile.
+                return warnings
+
+    def files(self, paths: list[str], progress: Progress | None, *, trust_stamps: bool) -> None:
+        from vault_tool.index.indexer import Indexer  # Most searches find nothing changed.
+
+        indexer = Indexer(self._home, self._connection)
+        for start in range(0, len(paths), _BATCH):
+            with transaction(self._connection, write=True):
+                if indexer.update(paths[start : start + _BATCH], trust_stamps=trust_stamps):
+                    self._connection.execute("UPDATE state SET generation = ?", (os.urandom(8).hex(),))
+                    self.align_manifest()
+            if progress:
+                progress(min(start + _BATCH, len(paths)), len(paths))
+
+    def align_manifest(self) -> None:
+        if (
+            not self._manifest
+            or manifest_generation(self._manifest) == read_state(self._connection).generation
+        ):
+            return
+        with transaction(self._connection, write=True):  # The lock keeps two processes from crossing.
+            try:
+                self._manifest.unlink(missing_ok=True)
+                self._manifest.write_text(json.dumps({"generation": read_state(self._connection).generation}))
+            except OSError as error:
+                raise Unwritable(error.strerror) from None

@@ -1,0 +1,59 @@
+"""The rows that the cache keeps for a note, apart from the one for its file."""
+
+import json
+import sqlite3
+import zlib
+from collections import defaultdict
+from collections.abc import Iterable
+
+from vault_tool.index.entries import NoteFile
+from vault_tool.index.notes import Note, read_note
+from vault_tool.index.tokens import name_key
+from vault_tool.markdown.resolve import link_key
+from vault_tool.storage.layout import Layout
+
+Row = tuple[object, ...]
+
+_JSON = json.JSONEncoder(ensure_ascii=False)
+
+
+def insert_notes(
+    connection: sqlite3.Connection, files: Iterable[NoteFile], layout: Layout, allowed: frozenset[str]
+) -> None:
+    tables: defaultdict[str, list[Row]] = defaultdict(list)
+    for file in files:
+        note = read_note(file.path, file.text, layout, allowed)
+        for table, rows in _rows(file, note, layout.level(file.path)).items():
+            tables[table] += rows
+    for table, rows in tables.items():
+        if rows:
+            connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+
+
+def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:
+    entry = (
+        *(file.id, file.path, file.version, note.title, note.wiki_id, note.type, note.status, note.area),
+        *(level, "\n".join(note.aliases), "\n".join(note.tags), note.summary),
+        *(_JSON.encode(note.fields), note.header_error, file.modified, note.label),
+    )
+    length, lot = note.words[2].count(" "), zlib.crc32(file.path.encode())
+    return {
+        "notes": [entry],
+        "places": [(file.id, note.place, level, length, lot)],
+        "texts": [(file.id, note.body_line, note.current, note.history)],
+        "names": [(kind, name, file.id) for kind, name in _names(note)],
+        "links": [
+            (file.id, n, link_key(link.target or file.path), link.target, link.anchor, link.line, link.kind)
+            for n, link in enumerate(note.links)
+        ],
+        "words (rowid, names, topics, body, history)": [(file.id, *note.words)],
+    }
+
+
+def _names(note: Note) -> set[tuple[str, str]]:
+    fields = (("type", note.type), ("area", note.area), ("status", note.status))
+    return {
+        *(("name", name_key(name)) for name in (note.title, note.stem, *note.aliases)),
+        *(("tag", name_key(tag)) for tag in note.tags),
+        *((kind, name_key(value)) for kind, value in fields if value),
+    }

@@ -1,0 +1,58 @@
+"""The cache's tables, and the signature that tells whether their contents are still right."""
+
+import unicodedata
+import zlib
+
+from vault_tool.index.tokens import TOKEN_CHARACTERS
+from vault_tool.storage.code_stamp import code_stamp
+from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.vault_dir import Home
+
+# A note's place in search.
+CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED = range(5)
+
+_SCHEMA = f"""
+CREATE TABLE state (signature TEXT, birth TEXT, generation TEXT, complete INTEGER);
+INSERT INTO state VALUES ('{{signature}}', hex(randomblob(8)), lower(hex(randomblob(8))), 0);
+CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, stamp INTEGER, problem TEXT);
+CREATE INDEX files_by_key ON files (key);
+CREATE INDEX files_with_problems ON files (problem) WHERE problem != '';
+CREATE TABLE notes (
+    id INTEGER PRIMARY KEY, path TEXT UNIQUE, version TEXT, title TEXT, wiki_id TEXT, type TEXT, status TEXT,
+    area TEXT, level INTEGER, aliases TEXT, tags TEXT, summary TEXT, fields TEXT, header_error TEXT,
+    modified REAL, label TEXT
+);
+CREATE INDEX notes_by_wiki_id ON notes (wiki_id) WHERE wiki_id != '';
+-- Narrow, because search reads a row of it for every note that matches.
+-- `lot` comes from the path and breaks ties, so that the order does not depend on when a note was indexed.
+CREATE TABLE places (id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER, lot INTEGER);
+CREATE TABLE texts (id INTEGER PRIMARY KEY, body_line INTEGER, current TEXT, history TEXT);
+CREATE TABLE names (kind TEXT, name TEXT, id INTEGER, PRIMARY KEY (id, kind, name)) WITHOUT ROWID;
+CREATE INDEX names_by_name ON names (kind, name);
+CREATE TABLE links (
+    id INTEGER, number INTEGER, key TEXT, target TEXT, anchor TEXT, line INTEGER, kind TEXT,
+    PRIMARY KEY (id, number)
+) WITHOUT ROWID;
+CREATE VIRTUAL TABLE words USING fts5 (
+    names, topics, body, history, tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
+);
+INSERT INTO words (words, rank) VALUES ('automerge', 16);
+-- Room for a whole batch of notes, which then makes one segment and not three.
+INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
+INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
+"""
+# Made when the first reading ends: to sort all links once is quicker than to put each in its place.
+LAST_INDEX = "CREATE INDEX IF NOT EXISTS links_by_key ON links (key)"
+NOTE_TABLES = ("notes", "places", "texts", "names", "links")
+# Any change to how notes are read or redacted outdates the cache, with no number to remember.
+READERS = ("index", "markdown", "model", "privacy", "storage")
+
+
+def signature(home: Home) -> str:
+    allowed = zlib.crc32(home.read(allowed_file(home)) or b"")
+    layout = zlib.crc32(repr(home.layout).encode())
+    return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout}"
+
+
+def schema(home: Home) -> str:
+    return _SCHEMA.format(signature=signature(home))

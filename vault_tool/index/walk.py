@@ -1,0 +1,117 @@
+"""The files of a vault, each with a stamp that changes when the file does."""
+
+import os
+import stat
+import time
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from vault_tool.storage.platform import POSIX
+from vault_tool.storage.projects import holds_vault
+from vault_tool.storage.vault_dir import Home
+
+UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
+_PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
+_NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
+
+
+def is_note(path: str) -> bool:
+    return path.endswith(_NOTE_ENDINGS)
+
+
+def stamp_of(path: str, status: os.stat_result | None = None) -> int:
+    """An attachment needs no status, since only its name matters.
+
+    The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
+    """
+    # Windows gives no inode in a directory listing.
+    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns, POSIX and status.st_ino)
+    name = zlib.crc32(path.encode())
+    return name * (name + hash(state or 0)) % _PRIME  # A product, or two files could swap names unseen.
+
+
+def settled_stamp(path: str, status: os.stat_result) -> int:
+    """The stamp to keep, taken before the file is read.
+
+    A file written in this tick of the file system's clock can be written again and keep its times.
+    """
+    tick = 50_000_000 if status.st_mtime_ns % 1_000_000_000 else 2_100_000_000
+    now = time.time_ns()
+    recent = abs(now - status.st_mtime_ns) < tick or abs(now - status.st_ctime_ns) < tick
+    return UNSETTLED if recent else stamp_of(path, status)
+
+
+@contextmanager
+def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+    # Given a descriptor, the system need not look up the whole path again for each file.
+    place = os.open(folder, os.O_RDONLY) if POSIX else folder
+    try:
+        with os.scandir(place) as entries:
+            yield entries
+    finally:
+        if isinstance(place, int):
+            os.close(place)
+
+
+def _is_walked(home: Home, folder: str) -> bool:
+    """A vault inside this one is another space, whose pages are not shown here."""
+    return folder != home.layout.ledger and not holds_vault(f"{home.root}/{folder}")
+
+
+def walk(home: Home) -> tuple[dict[str, int], list[str]]:
+    """Every file's stamp by its path, and warnings about what had to be left out."""
+    stamps, warnings, folders = {}, [], [""]
+
+    def visit(folder: str, entries: Iterator[os.DirEntry[str]]) -> None:
+        for entry in entries:
+            name = entry.name
+            if name[0] == ".":
+                continue
+            path = folder + name
+            try:
+                if entry.is_file(follow_symlinks=False):
+                    stamps[path] = stamp_of(path, entry.stat() if name.endswith(_NOTE_ENDINGS) else None)
+                elif entry.is_dir(follow_symlinks=False) and _is_walked(home, path):
+                    folders.append(f"{path}/")
+            except UnicodeEncodeError:
+                warnings.append(f"{path!a} is not searched: its name is not UTF-8.")
+            except FileNotFoundError:
+                continue
+            except OSError as error:
+                warnings.append(f"{path} is not searched: {error.strerror}.")
+
+    while folders:
+        folder = folders.pop()
+        try:
+            with _listing(f"{home.root}/{folder}") as entries:
+                visit(folder, entries)
+        except (FileNotFoundError, NotADirectoryError):
+            continue
+        except OSError as error:
+            warnings.append(f"{folder or home.root} is not searched: {error.strerror}.")
+    return stamps, warnings
+
+
+class Finder:
+    """Looks at single paths, and sees exactly what `walk` would."""
+
+    def __init__(self, home: Home) -> None:
+        self._root = str(home.root)
+        self._walked = {"": True, home.layout.ledger: False}
+
+    def status(self, path: str) -> os.stat_result | None:
+        return self._status(path, stat.S_IFREG)
+
+    def _status(self, path: str, kind: int) -> os.stat_result | None:
+        folder, _, name = path.rpartition("/")
+        if folder not in self._walked:
+            is_folder = self._status(folder, stat.S_IFDIR) is not None
+            self._walked[folder] = is_folder and not holds_vault(f"{self._root}/{folder}")
+        if not name or name[0] == "." or not self._walked[folder]:
+            return None
+        try:
+            status = os.lstat(f"{self._root}/{path}")
+        except (OSError, ValueError):
+            return None
+        return status if stat.S_IFMT(status.st_mode) == kind else None

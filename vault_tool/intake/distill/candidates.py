@@ -1,0 +1,110 @@
+"""The checks on a candidate. Better too few than a wrong one: what fails is void, and is never repaired."""
+
+import json
+import re
+from collections.abc import Mapping
+from typing import Any, NamedTuple
+
+from vault_tool.intake.distill.character import judges_someone
+from vault_tool.intake.distill.turns import Listed
+from vault_tool.intake.drafts.draft import DEFAULT_AREA, DEFAULT_TYPE
+from vault_tool.markdown.header import clean_tags
+from vault_tool.memories.fields import SCORED_TYPES, checked_field
+from vault_tool.model.errors import BadInput
+from vault_tool.privacy.secrets import find_contacts, find_secrets
+from vault_tool.sources.decode import decode
+from vault_tool.storage.vault_dir import Home
+
+MOST_A_RUN, MOST_PENDING, MOST_TAGS = 8, 200, 6
+LIMITS = {"title": 80, "summary": 240, "body": 4000, "excerpt": 300, "type": 20, "area": 60}
+SHAPE = (
+    '{"candidates": [{"turn": 1, "excerpt": "…", "title": "…", "summary": "…", "body": "…", "tags": ["…"]}]}'
+)
+_LEAST_EXCERPT = 8  # Bytes, so three Chinese characters. Anything shorter occurs in every turn.
+_TAG = re.compile(r"#?[\w+./ -][\w+#./ -]{0,39}")
+_UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
+
+
+class Void(Exception):
+    """Its message never repeats the candidate's words, which may be what is wrong with it."""
+
+
+class Candidate(NamedTuple):
+    turn: Listed
+    excerpt: str
+    title: str
+    summary: str
+    body: str
+    type: str
+    area: str
+    tags: tuple[str, ...]
+
+
+def parse_candidates(content: bytes, name: str) -> list[Any]:
+    """A JSON list, an object that holds one under `candidates`, or JSON Lines."""
+    found: list[Any] = []
+    try:
+        text, position, decoder = decode(content), 0, json.JSONDecoder()
+        while start := re.compile(r"\S").search(text, position):
+            value, position = decoder.raw_decode(text, start.start())
+            value = value.get("candidates", value) if isinstance(value, dict) else value
+            found += value if isinstance(value, list) else [value]
+    except (ValueError, RecursionError) as error:
+        raise BadInput(f"{name} is not valid JSON: {error}.", hint=f"Expected {SHAPE}") from None
+    if not position:
+        raise BadInput(f"{name} is empty.", hint="Send [] if nothing is worth keeping.")
+    return found
+
+
+def check(record: object, turns: Mapping[int, Listed], home: Home, allowed: frozenset[str]) -> Candidate:
+    if not isinstance(record, dict):
+        raise Void("it is not a JSON object")
+    texts, tags = {key: _text(record, key, limit) for key, limit in LIMITS.items()}, _tags(record)
+    for text in (*texts.values(), *tags):
+        if find_secrets(text, allowed) or find_contacts(text) or "‹redacted" in text:
+            raise Void("it holds a credential or a private detail")
+    if not (texts["title"] and texts["excerpt"] and (texts["body"] or texts["summary"])):
+        raise Void("it needs a title, an excerpt, and a body or a summary")
+    if type(record.get("turn")) is not int or record["turn"] not in turns:
+        raise Void("`turn` is not the number of a listed turn")
+    turn = turns[record["turn"]]
+    if len(texts["excerpt"].encode()) < _LEAST_EXCERPT:
+        raise Void("the excerpt is too short to show anything")
+    # Only white space may differ, because the listing indents each line.
+    if " ".join(texts["excerpt"].split()) not in " ".join(turn.text.split()):
+        raise Void("the excerpt does not occur in that turn")
+    if judges_someone([texts[key] for key in ("title", "summary", "body", "excerpt")], tags, home):
+        raise Void("it says what someone is like, which only the owner may write")
+    return Candidate(turn, tags=tags, **texts | _placed(texts, home))
+
+
+def _text(record: Mapping[str, Any], key: str, limit: int) -> str:
+    value = "" if record.get(key) is None else record[key]
+    if not isinstance(value, str) or _UNPRINTABLE.search(value):
+        raise Void(f"`{key}` is not plain text")
+    if len(value) > limit:
+        raise Void(f"`{key}` is longer than {limit} characters")
+    if key == "title" and "\n" in value.strip():
+        raise Void("`title` has more than one line")
+    if key in ("title", "summary") and re.search(r"\[\[|\]\(|<%", value):  # A header cannot escape them.
+        raise Void(f"`{key}` holds a link or a template command")
+    return value.replace("\r\n", "\n").strip()
+
+
+def _tags(record: Mapping[str, Any]) -> tuple[str, ...]:
+    tags = [] if record.get("tags") is None else record["tags"]
+    if not isinstance(tags, list) or not all(isinstance(tag, str) and _TAG.fullmatch(tag) for tag in tags):
+        raise Void("`tags` is not a list of plain words")
+    if len(tags) > MOST_TAGS:
+        raise Void(f"it has more than {MOST_TAGS} tags")
+    return tuple(clean_tags(tags))
+
+
+def _placed(texts: Mapping[str, str], home: Home) -> dict[str, str]:
+    if texts["type"] not in ("", *SCORED_TYPES):
+        raise Void(f"`type` is not one of {', '.join(SCORED_TYPES)}")
+    try:
+        area = checked_field(home, "area", texts["area"] or DEFAULT_AREA)
+    except BadInput:
+        raise Void("`area` is not an area of this vault") from None
+    return {"type": texts["type"] or DEFAULT_TYPE, "area": area}

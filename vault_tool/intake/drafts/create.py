@@ -1,0 +1,105 @@
+"""Writing a draft, and revising it."""
+
+import re
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+from typing import Any
+
+from vault_tool.changes import ChangeSet
+from vault_tool.intake.drafts.draft import Draft, find_draft, read_draft
+from vault_tool.intake.drafts.items import list_draft
+from vault_tool.markdown.header import clean_tags, read_header, set_field
+from vault_tool.markdown.links import wikilink
+from vault_tool.markdown.sections import newline_of
+from vault_tool.markdown.slugs import slug
+from vault_tool.memories.fields import SCORED_TYPES, checked_field
+from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.facts import AGENT
+from vault_tool.model.items import Item
+from vault_tool.pages.find import matches
+from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
+from vault_tool.sources.reader import SourceReader
+from vault_tool.storage.registers import allowed_secrets
+from vault_tool.storage.vault_dir import Home
+
+
+def checked(home: Home, draft: Draft) -> Draft:
+    if not draft.title.strip() or not draft.body.strip():
+        raise BadInput("A draft needs a title and a body.")
+    if draft.type not in SCORED_TYPES:
+        raise BadInput(f"A draft's type must be one of: {', '.join(SCORED_TYPES)}.")
+    return replace(
+        draft,
+        title=" ".join(draft.title.split()),
+        summary=" ".join(draft.summary.split()),
+        area=checked_field(home, "area", draft.area),
+        tags=tuple(vetted_tags(draft.tags, allowed_secrets(home))),
+    )
+
+
+def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
+    """A body that opens with a header gives the fields that were not given beside it."""
+    header = read_header(body := given.get("body", ""))
+    if header.error:
+        raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
+    own: dict[str, Any] = {key: header.text(key) for key in ("type", "area", "summary")}
+    own |= {
+        "tags": clean_tags(header.text("tags") or header.texts("tags")),
+        "sources": header.texts("sources"),
+    }
+    rest = {"body": body[header.body_start :]} if "body" in given else {}
+    return {key: value for key, value in own.items() if value} | dict(given) | rest
+
+
+def add_draft(changes: ChangeSet, draft: Draft) -> Item:
+    """`draft.sources` are stored as they are."""
+    draft = checked(changes.home, draft)
+    path = changes.free_path(changes.layout.drafts, slug(draft.title), "draft")
+    # What would stop its acceptance is said now, to whoever can still mend it.
+    changes.put(path, vetted(changes, path, "", draft.render(changes.today), AGENT))
+    return list_draft(changes, path)
+
+
+def plan_draft(changes: ChangeSet, draft: Draft) -> Item:
+    item = add_draft(changes, replace(draft, sources=cited(changes, draft.sources)))
+    changes.summary = f"Draft {item.entity}"
+    return item
+
+
+def plan_revision(
+    changes: ChangeSet, name: str, given: Mapping[str, Any], *, expect: str | None = None
+) -> Item:
+    """`given` holds fields of `Draft`. Sources are added to those it has; the others replace."""
+    path = find_draft(changes, name).path
+    changes.expect(path, expect)
+    old = read_draft(changes, path)
+    if "sources" in given:
+        given = {**given, "sources": tuple(dict.fromkeys([*old.sources, *cited(changes, given["sources"])]))}
+    new, text = checked(changes.home, replace(old, **given)), changes.text(path)
+    for key in (key for key in given if key != "body"):
+        text = set_field(text, key, getattr(new, key) or None, path=path)
+    if "body" in given:
+        body = f"\n{new.body.strip()}\n".replace("\r\n", "\n").replace("\n", newline_of(text))
+        text = text[: read_header(text).body_start] + body
+    put_vetted(changes, path, text, AGENT)
+    changes.summary = f"Revise the draft {new.title}"
+    return list_draft(changes, path)
+
+
+def cited(changes: ChangeSet, names: Sequence[str]) -> tuple[str, ...]:
+    """A note becomes a link, a source file its evidence id, and a URL stays. What is none is an error."""
+    reader = SourceReader(changes.home)
+    found = []
+    for name in names:
+        if re.match(r"https?://\S+\Z", name):
+            found.append(name)
+        elif len(notes := matches(changes, name.removeprefix("[[").removesuffix("]]"))) == 1:
+            found.append(wikilink(notes[0].path, ""))
+        elif (source := reader.identify(name)) and reader.exists(source):
+            found.append(source)
+        else:
+            raise NotFound(
+                f"The source “{name}” is not one page, a file in a source folder or a URL.",
+                hint="Bring a file in with `wiki ingest`, and cite the path that it prints.",
+            )
+    return tuple(dict.fromkeys(found))

@@ -1,0 +1,59 @@
+"""The page that a draft resembles, by the share of keywords that they have in common."""
+
+from typing import NamedTuple
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.intake.drafts.draft import Draft
+from vault_tool.markdown.header import body_start
+from vault_tool.model import memory
+from vault_tool.search.keywords import keywords
+from vault_tool.search.search import search
+
+MERGE, RELATE = "merge", "relate"
+_SAME, _AKIN = 0.6, 0.25  # Dice's coefficient.
+_LEAST_SHARED = 3
+_COMPARED = 4000  # Characters of each text.
+_ASKED = 300
+
+
+class Likeness(NamedTuple):
+    page: Entry
+    suggestion: str
+
+
+def likeness(changes: ChangeSet, draft: Draft) -> Likeness | None:
+    """Search picks the few pages that are worth comparing."""
+    for page in changes.named(draft.title):
+        if is_article(changes, page) and name_key(page.title) == name_key(draft.title):
+            return Likeness(page, MERGE)
+    text = " ".join([draft.title, *draft.tags, draft.summary, draft.body])
+    hits = search(changes.home, changes.cache, text[:_ASKED], limit=20, level=1)
+    pages = [entry for hit in hits if (entry := changes.entry(hit.path)) and is_article(changes, entry)]
+    if not pages:
+        return None
+    own = _keywords(text)
+    share, page = max(((_share(own, _keywords(_text(changes, p))), p) for p in pages), key=lambda m: m[0])
+    return Likeness(page, MERGE if share >= _SAME else RELATE) if share >= _AKIN else None
+
+
+def is_article(changes: ChangeSet, page: Entry) -> bool:
+    folder = f"{changes.layout.folder_for('knowledge')}/"
+    return bool(page.wiki_id) and page.path.startswith(folder) and not memory.is_retired(page.fields)
+
+
+def _text(changes: ChangeSet, page: Entry) -> str:
+    text = (changes.read(page.path) or b"").decode(errors="replace")
+    return " ".join([page.title, *page.tags, str(page.fields.get("summary", "")), text[body_start(text) :]])
+
+
+def _keywords(text: str) -> set[str]:
+    """Without the citations of distilled drafts, which would make all of them alike."""
+    lines = text[:_COMPARED].split("\n")
+    return keywords("\n".join(line for line in lines if not line.startswith("> —")))
+
+
+def _share(ours: set[str], theirs: set[str]) -> float:
+    shared = len(ours & theirs)
+    return 2 * shared / (len(ours) + len(theirs)) if shared >= _LEAST_SHARED else 0.0

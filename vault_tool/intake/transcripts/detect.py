@@ -1,0 +1,89 @@
+"""Tells the formats apart and streams them, so that memory holds one conversation at a time."""
+
+import io
+import itertools
+import json
+import re
+import zipfile
+from collections.abc import Iterator
+from pathlib import Path
+from typing import IO
+
+from ijson import JSONError
+
+from vault_tool.intake.gathering import check_openable
+from vault_tool.intake.transcripts import chatgpt, claude_ai, claude_code, codex, plain
+from vault_tool.intake.transcripts.base import LIMIT, Conversation, Record, check_size
+from vault_tool.intake.transcripts.streams import log_records, streamed_records
+from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.sources.decode import decode
+
+_FORMATS = "Claude Code and Codex logs, ChatGPT and claude.ai exports, and User:/Assistant: text are read."
+_EXPORTED = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
+_ARRAY = re.compile(r"\s*+\[\s*+[{\]]")
+_WHOLE = re.compile(r"\s*+\{[ \t]*+\r?\n")  # An object spread over lines is not a line of a log.
+
+
+def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
+    """Those that have a turn. A file with none is an error, because its format may have changed."""
+    found = False
+    try:
+        check_openable(path)
+        for conversation in _in_file(path, warnings):
+            if conversation.turns:
+                found = True
+                yield conversation
+        if not found:
+            raise BadInput("no message was found in it", hint=_FORMATS)
+    except WikiError as error:
+        raise type(error)(f"{path}: {error.message}.", hint=error.hint) from None
+    except UnicodeError:
+        raise BadInput(
+            f"{path} is not valid UTF-8 or UTF-16.", hint="Use the file as it was saved."
+        ) from None
+    except (JSONError, zipfile.BadZipFile, RecursionError):
+        raise BadInput(f"{path} is damaged or cut short.", hint="Export it again.") from None
+
+
+def _in_file(path: Path, warnings: list[str]) -> Iterator[Conversation]:
+    if path.suffix.lower() == ".zst":
+        raise BadInput("it is compressed", hint="Unpack it with unzstd first.")
+    if path.suffix.lower() != ".zip":
+        with path.open("rb") as file:
+            yield from _in_stream(file, warnings)
+        return
+    with zipfile.ZipFile(path) as archive:
+        for name in sorted(filter(_EXPORTED.fullmatch, archive.namelist())):
+            with archive.open(name) as member:
+                yield from _in_stream(member, warnings)
+
+
+def _in_stream(file: IO[bytes], warnings: list[str]) -> Iterator[Conversation]:
+    head = file.read(4096)
+    file.seek(0)
+    encoding = json.detect_encoding(head)
+    opening = head.decode(encoding, "replace")
+    if _ARRAY.match(opening) or _WHOLE.match(opening):
+        prefix = "item" if _ARRAY.match(opening) else ""
+        yield from _in_records(streamed_records(io.TextIOWrapper(file, encoding), prefix))
+    elif opening.lstrip().startswith("{"):
+        yield from _in_records(log_records(io.TextIOWrapper(file, encoding, "surrogateescape"), warnings))
+    else:
+        content = file.read(LIMIT + 1)
+        check_size(len(content), "a plain transcript")
+        try:
+            yield plain.read(decode(content))
+        except ValueError as error:
+            raise BadInput(str(error)) from None
+
+
+def _in_records(records: Iterator[Record]) -> Iterator[Conversation]:
+    for record in records:
+        if chatgpt.fits(record):
+            yield chatgpt.read(record)
+        elif claude_ai.fits(record):
+            yield claude_ai.read(record)
+        elif codex.fits(record):
+            yield codex.read(itertools.chain([record], records))
+        elif claude_code.fits(record) or "sessionId" in record or "leafUuid" in record:
+            yield claude_code.read(itertools.chain([record], records))

@@ -1,0 +1,295 @@
+"""A page seen as its facts. Changes are spliced in, and every other line keeps its bytes."""
+
+import re
+from collections.abc import Iterable, Iterator
+from typing import NamedTuple
+
+from vault_tool.markdown import fact_syntax as grammar
+from vault_tool.markdown.escape import inert, plain
+from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, Cell, Row
+from vault_tool.markdown.header import read_header
+from vault_tool.markdown.sections import newline_of
+from vault_tool.model.attributes import rank
+from vault_tool.model.digests import digest
+from vault_tool.model.facts import Evidence
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import Mark
+
+_SECTIONS = (FACTS, RELATIONS, HISTORY)
+_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
+_FENCE = re.compile(r"[ \t]{0,8}(`{3,}+(?!.*`)|~{3,})(.*)")
+_LEADS = ("description", "decision")  # The first of these is the page's opening line.
+# Long lists share a line.
+_COMPACT = {
+    "dependency",
+    "optional-dependency",
+    "dev-dependency",
+    "author",
+    "maintainer",
+    "framework",
+    "language",
+    "mentions",
+}
+
+
+class _Heading(NamedTuple):
+    text: str
+    level: int
+    title: str
+
+
+class _Definition(NamedTuple):
+    text: str
+    ref: str
+
+
+class Sheet:
+    def __init__(self, text: str, lang: str = "en") -> None:
+        self.lang = lang
+        self._newline = newline_of(text)
+        start = read_header(text).body_start
+        self._header = text[:start]
+        self._lines: list[str | Row | _Heading | _Definition] = []
+        self._released: set[str] = set()
+        self._added: list[str] = []
+        self.evidence: dict[str, Evidence] = {}
+        self.unparsed: list[tuple[int, str]] = []  # Lines under Facts that are not facts, by number.
+        self.open_fence = 0  # The line of a code block that is never closed, and so hides what follows.
+        self._read(re.findall(r"[^\n]*\n|[^\n]+", text[start:]))
+        self._refs = {evidence: ref for ref, evidence in self.evidence.items()}
+        self._taken = {line.ref for line in self._lines if isinstance(line, _Definition)}
+
+    def _read(self, lines: list[str]) -> None:
+        section: Phrase | None = None
+        component, fence, lead = "", "", True
+        for number, text in enumerate(lines, self._header.count("\n") + 1):
+            line = text.rstrip("\r\n")
+            fenced = _FENCE.match(line)
+            if fence or fenced:
+                fence = _fence_after(fence, fenced)
+                self.open_fence = (self.open_fence or number) if fence else 0
+                self._lines.append(text)
+            elif heading := _HEADING.match(line):
+                level, title = len(heading[1]), heading[2].strip()
+                if level <= 2:
+                    section, component = _section_titled(title), ""
+                    lead = lead and level == 1
+                elif level == 3 and section is FACTS:
+                    component = plain(title)
+                self._lines.append(_Heading(text, level, title))
+            elif definition := grammar.DEFINITION.match(line):
+                if cited := grammar.parse_citation(line[definition.end() :]):
+                    self.evidence[definition[1]] = cited
+                self._lines.append(_Definition(text, definition[1]))
+            elif row := _row(line, section, component, lead):
+                row.ending = text[len(line) :]
+                self._lines.append(row)
+            else:
+                if section is FACTS and line.startswith(("- ", "* ", "+ ")):
+                    self.unparsed.append((number, line))
+                self._lines.append(text)
+
+    def cells(self, *, past: bool = False) -> list[Cell]:
+        return [
+            cell for row in self._lines if isinstance(row, Row) and row.past == past for cell in row.cells
+        ]
+
+    def cited(self, cell: Cell) -> list[Evidence]:
+        return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
+
+    def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> Cell:
+        if attribute in _LEADS and not component and not any(self._rows(self._lead())):
+            row = Row("", attribute, grammar.fact_opening(attribute, self.lang, bullet=False))
+            first = self._lines[0] if self._lines else None
+            self._insert(int(isinstance(first, _Heading) and first.level == 1), row, apart=True)
+        else:
+            row = self._row_for(component, attribute)
+        if row.cells and not row.cells[-1].separator:
+            row.cells[-1].separator = ", "
+        row.cells.append(Cell(row, markdown, [], list(marks)))
+        return row.cells[-1]
+
+    def cite(self, cell: Cell, evidence: Evidence) -> None:
+        if evidence not in self._refs:
+            name = digest(evidence.source, evidence.quote, evidence.line)
+            ref = next(name[:size] for size in range(6, 17) if name[:size] not in self._taken)
+            self._taken.add(ref)
+            self._added.append(ref)
+            self._refs[evidence], self.evidence[ref] = ref, evidence
+        if self._refs[evidence] not in cell.refs:
+            cell.refs.append(self._refs[evidence])
+            cell.written = ""
+
+    def uncite(self, cell: Cell, source: str) -> None:
+        for ref in [ref for ref in cell.refs if ref in self.evidence and self.evidence[ref].source == source]:
+            cell.refs.remove(ref)
+            cell.written = ""
+            self._released.add(ref)
+
+    def mark(self, cell: Cell, mark: Mark, on: bool) -> None:
+        if (mark in cell.marks) != on:
+            cell.marks = [m for m in Mark if (on if m is mark else m in cell.marks)]
+            cell.written = ""
+
+    def remove(self, cell: Cell) -> None:
+        row = cell.row
+        row.cells.remove(cell)
+        self._released.update(cell.refs)
+        if not row.cells:
+            at = self._lines.index(row)
+            self._lines[at : at + 1] = [f"-{row.remark}{row.ending}"] if row.remark.strip() else []
+
+    def retire(self, cell: Cell, day: str) -> None:
+        """Move a value to History, with its evidence and whatever the owner wrote beside it."""
+        old = cell.row
+        opening = grammar.history_opening(day, old.component, old.attribute, self.lang)
+        row = Row(old.component, old.attribute, opening, past=True)
+        if len(old.cells) == 1:
+            row.remark, old.remark = old.remark, ""
+        row.cells.append(Cell(row, inert(cell.value) if cell.refs else cell.markdown, list(cell.refs), []))
+        self.remove(cell)
+        self._append(self._section(HISTORY), row)
+
+    def take(self, cell: Cell) -> Cell:
+        """Add another page's value, without its evidence."""
+        old = cell.row
+        if not old.past:
+            return self.add(old.component, old.attribute, cell.markdown, cell.marks)
+        row = Row(old.component, old.attribute, old.opening, past=True)
+        row.cells.append(Cell(row, cell.markdown, [], []))
+        self._append(self._section(HISTORY), row)
+        return row.cells[0]
+
+    def prose(self) -> str:
+        """The body without our own headings, for a page whose facts were all taken."""
+        self.text()
+        kept, section = [], None
+        for line in self._lines:
+            if isinstance(line, _Heading) and line.level <= 2:
+                section = _section_titled(line.title)
+            if not (isinstance(line, _Heading) and section):
+                kept.append(self._text_of(line))
+        return re.sub(r"(\r?\n){3,}", r"\1\1", "".join(kept))
+
+    def without_clashing_footnotes(self, text: str) -> str:
+        """Another page's text, with new names for the footnotes that this page has too."""
+        suffix = digest(text, length=4)
+        return grammar.REFERENCE.sub(
+            lambda ref: f"[^{ref[1]}-{suffix}]" if ref[1] in self._taken else ref[0], text
+        )
+
+    def text(self) -> str:
+        used = set(grammar.REFERENCE.findall("".join(self._rendered(definitions=False))))
+        gone = self._released - used
+        self._lines = [x for x in self._lines if not (isinstance(x, _Definition) and x.ref in gone)]
+        defined = [at for at, line in enumerate(self._lines) if isinstance(line, _Definition)]
+        at = defined[-1] + 1 if defined else len(self._lines)
+        for count, ref in enumerate(ref for ref in self._added if ref in used):
+            line = f"[^{ref}]: {grammar.citation(self.evidence[ref])}{self._newline}"
+            at = self._insert(at, _Definition(line, ref), apart=not defined and not count) + 1
+        for ref in gone | (set(self._added) - used):
+            if ref in self.evidence:
+                self._refs.pop(self.evidence.pop(ref), None)
+        self._added, self._released = [], set()
+        return self._header + "".join(self._rendered())
+
+    def _rendered(self, *, definitions: bool = True) -> Iterator[str]:
+        for line in self._lines:
+            if definitions or not isinstance(line, _Definition):
+                yield self._text_of(line)
+
+    def _text_of(self, line: str | Row | _Heading | _Definition) -> str:
+        if isinstance(line, Row):
+            return line.render(self.lang) if line.cells else line.opening + line.ending
+        return line if isinstance(line, str) else line.text
+
+    def _rows(self, span: range) -> Iterator[tuple[int, Row]]:
+        return ((at, row) for at in span if isinstance(row := self._lines[at], Row))
+
+    def _row_for(self, component: str, attribute: str) -> Row:
+        span = self._section(RELATIONS) if attribute == "mentions" else self._component(component)
+        rows = list(self._rows(span))
+        shared = [row for _, row in rows if row.attribute == attribute and row.cells[-1].refs]
+        if shared and attribute in _COMPACT:
+            return shared[-1]
+        row = Row(component, attribute, grammar.fact_opening(attribute, self.lang))
+        later = next((at for at, other in rows if rank(other.attribute) > rank(attribute)), None)
+        if later is None:
+            self._append(span, row)
+        else:
+            self._insert(later, row)
+        return row
+
+    def _until(self, start: int, level: int) -> range:
+        """From `start` to the next heading of that level or above, or to the footnotes."""
+        for at in range(start, len(self._lines)):
+            line = self._lines[at]
+            if isinstance(line, _Definition) or (isinstance(line, _Heading) and 1 < line.level <= level):
+                return range(start, at)
+        return range(start, len(self._lines))
+
+    def _lead(self) -> range:
+        return self._until(0, 2)
+
+    def _headings(self, level: int) -> Iterator[tuple[int, str]]:
+        return (
+            (at, x.title) for at, x in enumerate(self._lines) if isinstance(x, _Heading) and x.level == level
+        )
+
+    def _section(self, name: Phrase) -> range:
+        known = {_section_titled(title): at for at, title in reversed(list(self._headings(2)))}
+        if name not in known:
+            later = [known[other] for other in _SECTIONS[_SECTIONS.index(name) + 1 :] if other in known]
+            last = max((at for at, _ in self._headings(2)), default=-1)
+            known[name] = self._heading(
+                min(later, default=self._until(last + 1, 2).stop), 2, name.say(self.lang)
+            )
+        return self._until(known[name] + 1, 2)
+
+    def _component(self, component: str) -> range:
+        facts = self._section(FACTS)
+        if not component:
+            return self._until(facts.start, 3)
+        at = next((at for at, title in self._headings(3) if at in facts and plain(title) == component), None)
+        return self._until((self._heading(facts.stop, 3, inert(component)) if at is None else at) + 1, 3)
+
+    def _heading(self, at: int, level: int, title: str) -> int:
+        return self._insert(at, _Heading(f"{'#' * level} {title}{self._newline}", level, title), apart=True)
+
+    def _append(self, span: range, row: Row) -> None:
+        last = next((at for at in reversed(span) if self._text_of(self._lines[at]).strip()), span.start - 1)
+        listed = self._text_of(self._lines[last]).startswith(("-", "*", "+", " ", "\t"))
+        self._insert(last + 1, row, apart=not listed)
+
+    def _insert(self, at: int, line: Row | _Heading | _Definition, *, apart: bool = False) -> int:
+        """Insert a line, with blank lines around it if `apart`, and return where it stands."""
+        if isinstance(line, Row):
+            line.ending = self._newline
+        above = self._text_of(self._lines[at - 1]) if at else self._header
+        below = self._text_of(self._lines[at]) if at < len(self._lines) else ""
+        before = [self._newline] * (
+            (not above.endswith("\n") and bool(above)) + (apart and bool(above.strip()))
+        )
+        after = [self._newline] * (apart and bool(below.strip()))
+        self._lines[at:at] = [*before, line, *after]
+        return at + len(before)
+
+
+def _fence_after(fence: str, line: re.Match[str] | None) -> str:
+    if line is None or not fence:
+        return fence or (line[1] if line else "")
+    return "" if line[1].startswith(fence) and not line[2].strip() else fence
+
+
+def _section_titled(title: str) -> Phrase | None:
+    return next((name for name in _SECTIONS if title.casefold() in (name.en.casefold(), name.zh)), None)
+
+
+def _row(line: str, section: Phrase | None, component: str, lead: bool) -> Row | None:
+    if section is HISTORY:
+        return grammar.parse_history(line)
+    row = grammar.parse_fact(line, component)
+    if row is None or section is not None:
+        return row
+    # Elsewhere `a:: b` is the owner's own Dataview field, unless it is a fact that they moved there.
+    return row if row.cells[0].refs or (lead and row.attribute in _LEADS) else None

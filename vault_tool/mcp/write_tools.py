@@ -1,0 +1,136 @@
+"""The tools that change pages. Their docstrings are what the agent sees, so every word is paid for."""
+
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import asdict
+from typing import Any, Literal
+
+from vault_tool.agents.skill_proposals import propose_skill
+from vault_tool.mcp.context import Desk, Question, Reply
+from vault_tool.model.errors import BadInput, Refused, VersionConflict
+from vault_tool.model.facts import AGENT
+from vault_tool.model.terms import Route, Zone
+from vault_tool.pages import operations
+from vault_tool.pages.deferred import changed_lines
+from vault_tool.storage.vault_dir import Home
+from vault_tool.writing.approval import Caller, NeedsApproval, Preview
+
+Answer = Reply | Question
+_TRIES = 10  # Another process can get in between a preview and its write.
+
+
+def wiki_write(
+    desk: Desk,
+    title: str,
+    body: str,
+    type: str = "knowledge",
+    area: str = "",
+    tags: Sequence[str] = (),
+    space: str = "",
+) -> Answer:
+    """Create a Markdown page, once the owner confirms. Search first. type: knowledge, decision, concept,
+    strategy, anti-pattern, note."""
+    return _change(desk, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags))
+
+
+def wiki_update(
+    desk: Desk,
+    page: str,
+    text: str,
+    mode: Literal["append", "replace"] = "append",
+    expect: str = "",
+    space: str = "",
+) -> Answer:
+    """Append to a page, or replace its whole text. To replace, `expect` is the version from wiki_read."""
+    if mode == "replace" and not expect:
+        raise BadInput("To replace a page, pass its version as `expect`.", hint="wiki_read gives it.")
+    operation = "append" if mode == "append" else "edit"
+    return _change(desk, space, operation, page=page, text=text, expect=expect or None)
+
+
+def wiki_archive(desk: Desk, page: str, space: str = "") -> Answer:
+    """Retire a page that no longer holds. It stays readable, but leaves search."""
+    return _change(desk, space, "archive", page=page)
+
+
+def wiki_delete(desk: Desk, page: str, space: str = "") -> Answer:
+    """Delete a page. wiki_restore brings it back."""
+    return _change(desk, space, "delete", page=page)
+
+
+def wiki_restore(desk: Desk, page: str, space: str = "") -> Answer:
+    """Bring back an archived or deleted page."""
+    return _change(desk, space, "restore", page=page)
+
+
+def wiki_link(desk: Desk, page: str, other: str, relation: str = "", space: str = "") -> Answer:
+    """Link a page to another. relation, if any: supersedes, enriches, confirms or challenges."""
+    return _change(desk, space, "link", page=page, other=other, relation=relation or None)
+
+
+def wiki_propose_skill(
+    desk: Desk, page: str, name: str = "", description: str = "", space: str = ""
+) -> Reply:
+    """Draft an agent skill from a page that the owner confirmed. It waits in the inbox for approval."""
+    home = desk.home(space)
+    receipt = propose_skill(home, desk.caller(home), page, name=name, description=description)
+    return {**asdict(receipt.result), **_waiting(home, receipt.result.item), "commit": receipt.commit}
+
+
+def _waiting(home: Home, item: str) -> Reply:
+    return {
+        "status": "waiting",
+        "item": item,
+        "message": f"Not applied yet: it waits in {home.layout.inbox} as item {item}. Tell the owner, who "
+        "ticks it and runs `wiki up`. Do not tick it yourself, and do not send it again.",
+    }
+
+
+def _change(desk: Desk, space: str, operation: str, **arguments: Any) -> Answer:
+    home = desk.home(space)
+    caller, arguments["by"] = desk.caller(home), AGENT
+
+    def perform(caller: Caller) -> Reply:
+        return {"status": "done", **asdict(operations.perform(home, caller, operation, arguments))}
+
+    def declined() -> Reply:
+        raise Refused(
+            "The owner declined, and nothing was changed.", hint="Do not retry; ask what they want."
+        )
+
+    def defer() -> Reply:
+        item = operations.defer(home, caller, operation, arguments)
+        return {
+            **_waiting(home, item.id),
+            "path": item.path,
+            "version": None,
+            "commit": None,
+            "index_ready": False,
+        }
+
+    try:
+        return perform(caller)
+    except NeedsApproval as need:
+        preview = need.preview
+        if preview.zone is Zone.RED:
+            raise
+    return Question(
+        f"{preview.summary}?\n\n{preview.diff}", lambda: _as_shown(perform, caller, preview), declined, defer
+    )
+
+
+def _as_shown(perform: Callable[[Caller], Reply], caller: Caller, shown: Preview) -> Reply:
+    """Parallel calls change a page under each other. An approval holds while the lines that change do."""
+    for _ in range(_TRIES):
+        try:
+            return perform(caller)
+        except NeedsApproval as need:
+            preview = need.preview
+        if preview.zone is not shown.zone or changed_lines(preview.diff) - changed_lines(shown.diff):
+            break
+        with suppress(VersionConflict):
+            return perform(caller.approving(Route.ELICITATION, preview))
+    raise VersionConflict(
+        "The page changed after the owner saw the diff, so nothing was written.",
+        hint="Read it again, and make the change on the new text.",
+    )

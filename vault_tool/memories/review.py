@@ -1,0 +1,83 @@
+"""The owner's review, which makes a page `[verified]`. It takes a tick or a live answer."""
+
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
+from vault_tool.inbox.pending import identified
+from vault_tool.index.cache import Entry
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.header import body_start
+from vault_tool.memories.fields import put_fields
+from vault_tool.memories.relations import name_of
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.items import Item
+from vault_tool.model.terms import Mark, Verdict, Zone
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.layout import within
+from vault_tool.storage.repository import Repository
+from vault_tool.writing.guards import IgnoredByGit, in_self_layer
+from vault_tool.writing.reviews import substance
+
+_ASKED = Phrase("Have you read {title}, and is it right?", "你读过 {title} 并确认内容无误吗？")
+_SHOWN_LINES = 40
+
+
+def check_reviewable(changes: ChangeSet, page: Entry) -> None:
+    """Asked early, since an inbox item would quote the page, and could never be carried out."""
+    layout, path = changes.layout, page.path
+    if in_self_layer(layout, path) or within(path, layout.snapshots):
+        raise Refused(f"{path} is protected, and holds the owner's words already.")
+    if layout.is_index(path) or any(within(path, f) for f in (layout.system, layout.raw, layout.drafts)):
+        raise BadInput(f"{path} is not a page or note, so it takes no review.")
+    if Repository(changes.home.root).ignored([path]):
+        raise IgnoredByGit([path])
+
+
+def mark_reviewed(changes: ChangeSet, page: Entry) -> None:
+    """The caller has the owner's answer. An agent's facts on the page are reviewed with it."""
+    if page.wiki_id:
+        sheet = Sheet(changes.text(page.path))
+        for cell in sheet.cells():
+            if Mark.INFERRED in cell.marks:
+                sheet.mark(cell, Mark.INFERRED, False)
+        changes.put(page.path, sheet.text())
+    put_fields(changes, page.path, reviewed=changes.today)
+
+
+def review_now(changes: ChangeSet, page: Entry) -> None:
+    check_reviewable(changes, page)
+    changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
+    mark_reviewed(changes, page)
+
+
+def ask_for_review(changes: ChangeSet, page: Entry) -> Item:
+    """The item holds for the text as it is now, and replaces one for an earlier text."""
+    check_reviewable(changes, page)
+    text = redact(changes.text(page.path), changes.allowed)
+    lines = text[body_start(text) :].strip().splitlines()
+    shown = [*lines[:_SHOWN_LINES], *["…"] * (len(lines) > _SHOWN_LINES)]
+    state = substance(changes.text(page.path))
+    item = Item(
+        id="",
+        kind="review",
+        slot=f"review:{name_of(page)}:{state}",
+        verdict=Verdict.UPDATE,
+        zone=Zone.INBOX,
+        entity=page.title,
+        summary=_ASKED.say(changes.lang, title=page.title),
+        path=page.path,
+        diff="\n".join(f" {line}" for line in shown),
+        payload={"page": name_of(page), "state": state},
+    )
+    item = identified(item)
+    if item.slot in queue.rejected_slots(changes):
+        raise Refused(f"The owner has declined to vouch for {page.path} as it stands.")
+    withdraw_requests(changes, page, but=item.id)
+    queue.enqueue(changes, item)
+    return item
+
+
+def withdraw_requests(changes: ChangeSet, page: Entry, *, but: str = "") -> None:
+    for item in queue.waiting(changes):
+        if item.kind == "review" and item.payload["page"] == name_of(page) and item.id != but:
+            queue.withdraw(changes, item)

@@ -1,0 +1,124 @@
+"""How the understanding of a subject changed: a page's line of successors, and all that bore on them."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from vault_tool.inbox.pending import pending_items
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.memories.relations import RELATIONS, challenge_slot, related
+from vault_tool.memories.scores import label_of
+from vault_tool.model import memory
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.records import parse_records
+from vault_tool.storage.registers import allowed_secrets
+
+_OUTCOMES = {"approve": "upheld", "reject": "dismissed"}
+
+
+@dataclass(frozen=True)
+class Event:
+    day: str  # Empty where the vault holds no date.
+    event: str  # created, a relation, upheld, dismissed, fact, moved or reviewed.
+    path: str
+    other: str  # The page that `path` acted on.
+    summary: str
+
+
+@dataclass(frozen=True)
+class Stage:
+    path: str
+    title: str
+    status: str
+    label: str
+    confidence: float
+    summary: str
+
+
+@dataclass(frozen=True)
+class Trace:
+    path: str
+    current: tuple[str, ...]  # The pages of the line that are not retired.
+    pages: tuple[Stage, ...]  # Oldest first.
+    events: tuple[Event, ...]
+
+
+def trace(cache: Cache, page: Entry) -> Trace:
+    line = _line_of(cache, page)
+    events = [
+        event
+        for member in line
+        for source in (_own_events, _relations, _past_facts)
+        for event in source(cache, member)
+    ]
+    stages = (
+        Stage(p.path, p.title, p.status, label_of(cache.home, p), memory.confidence_of(p.fields), p.summary)
+        for p in line
+    )
+    current = tuple(p.path for p in line if not memory.is_retired(p.fields))
+    return Trace(page.path, current, tuple(stages), tuple(sorted(dict.fromkeys(events), key=lambda e: e.day)))
+
+
+def _linked(cache: Cache, page: Entry, key: str) -> list[Entry]:
+    return list(filter(None, map(cache.entry, related(cache, page.path, page.fields, key))))
+
+
+def _line_of(cache: Cache, page: Entry) -> list[Entry]:
+    def follow(key: str) -> list[Entry]:
+        found = [page]
+        for member in found:
+            found += [entry for entry in _linked(cache, member, key) if entry not in found]
+        return found
+
+    return list({p.path: p for p in [*reversed(follow("supersedes")), *follow("superseded_by")]}.values())
+
+
+def _day(page: Entry, key: str) -> str:
+    return str(memory.day_of(page.fields, key) or "")
+
+
+def _own_events(cache: Cache, page: Entry) -> Iterator[Event]:
+    yield Event(_day(page, "created"), "created", page.path, "", page.title)
+    if memory.is_reviewed(page.fields):
+        yield Event(_day(page, "reviewed"), "reviewed", page.path, "", page.title)
+    records = {
+        x.source for x in cache.links_to(page.path) if x.source.startswith(f"{cache.home.layout.evolution}/")
+    }
+    for record in filter(None, map(cache.entry, sorted(records))):
+        if day := memory.day_of({"day": record.title}, "day"):
+            yield Event(str(day), "moved", page.path, record.path, record.title[11:])
+
+
+def _relations(cache: Cache, page: Entry) -> Iterator[Event]:
+    """A relation has no date of its own: it stands at the day on which its later page was made."""
+    for relation, inverse in RELATIONS.items():
+        pairs = [(page, other) for other in _linked(cache, page, relation)]
+        pairs += [(other, page) for other in _linked(cache, page, inverse)]
+        for new, old in pairs:
+            day = max(_day(new, "created"), _day(old, "created"))
+            summary = f"{new.title} {relation} {old.title}"
+            if relation == "challenges":
+                yield from _challenge(
+                    cache, Event(day, relation, new.path, old.path, summary), challenge_slot(new, old)
+                )
+            else:
+                yield Event(day, relation, new.path, old.path, summary)
+
+
+def _challenge(cache: Cache, raised: Event, slot: str) -> Iterator[Event]:
+    home, ledger = cache.home, f"{cache.home.layout.ledger}/decisions.jsonl"
+    undecided = any(item.slot == slot for item in pending_items(home))
+    yield Event(raised.day, raised.event, raised.path, raised.other, raised.summary + " (open)" * undecided)
+    for record in parse_records(home.read(ledger), ledger):
+        if record["slot"] == slot and record["choice"] in _OUTCOMES:
+            summary = ": ".join(filter(None, [raised.summary, " ".join(record["remark"].split())]))
+            yield Event(record["day"], _OUTCOMES[record["choice"]], raised.path, raised.other, summary)
+
+
+def _past_facts(cache: Cache, page: Entry) -> Iterator[Event]:
+    if not page.wiki_id:
+        return
+    text = redact((cache.home.read(page.path) or b"").decode(errors="replace"), allowed_secrets(cache.home))
+    for cell in Sheet(text).cells(past=True):
+        day = str(memory.day_of({"day": cell.row.opening.lstrip("-*+ ")}, "day") or "")
+        yield Event(day, "fact", page.path, "", f"{cell.row.attribute} was {cell.value}")

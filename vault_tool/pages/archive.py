@@ -1,0 +1,133 @@
+"""Archiving and deleting a page, and bringing back a page or an earlier text. The file stays, for links."""
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.header import FieldValue, read_header
+from vault_tool.markdown.sections import append_text, newline_of
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.facts import AGENT
+from vault_tool.model.i18n import Phrase
+from vault_tool.pages import history
+from vault_tool.pages.find import matches
+from vault_tool.pages.headers import put_fields, with_fields
+from vault_tool.pages.reach import changeable_page, refuse_beyond_reach
+from vault_tool.pages.relink import carried
+from vault_tool.pages.rules import keep_disputes, put_vetted
+from vault_tool.storage.repository import Repository
+
+ARCHIVED, DELETED = "archived", "deleted"
+_TOMBSTONE = Phrase(
+    "This page was deleted. `wiki page restore` brings it back.",
+    "此页已删除，可用 `wiki page restore` 恢复。",
+)
+
+
+def plan_archive(changes: ChangeSet, page: Entry) -> str:
+    if page.status != ARCHIVED:
+        put_fields(changes, page.path, **_retiring(page, ARCHIVED))
+    changes.summary = f"Archive {page.title}"
+    return page.path
+
+
+def _retiring(page: Entry, status: str) -> dict[str, FieldValue]:
+    if page.status == ARCHIVED:
+        return {"status": status}
+    return {"status": status, "previous_status": page.fields.get("status") or None}
+
+
+def plan_delete(changes: ChangeSet, page: Entry) -> str:
+    changes.summary = f"Delete {page.title}"
+    if page.status == DELETED:
+        return page.path
+    committing = changes.home.settings["git.commit"]
+    if not committing and Repository(changes.home.root).edited(page.path):
+        raise Refused(
+            f"{page.path} has uncommitted text and git.commit is false, so it could not be restored.",
+            hint="Commit it first, or archive it.",
+        )
+    keep_disputes(page.path, Sheet(changes.text(page.path)), Sheet(""))
+    text = with_fields(changes.text(page.path), _retiring(page, DELETED), page.path)
+    newline = newline_of(text)
+    header = text[: read_header(text).body_start].rstrip("\r\n")
+    changes.put(page.path, f"{header}{newline * 2}{_TOMBSTONE.say(changes.lang)}{newline}")
+    return page.path
+
+
+def plan_restore(changes: ChangeSet, name: str) -> str:
+    """Takes a name, since a file that was removed by hand has no entry."""
+    if not matches(changes, name) and (path := _bring_back_file(changes, name)):
+        changes.summary = f"Restore {path}"
+        return path
+    retired = [entry.path for entry in changes.named(name) if entry.status in (ARCHIVED, DELETED)]
+    page = changeable_page(
+        changes, retired[0] if len(retired) == 1 else name
+    )  # A new page may have its name.
+    if page.status not in (ARCHIVED, DELETED):
+        raise BadInput(f"{page.path} is neither archived nor deleted.")
+    text = _undeleted(changes, page) if page.status == DELETED else changes.text(page.path)
+    fields = {"status": page.fields.get("previous_status"), "previous_status": None}
+    changes.put(page.path, with_fields(text, fields, page.path))
+    changes.summary = f"Restore {page.title}"
+    return page.path
+
+
+def _undeleted(changes: ChangeSet, page: Entry) -> str:
+    """The tombstone's header, the last text before it, and whatever was typed under it since."""
+    tombstone, repository = changes.text(page.path), Repository(changes.home.root)
+    start = read_header(tombstone).body_start
+    for revision in history.revisions(changes.home, page.path):
+        text = _decoded(repository.content(revision.commit, revision.path), revision)
+        if memory.status_of((header := read_header(text)).fields) != DELETED:
+            changes.restores = True
+            typed = tombstone[start:].replace(_TOMBSTONE.en, "").replace(_TOMBSTONE.zh, "")
+            body = carried(changes, text[header.body_start :], revision.path, page.path)
+            return append_text(tombstone[:start] + body, typed) if _was_emptied(tombstone) else tombstone
+    return tombstone
+
+
+def _was_emptied(text: str) -> bool:
+    """A page that was only marked `status: deleted` by hand still has its text."""
+    return any(words in text for words in _TOMBSTONE) or not text[read_header(text).body_start :].strip()
+
+
+def _bring_back_file(changes: ChangeSet, name: str) -> str:
+    home, repository, key = changes.home, Repository(changes.home.root), name_key(name.removesuffix(".md"))
+    gone = [("HEAD", path) for path in repository.edited()]
+    gone += [(f"{c.id}^", path) for c in history.commits(home, "--diff-filter=D") for path in c.files]
+    for commit, path in gone:
+        named = path.endswith(".md") and key in (name_key(path[:-3]), name_key(path[:-3].rpartition("/")[2]))
+        if named and not changes.exists(path) and (content := repository.content(commit, path)) is not None:
+            refuse_beyond_reach(changes.layout, path)
+            changes.restores = True
+            changes.put(path, content)
+            changes.put(path, carried(changes, changes.text(path), path, path))
+            return path
+    return ""
+
+
+def plan_revert(changes: ChangeSet, page: Entry, revision: int, by: str = AGENT) -> str:
+    """The page's text becomes that of a revision. It keeps the id and the names that it has now."""
+    wanted = history.numbered(history.revisions(changes.home, page.path), revision, page.path)
+    text = _decoded(Repository(changes.home.root).content(wanted.commit, wanted.path), wanted)
+    now = read_header(changes.text(page.path))
+    kept: dict[str, FieldValue] = {"wiki_id": page.wiki_id} if page.wiki_id else {}
+    if wanted.path != page.path:
+        kept |= {"title": now.text("title") or None, "aliases": now.texts("aliases") or None}
+    if by == AGENT:
+        kept |= {key: now.text(key) or None for key in ("by", "reviewed")}
+    changes.restores = True
+    put_vetted(
+        changes, page.path, carried(changes, with_fields(text, kept, page.path), wanted.path, page.path), by
+    )
+    changes.summary = f"Revert {page.title} to revision {revision}"
+    return page.path
+
+
+def _decoded(content: bytes | None, revision: history.Revision) -> str:
+    try:
+        return (content or b"").decode()
+    except UnicodeDecodeError:
+        raise BadInput(f"Revision {revision.number} of {revision.path} is not UTF-8.") from None

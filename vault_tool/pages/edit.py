@@ -1,0 +1,160 @@
+"""Writing a page: new, edit, append, and setting a header field."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.markdown.header import FieldValue, clean_tags, read_header, render_header
+from vault_tool.markdown.links import wikilink
+from vault_tool.markdown.sections import append_text, newline_of
+from vault_tool.markdown.slugs import file_stem
+from vault_tool.memories.fields import checked_field, new_fields
+from vault_tool.memories.relations import RELATIONS
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput
+from vault_tool.model.facts import AGENT
+from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
+from vault_tool.pages.create import free_id
+from vault_tool.pages.find import find_page
+from vault_tool.pages.headers import with_fields
+from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
+from vault_tool.pages.templates import from_template
+
+PAGE_TYPES = (*ENTITY_TYPES, *ARTICLE_TYPES, *MEMORY_TYPES)
+_COMMAND_FOR = {"title": "rename", "parent": "move", "order": "move", "pinned": "pin"} | dict.fromkeys(
+    [*RELATIONS, *RELATIONS.values()], "link"
+)
+
+
+def checked_title(changes: ChangeSet, title: str, own_path: str = "") -> str:
+    """A title on one line that no other page in use has."""
+    title = " ".join(title.split())
+    if not title:
+        raise BadInput("A page needs a title.")
+    for other in changes.named(title):
+        in_use = other.level in (1, 2) and not memory.is_retired(other.fields) and other.path != own_path
+        if in_use and name_key(other.title) == name_key(title):
+            raise BadInput(
+                f"{other.path} already has the title “{other.title}”.",
+                hint="Append to that page, merge the two, or choose another title.",
+            )
+    return title
+
+
+def plan_new(
+    changes: ChangeSet,
+    title: str,
+    type: str = "note",
+    body: str = "",
+    area: str | None = None,
+    tags: str | Sequence[str] = (),
+    parent: str | None = None,
+    importance: float | None = None,
+    confidence: float | None = None,
+    by: str = AGENT,
+    *,
+    fields: Mapping[str, Any] | None = None,
+) -> str:
+    """Stage a new page and return its path. `fields` are further header fields."""
+    if type not in PAGE_TYPES:
+        raise BadInput(f"There is no page type “{type}”.", hint=f"The types are {', '.join(PAGE_TYPES)}.")
+    title, body = checked_title(changes, title), body.replace("\r\n", "\n")
+    given = read_header(body)
+    if given.error:
+        raise BadInput(f"Line {given.error_line} of the text: the header cannot be read: {given.error}.")
+    preset, text = from_template(changes, type, title, body[given.body_start :].strip("\n").rstrip())
+    preset |= {key: value for key, value in given.fields.items() if by != AGENT or key != "reviewed"}
+    asked = {"area": area, "importance": importance, "confidence": confidence}
+    settled: dict[str, Any] = {k: preset.get(k) or None if v is None else v for k, v in asked.items()}
+    own = {"wiki_id": free_id(changes, type, title), "title": title, "type": type}
+    header = own | preset | new_fields(changes, type, by=by, **settled) | dict(fields or {}) | own
+    tags = vetted_tags(tags, changes.allowed)
+    header["tags"] = clean_tags([*clean_tags(preset.get("tags") or ()), *tags]) or None
+    if parent:
+        above = find_page(changes, parent)
+        header["parent"] = wikilink(above.path, above.title)
+    folder = changes.layout.folder_for(type)
+    if header.get("area") and type not in ENTITY_TYPES:
+        folder += f"/{file_stem(str(header['area']))}"
+    path = changes.free_path(folder, title, type)
+    blank = render_header({key: header.get(key) for key in ("by", "reviewed")})
+    changes.put(path, vetted(changes, path, blank, render_header(header) + (text and f"\n{text}"), by))
+    changes.summary = f"Create {title}"
+    return path
+
+
+def plan_edit(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> str:
+    """`text` is the whole file if it opens with a header, and else the body alone."""
+    old, text = changes.text(page.path), text.removeprefix("\ufeff")
+    if not text.strip():
+        raise BadInput(
+            f"The new text for {page.path} is empty.", hint="To remove it, use `wiki page delete`."
+        )
+    if "\r\n" not in text or "\r\n" not in old:  # Only a file with mixed line ends keeps them as given.
+        text = text.replace("\r\n", "\n").replace("\n", newline_of(old))
+    header, start = read_header(text), read_header(old).body_start
+    if header.body_line == 1 and not header.error:
+        body = old[start:]
+        gap = "" if text[0] in "\r\n" else body[: len(body) - len(body.lstrip("\r\n"))]
+        ended = not old[:start].strip("\ufeff") or old[:start].endswith("\n")
+        text = old[:start] + ("" if ended else newline_of(old)) + gap + text
+    else:
+        text = "\ufeff" * old.startswith("\ufeff") + _with_identity(changes, page, text)
+    _put_body(changes, page, text, by)
+    changes.summary = f"Edit {page.title}"
+    return page.path
+
+
+def _with_identity(changes: ChangeSet, page: Entry, text: str) -> str:
+    header = read_header(text)
+    if header.error:
+        return text  # Vetting refuses it, with the line.
+    if header.text("wiki_id", page.wiki_id) not in (page.wiki_id, ""):
+        raise BadInput(
+            f"The text has the wiki_id {header.text('wiki_id')}, which is not that of {page.path}.",
+            hint="Is it the text of another page? A page's id never changes.",
+        )
+    own = {"wiki_id": page.wiki_id, "title": page.title, "type": page.type} if page.wiki_id else {}
+    if missing := {key: value for key, value in own.items() if value and not header.text(key)}:
+        changes.warnings.append(f"The new header of {page.path} lacked {', '.join(missing)}; that is kept.")
+    return with_fields(text, missing, page.path)
+
+
+def plan_append(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> str:
+    if not text.strip():
+        raise BadInput("There is no text to append.")
+    _put_body(changes, page, append_text(changes.text(page.path), text.removeprefix("\ufeff")), by)
+    changes.summary = f"Append to {page.title}"
+    return page.path
+
+
+def _put_body(changes: ChangeSet, page: Entry, text: str, by: str) -> None:
+    if page.wiki_id and page.type in memory.DECAY and text != changes.text(page.path):
+        text = with_fields(text, {"updated": changes.today}, page.path)  # Decay counts from this day.
+    put_vetted(changes, page.path, text, by)
+
+
+def plan_set(changes: ChangeSet, page: Entry, key: str, value: FieldValue = None, by: str = AGENT) -> str:
+    """None, or empty text, removes the field."""
+    key = key.strip()
+    if key in _COMMAND_FOR:
+        raise BadInput(f"`{key}` is changed with `wiki page {_COMMAND_FOR[key]}`.")
+    if key in ("", "wiki_id") or (key == "type" and page.wiki_id and value not in PAGE_TYPES):
+        raise BadInput(f"“{key}” cannot be set to that.", hint="A page keeps its id, and needs a known type.")
+    if key == "status" and str(value).strip().lower() == "deleted":
+        raise BadInput("A page is deleted with `wiki page delete`.")
+    value = None if value in (None, "", []) else _checked(changes, key, value)
+    put_vetted(changes, page.path, with_fields(changes.text(page.path), {key: value}, page.path), by)
+    changes.summary = f"Set {key} of {page.title}"
+    return page.path
+
+
+def _checked(changes: ChangeSet, key: str, value: Any) -> Any:
+    if key == "tags":
+        return vetted_tags(value if isinstance(value, str | list) else str(value), changes.allowed) or None
+    if key == "aliases":
+        names = value if isinstance(value, list) else str(value).replace("，", ",").strip("[]").split(",")
+        return list(dict.fromkeys(filter(None, (name.strip().strip('"') for name in names)))) or None
+    return checked_field(changes.home, key, value)

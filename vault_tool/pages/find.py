@@ -1,0 +1,51 @@
+"""From what a user typed to exactly one page or note."""
+
+import difflib
+import os
+from pathlib import Path
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput, NotFound
+
+Notes = Cache | ChangeSet
+
+
+def matches(notes: Notes, name: str) -> list[Entry]:
+    """By path, else by id, else by title, alias or file name. Several only when they are equally good."""
+    name = name.strip()
+    if os.path.isabs(name) and Path(name).resolve().is_relative_to(notes.home.root):
+        name = Path(name).resolve().relative_to(notes.home.root).as_posix()
+    path = name.removeprefix("./")
+    if entry := notes.entry(path) or ("/" in path and notes.entry(f"{path}.md")):
+        return [entry]
+    found = notes.with_id(name) or notes.named(name) or notes.named(name.removesuffix(".md"))
+    for better in (
+        lambda entry: not memory.is_retired(entry.fields),
+        lambda entry: entry.level < 3,
+        lambda entry: name_key(entry.title) == name_key(name) or entry.path == f"{name}.md",
+        lambda entry: entry.title == name,
+    ):
+        found = list(filter(better, found)) or found
+    return found
+
+
+def find_page(notes: Notes, name: str) -> Entry:
+    found = matches(notes, name)
+    if len(found) == 1:
+        return found[0]
+    if found:
+        paths = ", ".join(entry.path for entry in found[:5])
+        raise BadInput(f"“{name}” could mean {paths}.", hint="Give its path.")
+    cache = notes if isinstance(notes, Cache) else notes.cache
+    for warning in cache.warnings:  # It names each file that is there, but could not be read.
+        if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
+            raise BadInput(warning.replace("is not searched", "cannot be read"))
+    titles = {name_key(entry.title): entry.title for entry in notes.entries() if entry.level < 3}
+    near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
+    hint = (
+        f"Did you mean {' or '.join(f'“{titles[key]}”' for key in near)}?" if near else "Try `wiki search`."
+    )
+    raise NotFound(f"There is no page “{name}”.", hint=hint)

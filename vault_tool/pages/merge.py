@@ -1,0 +1,109 @@
+"""Making one page of two, with the facts, history and prose of both."""
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.header import read_header, set_field
+from vault_tool.markdown.sections import append_text
+from vault_tool.model import memory
+from vault_tool.model.errors import BadInput
+from vault_tool.model.i18n import Phrase
+from vault_tool.pages.entity import Dossier, put_shard
+from vault_tool.pages.evolution import follow_in_golden, record_evolution
+from vault_tool.pages.headers import put_fields
+from vault_tool.pages.reach import changeable_page
+from vault_tool.pages.relink import carried, leave_redirect, links_leading_to, relink
+from vault_tool.pages.rules import keep_disputes
+from vault_tool.storage.ledger import Shard
+from vault_tool.storage.registers import projects_file
+
+_MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
+_FROM = Phrase("## From {title}", "## 来自 {title}")
+# These speak of one page alone: its name, its place, and how far it can be trusted.
+_OWN_FIELDS = {
+    "wiki_id", "title", "type", "aliases", "tags", "status", "previous_status", "parent", "order", "by",
+    "reviewed", "superseded_by", "status_was",
+}  # fmt: skip
+
+
+def plan_merge(changes: ChangeSet, page: Entry, into: str, reason: str = "") -> str:
+    keeper = changeable_page(changes, into)
+    if memory.is_retired(keeper.fields):
+        raise BadInput(
+            f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
+        )
+    sheets = {entry.path: Sheet(changes.text(entry.path)) for entry in (page, keeper)}
+    merge_pages(changes, page, keeper, reason)
+    for path, sheet in sheets.items():
+        keep_disputes(path, sheet, Sheet(changes.text(keeper.path)))
+    changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
+    return keeper.path
+
+
+def merge_pages(changes: ChangeSet, loser: Entry, keeper: Entry, reason: str) -> None:
+    if loser.path == keeper.path:
+        raise BadInput(f"{loser.path} cannot be merged into itself.")
+    title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
+    record_evolution(changes, title, loser.path, keeper.path, keeper.title, reason)
+    still_linked = relink(changes, loser.path, keeper.path)
+    text = carried(changes, changes.text(loser.path), loser.path, keeper.path)
+    changes.put(loser.path, text)
+    rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
+    merged = _with_header_of(changes.text(keeper.path), text, loser, keeper)
+    if rest.strip():
+        rest = Sheet(merged).without_clashing_footnotes(rest)
+        merged = append_text(merged, f"{_FROM.say(changes.lang, title=inert(loser.title))}\n\n{rest.strip()}")
+    changes.put(keeper.path, merged)
+    if links_leading_to(changes, keeper.path, read_header(merged).text("parent"), keeper.path):
+        put_fields(changes, keeper.path, parent=None)
+    follow_in_golden(changes, loser.wiki_id or loser.path, keeper.wiki_id or keeper.path)
+    changes.remove(loser.path)
+    changes.moves[loser.path] = keeper.path
+    changes.merged.setdefault(keeper.path, []).append(loser.path)
+    if still_linked:
+        leave_redirect(changes, loser.path, loser.title, keeper.path, keeper.title)
+
+
+def _body(text: str) -> str:
+    return text[read_header(text).body_start :]
+
+
+def _take_facts(changes: ChangeSet, loser: Entry, keeper: Entry) -> str:
+    """Move facts, history and ledger records over, and return the text that is left."""
+    giving, taking = (
+        Dossier(changes, loser.wiki_id, loser.path),
+        Dossier(changes, keeper.wiki_id, keeper.path),
+    )
+    for cell in giving.sheet.cells() + giving.sheet.cells(past=True):
+        twin = None if cell.row.past else taking.live.get(cell.key)
+        moved = twin or taking.sheet.take(cell)
+        for evidence in giving.sheet.cited(cell):
+            taking.sheet.cite(moved, evidence)
+        giving.sheet.remove(cell)
+    old, new = giving.shard, taking.shard
+    new.written |= old.written
+    new.rejected |= old.rejected
+    new.both |= old.both
+    new.superseded |= old.superseded
+    new.linked |= old.linked
+    new.versions, new.children = old.versions | new.versions, old.children | new.children
+    taking.save()
+    put_shard(changes, loser.wiki_id, Shard(merged_into=keeper.wiki_id))
+    projects = changes.records(projects_file(changes.home))
+    rebound = [{**p, "id": keeper.wiki_id} if p["id"] == loser.wiki_id else p for p in projects]
+    changes.put_records(projects_file(changes.home), rebound)
+    return giving.sheet.prose()
+
+
+def _with_header_of(text: str, losing: str, loser: Entry, keeper: Entry) -> str:
+    ours, theirs = read_header(text), read_header(losing)
+    stem = loser.path.rpartition("/")[2].removesuffix(".md")
+    names = [*ours.texts("aliases"), loser.title, *theirs.texts("aliases"), stem]
+    fields = {key: value for key, value in theirs.fields.items() if key not in _OWN_FIELDS | set(ours.fields)}
+    fields["aliases"] = [name for name in dict.fromkeys(names) if name != keeper.title] or None
+    fields["tags"] = list(dict.fromkeys([*ours.texts("tags"), *theirs.texts("tags")])) or None
+    for key, value in fields.items():
+        if isinstance(value, str | list) and all(isinstance(part, str) for part in value):
+            text = set_field(text, key, value, path=keeper.path)
+    return text

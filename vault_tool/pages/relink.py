@@ -1,0 +1,106 @@
+"""Pointing every link at a page's new place, and leaving a redirect for those that may not be changed."""
+
+import json
+import posixpath
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.markdown.links import Link, find_links, retarget, wikilink
+from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.model.digests import digest
+from vault_tool.model.errors import Refused
+from vault_tool.model.i18n import Phrase
+from vault_tool.pages.create import create_page
+from vault_tool.storage.layout import within
+from vault_tool.storage.repository import Repository
+from vault_tool.writing.guards import in_self_layer, is_setup, obstacle
+
+MOVED_TRAILER = "Wiki-Moved"  # JSON: each new path, with the old one.
+_MOVED = Phrase("This page is now {link}.\n", "此页已移至 {link}。\n")
+
+
+def links_leading_to(changes: ChangeSet, source: str, text: str, path: str) -> list[Link]:
+    key = link_key(path)
+    candidates = changes.paths_for(key)
+    return [
+        link
+        for link in find_links(text)
+        if link.kind != "file" and link.target and link_key(link.target) == key
+        if resolve(link.target, source, candidates) == [path]
+    ]
+
+
+def refuse_naming(changes: ChangeSet, page: Entry) -> None:
+    if Repository(changes.home.root).ignored([page.path]):
+        raise Refused(f"git ignores {page.path}, so it is not named in a tracked file.")
+
+
+def relink(changes: ChangeSet, old: str, new: str) -> bool:
+    """Call it while `old` still exists. True when a link remains that must keep finding `old`."""
+    layout = changes.layout
+    sources = {link.source for link in changes.cache.links_to(old)}
+    sources.update(path for path, edit in changes.edits().items() if path.endswith(".md") and edit.after)
+    sources = {path for path in sources if changes.exists(path) and not layout.is_bookkeeping(path)}
+    fixed = {path for path in sources if _is_fixed(changes, path)}
+    fixed |= Repository(changes.home.root).ignored(sources)
+    rivals = [path for path in changes.paths_for(link_key(new)) if path not in (old, new)]
+    remaining = False
+    for source in sorted(sources):
+        text = changes.text(source)
+        links = links_leading_to(changes, source, text, old)
+        if links and source in fixed:
+            remaining = True
+        elif links:
+            changes.put(source, retarget(text, [(x, _target(x, source, old, new, rivals)) for x in links]))
+    return remaining
+
+
+def _is_fixed(changes: ChangeSet, path: str) -> bool:
+    layout = changes.layout
+    kept = within(path, layout.raw) or within(path, layout.snapshots)
+    return kept or in_self_layer(layout, path) or is_setup(layout, path) or bool(obstacle(changes, path))
+
+
+def _target(link: Link, source: str, old: str, new: str, rivals: list[str]) -> str:
+    """The new target in the style of the old one: bare, relative or from the root."""
+    beside = posixpath.relpath(new, posixpath.dirname(source) or ".")
+    folder = posixpath.dirname(link.target)
+    if link.target.startswith("/"):
+        styled = f"/{new}"
+    elif posixpath.dirname(old) == posixpath.dirname(new):
+        styled = posixpath.join(folder, posixpath.basename(new))
+    elif link.target.startswith(".") or link.kind == "markdown":
+        styled = beside if beside.startswith("../") or not link.target.startswith(".") else f"./{beside}"
+    else:
+        styled = new if folder else posixpath.basename(new)
+    return styled if resolve(styled, source, [new, *rivals]) == [new] else new
+
+
+def carried(changes: ChangeSet, text: str, origin: str, path: str) -> str:
+    """Text from another file or an earlier time, with links that lead from `path` where they led then."""
+    mended = []
+    for link in find_links(text):
+        if link.kind == "file" or not link.target:
+            continue
+        candidates = changes.paths_for(link_key(link.target))
+        meant = resolve(link.target, origin, candidates) or _renamed(changes, link.target)
+        if len(meant) == 1 and resolve(link.target, path, candidates) != meant:
+            mended.append((link, meant[0]))
+    return retarget(text, mended) if mended else text
+
+
+def _renamed(changes: ChangeSet, target: str) -> list[str]:
+    """A rename or merge keeps the old file name as an alias."""
+    return [entry.path for entry in changes.named(target.rpartition("/")[2].removesuffix(".md"))]
+
+
+def leave_redirect(changes: ChangeSet, old: str, title: str, new: str, new_title: str) -> None:
+    body = _MOVED.say(changes.lang, link=wikilink(new, new_title))
+    create_page(changes, f"redirect-{digest(old, length=8)}", "redirect", title, body=body, path=old)
+
+
+def note_move(changes: ChangeSet, old: str, new: str) -> None:
+    """git guesses at renames by likeness, which fails for short pages, so the commit says it outright."""
+    moved = json.loads(changes.trailers.get(MOVED_TRAILER, "{}"))
+    moved[new] = moved.pop(old, old)
+    changes.trailers[MOVED_TRAILER] = json.dumps(moved, ensure_ascii=False)

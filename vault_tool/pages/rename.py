@@ -1,0 +1,60 @@
+"""Giving a page or note another name, with every link following."""
+
+import posixpath
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.markdown.header import FieldValue, read_header
+from vault_tool.markdown.resolve import link_key
+from vault_tool.markdown.slugs import file_stem
+from vault_tool.model.i18n import Phrase
+from vault_tool.pages.edit import checked_title
+from vault_tool.pages.evolution import follow_in_golden, record_evolution
+from vault_tool.pages.headers import put_fields
+from vault_tool.pages.relink import leave_redirect, links_leading_to, note_move, relink
+
+_RENAMED = Phrase("Rename {old} to {new}", "将 {old} 改名为 {new}")
+
+
+def plan_rename(changes: ChangeSet, page: Entry, title: str, reason: str = "") -> str:
+    title, old = checked_title(changes, title, page.path), page.path
+    new = _new_path(changes, page, title)
+    if (title, new) == (page.title, old):
+        return old
+    put_fields(changes, old, **_names(changes, page, title, new))
+    if new != old:
+        still_linked = relink(changes, old, new)
+        changes.move(old, new)
+        note_move(changes, old, new)
+        follow_in_golden(changes, old, new)
+        if still_linked and link_key(old) != link_key(new):
+            leave_redirect(changes, old, page.title, new, title)
+    heading = _RENAMED.say(changes.lang, old=page.title, new=title)
+    record_evolution(changes, heading, old, new, title, reason)
+    changes.summary = _RENAMED.say("en", old=page.title, new=title)
+    return new
+
+
+def _new_path(changes: ChangeSet, page: Entry, title: str) -> str:
+    folder = posixpath.dirname(page.path)
+    wanted = posixpath.join(folder, f"{file_stem(title)}.md")
+    standing = changes.entry(wanted)
+    if standing and standing.type == "redirect":  # Back to an earlier name.
+        if links_leading_to(changes, wanted, changes.text(wanted), page.path):
+            return wanted
+    elif link_key(wanted) == link_key(page.path) and not standing:
+        return wanted
+    return page.path if wanted == page.path else changes.free_path(folder, title, page.type)
+
+
+def _names(changes: ChangeSet, page: Entry, title: str, new: str) -> dict[str, FieldValue]:
+    header = read_header(changes.text(page.path))
+    earlier = [*header.texts("aliases"), page.title, _stem(page.path)]
+    fields: dict[str, FieldValue] = {"aliases": [n for n in dict.fromkeys(earlier) if n != title] or None}
+    if "title" in header.fields or _stem(new) != title:  # A note goes by its file name where it can.
+        fields = {"title": title, **fields}
+    return fields
+
+
+def _stem(path: str) -> str:
+    return posixpath.basename(path)[:-3]

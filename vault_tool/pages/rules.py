@@ -1,0 +1,124 @@
+"""What a page command may do to a page's text. These rules hold however the text was put together."""
+
+import re
+from collections import Counter
+from collections.abc import Sequence
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.tokens import name_key
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.markdown.header import clean_tags, read_header, set_field
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.facts import AGENT
+from vault_tool.model.terms import Mark
+from vault_tool.privacy.identity import observable
+from vault_tool.privacy.secrets import find_secrets
+from vault_tool.writing.reviews import substance
+
+_PLACEHOLDER = "‹redacted "
+_OWNERS_KEYS = ("by", "reviewed")
+
+
+def put_vetted(changes: ChangeSet, path: str, text: str, by: str) -> None:
+    """Replace a file's text, in the name of the owner or of an agent."""
+    old = changes.text(path)
+    changes.put(path, text if text == old else vetted(changes, path, old, text, by))
+
+
+def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
+    if new.count(_PLACEHOLDER) > old.count(_PLACEHOLDER):
+        raise Refused(
+            f"The text for {path} holds a ‹redacted …› placeholder, which is not the value it stands for.",
+            hint="Use `wiki page append`, or edit the file itself.",
+        )
+    if (header := read_header(new)).error and not read_header(old).error:
+        raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
+    before, after = Sheet(old, changes.lang), Sheet(new, changes.lang)
+    keep_disputes(path, before, after)
+    if by != AGENT:
+        return new
+    fresh = _mark_inferred(before, after)
+    _refuse_traits(changes, old, new, fresh)
+    new = _keep_provenance(changes, path, old, after.text())
+    # Prose cannot carry a mark as a fact does, so the whole page says that an agent wrote in it.
+    if header.text("wiki_id") and not _prose(new) <= _prose(old):
+        new = set_field(new, "by", AGENT, path=path)
+    return new
+
+
+def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]:
+    """They are screened as typed, since cleaning them would part a password from its label."""
+    if found := find_secrets(tags if isinstance(tags, str) else "\n".join(map(str, tags)), allowed):
+        raise Refused(f"The tags hold a sensitive value ({found[0].rule}).", hint="Take it out.")
+    return clean_tags(tags)
+
+
+def _prose(text: str) -> set[str]:
+    sheet = Sheet(text)
+    for cell in sheet.cells() + sheet.cells(past=True):
+        sheet.remove(cell)
+    return set(filter(None, map(str.strip, sheet.prose().splitlines())))
+
+
+def keep_disputes(path: str, before: Sheet, after: Sheet) -> None:
+    def values(sheet: Sheet, place: tuple[str, str]) -> Counter[object]:
+        cells = (cell for cell in sheet.cells() if cell.key[:2] == place)
+        return Counter((cell.key, frozenset(cell.marks), frozenset(sheet.cited(cell))) for cell in cells)
+
+    for place in sorted({cell.key[:2] for cell in before.cells() if Mark.DISPUTED in cell.marks}):
+        if values(before, place) != values(after, place):
+            raise Refused(
+                f"{path}: {place[1]} is disputed, and a page command cannot settle that.",
+                hint="Leave those lines as they are. The owner decides in the inbox.",
+            )
+
+
+def _mark_inferred(before: Sheet, after: Sheet) -> list[Cell]:
+    """Mark the values that are new or have new evidence, and return them. No mark is taken off."""
+    fresh = []
+    for past in (False, True):
+        known: dict[object, list[Cell]] = {}
+        for cell in before.cells(past=past):
+            known.setdefault((cell.key, frozenset(before.cited(cell))), []).append(cell)
+        for cell in after.cells(past=past):
+            twins = known.get((cell.key, frozenset(after.cited(cell))))
+            marks = twins.pop(0).marks if twins else [Mark.INFERRED]
+            fresh += [cell] if twins is None else []
+            for mark in marks:
+                after.mark(cell, mark, True)
+    return fresh
+
+
+def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[Cell]) -> None:
+    owner, header = changes.home.settings["owner"].strip(), read_header(new)
+    about = "person" if header.text("type") == "person" else "thing"
+    names = map(name_key, (header.text("title"), *header.texts("aliases")))
+    subject = "owner" if owner and name_key(owner) in names else about
+    # The word lists know "the owner" and "本人", but not the owner's name.
+    named = re.compile(
+        "|".join(rf"(?<![a-z]){re.escape(n)}(?![a-z])" for n in ("the user", owner) if n), re.I
+    )
+    said = [(cell.row.attribute, cell.value, subject) for cell in fresh]
+    for line in set(new.splitlines()) - set(old.splitlines()):
+        readings = {line, named.sub(" the owner ", line), named.sub("本人", line).replace("本人 ", "本人")}
+        said += [("note", text, "thing" if subject == "thing" else "person") for text in readings]
+    if not all(observable(attribute, value, about=whom) for attribute, value, whom in said):
+        raise Refused(
+            "An agent may record only what can be observed, not what the owner or anyone else is like.",
+            hint="Suggest the owner's own words with `wiki self propose`.",
+        )
+
+
+def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
+    was, now = read_header(old), read_header(new)
+    for key in _OWNERS_KEYS:
+        if key in now.fields and now.fields[key] != was.fields.get(key):
+            raise Refused(f"Only the owner sets `{key}`.", hint="Leave that line of the header as it is.")
+    if was.text("by") and "by" not in now.fields:
+        new = set_field(new, "by", was.text("by"), path=path)
+    # The write path does this too, but not for text that is restored.
+    if now.text("wiki_id") and "reviewed" in now.fields and substance(old) != substance(new):
+        changes.warnings.append(f"{path} no longer counts as reviewed, since an agent changed its text.")
+        new = set_field(new, "reviewed", None, path=path)
+    return new

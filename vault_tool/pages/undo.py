@@ -1,0 +1,162 @@
+"""`wiki undo`: a new commit that takes one run back and keeps whatever was done since."""
+
+from dataclasses import dataclass
+
+from vault_tool.changes import ChangeSet, Edit
+from vault_tool.markdown.merge import merge_texts
+from vault_tool.markdown.resolve import link_key
+from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.problems import RolledBack
+from vault_tool.model.terms import Channel
+from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAILER, Commit, run_commits
+from vault_tool.pages.rejections import remember_rejections
+from vault_tool.pages.relink import leave_redirect, note_move, relink
+from vault_tool.storage.layout import Layout, within
+from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.repository import Repository
+from vault_tool.storage.vault_dir import Home
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.guards import in_self_layer, is_setup
+from vault_tool.writing.write import write
+
+
+@dataclass(frozen=True)
+class UndoReceipt:
+    undone: str  # The run that was taken back.
+    summary: str  # That run's.
+    run: str  # This one. Undoing it brings the change back.
+    commit: str | None
+    paths: tuple[str, ...]
+    warnings: tuple[str, ...]
+
+
+def undo(home: Home, caller: Caller, run: str | None = None) -> UndoReceipt:
+    """`run` is a run's id or the start of its commit; by default, the latest that is not undone yet."""
+    if not home.settings["git.commit"]:
+        raise Refused(NOT_COMMITTING, hint="There is no run to undo; use git.")
+    target, layout = _chosen(home, run), home.layout
+    red = target.trailers.get("Wiki-Channel") == Channel.SELF
+
+    def plan(changes: ChangeSet) -> None:
+        _chosen(home, target.id)  # Again under the lock, in case another undo came first.
+        _take_back(
+            changes, target, [p for p in _undoable(layout, target) if red or not in_self_layer(layout, p)]
+        )
+        changes.summary = f"Undo “{target.subject}”"
+        changes.trailers[UNDOES_TRAILER] = target.run
+
+    try:
+        receipt = write(home, caller, plan, natural=Channel.SELF if red else Channel.UPDATE)
+    except RolledBack as failure:
+        why = "; ".join(f"{problem.path}: {problem.message}" for problem in failure.problems[:3])
+        raise _refusal(target, f"later work depends on it ({why})") from None
+    paths = tuple(p for p in receipt.versions if not layout.is_bookkeeping(p) and not layout.is_index(p))
+    return UndoReceipt(target.run, target.subject, receipt.run, receipt.commit, paths, receipt.warnings)
+
+
+def _chosen(home: Home, name: str | None) -> Commit:
+    if name is not None and len(name) < 4:
+        raise BadInput("Give a run's id, or at least four characters of its commit.")
+    for commit, undone in run_commits(home):
+        founding = commit.files.get(home.layout.config) == "A"
+        if name is None:
+            # Saved edits are the owner's own, and go only when that run is named.
+            passed = undone or founding or {UNDOES_TRAILER, SAVES_TRAILER} & commit.trailers.keys()
+            if not passed and _undoable(home.layout, commit):
+                return commit
+        elif name == commit.run or commit.id.startswith(name.lower()):
+            if undone:
+                raise BadInput(f"Run {commit.run} is undone already.", hint="To redo it, undo its undo.")
+            if founding:
+                raise Refused(f"Run {commit.run} made the vault, and cannot be undone.")
+            return commit
+    raise NotFound(
+        f"There is no run “{name}”." if name else "There is nothing to undo.", hint="See `wiki log`."
+    )
+
+
+def _undoable(layout: Layout, commit: Commit) -> list[str]:
+    """Indexes and the inbox file follow from the rest. Reports and snapshots record what did happen."""
+    return [
+        path
+        for path in commit.files
+        if path != layout.inbox and not layout.is_index(path)
+        if not within(path, layout.reports) and not within(path, layout.snapshots)
+    ]
+
+
+def _refusal(commit: Commit, why: str) -> Refused:
+    return Refused(
+        f"“{commit.subject}” cannot be undone: {why}.",
+        hint="Nothing was changed. Take the later change back first, or use `wiki page revert`.",
+    )
+
+
+def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
+    repository, layout = Repository(changes.home.root), changes.layout
+    before, after = (repository.contents(at, paths) for at in (f"{commit.id}^", commit.id))
+    edits = {path: Edit(before[path], after[path]) for path in paths}
+    moved = {new: old for new, old in commit.moved.items() if new in edits and old in edits}
+    changes.restores = True
+    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.home) for path in paths)
+    for path, edit in edits.items():
+        if within(path, layout.ledger) and path.endswith(".jsonl"):
+            _revert_records(changes, path, edit)
+        elif path not in (*moved, *moved.values()):
+            _put(changes, path, _reverted(changes, commit, path, edit))
+    for new, old in moved.items():
+        _move_back(changes, commit, new, old, edits)
+    if not changes.edits():
+        raise BadInput(
+            f"Nothing is left of “{commit.subject}” to undo.", hint="Name an earlier run; see `wiki log`."
+        )
+    if UNDOES_TRAILER not in commit.trailers:
+        remember_rejections(changes, edits)
+
+
+def _put(changes: ChangeSet, path: str, content: bytes | None) -> None:
+    if content is None:
+        changes.remove(path)
+    else:
+        changes.put(path, content)
+
+
+def _reverted(changes: ChangeSet, commit: Commit, path: str, edit: Edit) -> bytes | None:
+    now = changes.read(path)
+    if now in edit:
+        return edit.before
+    if now is None or edit.after is None:
+        raise _refusal(commit, f"{path} was {'removed or renamed' if now is None else 'made again'} since")
+    if edit.before is None and now.splitlines() == edit.after.splitlines():  # git converted the line ends.
+        return None
+    merged = None if edit.before is None else merge_texts(edit.after, edit.before, now)
+    if merged is None:
+        where = "which that run made" if edit.before is None else "in the lines which that run wrote"
+        raise _refusal(commit, f"{path}, {where}, was edited since, and the edit would be lost")
+    return merged
+
+
+def _revert_records(changes: ChangeSet, path: str, edit: Edit) -> None:
+    before, after, now = (set((text or b"").splitlines()) for text in (*edit, changes.read(path)))
+    lines = sorted((now - (after - before)) | (before - after))
+    if lines or edit.before is not None:
+        changes.put_ledger(path, b"".join(line + b"\n" for line in lines))
+    else:
+        changes.remove(path)
+
+
+def _move_back(changes: ChangeSet, commit: Commit, new: str, old: str, edits: dict[str, Edit]) -> None:
+    """The page takes later edits along, and later links follow it."""
+    same = link_key(old) == link_key(new)  # Where case is ignored, both paths are one file.
+    if not same:
+        _reverted(changes, commit, old, edits[old])  # Refuses if something else stands there now.
+    entry = changes.entry(new)
+    text = _reverted(changes, commit, new, Edit(edits[old].before, edits[new].after))
+    _put(changes, new, text)
+    still_linked = relink(changes, new, old)
+    changes.move(new, old)
+    note_move(changes, new, old)
+    if edits[new].before is not None:
+        changes.put(new, edits[new].before or b"")
+    elif still_linked and entry and not same:
+        leave_redirect(changes, new, entry.title, old, "")

@@ -1,0 +1,67 @@
+"""Two pages that are one entity: they have the same git remote, or one goes by the other's name."""
+
+from collections import defaultdict
+from collections.abc import Iterator
+
+from vault_tool.inbox import queue
+from vault_tool.inbox.pending import identified
+from vault_tool.index.cache import Entry
+from vault_tool.index.tokens import name_key
+from vault_tool.model import memory
+from vault_tool.model.items import Decision, Item
+from vault_tool.model.terms import ENTITY_TYPES, Verdict, Zone
+from vault_tool.pipeline import messages
+from vault_tool.pipeline.run import Run
+from vault_tool.storage.registers import projects_file
+
+
+def propose_merges(run: Run) -> None:
+    items: dict[str, Item] = {}
+    for keeper, loser, why in _twins(run):
+        slot = "merge:" + ":".join(sorted([keeper.wiki_id, loser.wiki_id]))
+        summary = messages.TWINS.say(run.lang, old=loser.title, new=keeper.title, why=why)
+        payload = {"keeper": keeper.wiki_id, "loser": loser.wiki_id, "why": why}
+        item = Item(
+            "", "merge", slot, Verdict.MERGE, Zone.YELLOW, keeper.title, summary, keeper.path, payload=payload
+        )
+        items.setdefault(slot, identified(item, keeper.wiki_id))
+    asked = [
+        item for item in queue.waiting(run.changes) if item.kind == "merge" and item.slot.startswith("merge:")
+    ]
+    for item in asked:
+        if item.slot not in items:
+            queue.withdraw(run.changes, item)
+    for slot in items.keys() - run.rejected - {item.slot for item in asked}:
+        queue.enqueue(run.changes, items[slot])
+
+
+def _twins(run: Run) -> Iterator[tuple[Entry, Entry, str]]:
+    entries = run.changes.entries(pages_only=True, under=run.home.layout.facts)
+    pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
+    by_remote = defaultdict(set)
+    for record in run.changes.records(projects_file(run.home)):
+        if record.get("remote") and record["id"] in pages:
+            by_remote[record["remote"]].add(record["id"])
+    for ids in by_remote.values():
+        keeper, *others = sorted(ids, key=lambda wiki_id: (len(wiki_id), wiki_id))
+        yield from ((pages[keeper], pages[other], messages.SAME_REMOTE.say(run.lang)) for other in others)
+    by_name = defaultdict(set)
+    for page in pages.values():
+        for name in (page.title, *page.aliases):
+            by_name[page.type, name_key(name)].add(page.wiki_id)
+    for page in pages.values():
+        for alias in page.aliases:
+            for other in sorted(by_name[page.type, name_key(alias)] - {page.wiki_id}):
+                yield page, pages[other], messages.SAME_NAME.say(run.lang, name=alias)
+
+
+def settle_merge(run: Run, item: Item, decision: Decision) -> None:
+    from vault_tool.pages.find import find_page
+    from vault_tool.pages.merge import merge_pages
+
+    if decision.approves:
+        loser, keeper = (find_page(run.changes, item.payload[key]) for key in ("loser", "keeper"))
+        merge_pages(
+            run.changes, loser, keeper, " ".join(filter(None, [item.payload["why"], decision.remark]))
+        )
+        run.did(Verdict.MERGE, Zone.YELLOW, keeper.title, keeper.path, item.summary)

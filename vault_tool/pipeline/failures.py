@@ -1,0 +1,122 @@
+"""No run fails for ever: what made the last one fail waits in the inbox, and the rest lands."""
+
+import json
+from collections.abc import Sequence
+from dataclasses import replace
+from typing import Any
+
+from vault_tool.inbox import queue
+from vault_tool.inbox.pending import identified
+from vault_tool.model.digests import digest
+from vault_tool.model.facts import AGENT, Statement
+from vault_tool.model.items import APPROVE, REJECT, Entry, Item
+from vault_tool.model.problems import Problem
+from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.pages.entity import Dossier
+from vault_tool.pipeline import messages
+from vault_tool.pipeline.classify import Action, Step
+from vault_tool.pipeline.run import Run, Subject
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.files import replace_file
+from vault_tool.storage.layout import FAILURE
+from vault_tool.writing.golden import remove_golden
+from vault_tool.writing.guards import obstacle
+
+
+def remember_failure(run: Run, problems: Sequence[Problem]) -> list[str]:
+    """Note which subjects and items are behind the problems, and return their names."""
+    blamed = dict(run.failures)
+    for problem in problems:
+        culprits = {run.responsible[p] for p in (problem.path, *problem.culprits) if p in run.responsible}
+        for culprit in culprits or set(run.responsible.values()):
+            why = redact(f"{problem.check}: {problem.message}", run.allowed)
+            blamed.setdefault(culprit, {"why": why, "queries": []})["queries"] += filter(
+                None, [problem.query]
+            )
+    replace_file(run.home.root / FAILURE, json.dumps(blamed).encode())
+    return sorted(run.subjects[name].title if name in run.subjects else name for name in blamed)
+
+
+def accept_baseline(run: Run, item: Item) -> None:
+    if queries := item.payload.get("queries"):
+        remove_golden(run.changes, lambda golden: golden.query in queries)
+
+
+def hold_item(run: Run, item: Item, failure: dict[str, Any]) -> None:
+    """Ask again, unticked, saying why the answer could not be carried out."""
+    why = str(failure["why"])
+    summary = messages.HELD.say(run.lang, title=item.payload.get("asked", item.summary), why=why)
+    payload = {"asked": item.summary, **item.payload, "queries": failure.get("queries", [])}
+    failed = tuple(dict.fromkeys([*item.failed, Condition.CONSISTENT]))
+    queue.withdraw(run.changes, item)
+    again = identified(replace(item, summary=summary, failed=failed, payload=payload), item.id)
+    queue.enqueue(run.changes, again)
+
+
+def is_held(run: Run, subject: Subject) -> bool:
+    """A subject stays held until the owner decides, or its sources or its page change."""
+    earlier = [
+        i.payload for i in run.waiting_on.get(subject.id, []) if i.kind == "held" and "state" in i.payload
+    ]
+    if subject.id in run.trusted or not (
+        earlier or subject.id in run.failures or any(s.startswith("held:") for s in run.rejected)
+    ):
+        return False
+    pages = [page.version for page in run.changes.with_id(subject.id)]
+    found = [s for member in (subject, *subject.children) for s in member.statements if s.by != AGENT]
+    state = digest(pages, [(s.key, s.source) for s in found], length=8)
+    slot = f"held:{subject.id}:{state}"
+    failure = run.failures.get(subject.id) or next((p for p in earlier if p["state"] == state), None)
+    if failure is None:
+        subject.held = slot in run.rejected
+        return subject.held
+    item = _item(run, subject, slot, [s for s in subject.statements if s.by == AGENT], failure["why"])
+    accept = messages.NEW_BASELINE if failure["queries"] else messages.TRY_AGAIN
+    payload = {"state": state, "why": failure["why"], "queries": failure["queries"]}
+    item = replace(item, choices={APPROVE: accept.say(run.lang), REJECT: ""}, payload=payload)
+    subject.held = run.ask(subject, item) is None
+    if not subject.held:
+        run.trusted.add(subject.id)
+        accept_baseline(run, item)
+    return subject.held
+
+
+def blocker(run: Run, dossier: Dossier) -> str:
+    """Why a page cannot be written as it stands."""
+    pages, path = run.changes.with_id(dossier.id), dossier.path
+    if dossier.sheet.open_fence:
+        return f"{path}:{dossier.sheet.open_fence} opens a code block that is never closed"
+    if len(pages) > 1:
+        return f"{pages[0].path} and {pages[1].path} have the same id"
+    if pages[0].header_error:
+        return f"{path}: {pages[0].header_error}"
+    error = obstacle(run.changes, path)
+    return error.message if error else ""
+
+
+def hold_page(run: Run, subject: Subject, steps: list[Step], why: str) -> None:
+    """No approval can help here. The item goes when the owner has mended the page."""
+    subject.top.held = True
+    if statements := [s.statement for s in steps if s.action not in (Action.DUPLICATE, Action.REFUSED)]:
+        item = _item(run, subject, f"blocked:{subject.id}", statements, why)
+        item = replace(item, choices={APPROVE: messages.TRY_AGAIN.say(run.lang)})
+        if run.ask(subject, item):
+            answered, _ = run.decided.popitem()[1]
+            subject.top.raised.append(answered)
+            run.warn(f"Item {answered.id} stays until its page is mended: {why}")
+
+
+def _item(run: Run, subject: Subject, slot: str, statements: list[Statement], why: str) -> Item:
+    pages = run.changes.with_id(subject.id)
+    return Item(
+        id="",
+        kind="held",
+        slot=slot,
+        verdict=Verdict.UPDATE if pages else Verdict.CREATE,
+        zone=Zone.INBOX,
+        entity=subject.top.title,
+        summary=messages.HELD.say(run.lang, title=subject.title, why=why),
+        path=pages[0].path if pages else "",
+        failed=(Condition.CONSISTENT,),
+        entries=tuple(map(Entry, statements)),
+    )

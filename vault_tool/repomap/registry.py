@@ -1,0 +1,116 @@
+"""What is remembered of each map: its pages in the ledger, and its folder in the user's configuration."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import NamedTuple
+
+from vault_tool.changes import ChangeSet
+from vault_tool.model.digests import digest, version_of
+from vault_tool.model.errors import BadInput
+from vault_tool.pages.find import Notes
+from vault_tool.storage import user_config
+from vault_tool.storage.files import replace_file
+from vault_tool.storage.records import Record, parse_records
+from vault_tool.storage.vault_dir import Home
+
+OVERVIEW, DIRECTORIES, STACK = "overview", "directories", "stack"
+
+
+class Ownership(StrEnum):
+    REBUILDABLE = "rebuildable"
+    TAKEN_OVER = "taken-over"
+    IGNORED = "ignored"
+
+
+class MapPage(NamedTuple):
+    key: str  # What it covers: `overview`, `directories`, `stack`, or a folder.
+    id: str
+    built: str  # The hash of what the last build wrote. Empty while there is no such file.
+    chosen: Ownership = Ownership.REBUILDABLE
+
+    def path_in(self, notes: Notes) -> str | None:
+        """By its id, since the owner may have moved it."""
+        return next((entry.path for entry in notes.with_id(self.id)), None)
+
+    def ownership(self, notes: Notes) -> Ownership:
+        """A hand edit takes a page over, and deleting it ignores it."""
+        if self.chosen is not Ownership.REBUILDABLE:
+            return self.chosen
+        if self.path_in(notes) is None:
+            return Ownership.IGNORED if self.built else Ownership.REBUILDABLE
+        return Ownership.REBUILDABLE if self.is_as_built(notes) else Ownership.TAKEN_OVER
+
+    def is_as_built(self, notes: Notes) -> bool:
+        path = self.path_in(notes)
+        # Through the change set, which then replaces only the bytes that were judged here.
+        read = notes.original if isinstance(notes, ChangeSet) else notes.home.read
+        return path is not None and page_hash(read(path) or b"") == self.built
+
+
+@dataclass
+class Map:
+    name: str
+    commit: str = ""  # The repository's HEAD when a page last changed.
+    pages: dict[str, MapPage] = field(default_factory=dict)
+
+    def records(self) -> list[Record]:
+        pages = ({"is": "page", **page._asdict()} for page in self.pages.values())
+        return [{"is": "map", "commit": self.commit}, *pages]
+
+
+def page_hash(content: bytes) -> str:
+    return version_of(content.replace(b"\r\n", b"\n"))  # git may check a page out with CRLF.
+
+
+def map_file(home: Home, name: str) -> str:
+    return f"{home.layout.ledger}/maps/{name}.jsonl"
+
+
+def map_names(home: Home) -> list[str]:
+    return sorted(path.stem for path in (home.root / home.layout.ledger / "maps").glob("*.jsonl"))
+
+
+def read_map(home: Home, name: str, read: Callable[[str], bytes | None]) -> Map:
+    found, path = Map(name), map_file(home, name)
+    try:
+        for record in parse_records(read(path), path):
+            if record["is"] == "map":
+                found.commit = str(record["commit"])
+            elif record["is"] == "page":
+                key, wiki_id, built = (str(record[name]) for name in ("key", "id", "built"))
+                found.pages[key] = MapPage(key, wiki_id, built, Ownership(record["chosen"]))
+    except (KeyError, ValueError):
+        raise BadInput(f"{path} holds a damaged record.", hint="Restore the file with git.") from None
+    return found
+
+
+class Place(NamedTuple):
+    """A repository on this machine, and the last commit at which a build found its map up to date."""
+
+    path: str
+    checked: str
+    state: str  # Which state of the map that was. After an undo or a pull, `checked` says nothing.
+
+
+def state_of(found: Map) -> str:
+    return digest(found.commit, *sorted(page.built for page in found.pages.values()))
+
+
+def _places_file(home: Home) -> Path:
+    return user_config.config_dir() / "maps" / f"{digest(home.root)}.toml"
+
+
+def places(home: Home) -> dict[str, Place]:
+    table = user_config.read_table(_places_file(home))
+    return {name: Place(*(str(entry.get(key, "")) for key in Place._fields)) for name, entry in table.items()}
+
+
+def save_place(home: Home, name: str, place: Place) -> None:
+    import tomlkit
+
+    known = places(home)
+    if known.get(name) != place:
+        table = {key: entry._asdict() for key, entry in {**known, name: place}.items()}
+        replace_file(_places_file(home), tomlkit.dumps(table).encode())

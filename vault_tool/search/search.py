@@ -1,0 +1,102 @@
+"""`wiki search`: from a question to hits, within the budgets."""
+
+from dataclasses import dataclass
+
+from vault_tool.index.cache import Cache
+from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.search.candidates import Filters
+from vault_tool.search.ranking import Match
+from vault_tool.search.search_run import Inquiry, inquire
+from vault_tool.search.snippets import best_passage
+from vault_tool.storage.settings import SETTINGS
+from vault_tool.storage.vault_dir import Home
+
+__all__ = ["Filters", "Hit", "search"]
+
+UNFILTERED = Filters()
+
+
+@dataclass(frozen=True)
+class Hit:
+    path: str
+    title: str
+    line: int
+    snippet: str
+    level: int
+    label: str
+    score: float  # Comparable only within one answer.
+    marks: tuple[
+        str, ...
+    ] = ()  # `disputed` or `stale` for the fact shown; a retired page's status; `history`.
+
+
+def search(
+    home: Home,
+    cache: Cache,
+    query: str,
+    *,
+    limit: int | None = None,
+    level: int | None = None,
+    filters: Filters = UNFILTERED,
+) -> list[Hit]:
+    """The best notes for a question. The caller refreshes the cache."""
+    limit = checked_limit(home, limit)
+    if level not in (None, 0, 1, 2, 3):
+        raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
+
+    def answer(inquiry: Inquiry) -> list[Hit]:
+        return [hit_for(home, inquiry, match) for match in _best(inquiry, level, limit)]
+
+    return inquire(home, cache, query, filters, answer)
+
+
+def best_paths(home: Home, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
+    """The paths of `search`'s hits, without the cost of their snippets."""
+
+    def answer(inquiry: Inquiry) -> list[str]:
+        run, best = inquiry.connection.execute, _best(inquiry, level, limit)
+        return [run("SELECT path FROM notes WHERE id = ?", (match.id,)).fetchall()[0][0] for match in best]
+
+    return inquire(home, cache, query, UNFILTERED, answer)
+
+
+def _best(inquiry: Inquiry, level: int | None, limit: int) -> list[Match]:
+    matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
+    return (matches or inquiry.indexes())[:limit]
+
+
+def checked_limit(home: Home, limit: int | None) -> int:
+    most = SETTINGS["search.hits"].most
+    if limit is None:
+        return int(home.settings["search.hits"])
+    if limit < 1:
+        raise BadInput("The limit must be at least 1.")
+    if most is not None and limit > most:
+        raise Refused(f"An answer is limited to {most} hits; {limit} is past that.", hint="Narrow the query.")
+    return limit
+
+
+def hit_for(home: Home, inquiry: Inquiry, match: Match) -> Hit:
+    path, title, level, label, status, body_line, current, history = inquiry.connection.execute(
+        "SELECT path, title, level, label, iif(type = 'redirect', type, status), body_line, current, history "
+        "FROM notes JOIN texts USING (id) WHERE id = ?",
+        (match.id,),
+    ).fetchall()[0]
+    lines = current.split("\n")
+    past = history.split("\n") if history and inquiry.filters.history else []
+    if past:
+        lines = [now or then for now, then in zip(lines, past, strict=True)]
+    budget = home.settings["search.snippet"]
+    passage = best_passage(lines, body_line, title, inquiry.weighed, budget, match.line)
+    marks = list(passage.marks)
+    if status in (*RETIRED, "redirect", "stale") and status not in marks:
+        marks.append(status)
+    if past and past[passage.line - 1]:
+        marks.append("history")
+    # Only a page's facts are checked. The same form in a note, a draft or raw material proves nothing.
+    # And a line without evidence or mark is the owner's only on a page that is otherwise checked.
+    if passage.label and level < 3 and (label == VERIFIED or USER_STATED not in (label, passage.label)):
+        label = passage.label
+    label = "[disputed]" if "disputed" in marks else STALE if marks else label
+    return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), tuple(marks))

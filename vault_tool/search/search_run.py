@@ -1,0 +1,156 @@
+"""One question put to the cache: which levels answer it, and what stands in for a superseded page."""
+
+import json
+import sqlite3
+from collections.abc import Callable
+
+from vault_tool.index.cache import Cache
+from vault_tool.index.database import Result
+from vault_tool.index.schema import CURRENT, INDEX, REPLACED
+from vault_tool.search.candidates import POOL, Filters, Scope, find_candidates, weigh
+from vault_tool.search.fusion import Likeness, fuse
+from vault_tool.search.query import Query, parse_query
+from vault_tool.search.ranking import Match, rank
+from vault_tool.search.symbol_tables import behind_notes, tables_among
+from vault_tool.storage.vault_dir import Home
+
+_ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.
+_BEST = 3
+
+
+class Inquiry:
+    def __init__(
+        self,
+        cache: Cache,
+        connection: sqlite3.Connection,
+        query: Query,
+        filters: Filters,
+        likenesses: dict[int, Likeness],
+    ) -> None:
+        self.cache = cache
+        self.connection = connection
+        self.filters = filters
+        self.weighed = weigh(connection, query)
+        self._likenesses = likenesses
+        self._best_score = 0.0
+
+    def cheapest(self, deepest: int = 3) -> list[Match]:
+        """Level 1, and each deeper level for as long as what was found does not suffice."""
+        matches: list[Match] = []
+        for level in range(1, deepest + 1):
+            matches = _best_first(matches + self.within(range(level, level + 1)))
+            # One word may be a symbol's name. Several are seldom meant for a table.
+            prose = level > 1 and " " in self.weighed.query.text.strip()
+            if tables := tables_among(self.connection, matches) if prose else set():
+                matches = _best_first(behind_notes(matches, tables))
+            if any(match.coverage >= _ENOUGH and match.id not in tables for match in matches[:_BEST]):
+                break
+        return matches
+
+    def down_to(self, level: int) -> list[Match]:
+        return self.within(range(1, level + 1))
+
+    def indexes(self) -> list[Match]:
+        return self._ranked(Scope(range(1), self.filters, (INDEX,)))
+
+    def within(self, levels: range) -> list[Match]:
+        scope = Scope(levels, self.filters)
+        matches = []
+        for match in self._ranked(scope):
+            if self._place(match.id) != REPLACED:
+                matches.append(match)
+                continue
+            # A successor ranks above the page it replaced, even when that one is asked for.
+            matches += [match._replace(id=successor) for successor in self._successors(match.id)]
+            if self.filters.history or self.filters.status:
+                matches.append(match._replace(score=match.score * 0.99))
+        return _best_first(matches)
+
+    def _ranked(self, scope: Scope) -> list[Match]:
+        matches = self._by_words(scope)
+        if not self._likenesses:
+            return matches
+        if not self._best_score:  # One scale for all levels, whose hits are merged.
+            everywhere = self._by_words(Scope(range(1, 4), self.filters))
+            self._best_score = everywhere[0].score if everywhere else 1.0
+        condition, values = scope.condition()
+        ids = [row[0] for row in self.connection.execute(f"SELECT id FROM places WHERE {condition}", values)]
+        ids = sorted(self._likenesses.keys() & ids, key=self._likenesses.__getitem__, reverse=True)
+        # Only words can show that a note holds a quoted phrase.
+        ids = [match.id for match in matches] + ([] if self.weighed.query.required else ids[:POOL])
+        near = {note_id: self._likenesses[note_id] for note_id in ids if note_id in self._likenesses}
+        return _best_first(fuse(matches, near, self._best_score, self.weighed.known))
+
+    def _by_words(self, scope: Scope) -> list[Match]:
+        return rank(self.weighed, find_candidates(self.connection, self.weighed, scope))
+
+    def _place(self, note_id: int) -> int:
+        return int(
+            self.connection.execute("SELECT place FROM places WHERE id = ?", (note_id,)).fetchall()[0][0]
+        )
+
+    def _successors(self, note_id: int) -> list[int]:
+        """The current pages at the ends of a chain of `superseded_by`, if they pass the filters."""
+        condition, values = Scope(range(1, 4), self.filters).condition()
+        seen, waiting, found = {note_id}, [note_id], []
+        while waiting:
+            for successor in sorted(self._replacements(waiting.pop()) - seen):
+                seen.add(successor)
+                if (place := self._place(successor)) == REPLACED:
+                    waiting.append(successor)
+                elif place == CURRENT:
+                    sql = f"SELECT id FROM places WHERE id = ? AND {condition}"
+                    found += [row[0] for row in self.connection.execute(sql, (successor, *values))]
+        return found
+
+    def _replacements(self, note_id: int) -> set[int]:
+        run = self.connection.execute
+        path, fields = run("SELECT path, fields FROM notes WHERE id = ?", (note_id,)).fetchall()[0]
+        paths = []
+        for name in _texts(json.loads(fields)["superseded_by"]):
+            target = name.strip().removeprefix("[[").removesuffix("]]").partition("|")[0].partition("#")[0]
+            entries = self.cache.with_id(target) or self.cache.named(target)
+            paths += self.cache.resolve(target, path) or [entry.path for entry in entries]
+        return {row[0] for found in paths for row in run("SELECT id FROM notes WHERE path = ?", (found,))}
+
+
+def inquire(
+    home: Home, cache: Cache, text: str, filters: Filters, answer: Callable[[Inquiry], Result]
+) -> Result:
+    query = parse_query(text)
+    # Embedding can take minutes, so it is done before the cache is held for reading.
+    by_path = _likenesses(cache, text) if home.settings["search.semantic"] else {}
+
+    def ask(connection: sqlite3.Connection) -> Result:
+        notes = connection.execute("SELECT path, id FROM notes") if by_path else ()
+        likenesses = {note_id: by_path[path] for path, note_id in notes if path in by_path}
+        return answer(Inquiry(cache, connection, query, filters, likenesses))
+
+    return cache.consult(ask)
+
+
+def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:
+    try:
+        from vault_tool.search.semantic import likenesses
+
+        return likenesses(cache, text)
+    except ImportError:
+        cache.warn("search.semantic needs wiki's extra `semantic`, so only words were searched.")
+    except OSError as error:
+        cause = str(error).partition("\n")[0]
+        cache.warn(f"The model for search.semantic cannot be loaded, so only words were searched: {cause}")
+    return {}
+
+
+def _texts(value: object) -> list[str]:
+    """YAML reads a wikilink without quotes as a list in a list."""
+    if isinstance(value, list):
+        return [text for entry in value for text in _texts(entry)]
+    return [value] if isinstance(value, str) and value.strip() else []
+
+
+def _best_first(matches: list[Match]) -> list[Match]:
+    best: dict[int, Match] = {}
+    for match in sorted(matches, key=lambda match: -match.score):
+        best.setdefault(match.id, match)
+    return list(best.values())

@@ -1,0 +1,126 @@
+"""The passage of a note that answers best, in its original words."""
+
+import re
+from collections.abc import Iterable
+from itertools import islice
+from typing import NamedTuple
+
+from vault_tool.index import regions
+from vault_tool.index.tokens import tokens_by_line, tokens_of
+from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
+from vault_tool.search.candidates import Weighed
+
+_CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
+_NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
+_WARNINGS = ("disputed", "stale")
+
+
+class Passage(NamedTuple):
+    line: int
+    text: str
+    marks: tuple[str, ...]
+    label: str = ""  # A fact's own, which counts before its page's.
+
+
+def _worth(tokens: str, needles: dict[str, float]) -> float:
+    return sum([worth for needle, worth in needles.items() if needle in tokens])
+
+
+def best_passage(
+    lines: list[str], body_line: int, title: str, weighed: Weighed, budget: int, near: int = 0
+) -> Passage:
+    """`near` is the line to show when no words match, as for a note that was found by its meaning."""
+    needles = {term.core: term.weight * rarity for term, rarity in weighed.rarity.items()}
+    # The title is shown anyway, so the passage is for the rest of the question.
+    named = tokens_of(title)
+    needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
+    tokens = tokens_by_line(regions.searchable("\n".join(lines)))
+    worths = [_worth(line, needles) if line else 0 for line in tokens]
+    body = range(body_line - 1, len(lines))
+    # A heading only announces its passage, so a line of text that matches as well comes first.
+    best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)
+    if 0 < near <= len(lines):
+        best = near - 1
+    elif not worths[best] or best not in body:
+        if found := _matching_property(lines[: body.start], worths):
+            return Passage(found[0], _cut(found[1], needles, budget), ())
+        best = _opening(lines, body)
+        if best not in body:
+            return Passage(1, "", ())
+    line = regions.without_footnotes(lines[best]).strip()
+    marks = tuple(mark for mark in regions.marks_in(line) if mark in _WARNINGS)
+    if len(line) < budget:
+        line = _with_following(line, islice(lines, best + 1, None), budget)
+    return Passage(best + 1, _cut(line, needles, budget), marks, _fact_label(lines[best]))
+
+
+def _fact_label(line: str) -> str:
+    if not regions.is_fact(line):
+        return ""
+    return (
+        INFERRED
+        if "inferred" in regions.marks_in(line)
+        else VERIFIED
+        if regions.has_evidence(line)
+        else USER_STATED
+    )
+
+
+def _matching_property(header: list[str], worths: list[float]) -> tuple[int, str] | None:
+    """The header's best line other than a name, with its key if it is an item of a list."""
+    key, found = "", []
+    for number, line in enumerate(header):
+        is_item = line.startswith((" ", "\t", "-"))
+        key = key if is_item else line.partition(":")[0]
+        if worths[number] and key not in _NAME_KEYS:
+            found.append((number + 1, f"{key}: {line.lstrip().removeprefix('- ')}" if is_item else line))
+    return max(found, key=lambda item: worths[item[0] - 1], default=None)
+
+
+def _opening(lines: list[str], body: range) -> int:
+    filled = [number for number in body if lines[number].strip()]
+    return next(
+        (number for number in filled if not lines[number].startswith("#")), filled[0] if filled else -1
+    )
+
+
+def _with_following(text: str, following: Iterable[str], budget: int) -> str:
+    """Add the rest of the paragraph, or the one that a heading or colon announces, as far as it fits."""
+    announcing = text.startswith("#") or text.endswith((":", "："))
+    for line in following:
+        line = regions.without_footnotes(line).strip()
+        if not line and announcing:
+            continue
+        if not line or line.startswith("#") or "::" in line or "::" in text:  # A fact stands alone.
+            break
+        if len(text) + 1 + len(line) > budget:
+            return f"{text}\n{line}"[: budget - 1] + "…" if announcing else text
+        text, announcing = f"{text}\n{line}", False
+    return text
+
+
+def _cut(line: str, needles: dict[str, float], budget: int) -> str:
+    """The stretch of a long line that holds the most of the question."""
+    if len(line) <= budget:
+        return line
+    room = budget - 2  # For an ellipsis at each end.
+    pieces = _CLAUSE.findall(line)
+    held = [
+        [needle for needle in needles if needle in tokens] for tokens in tokens_by_line("\n".join(pieces))
+    ]
+    best, most = 0, 0.0
+    for first in (number for number, found in enumerate(held) if found):
+        seen, length = set(), 0
+        for number in range(first, len(pieces)):
+            length += len(pieces[number])
+            if length > room * 0.8 and number > first:
+                break
+            seen.update(held[number])
+        if (worth := sum(needles[needle] for needle in sorted(seen))) > most:
+            best, most = first, worth
+    lead = 0
+    while best and lead + len(pieces[best - 1]) <= room * 0.2:
+        best -= 1
+        lead += len(pieces[best])
+    start = min(sum(map(len, pieces[:best])), len(line) - room)
+    return "…" * (start > 0) + line[start : start + room].strip() + "…" * (start + room < len(line))

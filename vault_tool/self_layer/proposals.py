@@ -1,0 +1,113 @@
+"""The only two ways into the self layer. Both end in the owner's live approval of the diff."""
+
+from collections.abc import Mapping
+
+from vault_tool.changes import ChangeSet
+from vault_tool.inbox import queue
+from vault_tool.inbox.pending import identified
+from vault_tool.model.digests import digest
+from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.terms import Channel, Verdict, Zone
+from vault_tool.privacy.secrets import find_secrets
+from vault_tool.self_layer.words import CONTRADICTIONS, add_dated, as_finding, as_quote, page_for, topic_named
+from vault_tool.storage.vault_dir import Home
+from vault_tool.writing.approval import Caller
+from vault_tool.writing.write import Receipt, write
+
+KIND = "self"
+MOST_CHARACTERS = 4000  # More could scroll out of sight while the owner is asked.
+_PROPOSED = Phrase("Are these your own words, for {topic}?", "这是你的原话吗？将写入 {topic}")
+
+
+def propose(home: Home, caller: Caller, topic: str, words: str) -> Receipt[Item]:
+    """Put the owner's words in the inbox. The self layer stays as it is."""
+
+    def plan(changes: ChangeSet) -> Item:
+        item = _item(changes, topic_named(changes, topic), checked_words(words, changes.allowed))
+        if item.slot in queue.rejected_slots(changes):
+            raise Refused(
+                "The owner has rejected these words.",
+                hint="The owner can give them in `wiki self interview`.",
+            )
+        changes.summary = f"Propose words for the self layer: {item.payload['topic']}"
+        queue.enqueue(changes, item)
+        return item
+
+    return write(home, caller, plan)
+
+
+def checked_words(words: str, allowed: frozenset[str]) -> str:
+    words = words.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
+    if not words:
+        raise BadInput("There are no words to record.")
+    if len(words) > MOST_CHARACTERS:
+        raise BadInput(f"That is more than {MOST_CHARACTERS:,} characters.", hint="Give it in parts.")
+    if any("\ud800" <= character <= "\udfff" for character in words):
+        raise BadInput("The words are not UTF-8.")
+    if secrets := find_secrets(words, allowed):
+        raise Refused(f"The words hold a sensitive value ({secrets[0].rule}).", hint="Leave it out.")
+    return words
+
+
+def _item(changes: ChangeSet, topic: str, words: str) -> Item:
+    path, _ = page_for(changes, topic)
+    item = Item(
+        id="",
+        kind=KIND,
+        slot=f"self:{topic}:{digest(words)}",
+        verdict=Verdict.UPDATE,
+        zone=Zone.RED,
+        entity=changes.layout.self_layer,
+        summary=_PROPOSED.say(changes.lang, topic=topic),
+        path=path,
+        diff="\n".join(f"+{line}" for line in as_quote(words).split("\n")),
+        payload={"topic": topic, "words": words, "day": changes.today},
+    )
+    return identified(item)
+
+
+def approve(home: Home, caller: Caller, item_id: str) -> Receipt[str]:
+    """Write one item, and return its page's path. Raises NeedsApproval until the owner has seen the diff."""
+
+    def plan(changes: ChangeSet) -> str:
+        item = next((i for i in queue.waiting(changes) if i.id == item_id and i.kind == KIND), None)
+        if item is None:
+            raise NotFound(f"No item {item_id} waits for the self layer.", hint="See `wiki self show`.")
+        given = item.payload
+        if "words" in given:
+            path = _add(changes, topic_named(changes, given["topic"]), given["day"], as_quote(given["words"]))
+            changes.summary = f"Record the owner's own words in {path}"
+        else:
+            path = _add(changes, CONTRADICTIONS, changes.today, as_finding(given["text"]))
+            changes.summary = f"Note a contradiction in {path}"
+        remarks = queue.inbox_document(changes).answer(item).remarks
+        queue.settle(changes, (item, Decision(APPROVE, caller.route, "\n".join(remarks))))
+        return path
+
+    return write(home, caller, plan, natural=Channel.SELF)
+
+
+def record_answers(home: Home, caller: Caller, answers: Mapping[str, str]) -> Receipt[list[str]]:
+    """Write what the owner said, by topic. Raises NeedsApproval as `approve` does."""
+
+    def plan(changes: ChangeSet) -> list[str]:
+        changes.summary = "Record the owner's own words"
+        return [
+            _add(
+                changes,
+                topic_named(changes, name),
+                changes.today,
+                as_quote(checked_words(words, changes.allowed)),
+            )
+            for name, words in answers.items()
+        ]
+
+    return write(home, caller, plan, natural=Channel.SELF)
+
+
+def _add(changes: ChangeSet, topic: str, day: str, block: str) -> str:
+    path, text = page_for(changes, topic)
+    changes.put(path, add_dated(text, day, block))
+    return path

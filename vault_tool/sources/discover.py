@@ -1,0 +1,229 @@
+"""Walks the source folders and says which projects and files they hold, without reading them."""
+
+import contextlib
+import os
+import time
+from dataclasses import dataclass, field
+from functools import lru_cache
+from typing import NamedTuple
+
+from vault_tool.model.digests import digest
+from vault_tool.privacy.paths import never_open
+from vault_tool.privacy.secrets import redact_path
+from vault_tool.sources import formats
+from vault_tool.sources.skipping import is_foreign, is_side_folder
+from vault_tool.sources.walk import GIT_CONFIG, Gate, Rules, read_rules
+from vault_tool.storage.registers import allowed_secrets, source_folders
+from vault_tool.storage.vault_dir import Home
+
+# File systems keep coarse times, so a file this fresh can change again without its times changing.
+SETTLED_NS = 2_000_000_000
+_HEAD_STATE = ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable")
+_redacted = lru_cache(maxsize=4096)(redact_path)  # Projects share most of their names.
+
+
+class SourceFile(NamedTuple):
+    id: str  # source-name/relative/path
+    path: str
+    component: str
+    prose: bool
+    format: str = ""  # Its extractor, which depends on its place in the project. Judged by name if empty.
+
+
+class Project(NamedTuple):
+    root: str  # source-name, or source-name/relative
+    title: str
+    path: str
+    files: tuple[SourceFile, ...]
+    stamp: str  # Changes whenever the project may have changed.
+
+
+class Survey(NamedTuple):
+    projects: tuple[Project, ...]
+    loose: tuple[SourceFile, ...]  # Prose in no project.
+    offline: tuple[str, ...]
+    unreadable: tuple[str, ...]
+    ignored: int
+    warnings: tuple[str, ...]
+
+
+@dataclass
+class _Draft:
+    prefix: str
+    path: str
+    files: list[SourceFile] = field(default_factory=list)
+    marks: list[object] = field(default_factory=list)
+    spoken_for: set[tuple[str, str]] = field(default_factory=set)
+
+    def mark(self, name: str, status: os.stat_result) -> None:
+        self.marks.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
+        now = time.time_ns()
+        if min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns)) < SETTLED_NS:
+            self.marks.append(now)
+
+
+class _Folder(NamedTuple):
+    path: str
+    prefix: str  # Relative to the source folder, ending in a slash.
+    rules: Rules = ()
+    project: _Draft | None = None
+    component: str = ""  # The prefix of the nearest manifest's folder, or of the project.
+
+
+class _Walk:
+    def __init__(self, source_roots: set[str], allowed: frozenset[str]) -> None:
+        self.source_roots, self.allowed = source_roots, allowed
+        self.projects: list[Project] = []
+        self.loose: list[SourceFile] = []
+        self.unreadable: list[str] = []
+        self.warnings: list[str] = []
+        self.ignored = 0
+
+    def source(self, gate: Gate) -> bool:
+        """False when the folder turns out to hold nothing."""
+        self.gate = gate
+        self.drafts: list[_Draft] = []
+        self.saw_a_file = False
+        queue = [_Folder(gate.root, "")]
+        for folder in queue:  # Breadth first, so that the top-most of two compose files is the main one.
+            try:
+                queue += self._visit(folder)
+            except OSError as error:
+                self._unreadable(folder.prefix, error)
+        for draft in self.drafts:
+            title = os.path.basename(draft.path) or gate.name
+            files = tuple(sorted(draft.files))
+            self.projects.append(
+                Project(self._id(draft.prefix), title, draft.path, files, digest(*draft.marks))
+            )
+        return self.saw_a_file
+
+    def _id(self, relative: str) -> str:
+        return f"{self.gate.name}/{relative}".rstrip("/")
+
+    def _unreadable(self, relative: str, error: OSError) -> None:
+        self.unreadable.append(self._id(relative))
+        self.warnings.append(f"{self._id(relative)} cannot be read: {error.strerror}.")
+
+    def _visit(self, folder: _Folder) -> list[_Folder]:
+        with os.scandir(folder.path) as listing:
+            entries = {entry.name: entry for entry in listing}
+        if "pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries or self.gate.is_vault(folder.path):
+            return []
+        rules = () if ".git" in entries else folder.rules
+        if ".gitignore" in entries:
+            rules = read_rules(folder.path, folder.prefix, rules)
+        files, below = self._sort_out(entries, folder._replace(rules=rules))
+        folder = self._place(folder, {entry.name for entry in files}, repository=".git" in entries)
+        for entry in files:
+            self._list(entry, folder)
+        return [
+            _Folder(entry.path, f"{folder.prefix}{entry.name}/", rules, folder.project, folder.component)
+            for entry in below
+            if not (folder.project and is_side_folder(entry.path))
+        ]
+
+    def _sort_out(
+        self, entries: dict[str, os.DirEntry[str]], folder: _Folder
+    ) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
+        """The files and the folders that may be looked at."""
+        files: list[os.DirEntry[str]] = []
+        below: list[os.DirEntry[str]] = []
+        # COPYING.LESSER comes first, since the COPYING beside it is only the licence that it builds on.
+        for name in sorted(entries, key=lambda name: (name != "COPYING.LESSER", name)):
+            entry, relative = entries[name], folder.prefix + name
+            if name.startswith("."):
+                continue
+            is_folder = entry.is_dir(follow_symlinks=False)
+            self.saw_a_file |= not is_folder
+            if (
+                is_foreign(name) or entry.path in self.source_roots
+                if is_folder
+                else not formats.named_format(name)
+            ):
+                continue
+            if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
+                self.warnings.append(f"{self._id(relative)!a} is skipped: its name is not plain text.")
+            elif self.gate.ignores(relative + "/" * is_folder, folder.rules):
+                self.ignored += 1
+            elif (shown := _redacted(name, self.allowed)) != name:
+                self.warnings.append(f"{self._id(folder.prefix + shown)} is skipped until it is renamed.")
+            elif is_folder:
+                below.append(entry)
+            elif never_open(relative) or (entry.is_symlink() and not self.gate.admit(relative)):
+                self.ignored += 1
+            elif os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file():
+                files.append(entry)
+        return files, below
+
+    def _place(self, folder: _Folder, names: set[str], *, repository: bool) -> _Folder:
+        """Start a project or a component here, if this folder is one."""
+        manifest = not names.isdisjoint(formats.MANIFESTS)
+        if repository or (not folder.project and (manifest or "readme" in map(formats.named_format, names))):
+            project = _Draft(folder.prefix, folder.path)
+            self.drafts.append(project)
+            if repository:
+                self._repository(project)
+            return folder._replace(project=project, component=folder.prefix)
+        if manifest and formats.DOC_FOLDERS.isdisjoint(
+            folder.prefix[len(folder.component) :].lower().split("/")
+        ):
+            return folder._replace(component=folder.prefix)
+        return folder
+
+    def _repository(self, project: _Draft) -> None:
+        self.saw_a_file = True
+        git = os.path.join(project.path, ".git")
+        if not os.path.isdir(git):  # A worktree: finding its HEAD means reading outside the folder.
+            project.marks.append(time.strftime("%Y-%m-%d"))
+        for name in _HEAD_STATE:
+            with contextlib.suppress(OSError):
+                project.mark(name, os.stat(os.path.join(git, name)))
+        relative, path = project.prefix + GIT_CONFIG, os.path.join(git, "config")
+        linked = os.path.islink(git) or os.path.islink(path)
+        if not linked and os.path.isfile(path) and not self.gate.ignores(relative, ()):
+            project.mark(relative, os.stat(path))
+            project.files.append(SourceFile(self._id(relative), path, "", False, "git_config"))
+
+    def _list(self, entry: os.DirEntry[str], folder: _Folder) -> None:
+        relative, project = folder.prefix + entry.name, folder.project
+        kind = formats.format_of(relative[len(folder.component) :] if project else entry.name)
+        if not kind:
+            return
+        try:
+            status = entry.stat()
+        except OSError as error:
+            self._unreadable(relative, error)
+            return
+        if kind in ("prose", "overview") and status.st_size > formats.SIZE_LIMIT:
+            self.ignored += 1
+        elif project:
+            if kind in formats.LESSER and (folder.component, kind) in project.spoken_for:
+                kind = formats.LESSER[kind]
+            project.spoken_for.add((folder.component, kind))
+            component = folder.component[len(project.prefix) :].rstrip("/")
+            project.files.append(
+                SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind)
+            )
+            project.mark(relative, status)
+        elif kind in formats.PROSE:
+            self.loose.append(SourceFile(self._id(relative), entry.path, "", True, "prose"))
+
+
+def survey(home: Home) -> Survey:
+    folders = source_folders(home)
+    gates = {name: Gate(home, name, folder.path) for name, folder in folders.items() if folder.path}
+    walk = _Walk({gate.root for gate in gates.values()}, allowed_secrets(home))
+    offline = [
+        name
+        for name in sorted(folders)
+        if name not in gates or not os.path.isdir(gates[name].root) or not walk.source(gates[name])
+    ]
+    return Survey(
+        projects=tuple(sorted(walk.projects)),
+        loose=tuple(sorted(walk.loose)),
+        offline=tuple(offline),
+        unreadable=tuple(walk.unreadable),
+        ignored=walk.ignored,
+        warnings=tuple(walk.warnings),
+    )

@@ -1,0 +1,83 @@
+"""The fields that most manifests share."""
+
+import re
+
+from vault_tool.model.licenses import licenses_in
+from vault_tool.model.spelling import fold
+from vault_tool.model.technologies import technology_in
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.extractors.license import identify
+from vault_tool.sources.outline import Block, first_sentence
+from vault_tool.sources.positions import Node
+
+_PLACEHOLDER = re.compile(
+    r"add your description here|todo|tbd|unknown|none|n/a|your name|name|author|me|you|root|admin|anonymous"
+    r"|待(?:补充|定|填写|完善)|暂?无|未知|佚名|匿名|你的名字|x{3,}"
+    r"|others|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
+    re.IGNORECASE,
+)
+_ORGANIZATION = re.compile(
+    r"\b(?:contributors?|developers?|devs|authors|maintainers|team|community|project|foundation|group|labs?|inc|ltd"
+    r"|llc|gmbh|corp|corporation|company|co|limited|software|technolog(?:y|ies)|systems|services|studios?|org|com"
+    r"|io|university|institute|authority|committers|platforms?|open source|google"
+    r"|microsoft|facebook|meta|amazon"
+    r"|alibaba|tencent|baidu|bytedance|vercel|github)\b|团队|公司|社区|小组|工作室|实验室|大学|贡献者|[组部]$",
+    re.IGNORECASE,
+)
+_BETWEEN_NAMES = re.compile(r"[,，](?! ?(?:Inc|Ltd|LLC|Jr|Sr)\b)|[;；、&/\n]| and ")
+_ASIDE = re.compile(
+    r"<[^<>]*+>|[(（][^()（）]*+[)）]|(?<![^\s,，、])[^\s,，、@]*+@[^\s,，、]++|https?://\S++"
+)
+
+
+def add_text(document: Document, attribute: str, value: str, span: Span) -> None:
+    if attribute == "description" and len(value) > 200:
+        value = first_sentence(Block(0, value), at_least=20).text
+        ending = document.text.find(value[-12:].rpartition("\n")[2], span[0] + len(value) - 12, span[1])
+        span = span if ending < 0 else (span[0], ending + len(value[-12:].rpartition("\n")[2]))
+    # A sentence may speak of template syntax without being a blank to fill in.
+    sentence = attribute == "description" and len(value.split()) > 4
+    if not _PLACEHOLDER.fullmatch(re.sub(r"(?<=.)[$%{]", "", value.strip()) if sentence else value.strip()):
+        document.add(attribute, value, span)
+
+
+def add_node(document: Document, attribute: str, node: Node) -> None:
+    add_text(document, attribute, node.text, node.span)
+
+
+def add_license(document: Document, value: str, span: Span) -> None:
+    if len(value) > 100:  # Some manifests hold the whole text.
+        if found := identify(document.text[span[0] : span[1]]):
+            document.add("license", found[0], (span[0] + found[1][0], span[0] + found[1][1]))
+    elif len(named := licenses_in(fold(value))) == 1 and not re.search(
+        r"(?i)\b(?:or|and|with|only)\b|-0\b", value
+    ):
+        document.add("license", str(named[0]), span)
+    elif named or not re.search(r"(?i)\bsee\b|^licen[sc]e|^copying|dual|^file:|copyright", value):
+        add_text(document, "license", value, span)
+
+
+def add_people(document: Document, attribute: str, names: str, span: Span, *, single: bool = True) -> None:
+    """Names only. The quote ends with the name, so that no address comes along."""
+    one_name = single and re.fullmatch(r"[A-Z][a-z]++, [A-Z][a-z]++", names)  # Surname, given name.
+    for name in [names] if one_name else _BETWEEN_NAMES.split(_ASIDE.sub(",", names[:1000])):
+        name = name.strip(" \t\"'-:：")
+        if not re.search(r"[^\W\d_]", name) or len(name.split()) > 6 or _PLACEHOLDER.fullmatch(name):
+            continue
+        start, end = document.narrowed(span, name)
+        lead_in = document.text[span[0] : start]
+        start = start if len(lead_in) > 60 or re.search("[@\n]", lead_in) else span[0]
+        end += document.text[end : end + 1] in ('"', "'") and start == span[0]
+        document.add("organization" if _ORGANIZATION.search(name) else attribute, name, (start, end))
+
+
+def add_dependency(document: Document, attribute: str, name: str, wanted: str, span: Span) -> None:
+    """`wanted` is kept only if it is a version range, and not a path, an address or a variable."""
+    if not re.fullmatch(r"[\[(<>=~^! ]*+v?\d[\w.*+<>=~^!|,()\[\] -]*+", wanted):
+        wanted = ""
+    if not wanted and re.search(r"://|\w@|\n", document.text[span[0] : span[1]]):
+        span = document.narrowed(span, name)
+    document.add(attribute, f"{name} {wanted}", span)
+    spotted = technology_in(attribute, name)
+    if spotted and spotted[0].kind == "framework":
+        document.add("framework", spotted[0].name, span)

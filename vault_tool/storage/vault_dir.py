@@ -1,0 +1,98 @@
+"""An opened vault: its folder, layout and settings."""
+
+import os
+from collections.abc import Mapping
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
+from vault_tool.storage.projects import project_space
+from vault_tool.storage.settings import parse_toml, read_settings
+
+
+class Home(NamedTuple):
+    root: Path
+    layout: Layout
+    settings: Mapping[str, Any]
+
+    @property
+    def lang(self) -> str:
+        return str(self.settings["lang"])
+
+    @property
+    def cache_dir(self) -> Path:
+        return self.root / CACHE
+
+    def read(self, path: str) -> bytes | None:
+        """A vault file's bytes, or None when there is no such file."""
+        try:
+            return (self.root / path).read_bytes()
+        except (FileNotFoundError, NotADirectoryError, IsADirectoryError):
+            return None
+
+
+def check_relative(path: str) -> None:
+    """Refuse a path that could name anything but a plain place inside the vault."""
+    parts = path.split("/")
+    if any(part in ("", ".", "..") for part in parts) or "\\" in path or "\0" in path or path[1:3] == ":/":
+        raise Refused(f"{path!r} is not a plain path inside the vault.")
+    if any(part.lower().rstrip(". ") in (".git", CACHE) for part in parts):
+        raise Refused(f"{path} belongs to git or to the cache.")
+
+
+def system_folder(root: Path) -> str | None:
+    # `_wiki` is used only where `_system` was taken, so it is looked for first.
+    return next((name for name in reversed(SYSTEM_FOLDERS) if (root / name / "config.toml").is_file()), None)
+
+
+def is_hidden(root: Path) -> bool:
+    """Under WIKI_ROLE, another role's space is not there, even by its path."""
+    if not os.environ.get("WIKI_ROLE"):
+        return False
+    from vault_tool.storage.spaces import is_another_roles
+
+    return is_another_roles(root)
+
+
+def open_home(root: Path) -> Home:
+    root = root.expanduser().resolve()
+    system = system_folder(root)
+    if system is None or is_hidden(root):
+        raise NotFound(f"{root} is not a vault.", hint="Make one with `wiki init PATH`, or pass --vault.")
+    name = f"{system}/config.toml"
+    table = parse_toml((root / name).read_bytes(), name)
+    settings = read_settings(table, name)
+    return Home(root, _layout(system, table.get("paths", {}), name), settings)
+
+
+def _layout(system: str, paths: object, name: str) -> Layout:
+    known = set(Layout._fields) - {"system"}
+    if not isinstance(paths, dict) or not all(k in known and isinstance(v, str) for k, v in paths.items()):
+        raise BadInput(f"{name}: [paths] takes text for these keys only: {', '.join(sorted(known))}.")
+    for path in paths.values():
+        check_relative(path)
+    return Layout(system=system, **paths)
+
+
+def find_home(path: str | os.PathLike[str] | None = None, space: str | None = None) -> Home:
+    """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the nearest one, else the user's."""
+    if path and space:
+        raise BadInput("--vault and --space both name a vault.", hint="Give one of them.")
+    if not space and (chosen := path or os.environ.get("WIKI_VAULT")):
+        return open_home(Path(chosen))
+    if space := space or os.environ.get("WIKI_SPACE"):
+        from vault_tool.storage.spaces import open_space
+
+        return open_space(space)
+    here = Path.cwd()
+    for folder in (here, *here.parents):
+        if system_folder(folder):
+            return open_home(folder)
+        if os.path.exists(folder / ".git") and (inside := project_space(folder)):
+            return open_home(inside)
+    from vault_tool.storage.user_config import user_space  # platformdirs is slow to import.
+
+    if not system_folder(user_space()):
+        raise NotFound("There is no vault here.", hint="Make one with `wiki init PATH`, or pass --vault.")
+    return open_home(user_space())

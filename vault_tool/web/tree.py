@@ -1,0 +1,58 @@
+"""The page tree between requests, and the part of it that the sidebar shows."""
+
+from collections.abc import Collection
+from copy import copy
+from pathlib import Path
+from typing import NamedTuple
+
+from vault_tool.index.cache import Cache
+from vault_tool.pages.tree import Node, Tree
+
+MOST_ROWS = 100  # Of one level, at a time.
+
+
+class _KeptTree(Tree):
+    def over(self, cache: Cache) -> Tree:
+        """A cache belongs to one thread, so each request lends the tree its own."""
+        twin = copy(self)
+        twin._cache = cache
+        return twin
+
+
+class Trees:
+    """A tree is worked out again only when its vault's cache has changed."""
+
+    def __init__(self) -> None:
+        self._kept: dict[Path, tuple[str, _KeptTree]] = {}
+
+    def of(self, cache: Cache) -> Tree:
+        generation, kept = cache.generations()[0], self._kept.get(cache.home.root)
+        if kept is None or kept[0] != generation:
+            kept = self._kept[cache.home.root] = generation, _KeptTree(cache)
+        return kept[1].over(cache)
+
+
+class Level(NamedTuple):
+    parent: str
+    rows: list[tuple[Node, "Level | None"]]
+    more: int  # How many follow the last one that is listed in order.
+    next_offset: int
+
+
+def ancestors(tree: Tree, path: str) -> list[str]:
+    """From the top down."""
+    found: list[str] = []
+    while path := tree.parent_of(path):
+        found.insert(0, path)
+    return found
+
+
+def level(tree: Tree, parent: str, sort: str, trail: Collection[str] = (), offset: int = 0) -> Level:
+    """One level, with the levels below the nodes of `trail`. Those nodes are shown wherever they stand."""
+    nodes, end = tree.children(parent, sort), offset + MOST_ROWS
+    shown = nodes[offset:end] + [node for node in nodes[end:] if node.path in trail]
+    rows = [
+        (node, level(tree, node.path, sort, trail) if node.has_children and node.path in trail else None)
+        for node in shown
+    ]
+    return Level(parent, rows, max(len(nodes) - end, 0), end)

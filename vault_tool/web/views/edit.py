@@ -1,0 +1,111 @@
+"""Changing one page: the editor, its place in the tree, and its history."""
+
+from typing import Any
+
+from flask import Blueprint, render_template, request
+from werkzeug import Response
+
+from vault_tool.changes import Edit
+from vault_tool.model.digests import version_of
+from vault_tool.model.errors import NotFound, Refused, VersionConflict, WikiError
+from vault_tool.model.facts import OWNER
+from vault_tool.pages import history
+from vault_tool.pages.operations import perform
+from vault_tool.pages.reach import refuse_beyond_reach
+from vault_tool.privacy.secrets import find_secrets
+from vault_tool.web.context import page_url, visit
+from vault_tool.web.diffs import redacted_diff
+from vault_tool.web.textarea import as_saved, for_editing
+from vault_tool.web.views.read import article, heading
+
+routes = Blueprint("editing", __name__)
+
+
+def _perform(operation: str, path: str, word: str, **arguments: Any) -> Response:
+    given = {"page": path, "by": OWNER, **arguments}
+    receipt = visit().write(lambda home, caller: perform(home, caller, operation, given))
+    return visit().done(word, receipt.commit, receipt.warnings, page_url(receipt.path))
+
+
+def _editable(path: str) -> tuple[str, str]:
+    """A note's text and version, unless saving what a browser may be shown would lose some of it."""
+    here = visit()
+    here.entry(path)
+    refuse_beyond_reach(here.home.layout, path)
+    content = here.home.read(path) or b""
+    text = content.decode(errors="replace")
+    if text.encode() != content or "\0" in text:
+        raise Refused(here.say("not_text", path=path))
+    if secrets := find_secrets(text, here.allowed):
+        raise Refused(here.say("holds_secret", path=path, line=secrets[0].line))
+    return text, version_of(content)
+
+
+@routes.get("/edit/<path:path>")
+def editor(path: str) -> str:
+    text, version = _editable(path)
+    return render_template(
+        "edit.html", **article(visit().entry(path)), text=for_editing(text), expect=version
+    )
+
+
+@routes.post("/edit/<path:path>")
+def save(path: str) -> Response | tuple[str, int]:
+    typed, expect = request.form["text"], request.form["expect"]
+    try:
+        original, version = _editable(path)
+        if version != expect:
+            raise VersionConflict(path)
+        return _perform("edit", path, "saved", text=as_saved(typed, original), expect=expect)
+    except (WikiError, OSError) as error:
+        return _editor_again(path, for_editing(typed), expect, error), 409
+
+
+def _editor_again(path: str, typed: str, expect: str, error: Exception) -> str:
+    """Whatever went wrong, the typed text comes back."""
+    here = visit()
+    shown: dict[str, Any] = {"current": path, "problem": here.redact(str(error))}
+    try:
+        shown |= article(here.entry(path))
+        if isinstance(error, VersionConflict):
+            now, expect = _editable(path)  # The next save replaces the version whose diff is shown here.
+            diff = redacted_diff({path: Edit(for_editing(now).encode(), typed.encode())}, here.redact)
+            shown |= {"problem": here.say("conflict"), "conflict": True, "diff": diff}
+    except (NotFound, Refused) as gone:
+        shown["problem"] = here.redact(str(gone))
+    return render_template("edit.html", **shown, text=typed, expect=expect)
+
+
+@routes.post("/do/<any(pin, unpin, archive, restore):operation>/<path:path>")
+def change(operation: str, path: str) -> Response:
+    return _perform(operation, visit().entry(path).path, "changed")
+
+
+@routes.post("/move")
+def move() -> Response:
+    path = visit().entry(request.form["page"]).path
+    return _perform("move", path, "moved", parent=request.form["parent"].strip())
+
+
+@routes.get("/history/<path:path>")
+def revisions(path: str) -> str:
+    here = visit()
+    entry, known = here.entry(path), history.revisions(here.home, path)
+    if "part" in request.args:
+        return render_template("part_history.html", entry=entry, revisions=known, most=8)
+    number = request.args.get("revision", len(known), type=int)
+    chosen = history.numbered(known, number, path) if known else None
+    return render_template(
+        "history.html",
+        **heading(entry),
+        revisions=known,
+        chosen=chosen,
+        diff=history.diff(here.home, path, new=number) if chosen else "",
+        since=history.diff(here.home, path, old=number) if chosen else "",
+    )
+
+
+@routes.post("/revert/<path:path>")
+def revert(path: str) -> Response:
+    number, expect = request.form.get("revision", 0, type=int), request.form["expect"]
+    return _perform("revert", visit().entry(path).path, "reverted", revision=number, expect=expect)

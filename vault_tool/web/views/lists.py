@@ -1,0 +1,56 @@
+"""The archive, the repository maps and the settings."""
+
+import json
+
+from flask import Blueprint, render_template, request, url_for
+from werkzeug import Response
+
+from vault_tool.admin.config import parse_setting, set_setting
+from vault_tool.model import memory
+from vault_tool.model.errors import WikiError
+from vault_tool.repomap.status import map_statuses
+from vault_tool.storage.settings import SETTINGS
+from vault_tool.web.context import visit
+from vault_tool.web.messages import SETTINGS_IN_CHINESE
+
+routes = Blueprint("shelves", __name__)
+
+
+@routes.get("/archive")
+def archive() -> str:
+    entries = visit().fresh_cache().entries()
+    retired = [entry for entry in entries if entry.status in memory.RETIRED and entry.level in (1, 2)]
+    return render_template("archive.html", entries=sorted(retired, key=lambda entry: -entry.modified))
+
+
+@routes.get("/maps")
+def maps() -> str:
+    return render_template("maps.html", maps=map_statuses(visit().home))
+
+
+def _as_typed(value: object) -> str:
+    return value if isinstance(value, str) else json.dumps(value, ensure_ascii=False)
+
+
+@routes.get("/settings")
+def settings() -> str:
+    home = visit().home
+    translated = SETTINGS_IN_CHINESE if home.lang == "zh" else {}
+    rows = [
+        (key, setting, translated.get(key, setting.about), _as_typed(home.settings[key]))
+        for key, setting in SETTINGS.items()
+    ]
+    return render_template("settings.html", rows=rows)
+
+
+@routes.post("/settings")
+def change_setting() -> Response | tuple[str, int]:
+    here, key = visit(), request.form["key"]
+    try:
+        value = parse_setting(key, request.form["value"])
+        receipt = here.write(lambda home, caller: set_setting(home, caller, key, value))
+    except WikiError as error:
+        here.notify("error", str(error))
+        return settings(), 400
+    del here.home  # The notice is in the language that is set now.
+    return here.done("saved", receipt.commit, receipt.warnings, url_for(".settings"))

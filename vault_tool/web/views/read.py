@@ -1,0 +1,161 @@
+"""The front page, pages, attachments, quotes and search."""
+
+from typing import Any
+
+from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from werkzeug import Response
+
+from vault_tool.index.cache import Entry
+from vault_tool.index.notes import read_note
+from vault_tool.index.walk import Finder, is_note
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.model import memory
+from vault_tool.model.errors import NotFound, Refused
+from vault_tool.model.facts import Evidence
+from vault_tool.pages.find import matches
+from vault_tool.pages.graph import backlinks
+from vault_tool.pages.reach import refuse_beyond_reach
+from vault_tool.search import search as answers
+from vault_tool.storage.layout import within
+from vault_tool.storage.settings import SETTINGS
+from vault_tool.web import neighbours
+from vault_tool.web.context import page_url, visit
+from vault_tool.web.evidence import lines_around
+from vault_tool.web.highlight import highlighted, readable
+from vault_tool.web.render import IMAGES, render_note
+from vault_tool.web.tree import ancestors
+
+routes = Blueprint("reading", __name__)
+
+_MOST_BACKLINKS = 50
+_MOST_PROJECTS = 24
+# Other files could hold a secret in plain text, and could not be redacted.
+_ATTACHMENTS = (*IMAGES, ".pdf", ".mp3", ".m4a", ".wav", ".ogg", ".flac", ".mp4", ".mov", ".webm")
+_SHOWN_ELSEWHERE = (
+    "wiki_id",
+    "title",
+    "type",
+    "status",
+    "tags",
+    "pinned",
+    "parent",
+    "order",
+    "previous_status",
+)
+
+
+@routes.get("/")
+def front() -> str:
+    here = visit()
+    layout = here.home.layout
+    here.cache.refresh([layout.index])
+    listed = here.cache.entries(pages_only=True, under=layout.folder_for("project"))
+    projects = [entry for entry in listed if not memory.is_retired(entry.fields)]
+    projects.sort(key=lambda entry: (not memory.is_pinned(entry.fields), -entry.modified))
+    text = here.text(layout.index) if here.cache.entry(layout.index) else ""
+    index = render_note(here.cache, layout.index, text)
+    return render_template("front.html", projects=projects[:_MOST_PROJECTS], index=index)
+
+
+@routes.get("/page/<path:path>")
+def page(path: str) -> str | Response:
+    here = visit()
+    try:
+        entry = here.entry(path)
+    except NotFound:
+        if len(found := matches(here.fresh_cache(), path)) != 1:
+            raise
+        return redirect(page_url(found[0].path))
+    linking = list(dict.fromkeys(link.path for link in backlinks(here.cache, path)))
+    return render_template(
+        "page.html",
+        **article(entry),
+        backlinks=list(filter(None, map(here.cache.entry, linking[:_MOST_BACKLINKS]))),
+        backlink_count=len(linking),
+        nodes=neighbours.neighbours(here.cache, path, linking),
+        graph_size=(neighbours.WIDTH, neighbours.HEIGHT),
+    )
+
+
+def article(entry: Entry) -> dict[str, Any]:
+    """What the middle column needs to show a page."""
+    here = visit()
+    text = here.text(entry.path)
+    return {
+        **heading(entry),
+        "body": render_note(here.cache, entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
+        "label": read_note(entry.path, text, here.home.layout, here.allowed).label.strip("[]"),
+        "pinned": memory.is_pinned(entry.fields),
+        "properties": {k: v for k, v in entry.fields.items() if k not in _SHOWN_ELSEWHERE and v},
+    }
+
+
+def heading(entry: Entry) -> dict[str, Any]:
+    here = visit()
+    crumbs = [(path, here.cache.entry(path)) for path in ancestors(here.tree, entry.path)]
+    return {"entry": entry, "current": entry.path, "crumbs": crumbs, "changeable": _is_changeable(entry.path)}
+
+
+def _is_changeable(path: str) -> bool:
+    try:
+        refuse_beyond_reach(visit().home.layout, path)
+    except Refused:
+        return False
+    return True
+
+
+@routes.get("/folder/<path:path>")
+def folder(path: str) -> str:
+    here = visit()
+    crumbs = [(above, None) for above in ancestors(here.tree, path)]
+    # Collected material and the books are not in the tree.
+    nodes = here.tree.children(path, "title") or here.cache.entries(under=path)
+    return render_template("folder.html", current=path, crumbs=crumbs, nodes=nodes)
+
+
+@routes.get("/link")
+def follow() -> Response:
+    """A link that led nowhere when its page was shown."""
+    target = request.args["target"]
+    for path in visit().fresh_cache().resolve(target, request.args["source"]):
+        return redirect(page_url(path) if is_note(path) else url_for(".attachment", path=path))
+    raise NotFound(visit().say("no_page", path=target))
+
+
+@routes.get("/file/<path:path>")
+def attachment(path: str) -> Response:
+    home = visit().home
+    if not path.lower().endswith(_ATTACHMENTS) or within(path, home.layout.system):
+        raise Refused(visit().say("not_served", path=path))
+    if "\\" in path or Finder(home).status(path) is None:
+        raise NotFound(visit().say("no_page", path=path))
+    response = send_file(home.root / path, as_attachment=not path.lower().endswith(IMAGES))
+    # An SVG that is opened on its own is a document, and could otherwise act as one of ours.
+    response.headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
+    return response
+
+
+@routes.get("/source/<path:path>")
+def source(path: str) -> str:
+    """A quote is named by its page and footnote, so no address can ask for a file of its own choosing."""
+    entry = visit().entry(path)
+    evidence = Sheet(visit().text(path)).evidence.get(request.args.get("ref", ""))
+    if evidence is None or not entry.wiki_id:
+        raise NotFound(visit().say("no_quote"))
+    return show_quote(evidence)
+
+
+def show_quote(evidence: Evidence) -> str:
+    template = "part_quote.html" if "part" in request.args else "quote.html"
+    return render_template(template, evidence=evidence, lines=lines_around(visit().home, evidence))
+
+
+@routes.get("/search")
+def search() -> str:
+    here, query, hits = visit(), request.args.get("q", "").strip(), []
+    if query:
+        cache = here.fresh_cache()
+        found = answers.search(here.home, cache, query, limit=int(SETTINGS["search.hits"].most or 20))
+        hits = [(h, highlighted(h.title, query), highlighted(readable(h.snippet), query)) for h in found]
+        here.warn(cache.warnings)
+    return render_template("search.html", query=here.redact(query), hits=hits)

@@ -1,0 +1,97 @@
+"""The L0 index pages. Only the part between their markers is ours."""
+
+import re
+from collections import defaultdict
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.links import wikilink
+from vault_tool.markdown.sections import append_text, newline_of
+from vault_tool.model import memory
+from vault_tool.model.i18n import Phrase
+from vault_tool.storage.layout import CATEGORIES, fold
+from vault_tool.storage.repository import Repository
+
+BEGIN, END = "<!-- wiki:index -->", "<!-- /wiki:index -->"
+SUMMARY_LENGTH = 120
+TITLES = {
+    "projects": Phrase("Projects", "项目"),
+    "technologies": Phrase("Technologies", "技术"),
+    "people": Phrase("People", "人物"),
+    "domains": Phrase("Domains", "领域"),
+    "knowledge": Phrase("Knowledge", "知识"),
+    "decisions": Phrase("Decisions", "决策"),
+    "timeline": Phrase("Timeline", "时间线"),
+    "context": Phrase("Context", "背景"),
+    "sources": Phrase("Sources", "来源"),
+}
+_ROOT = Phrase("Index", "索引")
+_NONE_YET = Phrase("No pages yet.", "还没有页面。")
+
+
+def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
+    """Regenerate the index of each category that the change set touches, or of all."""
+    facts = changes.layout.facts
+    touched = {
+        path[len(facts) + 1 :].partition("/")[0]
+        for path in changes.differences()
+        if path.startswith(f"{facts}/")
+    }
+    categories = [category for category in CATEGORIES.values() if always or category in touched]
+    for category in categories:
+        pages = changes.entries(pages_only=True, under=f"{facts}/{category}")
+        pages = [_summarised(changes, page) for page in pages if not memory.is_retired(page.fields)]
+        path, title = changes.layout.index_for(category), TITLES[category].say(changes.lang)
+        text = _filled(changes, path, title, _listing(changes, pages))
+        if text != changes.text(path, ""):
+            if hidden := _ignored(changes, path, pages):
+                listing = _listing(changes, [page for page in pages if page.path not in hidden])
+                text = _filled(changes, path, title, listing)
+            changes.put(path, text)
+    if always:
+        # It holds no counts, so that it does not change with every page and clash between clones.
+        links = [f"- {wikilink(changes.layout.index_for(c), t.say(changes.lang))}" for c, t in TITLES.items()]
+        changes.put(
+            changes.layout.index, _filled(changes, changes.layout.index, _ROOT.say(changes.lang), links)
+        )
+
+
+def _ignored(changes: ChangeSet, index: str, pages: list[Entry]) -> set[str]:
+    """A page that git ignores is not named in a tracked file."""
+    listed = set(changes.text(index, "").replace("|", "[[").split("[["))
+    unlisted = [p.path for p in pages if p.path[:-3] not in listed and changes.original(p.path) is not None]
+    return Repository(changes.home.root).ignored(unlisted) if unlisted else set()
+
+
+def _summarised(changes: ChangeSet, page: Entry) -> Entry:
+    """The cache does not know the summary of a page that is only staged."""
+    if not changes.is_staged(page.path):
+        return page
+    from vault_tool.index.notes import read_note
+
+    note = read_note(page.path, changes.text(page.path), changes.layout, changes.allowed)
+    return page._replace(title=note.title, summary=note.summary)
+
+
+def _listing(changes: ChangeSet, pages: list[Entry]) -> list[str]:
+    folders = defaultdict(list)
+    for page in sorted(
+        pages, key=lambda page: (not memory.is_pinned(page.fields), fold(page.title), page.path)
+    ):
+        summary = page.summary if len(page.summary) <= SUMMARY_LENGTH else f"{page.summary[:SUMMARY_LENGTH]}…"
+        line = f"- {wikilink(page.path, page.title)}{' — ' if summary else ''}{inert(summary)}"
+        folders["/".join(page.path[len(changes.layout.facts) + 1 :].split("/")[1:-1])].append(line)
+    lines: list[str] = []
+    for folder, listed in sorted(folders.items()):
+        lines += ["", f"## {inert(folder)}", "", *listed] if folder else listed
+    return lines[not lines[0] :] if lines else [_NONE_YET.say(changes.lang)]
+
+
+def _filled(changes: ChangeSet, path: str, title: str, lines: list[str]) -> str:
+    text = changes.text(path, f"# {title}\n")
+    region = newline_of(text).join([BEGIN, "", *lines, "", END])
+    if "<<<<<<< " in text:  # A git conflict. Both sides of the owner's part stay.
+        text = re.sub(r"(?m)^(?:<{7} .*|={7}|>{7} .*)\r?\n", "", text)
+    start, end = text.find(BEGIN), text.rfind(END)
+    return text[:start] + region + text[end + len(END) :] if 0 <= start < end else append_text(text, region)

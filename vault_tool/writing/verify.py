@@ -1,0 +1,130 @@
+"""Finds the problems that one change introduces, looking only at the files and links that it touches."""
+
+from collections.abc import Iterator
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import StoredLink
+from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.resolve import link_key
+from vault_tool.model.errors import BadInput
+from vault_tool.model.problems import Problem
+from vault_tool.writing import checks
+from vault_tool.writing.golden import Golden, Trial, read_golden, run_golden, shortfall
+from vault_tool.writing.privacy_gate import secrets_in
+
+
+class ChangeCheck:
+    """Made before the files are written, and asked once they are reindexed."""
+
+    def __init__(self, changes: ChangeSet) -> None:
+        self.hint = ""
+        self._changes, self._cache, self._edits = changes, changes.cache, changes.edits()
+        layout = changes.layout
+        # Templates hold placeholders, and the owner's remarks in the inbox are none of our doing.
+        self._notes = [
+            p for p in self._edits if p.endswith(".md") and not p.startswith((".", f"{layout.system}/"))
+        ]
+        self._came_or_went = {link_key(path) for path, edit in self._edits.items() if None in edit}
+        self._had = {(p.check, changes.moves.get(p.path, p.path)) for p in self._page_problems()}
+        self._led_to = dict(self._resolved())
+        self._failing = {trial.golden for trial in self._trials() if trial.path and not trial.passed}
+
+    def introduced(self) -> list[Problem]:
+        return [
+            *(problem for problem in self._page_problems() if (problem.check, problem.path) not in self._had),
+            *self._link_problems(),
+            *self._privacy_problems(),
+            *self._evidence_problems(),
+            *checks.generation_problems(self._cache),
+            *self._golden_problems(),
+        ]
+
+    def _page_problems(self) -> Iterator[Problem]:
+        for entry in filter(None, map(self._cache.entry, self._notes)):
+            if entry.path not in self._changes.imported:
+                yield from checks.header_problems(entry)
+            yield from checks.id_problems(entry, self._cache.with_id(entry.wiki_id))
+
+    def _resolved(self) -> Iterator[tuple[StoredLink, list[str]]]:
+        links = [link for path in self._notes for link in self._cache.links_from(path)]
+        links += [link for key in self._came_or_went for link in self._cache.links_keyed(key)]
+        system = f"{self._changes.layout.system}/"
+        for link in dict.fromkeys(links):
+            if link.kind != "file" and not link.source.startswith(system):
+                yield link, self._cache.resolve(link.target, link.source)
+
+    def _link_problems(self) -> Iterator[Problem]:
+        # By target, so that a link which was broken already may move to another line or page.
+        faulty = {link_key(link.target) for link, found in self._led_to.items() if len(found) != 1}
+        for link, found in self._resolved():
+            if link.source in self._changes.imported:
+                continue
+            earlier = self._led_to.get(link) if link.source not in self._edits else None
+            if problem := checks.link_problem(link, found):
+                new = len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty
+                if new and self._comes_back(link):
+                    self._changes.warnings.append(f"{link.source}, {problem.message}.")
+                elif new:
+                    yield problem
+            elif earlier and len(earlier) == 1 and found != earlier and self._changes.exists(earlier[0]):
+                message = f"line {link.line}: “{link.target}” would lead to {found[0]}, not {earlier[0]}"
+                yield Problem(checks.WIKILINK, link.source, message)
+
+    def _comes_back(self, link: StoredLink) -> bool:
+        """Old text returns as it was, broken links and all, unless this very change breaks them."""
+        ours = link_key(link.target) in self._came_or_went
+        return self._changes.restores and link.source in self._edits and not ours
+
+    def _privacy_problems(self) -> Iterator[Problem]:
+        """The guard screened what we wrote. This is for a file that holds something else by now."""
+        allowed = self._changes.allowed
+        for path, edit in self._edits.items():
+            if (content := self._changes.home.read(path)) != edit.after:
+                known = {secret.fingerprint for secret in secrets_in(edit.after, allowed)}
+                for secret in secrets_in(content, allowed):
+                    if secret.fingerprint not in known:
+                        yield Problem(checks.PRIVACY, path, f"line {secret.line} holds a {secret.rule}")
+
+    def _evidence_problems(self) -> Iterator[Problem]:
+        if self._changes.restores:
+            return
+        check = checks.EvidenceCheck(self._cache)
+        origins = {new: old for old, new in self._changes.moves.items()}
+        for path in self._notes:
+            entry = self._cache.entry(path)
+            if not entry or not entry.wiki_id:
+                continue
+            old_paths = [
+                path,
+                *([origins[path]] if path in origins else []),
+                *self._changes.merged.get(path, []),
+            ]
+            earlier = "\n\n".join(
+                (self._changes.original(p) or b"").decode(errors="replace") for p in old_paths
+            )
+            text = self._changes.text(path)
+            yield from check.problems(path, text, earlier)
+            if "[^" in text:
+                for evidence in set(Sheet(text).evidence.values()) - set(Sheet(earlier).evidence.values()):
+                    if check.is_unknown(evidence):
+                        yield Problem(checks.EVIDENCE, path, f"{evidence.source} is in no source folder")
+
+    def _queries(self) -> list[Golden]:
+        """A query that this change adds has no baseline yet, and one that it removes no longer counts."""
+        path = self._changes.layout.golden
+        kept = read_golden(self._changes.read(path), path)
+        try:
+            return [golden for golden in read_golden(self._changes.original(path), path) if golden in kept]
+        except BadInput:  # The change mends the file.
+            return []
+
+    def _trials(self) -> list[Trial]:
+        return run_golden(self._cache, self._queries()) if self._notes else []
+
+    def _golden_problems(self) -> Iterator[Problem]:
+        for trial in shortfall(self._trials(), self._changes.home.settings["golden.threshold"]):
+            if trial.golden not in self._failing:
+                self.hint = "To accept the new baseline, drop the query with `wiki golden remove`."
+                culprits = tuple(path for path in (trial.path, *trial.hits) if path in self._edits)
+                problem = checks.golden_problem(trial)
+                yield Problem(problem.check, problem.path, problem.message, culprits, trial.golden.query)
