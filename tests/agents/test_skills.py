@@ -14,7 +14,7 @@ from support import put
 
 from vault_tool.cli.main import wiki
 from vault_tool.model.attributes import holds_many
-from vault_tool.storage.bundled import bundled
+from vault_tool.storage.files import bundled
 
 SKILLS = {path.parent.name: path.read_text("utf-8") for path in sorted(bundled("skills").glob("*/SKILL.md"))}
 

@@ -6,7 +6,7 @@ import pytest
 from support import fake_token, files_of, put
 
 from vault_tool.intake.distill import distill, turns
-from vault_tool.intake.distill.character import judges_someone
+from vault_tool.intake.distill.candidates import judges_someone
 from vault_tool.markdown.header import read_header
 
 

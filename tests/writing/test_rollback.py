@@ -4,8 +4,7 @@ import pytest
 from support import fake_token
 
 from vault_tool.index.cache import Cache
-from vault_tool.model.errors import VersionConflict
-from vault_tool.model.problems import RolledBack
+from vault_tool.model.errors import RolledBack, VersionConflict
 from vault_tool.writing import commit
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write

@@ -1,5 +1,7 @@
 """`wiki init`: make a vault, or adopt a folder of notes without changing one."""
 
+import itertools
+import os
 import shutil
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -7,19 +9,19 @@ from pathlib import Path
 
 import tomlkit
 
-from vault_tool.admin.placing import choose_layout
 from vault_tool.admin.sources import add_source, bind_paths, checked_folder
 from vault_tool.agents.install import add_agent_files
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.queue import update_inbox
 from vault_tool.markdown.header import render_header
+from vault_tool.markdown.resolve import link_key
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import Channel
-from vault_tool.storage.bundled import bundled
+from vault_tool.storage.files import bundled
 from vault_tool.storage.git import run_git
-from vault_tool.storage.layout import CACHE, Layout
+from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout, fold
 from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import FORMAT, read_settings
 from vault_tool.storage.spaces import remember_project
@@ -28,6 +30,30 @@ from vault_tool.writing.approval import Caller
 from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.recovery import recover
 from vault_tool.writing.write import write
+
+
+def choose_layout(root: Path) -> Layout:
+    """The usual names, except those that the owner uses already, in any letter case."""
+    top = {fold(entry.name) for entry in os.scandir(root)} if root.is_dir() else set()
+    stems: set[str] = set()
+    for _, folders, files in os.walk(root):
+        folders[:] = [name for name in folders if not name.startswith(".")]
+        stems.update(map(link_key, files))
+    system = next((name for name in SYSTEM_FOLDERS if name not in top), None)
+    if system is None:
+        raise BadInput(
+            f"{root} has both {' and '.join(SYSTEM_FOLDERS)}.", hint="wiki needs one of these names."
+        )
+    names = {}
+    for field, usual in Layout._field_defaults.items():
+        if field != "system":
+            tries = itertools.chain(
+                [usual, f"wiki-{usual}"], (f"wiki-{n}-{usual}" for n in itertools.count(2))
+            )
+            taken = stems if usual.endswith(".md") else top
+            names[field] = next(name for name in tries if link_key(name) not in taken)
+    return Layout(system=system, **names)
+
 
 _SETTINGS_NOTE = Phrase("`wiki config list` shows every setting.", "`wiki config list` 列出全部设置。")
 _GOLDEN_NOTE = Phrase(

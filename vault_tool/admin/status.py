@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache
-from vault_tool.intake.distill.notes import why_nothing
+from vault_tool.intake.distill.watermarks import why_nothing
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.storage.registers import source_folders

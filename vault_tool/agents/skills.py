@@ -5,7 +5,7 @@ from functools import cache
 
 from vault_tool.agents.targets import Target
 from vault_tool.model.digests import version_of
-from vault_tool.storage.bundled import bundled
+from vault_tool.storage.files import bundled
 
 RECORD = ".wiki-skills.json"  # In a skills folder: the version of each file as it was installed.
 

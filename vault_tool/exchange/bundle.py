@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from vault_tool.exchange import names
+from vault_tool.exchange import okf
 from vault_tool.exchange.ledger import Books, parse_books
 from vault_tool.exchange.links import Targets
 from vault_tool.exchange.okf import restored
@@ -21,7 +21,7 @@ from vault_tool.model.errors import BadInput
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact, redact_path
 from vault_tool.sources.decode import decode
-from vault_tool.sources.skipping import is_foreign
+from vault_tool.sources.walk import is_foreign
 from vault_tool.storage.layout import Layout, within
 
 OKF, STUDIO = "okf", "studio"
@@ -58,7 +58,7 @@ class Bundle:
 
 
 def read_bundle(folder: Path, layout: Layout, screen: Screen) -> Bundle:
-    studio = not (folder / names.BOOKS).exists() and any(
+    studio = not (folder / okf.BOOKS).exists() and any(
         place.name in STUDIO_TYPES for place in folder.glob("wiki/*/*")
     )
     home_folder = f"{layout.folder_for('knowledge')}/{slug(redact(folder.name))}"
@@ -74,13 +74,13 @@ class _Reader:
 
     def read(self) -> None:
         bundle, files = self.bundle, sorted(self._files())
-        if names.BOOKS in files:
-            files.remove(names.BOOKS)
+        if okf.BOOKS in files:
+            files.remove(okf.BOOKS)
             bundle.books = parse_books(
-                self._bytes(names.BOOKS).decode("utf-8-sig", "replace"), self.screen.allowed
+                self._bytes(okf.BOOKS).decode("utf-8-sig", "replace"), self.screen.allowed
             )
         # A listing says nothing that the vault's own indexes do not, so it comes only where a link needs it.
-        later = [file for file in files if not is_note(file) or names.base(file) == names.INDEX]
+        later = [file for file in files if not is_note(file) or okf.base(file) == okf.INDEX]
         for file in sorted(set(files) - set(later)):
             self._take(file)
         cited = self._cited(Targets(later))
@@ -159,7 +159,7 @@ class _Reader:
             return Arrival(
                 file, original[0], self._rebased(original[0]), self.screen.text(file, original[1]), True
             )
-        if names.instructs_agents(file) and not read_header(text).text("type"):
+        if okf.instructs_agents(file) and not read_header(text).text("type"):
             raise ValueError("it holds instructions for agents")
         wanted = self._wanted(file)
         text, raw = self.screen.text(file, text), within(wanted, self.layout.raw)

@@ -4,7 +4,7 @@ import posixpath
 from dataclasses import dataclass, field
 
 from vault_tool.changes import ChangeSet
-from vault_tool.exchange import names
+from vault_tool.exchange import okf
 from vault_tool.exchange.bundle import Arrival, Bundle
 from vault_tool.index.walk import is_note
 from vault_tool.markdown.header import read_header
@@ -119,9 +119,9 @@ def _free(changes: ChangeSet, arrival: Arrival, taken: set[str]) -> str:
     index = changes.layout.index  # It stands at the root, so a file in a folder cannot take its links.
     return next(
         path
-        for path in names.alternatives(arrival.wanted, QUALIFIER)
+        for path in okf.alternatives(arrival.wanted, QUALIFIER)
         if fold(path) not in taken and fold(path) != fold(index)
         if set(changes.paths_for(link_key(path))) <= {index}
-        if not names.instructs_agents(path) and not changes.layout.is_index(path)
+        if not okf.instructs_agents(path) and not changes.layout.is_index(path)
         if not (changes.home.root / path).exists() and not (changes.home.root / path).is_symlink()
     )

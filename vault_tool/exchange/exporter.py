@@ -7,7 +7,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
 from pathlib import Path
 
-from vault_tool.exchange import names
+from vault_tool.exchange import okf
 from vault_tool.exchange.ledger import render_books
 from vault_tool.exchange.links import Targets, address
 from vault_tool.exchange.okf import concept_of
@@ -67,7 +67,7 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
         files[places[path]] = redact(concept, screen.allowed).encode()
     files |= _indexes(files, home.lang)
     ids = {entries[path].wiki_id for path in texts if path in entries} - {""}
-    files[names.BOOKS] = render_books(home, ids, set(everything) - places.keys(), screen.allowed)
+    files[okf.BOOKS] = render_books(home, ids, set(everything) - places.keys(), screen.allowed)
     _write(folder, files)
     return Exported(str(folder), len(texts), len(contents), tuple(screen.redacted), tuple(skipped))
 
@@ -91,8 +91,8 @@ def _chosen(cache: Cache, everything: list[str], entries: Mapping[str, Entry], t
         path
         for path in everything
         if not any(within(path, folder) for folder in private)
-        if not layout.is_index(path) and not never_open(path) and path != names.BOOKS
-        if not names.instructs_agents(path) or _is_about_an_agent(entries.get(path))
+        if not layout.is_index(path) and not never_open(path) and path != okf.BOOKS
+        if not okf.instructs_agents(path) or _is_about_an_agent(entries.get(path))
     ]
     ignored = Repository(cache.home.root).ignored(paths)
     paths = [path for path in paths if path not in ignored]
@@ -125,10 +125,8 @@ def _places(paths: Iterable[str]) -> dict[str, str]:
     places = {path: path for path in paths}
     taken = set(map(fold, places))
     for path in places:
-        if names.is_reserved(path) or names.instructs_agents(path):
-            places[path] = next(
-                other for other in names.alternatives(path, "page") if fold(other) not in taken
-            )
+        if okf.is_reserved(path) or okf.instructs_agents(path):
+            places[path] = next(other for other in okf.alternatives(path, "page") if fold(other) not in taken)
             taken.add(fold(places[path]))
     return places
 
@@ -144,13 +142,13 @@ def _indexes(files: Mapping[str, bytes], lang: str) -> dict[str, bytes]:
         )
         while folder:
             folder, name = posixpath.split(folder)
-            below[folder].add(f"* [{inert(name)}]({address(name)}/{names.INDEX})")
+            below[folder].add(f"* [{inert(name)}]({address(name)}/{okf.INDEX})")
     indexes = {}
     for folder in {"", *pages, *below}:
         listed = ((_FOLDERS, sorted(below[folder])), (_PAGES, pages[folder]))
         sections = ["\n".join([f"# {title.say(lang)}", "", *lines, ""]) for title, lines in listed if lines]
         top = [] if folder else [render_header({"okf_version": OKF_VERSION})]
-        indexes[posixpath.join(folder, names.INDEX)] = "\n".join([*top, *sections]).encode()
+        indexes[posixpath.join(folder, okf.INDEX)] = "\n".join([*top, *sections]).encode()
     return indexes
 
 

@@ -125,7 +125,7 @@ class _Import:
         if (fields and not wiki_id) or changes.with_id(wiki_id):
             fields["wiki_id"] = free_id(changes, destinations.QUALIFIER, path.rpartition("/")[2][:-3])
         title = fields.get("title") or header.text("title")
-            # The name keeps meaning the vault's own note.
+        # The name keeps meaning the vault's own note.
         if title and not header.error and any(entry.level in (1, 2) for entry in changes.cache.named(title)):
             fields["title"] = (
                 f"{title} ({destinations.QUALIFIER})"  # The name keeps meaning the vault's own note.

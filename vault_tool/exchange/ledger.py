@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vault_tool.changes import ChangeSet
-from vault_tool.exchange.names import BOOKS
+from vault_tool.exchange.okf import BOOKS
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
 from vault_tool.privacy.secrets import redact

@@ -1,19 +1,51 @@
 """One file of a vault as an OKF concept, and the way back."""
 
+import itertools
+import posixpath
 import re
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from datetime import date
 from typing import Any
 
 from vault_tool.exchange.links import Targets, address, original_links, standard_links
-from vault_tool.exchange.names import ORIGIN
 from vault_tool.index.cache import Entry
 from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.header import MAX_HEADER_CHARS, read_header, render_header
 from vault_tool.markdown.yaml_text import as_read, inline
 from vault_tool.model import memory
 from vault_tool.model.digests import digest
+from vault_tool.storage.layout import fold
 from vault_tool.storage.registers import RAW_SOURCE
+
+INDEX, LOG = "index.md", "log.md"
+ORIGIN = "wiki_origin"  # The header key under which an exported file says how it stood in its vault.
+BOOKS = "wiki-ledger.json"
+# Agents load these from any folder that they work in.
+_INSTRUCTIONS = frozenset(
+    ("agents.md", "agents.override.md", "agent.md", "claude.md", "claude.local.md", "gemini.md", "skill.md",
+     "opencode.json", "opencode.jsonc")
+)  # fmt: skip
+
+
+def base(path: str) -> str:
+    return fold(posixpath.basename(path))
+
+
+def is_reserved(path: str) -> bool:
+    return base(path) in (INDEX, LOG)
+
+
+def instructs_agents(path: str) -> bool:
+    return base(path).rstrip(". ") in _INSTRUCTIONS
+
+
+def alternatives(path: str, qualifier: str) -> Iterator[str]:
+    """`a.md`, `a (qualifier).md`, `a (qualifier 2).md` and so on."""
+    stem, suffix = posixpath.splitext(path)
+    yield path
+    for count in itertools.count(1):
+        yield f"{stem} ({qualifier}{f' {count}' if count > 1 else ''}){suffix}"
+
 
 _STATUSES = {"provisional": "draft", "draft": "draft", "deprecated": "deprecated"}
 _NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9]|\.0)?")

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from vault_tool.model.problems import Problem
+from vault_tool.model.errors import Problem
 from vault_tool.model.terms import Condition, Verdict, Zone
 
 

@@ -13,9 +13,8 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.pages import history
 from vault_tool.pages.find import matches
 from vault_tool.pages.headers import put_fields, with_fields
-from vault_tool.pages.reach import changeable_page, refuse_beyond_reach
 from vault_tool.pages.relink import carried
-from vault_tool.pages.rules import keep_disputes, put_vetted
+from vault_tool.pages.rules import changeable_page, keep_disputes, put_vetted, refuse_beyond_reach
 from vault_tool.storage.repository import Repository
 
 ARCHIVED, DELETED = "archived", "deleted"

@@ -13,7 +13,7 @@ from vault_tool.model.errors import BadInput, Refused, VersionConflict
 from vault_tool.model.items import Item
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.pages.find import matches
-from vault_tool.pages.plans import checked_arguments, stage
+from vault_tool.pages.operation_table import checked_arguments, stage
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import Home

@@ -16,11 +16,10 @@ from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
-from vault_tool.pages.create import free_id
+from vault_tool.pages.create import free_id, from_template
 from vault_tool.pages.find import find_page
 from vault_tool.pages.headers import with_fields
 from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
-from vault_tool.pages.templates import from_template
 
 PAGE_TYPES = (*ENTITY_TYPES, *ARTICLE_TYPES, *MEMORY_TYPES)
 _COMMAND_FOR = {"title": "rename", "parent": "move", "order": "move", "pinned": "pin"} | dict.fromkeys(

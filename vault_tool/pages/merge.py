@@ -10,11 +10,10 @@ from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
 from vault_tool.pages.entity import Dossier, put_shard
-from vault_tool.pages.evolution import follow_in_golden, record_evolution
 from vault_tool.pages.headers import put_fields
-from vault_tool.pages.reach import changeable_page
 from vault_tool.pages.relink import carried, leave_redirect, links_leading_to, relink
-from vault_tool.pages.rules import keep_disputes
+from vault_tool.pages.rename import follow_in_golden, record_evolution
+from vault_tool.pages.rules import changeable_page, keep_disputes
 from vault_tool.storage.ledger import Shard
 from vault_tool.storage.registers import projects_file
 

@@ -8,7 +8,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import version_of
 from vault_tool.model.terms import Zone
 from vault_tool.pages.deferred import defer
-from vault_tool.pages.plans import OPERATIONS, stage
+from vault_tool.pages.operation_table import OPERATIONS, stage
 from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write

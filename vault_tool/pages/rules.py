@@ -1,10 +1,11 @@
-"""What a page command may do to a page's text. These rules hold however the text was put together."""
+"""Which files a page command may change, and what it may do to their text, however that was put together."""
 
 import re
 from collections import Counter
 from collections.abc import Sequence
 
 from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import Entry
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.fact_syntax import Cell
@@ -12,8 +13,11 @@ from vault_tool.markdown.header import clean_tags, read_header, set_field
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Mark
+from vault_tool.pages.find import find_page
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_secrets
+from vault_tool.storage.layout import Layout, within
+from vault_tool.writing.guards import in_self_layer
 from vault_tool.writing.reviews import substance
 
 _PLACEHOLDER = "‹redacted "
@@ -122,3 +126,22 @@ def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
         changes.warnings.append(f"{path} no longer counts as reviewed, since an agent changed its text.")
         new = set_field(new, "reviewed", None, path=path)
     return new
+
+
+def changeable_page(changes: ChangeSet, name: str) -> Entry:
+    page = find_page(changes, name)
+    refuse_beyond_reach(changes.layout, page.path)
+    return page
+
+
+def refuse_beyond_reach(layout: Layout, path: str) -> None:
+    if in_self_layer(layout, path):
+        raise Refused(
+            f"{path} is protected: no page command changes the self layer.",
+            hint="Suggest the owner's own words with `wiki self propose`.",
+        )
+    # The write path lets any channel keep the books, so an edit here could tick a box in the inbox.
+    if within(path, layout.system) or within(path, layout.evolution) or layout.is_index(path):
+        raise Refused(f"{path} is kept by wiki itself, and no page command changes it.")
+    if within(path, layout.raw):
+        raise Refused(f"{path} is a source, and sources are read-only.")

@@ -5,8 +5,7 @@ from dataclasses import dataclass
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.merge import merge_texts
 from vault_tool.markdown.resolve import link_key
-from vault_tool.model.errors import BadInput, NotFound, Refused
-from vault_tool.model.problems import RolledBack
+from vault_tool.model.errors import BadInput, NotFound, Refused, RolledBack
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAILER, Commit, run_commits
 from vault_tool.pages.rejections import remember_rejections

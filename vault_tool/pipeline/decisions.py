@@ -13,7 +13,7 @@ from vault_tool.pipeline.run import Run
 # For each kind of item that waits as it is, the `module:function` that takes the run, the item and the
 # decision. It is called for a rejection too. If it raises, what it staged is dropped and the item is held.
 HANDLERS = {
-    "privacy": "pipeline.allowing:settle_privacy",
+    "privacy": "pipeline.privacy:settle_privacy",
     "merge": "pipeline.duplicates:settle_merge",
     "claim": "pipeline.conditions:settle_claim",
     "draft": "pipeline.drafts:settle_draft",

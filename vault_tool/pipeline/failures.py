@@ -8,9 +8,9 @@ from typing import Any
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
+from vault_tool.model.errors import Problem
 from vault_tool.model.facts import AGENT, Statement
 from vault_tool.model.items import APPROVE, REJECT, Entry, Item
-from vault_tool.model.problems import Problem
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pages.entity import Dossier
 from vault_tool.pipeline import messages

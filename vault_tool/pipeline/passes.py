@@ -8,8 +8,7 @@ from vault_tool.pipeline.decisions import ASKED_AGAIN
 from vault_tool.pipeline.keeping import Kept, keep_subject, save
 from vault_tool.pipeline.links import Relations
 from vault_tool.pipeline.listings import Listings
-from vault_tool.pipeline.names import entity_names
-from vault_tool.pipeline.projects import register_projects
+from vault_tool.pipeline.projects import entity_names, register_projects
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.pipeline.scan_cache import Watch, context_of
 

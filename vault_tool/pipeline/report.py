@@ -6,8 +6,8 @@ from itertools import groupby
 
 from vault_tool.inbox.render import VERDICTS
 from vault_tool.markdown.escape import inert
+from vault_tool.model.errors import Problem
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.problems import Problem
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict
 

@@ -2,8 +2,7 @@
 
 from collections.abc import Collection, Iterable
 
-from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
-from vault_tool.model.findings import Finding
+from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Statement
 from vault_tool.pages.create import id_for
 from vault_tool.pages.entity import read_shard
 from vault_tool.pipeline import messages

@@ -4,8 +4,8 @@ from collections.abc import Callable, Mapping, Sequence
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
+from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.items import Decision, Item
-from vault_tool.model.problems import Problem, RolledBack
 from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Channel, Route
 from vault_tool.pipeline import report
@@ -14,8 +14,7 @@ from vault_tool.pipeline.decisions import carry_out, read_decisions
 from vault_tool.pipeline.drafts import keep_drafts
 from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.memories import propose_evictions
-from vault_tool.pipeline.names import entity_names
-from vault_tool.pipeline.projects import add_other_subjects, identify_projects
+from vault_tool.pipeline.projects import add_other_subjects, entity_names, identify_projects
 from vault_tool.pipeline.run import Run, Subject
 from vault_tool.pipeline.scan_cache import Watch, context_of
 from vault_tool.privacy.secrets import redact

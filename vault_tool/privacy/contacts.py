@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.patterns import Span, pattern
+from vault_tool.privacy.values import Span, pattern
 
 _EMAIL = r"(?<![\w.%+-])([\w.%+-]++)@(?!v?\d+\.\d)(?:[A-Za-z0-9-]++\.){1,8}([A-Za-z]{2,}+)(?![\w-]|:[\w~/])"
 _NOT_A_DOMAIN = ("png", "jpg", "jpeg", "gif", "svg", "webp", "js", "ts", "css", "json", "service")

@@ -3,7 +3,7 @@
 import re
 import unicodedata
 
-from vault_tool.privacy.patterns import pattern
+from vault_tool.privacy.values import pattern
 
 OWNER_ATTRIBUTES = frozenset(
     """name alias role title job-title position employer company organization organisation team department

@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.patterns import Span, pattern
-from vault_tool.privacy.values import is_password, is_token, is_word
+from vault_tool.privacy.values import Span, is_password, is_token, is_word, pattern
 
 # A lookbehind has one width, so these are the ends of api, app, secret, access, private and account.
 _KEY_KINDS = "(?:api|app|ret|ess|ate|unt)"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.patterns import Span, pattern
+from vault_tool.privacy.values import Span, pattern
 
 SHORTEST = 11
 

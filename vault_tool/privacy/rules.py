@@ -3,8 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.privacy.patterns import Span, pattern
-from vault_tool.privacy.values import is_random, is_stock
+from vault_tool.privacy.values import Span, is_random, is_stock, pattern
 
 # Keys that announce themselves. Each holds an unbroken run of at least RUN letters, digits, `_` or `-`.
 RUN = 20

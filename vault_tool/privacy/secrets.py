@@ -11,7 +11,7 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy import numbers, rules
 from vault_tool.privacy.contacts import contacts
 from vault_tool.privacy.labels import labelled
-from vault_tool.privacy.patterns import Span, pattern
+from vault_tool.privacy.values import Span, pattern
 
 # Short on purpose: hundreds of phone numbers share each fingerprint, so it does not give one away.
 FINGERPRINT_LENGTH = 6

@@ -1,8 +1,17 @@
-"""Tells a real password or token from a placeholder, a variable, a type or the start of a sentence."""
+"""Tell a real password or token from a placeholder, a variable, a type or the start of a sentence."""
 
 import re
+from functools import cache
 
-from vault_tool.privacy.patterns import pattern
+# A rule's name, and the offsets of what it found.
+Span = tuple[str, int, int]
+
+
+@cache
+def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
+    """Compiled on first use: most commands, and most texts, need few of the rules."""
+    return re.compile(source, flags)
+
 
 _PLACEHOLDER = (
     r"your|example|sample|placeholder|redacted|change.?(?:me|this|it)|replace|dummy|xxxx|\*\*\*|\.\.\.|…"

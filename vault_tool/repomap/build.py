@@ -14,11 +14,11 @@ from vault_tool.model.terms import Zone
 from vault_tool.privacy.secrets import redact
 from vault_tool.repomap import registry
 from vault_tool.repomap.grouping import group_modules, rows_of
-from vault_tool.repomap.history import head_of
 from vault_tool.repomap.registry import DIRECTORIES, OVERVIEW, STACK, Map, MapPage, Ownership, Place
 from vault_tool.repomap.render import GONE, Renderer
 from vault_tool.repomap.scan import Contents, Progress, read_contents
-from vault_tool.search.symbol_tables import SYMBOLS
+from vault_tool.search.ranking import SYMBOLS
+from vault_tool.sources.git_history import head_of
 from vault_tool.storage.layout import fold
 from vault_tool.storage.vault_dir import Home
 from vault_tool.writing.approval import Caller

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from vault_tool.model.digests import digest, version_of
-from vault_tool.model.findings import Finding
+from vault_tool.model.facts import Finding
 from vault_tool.privacy.secrets import redact
 from vault_tool.repomap import languages, symbols
 from vault_tool.repomap.languages import Language, language_of
@@ -18,7 +18,7 @@ from vault_tool.repomap.walking import walk
 from vault_tool.sources import formats
 from vault_tool.sources.decode import decode
 from vault_tool.sources.extractors import extract
-from vault_tool.sources.skipping import is_side_folder
+from vault_tool.sources.walk import is_side_folder
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.vault_dir import Home
 

@@ -5,8 +5,8 @@ from pathlib import Path
 
 from vault_tool.index.cache import Cache
 from vault_tool.repomap import registry
-from vault_tool.repomap.history import commits_since, head_of
 from vault_tool.repomap.registry import OVERVIEW, Map, Place
+from vault_tool.sources.git_history import commits_since, head_of
 from vault_tool.storage.vault_dir import Home
 
 STALE_AFTER = 20

@@ -5,9 +5,8 @@ from collections.abc import Iterator
 from pathlib import Path
 
 from vault_tool.privacy.paths import never_open
-from vault_tool.repomap.history import work_tree
-from vault_tool.sources.skipping import is_foreign
-from vault_tool.sources.walk import Gate, Rules, read_rules
+from vault_tool.sources.git_history import work_tree
+from vault_tool.sources.walk import Gate, Rules, is_foreign, read_rules
 from vault_tool.storage.vault_dir import Home
 
 SKIPPED = frozenset({"node_modules", "dist", "build", "out", "vendor"})

@@ -2,14 +2,15 @@
 
 import math
 import sqlite3
-from collections.abc import Iterable
+from collections import Counter
+from collections.abc import Collection, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
 from vault_tool.index.schema import CURRENT, REPLACED, RETIRED
 from vault_tool.index.tokens import name_key
 from vault_tool.model.memory import plain_status
-from vault_tool.search.query import MOST_TERMS, Query, Term
+from vault_tool.search.query import MOST_TERMS, Query, Term, is_filler
 
 POOL = 60
 NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.
@@ -133,3 +134,52 @@ def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: 
     kind = "(SELECT iif(wiki_id = '', '', type) FROM notes WHERE id = words.rowid)"
     sql = f"SELECT rowid, names, topics, {body}, {kind} FROM words WHERE rowid = ?"
     return [Candidate(*row) for note_id in dict.fromkeys(ids) for row in connection.execute(sql, (note_id,))]
+
+
+_FEWEST_NOTES = 20  # Among fewer, what the best hits share is chance.
+_WITNESSES = 5
+_CONSIDERED = 60
+_CLUES = 20
+_CHARACTERS_READ = 4000  # Of each note, which bounds the cost.
+
+
+def agreement(ranked: list[tuple[float, str]], asked: Collection[str], average_length: float) -> list[float]:
+    """For each (score, tokens), best first: from 0 to 1, how much it has of what the best have in common."""
+    support = _shared_words(ranked[:_WITNESSES], asked) if len(ranked) >= _FEWEST_NOTES else {}
+    if len(support) < _CLUES // 4:
+        return [0.0] * len(ranked)
+    considered = dict.fromkeys(sorted(support, key=support.__getitem__, reverse=True)[:_CONSIDERED])
+    bags, lengths = [], []
+    for _, text in ranked:
+        words = _opening(text)
+        bags.append(Counter(filter(considered.__contains__, words)))
+        lengths.append(len(words))
+    # Rarity among the candidates costs no look-up, and discounts what the whole topic shares.
+    holders = Counter(word for bag in bags for word in bag)
+    worths = {word: support[word] * rarity(holders[word], len(bags)) ** 2 for word in considered}
+    clues = sorted(worths, key=worths.__getitem__, reverse=True)[:_CLUES]
+    totals = []
+    for bag, length in zip(bags, lengths, strict=True):
+        damping = 0.5 + 0.7 * length / average_length
+        totals.append(sum(worths[word] * bag[word] / (bag[word] + damping) for word in clues if word in bag))
+    most = max(totals)
+    return [total / most for total in totals]
+
+
+def _opening(tokens: str) -> list[str]:
+    return tokens[:_CHARACTERS_READ].split()
+
+
+def _shared_words(witnesses: list[tuple[float, str]], asked: Collection[str]) -> dict[str, float]:
+    votes: dict[str, list[float]] = {}
+    for score, text in witnesses:
+        bag = Counter(_opening(text))
+        trust = (score / witnesses[0][0]) ** 2 / math.sqrt(bag.total() or 1)
+        for word, count in bag.items():
+            if len(word) > 1:  # One character names no topic.
+                votes.setdefault(word, []).append((1 + math.log(count)) * trust)
+    return {
+        word: sum(given)
+        for word, given in votes.items()
+        if len(given) > 1 and word.isalpha() and word not in asked and not is_filler(word)
+    }

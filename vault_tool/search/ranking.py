@@ -1,12 +1,13 @@
 """The second stage of search: BM25, raised for matches that are fuller, closer or in a note's name."""
 
+import json
+import sqlite3
 from itertools import pairwise
 from typing import NamedTuple
 
 from vault_tool.index.tokens import GAP, NAME_END
 from vault_tool.model.terms import ENTITY_TYPES
-from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed
-from vault_tool.search.feedback import agreement
+from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed, agreement
 from vault_tool.search.query import Term
 
 K1, B = 1.2, 0.5
@@ -101,3 +102,25 @@ def _gap(text: str, needle: str, neighbour: str) -> int:
         if (before := text.rfind(neighbour, 0, at + 1)) >= 0:
             least = min(least, at - before - len(neighbour) + 1)
     return max(least - spared, 0)
+
+
+SYMBOLS = "symbols"  # The type of such a page.
+_PLAUSIBLE = 1 / 3  # The share of the question that a note must hold to come before the tables.
+_NOTES_FIRST, _TABLES_NEXT = 3, 2
+
+
+def tables_among(connection: sqlite3.Connection, matches: list[Match]) -> set[int]:
+    sql = "SELECT id FROM notes WHERE type = ? AND id IN (SELECT value FROM json_each(?))"
+    return {row[0] for row in connection.execute(sql, (SYMBOLS, json.dumps([match.id for match in matches])))}
+
+
+def behind_notes(matches: list[Match], tables: set[int]) -> list[Match]:
+    """Scores by which the best notes come first, then two tables, then the other notes."""
+    notes = [match.score for match in matches if match.id not in tables and match.coverage >= _PLAUSIBLE]
+    if not notes:
+        return matches
+    lowered, ceiling = [], notes[:_NOTES_FIRST][-1]
+    for place, match in enumerate(match for match in matches if match.id in tables):
+        ceiling = min(match.score, 0.99 * (ceiling if place < _TABLES_NEXT else min(ceiling, notes[-1])))
+        lowered.append(match._replace(score=ceiling))
+    return [match for match in matches if match.id not in tables] + lowered

@@ -9,15 +9,28 @@ from datetime import date
 from typing import Any
 
 from vault_tool.index.cache import Cache
-from vault_tool.index.tokens import name_key
-from vault_tool.model import memory
+from vault_tool.index.tokens import name_key, phrase_of
+from vault_tool.model import memory, segmenting
 from vault_tool.search.candidates import Filters, load_candidates
-from vault_tool.search.keywords import keywords
-from vault_tool.search.query import MOST_CHARACTERS
+from vault_tool.search.query import MOST_CHARACTERS, is_filler
 from vault_tool.search.ranking import Match
 from vault_tool.search.search import UNFILTERED, Hit, checked_limit, hit_for
 from vault_tool.search.search_run import Inquiry, inquire
 from vault_tool.storage.vault_dir import Home
+
+_HAN_RUN = re.compile(r"([\u3400-\u9fff]+)")
+
+
+def keywords(text: str) -> set[str]:
+    """Each word as a needle for indexed text. Only a run of three characters or more loads the dictionary."""
+    words = []
+    for number, piece in enumerate(_HAN_RUN.split(text)):
+        if number % 2 == 0:
+            words += [word for word in re.findall(r"[\w+#]+", piece) if not word.isdigit()]
+        else:
+            words += segmenting.words(piece) if len(piece) > 2 else [piece]
+    return {f" {phrase} " for word in words if not is_filler(word) and (phrase := phrase_of(word))}
+
 
 TYPE_BOOSTS = {"anti-pattern": 1.5, "strategy": 0.8, "concept": 0.6}
 # What a factor of 1 adds, as a share of relevance. All of them together add about a third at most.

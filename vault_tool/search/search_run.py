@@ -10,8 +10,7 @@ from vault_tool.index.schema import CURRENT, INDEX, REPLACED
 from vault_tool.search.candidates import POOL, Filters, Scope, find_candidates, weigh
 from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.query import Query, parse_query
-from vault_tool.search.ranking import Match, rank
-from vault_tool.search.symbol_tables import behind_notes, tables_among
+from vault_tool.search.ranking import Match, behind_notes, rank, tables_among
 from vault_tool.storage.vault_dir import Home
 
 _ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.

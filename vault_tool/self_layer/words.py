@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import Cache, Entry
@@ -10,7 +11,9 @@ from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.header import body_start, render_header
 from vault_tool.markdown.sections import add_to_section
 from vault_tool.model.errors import NotFound
-from vault_tool.storage.bundled import bundled
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.files import bundled
+from vault_tool.storage.registers import allowed_secrets
 
 CONTRADICTIONS = "contradictions"
 TOPICS = ("identity", "values", "beliefs", "principles", "decision-style", CONTRADICTIONS)
@@ -65,3 +68,24 @@ def dated_lines(text: str) -> Iterator[tuple[str, str]]:
         if line.startswith(("# ", "## ")):
             day = found[1] if (found := _DAY.match(line)) else ""
         yield day, plain(line.removeprefix(">").removeprefix(" "))
+
+
+@dataclass(frozen=True)
+class SelfPage:
+    topic: str  # Empty for a note that the owner added to the layer.
+    path: str
+    title: str
+    text: str
+
+
+def show_self(cache: Cache, topic: str | None = None) -> list[SelfPage]:
+    home, known = cache.home, self_pages(cache)
+    pages = list(known.items())
+    pages += [("", e) for e in cache.entries(under=home.layout.self_layer) if e not in known.values()]
+    wanted, allowed = topic and topic_named(cache, topic), allowed_secrets(home)
+    shown = []
+    for name, page in pages:
+        if wanted in (None, name):
+            text = redact((home.read(page.path) or b"").decode(errors="replace"), allowed)
+            shown.append(SelfPage(name, page.path, page.title, text[body_start(text) :].strip()))
+    return shown

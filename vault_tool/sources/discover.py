@@ -11,8 +11,7 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
-from vault_tool.sources.skipping import is_foreign, is_side_folder
-from vault_tool.sources.walk import GIT_CONFIG, Gate, Rules, read_rules
+from vault_tool.sources.walk import GIT_CONFIG, Gate, Rules, is_foreign, is_side_folder, read_rules
 from vault_tool.storage.registers import allowed_secrets, source_folders
 from vault_tool.storage.vault_dir import Home
 

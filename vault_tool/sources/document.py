@@ -4,7 +4,7 @@ import re
 from bisect import bisect_right
 from collections.abc import Iterator
 
-from vault_tool.model.findings import Finding
+from vault_tool.model.facts import Finding
 
 Span = tuple[int, int]
 

@@ -6,7 +6,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import accumulate
 
-from vault_tool.model.findings import Finding
+from vault_tool.model.facts import Finding
 from vault_tool.model.segmenting import words
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.document import Document, Span

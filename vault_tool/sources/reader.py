@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vault_tool.markdown.escape import unbroken
 from vault_tool.model.digests import version_of
-from vault_tool.model.findings import Finding, Reading
+from vault_tool.model.facts import Finding, Reading
 from vault_tool.sources import formats
 from vault_tool.sources.decode import decode
 from vault_tool.sources.discover import SourceFile

@@ -1,4 +1,4 @@
-"""Replacing a file so that no reader, and no crash, sees half of it."""
+"""Replace a file atomically, and find the files that ship with the package."""
 
 import os
 import stat
@@ -26,3 +26,9 @@ def replace_file(path: Path, content: bytes) -> None:
         ) from None  # Name the file, not its scratch copy.
     finally:
         scratch.unlink(missing_ok=True)
+
+
+def bundled(name: str) -> Path:
+    """A top-level folder of the project, which a wheel carries inside the package."""
+    package = Path(__file__).parents[1]
+    return package / "bundled" / name if (package / "bundled" / name).is_dir() else package.parent / name

@@ -8,8 +8,7 @@ from functools import cache as remembered
 from vault_tool.index.cache import Cache, Entry
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
-from vault_tool.model.errors import BadInput
-from vault_tool.model.problems import Problem
+from vault_tool.model.errors import BadInput, Problem
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.writing import checks

@@ -8,8 +8,8 @@ from vault_tool.index.cache import Cache, Entry, StoredLink
 from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.fact_syntax import Cell
 from vault_tool.markdown.header import read_header
+from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
-from vault_tool.model.problems import Problem
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import quote_holds
 from vault_tool.sources.presence import Presence

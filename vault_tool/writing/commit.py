@@ -1,8 +1,7 @@
 """Journal, write, reindex, verify, commit; and on any failure, put everything back."""
 
 from vault_tool.changes import ChangeSet
-from vault_tool.model.errors import VersionConflict, WikiError
-from vault_tool.model.problems import RolledBack
+from vault_tool.model.errors import RolledBack, VersionConflict, WikiError
 from vault_tool.model.terms import Channel, Route
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.repository import Repository, Staged

@@ -6,8 +6,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import StoredLink
 from vault_tool.markdown.fact_page import Sheet
 from vault_tool.markdown.resolve import link_key
-from vault_tool.model.errors import BadInput
-from vault_tool.model.problems import Problem
+from vault_tool.model.errors import BadInput, Problem
 from vault_tool.writing import checks
 from vault_tool.writing.golden import Golden, Trial, read_golden, run_golden, shortfall
 from vault_tool.writing.privacy_gate import secrets_in

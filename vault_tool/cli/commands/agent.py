@@ -1,4 +1,4 @@
-"""`wiki agent`."""
+"""`wiki agent` and `wiki skill`."""
 
 from dataclasses import asdict
 from pathlib import Path
@@ -44,3 +44,30 @@ def install(session: Session, names: tuple[str, ...], repo: Path | None, user: b
     lines = [f"{'Would write' if dry_run else 'Wrote'} {where}:", *(f"  {place}" for place in places)]
     lines += [] if dry_run else ["Next: restart the agent, and type /wiki up"]
     session.show(asdict(done), "\n".join(lines) if done.files else f"Nothing to change {where}.")
+
+
+@click.group(cls=Group)
+def skill() -> None:
+    """Turn what the vault knows into skills for agents."""
+
+
+@skill.command()
+@click.argument("page")
+@click.option("--name", default="", help="Lower-case letters, digits and hyphens (default: from the title).")
+@click.option("--description", default="", help="What the skill does, and when an agent should use it.")
+@pass_session
+def propose(session: Session, page: str, name: str, description: str) -> None:
+    """Draft a skill from a confirmed page.
+
+    It waits in the inbox, and is installed only when you approve it there.
+    """
+    from vault_tool.agents.skill_proposals import propose_skill
+
+    receipt = propose_skill(session.home, caller_of(session), page, name=name, description=description)
+    proposal, inbox = receipt.result, session.home.layout.inbox
+    session.warn_all(receipt.warnings)
+    session.show(
+        {**asdict(proposal), "commit": receipt.commit},
+        f"Drafted {' and '.join(proposal.drafts)}.\n"
+        f"Next: tick item {proposal.item} in {inbox} and run wiki up.",
+    )

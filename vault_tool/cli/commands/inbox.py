@@ -143,7 +143,7 @@ def allow(session: Session, path: str) -> None:
 
     It puts an item in the inbox, where only the owner can allow it.
     """
-    from vault_tool.pipeline.allowing import ask_to_allow
+    from vault_tool.pipeline.privacy import ask_to_allow
     from vault_tool.writing.write import write
 
     receipt = write(session.home, caller_of(session), lambda changes: ask_to_allow(changes, path))

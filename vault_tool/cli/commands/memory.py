@@ -35,7 +35,7 @@ def use(session: Session, page: str) -> None:
     It raises the page's score and confidence. Three uses make a provisional page active.
     """
     from vault_tool.cli.confirm import caller_of
-    from vault_tool.memories.using import count_use
+    from vault_tool.memories.fields import count_use
     from vault_tool.writing.write import write
 
     def plan(changes: ChangeSet) -> str:

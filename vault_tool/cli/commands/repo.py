@@ -8,8 +8,7 @@ import click
 from vault_tool.cli.confirm import confirmed, yes_option
 from vault_tool.cli.output import counted, progress
 from vault_tool.cli.session import Group, Session, pass_session
-from vault_tool.repomap.ownership import mark_page
-from vault_tool.repomap.registry import Ownership
+from vault_tool.repomap.registry import Ownership, mark_page
 from vault_tool.repomap.status import MapStatus, map_statuses
 from vault_tool.writing.approval import Caller
 

@@ -15,7 +15,7 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item
 from vault_tool.model.terms import Channel
 from vault_tool.self_layer import proposals
-from vault_tool.self_layer.read import show_self
+from vault_tool.self_layer.words import show_self
 from vault_tool.storage.registers import allowed_secrets
 
 _QUESTIONS = {

@@ -2,18 +2,48 @@
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
-from vault_tool.intake.distill.character import judges_someone
-from vault_tool.intake.distill.turns import Listed
-from vault_tool.intake.drafts.draft import DEFAULT_AREA, DEFAULT_TYPE
+from vault_tool.intake.distill.turns import Listed, Listing
+from vault_tool.intake.drafts.decide import expiry
+from vault_tool.intake.drafts.draft import DEFAULT_AREA, DEFAULT_TYPE, Draft
+from vault_tool.intake.transcripts.base import ASSISTANT, USER
+from vault_tool.markdown.code import FILLER, without_code
+from vault_tool.markdown.escape import broken_up, inert
 from vault_tool.markdown.header import clean_tags
+from vault_tool.markdown.links import find_links
 from vault_tool.memories.fields import SCORED_TYPES, checked_field
 from vault_tool.model.errors import BadInput
+from vault_tool.model.i18n import Phrase
+from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.decode import decode
 from vault_tool.storage.vault_dir import Home
+
+_SENTENCE_END = re.compile(r"[.!?;](?:\s|\Z)|[。！？；\n]")
+# What a conversation, or a model that sums one up, calls the owner.
+_OWNER = r"\b(?:(?:the |this )?(?:user|owner)|you|your|my|me|i(?!/))\b"
+_OWNER_ZH = r"用户|主人|本人|[你您我](?!们)"
+
+
+def judges_someone(texts: Sequence[str], tags: Sequence[str], home: Home) -> bool:
+    """A sentence that mentions the owner meets the stricter rules for people: imports may be lazy."""
+    names = [re.escape(name) for name in {home.settings["owner"], *home.settings["owner"].split()} if name]
+    owner = re.compile(
+        "|".join([_OWNER, _OWNER_ZH, *(rf"(?<![a-z]){n}(?![a-z])" for n in names)]), re.I | re.A
+    )
+    if not all(observable(label, "", about="thing") for label in (texts[0], *tags)):
+        return True
+    for sentence in (sentence for text in texts for sentence in _SENTENCE_END.split(text)):
+        personal = bool(owner.search(sentence))
+        attribute = sentence if personal else "note"
+        if not observable("note", sentence, about="person" if personal else "thing"):
+            return True
+        if not observable(attribute, "", about="thing"):
+            return True
+    return False
+
 
 MOST_A_RUN, MOST_PENDING, MOST_TAGS = 8, 200, 6
 LIMITS = {"title": 80, "summary": 240, "body": 4000, "excerpt": 300, "type": 20, "area": 60}
@@ -108,3 +138,44 @@ def _placed(texts: Mapping[str, str], home: Home) -> dict[str, str]:
     except BadInput:
         raise Void("`area` is not an area of this vault") from None
     return {"type": texts["type"] or DEFAULT_TYPE, "area": area}
+
+
+_CITATION = Phrase(
+    "{who}, in turn {number} of the conversation {place}", "{who}，对话 {place} 第 {number} 轮"
+)
+_SPEAKERS = {USER: Phrase("the user", "用户"), ASSISTANT: Phrase("the assistant", "助手")}
+_ACTIVE = re.compile(r"\\.|(\[|<(?![ =\d])|(?<=:):|(?<=%)%|(?<=\{)[{%])")
+_RUNNABLE = re.compile(r"(?<=```|~~~)(?= *+(?:dataview|query|tasks|base\b))|(?<=`)(?= *+\$?=)", re.I)
+
+
+def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allowed: frozenset[str]) -> Draft:
+    place = f"“{listing.title}”" if listing.title else listing.conversation
+    turn = candidate.turn
+    citation = _CITATION.say(lang, who=_SPEAKERS[turn.role].say(lang), number=turn.number, place=inert(place))
+    quote = f"> {inert(' '.join(candidate.excerpt.split()))}\n> — {citation}"
+    name = re.sub(r"[^\w.-]", "-", listing.id or listing.conversation)
+    draft = Draft(
+        title=candidate.title,
+        body=f"{_disarmed(candidate.body or candidate.summary)}\n\n{quote}",
+        type=candidate.type,
+        area=candidate.area,
+        summary=candidate.summary,
+        tags=candidate.tags,
+        sources=(f"{listing.format}:{name}#{turn.number}",),
+        expires=expiry(today),
+    )
+    text = draft.render(today)
+    if find_secrets(text, allowed):
+        raise Void("it holds a credential or a private detail")
+    if find_links(text) or without_code(draft.body).endswith(FILLER):
+        raise Void("its Markdown leaves a code block open, or cannot be made inert")
+    return draft
+
+
+def _disarmed(markdown: str) -> str:
+    parts, done = [], 0
+    for found in _ACTIVE.finditer(without_code(markdown)):
+        if found[1]:
+            parts += [markdown[done : found.start()], "&lt;" if found[1] == "<" else f"\\{found[1]}"]
+            done = found.end()
+    return _RUNNABLE.sub("\u200b", broken_up("".join(parts) + markdown[done:]))

@@ -7,7 +7,7 @@ from typing import Any
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.tokens import name_key
-from vault_tool.intake.distill import notes
+from vault_tool.intake.distill import watermarks
 from vault_tool.intake.distill.candidates import (
     LIMITS,
     MOST_A_RUN,
@@ -16,8 +16,8 @@ from vault_tool.intake.distill.candidates import (
     SHAPE,
     Void,
     check,
+    draft_of,
 )
-from vault_tool.intake.distill.drafting import draft_of
 from vault_tool.intake.distill.turns import Listing, as_text, list_turns
 from vault_tool.intake.distill.watermarks import move_watermark, seen_turns
 from vault_tool.intake.drafts.create import add_draft
@@ -62,9 +62,9 @@ def show_turns(home: Home, transcript: Path, conversation: str = "") -> Listing:
     listing = list_turns(home, transcript, conversation)
     if listing.turns:
         marks = {turn.mark: turn.number for turn in listing.turns}
-        notes.remember_listing(home, transcript, listing.conversation, marks)
+        watermarks.remember_listing(home, transcript, listing.conversation, marks)
     else:
-        notes.remember_outcome(home, NO_TURNS)
+        watermarks.remember_outcome(home, NO_TURNS)
     return listing
 
 
@@ -72,7 +72,7 @@ def submit(
     home: Home, caller: Caller, transcript: Path, records: Sequence[Any], conversation: str = ""
 ) -> Distilled:
     """The transcript may have grown since it was listed. Only the turns that were shown count as read."""
-    key, marks = notes.last_listing(home, transcript)
+    key, marks = watermarks.last_listing(home, transcript)
     listing = list_turns(home, transcript, conversation or key, survey=False)
     marks = marks if listing.conversation == key else {}
     shown = [turn._replace(number=marks[turn.mark]) for turn in listing.turns if turn.mark in marks]
@@ -88,7 +88,7 @@ def distill_with_model(home: Home, caller: Caller, transcript: Path, conversatio
     try:
         records = ask(endpoint, _INSTRUCTIONS, as_text(listing), "candidates", allowed_secrets(home))
     except ModelFailed as error:
-        notes.remember_outcome(home, error.message.replace("The", "the", 1).rstrip("."))
+        watermarks.remember_outcome(home, error.message.replace("The", "the", 1).rstrip("."))
         raise
     return _land(home, caller, listing, records, shown=True)
 
@@ -109,7 +109,7 @@ def _land(home: Home, caller: Caller, listing: Listing, records: Sequence[Any], 
     receipt = write(home, caller, plan)
     result = receipt.result
     result.commit, result.warnings = receipt.commit, (*listing.warnings, *receipt.warnings)
-    notes.remember_outcome(home, result.nothing)
+    watermarks.remember_outcome(home, result.nothing)
     return result
 
 

@@ -8,7 +8,7 @@ from vault_tool.index.tokens import name_key
 from vault_tool.intake.drafts.draft import Draft
 from vault_tool.markdown.header import body_start
 from vault_tool.model import memory
-from vault_tool.search.keywords import keywords
+from vault_tool.search.recall import keywords
 from vault_tool.search.search import search
 
 MERGE, RELATE = "merge", "relate"

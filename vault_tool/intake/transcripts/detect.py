@@ -11,10 +11,16 @@ from typing import IO
 
 from ijson import JSONError
 
-from vault_tool.intake.gathering import check_openable
+from vault_tool.intake.ingest import check_openable
 from vault_tool.intake.transcripts import chatgpt, claude_ai, claude_code, codex, plain
-from vault_tool.intake.transcripts.base import LIMIT, Conversation, Record, check_size
-from vault_tool.intake.transcripts.streams import log_records, streamed_records
+from vault_tool.intake.transcripts.base import (
+    LIMIT,
+    Conversation,
+    Record,
+    check_size,
+    log_records,
+    streamed_records,
+)
 from vault_tool.model.errors import BadInput, WikiError
 from vault_tool.sources.decode import decode
 

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from importlib import import_module
 
-from vault_tool.model.findings import Finding, Reading
+from vault_tool.model.facts import Finding, Reading
 from vault_tool.model.values import quote_holds, value_key
 from vault_tool.privacy.secrets import find_contacts
 from vault_tool.sources.document import Document

@@ -11,7 +11,7 @@ from vault_tool.model.errors import NotFound, Refused, VersionConflict, WikiErro
 from vault_tool.model.facts import OWNER
 from vault_tool.pages import history
 from vault_tool.pages.operations import perform
-from vault_tool.pages.reach import refuse_beyond_reach
+from vault_tool.pages.rules import refuse_beyond_reach
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.web.context import page_url, visit
 from vault_tool.web.diffs import redacted_diff

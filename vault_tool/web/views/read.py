@@ -14,7 +14,7 @@ from vault_tool.model.errors import NotFound, Refused
 from vault_tool.model.facts import Evidence
 from vault_tool.pages.find import matches
 from vault_tool.pages.graph import backlinks
-from vault_tool.pages.reach import refuse_beyond_reach
+from vault_tool.pages.rules import refuse_beyond_reach
 from vault_tool.search import search as answers
 from vault_tool.storage.layout import within
 from vault_tool.storage.settings import SETTINGS

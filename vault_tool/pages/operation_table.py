@@ -8,7 +8,7 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT, OWNER
 from vault_tool.pages import archive, arrange, edit, link, merge, rename
 from vault_tool.pages.find import matches
-from vault_tool.pages.reach import changeable_page
+from vault_tool.pages.rules import changeable_page
 
 
 class Operation(NamedTuple):
