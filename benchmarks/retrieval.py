@@ -20,7 +20,7 @@ from peer import find_qmd
 
 from vault_tool.index.cache import Cache
 from vault_tool.search.search import search
-from vault_tool.storage.vault_dir import open_home
+from vault_tool.storage.vault_dir import open_vault
 
 DEPTH = 10
 Records = list[dict[str, Any]]
@@ -54,12 +54,12 @@ def score(queries: Records, ids: dict[str, str], find: Callable[[str], list[str]
 
 
 def score_wiki(vault: Path, queries: Records, ids: dict[str, str], *, semantic: bool) -> str:
-    home = open_home(vault)
-    home = home._replace(settings={**home.settings, "search.semantic": semantic})
-    with Cache(home) as cache:
+    vault_dir = open_vault(vault)
+    vault_dir = vault_dir._replace(settings={**vault_dir.settings, "search.semantic": semantic})
+    with Cache(vault_dir) as cache:
         cache.refresh()
         result = score(
-            queries, ids, lambda text: [hit.path for hit in search(home, cache, text, limit=DEPTH)]
+            queries, ids, lambda text: [hit.path for hit in search(vault_dir, cache, text, limit=DEPTH)]
         )
         if cache.warnings:
             raise SystemExit("\n".join(cache.warnings))

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.cli.main import main
-from vault_tool.storage.vault_dir import open_home
+from vault_tool.storage.vault_dir import open_vault
 
 
 class Result(NamedTuple):
@@ -66,8 +66,8 @@ class Site:
         return site
 
     @property
-    def home(self):
-        return open_home(self.root)
+    def vault_dir(self):
+        return open_vault(self.root)
 
     def run(self, *args):
         return wiki("--vault", self.root, *args)

@@ -9,7 +9,7 @@ from contextlib import contextmanager, suppress
 from datetime import date
 from typing import NamedTuple
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.index.walk import is_note
 from vault_tool.markdown.header import read_header
@@ -22,7 +22,7 @@ from vault_tool.model.terms import Route, Zone
 from vault_tool.storage.platform import is_same_file
 from vault_tool.storage.records import Record, parse_records, render_records
 from vault_tool.storage.registers import allowed_file
-from vault_tool.storage.vault_dir import Home, check_relative
+from vault_tool.storage.vault_dir import VaultDir, check_relative
 
 LARGEST_FILE = 100_000_000  # A change is held in memory.
 
@@ -33,8 +33,13 @@ class Edit(NamedTuple):
 
 
 class ChangeSet:
-    def __init__(self, home: Home, cache: Cache) -> None:
-        self.home, self.layout, self.lang, self.cache = home, home.layout, home.lang, cache
+    def __init__(self, vault_dir: VaultDir, cache: Cache) -> None:
+        self.vault_dir, self.layout, self.lang, self.cache = (
+            vault_dir,
+            vault_dir.layout,
+            vault_dir.lang,
+            cache,
+        )
         self.run = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
         self.today = date.today().isoformat()
         self.summary = ""  # The commit's subject.
@@ -52,9 +57,9 @@ class ChangeSet:
         self.warnings: list[str] = []
         self._seen: dict[str, bytes | None] = {}
         self._staged: dict[str, bytes | None] = {}
-        self._entries: dict[str, Entry] = {}
+        self._entries: dict[str, NoteInfo] = {}
         self._lookup: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
-        self._listed: dict[tuple[bool, str], list[Entry]] = {}  # A run asks for the same pages many times.
+        self._listed: dict[tuple[bool, str], list[NoteInfo]] = {}  # A run asks for the same pages many times.
         self._taken: set[str] = set()  # Paths that `free_path` need not try again.
 
     def read(self, path: str) -> bytes | None:
@@ -65,12 +70,12 @@ class ChangeSet:
         if path not in self._seen:
             check_relative(path)
             with suppress(OSError):
-                if os.stat(self.home.root / path).st_size > LARGEST_FILE:
+                if os.stat(self.vault_dir.root / path).st_size > LARGEST_FILE:
                     limit = f"{LARGEST_FILE // 1_000_000} MB"
                     raise Refused(
                         f"{path} is larger than {limit}.", hint="Commit it yourself, or have git ignore it."
                     )
-            self._seen[path] = self.home.read(path)
+            self._seen[path] = self.vault_dir.read(path)
         return self._seen[path]
 
     def is_staged(self, path: str) -> bool:
@@ -117,7 +122,7 @@ class ChangeSet:
     def move(self, old: str, new: str) -> None:
         content = self.text(old)
         self.remove(old)
-        if is_same_file(self.home.root / old, self.home.root / new):
+        if is_same_file(self.vault_dir.root / old, self.vault_dir.root / new):
             self._seen[new] = None
         self.put(new, content)
         self.moves[old] = new
@@ -146,7 +151,7 @@ class ChangeSet:
 
     @property
     def allowed(self) -> frozenset[str]:
-        return frozenset(record["fingerprint"] for record in self.records(allowed_file(self.home)))
+        return frozenset(record["fingerprint"] for record in self.records(allowed_file(self.vault_dir)))
 
     def edits(self) -> dict[str, Edit]:
         found = ((path, Edit(self._seen[path], after)) for path, after in sorted(self._staged.items()))
@@ -158,7 +163,7 @@ class ChangeSet:
 
     def files_in(self, folder: str) -> list[str]:
         """The files directly in a folder."""
-        place = self.home.root / folder
+        place = self.vault_dir.root / folder
         paths = {f"{folder}/{e.name}" for e in os.scandir(place) if e.is_file()} if place.is_dir() else set()
         paths.update(path for path in self._staged if path.rpartition("/")[0] == folder)
         return sorted(path for path in paths if self._staged.get(path, b"") is not None)
@@ -180,10 +185,10 @@ class ChangeSet:
         standing = [path for path in self.cache.paths_for(key) if self._staged.get(path, b"") is not None]
         return sorted({*standing, *(path for path in self._lookup["key", key] if path in self._entries)})
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> NoteInfo | None:
         return self._entries.get(path) if path in self._staged else self.cache.entry(path)
 
-    def entries(self, *, pages_only: bool = False, under: str = "") -> list[Entry]:
+    def entries(self, *, pages_only: bool = False, under: str = "") -> list[NoteInfo]:
         folder, key = f"{under}/" if under else "", (pages_only, under)
         if key not in self._listed:
             everywhere = self._listed.get((pages_only, ""))
@@ -198,17 +203,17 @@ class ChangeSet:
             lambda entry: entry.path.startswith(folder) and bool(entry.wiki_id or not pages_only),
         )
 
-    def with_id(self, wiki_id: str) -> list[Entry]:
+    def with_id(self, wiki_id: str) -> list[NoteInfo]:
         staged = self._lookup["id", wiki_id]
         return self._overlaid(self.cache.with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
 
-    def named(self, name: str) -> list[Entry]:
+    def named(self, name: str) -> list[NoteInfo]:
         key = name_key(name)
         return self._overlaid(self.cache.named(name), self._lookup["name", key], lambda e: key in _names(e))
 
     def _overlaid(
-        self, cached: list[Entry], staged: Iterable[str], fits: Callable[[Entry], bool]
-    ) -> list[Entry]:
+        self, cached: list[NoteInfo], staged: Iterable[str], fits: Callable[[NoteInfo], bool]
+    ) -> list[NoteInfo]:
         new = [entry for path in staged if (entry := self._entries.get(path)) and fits(entry)]
         return sorted([e for e in cached if e.path not in self._staged] + new, key=lambda entry: entry.path)
 
@@ -217,7 +222,7 @@ class ChangeSet:
         if not is_note(path) or path.startswith("."):
             return
         header = read_header(content.decode(errors="replace"))
-        entry = self._entries[path] = Entry(
+        entry = self._entries[path] = NoteInfo(
             path=path,
             version=version_of(content),
             title=header.text("title") or _stem(path),
@@ -242,5 +247,5 @@ def _stem(path: str) -> str:
     return path.rpartition("/")[2][:-3]
 
 
-def _names(entry: Entry) -> set[str]:
+def _names(entry: NoteInfo) -> set[str]:
     return {name_key(name) for name in (entry.title, _stem(entry.path), *entry.aliases)}

@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from vault_tool.index.cache import Cache
-from vault_tool.storage.vault_dir import Home, find_home, open_home
+from vault_tool.storage.vault_dir import VaultDir, find_vault, open_vault
 from vault_tool.writing.recovery import recover
 
 if TYPE_CHECKING:  # Each method imports what it needs, so that a search does not pay for the pipeline.
@@ -18,10 +18,10 @@ if TYPE_CHECKING:  # Each method imports what it needs, so that a search does no
 
 
 @contextmanager
-def fresh_cache(home: Home) -> Iterator[Cache]:
+def fresh_cache(vault_dir: VaultDir) -> Iterator[Cache]:
     """What every reader starts with: an interrupted write cleared up, and hand edits taken in."""
-    notices = recover(home)
-    with Cache(home) as cache:
+    notices = recover(vault_dir)
+    with Cache(vault_dir) as cache:
         cache.refresh()
         for notice in notices:
             cache.warn(notice)
@@ -35,24 +35,24 @@ class Vault:
     @classmethod
     def open(cls, path: str | os.PathLike[str] | None = None) -> Self:
         """The vault at `path`, or the one that the `wiki` command would use."""
-        return cls(find_home(path).root)
+        return cls(find_vault(path).root)
 
     def search(self, query: str, limit: int | None = None, *, level: int | None = None) -> "list[Hit]":
         from vault_tool.search.search import search
 
-        with fresh_cache(open_home(self.root)) as cache:
-            return search(cache.home, cache, query, limit=limit, level=level)
+        with fresh_cache(open_vault(self.root)) as cache:
+            return search(cache.vault_dir, cache, query, limit=limit, level=level)
 
     def read(self, page: str, offset: int = 0) -> "Excerpt":
         from vault_tool.pages.read import read_page
 
-        with fresh_cache(open_home(self.root)) as cache:
+        with fresh_cache(open_vault(self.root)) as cache:
             return read_page(cache, page, offset=offset)
 
     def facts(self, entity: str | None = None) -> "list[Fact]":
         from vault_tool.pages.facts import list_facts
 
-        with fresh_cache(open_home(self.root)) as cache:
+        with fresh_cache(open_vault(self.root)) as cache:
             return list_facts(cache, entity)
 
     def up(
@@ -71,4 +71,4 @@ class Vault:
             given = parse_claims(Path(claims).read_bytes(), os.fspath(claims))
         else:
             given = [claim_from(claim, f"claim {number}") for number, claim in enumerate(claims, 1)]
-        return up(open_home(self.root), Caller(), yes=yes, dry_run=dry_run, claims=given)
+        return up(open_vault(self.root), Caller(), yes=yes, dry_run=dry_run, claims=given)

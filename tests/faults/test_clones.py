@@ -79,57 +79,67 @@ def test_projects_that_only_one_machine_has(pair):
 
 
 def test_both_change_one_page(pair):
-    desk, laptop = pair
-    desk.source(
+    server_context, laptop = pair
+    server_context.source(
         "orders/package.json", '{"version": "2.0.0", "dependencies": {"left-pad": "^1.3.0", "a": "1"}}'
     )
     laptop.source("orders/README.md", "# Orders\n\nTakes orders from the shop.\n\nDatabase: PostgreSQL 16\n")
     laptop.write("facts/projects/orders.md", laptop.read("facts/projects/orders.md") + "\nMy remark.\n")
-    desk.up(), laptop.up()
+    server_context.up(), laptop.up()
     converge(*pair)
-    assert desk.facts("orders", "version") == {"2.0.0": "active", "1.0.0": "history"}
-    assert desk.facts("orders", "database") == {"PostgreSQL 16": "active", "PostgreSQL 14": "history"}
-    assert "My remark." in desk.read("facts/projects/orders.md")
-    assert [item["zone"] for item in desk.items()] == ["yellow", "yellow"]  # Each has one older file.
+    assert server_context.facts("orders", "version") == {"2.0.0": "active", "1.0.0": "history"}
+    assert server_context.facts("orders", "database") == {
+        "PostgreSQL 16": "active",
+        "PostgreSQL 14": "history",
+    }
+    assert "My remark." in server_context.read("facts/projects/orders.md")
+    assert [item["zone"] for item in server_context.items()] == [
+        "yellow",
+        "yellow",
+    ]  # Each has one older file.
 
 
 def test_a_file_that_one_machine_lacks_causes_no_back_and_forth(pair):
-    desk, _ = pair
-    desk.source("orders/compose.yaml", "services:\n  db:\n    image: postgres:14\n  b:\n    image: redis:7\n")
-    desk.up("--yes")
+    server_context, _ = pair
+    server_context.source(
+        "orders/compose.yaml", "services:\n  db:\n    image: postgres:14\n  b:\n    image: redis:7\n"
+    )
+    server_context.up("--yes")
     converge(*pair)
-    assert desk.facts("orders", "service") == {"Redis 7": "stale"}
+    assert server_context.facts("orders", "service") == {"Redis 7": "stale"}
 
 
 def test_decisions_ticks_and_remarks_from_both_sides_survive(pair):
-    desk, laptop = pair
+    server_context, laptop = pair
     for site in pair:
         for name in ("a", "b", "c"):
             site.source(f"{name}-app/README.md", readme(f"{name}-app"))
-    desk.up()
+    server_context.up()
     converge(*pair)
-    first, second, third = desk.items()
-    desk.tick(first)
-    desk.write(INBOX, desk.read(INBOX) + "\nSaid at the desk.\n")
+    first, second, third = server_context.items()
+    server_context.tick(first)
+    server_context.write(INBOX, server_context.read(INBOX) + "\nSaid at the desk.\n")
     laptop.tick(second, "reject")
     laptop.write(INBOX, laptop.read(INBOX) + "\nSaid on the laptop.\n")
-    desk.up(), laptop.up()
+    server_context.up(), laptop.up()
     laptop.tick(third, "reject")
     laptop.git("commit", "-qam", "A tick, not carried out yet")
     converge(*pair)
-    assert desk.items() == [] and [p["title"] for p in desk.ok("list", "--type", "project")["pages"]] == [
+    assert server_context.items() == [] and [
+        p["title"] for p in server_context.ok("list", "--type", "project")["pages"]
+    ] == [
         "a-app",
         "orders",
     ]
-    ledger = desk.read("_system/ledger/decisions.jsonl")
+    ledger = server_context.read("_system/ledger/decisions.jsonl")
     assert "Said at the desk." in ledger and "Said on the laptop." in ledger
 
 
 def test_opposite_decisions_reopen_the_conflict(pair):
-    desk, laptop = pair
+    server_context, laptop = pair
     for site in pair:
         site.source("orders/compose.yaml", "services:\n  db:\n    image: mysql:8\n")
-    desk.up("--yes")
+    server_context.up("--yes")
     converge(*pair)
     for site, choice in zip(pair, ("approve A", "approve B"), strict=True):
         site.tick(site.items()[0], choice)

@@ -7,10 +7,10 @@ from hypothesis import strategies as st
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import identified, parse_pending, render_pending
 from vault_tool.markdown.escape import inert
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.links import find_links
 from vault_tool.model.facts import Evidence, Statement
-from vault_tool.model.items import Entry, Item
+from vault_tool.model.items import Item, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 
 PIECES = [
@@ -45,9 +45,10 @@ statements = st.lists(
 languages = st.sampled_from(["en", "zh"])
 
 
-def told(sheet, **which):
+def told(fact_page, **which):
     return sorted(
-        (c.row.component, c.row.attribute, c.value, repr(sheet.cited(c))) for c in sheet.cells(**which)
+        (c.row.component, c.row.attribute, c.value, repr(fact_page.cited(c)))
+        for c in fact_page.cells(**which)
     )
 
 
@@ -57,23 +58,23 @@ def test_facts_and_history_read_back(stated, lang, newline):
         s if s.attribute != "mentions" else Statement("", s.attribute, s.value, s.evidence) for s in stated
     ]
     start = "---\nwiki_id: x\n---\n\nMy prose.\n\n## Mine\nNo last newline".replace("\n", newline)
-    sheet = Sheet(start, lang)
+    fact_page = FactPage(start, lang)
     for s in stated:
-        sheet.cite(sheet.add(s.component, s.attribute, inert(s.value)), s.evidence)
-    text = sheet.text()
+        fact_page.cite(fact_page.add(s.component, s.attribute, inert(s.value)), s.evidence)
+    text = fact_page.text()
     wanted = sorted((s.component, s.attribute, s.value, repr([s.evidence])) for s in stated)
-    again = Sheet(text, lang)
+    again = FactPage(text, lang)
     assert (told(again), again.text(), again.unparsed) == (wanted, text, [])
     assert {link.kind for link in find_links(text)} <= {"file"}
     assert set(start.split(newline)) <= set(text.split(newline))
     for cell in again.cells():
         again.retire(cell, "2026-01-02")
-    retired = Sheet(again.text())
+    retired = FactPage(again.text())
     assert (told(retired), told(retired, past=True)) == ([], wanted)
 
 
 def item_of(stated, summary):
-    entries = tuple(map(Entry, stated))
+    entries = tuple(map(ItemLine, stated))
     return identified(
         Item("", "create", "create:x", Verdict.CREATE, Zone.YELLOW, summary, summary, entries=entries)
     )
@@ -128,11 +129,11 @@ def test_an_entry_can_be_struck_out_although_the_editor_renumbers(edit):
 )
 def test_a_line_as_linters_and_owners_leave_it(line):
     text = f"## Facts\n{line}\n"
-    assert [(cell.row.attribute, cell.value, cell.refs) for cell in Sheet(text).cells()] == [
+    assert [(cell.row.attribute, cell.value, cell.refs) for cell in FactPage(text).cells()] == [
         ("dependency", "a", ["1"]),
         ("dependency", "b", ["2"]),
     ]
-    assert Sheet(text).text() == text
+    assert FactPage(text).text() == text
 
 
 @pytest.mark.parametrize("typed", ["-\xa0[x]\xa0approve", "- [x\u3000] approve", "-\u3000［x］approve"])

@@ -84,7 +84,9 @@ def test_a_faulty_candidate_is_void_and_moves_nothing(site, chat, candidate):
 def test_judgements_of_character_are_told_from_technical_words(site):
     judged = ["Test Owner tends to be impatient", "用户是个完美主义者", "You seem anxious", "My personality"]
     technical = ["Lazy imports halve I/O at start-up", "The user chose optimistic locking", "我们用乐观锁"]
-    assert [text for text in judged + technical if judges_someone(["Note", text], [], site.home)] == judged
+    assert [
+        text for text in judged + technical if judges_someone(["Note", text], [], site.vault_dir)
+    ] == judged
 
 
 def test_a_body_keeps_its_code_but_cannot_act(site, chat, candidate):

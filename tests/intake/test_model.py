@@ -18,10 +18,10 @@ def test_redacted_text_goes_out_unlocked_and_the_reply_is_checked(site, chat, ca
         monkeypatch.setenv(name, "for-another-service")
     monkeypatch.setenv("OPENAI_CUSTOM_HEADERS", "X-Key: for-another-service")
     put(chat, chat.read_bytes() + f"User: token = {fake_token()}\n".encode())
-    home = site.home
+    vault_dir = site.vault_dir
 
     def reply(request):
-        with vault_lock(home):
+        with vault_lock(vault_dir):
             found = [candidate(), candidate(title="Invented", excerpt="Nobody said this")]
         return f"```json\n{json.dumps({'candidates': found})}\n```"
 

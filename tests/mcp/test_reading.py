@@ -5,7 +5,7 @@ import sys
 import pytest
 from support import fake_token, wiki
 
-from vault_tool.mcp.read_budget import PAUSE, Allowance
+from vault_tool.mcp.read_budget import PAUSE, ReadBudget
 from vault_tool.model.errors import Refused
 from vault_tool.pages.read import count_tokens
 
@@ -111,13 +111,13 @@ def test_a_long_listing_comes_in_portions(connect, site):
 
 def test_a_pause_renews_the_allowance_and_refused_calls_do_not_prolong_the_turn():
     now = 0.0
-    allowance = Allowance(lambda: now)
-    allowance.spend(allowance.open(500))
+    read_budget = ReadBudget(lambda: now)
+    read_budget.spend(read_budget.open(500))
     now = PAUSE - 1
     with pytest.raises(Refused):
-        allowance.open(500)
+        read_budget.open(500)
     now = PAUSE
-    assert allowance.open(500) == 500
+    assert read_budget.open(500) == 500
 
 
 def test_only_the_server_imports_the_sdk():

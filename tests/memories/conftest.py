@@ -31,7 +31,7 @@ class Memories:
         return read_header(self.text(title)).fields
 
     def change(self, plan):
-        return write(self.site.home, Caller(), plan)
+        return write(self.site.vault_dir, Caller(), plan)
 
     def relate(self, new, relation, old, *, undo=False):
         act = unrelate if undo else relate

@@ -21,10 +21,10 @@ def test_fields_are_checked_and_areas_can_be_added(memories):
         ("status", "x"),
     ]:
         with pytest.raises(BadInput, match=key):
-            checked_field(site.home, key, value)
+            checked_field(site.vault_dir, key, value)
     with pytest.raises(Refused):
-        checked_field(site.home, "reviewed", ago(0))
-    assert checked_field(site.home, "status", " Dropped") == "archived"
+        checked_field(site.vault_dir, "reviewed", ago(0))
+    assert checked_field(site.vault_dir, "status", " Dropped") == "archived"
     site.ok("config", "set", "memory.areas", "茶")
     made = memories.change(
         lambda c: [new_fields(c, "concept", area="茶", by="agent"), new_fields(c, "person")]

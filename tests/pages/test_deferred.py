@@ -17,7 +17,9 @@ def test_three_appends_all_land_even_after_a_rename(site, page):
     page("new", "Tea", "--type", "strategy")
     version = site.ok("read", "Tea")["version"]
     for n in range(3):
-        item = defer(site.home, Caller(), "append", {"page": "Tea", "text": f"Line {n}.", "expect": version})
+        item = defer(
+            site.vault_dir, Caller(), "append", {"page": "Tea", "text": f"Line {n}.", "expect": version}
+        )
         assert f"+Line {n}." in item.diff and f"+Line {n}." in site.read("_system/inbox.md")
     assert site.up("--yes")["inbox"] == 3
     path = page("rename", "Tea", "Cha")["path"]
@@ -28,8 +30,8 @@ def test_three_appends_all_land_even_after_a_rename(site, page):
 def test_a_replay_never_goes_beyond_what_was_shown(site):
     site.write("tea.md", "One.\n")
     site.write("milk.md", "White.\n")
-    defer(site.home, Caller(), "edit", {"page": "tea", "text": "Two.\n"})
-    defer(site.home, Caller(), "delete", {"page": "milk"})
+    defer(site.vault_dir, Caller(), "edit", {"page": "tea", "text": "Two.\n"})
+    defer(site.vault_dir, Caller(), "delete", {"page": "milk"})
     site.write("tea.md", "One.\nBy hand.\n")
     site.write("milk.md", "White.\nBy hand.\n")
     assert approve_all(site)["inbox"] == 2
@@ -38,8 +40,8 @@ def test_a_replay_never_goes_beyond_what_was_shown(site):
 
 def test_a_deferred_new_page_and_rename_land_and_undo_asks_again(site):
     site.write("tea.md", "One.\n")
-    defer(site.home, Caller(), "new", {"title": "Milk", "body": "White.", "tags": ["dairy"]})
-    defer(site.home, Caller(), "rename", {"page": "tea", "title": "cha"})
+    defer(site.vault_dir, Caller(), "new", {"title": "Milk", "body": "White.", "tags": ["dairy"]})
+    defer(site.vault_dir, Caller(), "rename", {"page": "tea", "title": "cha"})
     assert approve_all(site)["inbox"] == 0 and "by: agent" in site.ok("read", "Milk")["text"]
     assert len(site.ok("page", "history", "cha")["revisions"]) == 2
     site.ok("undo")
@@ -48,7 +50,7 @@ def test_a_deferred_new_page_and_rename_land_and_undo_asks_again(site):
 
 def test_what_could_not_land_is_not_queued(site):
     site.write("tea.md", "One.\n")
-    site.tick({"id": defer(site.home, Caller(), "append", {"page": "tea", "text": "No."}).id}, "reject")
+    site.tick({"id": defer(site.vault_dir, Caller(), "append", {"page": "tea", "text": "No."}).id}, "reject")
     site.up()
     before = site.state()
     for channel, name, text in [
@@ -59,5 +61,5 @@ def test_what_could_not_land_is_not_queued(site):
         (Channel.TASK, "tea", "Hello."),
     ]:
         with pytest.raises(Refused):
-            defer(site.home, Caller(channel), "append", {"page": name, "text": text})
+            defer(site.vault_dir, Caller(channel), "append", {"page": name, "text": text})
     assert site.state() == before and site.read("tea.md") == "One.\n"

@@ -112,7 +112,7 @@ def test_appends_at_once_all_land(site, page):
     others = [subprocess.Popen([*command, f"- process {n}"], stdout=subprocess.DEVNULL) for n in range(3)]
 
     def append(n):
-        perform(site.home, Caller(route=Route.YES), "append", {"page": "Log", "text": f"- thread {n}"})
+        perform(site.vault_dir, Caller(route=Route.YES), "append", {"page": "Log", "text": f"- thread {n}"})
 
     with ThreadPoolExecutor() as pool:
         list(pool.map(append, range(3)))
@@ -223,4 +223,4 @@ def test_bad_arguments_are_named(site):
     cases += [("new", {"title": "a", "tags": [1]}), ("new", {"title": "\udcff"}), ("new", {"title": " "})]
     for operation, arguments in cases:
         with pytest.raises(BadInput):
-            perform(site.home, Caller(route=Route.YES), operation, arguments)
+            perform(site.vault_dir, Caller(route=Route.YES), operation, arguments)

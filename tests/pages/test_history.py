@@ -159,9 +159,9 @@ def test_saving_and_undoing_in_the_self_layer_need_live_approval(site, refused):
     text = site.read("self/identity.md")
     site.write("self/identity.md", text + "Mine.\n")
     refused(3, "save", "--self")
-    saved = approved(lambda caller: save(site.home, caller, self_layer=True))
+    saved = approved(lambda caller: save(site.vault_dir, caller, self_layer=True))
     assert "live approval" in refused(3, "undo", saved.commit)
-    approved(lambda caller: undo(site.home, caller, saved.commit))
+    approved(lambda caller: undo(site.vault_dir, caller, saved.commit))
     assert site.read("self/identity.md") == text
     assert len(list((site.root / "evolution/snapshots").iterdir())) == 2
 

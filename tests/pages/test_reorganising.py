@@ -14,7 +14,7 @@ LINKING = (
 
 
 def titles(site, parent, sort="manual"):
-    with fresh_cache(site.home) as cache:
+    with fresh_cache(site.vault_dir) as cache:
         return [node.title for node in children(cache, parent, sort)]
 
 

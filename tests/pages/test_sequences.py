@@ -110,10 +110,10 @@ class Vault(RuleBasedStateMachine):
         self.site.write("self/thoughts/mine.md", self.site.read("self/thoughts/mine.md") + "More.\n")
         self.self_layer = files_of(self.site.root / "self")
         try:
-            save(self.site.home, Caller(route=Route.YES), self_layer=True)
+            save(self.site.vault_dir, Caller(route=Route.YES), self_layer=True)
         except NeedsApproval as need:
             if approve:
-                save(self.site.home, Caller().approving(Route.TERMINAL, need.preview), self_layer=True)
+                save(self.site.vault_dir, Caller().approving(Route.TERMINAL, need.preview), self_layer=True)
 
     @invariant()
     def no_hand_written_line_is_lost(self):

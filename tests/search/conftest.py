@@ -5,7 +5,7 @@ import pytest
 from vault_tool.cli.main import main
 from vault_tool.index.cache import Cache
 from vault_tool.search.search import Filters, search
-from vault_tool.storage.vault_dir import open_home
+from vault_tool.storage.vault_dir import open_vault
 
 
 class Notes:
@@ -16,8 +16,8 @@ class Notes:
         self.configure("")
 
     @property
-    def home(self):
-        return open_home(self.root)
+    def vault_dir(self):
+        return open_vault(self.root)
 
     def configure(self, settings):
         self.write("_system/config.toml", f"format = 1\n{settings}\n")
@@ -30,9 +30,9 @@ class Notes:
         return file
 
     def search(self, query, limit=None, level=None, **filters):
-        with Cache(self.home) as cache:
+        with Cache(self.vault_dir) as cache:
             cache.refresh()
-            return search(self.home, cache, query, limit=limit, level=level, filters=Filters(**filters))
+            return search(self.vault_dir, cache, query, limit=limit, level=level, filters=Filters(**filters))
 
     def found(self, query, **options):
         return [hit.path.rpartition("/")[2].removesuffix(".md") for hit in self.search(query, **options)]
@@ -45,7 +45,7 @@ def notes(tmp_path):
 
 @pytest.fixture
 def cache(notes):
-    with Cache(notes.home) as opened:
+    with Cache(notes.vault_dir) as opened:
         yield opened
 
 

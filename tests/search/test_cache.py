@@ -90,7 +90,7 @@ def test_only_refresh_looks_for_changes_and_paths_limit_it(notes, cache):
     (notes.root / "a.md").unlink()
     notes.write("b.md")
     notes.write("c.md")
-    with Cache(notes.home) as other:
+    with Cache(notes.vault_dir) as other:
         assert list(other.versions()) == ["a.md"]
     cache.refresh(["a.md", "b.md"])
     assert list(cache.versions()) == ["b.md"]

@@ -17,8 +17,8 @@ from vault_tool.search.search import search
 COUNT = 40
 KILLED = """
 import os, pathlib, sys
-from vault_tool.search import cache, freshness, indexer
-from vault_tool.storage.home import open_home
+from vault_tool.index import cache, indexer, refresh
+from vault_tool.storage.vault_dir import open_vault
 
 def dying(self, path, trust, update=indexer.Indexer._update):
     self._connection.execute("PRAGMA cache_size = 1")  # So that half a transaction reaches the file.
@@ -26,8 +26,8 @@ def dying(self, path, trust, update=indexer.Indexer._update):
         os._exit(9)
     return update(self, path, trust)
 
-freshness._BATCH, indexer.Indexer._update = 16, dying
-cache.Cache(open_home(pathlib.Path.cwd())).refresh()
+refresh._BATCH, indexer.Indexer._update = 16, dying
+cache.Cache(open_vault(pathlib.Path.cwd())).refresh()
 """
 
 
@@ -39,9 +39,9 @@ def filled(notes):
 
 
 def assert_whole(notes):
-    with Cache(notes.home) as cache:
+    with Cache(notes.vault_dir) as cache:
         cache.refresh()
-        assert [search(notes.home, cache, f'"word{n}"')[0].path for n in range(COUNT)] == list(
+        assert [search(notes.vault_dir, cache, f'"word{n}"')[0].path for n in range(COUNT)] == list(
             cache.versions()
         )
         own, listed = cache.generations()
@@ -52,7 +52,7 @@ def assert_whole(notes):
 @pytest.mark.parametrize("victim", ["00.md", "16.md", "30.md"])
 def test_a_killed_indexer_loses_nothing(filled, victim):
     assert subprocess.run([sys.executable, "-c", KILLED, victim], cwd=filled.root).returncode == 9
-    with Cache(filled.home) as cache:
+    with Cache(filled.vault_dir) as cache:
         assert len(cache.entries()) == COUNT
     assert_whole(filled)
 
@@ -88,7 +88,7 @@ def test_damage_that_a_query_meets_is_healed(filled, cache, statement):
     cache.refresh()
     with closing(sqlite3.connect(filled.root / ".wiki/cache.sqlite", isolation_level=None)) as connection:
         connection.execute(statement)
-    assert [hit.path for hit in search(filled.home, cache, '"word7"')] == ["07.md"]
+    assert [hit.path for hit in search(filled.vault_dir, cache, '"word7"')] == ["07.md"]
 
 
 def test_the_folder_can_be_deleted_while_it_is_open(filled, cache):
@@ -137,7 +137,7 @@ def test_a_rebuild_in_the_middle_of_a_refresh_loses_nothing(filled, cache, monke
 
     def interrupt(done, total):
         if interruptions and interruptions.pop() is None:
-            with Cache(filled.home) as other:
+            with Cache(filled.vault_dir) as other:
                 other._database.empty()
 
     cache.refresh(progress=interrupt)
@@ -152,9 +152,9 @@ def test_threads_and_processes_share_the_cache(filled):
     def work(number):
         for round_ in range(4):
             filled.write(f"thread {number}.md", f"t{number}x{round_}")
-            with Cache(filled.home) as cache:
+            with Cache(filled.vault_dir) as cache:
                 cache.rebuild() if number == 0 else cache.refresh()
-                assert len(search(filled.home, cache, f'"t{number}x{round_}"')) == 1
+                assert len(search(filled.vault_dir, cache, f'"t{number}x{round_}"')) == 1
                 assert len(cache.versions()) > COUNT
                 assert (len(set(cache.generations())), cache.warnings) == (1, [])
 

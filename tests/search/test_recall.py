@@ -12,7 +12,7 @@ TODAY = date(2026, 6, 1)
 def recalled(notes, cache):
     def call(query, group="hits", **options):
         cache.refresh()
-        found = recall(notes.home, cache, query, today=TODAY, **options)
+        found = recall(notes.vault_dir, cache, query, today=TODAY, **options)
         return [hit.path.rpartition("/")[2].removesuffix(".md") for hit in getattr(found, group)]
 
     return call

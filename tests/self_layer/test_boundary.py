@@ -25,8 +25,8 @@ def protected(site):
 def told(site):
     """A vault with the owner's words, their snapshot and an ordinary page."""
     with pytest.raises(NeedsApproval) as need:
-        record_answers(site.home, Caller(), {"values": "Candour."})
-    record_answers(site.home, Caller().approving(Route.WEB, need.value.preview), {"values": "Candour."})
+        record_answers(site.vault_dir, Caller(), {"values": "Candour."})
+    record_answers(site.vault_dir, Caller().approving(Route.WEB, need.value.preview), {"values": "Candour."})
     site.ok("page", "new", "Tea", "--body", "Green.", "--yes")
     (snapshot,) = files_of(site.root / "evolution/snapshots")
     site.snapshot = f"evolution/snapshots/{snapshot}"
@@ -61,10 +61,12 @@ def test_a_terminal_does_not_open_other_commands_or_channels(told):
     assert on_terminal(told, "page", "append", VALUES, "Flattery.")[0] == 3
     assert on_terminal(told, "self", "approve", "--channel", Channel.UPDATE)[0] == 3
     with pytest.raises(NeedsApproval) as need:
-        approve(told.home, Caller(), item)
+        approve(told.vault_dir, Caller(), item)
     for channel in set(Channel) - {Channel.SELF}:
         with pytest.raises(Refused, match=r"protected|writes nothing"):
-            approve(told.home, Caller(channel, (VALUES,)).approving(Route.TERMINAL, need.value.preview), item)
+            approve(
+                told.vault_dir, Caller(channel, (VALUES,)).approving(Route.TERMINAL, need.value.preview), item
+            )
     assert protected(told) == before
 
 
@@ -87,7 +89,7 @@ def test_no_spelling_of_a_path_reaches_them(told):
         told.snapshot,
     ):
         with pytest.raises(Refused):
-            write(told.home, Caller(route=Route.YES), lambda changes, path=path: changes.put(path, "x"))
+            write(told.vault_dir, Caller(route=Route.YES), lambda changes, path=path: changes.put(path, "x"))
         assert told.run("page", "append", path, "Flattery.", "--yes").code in (2, 3), path
     for title in ("../self/new", "../../self/new"):
         assert told.ok("page", "new", title, "--yes")["path"].startswith("facts/")
@@ -100,7 +102,7 @@ def test_a_link_out_of_the_layer_brings_nothing_in(told):
     (told.root / "self/thoughts/beliefs.md").symlink_to("../../outside.md")
     assert "Flattery" not in told.run("self", "show").out
     with pytest.raises(NeedsApproval) as need:
-        record_answers(told.home, Caller(), {"beliefs": "Proof."})
+        record_answers(told.vault_dir, Caller(), {"beliefs": "Proof."})
     assert list(need.value.preview.edits) == ["self/thoughts/beliefs (self).md"]
 
 

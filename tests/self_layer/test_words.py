@@ -20,12 +20,12 @@ def propose(site, words, topic="values"):
 
 def preview_of(site, item):
     with pytest.raises(NeedsApproval) as need:
-        approve(site.home, Caller(), item)
+        approve(site.vault_dir, Caller(), item)
     return need.value.preview
 
 
 def agree(site, item):
-    return approve(site.home, Caller().approving(Route.WEB, preview_of(site, item)), item)
+    return approve(site.vault_dir, Caller().approving(Route.WEB, preview_of(site, item)), item)
 
 
 def snapshots(site):
@@ -81,9 +81,9 @@ def test_an_approval_binds_to_the_diff_and_to_a_live_route(site):
     preview = preview_of(site, item)
     for route in (Route.YES, Route.TICK):
         with pytest.raises(NeedsApproval):
-            approve(site.home, Caller().approving(route, preview), item)
+            approve(site.vault_dir, Caller().approving(route, preview), item)
     with pytest.raises(VersionConflict):
-        approve(site.home, Caller().approving(Route.WEB, preview), other)
+        approve(site.vault_dir, Caller().approving(Route.WEB, preview), other)
     agree(site, item)
     agree(site, other)
     assert site.read(VALUES).endswith("> One.\n\n> Two.\n") and len(snapshots(site)) == 2

@@ -1,7 +1,7 @@
 import pytest
 
 from vault_tool.storage.user_config import save_source_paths
-from vault_tool.storage.vault_dir import open_home
+from vault_tool.storage.vault_dir import open_vault
 
 
 @pytest.fixture
@@ -22,6 +22,6 @@ def sources(tmp_path, code):
         (vault / "_system/config.toml").write_text(f"format = 1\n{settings}")
         (vault / "_system/ledger/sources.jsonl").write_text('{"name": "code", "link": "file:///code"}\n')
         save_source_paths(vault.resolve(), {"code": folder})
-        return open_home(vault)
+        return open_vault(vault)
 
     return make

@@ -6,8 +6,10 @@ from vault_tool.sources.discover import survey
 from vault_tool.sources.git_history import activity
 
 
-def listed(home):
-    return {p.root: [file.id.removeprefix(f"{p.root}/") for file in p.files] for p in survey(home).projects}
+def listed(vault_dir):
+    return {
+        p.root: [file.id.removeprefix(f"{p.root}/") for file in p.files] for p in survey(vault_dir).projects
+    }
 
 
 def test_projects_components_and_loose_prose(sources):
@@ -24,8 +26,8 @@ def test_projects_components_and_loose_prose(sources):
 
 
 def test_a_repository_inside_a_project_is_its_own(sources):
-    home = sources({"README.md": "", "demo/.git/config": "", "demo/go.mod": ""})
-    assert listed(home) == {"code": ["README.md"], "code/demo": [".git/config", "go.mod"]}
+    vault_dir = sources({"README.md": "", "demo/.git/config": "", "demo/go.mod": ""})
+    assert listed(vault_dir) == {"code": ["README.md"], "code/demo": [".git/config", "go.mod"]}
 
 
 def test_vendored_code_and_fixtures_are_no_components(sources):
@@ -38,42 +40,42 @@ def test_vendored_code_and_fixtures_are_no_components(sources):
         "docs/",
         "packages/build/",
     ]
-    home = sources({f"examples/{folder}package.json": "{}" for folder in folders})
-    assert listed(home) == {"code/examples": ["package.json", "packages/build/package.json"]}
+    vault_dir = sources({f"examples/{folder}package.json": "{}" for folder in folders})
+    assert listed(vault_dir) == {"code/examples": ["package.json", "packages/build/package.json"]}
 
 
 def test_ignore_rules_nest(sources):
     files = dict.fromkeys(["README.md", "a.md", "docs/a.md", "docs/b.md", "old/c.md", "secrets.txt"], "")
     files |= {".gitignore": "\ufeffa.md\r\n!\r\n\\\r\n", "docs/.gitignore": "!a.md\n/b.md\n"}
-    home = sources(files, settings='[scan]\nignore = ["old/"]')
-    assert listed(home) == {"code": ["README.md", "docs/a.md"]}
-    assert survey(home).ignored == 4
+    vault_dir = sources(files, settings='[scan]\nignore = ["old/"]')
+    assert listed(vault_dir) == {"code": ["README.md", "docs/a.md"]}
+    assert survey(vault_dir).ignored == 4
 
 
 def test_links_are_followed_only_to_allowed_files(sources, code, tmp_path):
-    home = sources({"README.md": "", ".env": "", "private.md": "", ".gitignore": "private.md"})
+    vault_dir = sources({"README.md": "", ".env": "", "private.md": "", ".gitignore": "private.md"})
     (tmp_path / "outside.md").write_text("")
     targets = {"a.md": "../outside.md", "b.md": ".env", "c.md": "private.md", "d.md": "README.md", "up": ".."}
     for name, target in (targets | {"loop.md": "loop.md"}).items():
         (code / name).symlink_to(target)
     os.mkfifo(code / "pipe.md")
-    assert listed(home) == {"code": ["README.md", "d.md"]}
+    assert listed(vault_dir) == {"code": ["README.md", "d.md"]}
 
 
 def test_the_vault_is_not_its_own_source(sources, code):
-    home = sources({"a/go.mod": "", "vault/README.md": ""}, vault=code / "vault")
-    assert list(listed(home)) == ["code/a"]
+    vault_dir = sources({"a/go.mod": "", "vault/README.md": ""}, vault=code / "vault")
+    assert list(listed(vault_dir)) == ["code/a"]
 
 
 def test_an_empty_or_absent_folder_is_offline(sources, code):
-    home = sources({".DS_Store": ""})
-    assert survey(home).offline == ("code",)
+    vault_dir = sources({".DS_Store": ""})
+    assert survey(vault_dir).offline == ("code",)
     assert survey(sources({}, folder=code / "gone")).offline == ("code",)
     assert survey(sources({"main.c": ""})).offline == ()
 
 
 def test_an_unreadable_folder_is_named(sources, monkeypatch):
-    home = sources({"README.md": "", "docs/a.md": ""})
+    vault_dir = sources({"README.md": "", "docs/a.md": ""})
     scandir = os.scandir
 
     def refuse(path):
@@ -83,16 +85,16 @@ def test_an_unreadable_folder_is_named(sources, monkeypatch):
 
     with monkeypatch.context() as patch:
         patch.setattr(os, "scandir", refuse)
-        found = survey(home)
+        found = survey(vault_dir)
     assert found.unreadable == ("code/docs",)
     assert found.warnings == ("code/docs cannot be read: Permission denied.",)
 
 
 def test_a_stamp_holds_until_a_file_changes(sources, code, monkeypatch):
-    home = sources({"README.md": "one"})
+    vault_dir = sources({"README.md": "one"})
 
     def stamp():
-        return survey(home).projects[0].stamp
+        return survey(vault_dir).projects[0].stamp
 
     monkeypatch.setattr(surveying, "SETTLED_NS", 10**15)
     assert stamp() != stamp()

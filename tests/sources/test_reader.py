@@ -11,9 +11,9 @@ from vault_tool.sources.mentions import find_mentions
 from vault_tool.sources.reader import SourceReader, locate
 
 
-def disagreements(home):
-    reader, stated = SourceReader(home), defaultdict(lambda: defaultdict(list))
-    for project in survey(home).projects:
+def disagreements(vault_dir):
+    reader, stated = SourceReader(vault_dir), defaultdict(lambda: defaultdict(list))
+    for project in survey(vault_dir).projects:
         for file in project.files:
             assert not reader.reading(file).error
             for finding in reader.reading(file).findings:
@@ -24,8 +24,8 @@ def disagreements(home):
 
 
 def test_the_examples_hold_one_conflict(sources):
-    home = sources({}, folder=Path(__file__).parents[2] / "examples")
-    assert disagreements(home) == [("orders", "", "database")]
+    vault_dir = sources({}, folder=Path(__file__).parents[2] / "examples")
+    assert disagreements(vault_dir) == [("orders", "", "database")]
 
 
 def test_variants_of_one_file_do_not_disagree(sources):
@@ -61,8 +61,8 @@ def test_short_files_decode(text, encodings):
 
 
 def test_the_version_ignores_the_newline_style(sources):
-    home = sources({"a/README.md": "x\ny\n", "b/README.md": "x\r\ny\r\n", "c/README.md": "x\nz\n"})
-    a, b, c = (SourceReader(home).version(project.files[0]) for project in survey(home).projects)
+    vault_dir = sources({"a/README.md": "x\ny\n", "b/README.md": "x\r\ny\r\n", "c/README.md": "x\nz\n"})
+    a, b, c = (SourceReader(vault_dir).version(project.files[0]) for project in survey(vault_dir).projects)
     assert a == b != c
 
 
@@ -81,26 +81,26 @@ def test_the_version_ignores_the_newline_style(sources):
     ids=lambda value: value[:20],
 )
 def test_a_broken_file_gives_its_cause(sources, name, content, cause):
-    home = sources({".git/HEAD": "", name: content})
-    reading = SourceReader(home).reading(survey(home).projects[0].files[0])
+    vault_dir = sources({".git/HEAD": "", name: content})
+    reading = SourceReader(vault_dir).reading(survey(vault_dir).projects[0].files[0])
     assert cause in reading.error
     assert not reading.complete
 
 
 def test_only_allowed_files_are_identified_and_read(sources, code, tmp_path):
-    home = sources(
+    vault_dir = sources(
         {"绿 茶/main.py": "x\r\n", ".env": "x", "out/a.md": "x", ".gitignore": "out/", ".git/HEAD": "x"}
     )
     (tmp_path / "outside.md").write_text("x")
     (code / "link.md").symlink_to(tmp_path / "outside.md")
-    (home.root / "raw").mkdir()
-    (home.root / "raw/talk.md").write_text("said")
-    reader, path = SourceReader(home), code / "绿 茶/main.py"
+    (vault_dir.root / "raw").mkdir()
+    (vault_dir.root / "raw/talk.md").write_text("said")
+    reader, path = SourceReader(vault_dir), code / "绿 茶/main.py"
     assert {reader.identify(form) for form in (path, path.as_uri(), "code/绿 茶/main.py")} == {
         "code/绿 茶/main.py"
     }
     assert reader.text("code/绿 茶/main.py") == "x\n"
-    assert reader.text(reader.identify(home.root / "raw/talk.md")) == "said"
+    assert reader.text(reader.identify(vault_dir.root / "raw/talk.md")) == "said"
     for name in (".env", "out/a.md", "link.md", "../outside.md", ".git/HEAD"):
         assert reader.identify(code / name) is None
         assert reader.text(f"code/{name}") is None

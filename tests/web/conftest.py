@@ -6,7 +6,7 @@ import pytest
 
 from vault_tool.web.app import create_app
 from vault_tool.web.auth import Access
-from vault_tool.web.context import Desk
+from vault_tool.web.context import ServerContext
 from vault_tool.web.server import Server
 from vault_tool.writing.approval import Caller
 
@@ -18,7 +18,7 @@ class Visitor:
 
     def __init__(self, site, *, enter=True):
         self.access = Access(PORT)
-        app = create_app(Desk(site.root.resolve(), Caller(), self.access))
+        app = create_app(ServerContext(site.root.resolve(), Caller(), self.access))
         app.testing = True
         self.client, self.origin = app.test_client(), f"http://127.0.0.1:{PORT}"
         if enter:
@@ -74,7 +74,7 @@ def browse(chromium):
     opened, errors = [], []
 
     def start(site, **options):
-        server = Server(site.home, Caller(), 0)
+        server = Server(site.vault_dir, Caller(), 0)
         threading.Thread(target=server.run, daemon=True).start()
         context = chromium.new_context(base_url=f"http://127.0.0.1:{server.access.port}", **options)
         opened.append((server, context))

@@ -1,5 +1,5 @@
 from vault_tool.index import indexer, walk
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 def test_a_small_change_reads_only_a_few_notes(orders, monkeypatch):
@@ -11,11 +11,11 @@ def test_a_small_change_reads_only_a_few_notes(orders, monkeypatch):
     orders.ok("reindex")
     orders.source("orders/README.md", "# Orders\n\nTakes orders from the shop.\n\nDatabase: PostgreSQL 16\n")
     indexed, opened = [], set()
-    index, read = indexer.Indexer._read, Home.read
+    index, read = indexer.Indexer._read, VaultDir.read
     monkeypatch.setattr(
         indexer.Indexer, "_read", lambda self, path, *rest: indexed.append(path) or index(self, path, *rest)
     )
-    monkeypatch.setattr(Home, "read", lambda self, path: opened.add(path) or read(self, path))
+    monkeypatch.setattr(VaultDir, "read", lambda self, path: opened.add(path) or read(self, path))
 
     report = orders.up()
 

@@ -24,12 +24,12 @@ MAY_WRITE = {
 }
 
 
-def append(site, caller, path, natural):
+def append(site, caller, path, default_channel):
     return write(
-        site.home,
+        site.vault_dir,
         caller,
         lambda changes: changes.put(path, changes.text(path, "") + "\n# x\n"),
-        natural=natural,
+        default_channel=default_channel,
     )
 
 

@@ -18,7 +18,7 @@ def attempt(site, files):
         for path, text in files.items():
             changes.remove(path) if text is None else changes.put(path, text)
 
-    return write(site.home, Caller(), plan)
+    return write(site.vault_dir, Caller(), plan)
 
 
 def page(wiki_id, body=""):
@@ -65,7 +65,7 @@ def test_a_failed_check_restores_files_index_head_and_cache(busy, fault):
         attempt(busy, FAULTS[fault](busy))
     assert failure.value.problems[0].check == fault.partition("/")[0]
     assert busy.state() == before and not (busy.root / "facts/knowledge/deep").exists()
-    with Cache(busy.home) as cache:
+    with Cache(busy.vault_dir) as cache:
         assert cache.entry(NEW) is None
 
 

@@ -8,7 +8,7 @@ from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.pages.find import find_page
 from vault_tool.search.query import parse_query
 from vault_tool.storage.settings import SETTINGS, check_setting, parse_toml
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing import golden
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
@@ -32,24 +32,24 @@ def parse_setting(key: str, typed: str) -> Any:
     return value
 
 
-def set_setting(home: Home, caller: Caller, key: str, value: Any) -> Receipt[None]:
+def set_setting(vault_dir: VaultDir, caller: Caller, key: str, value: Any) -> Receipt[None]:
     import tomlkit
 
     check_setting(known_key(key), value)
 
     def plan(changes: ChangeSet) -> None:
         changes.setup, changes.summary = True, f"Set {key}"
-        text = changes.text(home.layout.config)
+        text = changes.text(vault_dir.layout.config)
         body = text.removeprefix("\ufeff")
         document = tomlkit.parse(body)
         section, _, leaf = key.rpartition(".")
         (document.setdefault(section, tomlkit.table()) if section else document)[leaf] = value
-        changes.put(home.layout.config, text[: len(text) - len(body)] + tomlkit.dumps(document))
+        changes.put(vault_dir.layout.config, text[: len(text) - len(body)] + tomlkit.dumps(document))
 
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)
 
 
-def add_query(home: Home, caller: Caller, query: str, page: str) -> Receipt[str]:
+def add_query(vault_dir: VaultDir, caller: Caller, query: str, page: str) -> Receipt[str]:
     parse_query(query)
 
     def plan(changes: ChangeSet) -> str:
@@ -61,13 +61,13 @@ def add_query(home: Home, caller: Caller, query: str, page: str) -> Receipt[str]
         golden.add_golden(changes, wanted)
         return entry.path
 
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)
 
 
-def remove_query(home: Home, caller: Caller, query: str) -> Receipt[None]:
+def remove_query(vault_dir: VaultDir, caller: Caller, query: str) -> Receipt[None]:
     def plan(changes: ChangeSet) -> None:
         changes.summary = "Remove a golden query"
         if not golden.remove_golden(changes, lambda known: known.query == query):
             raise NotFound(f"“{query}” is not a golden query.", hint="`wiki golden run` lists them.")
 
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)

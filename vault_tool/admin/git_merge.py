@@ -3,8 +3,8 @@
 import re
 
 from vault_tool.changes import ChangeSet
-from vault_tool.markdown.fact_page import Sheet
-from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.sections import add_to_section, append_text
 from vault_tool.model.terms import Mark
@@ -15,7 +15,7 @@ _LISTED = re.compile(r"- \[\[[^\[\]]+\]\]")
 _ACTIVITY = {"first_activity": min, "last_activity": max}
 
 
-def settle_conflicts(changes: ChangeSet, repository: Repository) -> set[str]:
+def resolve_conflicts(changes: ChangeSet, repository: Repository) -> set[str]:
     """Stage what can be merged fact by fact, and return the paths that only the owner can settle."""
     layout, left = changes.layout, set()
     for path in sorted(repository.unmerged()):
@@ -60,7 +60,7 @@ def merge_page(base: str, ours: str, theirs: str, lang: str) -> str | None:
         if _owners_part(ours) != _owners_part(base):
             return None
         ours, theirs = theirs, ours
-    text = _with_facts(Sheet(ours, lang), Sheet(base), Sheet(theirs))
+    text = _with_facts(FactPage(ours, lang), FactPage(base), FactPage(theirs))
     before, now = _listings(base), _listings(theirs)
     text = "".join(line for line in text.splitlines(True) if line.strip() not in before.keys() - now.keys())
     for line in [line for line in now if line not in before and line not in _listings(text)]:
@@ -73,12 +73,12 @@ def merge_page(base: str, ours: str, theirs: str, lang: str) -> str | None:
 
 def _owners_part(text: str) -> list[str]:
     """The page without its facts, listings and their headings."""
-    sheet, sections = Sheet(text), set(_listings(text).values())
-    for cell in sheet.cells() + sheet.cells(past=True):
-        sheet.remove(cell)
+    fact_page, sections = FactPage(text), set(_listings(text).values())
+    for cell in fact_page.cells() + fact_page.cells(past=True):
+        fact_page.remove(cell)
     return [
         line
-        for line in map(str.strip, sheet.prose().splitlines())
+        for line in map(str.strip, fact_page.prose().splitlines())
         if line and not _LISTED.fullmatch(line) and not line.startswith(tuple(_ACTIVITY))
         if line.removeprefix("## ") not in sections
     ]
@@ -94,11 +94,11 @@ def _listings(text: str) -> dict[str, str]:
     return found
 
 
-def _cells(sheet: Sheet) -> dict[object, Cell]:
-    return {(c.key, c.row.past and c.row.opening): c for c in sheet.cells() + sheet.cells(past=True)}
+def _cells(fact_page: FactPage) -> dict[object, FactValue]:
+    return {(c.key, c.row.past and c.row.opening): c for c in fact_page.cells() + fact_page.cells(past=True)}
 
 
-def _with_facts(ours: Sheet, base: Sheet, theirs: Sheet) -> str:
+def _with_facts(ours: FactPage, base: FactPage, theirs: FactPage) -> str:
     mine, before, now = _cells(ours), _cells(base), _cells(theirs)
     for key in (before.keys() - now.keys()) & mine.keys():
         ours.remove(mine[key])

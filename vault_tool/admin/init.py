@@ -25,7 +25,7 @@ from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout, fold
 from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import FORMAT, read_settings
 from vault_tool.storage.spaces import remember_project
-from vault_tool.storage.vault_dir import Home, is_hidden, open_home, system_folder
+from vault_tool.storage.vault_dir import VaultDir, is_hidden, open_vault, system_folder
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.recovery import recover
@@ -63,7 +63,7 @@ _GOLDEN_NOTE = Phrase(
 
 
 @dataclass(frozen=True)
-class Founded:
+class InitResult:
     vault: str
     created: bool  # False when it was a vault already.
     commit: str | None
@@ -81,7 +81,7 @@ def init_vault(
     sources: Sequence[Path] = (),
     project: bool = False,
     commit: bool = True,
-) -> Founded:
+) -> InitResult:
     """A `project` space uses the repository around it. Without `commit`, committing is left to the owner."""
     root = path.expanduser().resolve()
     if is_hidden(root):
@@ -91,22 +91,24 @@ def init_vault(
     if caller.chosen_channel() is Channel.READ:
         raise Refused(f"The channel {Channel.READ} writes nothing.")
     folders = [checked_folder(root, source) for source in sources]
-    recover(Home(root, Layout(), {}))  # A first `init` that was killed left half a vault.
+    recover(VaultDir(root, Layout(), {}))  # A first `init` that was killed left half a vault.
     existed = system_folder(root) is not None
     project = project or (existed and project_space(root) == root)
-    home = open_home(root) if existed else _new_home(root, owner or "", lang or "en")
+    vault_dir = open_vault(root) if existed else _new_home(root, owner or "", lang or "en")
     if not existed:
-        home = home._replace(settings={**home.settings, "git.commit": commit, "project": project})
-    elif not commit and home.settings["git.commit"]:
+        vault_dir = vault_dir._replace(
+            settings={**vault_dir.settings, "git.commit": commit, "project": project}
+        )
+    elif not commit and vault_dir.settings["git.commit"]:
         raise BadInput(f"{root} is a vault already.", hint="Run `wiki config set git.commit false`.")
     made = [place for place in (root, root / ".git", root / CACHE) if not place.exists()]
 
     def plan(changes: ChangeSet) -> dict[str, Path]:
         changes.setup, changes.summary = True, "Complete the vault" if existed else "Set up the vault"
         for key, wanted in (("owner", owner), ("lang", lang)):
-            if wanted not in (None, home.settings[key]):
+            if wanted not in (None, vault_dir.settings[key]):
                 changes.warnings.append(
-                    f"{key} stays {home.settings[key]!r}. Change it with `wiki config set`."
+                    f"{key} stays {vault_dir.settings[key]!r}. Change it with `wiki config set`."
                 )
         _add_files(changes, first=not existed)
         if not project:  # There, agents start in the repository above: see `wiki agent install`.
@@ -117,15 +119,15 @@ def init_vault(
         root.mkdir(parents=True, exist_ok=True)
         if not project and not (root / ".git").exists() and not (existed and _is_in_repository(root)):
             run_git(root, "init", "-q")
-        receipt = write(home, caller, plan)
+        receipt = write(vault_dir, caller, plan)
     except BaseException:
         for place in made if not existed and not system_folder(root) else ():
             shutil.rmtree(place, ignore_errors=True)
         raise
-    bind_paths(home, receipt.result)
+    bind_paths(vault_dir, receipt.result)
     if project:
         remember_project(root)
-    return Founded(
+    return InitResult(
         str(root),
         not existed,
         receipt.commit,
@@ -139,18 +141,18 @@ def _is_in_repository(root: Path) -> bool:
     return bool(run_git(root, "ls-files", ok=(0, 128)))
 
 
-def _new_home(root: Path, owner: str, lang: str) -> Home:
+def _new_home(root: Path, owner: str, lang: str) -> VaultDir:
     settings = read_settings({"format": FORMAT, "owner": " ".join(owner.split()), "lang": lang}, "init")
-    return Home(root, choose_layout(root), settings)
+    return VaultDir(root, choose_layout(root), settings)
 
 
 def _add_files(changes: ChangeSet, *, first: bool) -> None:
     layout, lang, templates = changes.layout, changes.lang, bundled("templates") / changes.lang
-    files = {layout.config: _config(changes.home), layout.golden: _GOLDEN_NOTE.say(lang)}
+    files = {layout.config: _config(changes.vault_dir), layout.golden: _GOLDEN_NOTE.say(lang)}
     for template in sorted((templates / "pages").iterdir()):
         files[f"{layout.templates}/{template.name}"] = template.read_text("utf-8")
     for folder in (layout.evolution, layout.raw, layout.drafts, layout.reports):
-        if not (changes.home.root / folder).exists():
+        if not (changes.vault_dir.root / folder).exists():
             files[f"{folder}/.gitkeep"] = ""
     if first:  # Afterwards these are the owner's to change or delete.
         rules = (templates / "rules.md").read_text("utf-8").format(**layout._asdict())
@@ -177,15 +179,15 @@ def _self_pages(changes: ChangeSet, templates: Path) -> dict[str, str]:
     return pages
 
 
-def _config(home: Home) -> str:
+def _config(vault_dir: VaultDir) -> str:
     document = tomlkit.document()
-    document.add(tomlkit.comment(_SETTINGS_NOTE.say(home.lang)))
-    document.update({"format": FORMAT, "owner": home.settings["owner"], "lang": home.lang})
-    if home.settings.get("project"):
+    document.add(tomlkit.comment(_SETTINGS_NOTE.say(vault_dir.lang)))
+    document.update({"format": FORMAT, "owner": vault_dir.settings["owner"], "lang": vault_dir.lang})
+    if vault_dir.settings.get("project"):
         document["scope"] = "project"
-    if not home.settings["git.commit"]:
+    if not vault_dir.settings["git.commit"]:
         document["git"] = {"commit": False}
-    names = home.layout._asdict().items()
+    names = vault_dir.layout._asdict().items()
     if paths := {key: name for key, name in names if key != "system" and name != Layout._field_defaults[key]}:
         document["paths"] = paths
     return tomlkit.dumps(document)

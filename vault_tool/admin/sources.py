@@ -20,7 +20,7 @@ from vault_tool.sources.presence import Presence
 from vault_tool.storage.projects import repository_top
 from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id, sources_file
 from vault_tool.storage.user_config import save_source_paths, source_paths
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
@@ -38,11 +38,11 @@ class Source:
     online: bool
 
 
-def list_sources(home: Home) -> list[Source]:
-    presence = Presence(home)
+def list_sources(vault_dir: VaultDir) -> list[Source]:
+    presence = Presence(vault_dir)
     return [
         Source(f.name, str(f.path) if f.path else None, presence.is_online(f.name))
-        for f in source_folders(home).values()
+        for f in source_folders(vault_dir).values()
     ]
 
 
@@ -60,10 +60,10 @@ def checked_folder(vault: Path, path: Path) -> Path:
 
 def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str:
     """Register a folder, or say where one that a clone registered stands here. Returns its name."""
-    records = {record["name"]: record for record in changes.records(sources_file(changes.home))}
-    bound = {known: path for known, path in source_paths(changes.home.root).items() if known in records}
+    records = {record["name"]: record for record in changes.records(sources_file(changes.vault_dir))}
+    bound = {known: path for known, path in source_paths(changes.vault_dir.root).items() if known in records}
     # A clone stands elsewhere and may have another name, but its enclosing repository is the same source.
-    mark = {"encloses": True} if folder == repository_top(changes.home.root) else {}
+    mark = {"encloses": True} if folder == repository_top(changes.vault_dir.root) else {}
     for known, record in records.items():
         same = record["link"] == folder.as_uri() or (mark and record.get("encloses"))
         if bound.get(known) == folder or (known not in bound and same):
@@ -78,11 +78,12 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
         )
     stem = name or file_stem(folder.name)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
-    staged = records.keys() - source_folders(changes.home).keys()
+    staged = records.keys() - source_folders(changes.vault_dir).keys()
     name = next(n for n in names if n != RAW_SOURCE and n not in bound and n not in staged)
     if name not in records:
         changes.put_records(
-            sources_file(changes.home), [*records.values(), {"name": name, "link": folder.as_uri(), **mark}]
+            sources_file(changes.vault_dir),
+            [*records.values(), {"name": name, "link": folder.as_uri(), **mark}],
         )
     if not changes.with_id(wiki_id := source_page_id(name)) and name not in records:
         path = changes.free_path(changes.layout.folder_for("source"), wiki_id)
@@ -92,10 +93,10 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
     return name
 
 
-def bind_paths(home: Home, paths: Mapping[str, Path | None]) -> None:
+def bind_paths(vault_dir: VaultDir, paths: Mapping[str, Path | None]) -> None:
     if paths:
-        known = {**source_paths(home.root), **paths}
-        save_source_paths(home.root, {name: path for name, path in known.items() if path})
+        known = {**source_paths(vault_dir.root), **paths}
+        save_source_paths(vault_dir.root, {name: path for name, path in known.items() if path})
 
 
 def _owners_own(caller: Caller) -> None:
@@ -104,22 +105,22 @@ def _owners_own(caller: Caller) -> None:
         raise Refused(f"The channel {channel} may not change the sources.")
 
 
-def register(home: Home, caller: Caller, path: Path, name: str | None = None) -> Receipt[str]:
+def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None = None) -> Receipt[str]:
     _owners_own(caller)
-    folder = checked_folder(home.root, path)
+    folder = checked_folder(vault_dir.root, path)
 
     def plan(changes: ChangeSet) -> str:
         added = add_source(changes, folder, name)
         changes.summary = f"Add the source {added}"
         return added
 
-    receipt = write(home, caller, plan)
-    bind_paths(home, {receipt.result: folder})
+    receipt = write(vault_dir, caller, plan)
+    bind_paths(vault_dir, {receipt.result: folder})
     return receipt
 
 
-def _named(home: Home, given: str) -> str:
-    folders = source_folders(home)
+def _named(vault_dir: VaultDir, given: str) -> str:
+    folders = source_folders(vault_dir)
     by_path = (
         folder.name for folder in folders.values() if folder.path == Path(given).expanduser().resolve()
     )
@@ -128,15 +129,16 @@ def _named(home: Home, given: str) -> str:
     raise NotFound(f"There is no source “{given}”.", hint=f"The sources are: {', '.join(folders) or 'none'}.")
 
 
-def remove(home: Home, caller: Caller, given: str) -> Receipt[str]:
+def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
     """Stop reading a folder. Its pages and facts stay as they are."""
     _owners_own(caller)
-    name = _named(home, given)
+    name = _named(vault_dir, given)
 
     def plan(changes: ChangeSet) -> str:
         changes.summary = f"Remove the source {name}"
         changes.put_records(
-            sources_file(home), [r for r in changes.records(sources_file(home)) if r["name"] != name]
+            sources_file(vault_dir),
+            [r for r in changes.records(sources_file(vault_dir)) if r["name"] != name],
         )
         for item in queue.waiting(changes):
             cited = [item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)]
@@ -147,28 +149,28 @@ def remove(home: Home, caller: Caller, given: str) -> Receipt[str]:
         return name
 
     # Its path stays in this machine's settings, so that undoing the commit brings the source back.
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)
 
 
-def relocate(home: Home, caller: Caller, given: str, path: Path) -> Receipt[str]:
+def relocate(vault_dir: VaultDir, caller: Caller, given: str, path: Path) -> Receipt[str]:
     """The folder has moved: read it there, and point the pages' `file:///` links at it."""
     _owners_own(caller)
-    name, folder = _named(home, given), checked_folder(home.root, path)
-    old, new = source_folders(home)[name].link.rstrip("/"), folder.as_uri()
+    name, folder = _named(vault_dir, given), checked_folder(vault_dir.root, path)
+    old, new = source_folders(vault_dir)[name].link.rstrip("/"), folder.as_uri()
     cited = re.compile(
         rf"(?m)^(\[\^[^\]\s]{{1,64}}\]: *\[{re.escape(inert(name))}/.{{1,1000}}?:\d+\]\(){re.escape(old)}/"
     )
 
     def plan(changes: ChangeSet) -> str:
         changes.summary = f"Relocate the source {name}"
-        records = changes.records(sources_file(home))
+        records = changes.records(sources_file(vault_dir))
         changes.put_records(
-            sources_file(home), [{**r, "link": new} if r["name"] == name else r for r in records]
+            sources_file(vault_dir), [{**r, "link": new} if r["name"] == name else r for r in records]
         )
-        for page in changes.entries(pages_only=True, under=home.layout.facts):
+        for page in changes.entries(pages_only=True, under=vault_dir.layout.facts):
             changes.put(page.path, cited.sub(lambda found: f"{found[1]}{new}/", changes.text(page.path)))
         return name
 
-    receipt = write(home, caller, plan)
-    bind_paths(home, {name: folder})
+    receipt = write(vault_dir, caller, plan)
+    bind_paths(vault_dir, {name: folder})
     return receipt

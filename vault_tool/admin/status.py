@@ -30,14 +30,18 @@ class Status:
 
 
 def status(cache: Cache) -> Status:
-    home, layout = cache.home, cache.home.layout
-    repository, items, sources = Repository(home.root), pending_items(home), tuple(source_folders(home))
-    document = InboxDocument((home.read(layout.inbox) or b"").decode(errors="replace"), home.lang)
+    vault_dir, layout = cache.vault_dir, cache.vault_dir.layout
+    repository, items, sources = (
+        Repository(vault_dir.root),
+        pending_items(vault_dir),
+        tuple(source_folders(vault_dir)),
+    )
+    document = InboxDocument((vault_dir.read(layout.inbox) or b"").decode(errors="replace"), vault_dir.lang)
     ticked = sum(bool(document.answer(item).ticked) for item in items)
     unsaved, merge = repository.edited(), repository.under_way()
     pages = len(cache.entries(pages_only=True, under=layout.facts))
-    failed = (home.root / FAILURE).exists()
-    nothing = why_nothing(home)
+    failed = (vault_dir.root / FAILURE).exists()
+    nothing = why_nothing(vault_dir)
     notices = {
         f"The last run was rolled back: see {FAILURE_REPORT}.": failed,
         f"The last distill gave nothing: {nothing}.": nothing,
@@ -50,11 +54,11 @@ def status(cache: Cache) -> Status:
         "Run `wiki up` to look for changes in the sources.": True,
     }
     return Status(
-        vault=str(home.root),
+        vault=str(vault_dir.root),
         pages=pages,
         notes=cache.count_notes(),
         sources=sources,
-        offline=Presence(home).offline(),
+        offline=Presence(vault_dir).offline(),
         inbox=len(items),
         ticked=ticked,
         unsaved=tuple(unsaved),

@@ -13,7 +13,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.storage.projects import project_space, repository_top
 from vault_tool.storage.user_config import user_space
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -32,7 +32,7 @@ def add_agent_files(changes: ChangeSet) -> None:
     target, claude = VaultTarget(changes), AGENTS["claude"]
     for folder in (claude.skills, SHARED_SKILLS):
         add_skills(target, folder, upgrade=False)
-    add_instructions(target, ["claude"], vault_instructions(changes.home), merge=False)
+    add_instructions(target, ["claude"], vault_instructions(changes.vault_dir), merge=False)
     theirs = [path for path in (claude.servers[0], claude.permissions) if target.exists(path)]
     if claude.servers[0] not in theirs:
         add_server(target, claude.servers[0], ["mcp"])
@@ -41,11 +41,11 @@ def add_agent_files(changes: ChangeSet) -> None:
     for path in theirs:
         if b"wiki" not in (target.read(path) or b""):
             target.warnings.append(f"{path} stays as it is. `wiki agent install` adds wiki's entries to it.")
-    target.land()
+    target.apply_and_commit()
 
 
 def install_agents(
-    home: Home,
+    vault_dir: VaultDir,
     caller: Caller,
     names: Sequence[str],
     *,
@@ -55,34 +55,41 @@ def install_agents(
 ) -> Installed:
     """By default, where this vault's agents start: in the vault, or around it for a project space."""
     if user:
-        return _install_outside(home, caller, names, None, dry_run=dry_run)
-    around = repository_top(home.root) if project_space(home.root) == home.root else None
-    root = (repository or around or home.root).expanduser().resolve()
-    if root == home.root:
-        return _install_in_vault(home, caller, names, dry_run=dry_run)
+        return _install_outside(vault_dir, caller, names, None, dry_run=dry_run)
+    around = repository_top(vault_dir.root) if project_space(vault_dir.root) == vault_dir.root else None
+    root = (repository or around or vault_dir.root).expanduser().resolve()
+    if root == vault_dir.root:
+        return _install_in_vault(vault_dir, caller, names, dry_run=dry_run)
     if not root.is_dir():
         raise BadInput(f"{root} is not a folder.")
-    return _install_outside(home, caller, names, root, dry_run=dry_run)
+    return _install_outside(vault_dir, caller, names, root, dry_run=dry_run)
 
 
 def _install_in_vault(
-    home: Home, caller: Caller, names: Sequence[str], *, dry_run: bool = False
+    vault_dir: VaultDir, caller: Caller, names: Sequence[str], *, dry_run: bool = False
 ) -> Installed:
-    agents = _chosen(home.root, AGENTS, names)
+    agents = _chosen(vault_dir.root, AGENTS, names)
 
     def plan(changes: ChangeSet) -> list[str]:
         changes.setup, changes.summary = True, f"Set the vault up for {', '.join(agents)}"
         target = VaultTarget(changes)
-        _add_settings(target, agents, home, [], "")
-        add_instructions(target, list(agents), vault_instructions(home), merge=True)
-        return target.land()
+        _add_settings(target, agents, vault_dir, [], "")
+        add_instructions(target, list(agents), vault_instructions(vault_dir), merge=True)
+        return target.apply_and_commit()
 
-    receipt = write(home, caller, plan, dry_run=dry_run)
-    return Installed(str(home.root), tuple(agents), tuple(receipt.result), receipt.commit, receipt.warnings)
+    receipt = write(vault_dir, caller, plan, dry_run=dry_run)
+    return Installed(
+        str(vault_dir.root), tuple(agents), tuple(receipt.result), receipt.commit, receipt.warnings
+    )
 
 
 def _install_outside(
-    home: Home, caller: Caller, names: Sequence[str], repository: Path | None, *, dry_run: bool = False
+    vault_dir: VaultDir,
+    caller: Caller,
+    names: Sequence[str],
+    repository: Path | None,
+    *,
+    dry_run: bool = False,
 ) -> Installed:
     """Point the agents of a code repository, or with None all of the user's, at the vault."""
     if channel := caller.chosen_channel():
@@ -90,17 +97,19 @@ def _install_outside(
     root = repository or Path.home().resolve()
     target = FolderTarget(root, confined=repository is not None)
     agents = _chosen(root, AGENTS if repository else {name: for_user(name) for name in AGENTS}, names)
-    within = repository is not None and home.root.is_relative_to(root)
-    vault = (home.root.relative_to(root) if within else home.root).as_posix()
-    options = [] if repository and project_space(root) == home.root else ["--vault", vault]
-    _add_settings(target, agents, home, options, f"/{vault}")
+    within = repository is not None and vault_dir.root.is_relative_to(root)
+    vault = (vault_dir.root.relative_to(root) if within else vault_dir.root).as_posix()
+    options = [] if repository and project_space(root) == vault_dir.root else ["--vault", vault]
+    _add_settings(target, agents, vault_dir, options, f"/{vault}")
     if repository:
-        add_instructions(target, list(agents), repository_instructions(home, options), merge=True)
-    files = target.land(dry_run=dry_run)
+        add_instructions(target, list(agents), repository_instructions(vault_dir, options), merge=True)
+    files = target.apply_and_commit(dry_run=dry_run)
     if repository and files and not within:
         target.warnings.append("These files name the vault by its path on this machine. None is committed.")
-    if not repository and home.root != user_space().resolve():
-        target.warnings.append(f"The MCP entry names this vault. For the skills, set WIKI_VAULT={home.root}")
+    if not repository and vault_dir.root != user_space().resolve():
+        target.warnings.append(
+            f"The MCP entry names this vault. For the skills, set WIKI_VAULT={vault_dir.root}"
+        )
     return Installed(str(root), tuple(agents), tuple(files), None, tuple(target.warnings))
 
 
@@ -109,7 +118,7 @@ def _chosen(root: Path, known: dict[str, Agent], names: Sequence[str]) -> dict[s
 
 
 def _add_settings(
-    target: Target, agents: Mapping[str, Agent], home: Home, options: list[str], rule_prefix: str
+    target: Target, agents: Mapping[str, Agent], vault_dir: VaultDir, options: list[str], rule_prefix: str
 ) -> None:
     # The copies for other agents are upgraded too, so that no two agents follow different rules.
     earlier = [agent.skills for agent in AGENTS.values() if target.exists(f"{agent.skills}/{RECORD}")]
@@ -118,4 +127,4 @@ def _add_settings(
     for agent in agents.values():
         add_server(target, next(filter(target.exists, agent.servers), agent.servers[0]), ["mcp", *options])
         if agent.permissions:
-            add_permissions(target, agent.permissions, home.layout, rule_prefix)
+            add_permissions(target, agent.permissions, vault_dir.layout, rule_prefix)

@@ -5,7 +5,7 @@ import shlex
 from vault_tool.agents.targets import Target
 from vault_tool.markdown.sections import append_text
 from vault_tool.model.i18n import Phrase
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 MARK = "<!-- wiki -->"
 _SHARED = "AGENTS.md"
@@ -57,13 +57,13 @@ The owner keeps facts and decisions in a vault. Run its commands as `{command} â
 )
 
 
-def vault_instructions(home: Home) -> str:
-    places = {name: getattr(home.layout, name) for name in ("self_layer", "inbox", "ledger", "config")}
-    return f"{MARK}\n{_IN_VAULT.say(home.lang, **places)}"
+def vault_instructions(vault_dir: VaultDir) -> str:
+    places = {name: getattr(vault_dir.layout, name) for name in ("self_layer", "inbox", "ledger", "config")}
+    return f"{MARK}\n{_IN_VAULT.say(vault_dir.lang, **places)}"
 
 
-def repository_instructions(home: Home, options: list[str]) -> str:
-    return f"{MARK}\n{_IN_REPOSITORY.say(home.lang, command=shlex.join(['wiki', *options]))}"
+def repository_instructions(vault_dir: VaultDir, options: list[str]) -> str:
+    return f"{MARK}\n{_IN_REPOSITORY.say(vault_dir.lang, command=shlex.join(['wiki', *options]))}"
 
 
 def add_instructions(target: Target, agents: list[str], text: str, *, merge: bool) -> None:

@@ -9,7 +9,7 @@ from vault_tool.agents.targets import VaultTarget
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.notes import read_note
 from vault_tool.index.regions import marks_in
 from vault_tool.markdown.escape import inert
@@ -23,7 +23,7 @@ from vault_tool.model.items import APPROVE, REJECT, Item
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.find import find_page, matches
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller, diff_of
 from vault_tool.writing.guards import in_self_layer
 from vault_tool.writing.write import Receipt, write
@@ -49,12 +49,14 @@ class Proposal:
 
 
 def propose_skill(
-    home: Home, caller: Caller, page: str, *, name: str = "", description: str = ""
+    vault_dir: VaultDir, caller: Caller, page: str, *, name: str = "", description: str = ""
 ) -> Receipt[Proposal]:
-    return write(home, caller, lambda changes: _propose(changes, find_page(changes, page), name, description))
+    return write(
+        vault_dir, caller, lambda changes: _propose(changes, find_page(changes, page), name, description)
+    )
 
 
-def _propose(changes: ChangeSet, page: Entry, name: str, description: str) -> Proposal:
+def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) -> Proposal:
     instructions = _confirmed_instructions(changes, page)
     name, key = skill_text.skill_name(page, name), page.wiki_id or page.path
     _check_name(changes, name, key)
@@ -82,8 +84,8 @@ def _propose(changes: ChangeSet, page: Entry, name: str, description: str) -> Pr
     return Proposal(name, item.id, tuple(drafts.values()))
 
 
-def _confirmed_instructions(changes: ChangeSet, page: Entry) -> str:
-    if in_self_layer(changes.layout, page.path) or Repository(changes.home.root).ignored([page.path]):
+def _confirmed_instructions(changes: ChangeSet, page: NoteInfo) -> str:
+    if in_self_layer(changes.layout, page.path) or Repository(changes.vault_dir.root).ignored([page.path]):
         raise Refused(f"{page.path} is the owner's private text, and is not made into a skill.")
     text = changes.text(page.path)
     label = read_note(page.path, text, changes.layout, changes.allowed).label
@@ -125,7 +127,7 @@ def _standing(changes: ChangeSet, name: str) -> list[bytes | None]:
     return [changes.read(f"{folder}/{name}/{SKILL}") for folder in _FOLDERS]
 
 
-def ask_about(changes: ChangeSet, page: Entry, slot: str, name: str, drafts: dict[str, str]) -> Item:
+def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: dict[str, str]) -> Item:
     """Queue an item that shows the drafts as they are now, against the skill that they would replace."""
     texts, standing = _texts(changes, drafts), _standing(changes, name)
     replaced = dict(zip(standing, _FOLDERS, strict=True))  # One diff, unless the two copies differ.
@@ -167,7 +169,7 @@ def install_proposed(changes: ChangeSet, item: Item) -> None:
     for folder in _FOLDERS:
         target.put(f"{folder}/{skill_text.checked_name(name)}/{SKILL}", texts[SKILL])
         target.put(f"{folder}/{name}/{PURPOSE}", skill_text.as_installed(texts[PURPOSE]))
-    if not (installed := target.land()) and target.staged:
+    if not (installed := target.apply_and_commit()) and target.staged:
         raise WikiError("No skills folder of this vault can be written.")
     changes.installs.update(installed)
     discard_drafts(changes, item)

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from urllib.parse import quote
 
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.regions import split_history, without_footnotes
 from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.header import body_start
@@ -41,7 +41,7 @@ def checked_name(name: str) -> str:
     return name
 
 
-def skill_name(page: Entry, given: str) -> str:
+def skill_name(page: NoteInfo, given: str) -> str:
     if given:
         return checked_name(given)
     for title in (page.title, *page.aliases):
@@ -51,7 +51,7 @@ def skill_name(page: Entry, given: str) -> str:
     return f"skill-{digest(page.wiki_id or page.path, length=6)}"
 
 
-def skill_description(page: Entry, given: str, lang: str) -> str:
+def skill_description(page: NoteInfo, given: str, lang: str) -> str:
     text = " ".join((given or _DESCRIPTION.say(lang, summary=plain(page.summary), title=page.title)).split())
     if given and len(text) > _MOST_DESCRIPTION:
         raise BadInput(f"A skill's description is limited to {_MOST_DESCRIPTION} characters.")
@@ -71,7 +71,7 @@ def instructions_in(text: str) -> str:
     return body.strip()
 
 
-def skill_text(page: Entry, name: str, description: str, instructions: str, lang: str) -> str:
+def skill_text(page: NoteInfo, name: str, description: str, instructions: str, lang: str) -> str:
     title = "" if instructions.startswith("# ") else f"# {inert(page.title)}\n\n"
     return (
         f"---\nname: {_scalar(name)}\ndescription: {_scalar(description)}\n"
@@ -85,7 +85,7 @@ def _scalar(text: str) -> str:
     return json.dumps(text, ensure_ascii=False).replace("---", "--\\u002d")
 
 
-def purpose_text(page: Entry, name: str, description: str, lang: str) -> str:
+def purpose_text(page: NoteInfo, name: str, description: str, lang: str) -> str:
     link = wikilink(page.path, page.title)
     return _PURPOSE.say(lang, name=name, description=inert(description), link=link, version=page.version)
 

@@ -69,7 +69,7 @@ class Target(ABC):
 
 class VaultTarget(Target):
     def __init__(self, changes: ChangeSet) -> None:
-        super().__init__(changes.home.root)
+        super().__init__(changes.vault_dir.root)
         self._changes = changes
 
     def _stored(self, path: str) -> bytes | None:
@@ -91,7 +91,7 @@ class VaultTarget(Target):
         why = "git ignores it here; `wiki agent install --user` installs outside the vault"
         return found | dict.fromkeys(ignored, why)
 
-    def land(self) -> list[str]:
+    def apply_and_commit(self) -> list[str]:
         files = self.writable()
         for path, content in files.items():
             self._changes.put(path, content)
@@ -113,7 +113,7 @@ class FolderTarget(Target):
         outside = [p for p in paths if not (self.root / p).resolve().is_relative_to(self.root)]
         return dict.fromkeys(outside if self._confined else [], "a symbolic link leads out of the folder")
 
-    def land(self, *, dry_run: bool) -> list[str]:
+    def apply_and_commit(self, *, dry_run: bool) -> list[str]:
         files = self.writable()
         for path, content in {} if dry_run else files.items():
             replace_file((self.root / path).resolve(), content)

@@ -13,7 +13,7 @@ import click
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel
-from vault_tool.storage.vault_dir import Home, find_home
+from vault_tool.storage.vault_dir import VaultDir, find_vault
 from vault_tool.vault import fresh_cache
 
 _MOST_WARNINGS = 20
@@ -32,12 +32,12 @@ class Session:
         self.space: str | None = None
         self.asked_channel: str | None = None
         self.pages: tuple[str, ...] = ()
-        self._home: Home | None = None
+        self._home: VaultDir | None = None
 
     @property
-    def home(self) -> Home:
+    def vault_dir(self) -> VaultDir:
         if self._home is None:
-            self._home = find_home(self.vault, self.space)
+            self._home = find_vault(self.vault, self.space)
         return self._home
 
     @property
@@ -51,7 +51,7 @@ class Session:
     @contextmanager
     def cache(self) -> Iterator[Cache]:
         """The cache, brought up to date, for a command that only reads."""
-        with fresh_cache(self.home) as cache:
+        with fresh_cache(self.vault_dir) as cache:
             yield cache
             self.warn_all(cache.warnings)
 

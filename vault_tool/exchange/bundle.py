@@ -31,7 +31,7 @@ PATH_FIELDS = ("resource", "computation", "sources", "executor", "attester")
 
 
 @dataclass
-class Arrival:
+class BundleFile:
     file: str  # Its path in the bundle.
     known_as: str  # The path by which the other files' links name it.
     wanted: str  # Where it would go in the vault. This is not to be trusted.
@@ -48,10 +48,10 @@ class Bundle:
     folder: Path
     format: str
     home_folder: str  # Where its pages go, unless they say otherwise.
-    arrivals: list[Arrival] = field(default_factory=list)
+    bundle_files: list[BundleFile] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    books: Books = field(default_factory=Books)
+    extra_changes: Books = field(default_factory=Books)
 
     def skip(self, file: str, why: object) -> None:
         self.skipped.append(redact(f"{file}: {getattr(why, 'strerror', None) or why}"))
@@ -76,7 +76,7 @@ class _Reader:
         bundle, files = self.bundle, sorted(self._files())
         if okf.BOOKS in files:
             files.remove(okf.BOOKS)
-            bundle.books = parse_books(
+            bundle.extra_changes = parse_books(
                 self._bytes(okf.BOOKS).decode("utf-8-sig", "replace"), self.screen.allowed
             )
         # A listing says nothing that the vault's own indexes do not, so it comes only where a link needs it.
@@ -87,7 +87,7 @@ class _Reader:
         for file in later:
             listing = is_note(file)
             if listing:
-                needed = not bundle.books.layers and (file in cited or self._is_concept(file))
+                needed = not bundle.extra_changes.layers and (file in cited or self._is_concept(file))
             else:
                 needed = file in cited or within(self._wanted(file), self.layout.raw)
             if needed:
@@ -142,21 +142,21 @@ class _Reader:
     def _take(self, file: str) -> None:
         try:
             if is_note(file):
-                arrival = self._note(file, decode(self._bytes(file)))
+                bundle_file = self._note(file, decode(self._bytes(file)))
             else:
-                arrival = Arrival(
+                bundle_file = BundleFile(
                     file, file, self._wanted(file), self.screen.attachment(file, self._bytes(file)), True
                 )
         except (OSError, ValueError) as error:
             self.bundle.skip(file, error)
         else:
-            self.bundle.arrivals.append(arrival)
+            self.bundle.bundle_files.append(bundle_file)
 
-    def _note(self, file: str, text: str) -> Arrival:
+    def _note(self, file: str, text: str) -> BundleFile:
         if "\0" in text:
             raise ValueError("it is not text")
         if original := restored(text):
-            return Arrival(
+            return BundleFile(
                 file, original[0], self._rebased(original[0]), self.screen.text(file, original[1]), True
             )
         if okf.instructs_agents(file) and not read_header(text).text("type"):
@@ -172,10 +172,10 @@ class _Reader:
             fence = "~" * (3 + max(map(len, re.findall("~+", unread)), default=0))
             kept = f"\n{fence}yaml\n{unread.rstrip()}\n{fence}\n" if unread else ""
             text = f"{render_header(header.fields)}{body.rstrip()}\n{kept}"
-        return Arrival(file, file, wanted, text, raw)
+        return BundleFile(file, file, wanted, text, raw)
 
     def _wanted(self, file: str) -> str:
-        if self.bundle.books.layers and not is_note(file):
+        if self.bundle.extra_changes.layers and not is_note(file):
             return self._rebased(file)
         *folders, name = redact_path(file, self.screen.allowed).split("/")
         stem, suffix = posixpath.splitext(name)
@@ -189,19 +189,21 @@ class _Reader:
 
     def _rebased(self, path: str) -> str:
         """The two vaults may call their layers differently."""
-        for layer, folder in self.bundle.books.layers.items():
+        for layer, folder in self.bundle.extra_changes.layers.items():
             if path.startswith(f"{folder}/"):
                 return f"{getattr(self.layout, layer)}{path.removeprefix(folder)}"
         return path
 
     def _cited(self, targets: Targets) -> set[str]:
         cited: set[str] = set()
-        for arrival in self.bundle.arrivals:
-            if isinstance(arrival.content, str):
-                fields = read_header(arrival.content).fields
-                named = [link.target for link in find_links(arrival.content) if link.kind != "file"]
+        for bundle_file in self.bundle.bundle_files:
+            if isinstance(bundle_file.content, str):
+                fields = read_header(bundle_file.content).fields
+                named = [link.target for link in find_links(bundle_file.content) if link.kind != "file"]
                 named += [path for key in PATH_FIELDS for path in paths_in(fields.get(key))]
-                cited.update(path for name in named if name for path in targets.find(name, arrival.known_as))
+                cited.update(
+                    path for name in named if name for path in targets.find(name, bundle_file.known_as)
+                )
         return cited
 
 

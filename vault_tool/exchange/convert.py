@@ -6,7 +6,7 @@ from collections.abc import Callable, Mapping
 from datetime import date
 from typing import Any
 
-from vault_tool.exchange.bundle import PATH_FIELDS, STUDIO, STUDIO_TYPES, Arrival
+from vault_tool.exchange.bundle import PATH_FIELDS, STUDIO, STUDIO_TYPES, BundleFile
 from vault_tool.exchange.okf import vault_status
 from vault_tool.markdown.header import Header, clean_tags, read_header, render_header, set_field
 from vault_tool.markdown.links import wikilink
@@ -36,27 +36,27 @@ def with_fields(text: str, fields: Mapping[str, Any]) -> str:
     return text
 
 
-def title_of(arrival: Arrival, text: str) -> str:
+def title_of(bundle_file: BundleFile, text: str) -> str:
     first = next((heading.title for heading in headings(text)[:1] if heading.level == 1), "")
     named = read_header(text).text("title") or (first if not read_header(text).text("type") else "")
-    return " ".join(named.split()) or posixpath.basename(arrival.wanted)[:-3]
+    return " ".join(named.split()) or posixpath.basename(bundle_file.wanted)[:-3]
 
 
-def page_fields(arrival: Arrival, text: str, bundle_format: str, locate: Locate) -> dict[str, Any]:
+def page_fields(bundle_file: BundleFile, text: str, bundle_format: str, locate: Locate) -> dict[str, Any]:
     """The keys that make a concept or a Studio page one of ours, apart from its id and relations."""
     header = read_header(text)
-    folders = arrival.file.split("/")[:-1]
+    folders = bundle_file.file.split("/")[:-1]
     by_folder = next((STUDIO_TYPES[name] for name in folders if name in STUDIO_TYPES), "note")
     written = header.text("type").strip()
     fields: dict[str, Any] = {
-        "title": title_of(arrival, text),
+        "title": title_of(bundle_file, text),
         "type": STUDIO_TYPES.get(written, written) or by_folder,
         "status": _status(header, bundle_format) or None,
     }
     if header.text("tags"):
         fields["tags"] = clean_tags(header.text("tags").replace(",", "\n").split("\n"))
     if bundle_format == STUDIO:
-        fields["area"] = header.text("area") or arrival.wanted.split("/")[-2]
+        fields["area"] = header.text("area") or bundle_file.wanted.split("/")[-2]
     return fields | {
         key: moved
         for key in PATH_FIELDS

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from vault_tool.changes import ChangeSet
 from vault_tool.exchange import okf
-from vault_tool.exchange.bundle import Arrival, Bundle
+from vault_tool.exchange.bundle import Bundle, BundleFile
 from vault_tool.index.walk import is_note
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.resolve import link_key
@@ -25,7 +25,7 @@ _LONGEST_NAME = 230  # Bytes, which leaves room for the qualifier.
 
 @dataclass
 class Placement:
-    new: list[tuple[Arrival, str]] = field(default_factory=list)
+    new: list[tuple[BundleFile, str]] = field(default_factory=list)
     places: dict[str, str] = field(
         default_factory=dict
     )  # Where each file is or will be, by its name in links.
@@ -37,9 +37,13 @@ def imports_file(changes: ChangeSet) -> str:
     return f"{changes.layout.ledger}/imports.jsonl"
 
 
-def import_record(bundle: Bundle, arrival: Arrival, path: str, wiki_id: str) -> Record:
+def import_record(bundle: Bundle, bundle_file: BundleFile, path: str, wiki_id: str) -> Record:
     """Digests, so that the ledger names no folder of this machine."""
-    origin = {"bundle": digest(bundle.folder), "file": digest(arrival.file), "version": arrival.version}
+    origin = {
+        "bundle": digest(bundle.folder),
+        "file": digest(bundle_file.file),
+        "version": bundle_file.version,
+    }
     return {**origin, "path": path, "id": wiki_id}
 
 
@@ -51,32 +55,34 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
         for key in ("bundle", "version")
     }
     here = digest(bundle.folder)
-    for arrival in bundle.arrivals:
-        file = digest(arrival.file)
-        record = earlier.get((file, arrival.version)) or earlier.get((file, here))
-        if why := _objection(changes, arrival):
-            placement.skipped.append(f"{arrival.file}: {why}")
-        elif counterpart := _counterpart(changes, arrival, record):
+    for bundle_file in bundle.bundle_files:
+        file = digest(bundle_file.file)
+        record = earlier.get((file, bundle_file.version)) or earlier.get((file, here))
+        if why := _objection(changes, bundle_file):
+            placement.skipped.append(f"{bundle_file.file}: {why}")
+        elif counterpart := _counterpart(changes, bundle_file, record):
             path, same = counterpart
-            placement.places[arrival.known_as] = path
+            placement.places[bundle_file.known_as] = path
             placement.present += same
             if not same:
-                placement.skipped.append(f"{arrival.file}: it differs from {path}, which stays as it is")
+                placement.skipped.append(f"{bundle_file.file}: it differs from {path}, which stays as it is")
         else:
-            path = _free(changes, arrival, taken)
+            path = _free(changes, bundle_file, taken)
             taken.add(fold(path))
-            placement.new.append((arrival, path))
-    ignored = Repository(changes.home.root).ignored([path for _, path in placement.new]) if taken else set()
+            placement.new.append((bundle_file, path))
+    ignored = (
+        Repository(changes.vault_dir.root).ignored([path for _, path in placement.new]) if taken else set()
+    )
     placement.skipped += [f"{a.file}: git ignores {path}" for a, path in placement.new if path in ignored]
-    placement.new = [(arrival, path) for arrival, path in placement.new if path not in ignored]
-    placement.places |= {arrival.known_as: path for arrival, path in placement.new}
-    if bundle.books.layers and fold(changes.layout.index) not in map(fold, placement.places):
+    placement.new = [(bundle_file, path) for bundle_file, path in placement.new if path not in ignored]
+    placement.places |= {bundle_file.known_as: path for bundle_file, path in placement.new}
+    if bundle.extra_changes.layers and fold(changes.layout.index) not in map(fold, placement.places):
         placement.places[changes.layout.index] = changes.layout.index  # Every vault has its own.
     return placement
 
 
-def _objection(changes: ChangeSet, arrival: Arrival) -> str:
-    path, layout = arrival.wanted, changes.layout
+def _objection(changes: ChangeSet, bundle_file: BundleFile) -> str:
+    path, layout = bundle_file.wanted, changes.layout
     parts = path.split("/")
     try:
         check_relative(path)
@@ -84,7 +90,7 @@ def _objection(changes: ChangeSet, arrival: Arrival) -> str:
         return "its path leads out of the vault's notes"
     if any(part.startswith(".") or len(part.encode(errors="replace")) > _LONGEST_NAME for part in parts):
         return "its path is hidden or too long"
-    if any(c < " " or c == ":" for c in parts[0]) or is_note(path) != isinstance(arrival.content, str):
+    if any(c < " " or c == ":" for c in parts[0]) or is_note(path) != isinstance(bundle_file.content, str):
         return "its path is not that of a plain note"
     as_windows = "/".join(part.rstrip(". ") for part in parts)
     for folder in (layout.self_layer, layout.snapshots, layout.drafts, layout.system, "_system", "_wiki"):
@@ -92,20 +98,24 @@ def _objection(changes: ChangeSet, arrival: Arrival) -> str:
             return f"nothing is imported into {folder}/"
     if never_open(path) or find_secrets(path, changes.allowed):
         return "it looks private by its name"
-    if any((changes.home.root / "/".join(parts[:depth])).is_file() for depth in range(1, len(parts))):
+    if any((changes.vault_dir.root / "/".join(parts[:depth])).is_file() for depth in range(1, len(parts))):
         return "a file stands where its folder would be"
     folder = posixpath.dirname(path)
     return error.message if folder and (error := obstacle(changes, folder)) else ""
 
 
-def _counterpart(changes: ChangeSet, arrival: Arrival, record: Record | None) -> tuple[str, bool] | None:
+def _counterpart(
+    changes: ChangeSet, bundle_file: BundleFile, record: Record | None
+) -> tuple[str, bool] | None:
     """The file that already stands for an arrival, and whether there is nothing new in the arrival."""
-    content = arrival.content
+    content = bundle_file.content
     if record:  # Even if the owner has edited or deleted it since.
         moved = changes.with_id(str(record.get("id")))
-        return moved[0].path if moved else str(record.get("path")), record.get("version") == arrival.version
+        return moved[0].path if moved else str(record.get("path")), record.get(
+            "version"
+        ) == bundle_file.version
     holders = changes.with_id(read_header(content).text("wiki_id")) if isinstance(content, str) else []
-    path = holders[0].path if holders else arrival.wanted
+    path = holders[0].path if holders else bundle_file.wanted
     standing = changes.read(path)
     if standing is not None and isinstance(content, str):
         same = standing.decode("utf-8-sig", "replace").replace("\r\n", "\n") == content
@@ -114,14 +124,14 @@ def _counterpart(changes: ChangeSet, arrival: Arrival, record: Record | None) ->
     return (path, same) if same or holders else None
 
 
-def _free(changes: ChangeSet, arrival: Arrival, taken: set[str]) -> str:
+def _free(changes: ChangeSet, bundle_file: BundleFile, taken: set[str]) -> str:
     """Files of one bundle may share a name, as they did there. None shares one with a file of the vault."""
     index = changes.layout.index  # It stands at the root, so a file in a folder cannot take its links.
     return next(
         path
-        for path in okf.alternatives(arrival.wanted, QUALIFIER)
+        for path in okf.alternatives(bundle_file.wanted, QUALIFIER)
         if fold(path) not in taken and fold(path) != fold(index)
         if set(changes.paths_for(link_key(path))) <= {index}
         if not okf.instructs_agents(path) and not changes.layout.is_index(path)
-        if not (changes.home.root / path).exists() and not (changes.home.root / path).is_symlink()
+        if not (changes.vault_dir.root / path).exists() and not (changes.vault_dir.root / path).is_symlink()
     )

@@ -12,7 +12,7 @@ from vault_tool.exchange.ledger import render_books
 from vault_tool.exchange.links import Targets, address
 from vault_tool.exchange.okf import concept_of
 from vault_tool.exchange.redact import Screen
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.walk import is_note, walk
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import read_header, render_header
@@ -25,7 +25,7 @@ from vault_tool.storage.layout import fold, within
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.user_config import source_paths
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 OKF_VERSION = "0.2"
 _FOLDERS, _PAGES = Phrase("Folders", "目录"), Phrase("Pages", "页面")
@@ -41,10 +41,10 @@ class Exported:
 
 
 def export_okf(cache: Cache, destination: Path) -> Exported:
-    home = cache.home
-    folder = _checked_destination(home, destination)
-    screen, skipped = Screen(allowed_secrets(home)), []
-    everything = sorted(walk(home)[0])
+    vault_dir = cache.vault_dir
+    folder = _checked_destination(vault_dir, destination)
+    screen, skipped = Screen(allowed_secrets(vault_dir)), []
+    everything = sorted(walk(vault_dir)[0])
     targets, entries = Targets(everything), {entry.path: entry for entry in cache.entries()}
     contents: dict[str, bytes] = {}
     texts: dict[str, str] = {}
@@ -53,39 +53,41 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
             if find_secrets(path, screen.allowed):
                 raise ValueError("its name looks private")
             if is_note(path):
-                texts[path] = screen.text(path, decode((home.root / path).read_bytes()))
+                texts[path] = screen.text(path, decode((vault_dir.root / path).read_bytes()))
             else:
-                contents[path] = screen.attachment(path, (home.root / path).read_bytes())
+                contents[path] = screen.attachment(path, (vault_dir.root / path).read_bytes())
         except (OSError, ValueError) as error:
             skipped.append(f"{redact(path)}: {getattr(error, 'strerror', None) or error}")
     places = _places([*texts, *contents])
     files = {places[path]: content for path, content in contents.items()}
     for path, text in texts.items():
         concept = concept_of(
-            entries.get(path) or _unindexed(path, text), text, targets, places, home.layout.raw
+            entries.get(path) or _unindexed(path, text), text, targets, places, vault_dir.layout.raw
         )
         files[places[path]] = redact(concept, screen.allowed).encode()
-    files |= _indexes(files, home.lang)
+    files |= _indexes(files, vault_dir.lang)
     ids = {entries[path].wiki_id for path in texts if path in entries} - {""}
-    files[okf.BOOKS] = render_books(home, ids, set(everything) - places.keys(), screen.allowed)
+    files[okf.BOOKS] = render_books(vault_dir, ids, set(everything) - places.keys(), screen.allowed)
     _write(folder, files)
     return Exported(str(folder), len(texts), len(contents), tuple(screen.redacted), tuple(skipped))
 
 
-def _checked_destination(home: Home, destination: Path) -> Path:
+def _checked_destination(vault_dir: VaultDir, destination: Path) -> Path:
     folder = destination.expanduser().resolve()
-    if folder.is_relative_to(home.root):
+    if folder.is_relative_to(vault_dir.root):
         raise Refused(f"{destination} is inside the vault.", hint="Export to a folder outside it.")
-    if any(folder.is_relative_to(source) for source in source_paths(home.root).values()):
+    if any(folder.is_relative_to(source) for source in source_paths(vault_dir.root).values()):
         raise Refused(f"{destination} is inside a source folder, and sources are only read.")
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
         raise BadInput(f"{destination} is not an empty folder.", hint="Give a new or empty one.")
     return folder
 
 
-def _chosen(cache: Cache, everything: list[str], entries: Mapping[str, Entry], targets: Targets) -> list[str]:
+def _chosen(
+    cache: Cache, everything: list[str], entries: Mapping[str, NoteInfo], targets: Targets
+) -> list[str]:
     """Notes and raw material, with the attachments that they link to."""
-    layout = cache.home.layout
+    layout = cache.vault_dir.layout
     private = (layout.self_layer, layout.snapshots, layout.system, layout.drafts)
     paths = [
         path
@@ -94,7 +96,7 @@ def _chosen(cache: Cache, everything: list[str], entries: Mapping[str, Entry], t
         if not layout.is_index(path) and not never_open(path) and path != okf.BOOKS
         if not okf.instructs_agents(path) or _is_about_an_agent(entries.get(path))
     ]
-    ignored = Repository(cache.home.root).ignored(paths)
+    ignored = Repository(cache.vault_dir.root).ignored(paths)
     paths = [path for path in paths if path not in ignored]
     linked = {
         found
@@ -106,16 +108,16 @@ def _chosen(cache: Cache, everything: list[str], entries: Mapping[str, Entry], t
     return [path for path in paths if is_note(path) or path in linked or within(path, layout.raw)]
 
 
-def _is_about_an_agent(entry: Entry | None) -> bool:
+def _is_about_an_agent(entry: NoteInfo | None) -> bool:
     """`Claude.md` is a note, and `CLAUDE.md` is addressed to it."""
     return entry is not None and bool(entry.wiki_id or not posixpath.basename(entry.path)[:5].isupper())
 
 
-def _unindexed(path: str, text: str) -> Entry:
+def _unindexed(path: str, text: str) -> NoteInfo:
     """A note that the cache does not hold, such as one in another encoding."""
     header = read_header(text)
     title, tags = header.text("title") or posixpath.basename(path)[:-3], tuple(header.texts("tags"))
-    return Entry(
+    return NoteInfo(
         path, "", title, "", header.text("type"), "", "", 1, (), tags, "", dict(header.fields), "", 0
     )
 

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from vault_tool.changes import ChangeSet
 from vault_tool.exchange import convert, destinations
-from vault_tool.exchange.bundle import OKF, Arrival, Bundle, read_bundle
+from vault_tool.exchange.bundle import OKF, Bundle, BundleFile, read_bundle
 from vault_tool.exchange.ledger import adopt_books
 from vault_tool.exchange.links import Targets, target_for
 from vault_tool.exchange.redact import Screen
@@ -21,7 +21,7 @@ from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets
-from vault_tool.storage.vault_dir import Home, system_folder
+from vault_tool.storage.vault_dir import VaultDir, system_folder
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -40,20 +40,20 @@ class Imported:
     warnings: tuple[str, ...] = ()
 
 
-def import_folder(home: Home, caller: Caller, path: Path) -> Imported:
+def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         hint = "Unpack it first." if folder.exists() else ""
         raise BadInput(f"{path} is not a folder." if hint else f"There is no folder {path}.", hint=hint)
-    if folder.is_relative_to(home.root) or home.root.is_relative_to(folder):
+    if folder.is_relative_to(vault_dir.root) or vault_dir.root.is_relative_to(folder):
         raise BadInput(f"{path} overlaps the vault.", hint="Give the folder of a bundle outside it.")
     if system_folder(folder):
         raise BadInput(f"{path} is a vault.", hint="Run `wiki export` there, and import the bundle.")
-    screen = Screen(allowed_secrets(home))
-    bundle = read_bundle(folder, home.layout, screen)
-    if not bundle.arrivals:
+    screen = Screen(allowed_secrets(vault_dir))
+    bundle = read_bundle(folder, vault_dir.layout, screen)
+    if not bundle.bundle_files:
         raise BadInput(f"{path} holds no page to import.", hint="; ".join(bundle.skipped[:3]))
-    receipt = write(home, caller, lambda changes: _Import(changes, bundle).stage())
+    receipt = write(vault_dir, caller, lambda changes: _Import(changes, bundle).stage())
     redacted = tuple(screen.redacted) if receipt.result.added else ()
     return replace(receipt.result, redacted=redacted, commit=receipt.commit, warnings=receipt.warnings)
 
@@ -63,7 +63,7 @@ class _Import:
         self.changes, self.bundle, self.allowed = changes, bundle, changes.allowed
         self.placement = destinations.place(changes, bundle)
         self.before = Targets(self.placement.places)
-        self.after = Targets([*walk(changes.home)[0], *(path for _, path in self.placement.new)])
+        self.after = Targets([*walk(changes.vault_dir)[0], *(path for _, path in self.placement.new)])
         self.moved = {a.file: path for a, path in self.placement.new if path != a.wanted}
         raw = f"{changes.layout.raw}/"
         self.evidence_names = {
@@ -77,14 +77,16 @@ class _Import:
     def stage(self) -> Imported:
         changes, new = self.changes, self.placement.new
         notes = {
-            path: (arrival, arrival.content) for arrival, path in new if isinstance(arrival.content, str)
+            path: (bundle_file, bundle_file.content)
+            for bundle_file, path in new
+            if isinstance(bundle_file.content, str)
         }
         titles = {path: convert.title_of(*note) for path, note in notes.items() if not note[0].as_it_is}
         for path in titles:
             self.relations.note(path, notes[path][1], partial(self._locate, notes[path][0]), titles)
         # Pages that bring an id come first, so that no new id takes it.
-        for arrival, path in sorted(new, key=lambda pair: not pair[0].as_it_is):
-            changes.put(path, self._page(path, *notes[path]) if path in notes else arrival.content)
+        for bundle_file, path in sorted(new, key=lambda pair: not pair[0].as_it_is):
+            changes.put(path, self._page(path, *notes[path]) if path in notes else bundle_file.content)
         ids = {path: entry.wiki_id for path in notes if (entry := changes.entry(path))}
         verified = self._verified([*notes])
         if new:
@@ -94,7 +96,7 @@ class _Import:
                 changes.records(destinations.imports_file(changes)) + records,
             )
             changes.warnings += self.bundle.warnings
-            adopt_books(changes, self.bundle.books, set(ids.values()) - {""}, self.evidence_names)
+            adopt_books(changes, self.bundle.extra_changes, set(ids.values()) - {""}, self.evidence_names)
         changes.zone, changes.restores = Zone.YELLOW, True
         changes.imported = {path for _, path in new}
         changes.summary = f"Import {len(new)} file{'s' * (len(new) != 1)} from {self.bundle.folder.name}"
@@ -106,21 +108,23 @@ class _Import:
             self.bundle.format, added, self.placement.present, renamed, skipped, self.broken, verified
         )
 
-    def _locate(self, arrival: Arrival, name: str) -> str | None:
-        found = self.before.find(name, arrival.known_as) if name.strip() else []
+    def _locate(self, bundle_file: BundleFile, name: str) -> str | None:
+        found = self.before.find(name, bundle_file.known_as) if name.strip() else []
         return self.placement.places[found[0]] if len(found) == 1 else None
 
-    def _page(self, path: str, arrival: Arrival, text: str) -> str:
+    def _page(self, path: str, bundle_file: BundleFile, text: str) -> str:
         changes = self.changes
         text = retarget(
-            text, [(x, self._target(x, arrival, path)) for x in find_links(text) if x.kind != "file"]
+            text, [(x, self._target(x, bundle_file, path)) for x in find_links(text) if x.kind != "file"]
         )
         for old, new in self.evidence_names.items():
             text = text.replace(f"]: [{inert(old)}:", f"]: [{inert(new)}:")
         header = read_header(text)
         wiki_id, fields = header.text("wiki_id"), {}
-        if not arrival.as_it_is:
-            fields = convert.page_fields(arrival, text, self.bundle.format, partial(self._locate, arrival))
+        if not bundle_file.as_it_is:
+            fields = convert.page_fields(
+                bundle_file, text, self.bundle.format, partial(self._locate, bundle_file)
+            )
             fields |= self.relations.of(path)
         if (fields and not wiki_id) or changes.with_id(wiki_id):
             fields["wiki_id"] = free_id(changes, destinations.QUALIFIER, path.rpartition("/")[2][:-3])
@@ -132,16 +136,16 @@ class _Import:
             )
         return redact(convert.with_fields(text, fields), self.allowed)
 
-    def _target(self, link: Link, arrival: Arrival, path: str) -> str:
+    def _target(self, link: Link, bundle_file: BundleFile, path: str) -> str:
         """A link keeps its spelling wherever that still finds the same file."""
-        if not link.target or (arrival.as_it_is and path.startswith(f"{self.changes.layout.raw}/")):
+        if not link.target or (bundle_file.as_it_is and path.startswith(f"{self.changes.layout.raw}/")):
             return link.target  # Raw material is quoted as evidence, so it stays as it was collected.
-        place = self._locate(arrival, link.target)
+        place = self._locate(bundle_file, link.target)
         if place is None and link.target.endswith("/"):
             return link.target
         if place is None:
             self.broken += len(self.after.find(link.target, path)) != 1
-            rooted = link.target.startswith("/") and not arrival.as_it_is and self.bundle.format == OKF
+            rooted = link.target.startswith("/") and not bundle_file.as_it_is and self.bundle.format == OKF
             return target_for(link, path, self.bundle.home_folder + link.target) if rooted else link.target
         return link.target if self.after.find(link.target, path) == [place] else target_for(link, path, place)
 

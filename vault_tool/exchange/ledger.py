@@ -14,7 +14,7 @@ from vault_tool.storage.ledger import shard_path
 from vault_tool.storage.records import Record, parse_records
 from vault_tool.storage.registers import RAW_SOURCE, projects_file, sources_file
 from vault_tool.storage.user_config import source_paths
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 LAYERS = ("facts", "raw", "evolution")  # The exported folders whose names a vault can choose.
 # The records that are taken in, by their `is`, with the keys that each must have.
@@ -41,22 +41,24 @@ class Books:
 
 
 def render_books(
-    home: Home, ids: Collection[str], hidden: Collection[str], allowed: Collection[str]
+    vault_dir: VaultDir, ids: Collection[str], hidden: Collection[str], allowed: Collection[str]
 ) -> bytes:
     """Only of the pages with these ids. `hidden` holds the paths of notes that stay behind."""
 
     def records(path: str) -> list[Record]:
-        return [record for record in parse_records(home.read(path), path) if record.get("to") not in hidden]
+        return [
+            record for record in parse_records(vault_dir.read(path), path) if record.get("to") not in hidden
+        ]
 
-    maps = sorted((home.root / home.layout.ledger / "maps").glob("*.jsonl"))
-    books = Books(
-        {layer: getattr(home.layout, layer) for layer in LAYERS},
-        records(sources_file(home)),
-        [record for record in records(projects_file(home)) if record["id"] in ids],
-        {page: found for page in sorted(ids) if (found := records(shard_path(home.layout, page)))},
-        {path.stem: records(path.relative_to(home.root).as_posix()) for path in maps},
+    maps = sorted((vault_dir.root / vault_dir.layout.ledger / "maps").glob("*.jsonl"))
+    extra_changes = Books(
+        {layer: getattr(vault_dir.layout, layer) for layer in LAYERS},
+        records(sources_file(vault_dir)),
+        [record for record in records(projects_file(vault_dir)) if record["id"] in ids],
+        {page: found for page in sorted(ids) if (found := records(shard_path(vault_dir.layout, page)))},
+        {path.stem: records(path.relative_to(vault_dir.root).as_posix()) for path in maps},
     )
-    table = _redacted({"format": 1, **vars(books)}, allowed)
+    table = _redacted({"format": 1, **vars(extra_changes)}, allowed)
     return f"{json.dumps(table, ensure_ascii=False, indent=1)}\n".encode()
 
 
@@ -97,35 +99,39 @@ def _checked(record: Record, keys: str) -> Record:
     return record
 
 
-def adopt_books(changes: ChangeSet, books: Books, ids: Collection[str], renamed: Mapping[str, str]) -> None:
+def adopt_books(
+    changes: ChangeSet, extra_changes: Books, ids: Collection[str], renamed: Mapping[str, str]
+) -> None:
     """Take in the records of the pages with these ids, which the import has made. None replaces one of ours.
 
     `renamed` has the new evidence name of each raw file that had to take another.
     """
     for page in ids:
-        if page in books.entities and not changes.exists(path := shard_path(changes.layout, page)):
-            records = books.entities[page]
+        if page in extra_changes.entities and not changes.exists(path := shard_path(changes.layout, page)):
+            records = extra_changes.entities[page]
             moved = [
                 r | {"source": renamed[r["source"]]} if r.get("source") in renamed else r for r in records
             ]
             changes.put_records(path, moved)
-    known = changes.records(projects_file(changes.home))
+    known = changes.records(projects_file(changes.vault_dir))
     roots = {record["root"] for record in known}
-    new = [record for record in books.projects if record["id"] in ids and record["root"] not in roots]
-    changes.put_records(projects_file(changes.home), [*known, *new])
-    for name, records in books.maps.items():
+    new = [record for record in extra_changes.projects if record["id"] in ids and record["root"] not in roots]
+    changes.put_records(projects_file(changes.vault_dir), [*known, *new])
+    for name, records in extra_changes.maps.items():
         path = f"{changes.layout.ledger}/maps/{file_stem(name)}.jsonl"
         pages = [r for r in records if r["is"] == "page" and (r["id"] in ids or not changes.with_id(r["id"]))]
         if any(page["id"] in ids for page in pages) and not changes.exists(path):
             changes.put_records(path, [*(record for record in records if record["is"] == "map"), *pages])
-    _adopt_sources(changes, books)
+    _adopt_sources(changes, extra_changes)
 
 
-def _adopt_sources(changes: ChangeSet, books: Books) -> None:
+def _adopt_sources(changes: ChangeSet, extra_changes: Books) -> None:
     """Names only. Nothing is read from a source until the owner says where it is on this machine."""
-    records = {record["name"]: record for record in changes.records(sources_file(changes.home))}
-    removed = source_paths(changes.home.root).keys() - records.keys()  # Its name would make it read again.
-    for source in books.sources:
+    records = {record["name"]: record for record in changes.records(sources_file(changes.vault_dir))}
+    removed = (
+        source_paths(changes.vault_dir.root).keys() - records.keys()
+    )  # Its name would make it read again.
+    for source in extra_changes.sources:
         name, link = source["name"], source["link"]
         plain = (
             name == file_stem(name) and link.startswith("file:///") and set(link).isdisjoint(" \t\r\n()<>")
@@ -137,4 +143,4 @@ def _adopt_sources(changes: ChangeSet, books: Books) -> None:
                 )
         elif plain and name not in (RAW_SOURCE, *removed):
             records[name] = {"name": name, "link": link}
-    changes.put_records(sources_file(changes.home), records.values())
+    changes.put_records(sources_file(changes.vault_dir), records.values())

@@ -8,8 +8,8 @@ from datetime import date
 from typing import Any
 
 from vault_tool.exchange.links import Targets, address, original_links, standard_links
-from vault_tool.index.cache import Entry
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.index.cache import NoteInfo
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import MAX_HEADER_CHARS, read_header, render_header
 from vault_tool.markdown.yaml_text import as_read, inline
 from vault_tool.model import memory
@@ -51,7 +51,7 @@ _STATUSES = {"provisional": "draft", "draft": "draft", "deprecated": "deprecated
 _NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9]|\.0)?")
 
 
-def concept_of(entry: Entry, text: str, targets: Targets, places: Mapping[str, str], raw: str) -> str:
+def concept_of(entry: NoteInfo, text: str, targets: Targets, places: Mapping[str, str], raw: str) -> str:
     """`places` has the bundle path of each file that is exported, and `raw` is the vault's raw folder."""
     header = read_header(text)
     converted, links = standard_links(text, entry.path, targets, places)
@@ -90,7 +90,7 @@ def _mapped(value: Any, convert: Callable[[str], str]) -> Any:
     return convert(value) if isinstance(value, str) else value
 
 
-def _described(entry: Entry, fields: Mapping[str, Any]) -> dict[str, Any]:
+def _described(entry: NoteInfo, fields: Mapping[str, Any]) -> dict[str, Any]:
     """The keys to which OKF gives a meaning."""
     described: dict[str, Any] = {"type": _without_links(entry.type).strip() or "note", "title": entry.title}
     if entry.summary and "description" not in fields:
@@ -119,7 +119,7 @@ def _sources(listed: Any, text: str, places: Mapping[str, str], raw: str) -> lis
         for entry in (listed if isinstance(listed, list) else [listed])
         if entry
     ]
-    for ref, evidence in Sheet(text).evidence.items():
+    for ref, evidence in FactPage(text).evidence.items():
         name, _, relative = evidence.source.partition("/")
         place = places.get(f"{raw}/{relative}") if name == RAW_SOURCE else None
         resource = address(f"/{place}") if place else evidence.url

@@ -8,11 +8,11 @@ from typing import Any
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Evidence, Statement
-from vault_tool.model.items import Entry, Item
+from vault_tool.model.items import Item, ItemLine
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.storage.layout import Layout
 from vault_tool.storage.records import parse_records, render_records
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 def pending_folder(layout: Layout) -> str:
@@ -48,7 +48,7 @@ def parse_pending(content: bytes, path: str) -> Item:
             verdict=Verdict(record["verdict"]),
             zone=Zone(record["zone"]),
             failed=tuple(map(Condition, record["failed"])),
-            entries=tuple(Entry(_statement(e["statement"]), e["group"]) for e in record["entries"]),
+            entries=tuple(ItemLine(_statement(e["statement"]), e["group"]) for e in record["entries"]),
             payload=record["payload"],
         )
     except (LookupError, TypeError, ValueError):
@@ -59,11 +59,11 @@ def _statement(record: dict[str, Any]) -> Statement:
     return Statement(**{**record, "evidence": Evidence(**record["evidence"]) if record["evidence"] else None})
 
 
-def pending_items(home: Home) -> list[Item]:
-    folder = pending_folder(home.layout)
-    names = os.listdir(home.root / folder) if (home.root / folder).is_dir() else []
+def pending_items(vault_dir: VaultDir) -> list[Item]:
+    folder = pending_folder(vault_dir.layout)
+    names = os.listdir(vault_dir.root / folder) if (vault_dir.root / folder).is_dir() else []
     paths = [f"{folder}/{name}" for name in names if name.endswith(".jsonl")]
-    items = [parse_pending(content, path) for path in paths if (content := home.read(path))]
+    items = [parse_pending(content, path) for path in paths if (content := vault_dir.read(path))]
     return in_order(items)
 
 

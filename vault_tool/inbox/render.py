@@ -6,7 +6,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import citation
 from vault_tool.model.attributes import label
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, REJECT, Entry, Item
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
 from vault_tool.model.terms import Condition, Verdict, Zone
 
 PREFACE = Phrase(
@@ -44,13 +44,13 @@ COMES, GOES = Phrase("Comes", "加入"), Phrase("Goes", "移除")
 EVIDENCE_DASH = " — "
 
 
-def entry_opening(entry: Entry, lang: str) -> str:
+def entry_opening(entry: ItemLine, lang: str) -> str:
     statement = entry.statement
     where = f" ({inert(statement.component)})" if statement.component else ""
     return f"{label(statement.attribute, lang)}{where}: "
 
 
-def entry_closing(entry: Entry, lang: str) -> str:
+def entry_closing(entry: ItemLine, lang: str) -> str:
     evidence = entry.statement.evidence
     return EVIDENCE_DASH + (citation(evidence) if evidence else _OWN.say(lang))
 

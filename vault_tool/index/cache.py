@@ -6,14 +6,14 @@ from pathlib import Path
 from typing import Any, Self
 
 from vault_tool.index.database import Database, Outdated, Result, transaction
-from vault_tool.index.entries import ENTRY_COLUMNS, Entry, StoredLink, entry_from
+from vault_tool.index.entries import ENTRY_COLUMNS, NoteInfo, StoredLink, entry_from
 from vault_tool.index.refresh import Progress, Refresher, manifest_generation, read_state
 from vault_tool.index.schema import schema, signature
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.resolve import link_key, resolve
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
-__all__ = ["Cache", "Entry", "StoredLink"]
+__all__ = ["Cache", "NoteInfo", "StoredLink"]
 
 _LINKS = "SELECT path, target, anchor, line, kind FROM links JOIN files USING (id)"
 _UNDER = "path >= ? AND path < ?"
@@ -31,10 +31,10 @@ class Cache:
     damaged or outdated is built before it answers.
     """
 
-    def __init__(self, home: Home) -> None:
-        self.home = home
-        self._database = Database(home.cache_dir / "cache.sqlite", lambda: schema(home))
-        self._signature = signature(home)
+    def __init__(self, vault_dir: VaultDir) -> None:
+        self.vault_dir = vault_dir
+        self._database = Database(vault_dir.cache_dir / "cache.sqlite", lambda: schema(vault_dir))
+        self._signature = signature(vault_dir)
         self._skipped: list[str] = []
         self._notices: list[str] = []
 
@@ -57,7 +57,7 @@ class Cache:
 
     @property
     def _manifest(self) -> Path | None:
-        return None if self._database.trouble else self.home.cache_dir / "manifest.json"
+        return None if self._database.trouble else self.vault_dir.cache_dir / "manifest.json"
 
     def warn(self, message: str) -> None:
         if message not in self._notices:
@@ -66,7 +66,7 @@ class Cache:
     def refresh(self, paths: Iterable[str] | None = None, progress: Progress | None = None) -> None:
         """Take in every changed file of the vault, or read exactly these paths again."""
         chosen = None if paths is None else list(dict.fromkeys(paths))
-        self._signature = signature(self.home)
+        self._signature = signature(self.vault_dir)
         self._database.run(lambda connection: self._refresh(connection, chosen, progress))
 
     def rebuild(self, progress: Progress | None = None) -> None:
@@ -76,7 +76,7 @@ class Cache:
     def _is_complete(self, connection: sqlite3.Connection) -> bool:
         state = read_state(connection)
         if state.signature != self._signature:
-            self._signature = signature(self.home)  # Ours may be the older one.
+            self._signature = signature(self.vault_dir)  # Ours may be the older one.
             if state.signature != self._signature:
                 raise Outdated
         return state.complete
@@ -84,7 +84,7 @@ class Cache:
     def _refresh(
         self, connection: sqlite3.Connection, paths: list[str] | None, progress: Progress | None
     ) -> None:
-        refresher = Refresher(self.home, connection, self._manifest)
+        refresher = Refresher(self.vault_dir, connection, self._manifest)
         unwalked = []
         if not self._is_complete(connection) or paths is None:
             unwalked = refresher.whole_vault(progress)
@@ -112,17 +112,17 @@ class Cache:
         except UnicodeEncodeError:  # A name typed in another encoding is the name of nothing here.
             return []
 
-    def _entries(self, condition: str, *values: object) -> list[Entry]:
+    def _entries(self, condition: str, *values: object) -> list[NoteInfo]:
         sql = f"SELECT {ENTRY_COLUMNS} FROM notes WHERE {condition} ORDER BY path"
         return self._rows(sql, *values, make=entry_from)
 
-    def entry(self, path: str) -> Entry | None:
+    def entry(self, path: str) -> NoteInfo | None:
         return next(iter(self._entries("path = ?", path)), None)
 
-    def entries(self, *, pages_only: bool = False, under: str = "") -> list[Entry]:
+    def entries(self, *, pages_only: bool = False, under: str = "") -> list[NoteInfo]:
         return self._entries(f"{_UNDER} AND (wiki_id != '' OR NOT ?)", *_bounds(under), pages_only)
 
-    def of_types(self, types: tuple[str, ...]) -> list[Entry]:
+    def of_types(self, types: tuple[str, ...]) -> list[NoteInfo]:
         return self._entries(f"type IN ({', '.join('?' * len(types))})", *types)
 
     def count_notes(self) -> int:
@@ -135,10 +135,10 @@ class Cache:
             self._rows(f"SELECT path, version FROM notes WHERE {_UNDER}", *_bounds(under), make=tuple)
         )
 
-    def with_id(self, wiki_id: str) -> list[Entry]:
+    def with_id(self, wiki_id: str) -> list[NoteInfo]:
         return self._entries("wiki_id = ? AND wiki_id != ''", wiki_id)
 
-    def named(self, name: str) -> list[Entry]:
+    def named(self, name: str) -> list[NoteInfo]:
         """The notes with this title, alias or file name, whatever the case and width."""
         return self._entries("id IN (SELECT id FROM names WHERE kind = 'name' AND name = ?)", name_key(name))
 

@@ -9,7 +9,7 @@ ENTRY_COLUMNS = (
 )
 
 
-class Entry(NamedTuple):
+class NoteInfo(NamedTuple):
     path: str
     version: str
     title: str
@@ -44,7 +44,7 @@ class StoredLink(NamedTuple):
     kind: str
 
 
-def entry_from(row: tuple[Any, ...]) -> Entry:
+def entry_from(row: tuple[Any, ...]) -> NoteInfo:
     aliases, tags, summary, fields = row[8:12]
     lists = (tuple(joined.split("\n")) if joined else () for joined in (aliases, tags))
-    return Entry._make((*row[:8], *lists, summary, json.loads(fields), *row[12:14]))
+    return NoteInfo._make((*row[:8], *lists, summary, json.loads(fields), *row[12:14]))

@@ -10,7 +10,7 @@ from vault_tool.index.walk import UNSETTLED, Finder, is_note, settled_stamp, sta
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 MOST_BYTES = 10_000_000
 # Reading, parsing and inserting each go faster for a hundred notes in a row than by turns.
@@ -18,11 +18,11 @@ _MOST_WAITING = 300_000  # Characters.
 
 
 class Indexer:
-    def __init__(self, home: Home, connection: sqlite3.Connection) -> None:
-        self._home = home
+    def __init__(self, vault_dir: VaultDir, connection: sqlite3.Connection) -> None:
+        self._home = vault_dir
         self._connection = connection
-        self._allowed = allowed_secrets(home)
-        self._finder = Finder(home)
+        self._allowed = allowed_secrets(vault_dir)
+        self._finder = Finder(vault_dir)
         self._waiting: list[NoteFile] = []
         self._waiting_size = 0
 

@@ -10,7 +10,7 @@ from typing import NamedTuple
 from vault_tool.index.database import Unwritable, transaction
 from vault_tool.index.schema import LAST_INDEX
 from vault_tool.index.walk import walk
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 Progress = Callable[[int, int], None]
 
@@ -38,8 +38,8 @@ def manifest_generation(manifest: Path) -> str:
 
 
 class Refresher:
-    def __init__(self, home: Home, connection: sqlite3.Connection, manifest: Path | None) -> None:
-        self._home = home
+    def __init__(self, vault_dir: VaultDir, connection: sqlite3.Connection, manifest: Path | None) -> None:
+        self._home = vault_dir
         self._connection = connection
         self._manifest = manifest
 

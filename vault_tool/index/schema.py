@@ -6,7 +6,7 @@ import zlib
 from vault_tool.index.tokens import TOKEN_CHARACTERS
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.registers import allowed_file
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 # A note's place in search.
 CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED = range(5)
@@ -48,11 +48,11 @@ NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 READERS = ("index", "markdown", "model", "privacy", "storage")
 
 
-def signature(home: Home) -> str:
-    allowed = zlib.crc32(home.read(allowed_file(home)) or b"")
-    layout = zlib.crc32(repr(home.layout).encode())
+def signature(vault_dir: VaultDir) -> str:
+    allowed = zlib.crc32(vault_dir.read(allowed_file(vault_dir)) or b"")
+    layout = zlib.crc32(repr(vault_dir.layout).encode())
     return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout}"
 
 
-def schema(home: Home) -> str:
-    return _SCHEMA.format(signature=signature(home))
+def schema(vault_dir: VaultDir) -> str:
+    return _SCHEMA.format(signature=signature(vault_dir))

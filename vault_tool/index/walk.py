@@ -9,7 +9,7 @@ from contextlib import contextmanager
 
 from vault_tool.storage.platform import POSIX
 from vault_tool.storage.projects import holds_vault
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
@@ -54,12 +54,12 @@ def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
             os.close(place)
 
 
-def _is_walked(home: Home, folder: str) -> bool:
+def _is_walked(vault_dir: VaultDir, folder: str) -> bool:
     """A vault inside this one is another space, whose pages are not shown here."""
-    return folder != home.layout.ledger and not holds_vault(f"{home.root}/{folder}")
+    return folder != vault_dir.layout.ledger and not holds_vault(f"{vault_dir.root}/{folder}")
 
 
-def walk(home: Home) -> tuple[dict[str, int], list[str]]:
+def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[str]]:
     """Every file's stamp by its path, and warnings about what had to be left out."""
     stamps, warnings, folders = {}, [], [""]
 
@@ -72,7 +72,7 @@ def walk(home: Home) -> tuple[dict[str, int], list[str]]:
             try:
                 if entry.is_file(follow_symlinks=False):
                     stamps[path] = stamp_of(path, entry.stat() if name.endswith(_NOTE_ENDINGS) else None)
-                elif entry.is_dir(follow_symlinks=False) and _is_walked(home, path):
+                elif entry.is_dir(follow_symlinks=False) and _is_walked(vault_dir, path):
                     folders.append(f"{path}/")
             except UnicodeEncodeError:
                 warnings.append(f"{path!a} is not searched: its name is not UTF-8.")
@@ -84,21 +84,21 @@ def walk(home: Home) -> tuple[dict[str, int], list[str]]:
     while folders:
         folder = folders.pop()
         try:
-            with _listing(f"{home.root}/{folder}") as entries:
+            with _listing(f"{vault_dir.root}/{folder}") as entries:
                 visit(folder, entries)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            warnings.append(f"{folder or home.root} is not searched: {error.strerror}.")
+            warnings.append(f"{folder or vault_dir.root} is not searched: {error.strerror}.")
     return stamps, warnings
 
 
 class Finder:
     """Looks at single paths, and sees exactly what `walk` would."""
 
-    def __init__(self, home: Home) -> None:
-        self._root = str(home.root)
-        self._walked = {"": True, home.layout.ledger: False}
+    def __init__(self, vault_dir: VaultDir) -> None:
+        self._root = str(vault_dir.root)
+        self._walked = {"": True, vault_dir.layout.ledger: False}
 
     def status(self, path: str) -> os.stat_result | None:
         return self._status(path, stat.S_IFREG)

@@ -17,9 +17,9 @@ from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact, redact_path
 from vault_tool.privacy.tables import redact_columns
 from vault_tool.sources.convert import format_of, text_of
-from vault_tool.sources.walk import Gate, Rules, is_foreign, read_rules
+from vault_tool.sources.walk import PathFilter, Rules, is_foreign, read_rules
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -34,11 +34,11 @@ def check_openable(path: Path) -> None:
         raise BadInput("it is not a regular file" if path.exists() else "there is no such file")
 
 
-def files_under(home: Home, folder: Path) -> Iterator[tuple[Path, str]]:
+def files_under(vault_dir: VaultDir, folder: Path) -> Iterator[tuple[Path, str]]:
     """Each entry with the reason to leave it out, which is empty for a file to take."""
     folder = folder.resolve()
     top = next((place for place in (folder, *folder.parents) if (place / ".git").exists()), folder)
-    gate = Gate(home, top.name, top)
+    gate = PathFilter(vault_dir, top.name, top)
     rules: Rules = ()
     prefix = ""
     for name in folder.relative_to(top).parts:
@@ -63,7 +63,7 @@ def files_under(home: Home, folder: Path) -> Iterator[tuple[Path, str]]:
                 yield entry, ""
 
 
-def _why_not(gate: Gate, entry: Path, relative: str, rules: Rules) -> str:
+def _why_not(gate: PathFilter, entry: Path, relative: str, rules: Rules) -> str:
     if never_open(str(entry)):
         return _PRIVATE
     if entry.is_symlink():
@@ -100,31 +100,33 @@ class Ingestion:
     exit_code: int = 0
 
 
-def ingest(home: Home, caller: Caller, paths: Sequence[Path], *, grade: str | None = None) -> Ingestion:
+def ingest(
+    vault_dir: VaultDir, caller: Caller, paths: Sequence[Path], *, grade: str | None = None
+) -> Ingestion:
     """A file that cannot be taken is listed under `failed`, and the others land in one commit."""
-    result, allowed = Ingestion(), allowed_secrets(home)
+    result, allowed = Ingestion(), allowed_secrets(vault_dir)
     materials = []
-    for path in _chosen(home, paths, result):
+    for path in _chosen(vault_dir, paths, result):
         try:
-            materials.append(_material(home, path, allowed))
+            materials.append(_material(vault_dir, path, allowed))
         except (WikiError, OSError) as error:
             why = error.message if isinstance(error, WikiError) else f"it cannot be read: {error.strerror}"
             result.failed.append({"origin": _origin(path), "reason": why})
             result.exit_code = max(result.exit_code, getattr(error, "exit_code", BadInput.exit_code))
     if materials:
-        receipt = write(home, caller, lambda changes: _store(changes, materials, grade, result))
+        receipt = write(vault_dir, caller, lambda changes: _store(changes, materials, grade, result))
         result.commit, result.warnings = receipt.commit, receipt.warnings
     return result
 
 
-def _chosen(home: Home, paths: Sequence[Path], result: Ingestion) -> Iterator[Path]:
+def _chosen(vault_dir: VaultDir, paths: Sequence[Path], result: Ingestion) -> Iterator[Path]:
     for given in paths:
-        if not os.path.lexists(given) and given.parts[:1] == Path(home.layout.raw).parts[:1]:
-            given = home.root / given  # A path as `wiki` prints it.
+        if not os.path.lexists(given) and given.parts[:1] == Path(vault_dir.layout.raw).parts[:1]:
+            given = vault_dir.root / given  # A path as `wiki` prints it.
         if not given.is_dir():
             yield given
             continue
-        for path, why in files_under(home, given):
+        for path, why in files_under(vault_dir, given):
             if why or not format_of(path):
                 reason = why or "its kind is not taken"
                 result.skipped.append({"origin": _origin(path), "reason": reason})
@@ -138,7 +140,7 @@ def _origin(path: Path) -> str:
     return redact_path(os.fsencode(shown).decode(errors="replace"))
 
 
-def _material(home: Home, path: Path, allowed: frozenset[str]) -> Material:
+def _material(vault_dir: VaultDir, path: Path, allowed: frozenset[str]) -> Material:
     check_openable(path)
     text, origin, kind = text_of(path), _origin(path), format_of(path)
     redacted: list[tuple[int, str]] = []
@@ -150,7 +152,7 @@ def _material(home: Home, path: Path, allowed: frozenset[str]) -> Material:
         raise BadInput(f"line {left[0].line - 1} holds a {left[0].rule} that could not be redacted")
     # Of the redacted text, so that it gives no secret away, and is the same in every encoding.
     fingerprint = version_of(text.encode())
-    if path.resolve().is_relative_to(home.root / home.layout.raw):
+    if path.resolve().is_relative_to(vault_dir.root / vault_dir.layout.raw):
         fingerprint = read_header(text).text("fingerprint", fingerprint)
     return Material(origin.rpartition("/")[2], origin, kind, text, fingerprint, sorted(redacted))
 

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from vault_tool.markdown import fact_syntax as grammar
 from vault_tool.markdown.escape import inert, plain
-from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, Cell, Row
+from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.attributes import rank
@@ -43,13 +43,13 @@ class _Definition(NamedTuple):
     ref: str
 
 
-class Sheet:
+class FactPage:
     def __init__(self, text: str, lang: str = "en") -> None:
         self.lang = lang
         self._newline = newline_of(text)
         start = read_header(text).body_start
         self._header = text[:start]
-        self._lines: list[str | Row | _Heading | _Definition] = []
+        self._lines: list[str | FactLine | _Heading | _Definition] = []
         self._released: set[str] = set()
         self._added: list[str] = []
         self.evidence: dict[str, Evidence] = {}
@@ -89,27 +89,30 @@ class Sheet:
                     self.unparsed.append((number, line))
                 self._lines.append(text)
 
-    def cells(self, *, past: bool = False) -> list[Cell]:
+    def cells(self, *, past: bool = False) -> list[FactValue]:
         return [
-            cell for row in self._lines if isinstance(row, Row) and row.past == past for cell in row.cells
+            cell
+            for row in self._lines
+            if isinstance(row, FactLine) and row.past == past
+            for cell in row.cells
         ]
 
-    def cited(self, cell: Cell) -> list[Evidence]:
+    def cited(self, cell: FactValue) -> list[Evidence]:
         return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
 
-    def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> Cell:
+    def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
         if attribute in _LEADS and not component and not any(self._rows(self._lead())):
-            row = Row("", attribute, grammar.fact_opening(attribute, self.lang, bullet=False))
+            row = FactLine("", attribute, grammar.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
             self._insert(int(isinstance(first, _Heading) and first.level == 1), row, apart=True)
         else:
             row = self._row_for(component, attribute)
         if row.cells and not row.cells[-1].separator:
             row.cells[-1].separator = ", "
-        row.cells.append(Cell(row, markdown, [], list(marks)))
+        row.cells.append(FactValue(row, markdown, [], list(marks)))
         return row.cells[-1]
 
-    def cite(self, cell: Cell, evidence: Evidence) -> None:
+    def cite(self, cell: FactValue, evidence: Evidence) -> None:
         if evidence not in self._refs:
             name = digest(evidence.source, evidence.quote, evidence.line)
             ref = next(name[:size] for size in range(6, 17) if name[:size] not in self._taken)
@@ -120,18 +123,18 @@ class Sheet:
             cell.refs.append(self._refs[evidence])
             cell.written = ""
 
-    def uncite(self, cell: Cell, source: str) -> None:
+    def uncite(self, cell: FactValue, source: str) -> None:
         for ref in [ref for ref in cell.refs if ref in self.evidence and self.evidence[ref].source == source]:
             cell.refs.remove(ref)
             cell.written = ""
             self._released.add(ref)
 
-    def mark(self, cell: Cell, mark: Mark, on: bool) -> None:
+    def mark(self, cell: FactValue, mark: Mark, on: bool) -> None:
         if (mark in cell.marks) != on:
             cell.marks = [m for m in Mark if (on if m is mark else m in cell.marks)]
             cell.written = ""
 
-    def remove(self, cell: Cell) -> None:
+    def remove(self, cell: FactValue) -> None:
         row = cell.row
         row.cells.remove(cell)
         self._released.update(cell.refs)
@@ -139,24 +142,26 @@ class Sheet:
             at = self._lines.index(row)
             self._lines[at : at + 1] = [f"-{row.remark}{row.ending}"] if row.remark.strip() else []
 
-    def retire(self, cell: Cell, day: str) -> None:
+    def retire(self, cell: FactValue, day: str) -> None:
         """Move a value to History, with its evidence and whatever the owner wrote beside it."""
         old = cell.row
         opening = grammar.history_opening(day, old.component, old.attribute, self.lang)
-        row = Row(old.component, old.attribute, opening, past=True)
+        row = FactLine(old.component, old.attribute, opening, past=True)
         if len(old.cells) == 1:
             row.remark, old.remark = old.remark, ""
-        row.cells.append(Cell(row, inert(cell.value) if cell.refs else cell.markdown, list(cell.refs), []))
+        row.cells.append(
+            FactValue(row, inert(cell.value) if cell.refs else cell.markdown, list(cell.refs), [])
+        )
         self.remove(cell)
         self._append(self._section(HISTORY), row)
 
-    def take(self, cell: Cell) -> Cell:
+    def take(self, cell: FactValue) -> FactValue:
         """Add another page's value, without its evidence."""
         old = cell.row
         if not old.past:
             return self.add(old.component, old.attribute, cell.markdown, cell.marks)
-        row = Row(old.component, old.attribute, old.opening, past=True)
-        row.cells.append(Cell(row, cell.markdown, [], []))
+        row = FactLine(old.component, old.attribute, old.opening, past=True)
+        row.cells.append(FactValue(row, cell.markdown, [], []))
         self._append(self._section(HISTORY), row)
         return row.cells[0]
 
@@ -198,21 +203,21 @@ class Sheet:
             if definitions or not isinstance(line, _Definition):
                 yield self._text_of(line)
 
-    def _text_of(self, line: str | Row | _Heading | _Definition) -> str:
-        if isinstance(line, Row):
+    def _text_of(self, line: str | FactLine | _Heading | _Definition) -> str:
+        if isinstance(line, FactLine):
             return line.render(self.lang) if line.cells else line.opening + line.ending
         return line if isinstance(line, str) else line.text
 
-    def _rows(self, span: range) -> Iterator[tuple[int, Row]]:
-        return ((at, row) for at in span if isinstance(row := self._lines[at], Row))
+    def _rows(self, span: range) -> Iterator[tuple[int, FactLine]]:
+        return ((at, row) for at in span if isinstance(row := self._lines[at], FactLine))
 
-    def _row_for(self, component: str, attribute: str) -> Row:
+    def _row_for(self, component: str, attribute: str) -> FactLine:
         span = self._section(RELATIONS) if attribute == "mentions" else self._component(component)
         rows = list(self._rows(span))
         shared = [row for _, row in rows if row.attribute == attribute and row.cells[-1].refs]
         if shared and attribute in _COMPACT:
             return shared[-1]
-        row = Row(component, attribute, grammar.fact_opening(attribute, self.lang))
+        row = FactLine(component, attribute, grammar.fact_opening(attribute, self.lang))
         later = next((at for at, other in rows if rank(other.attribute) > rank(attribute)), None)
         if later is None:
             self._append(span, row)
@@ -256,14 +261,14 @@ class Sheet:
     def _heading(self, at: int, level: int, title: str) -> int:
         return self._insert(at, _Heading(f"{'#' * level} {title}{self._newline}", level, title), apart=True)
 
-    def _append(self, span: range, row: Row) -> None:
+    def _append(self, span: range, row: FactLine) -> None:
         last = next((at for at in reversed(span) if self._text_of(self._lines[at]).strip()), span.start - 1)
         listed = self._text_of(self._lines[last]).startswith(("-", "*", "+", " ", "\t"))
         self._insert(last + 1, row, apart=not listed)
 
-    def _insert(self, at: int, line: Row | _Heading | _Definition, *, apart: bool = False) -> int:
+    def _insert(self, at: int, line: FactLine | _Heading | _Definition, *, apart: bool = False) -> int:
         """Insert a line, with blank lines around it if `apart`, and return where it stands."""
-        if isinstance(line, Row):
+        if isinstance(line, FactLine):
             line.ending = self._newline
         above = self._text_of(self._lines[at - 1]) if at else self._header
         below = self._text_of(self._lines[at]) if at < len(self._lines) else ""
@@ -285,7 +290,7 @@ def _section_titled(title: str) -> Phrase | None:
     return next((name for name in _SECTIONS if title.casefold() in (name.en.casefold(), name.zh)), None)
 
 
-def _row(line: str, section: Phrase | None, component: str, lead: bool) -> Row | None:
+def _row(line: str, section: Phrase | None, component: str, lead: bool) -> FactLine | None:
     if section is HISTORY:
         return grammar.parse_history(line)
     row = grammar.parse_fact(line, component)

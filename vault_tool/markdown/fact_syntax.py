@@ -34,10 +34,10 @@ _WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|]{1,1000})(?:\|([^\[\]]{0,1000}))?\]
 
 
 @dataclass(eq=False)
-class Cell:
+class FactValue:
     """One value on a line, with its footnote references and marks."""
 
-    row: "Row"
+    row: "FactLine"
     markdown: str
     refs: list[str]
     marks: list[Mark]
@@ -57,14 +57,14 @@ class Cell:
 
 
 @dataclass(eq=False)
-class Row:
+class FactLine:
     """A fact line or a history line."""
 
     component: str
     attribute: str
     opening: str
     past: bool = False
-    cells: list[Cell] = field(default_factory=list)
+    cells: list[FactValue] = field(default_factory=list)
     remark: str = ""  # What the owner wrote after the last value.
     ending: str = ""
 
@@ -98,21 +98,23 @@ def history_opening(day: str, component: str, attribute: str, lang: str) -> str:
     return _WAS.say(lang, day=day, attribute=label(attribute, lang) + where)
 
 
-def parse_fact(line: str, component: str) -> Row | None:
+def parse_fact(line: str, component: str) -> FactLine | None:
     found = _FIELD.match(line)
     if not found or not (name := found[2].strip(" \t*_")):
         return None
-    return _with_cells(Row(component, canonical(name), found[0]), line[found.end() :])
+    return _with_cells(FactLine(component, canonical(name), found[0]), line[found.end() :])
 
 
-def parse_history(line: str) -> Row | None:
+def parse_history(line: str) -> FactLine | None:
     found = _PAST.match(line)
     if not found:
         return None
-    return _with_cells(Row(plain(found[2] or ""), canonical(found[1]), found[0], True), line[found.end() :])
+    return _with_cells(
+        FactLine(plain(found[2] or ""), canonical(found[1]), found[0], True), line[found.end() :]
+    )
 
 
-def _with_cells(row: Row, rest: str) -> Row | None:
+def _with_cells(row: FactLine, rest: str) -> FactLine | None:
     """Values are split only after a footnote or a mark, so a comma inside a value is just a comma."""
     start, more = 0, True
     while more and (tags := _TAGS.search(rest, start)):
@@ -122,7 +124,7 @@ def _with_cells(row: Row, rest: str) -> Row | None:
         moved = not separator and markdown.endswith((",", "，")) and bool(rest[end:].strip())
         named = re.findall(_TAG, tags[0])
         refs, marks = [ref for ref, _ in named if ref], [_MARK_NAMED[word] for _, word in named if word]
-        cell = Cell(row, markdown[:-1].strip() if moved else markdown, refs, marks, rest[start:end])
+        cell = FactValue(row, markdown[:-1].strip() if moved else markdown, refs, marks, rest[start:end])
         row.cells.append(cell)
         start, more = end, moved or bool(separator and rest[separator.end() :].strip())
         if more:
@@ -130,7 +132,7 @@ def _with_cells(row: Row, rest: str) -> Row | None:
             start += len(cell.separator)
     if more:
         written = rest[start:].rstrip()
-        row.cells.append(Cell(row, written.strip(), [], [], written))
+        row.cells.append(FactValue(row, written.strip(), [], [], written))
         start += len(written)
     row.remark = rest[start:]
     return row if all(cell.value for cell in row.cells) else None

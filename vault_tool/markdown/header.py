@@ -7,7 +7,7 @@ from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from vault_tool.markdown.yaml_text import MAX_DEPTH, Entry, Reader, YamlError, after_key, as_read, inline
+from vault_tool.markdown.yaml_text import MAX_DEPTH, KeySpan, Reader, YamlError, after_key, as_read, inline
 from vault_tool.model.errors import BadInput
 
 MAX_HEADER_CHARS = 262_144
@@ -161,7 +161,7 @@ def _splice(source: str, key: str, value: FieldValue, newline: str) -> str:
     return source[:key_end] + after_key(value, newline, listed[1] if listed else None) + source[end:]
 
 
-def _offsets(source: str, entry: Entry) -> tuple[int, int, int]:
+def _offsets(source: str, entry: KeySpan) -> tuple[int, int, int]:
     starts = [0, *(found.end() for found in re.finditer("\r\n|[\r\n\x85\u2028\u2029]", source))]
     start, key_end, end = (starts[line] + column for line, column in entry)
     # A block scalar ends after its last line break, which belongs to the file.

@@ -21,7 +21,7 @@ class YamlError(Exception):
         self.line = line
 
 
-class Entry(NamedTuple):
+class KeySpan(NamedTuple):
     """Where a top-level key stands, as (line, column) pairs counted from 0."""
 
     key_start: tuple[int, int]
@@ -34,7 +34,7 @@ class Reader:
 
     def __init__(self, source: str) -> None:
         self.source = source
-        self.entries: dict[str, Entry] = {}
+        self.entries: dict[str, KeySpan] = {}
 
     def read(self) -> Any:
         import yaml
@@ -89,7 +89,7 @@ class Reader:
                 raise YamlError("a key appears twice", start.line)
             fields[key.value] = self._value(self._next(), depth + 1)
             if not depth:
-                self.entries[key.value] = Entry(
+                self.entries[key.value] = KeySpan(
                     (start.line, start.column), (end.line, end.column), (self._end.line, self._end.column)
                 )
         if event.flow_style:

@@ -4,11 +4,11 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from typing import Any
 
-from vault_tool.mcp.read_budget import Allowance
+from vault_tool.mcp.read_budget import ReadBudget
 from vault_tool.model.terms import Channel
 from vault_tool.pages.find import matches
 from vault_tool.storage.spaces import open_space
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.vault import fresh_cache
 from vault_tool.writing.approval import Caller
 
@@ -26,19 +26,21 @@ class Question:
 
 
 @dataclass(frozen=True)
-class Desk:
-    find_home: Callable[[], Home]  # Called for each request: the vault may be made, or changed, meanwhile.
+class ServerContext:
+    find_vault: Callable[
+        [], VaultDir
+    ]  # Called for each request: the vault may be made, or changed, meanwhile.
     channel: Channel | None = None
     pages: tuple[str, ...] = ()
-    allowance: Allowance = field(default_factory=Allowance)
+    read_budget: ReadBudget = field(default_factory=ReadBudget)
 
-    def home(self, space: str = "") -> Home:
-        return open_space(space, for_agent=True) if space else self.find_home()
+    def vault_dir(self, space: str = "") -> VaultDir:
+        return open_space(space, for_agent=True) if space else self.find_vault()
 
-    def caller(self, home: Home) -> Caller:
-        if not self.pages or home.root != self.find_home().root:
+    def caller(self, vault_dir: VaultDir) -> Caller:
+        if not self.pages or vault_dir.root != self.find_vault().root:
             return Caller(self.channel)
-        with fresh_cache(home) as cache:
+        with fresh_cache(vault_dir) as cache:
             names = [
                 part for name in self.pages for part in ([name] if matches(cache, name) else name.split(","))
             ]

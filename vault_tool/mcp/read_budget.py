@@ -11,7 +11,7 @@ LEAST_SUMMARY = 10  # Tokens.
 _LEAST_LEFT = 50  # Less than this is not worth a call.
 
 
-class Allowance:
+class ReadBudget:
     def __init__(self, clock: Callable[[], float] = time.monotonic) -> None:
         self._clock = clock
         self._tokens = self._spent = 0

@@ -9,7 +9,7 @@ from mcp import types
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
 
 from vault_tool.mcp import read_tools, up_tools, write_tools
-from vault_tool.mcp.context import Desk, Question, Reply
+from vault_tool.mcp.context import Question, Reply, ServerContext
 from vault_tool.model.errors import BadInput, NotFound
 
 Function = Callable[..., Reply | Question]
@@ -63,14 +63,14 @@ class Tool:
             annotations=hints,
         )
 
-    def call(self, desk: Desk, arguments: dict[str, Any]) -> Reply | Question:
+    def call(self, server_context: ServerContext, arguments: dict[str, Any]) -> Reply | Question:
         try:
             checked = self._arguments(**{name: v for name, v in arguments.items() if v is not None})
         except ValidationError as error:
             faults = (f"`{'.'.join(map(str, e['loc']))}`: {e['msg'].lower()}" for e in error.errors()[:5])
             names = ", ".join(self._arguments.model_fields) or "no arguments"
             raise BadInput(f"{'; '.join(faults)}.", hint=f"{self.name} takes {names}.") from None
-        return self.function(desk, **dict(checked))
+        return self.function(server_context, **dict(checked))
 
 
 def _bare(schema: dict[str, Any]) -> dict[str, Any]:
@@ -93,7 +93,9 @@ class Toolbox:
             return tool
         raise NotFound(f"There is no tool {name}.", hint=f"This server has {', '.join(self._tools)}.")
 
-    def wiki_admin(self, desk: Desk, tool: str = "", arguments: dict[str, Any] | None = None) -> Reply:
+    def wiki_admin(
+        self, server_context: ServerContext, tool: str = "", arguments: dict[str, Any] | None = None
+    ) -> Reply:
         """Run another tool: up, link, backlinks, archive, delete, restore, list_spaces, propose_skill. Call
         it empty for their arguments."""
         others = (tool.described() for name, tool in self._tools.items() if name not in SLIM)

@@ -15,7 +15,7 @@ from mcp.server.lowlevel import Server
 from mcp.server.stdio import stdio_server
 from mcp.shared.exceptions import MCPError
 
-from vault_tool.mcp.context import Desk, Question, Reply
+from vault_tool.mcp.context import Question, Reply, ServerContext
 from vault_tool.mcp.registry import Toolbox
 from vault_tool.model.errors import VersionConflict, WikiError
 from vault_tool.model.terms import Channel
@@ -39,9 +39,11 @@ _AS_TOOLS = {
 
 
 class WikiServer:
-    def __init__(self, desk: Desk, *, slim: bool) -> None:
-        self._desk = desk
-        self._tools = Toolbox(read_only=Caller(desk.channel).chosen_channel() is Channel.READ, slim=slim)
+    def __init__(self, server_context: ServerContext, *, slim: bool) -> None:
+        self._desk = server_context
+        self._tools = Toolbox(
+            read_only=Caller(server_context.channel).chosen_channel() is Channel.READ, slim=slim
+        )
         self._open: dict[str, Question] = {}
         # One lane each: writes queue for the vault's lock anyway, and reads share the allowance.
         self._lanes = {writes: anyio.CapacityLimiter(1) for writes in (False, True)}
@@ -125,9 +127,11 @@ def _failure(message: str) -> types.CallToolResult:
     return types.CallToolResult(content=[types.TextContent(text=redact(message))], is_error=True)
 
 
-def serve(desk: Desk, *, slim: bool) -> None:
+def serve(server_context: ServerContext, *, slim: bool) -> None:
     async def main() -> None:
-        await WikiServer(desk, slim=slim).run()
+        await WikiServer(server_context, slim=slim).run()
 
-    Caller(desk.channel).chosen_channel()  # A bad WIKI_CHANNEL is reported before the protocol starts.
+    Caller(
+        server_context.channel
+    ).chosen_channel()  # A bad WIKI_CHANNEL is reported before the protocol starts.
     anyio.run(main)

@@ -6,13 +6,13 @@ from dataclasses import asdict
 from typing import Any, Literal
 
 from vault_tool.agents.skill_proposals import propose_skill
-from vault_tool.mcp.context import Desk, Question, Reply
+from vault_tool.mcp.context import Question, Reply, ServerContext
 from vault_tool.model.errors import BadInput, Refused, VersionConflict
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages import operations
 from vault_tool.pages.deferred import changed_lines
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller, NeedsApproval, Preview
 
 Answer = Reply | Question
@@ -20,7 +20,7 @@ _TRIES = 10  # Another process can get in between a preview and its write.
 
 
 def wiki_write(
-    desk: Desk,
+    server_context: ServerContext,
     title: str,
     body: str,
     type: str = "knowledge",
@@ -30,11 +30,13 @@ def wiki_write(
 ) -> Answer:
     """Create a Markdown page, once the owner confirms. Search first. type: knowledge, decision, concept,
     strategy, anti-pattern, note."""
-    return _change(desk, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags))
+    return _change(
+        server_context, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags)
+    )
 
 
 def wiki_update(
-    desk: Desk,
+    server_context: ServerContext,
     page: str,
     text: str,
     mode: Literal["append", "replace"] = "append",
@@ -45,53 +47,57 @@ def wiki_update(
     if mode == "replace" and not expect:
         raise BadInput("To replace a page, pass its version as `expect`.", hint="wiki_read gives it.")
     operation = "append" if mode == "append" else "edit"
-    return _change(desk, space, operation, page=page, text=text, expect=expect or None)
+    return _change(server_context, space, operation, page=page, text=text, expect=expect or None)
 
 
-def wiki_archive(desk: Desk, page: str, space: str = "") -> Answer:
+def wiki_archive(server_context: ServerContext, page: str, space: str = "") -> Answer:
     """Retire a page that no longer holds. It stays readable, but leaves search."""
-    return _change(desk, space, "archive", page=page)
+    return _change(server_context, space, "archive", page=page)
 
 
-def wiki_delete(desk: Desk, page: str, space: str = "") -> Answer:
+def wiki_delete(server_context: ServerContext, page: str, space: str = "") -> Answer:
     """Delete a page. wiki_restore brings it back."""
-    return _change(desk, space, "delete", page=page)
+    return _change(server_context, space, "delete", page=page)
 
 
-def wiki_restore(desk: Desk, page: str, space: str = "") -> Answer:
+def wiki_restore(server_context: ServerContext, page: str, space: str = "") -> Answer:
     """Bring back an archived or deleted page."""
-    return _change(desk, space, "restore", page=page)
+    return _change(server_context, space, "restore", page=page)
 
 
-def wiki_link(desk: Desk, page: str, other: str, relation: str = "", space: str = "") -> Answer:
+def wiki_link(
+    server_context: ServerContext, page: str, other: str, relation: str = "", space: str = ""
+) -> Answer:
     """Link a page to another. relation, if any: supersedes, enriches, confirms or challenges."""
-    return _change(desk, space, "link", page=page, other=other, relation=relation or None)
+    return _change(server_context, space, "link", page=page, other=other, relation=relation or None)
 
 
 def wiki_propose_skill(
-    desk: Desk, page: str, name: str = "", description: str = "", space: str = ""
+    server_context: ServerContext, page: str, name: str = "", description: str = "", space: str = ""
 ) -> Reply:
     """Draft an agent skill from a page that the owner confirmed. It waits in the inbox for approval."""
-    home = desk.home(space)
-    receipt = propose_skill(home, desk.caller(home), page, name=name, description=description)
-    return {**asdict(receipt.result), **_waiting(home, receipt.result.item), "commit": receipt.commit}
+    vault_dir = server_context.vault_dir(space)
+    receipt = propose_skill(
+        vault_dir, server_context.caller(vault_dir), page, name=name, description=description
+    )
+    return {**asdict(receipt.result), **_waiting(vault_dir, receipt.result.item), "commit": receipt.commit}
 
 
-def _waiting(home: Home, item: str) -> Reply:
+def _waiting(vault_dir: VaultDir, item: str) -> Reply:
     return {
         "status": "waiting",
         "item": item,
-        "message": f"Not applied yet: it waits in {home.layout.inbox} as item {item}. Tell the owner, who "
-        "ticks it and runs `wiki up`. Do not tick it yourself, and do not send it again.",
+        "message": f"Not applied yet: it waits in {vault_dir.layout.inbox} as item {item}. Tell the owner, "
+        "who ticks it and runs `wiki up`. Do not tick it yourself, and do not send it again.",
     }
 
 
-def _change(desk: Desk, space: str, operation: str, **arguments: Any) -> Answer:
-    home = desk.home(space)
-    caller, arguments["by"] = desk.caller(home), AGENT
+def _change(server_context: ServerContext, space: str, operation: str, **arguments: Any) -> Answer:
+    vault_dir = server_context.vault_dir(space)
+    caller, arguments["by"] = server_context.caller(vault_dir), AGENT
 
     def perform(caller: Caller) -> Reply:
-        return {"status": "done", **asdict(operations.perform(home, caller, operation, arguments))}
+        return {"status": "done", **asdict(operations.perform(vault_dir, caller, operation, arguments))}
 
     def declined() -> Reply:
         raise Refused(
@@ -99,9 +105,9 @@ def _change(desk: Desk, space: str, operation: str, **arguments: Any) -> Answer:
         )
 
     def defer() -> Reply:
-        item = operations.defer(home, caller, operation, arguments)
+        item = operations.defer(vault_dir, caller, operation, arguments)
         return {
-            **_waiting(home, item.id),
+            **_waiting(vault_dir, item.id),
             "path": item.path,
             "version": None,
             "commit": None,

@@ -6,13 +6,13 @@ from collections.abc import Mapping
 from typing import Any
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import FieldValue, read_header, set_field
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 SCORED_TYPES = (*ARTICLE_TYPES, *MEMORY_TYPES)
 _RANGES = {"importance": (0.1, 1.0), "confidence": (0.0, 1.0)}
@@ -35,10 +35,12 @@ def new_fields(
         given["confidence"] = memory.DEFAULT_CONFIDENCE if confidence is None else confidence
         given["status"] = "provisional"
     given |= {"created": changes.today, "by": by}
-    return {key: checked_field(changes.home, key, value) for key, value in given.items() if value is not None}
+    return {
+        key: checked_field(changes.vault_dir, key, value) for key, value in given.items() if value is not None
+    }
 
 
-def checked_field(home: Home, key: str, value: Any) -> Any:
+def checked_field(vault_dir: VaultDir, key: str, value: Any) -> Any:
     """The value as a header holds it. Keys that mean nothing to a memory, and None, pass unchanged."""
     if value is None:
         return None
@@ -47,7 +49,7 @@ def checked_field(home: Home, key: str, value: Any) -> Any:
     if key in _RANGES:
         return _number(key, value)
     if key == "area":
-        return _area(home, str(value))
+        return _area(vault_dir, str(value))
     if key in _WORDS:
         if (word := memory.plain_status(name_key(str(value)))) not in _WORDS[key]:
             raise BadInput(f"{key} must be one of: {', '.join(_WORDS[key])}.")
@@ -66,8 +68,10 @@ def _number(key: str, value: Any) -> float:
     return round(number, 4)
 
 
-def _area(home: Home, given: str) -> str:
-    areas: dict[str, str] = {name_key(area): area for area in (*memory.AREAS, *home.settings["memory.areas"])}
+def _area(vault_dir: VaultDir, given: str) -> str:
+    areas: dict[str, str] = {
+        name_key(area): area for area in (*memory.AREAS, *vault_dir.settings["memory.areas"])
+    }
     if area := areas.get(name_key(given)):
         return area
     near = difflib.get_close_matches(name_key(given)[:100], areas, 1)
@@ -93,7 +97,7 @@ def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
 USES_TO_ACTIVATE = 3
 
 
-def count_use(changes: ChangeSet, page: Entry) -> None:
+def count_use(changes: ChangeSet, page: NoteInfo) -> None:
     fields, layout = fields_of(changes, page.path), changes.layout
     if layout.is_index(page.path) or page.level == 3:
         raise BadInput(f"{page.path} is an index or raw material.", hint="Count the page that it led you to.")

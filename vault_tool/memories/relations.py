@@ -6,7 +6,7 @@ from typing import Any
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.markdown.header import Header
 from vault_tool.markdown.links import find_links, wikilink
 from vault_tool.markdown.resolve import link_key, resolve
@@ -30,7 +30,7 @@ _HOLDS = Phrase("{new} supersedes {old}", "由 {new} 取代 {old}")
 _STANDS = Phrase("{old} stands", "{old} 仍然成立")
 
 
-def relate(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None:
+def relate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
     """Record that `page` supersedes, enriches, confirms or challenges `other`. A repeat changes nothing."""
     _check(page, other, relation)
     known = page.path in related(changes, other.path, fields_of(changes, other.path), RELATIONS[relation])
@@ -49,7 +49,7 @@ def relate(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None
         _set_aside(changes, other, "superseded")
 
 
-def unrelate(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None:
+def unrelate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
     """Take a relation back, with what it did to `other`. One that is not there changes nothing."""
     _check(page, other, relation)
     _drop(changes, page.path, relation, other.path)
@@ -76,20 +76,20 @@ def _targets(notes: Cache | ChangeSet, path: str, value: str) -> list[str]:
     return [paths[0] for paths in found if len(paths) == 1]
 
 
-def name_of(page: Entry) -> str:
+def name_of(page: NoteInfo) -> str:
     """What an inbox item calls a page by. An id outlasts a rename; a note has only its path."""
     return page.wiki_id or page.path
 
 
-def challenge_slot(page: Entry, other: Entry) -> str:
+def challenge_slot(page: NoteInfo, other: NoteInfo) -> str:
     return f"challenge:{name_of(other)}:{name_of(page)}"
 
 
-def challenges_to(changes: ChangeSet, page: Entry) -> list[Item]:
+def challenges_to(changes: ChangeSet, page: NoteInfo) -> list[Item]:
     return [i for i in queue.waiting(changes) if i.kind == "challenge" and i.payload["page"] == name_of(page)]
 
 
-def reinstate(changes: ChangeSet, page: Entry, lifted: str) -> None:
+def reinstate(changes: ChangeSet, page: NoteInfo, lifted: str) -> None:
     """End the status `lifted`, unless another relation still calls for it."""
     fields = fields_of(changes, page.path)
     if memory.status_of(fields) != lifted or Header(fields).texts("superseded_by"):
@@ -100,14 +100,14 @@ def reinstate(changes: ChangeSet, page: Entry, lifted: str) -> None:
         put_fields(changes, page.path, status=Header(fields).text("status_was") or None, status_was=None)
 
 
-def _check(page: Entry, other: Entry, relation: str) -> None:
+def _check(page: NoteInfo, other: NoteInfo, relation: str) -> None:
     if relation not in RELATIONS:
         raise BadInput(f"There is no relation “{relation}”.", hint=f"Choose from: {', '.join(RELATIONS)}.")
     if page.path == other.path:
         raise BadInput(f"{page.path} cannot be related to itself.")
 
 
-def _check_standing(changes: ChangeSet, page: Entry, other: Entry, relation: str) -> None:
+def _check_standing(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
     """A retired page acts on none, which also keeps a chain of successors from closing into a ring."""
     for entry in (page, other) if relation == "challenges" else (page,):
         if memory.is_retired(fields := fields_of(changes, entry.path)):
@@ -117,7 +117,7 @@ def _check_standing(changes: ChangeSet, page: Entry, other: Entry, relation: str
             )
 
 
-def _add(changes: ChangeSet, path: str, key: str, target: Entry) -> None:
+def _add(changes: ChangeSet, path: str, key: str, target: NoteInfo) -> None:
     fields = fields_of(changes, path)
     if target.path not in related(changes, path, fields, key):
         put_fields(changes, path, **{key: [*Header(fields).texts(key), wikilink(target.path, target.title)]})
@@ -136,7 +136,7 @@ def _shift_confidence(changes: ChangeSet, path: str, step: float) -> None:
     put_fields(changes, path, confidence=round(min(max(confidence, 0.0), 1.0), 4))
 
 
-def _set_aside(changes: ChangeSet, page: Entry, status: str) -> None:
+def _set_aside(changes: ChangeSet, page: NoteInfo, status: str) -> None:
     fields = fields_of(changes, page.path)
     if memory.is_retired(fields):
         return
@@ -146,7 +146,7 @@ def _set_aside(changes: ChangeSet, page: Entry, status: str) -> None:
     put_fields(changes, page.path, status=status, status_was=kept or None)
 
 
-def _challenge_item(changes: ChangeSet, page: Entry, other: Entry) -> Item:
+def _challenge_item(changes: ChangeSet, page: NoteInfo, other: NoteInfo) -> Item:
     titles = {"new": page.title, "old": other.title}
     item = Item(
         id="",

@@ -3,8 +3,8 @@
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.index.cache import Entry
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.index.cache import NoteInfo
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import body_start
 from vault_tool.memories.fields import put_fields
 from vault_tool.memories.relations import name_of
@@ -22,35 +22,35 @@ _ASKED = Phrase("Have you read {title}, and is it right?", "你读过 {title} �
 _SHOWN_LINES = 40
 
 
-def check_reviewable(changes: ChangeSet, page: Entry) -> None:
+def check_reviewable(changes: ChangeSet, page: NoteInfo) -> None:
     """Asked early, since an inbox item would quote the page, and could never be carried out."""
     layout, path = changes.layout, page.path
     if in_self_layer(layout, path) or within(path, layout.snapshots):
         raise Refused(f"{path} is protected, and holds the owner's words already.")
     if layout.is_index(path) or any(within(path, f) for f in (layout.system, layout.raw, layout.drafts)):
         raise BadInput(f"{path} is not a page or note, so it takes no review.")
-    if Repository(changes.home.root).ignored([path]):
+    if Repository(changes.vault_dir.root).ignored([path]):
         raise IgnoredByGit([path])
 
 
-def mark_reviewed(changes: ChangeSet, page: Entry) -> None:
+def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
     """The caller has the owner's answer. An agent's facts on the page are reviewed with it."""
     if page.wiki_id:
-        sheet = Sheet(changes.text(page.path))
-        for cell in sheet.cells():
+        fact_page = FactPage(changes.text(page.path))
+        for cell in fact_page.cells():
             if Mark.INFERRED in cell.marks:
-                sheet.mark(cell, Mark.INFERRED, False)
-        changes.put(page.path, sheet.text())
+                fact_page.mark(cell, Mark.INFERRED, False)
+        changes.put(page.path, fact_page.text())
     put_fields(changes, page.path, reviewed=changes.today)
 
 
-def review_now(changes: ChangeSet, page: Entry) -> None:
+def review_now(changes: ChangeSet, page: NoteInfo) -> None:
     check_reviewable(changes, page)
     changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
     mark_reviewed(changes, page)
 
 
-def ask_for_review(changes: ChangeSet, page: Entry) -> Item:
+def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
     """The item holds for the text as it is now, and replaces one for an earlier text."""
     check_reviewable(changes, page)
     text = redact(changes.text(page.path), changes.allowed)
@@ -77,7 +77,7 @@ def ask_for_review(changes: ChangeSet, page: Entry) -> Item:
     return item
 
 
-def withdraw_requests(changes: ChangeSet, page: Entry, *, but: str = "") -> None:
+def withdraw_requests(changes: ChangeSet, page: NoteInfo, *, but: str = "") -> None:
     for item in queue.waiting(changes):
         if item.kind == "review" and item.payload["page"] == name_of(page) and item.id != but:
             queue.withdraw(changes, item)

@@ -3,10 +3,10 @@
 from dataclasses import dataclass
 from datetime import date
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.memories.fields import SCORED_TYPES
 from vault_tool.model import memory
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 @dataclass(frozen=True)
@@ -24,7 +24,7 @@ class Standing:
     label: str
 
 
-def standing_of(home: Home, page: Entry, today: date) -> Standing:
+def standing_of(vault_dir: VaultDir, page: NoteInfo, today: date) -> Standing:
     fields, score = page.fields, memory.score(page.fields, today)
     return Standing(
         *(page.path, page.title, page.type, page.area, page.status),
@@ -33,28 +33,28 @@ def standing_of(home: Home, page: Entry, today: date) -> Standing:
         uses=memory.uses_of(fields),
         score=round(score, 4),
         tier=memory.tier(score),
-        label=label_of(home, page),
+        label=label_of(vault_dir, page),
     )
 
 
-def label_of(home: Home, page: Entry) -> str:
+def label_of(vault_dir: VaultDir, page: NoteInfo) -> str:
     from vault_tool.index.notes import read_note  # `wiki up` imports this module on every run.
 
-    text = (home.read(page.path) or b"").decode(errors="replace")
-    return read_note(page.path, text, home.layout, frozenset()).label
+    text = (vault_dir.read(page.path) or b"").decode(errors="replace")
+    return read_note(page.path, text, vault_dir.layout, frozenset()).label
 
 
-def living_memories(cache: Cache) -> list[Entry]:
+def living_memories(cache: Cache) -> list[NoteInfo]:
     """Articles and memories that are neither retired nor still drafts."""
     return [p for p in cache.of_types(SCORED_TYPES) if p.level < 3 and not memory.is_retired(p.fields)]
 
 
 def ranked(cache: Cache, today: date, *, tier: str | None = None) -> list[Standing]:
-    found = (standing_of(cache.home, page, today) for page in living_memories(cache))
+    found = (standing_of(cache.vault_dir, page, today) for page in living_memories(cache))
     return sorted((s for s in found if tier in (None, s.tier)), key=lambda s: (-s.score, s.path))
 
 
-def is_evictable(page: Entry, today: date) -> bool:
+def is_evictable(page: NoteInfo, today: date) -> bool:
     """Entities' pages and notes are never proposed, whatever their score."""
     return (
         bool(page.wiki_id)

@@ -4,8 +4,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vault_tool.inbox.pending import pending_items
-from vault_tool.index.cache import Cache, Entry
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.memories.relations import RELATIONS, challenge_slot, related
 from vault_tool.memories.scores import label_of
 from vault_tool.model import memory
@@ -43,7 +43,7 @@ class Trace:
     events: tuple[Event, ...]
 
 
-def trace(cache: Cache, page: Entry) -> Trace:
+def trace(cache: Cache, page: NoteInfo) -> Trace:
     line = _line_of(cache, page)
     events = [
         event
@@ -52,19 +52,21 @@ def trace(cache: Cache, page: Entry) -> Trace:
         for event in source(cache, member)
     ]
     stages = (
-        Stage(p.path, p.title, p.status, label_of(cache.home, p), memory.confidence_of(p.fields), p.summary)
+        Stage(
+            p.path, p.title, p.status, label_of(cache.vault_dir, p), memory.confidence_of(p.fields), p.summary
+        )
         for p in line
     )
     current = tuple(p.path for p in line if not memory.is_retired(p.fields))
     return Trace(page.path, current, tuple(stages), tuple(sorted(dict.fromkeys(events), key=lambda e: e.day)))
 
 
-def _linked(cache: Cache, page: Entry, key: str) -> list[Entry]:
+def _linked(cache: Cache, page: NoteInfo, key: str) -> list[NoteInfo]:
     return list(filter(None, map(cache.entry, related(cache, page.path, page.fields, key))))
 
 
-def _line_of(cache: Cache, page: Entry) -> list[Entry]:
-    def follow(key: str) -> list[Entry]:
+def _line_of(cache: Cache, page: NoteInfo) -> list[NoteInfo]:
+    def follow(key: str) -> list[NoteInfo]:
         found = [page]
         for member in found:
             found += [entry for entry in _linked(cache, member, key) if entry not in found]
@@ -73,23 +75,25 @@ def _line_of(cache: Cache, page: Entry) -> list[Entry]:
     return list({p.path: p for p in [*reversed(follow("supersedes")), *follow("superseded_by")]}.values())
 
 
-def _day(page: Entry, key: str) -> str:
+def _day(page: NoteInfo, key: str) -> str:
     return str(memory.day_of(page.fields, key) or "")
 
 
-def _own_events(cache: Cache, page: Entry) -> Iterator[Event]:
+def _own_events(cache: Cache, page: NoteInfo) -> Iterator[Event]:
     yield Event(_day(page, "created"), "created", page.path, "", page.title)
     if memory.is_reviewed(page.fields):
         yield Event(_day(page, "reviewed"), "reviewed", page.path, "", page.title)
     records = {
-        x.source for x in cache.links_to(page.path) if x.source.startswith(f"{cache.home.layout.evolution}/")
+        x.source
+        for x in cache.links_to(page.path)
+        if x.source.startswith(f"{cache.vault_dir.layout.evolution}/")
     }
     for record in filter(None, map(cache.entry, sorted(records))):
         if day := memory.day_of({"day": record.title}, "day"):
             yield Event(str(day), "moved", page.path, record.path, record.title[11:])
 
 
-def _relations(cache: Cache, page: Entry) -> Iterator[Event]:
+def _relations(cache: Cache, page: NoteInfo) -> Iterator[Event]:
     """A relation has no date of its own: it stands at the day on which its later page was made."""
     for relation, inverse in RELATIONS.items():
         pairs = [(page, other) for other in _linked(cache, page, relation)]
@@ -106,19 +110,21 @@ def _relations(cache: Cache, page: Entry) -> Iterator[Event]:
 
 
 def _challenge(cache: Cache, raised: Event, slot: str) -> Iterator[Event]:
-    home, ledger = cache.home, f"{cache.home.layout.ledger}/decisions.jsonl"
-    undecided = any(item.slot == slot for item in pending_items(home))
+    vault_dir, ledger = cache.vault_dir, f"{cache.vault_dir.layout.ledger}/decisions.jsonl"
+    undecided = any(item.slot == slot for item in pending_items(vault_dir))
     yield Event(raised.day, raised.event, raised.path, raised.other, raised.summary + " (open)" * undecided)
-    for record in parse_records(home.read(ledger), ledger):
+    for record in parse_records(vault_dir.read(ledger), ledger):
         if record["slot"] == slot and record["choice"] in _OUTCOMES:
             summary = ": ".join(filter(None, [raised.summary, " ".join(record["remark"].split())]))
             yield Event(record["day"], _OUTCOMES[record["choice"]], raised.path, raised.other, summary)
 
 
-def _past_facts(cache: Cache, page: Entry) -> Iterator[Event]:
+def _past_facts(cache: Cache, page: NoteInfo) -> Iterator[Event]:
     if not page.wiki_id:
         return
-    text = redact((cache.home.read(page.path) or b"").decode(errors="replace"), allowed_secrets(cache.home))
-    for cell in Sheet(text).cells(past=True):
+    text = redact(
+        (cache.vault_dir.read(page.path) or b"").decode(errors="replace"), allowed_secrets(cache.vault_dir)
+    )
+    for cell in FactPage(text).cells(past=True):
         day = str(memory.day_of({"day": cell.row.opening.lstrip("-*+ ")}, "day") or "")
         yield Event(day, "fact", page.path, "", f"{cell.row.attribute} was {cell.value}")

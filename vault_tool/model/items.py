@@ -11,7 +11,7 @@ APPROVE, REJECT = "approve", "reject"
 
 
 @dataclass(frozen=True)
-class Entry:
+class ItemLine:
     """One numbered line of an item."""
 
     statement: Statement
@@ -29,7 +29,7 @@ class Item:
     summary: str
     path: str = ""
     failed: tuple[Condition, ...] = ()
-    entries: tuple[Entry, ...] = ()
+    entries: tuple[ItemLine, ...] = ()
     choices: Mapping[str, str] = field(default_factory=lambda: {APPROVE: "", REJECT: ""})  # With captions.
     diff: str = ""
     payload: Mapping[str, Any] = field(default_factory=dict)

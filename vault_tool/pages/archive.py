@@ -1,9 +1,9 @@
 """Archiving and deleting a page, and bringing back a page or an earlier text. The file stays, for links."""
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import FieldValue, read_header
 from vault_tool.markdown.sections import append_text, newline_of
 from vault_tool.model import memory
@@ -24,30 +24,30 @@ _TOMBSTONE = Phrase(
 )
 
 
-def plan_archive(changes: ChangeSet, page: Entry) -> str:
+def plan_archive(changes: ChangeSet, page: NoteInfo) -> str:
     if page.status != ARCHIVED:
         put_fields(changes, page.path, **_retiring(page, ARCHIVED))
     changes.summary = f"Archive {page.title}"
     return page.path
 
 
-def _retiring(page: Entry, status: str) -> dict[str, FieldValue]:
+def _retiring(page: NoteInfo, status: str) -> dict[str, FieldValue]:
     if page.status == ARCHIVED:
         return {"status": status}
     return {"status": status, "previous_status": page.fields.get("status") or None}
 
 
-def plan_delete(changes: ChangeSet, page: Entry) -> str:
+def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
     changes.summary = f"Delete {page.title}"
     if page.status == DELETED:
         return page.path
-    committing = changes.home.settings["git.commit"]
-    if not committing and Repository(changes.home.root).edited(page.path):
+    committing = changes.vault_dir.settings["git.commit"]
+    if not committing and Repository(changes.vault_dir.root).edited(page.path):
         raise Refused(
             f"{page.path} has uncommitted text and git.commit is false, so it could not be restored.",
             hint="Commit it first, or archive it.",
         )
-    keep_disputes(page.path, Sheet(changes.text(page.path)), Sheet(""))
+    keep_disputes(page.path, FactPage(changes.text(page.path)), FactPage(""))
     text = with_fields(changes.text(page.path), _retiring(page, DELETED), page.path)
     newline = newline_of(text)
     header = text[: read_header(text).body_start].rstrip("\r\n")
@@ -73,11 +73,11 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
     return page.path
 
 
-def _undeleted(changes: ChangeSet, page: Entry) -> str:
+def _undeleted(changes: ChangeSet, page: NoteInfo) -> str:
     """The tombstone's header, the last text before it, and whatever was typed under it since."""
-    tombstone, repository = changes.text(page.path), Repository(changes.home.root)
+    tombstone, repository = changes.text(page.path), Repository(changes.vault_dir.root)
     start = read_header(tombstone).body_start
-    for revision in history.revisions(changes.home, page.path):
+    for revision in history.revisions(changes.vault_dir, page.path):
         text = _decoded(repository.content(revision.commit, revision.path), revision)
         if memory.status_of((header := read_header(text)).fields) != DELETED:
             changes.restores = True
@@ -93,9 +93,13 @@ def _was_emptied(text: str) -> bool:
 
 
 def _bring_back_file(changes: ChangeSet, name: str) -> str:
-    home, repository, key = changes.home, Repository(changes.home.root), name_key(name.removesuffix(".md"))
+    vault_dir, repository, key = (
+        changes.vault_dir,
+        Repository(changes.vault_dir.root),
+        name_key(name.removesuffix(".md")),
+    )
     gone = [("HEAD", path) for path in repository.edited()]
-    gone += [(f"{c.id}^", path) for c in history.commits(home, "--diff-filter=D") for path in c.files]
+    gone += [(f"{c.id}^", path) for c in history.commits(vault_dir, "--diff-filter=D") for path in c.files]
     for commit, path in gone:
         named = path.endswith(".md") and key in (name_key(path[:-3]), name_key(path[:-3].rpartition("/")[2]))
         if named and not changes.exists(path) and (content := repository.content(commit, path)) is not None:
@@ -107,10 +111,10 @@ def _bring_back_file(changes: ChangeSet, name: str) -> str:
     return ""
 
 
-def plan_revert(changes: ChangeSet, page: Entry, revision: int, by: str = AGENT) -> str:
+def plan_revert(changes: ChangeSet, page: NoteInfo, revision: int, by: str = AGENT) -> str:
     """The page's text becomes that of a revision. It keeps the id and the names that it has now."""
-    wanted = history.numbered(history.revisions(changes.home, page.path), revision, page.path)
-    text = _decoded(Repository(changes.home.root).content(wanted.commit, wanted.path), wanted)
+    wanted = history.numbered(history.revisions(changes.vault_dir, page.path), revision, page.path)
+    text = _decoded(Repository(changes.vault_dir.root).content(wanted.commit, wanted.path), wanted)
     now = read_header(changes.text(page.path))
     kept: dict[str, FieldValue] = {"wiki_id": page.wiki_id} if page.wiki_id else {}
     if wanted.path != page.path:

@@ -3,7 +3,7 @@
 import posixpath
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.links import wikilink
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
@@ -13,20 +13,22 @@ from vault_tool.pages.relink import refuse_naming
 from vault_tool.pages.tree import Node, Tree
 
 
-def plan_pin(changes: ChangeSet, page: Entry) -> str:
+def plan_pin(changes: ChangeSet, page: NoteInfo) -> str:
     if not memory.is_pinned(page.fields):
         put_fields(changes, page.path, pinned=True)
     changes.summary = f"Pin {page.title}"
     return page.path
 
 
-def plan_unpin(changes: ChangeSet, page: Entry) -> str:
+def plan_unpin(changes: ChangeSet, page: NoteInfo) -> str:
     put_fields(changes, page.path, pinned=None)
     changes.summary = f"Unpin {page.title}"
     return page.path
 
 
-def plan_move(changes: ChangeSet, page: Entry, parent: str | None = None, position: int | None = None) -> str:
+def plan_move(
+    changes: ChangeSet, page: NoteInfo, parent: str | None = None, position: int | None = None
+) -> str:
     """Without a parent, a page stands under its own folder. `position` counts from 1, among pages."""
     tree, folder = Tree(changes.cache), posixpath.dirname(page.path)
     if not parent or parent in (f"{folder}/", folder if "/" in folder else None):
@@ -43,7 +45,7 @@ def plan_move(changes: ChangeSet, page: Entry, parent: str | None = None, positi
     return page.path
 
 
-def _checked_parent(changes: ChangeSet, tree: Tree, page: Entry, name: str) -> Entry:
+def _checked_parent(changes: ChangeSet, tree: Tree, page: NoteInfo, name: str) -> NoteInfo:
     if name.endswith("/"):
         raise BadInput(f"{name} is a folder, and a parent is a page.", hint="Files stay in their folders.")
     parent = find_page(changes, name)
@@ -58,7 +60,7 @@ def _checked_parent(changes: ChangeSet, tree: Tree, page: Entry, name: str) -> E
     return parent
 
 
-def _put_at(changes: ChangeSet, page: Entry, siblings: list[Node], position: int) -> None:
+def _put_at(changes: ChangeSet, page: NoteInfo, siblings: list[Node], position: int) -> None:
     """Takes a number between the neighbours', so that other pages change only if they have none."""
     if position < 1:
         raise BadInput("Positions count from 1.")

@@ -16,7 +16,7 @@ from vault_tool.pages.find import matches
 from vault_tool.pages.operation_table import checked_arguments, stage
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing import guards
 from vault_tool.writing.approval import Caller, diff_of
 from vault_tool.writing.privacy_gate import screen
@@ -32,11 +32,11 @@ _VERDICTS = {
 }
 
 
-def defer(home: Home, caller: Caller, operation: str, arguments: Mapping[str, Any]) -> Item:
+def defer(vault_dir: VaultDir, caller: Caller, operation: str, arguments: Mapping[str, Any]) -> Item:
     """Check the change as if it were made now, and put it in the inbox with its diff."""
     given = checked_arguments(operation, arguments)
     item = write(
-        home, caller, lambda changes: _propose(changes, caller, operation, given), dry_run=True
+        vault_dir, caller, lambda changes: _propose(changes, caller, operation, given), dry_run=True
     ).result
 
     def plan(changes: ChangeSet) -> None:
@@ -45,7 +45,7 @@ def defer(home: Home, caller: Caller, operation: str, arguments: Mapping[str, An
         changes.summary = f"Propose: {item.summary}"
         queue.enqueue(changes, item)
 
-    write(home, caller, plan)
+    write(vault_dir, caller, plan)
     return item
 
 
@@ -59,7 +59,7 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     path, edits = _staged(changes, operation, given)
     if not edits:
         raise BadInput(f"That would change nothing in {path}.")
-    repository = Repository(changes.home.root)
+    repository = Repository(changes.vault_dir.root)
     guards.guard_channel(changes, caller, Channel.UPDATE)
     guards.guard_files(changes)
     guards.guard_ignored(changes, repository)

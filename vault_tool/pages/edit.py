@@ -4,7 +4,7 @@ from collections.abc import Mapping, Sequence
 from typing import Any
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import FieldValue, clean_tags, read_header, render_header
 from vault_tool.markdown.links import wikilink
@@ -84,7 +84,7 @@ def plan_new(
     return path
 
 
-def plan_edit(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> str:
+def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
     """`text` is the whole file if it opens with a header, and else the body alone."""
     old, text = changes.text(page.path), text.removeprefix("\ufeff")
     if not text.strip():
@@ -106,7 +106,7 @@ def plan_edit(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> st
     return page.path
 
 
-def _with_identity(changes: ChangeSet, page: Entry, text: str) -> str:
+def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:
     header = read_header(text)
     if header.error:
         return text  # Vetting refuses it, with the line.
@@ -121,7 +121,7 @@ def _with_identity(changes: ChangeSet, page: Entry, text: str) -> str:
     return with_fields(text, missing, page.path)
 
 
-def plan_append(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> str:
+def plan_append(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
     if not text.strip():
         raise BadInput("There is no text to append.")
     _put_body(changes, page, append_text(changes.text(page.path), text.removeprefix("\ufeff")), by)
@@ -129,13 +129,13 @@ def plan_append(changes: ChangeSet, page: Entry, text: str, by: str = AGENT) -> 
     return page.path
 
 
-def _put_body(changes: ChangeSet, page: Entry, text: str, by: str) -> None:
+def _put_body(changes: ChangeSet, page: NoteInfo, text: str, by: str) -> None:
     if page.wiki_id and page.type in memory.DECAY and text != changes.text(page.path):
         text = with_fields(text, {"updated": changes.today}, page.path)  # Decay counts from this day.
     put_vetted(changes, page.path, text, by)
 
 
-def plan_set(changes: ChangeSet, page: Entry, key: str, value: FieldValue = None, by: str = AGENT) -> str:
+def plan_set(changes: ChangeSet, page: NoteInfo, key: str, value: FieldValue = None, by: str = AGENT) -> str:
     """None, or empty text, removes the field."""
     key = key.strip()
     if key in _COMMAND_FOR:
@@ -156,4 +156,4 @@ def _checked(changes: ChangeSet, key: str, value: Any) -> Any:
     if key == "aliases":
         names = value if isinstance(value, list) else str(value).replace("，", ",").strip("[]").split(",")
         return list(dict.fromkeys(filter(None, (name.strip().strip('"') for name in names)))) or None
-    return checked_field(changes.home, key, value)
+    return checked_field(changes.vault_dir, key, value)

@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
-from vault_tool.index.cache import Cache, Entry
-from vault_tool.markdown.fact_page import Sheet
-from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.terms import Mark
@@ -17,22 +17,24 @@ from vault_tool.storage.registers import allowed_secrets
 
 
 def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
-    home = cache.home
+    vault_dir = cache.vault_dir
     if entity is None:
-        pages = cache.entries(pages_only=True, under=home.layout.facts)
+        pages = cache.entries(pages_only=True, under=vault_dir.layout.facts)
         pages = [page for page in pages if not memory.is_retired(page.fields)]
     else:
         pages = [find_page(cache, entity)]
-    reader, allowed = SourceReader(home), allowed_secrets(home)
+    reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
     facts = []
     for page in pages:
-        text = (home.read(page.path) or b"").decode(errors="replace")
-        sheet = Sheet(redact(text if "\n" in text else text.replace("\r", "\n"), allowed))
-        for number, _ in sheet.unparsed:
+        text = (vault_dir.read(page.path) or b"").decode(errors="replace")
+        fact_page = FactPage(redact(text if "\n" in text else text.replace("\r", "\n"), allowed))
+        for number, _ in fact_page.unparsed:
             cache.warn(unparsed_warning(page.path, number))
-        owners = stored_shard(home, page.wiki_id).owners_own()
-        facts += [_fact(page, c, [] if c.key in owners else sheet.cited(c), reader) for c in sheet.cells()]
-        facts += [_fact(page, cell, sheet.cited(cell), reader) for cell in sheet.cells(past=True)]
+        owners = stored_shard(vault_dir, page.wiki_id).owners_own()
+        facts += [
+            _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.cells()
+        ]
+        facts += [_fact(page, cell, fact_page.cited(cell), reader) for cell in fact_page.cells(past=True)]
     return facts
 
 
@@ -40,7 +42,7 @@ def unparsed_warning(path: str, number: int) -> str:
     return f"{path}:{number} is not in the form `- attribute:: value`. It is kept as it is."
 
 
-def _fact(page: Entry, cell: Cell, cited: list[Evidence], reader: SourceReader) -> Fact:
+def _fact(page: NoteInfo, cell: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
     row = cell.row
     # A value that the owner changed keeps its old footnote, which no longer speaks for it.
     cited = [e for e in cited if quote_holds(row.attribute, cell.value, e.quote, implied=True)]

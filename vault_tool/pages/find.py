@@ -5,7 +5,7 @@ import os
 from pathlib import Path
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, NotFound
@@ -13,11 +13,11 @@ from vault_tool.model.errors import BadInput, NotFound
 Notes = Cache | ChangeSet
 
 
-def matches(notes: Notes, name: str) -> list[Entry]:
+def matches(notes: Notes, name: str) -> list[NoteInfo]:
     """By path, else by id, else by title, alias or file name. Several only when they are equally good."""
     name = name.strip()
-    if os.path.isabs(name) and Path(name).resolve().is_relative_to(notes.home.root):
-        name = Path(name).resolve().relative_to(notes.home.root).as_posix()
+    if os.path.isabs(name) and Path(name).resolve().is_relative_to(notes.vault_dir.root):
+        name = Path(name).resolve().relative_to(notes.vault_dir.root).as_posix()
     path = name.removeprefix("./")
     if entry := notes.entry(path) or ("/" in path and notes.entry(f"{path}.md")):
         return [entry]
@@ -32,7 +32,7 @@ def matches(notes: Notes, name: str) -> list[Entry]:
     return found
 
 
-def find_page(notes: Notes, name: str) -> Entry:
+def find_page(notes: Notes, name: str) -> NoteInfo:
     found = matches(notes, name)
     if len(found) == 1:
         return found[0]

@@ -31,7 +31,7 @@ class LinkReport:
 
 def _is_written_by_someone(cache: Cache, path: str) -> bool:
     """Indexes link to every page, so their links say nothing."""
-    layout = cache.home.layout
+    layout = cache.vault_dir.layout
     return not layout.is_index(path) and not path.startswith(f"{layout.system}/")
 
 
@@ -43,7 +43,7 @@ def backlinks(cache: Cache, path: str) -> list[Backlink]:
 
 
 def resolved_links(cache: Cache) -> list[tuple[StoredLink, list[str]]]:
-    paths_for, system = remembered(cache.paths_for), f"{cache.home.layout.system}/"
+    paths_for, system = remembered(cache.paths_for), f"{cache.vault_dir.layout.system}/"
     return [
         (link, resolve(link.target, link.source, paths_for(link_key(link.target))))
         for link in cache.all_links()
@@ -60,7 +60,7 @@ def link_report(cache: Cache) -> LinkReport:
         for path in found
         if path != x.source and _is_written_by_someone(cache, x.source)
     }
-    self_layer = f"{cache.home.layout.self_layer}/"
+    self_layer = f"{cache.vault_dir.layout.self_layer}/"
     orphans = [
         entry.path
         for entry in cache.entries()

@@ -13,7 +13,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.storage.git import run_git
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import diff_of
 from vault_tool.writing.journal import RUN_TRAILER
 
@@ -66,11 +66,11 @@ class Run:
     undone: bool
 
 
-def commits(home: Home, *options: str, paths: tuple[str, ...] = (".",)) -> list[Commit]:
+def commits(vault_dir: VaultDir, *options: str, paths: tuple[str, ...] = (".",)) -> list[Commit]:
     """Newest first."""
     shape = ("-z", "--format=%x00%x00%H %aI%n%B", "--name-status", "--relative", "--no-renames")
     log = run_git(
-        home.root, "log", "--no-follow", "--topo-order", *shape, *options, "--", *paths, ok=(0, 128)
+        vault_dir.root, "log", "--no-follow", "--topo-order", *shape, *options, "--", *paths, ok=(0, 128)
     )
     found = []
     for entry in filter(None, (entry.strip("\0") for entry in log.split("\0\0"))):
@@ -83,31 +83,31 @@ def commits(home: Home, *options: str, paths: tuple[str, ...] = (".",)) -> list[
     return found
 
 
-def revisions(home: Home, path: str) -> list[Revision]:
+def revisions(vault_dir: VaultDir, path: str) -> list[Revision]:
     """Newest first, across renames."""
     found: list[tuple[Commit, str]] = []
     start, name = "HEAD", path
     while name:
         current, name = name, ""
-        for commit in commits(home, start, paths=(current,)):
+        for commit in commits(vault_dir, start, paths=(current,)):
             if commit.files.get(current) == "D":
                 continue
             found.append((commit, current))
-            if name := commit.moved.get(current) or _renamed_by_hand(home, commit, current):
+            if name := commit.moved.get(current) or _renamed_by_hand(vault_dir, commit, current):
                 start = f"{commit.id}^"
                 break
-    allowed = allowed_secrets(home)
+    allowed = allowed_secrets(vault_dir)
     return [
         Revision(len(found) - at, commit.id, commit.date, then, redact(commit.subject, allowed), commit.run)
         for at, (commit, then) in enumerate(found)
     ]
 
 
-def _renamed_by_hand(home: Home, commit: Commit, path: str) -> str:
+def _renamed_by_hand(vault_dir: VaultDir, commit: Commit, path: str) -> str:
     if commit.files.get(path) != "A" or (commit.run and SAVES_TRAILER not in commit.trailers):
         return ""
     asked = ("-r", "-z", "-M", "--diff-filter=R", "--name-status", "--relative", "--no-commit-id")
-    renames = run_git(home.root, "diff-tree", *asked, commit.id).split("\0")
+    renames = run_git(vault_dir.root, "diff-tree", *asked, commit.id).split("\0")
     return dict(zip(renames[2::3], renames[1::3], strict=False)).get(path, "")
 
 
@@ -118,12 +118,16 @@ def numbered(known: list[Revision], number: int, path: str) -> Revision:
     return known[-number]
 
 
-def diff(home: Home, path: str, old: int | None = None, new: int | None = None) -> str:
+def diff(vault_dir: VaultDir, path: str, old: int | None = None, new: int | None = None) -> str:
     """From revision `old` to `new`, or to the file as it stands. With `new` alone, what that one changed.
 
     With neither, the latest change, which may be a hand edit that is not committed yet.
     """
-    known, repository, allowed = revisions(home, path), Repository(home.root), allowed_secrets(home)
+    known, repository, allowed = (
+        revisions(vault_dir, path),
+        Repository(vault_dir.root),
+        allowed_secrets(vault_dir),
+    )
 
     def content(number: int) -> bytes | None:
         revision = numbered(known, number, path)
@@ -132,7 +136,7 @@ def diff(home: Home, path: str, old: int | None = None, new: int | None = None) 
     def shown(data: bytes | None) -> bytes | None:
         return data and redact(data.decode(errors="replace"), allowed).encode()
 
-    after = home.read(path) if new is None else content(new)
+    after = vault_dir.read(path) if new is None else content(new)
     if old is None:
         edited = (
             new is None and known and (content(len(known)) or b"").splitlines() != (after or b"").splitlines()
@@ -144,11 +148,13 @@ def diff(home: Home, path: str, old: int | None = None, new: int | None = None) 
     return diff_of(path, Edit(shown(before), shown(after)))
 
 
-def run_commits(home: Home) -> Iterator[tuple[Commit, bool]]:
+def run_commits(vault_dir: VaultDir) -> Iterator[tuple[Commit, bool]]:
     """Each run, newest first, and whether it stands undone."""
     undone: set[str] = set()
     for skipped in range(0, 2**31, _PAGE_OF_LOG):
-        page = commits(home, f"--grep=^{RUN_TRAILER}: ", f"--skip={skipped}", f"--max-count={_PAGE_OF_LOG}")
+        page = commits(
+            vault_dir, f"--grep=^{RUN_TRAILER}: ", f"--skip={skipped}", f"--max-count={_PAGE_OF_LOG}"
+        )
         for commit in (commit for commit in page if commit.run):
             yield commit, commit.run in undone
             if commit.run not in undone:
@@ -157,8 +163,8 @@ def run_commits(home: Home) -> Iterator[tuple[Commit, bool]]:
             return
 
 
-def runs(home: Home, limit: int = 20) -> list[Run]:
-    layout = home.layout
+def runs(vault_dir: VaultDir, limit: int = 20) -> list[Run]:
+    layout = vault_dir.layout
     return [
         Run(
             commit.run,
@@ -170,5 +176,5 @@ def runs(home: Home, limit: int = 20) -> list[Run]:
             tuple(p for p in commit.files if not layout.is_bookkeeping(p) and not layout.is_index(p)),
             undone,
         )
-        for commit, undone in islice(run_commits(home), max(limit, 0))
+        for commit, undone in islice(run_commits(vault_dir), max(limit, 0))
     ]

@@ -3,7 +3,7 @@
 import re
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.header import read_header
@@ -18,7 +18,7 @@ from vault_tool.pages.relink import links_leading_to, refuse_naming
 _EMPTY_SECTION = re.compile(rf"^(\r?\n)?## (?:{'|'.join(RELATIONS)})(?:\r?\n){{1,3}}(?=(## |\[\^)|\Z)", re.M)
 
 
-def plan_link(changes: ChangeSet, page: Entry, other: str, relation: str | None = None) -> str:
+def plan_link(changes: ChangeSet, page: NoteInfo, other: str, relation: str | None = None) -> str:
     target = find_page(changes, other)
     if target.path == page.path:
         raise BadInput(f"{page.path} cannot be linked to itself.")
@@ -33,7 +33,7 @@ def plan_link(changes: ChangeSet, page: Entry, other: str, relation: str | None 
     return page.path
 
 
-def plan_unlink(changes: ChangeSet, page: Entry, other: str) -> str:
+def plan_unlink(changes: ChangeSet, page: NoteInfo, other: str) -> str:
     """A list item that is only the link goes. In a sentence, the link's words stay."""
     target, text = find_page(changes, other), changes.text(page.path)
     start, taken = read_header(text).body_start, False

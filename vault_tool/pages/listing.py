@@ -1,6 +1,6 @@
 """Which pages and notes a listing shows."""
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model import memory
 
 
@@ -11,9 +11,9 @@ def listed(
     area: str | None = None,
     tag: str | None = None,
     status: str | None = None,
-) -> list[Entry]:
+) -> list[NoteInfo]:
     """Without indexes, the books, the record of renames and collected material."""
-    evolution, wanted = f"{cache.home.layout.evolution}/", f"{(tag or '').lstrip('#').casefold()}/"
+    evolution, wanted = f"{cache.vault_dir.layout.evolution}/", f"{(tag or '').lstrip('#').casefold()}/"
     return [
         entry
         for entry in cache.entries()

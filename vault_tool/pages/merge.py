@@ -1,20 +1,20 @@
 """Making one page of two, with the facts, history and prose of both."""
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import inert
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
-from vault_tool.pages.entity import Dossier, put_shard
+from vault_tool.pages.entity import EntityPage, put_shard
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.relink import carried, leave_redirect, links_leading_to, relink
 from vault_tool.pages.rename import follow_in_golden, record_evolution
 from vault_tool.pages.rules import changeable_page, keep_disputes
-from vault_tool.storage.ledger import Shard
+from vault_tool.storage.ledger import EntityLedger
 from vault_tool.storage.registers import projects_file
 
 _MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
@@ -26,21 +26,21 @@ _OWN_FIELDS = {
 }  # fmt: skip
 
 
-def plan_merge(changes: ChangeSet, page: Entry, into: str, reason: str = "") -> str:
+def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") -> str:
     keeper = changeable_page(changes, into)
     if memory.is_retired(keeper.fields):
         raise BadInput(
             f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
         )
-    sheets = {entry.path: Sheet(changes.text(entry.path)) for entry in (page, keeper)}
+    fact_pages = {entry.path: FactPage(changes.text(entry.path)) for entry in (page, keeper)}
     merge_pages(changes, page, keeper, reason)
-    for path, sheet in sheets.items():
-        keep_disputes(path, sheet, Sheet(changes.text(keeper.path)))
+    for path, fact_page in fact_pages.items():
+        keep_disputes(path, fact_page, FactPage(changes.text(keeper.path)))
     changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
     return keeper.path
 
 
-def merge_pages(changes: ChangeSet, loser: Entry, keeper: Entry, reason: str) -> None:
+def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: str) -> None:
     if loser.path == keeper.path:
         raise BadInput(f"{loser.path} cannot be merged into itself.")
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
@@ -51,7 +51,7 @@ def merge_pages(changes: ChangeSet, loser: Entry, keeper: Entry, reason: str) ->
     rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
     merged = _with_header_of(changes.text(keeper.path), text, loser, keeper)
     if rest.strip():
-        rest = Sheet(merged).without_clashing_footnotes(rest)
+        rest = FactPage(merged).without_clashing_footnotes(rest)
         merged = append_text(merged, f"{_FROM.say(changes.lang, title=inert(loser.title))}\n\n{rest.strip()}")
     changes.put(keeper.path, merged)
     if links_leading_to(changes, keeper.path, read_header(merged).text("parent"), keeper.path):
@@ -68,19 +68,19 @@ def _body(text: str) -> str:
     return text[read_header(text).body_start :]
 
 
-def _take_facts(changes: ChangeSet, loser: Entry, keeper: Entry) -> str:
+def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     """Move facts, history and ledger records over, and return the text that is left."""
     giving, taking = (
-        Dossier(changes, loser.wiki_id, loser.path),
-        Dossier(changes, keeper.wiki_id, keeper.path),
+        EntityPage(changes, loser.wiki_id, loser.path),
+        EntityPage(changes, keeper.wiki_id, keeper.path),
     )
-    for cell in giving.sheet.cells() + giving.sheet.cells(past=True):
+    for cell in giving.fact_page.cells() + giving.fact_page.cells(past=True):
         twin = None if cell.row.past else taking.live.get(cell.key)
-        moved = twin or taking.sheet.take(cell)
-        for evidence in giving.sheet.cited(cell):
-            taking.sheet.cite(moved, evidence)
-        giving.sheet.remove(cell)
-    old, new = giving.shard, taking.shard
+        moved = twin or taking.fact_page.take(cell)
+        for evidence in giving.fact_page.cited(cell):
+            taking.fact_page.cite(moved, evidence)
+        giving.fact_page.remove(cell)
+    old, new = giving.entity_ledger, taking.entity_ledger
     new.written |= old.written
     new.rejected |= old.rejected
     new.both |= old.both
@@ -88,14 +88,14 @@ def _take_facts(changes: ChangeSet, loser: Entry, keeper: Entry) -> str:
     new.linked |= old.linked
     new.versions, new.children = old.versions | new.versions, old.children | new.children
     taking.save()
-    put_shard(changes, loser.wiki_id, Shard(merged_into=keeper.wiki_id))
-    projects = changes.records(projects_file(changes.home))
+    put_shard(changes, loser.wiki_id, EntityLedger(merged_into=keeper.wiki_id))
+    projects = changes.records(projects_file(changes.vault_dir))
     rebound = [{**p, "id": keeper.wiki_id} if p["id"] == loser.wiki_id else p for p in projects]
-    changes.put_records(projects_file(changes.home), rebound)
-    return giving.sheet.prose()
+    changes.put_records(projects_file(changes.vault_dir), rebound)
+    return giving.fact_page.prose()
 
 
-def _with_header_of(text: str, losing: str, loser: Entry, keeper: Entry) -> str:
+def _with_header_of(text: str, losing: str, loser: NoteInfo, keeper: NoteInfo) -> str:
     ours, theirs = read_header(text), read_header(losing)
     stem = loser.path.rpartition("/")[2].removesuffix(".md")
     names = [*ours.texts("aliases"), loser.title, *theirs.texts("aliases"), stem]

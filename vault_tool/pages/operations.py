@@ -9,7 +9,7 @@ from vault_tool.model.digests import version_of
 from vault_tool.model.terms import Zone
 from vault_tool.pages.deferred import defer
 from vault_tool.pages.operation_table import OPERATIONS, stage
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -25,7 +25,7 @@ class PageReceipt:
     warnings: tuple[str, ...]
 
 
-def perform(home: Home, caller: Caller, operation: str, arguments: Mapping[str, Any]) -> PageReceipt:
+def perform(vault_dir: VaultDir, caller: Caller, operation: str, arguments: Mapping[str, Any]) -> PageReceipt:
     """Raises NeedsApproval unless the caller has confirmed. `plans.OPERATIONS` lists the arguments."""
 
     def plan(changes: ChangeSet) -> tuple[str, str]:
@@ -33,7 +33,7 @@ def perform(home: Home, caller: Caller, operation: str, arguments: Mapping[str, 
         path = stage(changes, operation, arguments)
         return path, version_of(changes.read(path) or b"")
 
-    receipt = write(home, caller, plan)
+    receipt = write(vault_dir, caller, plan)
     path, planned = receipt.result
     # The write path reindexes before it commits, and rolls back if it cannot.
     return PageReceipt(path, receipt.versions.get(path, planned), receipt.commit, True, receipt.warnings)

@@ -30,14 +30,14 @@ def count_tokens(text: str) -> int:
 
 
 def read_page(cache: Cache, name: str, *, offset: int = 0, tokens: int | None = None) -> Excerpt:
-    home = cache.home
-    tokens = home.settings["read.tokens"] if tokens is None else tokens
+    vault_dir = cache.vault_dir
+    tokens = vault_dir.settings["read.tokens"] if tokens is None else tokens
     check_setting("read.tokens", tokens)
     path = find_page(cache, name).path
-    content = home.read(path)
+    content = vault_dir.read(path)
     if content is None:
         raise NotFound(f"{path} was removed a moment ago.")
-    text = redact(content.decode(errors="replace"), allowed_secrets(home))
+    text = redact(content.decode(errors="replace"), allowed_secrets(vault_dir))
     if not 0 <= offset <= len(text):
         raise BadInput(f"The offset must be from 0 to {len(text)}, the length of {path}.")
     end = _end_within(text, offset, tokens * 4)

@@ -5,14 +5,14 @@ from collections.abc import Mapping
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import parse_pending, pending_folder
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import REJECT, Item
 from vault_tool.model.terms import Mark, Route
-from vault_tool.pages.entity import Dossier, read_shard
+from vault_tool.pages.entity import EntityPage, read_shard
 from vault_tool.storage.layout import within
-from vault_tool.storage.ledger import Rejected, Shard, parse_shard, shard_folder, shard_owner
+from vault_tool.storage.ledger import EntityLedger, Rejected, parse_shard, shard_folder, shard_owner
 from vault_tool.storage.records import parse_records
 
 
@@ -33,7 +33,7 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
         for text in [edit.after.decode(errors="replace")]
     }
     for wiki_id in pages.keys() - shards.keys() - {""}:  # A stale mark changes the page alone.
-        shards[wiki_id] = (shard := read_shard(changes, wiki_id), shard)
+        shards[wiki_id] = (entity_ledger := read_shard(changes, wiki_id), entity_ledger)
     returned = [
         parse_pending(edit.before, path)
         for path, edit in edits.items()
@@ -77,27 +77,36 @@ def _decided(changes: ChangeSet, edits: Mapping[str, Edit]) -> set[str]:
 
 
 def _settle_facts(
-    changes: ChangeSet, wiki_id: str, before: Shard, after: Shard, text: str, reopened: list[Item]
+    changes: ChangeSet,
+    wiki_id: str,
+    before: EntityLedger,
+    after: EntityLedger,
+    text: str,
+    reopened: list[Item],
 ) -> None:
     """Facts that the run added are rejected, and those that it retired become the owner's word."""
     if not (pages := changes.with_id(wiki_id)):
         return
-    dossier = Dossier(changes, wiki_id, pages[0].path)
+    entity_page = EntityPage(changes, wiki_id, pages[0].path)
     # The owner answered for these, and is now asked again.
-    asked = [(item, e.statement.key) for item in reopened if item.path == dossier.path for e in item.entries]
+    asked = [
+        (item, e.statement.key) for item in reopened if item.path == entity_page.path for e in item.entries
+    ]
     keys, places = {key for _, key in asked}, {key[:2] for item, key in asked if item.kind == "conflict"}
 
     def is_open(key: FactKey) -> bool:
         return key in keys or key[:2] in places
 
     for written in (w for w in after.written - before.written if not is_open(w.key)):
-        if written.key in dossier.live:
-            dossier.shard.written.add(written)  # Further evidence, which now counts as seen.
+        if written.key in entity_page.live:
+            entity_page.entity_ledger.written.add(written)  # Further evidence, which now counts as seen.
         else:
-            dossier.shard.rejected.add(Rejected(written.component, written.attribute, written.value, ""))
+            entity_page.entity_ledger.rejected.add(
+                Rejected(written.component, written.attribute, written.value, "")
+            )
     retired = {w.key for w in before.written} - {w.key for w in after.written}
-    stale = {cell.key for cell in Sheet(text).cells() if Mark.STALE in cell.marks}
-    for key, cell in dossier.live.items():
+    stale = {cell.key for cell in FactPage(text).cells() if Mark.STALE in cell.marks}
+    for key, cell in entity_page.live.items():
         if not is_open(key) and (key in retired or (key in stale and Mark.STALE not in cell.marks)):
-            dossier.vouch(cell)
-    dossier.save()
+            entity_page.vouch(cell)
+    entity_page.save()

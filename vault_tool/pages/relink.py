@@ -4,7 +4,7 @@ import json
 import posixpath
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.links import Link, find_links, retarget, wikilink
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.digests import digest
@@ -30,8 +30,8 @@ def links_leading_to(changes: ChangeSet, source: str, text: str, path: str) -> l
     ]
 
 
-def refuse_naming(changes: ChangeSet, page: Entry) -> None:
-    if Repository(changes.home.root).ignored([page.path]):
+def refuse_naming(changes: ChangeSet, page: NoteInfo) -> None:
+    if Repository(changes.vault_dir.root).ignored([page.path]):
         raise Refused(f"git ignores {page.path}, so it is not named in a tracked file.")
 
 
@@ -42,7 +42,7 @@ def relink(changes: ChangeSet, old: str, new: str) -> bool:
     sources.update(path for path, edit in changes.edits().items() if path.endswith(".md") and edit.after)
     sources = {path for path in sources if changes.exists(path) and not layout.is_bookkeeping(path)}
     fixed = {path for path in sources if _is_fixed(changes, path)}
-    fixed |= Repository(changes.home.root).ignored(sources)
+    fixed |= Repository(changes.vault_dir.root).ignored(sources)
     rivals = [path for path in changes.paths_for(link_key(new)) if path not in (old, new)]
     remaining = False
     for source in sorted(sources):

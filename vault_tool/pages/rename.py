@@ -4,7 +4,7 @@ import posixpath
 from typing import Any
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import FieldValue, read_header
 from vault_tool.markdown.links import wikilink
@@ -52,7 +52,7 @@ def follow_in_golden(changes: ChangeSet, old: str, new: str) -> None:
 _RENAMED = Phrase("Rename {old} to {new}", "将 {old} 改名为 {new}")
 
 
-def plan_rename(changes: ChangeSet, page: Entry, title: str, reason: str = "") -> str:
+def plan_rename(changes: ChangeSet, page: NoteInfo, title: str, reason: str = "") -> str:
     title, old = checked_title(changes, title, page.path), page.path
     new = _new_path(changes, page, title)
     if (title, new) == (page.title, old):
@@ -71,7 +71,7 @@ def plan_rename(changes: ChangeSet, page: Entry, title: str, reason: str = "") -
     return new
 
 
-def _new_path(changes: ChangeSet, page: Entry, title: str) -> str:
+def _new_path(changes: ChangeSet, page: NoteInfo, title: str) -> str:
     folder = posixpath.dirname(page.path)
     wanted = posixpath.join(folder, f"{file_stem(title)}.md")
     standing = changes.entry(wanted)
@@ -83,7 +83,7 @@ def _new_path(changes: ChangeSet, page: Entry, title: str) -> str:
     return page.path if wanted == page.path else changes.free_path(folder, title, page.type)
 
 
-def _names(changes: ChangeSet, page: Entry, title: str, new: str) -> dict[str, FieldValue]:
+def _names(changes: ChangeSet, page: NoteInfo, title: str, new: str) -> dict[str, FieldValue]:
     header = read_header(changes.text(page.path))
     earlier = [*header.texts("aliases"), page.title, _stem(page.path)]
     fields: dict[str, FieldValue] = {"aliases": [n for n in dict.fromkeys(earlier) if n != title] or None}

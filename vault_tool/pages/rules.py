@@ -5,10 +5,10 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
-from vault_tool.markdown.fact_page import Sheet
-from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.header import clean_tags, read_header, set_field
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
@@ -38,7 +38,7 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
         )
     if (header := read_header(new)).error and not read_header(old).error:
         raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
-    before, after = Sheet(old, changes.lang), Sheet(new, changes.lang)
+    before, after = FactPage(old, changes.lang), FactPage(new, changes.lang)
     keep_disputes(path, before, after)
     if by != AGENT:
         return new
@@ -59,16 +59,16 @@ def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]
 
 
 def _prose(text: str) -> set[str]:
-    sheet = Sheet(text)
-    for cell in sheet.cells() + sheet.cells(past=True):
-        sheet.remove(cell)
-    return set(filter(None, map(str.strip, sheet.prose().splitlines())))
+    fact_page = FactPage(text)
+    for cell in fact_page.cells() + fact_page.cells(past=True):
+        fact_page.remove(cell)
+    return set(filter(None, map(str.strip, fact_page.prose().splitlines())))
 
 
-def keep_disputes(path: str, before: Sheet, after: Sheet) -> None:
-    def values(sheet: Sheet, place: tuple[str, str]) -> Counter[object]:
-        cells = (cell for cell in sheet.cells() if cell.key[:2] == place)
-        return Counter((cell.key, frozenset(cell.marks), frozenset(sheet.cited(cell))) for cell in cells)
+def keep_disputes(path: str, before: FactPage, after: FactPage) -> None:
+    def values(fact_page: FactPage, place: tuple[str, str]) -> Counter[object]:
+        cells = (cell for cell in fact_page.cells() if cell.key[:2] == place)
+        return Counter((cell.key, frozenset(cell.marks), frozenset(fact_page.cited(cell))) for cell in cells)
 
     for place in sorted({cell.key[:2] for cell in before.cells() if Mark.DISPUTED in cell.marks}):
         if values(before, place) != values(after, place):
@@ -78,11 +78,11 @@ def keep_disputes(path: str, before: Sheet, after: Sheet) -> None:
             )
 
 
-def _mark_inferred(before: Sheet, after: Sheet) -> list[Cell]:
+def _mark_inferred(before: FactPage, after: FactPage) -> list[FactValue]:
     """Mark the values that are new or have new evidence, and return them. No mark is taken off."""
     fresh = []
     for past in (False, True):
-        known: dict[object, list[Cell]] = {}
+        known: dict[object, list[FactValue]] = {}
         for cell in before.cells(past=past):
             known.setdefault((cell.key, frozenset(before.cited(cell))), []).append(cell)
         for cell in after.cells(past=past):
@@ -94,8 +94,8 @@ def _mark_inferred(before: Sheet, after: Sheet) -> list[Cell]:
     return fresh
 
 
-def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[Cell]) -> None:
-    owner, header = changes.home.settings["owner"].strip(), read_header(new)
+def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue]) -> None:
+    owner, header = changes.vault_dir.settings["owner"].strip(), read_header(new)
     about = "person" if header.text("type") == "person" else "thing"
     names = map(name_key, (header.text("title"), *header.texts("aliases")))
     subject = "owner" if owner and name_key(owner) in names else about
@@ -128,7 +128,7 @@ def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
     return new
 
 
-def changeable_page(changes: ChangeSet, name: str) -> Entry:
+def changeable_page(changes: ChangeSet, name: str) -> NoteInfo:
     page = find_page(changes, name)
     refuse_beyond_reach(changes.layout, page.path)
     return page

@@ -9,7 +9,7 @@ from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER
 from vault_tool.storage.layout import CACHE, within
 from vault_tool.storage.registers import allowed_file
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import in_self_layer, is_setup
 from vault_tool.writing.write import write
@@ -23,18 +23,20 @@ class SaveReceipt:
     warnings: tuple[str, ...]
 
 
-def save(home: Home, caller: Caller, message: str | None = None, *, self_layer: bool = False) -> SaveReceipt:
+def save(
+    vault_dir: VaultDir, caller: Caller, message: str | None = None, *, self_layer: bool = False
+) -> SaveReceipt:
     """Everything but the self layer; or with `self_layer`, that alone, which needs live approval."""
-    if not home.settings["git.commit"]:
+    if not vault_dir.settings["git.commit"]:
         raise Refused(NOT_COMMITTING, hint="Commit with git.")
     chosen = caller.chosen_channel()
     self_layer = self_layer or chosen is Channel.SELF
 
     def plan(changes: ChangeSet) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        repository, left = Repository(home.root), []
+        repository, left = Repository(vault_dir.root), []
         edited = [path for path in dict.fromkeys(repository.edited()) if not within(path, CACHE)]
         for path, committed in repository.contents("HEAD", edited).items():
-            if why := _why_left(home, path, committed is not None, self_layer, chosen):
+            if why := _why_left(vault_dir, path, committed is not None, self_layer, chosen):
                 left.append(path)
                 changes.warnings.append(f"{path} is not saved: {why}.")
             elif committed is not None or changes.exists(path):
@@ -44,18 +46,20 @@ def save(home: Home, caller: Caller, message: str | None = None, *, self_layer: 
         changes.trailers[SAVES_TRAILER] = str(len(changes.saved))
         return tuple(changes.saved), tuple(left)
 
-    receipt = write(home, caller, plan, natural=Channel.SELF if self_layer else Channel.UPDATE)
+    receipt = write(vault_dir, caller, plan, default_channel=Channel.SELF if self_layer else Channel.UPDATE)
     saved, left = receipt.result
     return SaveReceipt(receipt.commit, saved if receipt.commit else (), left, receipt.warnings)
 
 
-def _why_left(home: Home, path: str, tracked: bool, self_layer: bool, channel: Channel | None) -> str:
-    layout, place = home.layout, home.root / path
+def _why_left(
+    vault_dir: VaultDir, path: str, tracked: bool, self_layer: bool, channel: Channel | None
+) -> str:
+    layout, place = vault_dir.layout, vault_dir.root / path
     protected = in_self_layer(layout, path) or (tracked and within(path, layout.snapshots))
     if protected != self_layer:
         return "it needs `wiki save --self`" if protected else "it is outside the self layer"
     if place.is_symlink() or place.is_dir() or "\\" in path:
         return "it is not a plain file with a portable name, so commit it with git"
-    if channel and (is_setup(layout, path) or path == allowed_file(home)):
+    if channel and (is_setup(layout, path) or path == allowed_file(vault_dir)):
         return f"the channel {channel} does not commit settings or rules"
     return ""

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from functools import cache as remembered
 from math import inf, isfinite
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.entries import ENTRY_COLUMNS, entry_from
 from vault_tool.index.schema import CURRENT
 from vault_tool.markdown.header import Header
@@ -51,7 +51,7 @@ class Tree:
     """Knows every path's parent, and reads the rest of a note only when it is listed."""
 
     def __init__(self, cache: Cache) -> None:
-        self._cache, evolution = cache, f"{cache.home.layout.evolution}/"
+        self._cache, evolution = cache, f"{cache.vault_dir.layout.evolution}/"
         rows = cache.consult(lambda connection: connection.execute(_SHOWN).fetchall())
         self._modified = {path: modified for path, modified, _ in rows if not path.startswith(evolution)}
         self._parents = self._named_parents([(path, named) for path, _, named in rows if named])
@@ -103,7 +103,7 @@ class Tree:
             nodes, key=lambda n: (not n.pinned, not n.folder, _RANKS[sort](n), fold(n.title), n.path)
         )
 
-    def _node(self, entry: Entry) -> Node:
+    def _node(self, entry: NoteInfo) -> Node:
         pinned, below = memory.is_pinned(entry.fields), entry.path in self._below
         return Node(entry.path, entry.title, entry.type, below, pinned, _order(entry), entry.modified)
 
@@ -124,7 +124,7 @@ _RANKS: dict[str, Callable[[Node], float]] = {
 }
 
 
-def _entries(connection: sqlite3.Connection, paths: list[str]) -> list[Entry]:
+def _entries(connection: sqlite3.Connection, paths: list[str]) -> list[NoteInfo]:
     sql = f"SELECT {ENTRY_COLUMNS} FROM notes WHERE path IN (SELECT value FROM json_each(?))"
     return [entry_from(row) for row in connection.execute(sql, [json.dumps(paths)])]
 
@@ -135,7 +135,7 @@ def _target_of(named: str) -> str:
     return next((link.target for link in find_links(texts[0])), texts[0]) if texts else ""
 
 
-def _order(entry: Entry) -> float | None:
+def _order(entry: NoteInfo) -> float | None:
     try:
         order = float(entry.fields["order"])
     except (KeyError, TypeError, ValueError):

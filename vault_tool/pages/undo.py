@@ -13,7 +13,7 @@ from vault_tool.pages.relink import leave_redirect, note_move, relink
 from vault_tool.storage.layout import Layout, within
 from vault_tool.storage.registers import allowed_file
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import in_self_layer, is_setup
 from vault_tool.writing.write import write
@@ -29,15 +29,15 @@ class UndoReceipt:
     warnings: tuple[str, ...]
 
 
-def undo(home: Home, caller: Caller, run: str | None = None) -> UndoReceipt:
+def undo(vault_dir: VaultDir, caller: Caller, run: str | None = None) -> UndoReceipt:
     """`run` is a run's id or the start of its commit; by default, the latest that is not undone yet."""
-    if not home.settings["git.commit"]:
+    if not vault_dir.settings["git.commit"]:
         raise Refused(NOT_COMMITTING, hint="There is no run to undo; use git.")
-    target, layout = _chosen(home, run), home.layout
+    target, layout = _chosen(vault_dir, run), vault_dir.layout
     red = target.trailers.get("Wiki-Channel") == Channel.SELF
 
     def plan(changes: ChangeSet) -> None:
-        _chosen(home, target.id)  # Again under the lock, in case another undo came first.
+        _chosen(vault_dir, target.id)  # Again under the lock, in case another undo came first.
         _take_back(
             changes, target, [p for p in _undoable(layout, target) if red or not in_self_layer(layout, p)]
         )
@@ -45,7 +45,7 @@ def undo(home: Home, caller: Caller, run: str | None = None) -> UndoReceipt:
         changes.trailers[UNDOES_TRAILER] = target.run
 
     try:
-        receipt = write(home, caller, plan, natural=Channel.SELF if red else Channel.UPDATE)
+        receipt = write(vault_dir, caller, plan, default_channel=Channel.SELF if red else Channel.UPDATE)
     except RolledBack as failure:
         why = "; ".join(f"{problem.path}: {problem.message}" for problem in failure.problems[:3])
         raise _refusal(target, f"later work depends on it ({why})") from None
@@ -53,15 +53,15 @@ def undo(home: Home, caller: Caller, run: str | None = None) -> UndoReceipt:
     return UndoReceipt(target.run, target.subject, receipt.run, receipt.commit, paths, receipt.warnings)
 
 
-def _chosen(home: Home, name: str | None) -> Commit:
+def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
     if name is not None and len(name) < 4:
         raise BadInput("Give a run's id, or at least four characters of its commit.")
-    for commit, undone in run_commits(home):
-        founding = commit.files.get(home.layout.config) == "A"
+    for commit, undone in run_commits(vault_dir):
+        founding = commit.files.get(vault_dir.layout.config) == "A"
         if name is None:
             # Saved edits are the owner's own, and go only when that run is named.
             passed = undone or founding or {UNDOES_TRAILER, SAVES_TRAILER} & commit.trailers.keys()
-            if not passed and _undoable(home.layout, commit):
+            if not passed and _undoable(vault_dir.layout, commit):
                 return commit
         elif name == commit.run or commit.id.startswith(name.lower()):
             if undone:
@@ -92,12 +92,12 @@ def _refusal(commit: Commit, why: str) -> Refused:
 
 
 def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
-    repository, layout = Repository(changes.home.root), changes.layout
+    repository, layout = Repository(changes.vault_dir.root), changes.layout
     before, after = (repository.contents(at, paths) for at in (f"{commit.id}^", commit.id))
     edits = {path: Edit(before[path], after[path]) for path in paths}
     moved = {new: old for new, old in commit.moved.items() if new in edits and old in edits}
     changes.restores = True
-    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.home) for path in paths)
+    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.vault_dir) for path in paths)
     for path, edit in edits.items():
         if within(path, layout.ledger) and path.endswith(".jsonl"):
             _revert_records(changes, path, edit)

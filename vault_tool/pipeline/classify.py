@@ -5,12 +5,12 @@ from collections.abc import Iterator, Mapping, Sequence
 from enum import Enum, auto
 from typing import NamedTuple
 
-from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model.facts import AGENT, EXTRACTOR, FactKey, Statement, fact_key
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import subject
-from vault_tool.pages.entity import Dossier
-from vault_tool.storage.ledger import Written
+from vault_tool.pages.entity import EntityPage
+from vault_tool.storage.ledger import WrittenFact
 
 MOST_EVIDENCE = 3  # Footnotes on one fact.
 _INDEPENDENT = ("mentions", "release", "note")  # A new value of these never takes the place of another.
@@ -43,41 +43,43 @@ class Step(NamedTuple):
 
 
 def classify(
-    dossier: Dossier, statements: Sequence[Statement], sources: Mapping[str, SourceState]
+    entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
 ) -> list[Step]:
-    return list(_Comparison(dossier, statements, sources).steps())
+    return list(_Comparison(entity_page, statements, sources).steps())
 
 
 class _Comparison:
     def __init__(
-        self, dossier: Dossier, statements: Sequence[Statement], sources: Mapping[str, SourceState]
+        self, entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
     ) -> None:
-        self.dossier, self.sources, shard = dossier, sources, dossier.shard
-        self.older = {name for name, state in sources.items() if (name, state.version) in shard.superseded}
+        self.entity_page, self.sources, entity_ledger = entity_page, sources, entity_page.entity_ledger
+        self.older = {
+            name for name, state in sources.items() if (name, state.version) in entity_ledger.superseded
+        }
         self.stated: defaultdict[FactKey, dict[str, Statement]] = defaultdict(dict)
         self.repeated = []
         for statement in statements:
             if self.stated[statement.key].setdefault(statement.source, statement) is not statement:
                 self.repeated.append(statement)
-        self.written: defaultdict[FactKey, dict[str, Written]] = defaultdict(dict)
-        for written in sorted(shard.written):
+        self.written: defaultdict[FactKey, dict[str, WrittenFact]] = defaultdict(dict)
+        for written in sorted(entity_ledger.written):
             self.written[written.key][written.source] = written
-        self.arrivals: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
+        self.bundle_files: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
         for s in statements:
             if s.source not in self.written.get(s.key, {}):
-                self.arrivals[s.source, s.component, s.attribute].append(s)
+                self.bundle_files[s.source, s.component, s.attribute].append(s)
         self.rejected = {
             r.key
-            for r in shard.rejected
-            if not r.winner or fact_key(r.component, r.attribute, r.winner) in dossier.live
+            for r in entity_ledger.rejected
+            if not r.winner or fact_key(r.component, r.attribute, r.winner) in entity_page.live
         }
-        self.lapsed = {r.key for r in shard.rejected} - self.rejected
+        self.lapsed = {r.key for r in entity_ledger.rejected} - self.rejected
 
     def steps(self) -> Iterator[Step]:
-        for key, cell in reversed(self.dossier.live.items()):
+        for key, cell in reversed(self.entity_page.live.items()):
             yield from self._on_page(cell, self.written.get(key, {}), self.stated.get(key, {}))
         for key, by_source in self.stated.items():
-            if key not in self.dossier.live:
+            if key not in self.entity_page.live:
                 yield from self._off_page(key, list(by_source.values()))
         yield from (Step(Action.DUPLICATE, s, s.source) for s in self.repeated if s.by == AGENT)
 
@@ -94,9 +96,9 @@ class _Comparison:
             yield self._step(Action.CITE if place else Action.ADD, statement, statement.source)
 
     def _on_page(
-        self, cell: Cell, written: dict[str, Written], stated: dict[str, Statement]
+        self, cell: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
     ) -> Iterator[Step]:
-        quotes = {evidence.source: evidence.quote for evidence in self.dossier.sheet.cited(cell)}
+        quotes = {evidence.source: evidence.quote for evidence in self.entity_page.fact_page.cited(cell)}
         lost = [
             w for w in written.values() if w.source not in stated and self._is_lost(w, quotes.get(w.source))
         ]
@@ -118,7 +120,7 @@ class _Comparison:
             yield from (self._step(Action.UNCITE, self._as_cited(cell, w), w.source) for w in lost)
             confirmed = stated or any(w.source in self.sources and w not in lost for w in written.values())
             if Mark.STALE in cell.marks and confirmed:
-                yield Step(Action.FRESH, self.dossier.statement(cell), "")
+                yield Step(Action.FRESH, self.entity_page.statement(cell), "")
         elif lost and not stated:
             certain = [w for w in lost if self._is_withdrawn(w) or w.source in self.older]
             cause = (certain or lost)[0]
@@ -126,21 +128,21 @@ class _Comparison:
                 Action.RETIRE if certain else Action.STALE, self._as_cited(cell, cause), cause.source
             )
 
-    def _as_cited(self, cell: Cell, written: Written) -> Statement:
-        return self.dossier.statement(cell, written.source)
+    def _as_cited(self, cell: FactValue, written: WrittenFact) -> Statement:
+        return self.entity_page.statement(cell, written.source)
 
-    def _is_lost(self, written: Written, quote: str | None) -> bool:
+    def _is_lost(self, written: WrittenFact, quote: str | None) -> bool:
         if written.source not in self.sources:
             return False
         if written.by == EXTRACTOR and self._is_withdrawn(written):
             return True
         return quote is not None and quote not in self.sources[written.source].text
 
-    def _is_withdrawn(self, written: Written) -> bool:
+    def _is_withdrawn(self, written: WrittenFact) -> bool:
         """Whether the fact's own source now gives another value, or is a manifest that no longer lists it."""
         if written.by == EXTRACTOR and self.sources[written.source].complete:
             return True
-        others = self.arrivals.get((written.source, written.component, written.attribute), [])
+        others = self.bundle_files.get((written.source, written.component, written.attribute), [])
         if written.by == EXTRACTOR:
             others = [other for other in others if other.by == EXTRACTOR]
         if written.attribute in _INDEPENDENT:

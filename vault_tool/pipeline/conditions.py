@@ -8,7 +8,7 @@ from vault_tool.model import memory
 from vault_tool.model.attributes import canonical
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
-from vault_tool.model.items import APPROVE, REJECT, Decision, Entry, Item
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemLine
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import agree, quote_holds
@@ -20,7 +20,7 @@ from vault_tool.pipeline.conflicts import conflict_slot
 from vault_tool.pipeline.new_pages import is_new
 from vault_tool.pipeline.privacy import privacy_item, sensitive
 from vault_tool.pipeline.projects import subject_for
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets, redact
 from vault_tool.self_layer.words import CONTRADICTIONS, as_finding, dated_lines, page_for
@@ -52,7 +52,7 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
         summary=summary,
         path=page,
         failed=(Condition.CONFLICT,),
-        entries=(Entry(statement),),
+        entries=(ItemLine(statement),),
         choices={APPROVE: "", REJECT: ""},
         payload={"text": summary},
     )
@@ -61,7 +61,7 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
 def _latest_words(run: Run, attribute: str) -> dict[str, str]:
     """The values that the owner gave on the last day that names the attribute, each with its page."""
     by_day: dict[str, dict[str, str]] = {}
-    for entry in run.changes.entries(under=run.home.layout.self_layer):
+    for entry in run.changes.entries(under=run.vault_dir.layout.self_layer):
         text = redact((run.changes.read(entry.path) or b"").decode(errors="replace"), run.allowed)
         for day, line in dated_lines(text):
             if entry.wiki_id == f"self-{CONTRADICTIONS}" and line.startswith("- "):
@@ -75,7 +75,7 @@ def _latest_words(run: Run, attribute: str) -> dict[str, str]:
 _THE_OWNER = {"me", "i", "owner", "the owner", "user", "the user", "self", "我", "本人", "主人", "用户"}
 
 
-def weigh_claim(run: Run, claim: Claim) -> None:
+def check_claim(run: Run, claim: Claim) -> None:
     """Pass the claim on to its subject, or put it in the inbox with the conditions that it fails."""
     source = run.reader.identify(claim.source) if claim.source else None
     text = (run.reader.text(source) if source else None) or ""
@@ -127,10 +127,10 @@ def weigh_claim(run: Run, claim: Claim) -> None:
         _pass_on(run, subject, statement)
 
 
-def _pass_on(run: Run, subject: Subject, statement: Statement) -> None:
+def _pass_on(run: Run, subject: Entity, statement: Statement) -> None:
     run.claims[subject.id].append(statement)
     parent = read_shard(run.changes, subject.id).parent
-    run.stirred.add(subject_for(run, parent or subject.id, subject.type, subject.title).id)
+    run.has_new_claims.add(subject_for(run, parent or subject.id, subject.type, subject.title).id)
 
 
 def _component(run: Run, source: str | None, claim: Claim) -> str:
@@ -142,11 +142,11 @@ def _component(run: Run, source: str | None, claim: Claim) -> str:
 
 
 def _is_owner(run: Run, name: str) -> bool:
-    return name_key(name) in _THE_OWNER | {name_key(run.home.settings["owner"])} - {""}
+    return name_key(name) in _THE_OWNER | {name_key(run.vault_dir.settings["owner"])} - {""}
 
 
 def _is_about_self(run: Run, claim: Claim) -> bool:
-    layout = run.home.layout
+    layout = run.vault_dir.layout
     named = [*run.changes.with_id(claim.entity), *run.changes.named(claim.entity)]
     pathlike = layout.self_layer.casefold() in re.split(r"[/\\]", claim.entity.casefold())[:-1]
     only_self = (
@@ -157,7 +157,7 @@ def _is_about_self(run: Run, claim: Claim) -> bool:
     return claim.type == "self" or name_key(claim.entity) == "self" or pathlike or only_self
 
 
-def _candidates(run: Run, claim: Claim) -> list[Subject]:
+def _candidates(run: Run, claim: Claim) -> list[Entity]:
     changes, key = run.changes, name_key(claim.entity)
     pages = (
         changes.with_id(claim.entity)
@@ -170,7 +170,7 @@ def _candidates(run: Run, claim: Claim) -> list[Subject]:
         if p.wiki_id and p.level < 3 and p.type != "redirect" and not in_self_layer(changes.layout, p.path)
     ]
     pages = [page for page in pages if not memory.is_retired(page.fields)] or pages
-    found = [Subject(page.wiki_id, page.type, page.title) for page in pages]
+    found = [Entity(page.wiki_id, page.type, page.title) for page in pages]
     found += [
         s
         for s in run.subjects.values()
@@ -179,18 +179,18 @@ def _candidates(run: Run, claim: Claim) -> list[Subject]:
     return [subject for subject in found if subject.type == claim.type] or found
 
 
-def _newcomer(run: Run, claim: Claim) -> Subject:
+def _newcomer(run: Run, claim: Claim) -> Entity:
     technology = technology_named(claim.entity) if claim.type in ("", "technology") else None
     if _is_owner(run, claim.entity) and claim.type in ("", "person"):
-        page_type, title = "person", run.home.settings["owner"] or claim.entity
+        page_type, title = "person", run.vault_dir.settings["owner"] or claim.entity
     else:
         page_type, title = (
             ("technology", technology.name) if technology else (claim.type or "project", claim.entity)
         )
-    return Subject(id_for(page_type, title), page_type, title)
+    return Entity(id_for(page_type, title), page_type, title)
 
 
-def _is_about(run: Run, subject: Subject, claim: Claim, source: str, text: str) -> bool:
+def _is_about(run: Run, subject: Entity, claim: Claim, source: str, text: str) -> bool:
     """The source belongs to the entity, or names it."""
     holders = [
         (len(p.root), s.id)
@@ -213,7 +213,7 @@ def _is_about(run: Run, subject: Subject, claim: Claim, source: str, text: str) 
 
 
 def _item(
-    run: Run, claim: Claim, statement: Statement, subjects: list[Subject], failed: tuple[Condition, ...]
+    run: Run, claim: Claim, statement: Statement, subjects: list[Entity], failed: tuple[Condition, ...]
 ) -> Item:
     paths = [
         next((page.path for page in run.changes.with_id(s.id)), "")
@@ -237,7 +237,7 @@ def _item(
         summary=messages.about(messages.ADDED, statement, run.lang),
         path=paths[0] if len(paths) == 1 else "",
         failed=failed,
-        entries=(Entry(statement),),
+        entries=(ItemLine(statement),),
         choices={**approvals, REJECT: ""},
         payload={
             "pages": {choice: [s.id, s.type, s.title] for choice, s in zip(approvals, subjects, strict=False)}
@@ -245,7 +245,7 @@ def _item(
     )
 
 
-def settle_claim(run: Run, item: Item, decision: Decision) -> None:
+def apply_claim(run: Run, item: Item, decision: Decision) -> None:
     """The owner vouches for a claim that failed. Evidence that does not hold is left off the page."""
     if not decision.approves:
         return
@@ -253,7 +253,7 @@ def settle_claim(run: Run, item: Item, decision: Decision) -> None:
     value, evidence = decision.corrections.get(1, statement.value), statement.evidence
     quoted = evidence and evidence.line and evidence.quote in (run.reader.text(evidence.source) or "")
     holds = quoted and evidence and quote_holds(statement.attribute, value, evidence.quote)
-    subject = Subject(*item.payload["pages"][decision.choice])
+    subject = Entity(*item.payload["pages"][decision.choice])
     if value and is_new(run, subject) and subject.id not in run.subjects:
         path = create_page(run.changes, subject.id, subject.type, subject.title)
         run.did(Verdict.CREATE, Zone.INBOX, subject.title, path, item.summary)

@@ -13,15 +13,15 @@ from vault_tool.pipeline.run import Run
 # For each kind of item that waits as it is, the `module:function` that takes the run, the item and the
 # decision. It is called for a rejection too. If it raises, what it staged is dropped and the item is held.
 HANDLERS = {
-    "privacy": "pipeline.privacy:settle_privacy",
-    "merge": "pipeline.duplicates:settle_merge",
-    "claim": "pipeline.conditions:settle_claim",
-    "draft": "pipeline.drafts:settle_draft",
-    "skill": "pipeline.skills:settle_skill",
-    "change": "pipeline.deferred:settle_change",
-    "challenge": "pipeline.memories:settle_challenge",
-    "evict": "pipeline.memories:settle_eviction",
-    "review": "pipeline.memories:settle_review",
+    "privacy": "pipeline.privacy:apply_privacy",
+    "merge": "pipeline.duplicates:apply_merge",
+    "claim": "pipeline.conditions:apply_claim",
+    "draft": "pipeline.drafts:apply_draft",
+    "skill": "pipeline.skills:apply_skill",
+    "change": "pipeline.deferred:apply_change",
+    "challenge": "pipeline.memories:apply_challenge",
+    "evict": "pipeline.memories:apply_eviction",
+    "review": "pipeline.memories:apply_review",
 }
 # These are asked again from the sources in every run, and an answer counts only if the question is the same.
 ASKED_AGAIN = ("create", "link", "older", "conflict", "archive", "held")
@@ -37,7 +37,7 @@ def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
             raise BadInput(f"Item {item_id} takes one of: {', '.join(run.waiting[item_id].choices)}.")
     document = queue.inbox_document(run.changes)
     for item in run.waiting.values():
-        decision = given.get(item.id) or document.decision(item, run.home.layout.inbox)
+        decision = given.get(item.id) or document.decision(item, run.vault_dir.layout.inbox)
         if decision and item.zone is Zone.RED and decision.approves:
             run.warn(
                 f"Item {item.id} changes the self layer, which a tick cannot do. Run `wiki self approve`."

@@ -6,6 +6,6 @@ from vault_tool.pages.deferred import replay
 from vault_tool.pipeline.run import Run
 
 
-def settle_change(run: Run, item: Item, decision: Decision) -> None:
+def apply_change(run: Run, item: Item, decision: Decision) -> None:
     if decision.approves:
         run.did(item.verdict, Zone.YELLOW, item.entity, replay(run.changes, item), item.summary)

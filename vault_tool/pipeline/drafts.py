@@ -20,7 +20,7 @@ def keep_drafts(run: Run) -> None:
         relist(changes)
 
 
-def settle_draft(run: Run, item: Item, decision: Decision) -> None:
+def apply_draft(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.intake.drafts.decide import accept, discard
     from vault_tool.intake.drafts.draft import content_version
 

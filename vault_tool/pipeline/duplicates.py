@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.items import Decision, Item
@@ -35,11 +35,11 @@ def propose_merges(run: Run) -> None:
         queue.enqueue(run.changes, items[slot])
 
 
-def _twins(run: Run) -> Iterator[tuple[Entry, Entry, str]]:
-    entries = run.changes.entries(pages_only=True, under=run.home.layout.facts)
+def _twins(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
+    entries = run.changes.entries(pages_only=True, under=run.vault_dir.layout.facts)
     pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
     by_remote = defaultdict(set)
-    for record in run.changes.records(projects_file(run.home)):
+    for record in run.changes.records(projects_file(run.vault_dir)):
         if record.get("remote") and record["id"] in pages:
             by_remote[record["remote"]].add(record["id"])
     for ids in by_remote.values():
@@ -55,7 +55,7 @@ def _twins(run: Run) -> Iterator[tuple[Entry, Entry, str]]:
                 yield page, pages[other], messages.SAME_NAME.say(run.lang, name=alias)
 
 
-def settle_merge(run: Run, item: Item, decision: Decision) -> None:
+def apply_merge(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.pages.find import find_page
     from vault_tool.pages.merge import merge_pages
 

@@ -10,12 +10,12 @@ from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import AGENT, Statement
-from vault_tool.model.items import APPROVE, REJECT, Entry, Item
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
 from vault_tool.model.terms import Condition, Verdict, Zone
-from vault_tool.pages.entity import Dossier
+from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.classify import Action, Step
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import FAILURE
@@ -33,7 +33,7 @@ def remember_failure(run: Run, problems: Sequence[Problem]) -> list[str]:
             blamed.setdefault(culprit, {"why": why, "queries": []})["queries"] += filter(
                 None, [problem.query]
             )
-    replace_file(run.home.root / FAILURE, json.dumps(blamed).encode())
+    replace_file(run.vault_dir.root / FAILURE, json.dumps(blamed).encode())
     return sorted(run.subjects[name].title if name in run.subjects else name for name in blamed)
 
 
@@ -53,7 +53,7 @@ def hold_item(run: Run, item: Item, failure: dict[str, Any]) -> None:
     queue.enqueue(run.changes, again)
 
 
-def is_held(run: Run, subject: Subject) -> bool:
+def is_held(run: Run, subject: Entity) -> bool:
     """A subject stays held until the owner decides, or its sources or its page change."""
     earlier = [
         i.payload for i in run.waiting_on.get(subject.id, []) if i.kind == "held" and "state" in i.payload
@@ -81,11 +81,11 @@ def is_held(run: Run, subject: Subject) -> bool:
     return subject.held
 
 
-def blocker(run: Run, dossier: Dossier) -> str:
+def blocker(run: Run, entity_page: EntityPage) -> str:
     """Why a page cannot be written as it stands."""
-    pages, path = run.changes.with_id(dossier.id), dossier.path
-    if dossier.sheet.open_fence:
-        return f"{path}:{dossier.sheet.open_fence} opens a code block that is never closed"
+    pages, path = run.changes.with_id(entity_page.id), entity_page.path
+    if entity_page.fact_page.open_fence:
+        return f"{path}:{entity_page.fact_page.open_fence} opens a code block that is never closed"
     if len(pages) > 1:
         return f"{pages[0].path} and {pages[1].path} have the same id"
     if pages[0].header_error:
@@ -94,7 +94,7 @@ def blocker(run: Run, dossier: Dossier) -> str:
     return error.message if error else ""
 
 
-def hold_page(run: Run, subject: Subject, steps: list[Step], why: str) -> None:
+def hold_page(run: Run, subject: Entity, steps: list[Step], why: str) -> None:
     """No approval can help here. The item goes when the owner has mended the page."""
     subject.top.held = True
     if statements := [s.statement for s in steps if s.action not in (Action.DUPLICATE, Action.REFUSED)]:
@@ -106,7 +106,7 @@ def hold_page(run: Run, subject: Subject, steps: list[Step], why: str) -> None:
             run.warn(f"Item {answered.id} stays until its page is mended: {why}")
 
 
-def _item(run: Run, subject: Subject, slot: str, statements: list[Statement], why: str) -> Item:
+def _item(run: Run, subject: Entity, slot: str, statements: list[Statement], why: str) -> Item:
     pages = run.changes.with_id(subject.id)
     return Item(
         id="",
@@ -118,5 +118,5 @@ def _item(run: Run, subject: Subject, slot: str, statements: list[Statement], wh
         summary=messages.HELD.say(run.lang, title=subject.title, why=why),
         path=pages[0].path if pages else "",
         failed=(Condition.CONSISTENT,),
-        entries=tuple(map(Entry, statements)),
+        entries=tuple(map(ItemLine, statements)),
     )

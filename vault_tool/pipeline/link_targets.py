@@ -3,7 +3,7 @@
 import re
 from typing import NamedTuple
 
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.model import memory
 from vault_tool.model.attributes import known
 from vault_tool.model.technologies import technology_in
@@ -78,14 +78,14 @@ class Targets:
             # Renamed, merged, or deleted by the owner: in no case is it made again.
             return _only([page for page in changes.with_id(wiki_id) if not memory.is_retired(page.fields)])
         notes = [entry for entry in named if entry.type != "project" or not entry.wiki_id]
-        hidden = Repository(changes.home.root).ignored([note.path for note in notes]) if notes else set()
+        hidden = Repository(changes.vault_dir.root).ignored([note.path for note in notes]) if notes else set()
         notes = sorted(
             (note for note in notes if note.path not in hidden), key=lambda note: note.path.count("/")
         )
         return _only(notes[:1]) or Target(wiki_id, wanted.name, wanted.type, "")
 
 
-def _only(entries: list[Entry]) -> Target | None:
+def _only(entries: list[NoteInfo]) -> Target | None:
     if len(entries) != 1:
         return None
     entry = entries[0]

@@ -4,19 +4,19 @@ from collections import defaultdict
 from dataclasses import replace
 
 from vault_tool.markdown.escape import inert
-from vault_tool.markdown.fact_syntax import Cell, value_of
+from vault_tool.markdown.fact_syntax import FactValue, value_of
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import AGENT, EXTRACTOR, Statement
-from vault_tool.model.items import Entry, Item
+from vault_tool.model.items import Item, ItemLine
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
-from vault_tool.pages.entity import Dossier, put_shard
+from vault_tool.pages.entity import EntityPage, put_shard
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import Target, Targets, Wanted, wanted_by
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.promote import approved_statements
-from vault_tool.pipeline.run import Run, Subject
-from vault_tool.storage.ledger import Shard
+from vault_tool.pipeline.run import Entity, Run
+from vault_tool.storage.ledger import EntityLedger
 
 _SECTIONS = {"technology": messages.USED_BY, "person": messages.PROJECTS}
 
@@ -26,35 +26,42 @@ class Relations:
         self._run, self._listings, self._targets = run, listings, Targets(run)
 
     def relate(
-        self, subject: Subject, dossier: Dossier, mentions: list[Statement], *, approved: bool
+        self, subject: Entity, entity_page: EntityPage, mentions: list[Statement], *, approved: bool
     ) -> None:
         """`approved` is for a page that was just confirmed, together with its links."""
         related: defaultdict[Target, list[Statement]] = defaultdict(list)
-        cells = [cell for cell in dossier.sheet.cells() if Mark.STALE not in cell.marks and _is_ours(cell)]
-        for statement in [*(replace(dossier.statement(cell), by="") for cell in cells), *mentions]:
+        cells = [
+            cell for cell in entity_page.fact_page.cells() if Mark.STALE not in cell.marks and _is_ours(cell)
+        ]
+        for statement in [*(replace(entity_page.statement(cell), by="") for cell in cells), *mentions]:
             if (target := self._target(statement)) and target.id != subject.id:
                 related[target].append(statement)
         for target, statements in related.items():
-            self._relate(subject, dossier, target, statements, approved)
+            self._relate(subject, entity_page, target, statements, approved)
         if departed := self._run.departed.pop(subject.id, None):
             remaining = {
-                self._target(dossier.statement(c))
-                for c in dossier.sheet.cells()
+                self._target(entity_page.statement(c))
+                for c in entity_page.fact_page.cells()
                 if c.row.attribute != "mentions"
             }
             for target in {self._target(statement) for statement in departed} - remaining:
                 if target and target.path and target.type in _SECTIONS:
-                    self._listings.remove(target.path, dossier.path)
+                    self._listings.remove(target.path, entity_page.path)
 
     def _target(self, statement: Statement) -> Target | None:
         wanted = wanted_by(statement.attribute, statement.value)
         return self._targets.find(wanted) if wanted else None
 
     def _relate(
-        self, subject: Subject, dossier: Dossier, target: Target, statements: list[Statement], approved: bool
+        self,
+        subject: Entity,
+        entity_page: EntityPage,
+        target: Target,
+        statements: list[Statement],
+        approved: bool,
     ) -> None:
-        run, known = self._run, target.id in dossier.shard.linked
-        new = [s for s in statements if s.key not in dossier.live]
+        run, known = self._run, target.id in entity_page.entity_ledger.linked
+        new = [s for s in statements if s.key not in entity_page.live]
         if known and target.path and not new:
             # A link that the owner took out stays out: only what is new in this run is linked.
             statements = [
@@ -64,21 +71,21 @@ class Relations:
             decision = run.ask(subject, self._item(subject, target, statements))
             if decision is None:
                 return
-            numbered = [(number, Entry(s)) for number, s in enumerate(statements, 1) if s in new]
-            for statement in approved_statements(dossier, numbered, decision):
-                dossier.add(statement)
+            numbered = [(number, ItemLine(s)) for number, s in enumerate(statements, 1) if s in new]
+            for statement in approved_statements(entity_page, numbered, decision):
+                entity_page.add(statement)
                 run.landed.update(new)
             statements = [s for number, s in enumerate(statements, 1) if number not in decision.corrections]
         if statements and not target.path:
-            target = self._create(subject, target, dossier.live[statements[0].key])
+            target = self._create(subject, target, entity_page.live[statements[0].key])
         elif statements and not known:
             summary = messages.LINK.say(run.lang, entity=subject.title, title=target.title)
-            run.did(Verdict.LINK, Zone.YELLOW, subject.title, dossier.path, summary)
-        dossier.shard.linked.add(target.id)
+            run.did(Verdict.LINK, Zone.YELLOW, subject.title, entity_page.path, summary)
+        entity_page.entity_ledger.linked.add(target.id)
         for statement in statements:
-            self._link(subject, dossier, dossier.live[statement.key], target)
+            self._link(subject, entity_page, entity_page.live[statement.key], target)
 
-    def _item(self, subject: Subject, target: Target, statements: list[Statement]) -> Item:
+    def _item(self, subject: Entity, target: Target, statements: list[Statement]) -> Item:
         run = self._run
         phrase, verdict = (
             (messages.LINK, Verdict.LINK) if target.path else (messages.COMPANION, Verdict.CREATE)
@@ -92,10 +99,10 @@ class Relations:
             entity=subject.top.title,
             summary=phrase.say(run.lang, entity=subject.title, title=target.title),
             path=target.path or suggested_path(run.changes, target.type, target.title),
-            entries=tuple(map(Entry, statements)),
+            entries=tuple(map(ItemLine, statements)),
         )
 
-    def _create(self, subject: Subject, target: Target, cell: Cell) -> Target:
+    def _create(self, subject: Entity, target: Target, cell: FactValue) -> Target:
         run = self._run
         wanted = wanted_by(cell.row.attribute, cell.value) or Wanted("", "", (0, 0))
         about = wanted.about[run.lang == "zh"]
@@ -105,7 +112,7 @@ class Relations:
         )
         path = create_page(run.changes, target.id, target.type, target.title, body=body, fields=fields)
         # The shard keeps the page from being made again if the owner deletes it.
-        put_shard(run.changes, target.id, Shard())
+        put_shard(run.changes, target.id, EntityLedger())
         run.created.add(target.id)
         run.responsible[path] = subject.top.id
         summary = messages.COMPANION.say(run.lang, entity=subject.title, title=target.title)
@@ -113,7 +120,7 @@ class Relations:
         self._targets.forget()
         return target._replace(path=path)
 
-    def _link(self, subject: Subject, dossier: Dossier, cell: Cell, target: Target) -> None:
+    def _link(self, subject: Entity, entity_page: EntityPage, cell: FactValue, target: Target) -> None:
         wanted = wanted_by(cell.row.attribute, cell.value)
         start, end = wanted.span if wanted else (0, len(cell.value))
         before, name, after = cell.value[:start], cell.value[start:end], cell.value[end:]
@@ -121,10 +128,10 @@ class Relations:
         if value_of(markdown) == cell.value:  # A label cannot hold every character.
             cell.markdown, cell.written = markdown, ""
         if subject.type == "project" and target.type in _SECTIONS and cell.row.attribute != "mentions":
-            self._listings.add(target.path, _SECTIONS[target.type], dossier.path, subject.title)
+            self._listings.add(target.path, _SECTIONS[target.type], entity_page.path, subject.title)
 
 
-def _is_ours(cell: Cell) -> bool:
+def _is_ours(cell: FactValue) -> bool:
     """Not linked yet, and not a line that the owner typed."""
     return bool(cell.refs) and "[[" not in cell.markdown
 

@@ -14,7 +14,7 @@ from vault_tool.pipeline.up import Progress, up
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 
 _MOST_CLAIMS = 20  # From one file.
@@ -36,24 +36,38 @@ class Consultation:
 
     def record(self, changes: ChangeSet) -> None:
         """A file that changed while the model read it stays unread."""
-        reader = SourceReader(changes.home)
+        reader = SourceReader(changes.vault_dir)
         mark_read(changes, [source for source, text in self.read.items() if reader.text(source) == text])
 
 
 def up_with_model(
-    home: Home, caller: Caller, *, yes: bool, dry_run: bool, claims: Sequence[Claim], progress: Progress
+    vault_dir: VaultDir,
+    caller: Caller,
+    *,
+    yes: bool,
+    dry_run: bool,
+    claims: Sequence[Claim],
+    progress: Progress,
 ) -> tuple[Report, list[str]]:
     """The run's report, and what the model failed at. It is asked before the vault is locked."""
-    said = consult(home, caller, progress)
+    said = consult(vault_dir, caller, progress)
     claims = [*claims, *said.claims]
-    report = up(home, caller, yes=yes, dry_run=dry_run, claims=claims, progress=progress, books=said.record)
+    report = up(
+        vault_dir,
+        caller,
+        yes=yes,
+        dry_run=dry_run,
+        claims=claims,
+        progress=progress,
+        extra_changes=said.record,
+    )
     return replace(report, warnings=(*said.void, *report.warnings)), said.failures
 
 
-def consult(home: Home, caller: Caller, progress: Progress) -> Consultation:
+def consult(vault_dir: VaultDir, caller: Caller, progress: Progress) -> Consultation:
     """A file that gets no usable answer stays unread, and the answers for the others are kept."""
-    endpoint, reader, result = configured(caller), SourceReader(home), Consultation()
-    files, allowed = unread_files(home), allowed_secrets(home)
+    endpoint, reader, result = configured(caller), SourceReader(vault_dir), Consultation()
+    files, allowed = unread_files(vault_dir), allowed_secrets(vault_dir)
     for done, file in enumerate(files):
         progress("model", done, len(files))
         text = reader.text(file.id) or ""

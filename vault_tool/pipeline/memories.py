@@ -4,7 +4,7 @@ from datetime import date
 
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.memories.scores import is_evictable
 from vault_tool.model import memory
 from vault_tool.model.i18n import Phrase
@@ -32,7 +32,7 @@ def propose_evictions(run: Run) -> None:
     for page in run.changes.entries(pages_only=True):
         # It must have faded both before this run and after it.
         known = run.changes.cache.entry(page.path) if page.level < 3 and is_evictable(page, today) else None
-        if known and is_evictable(known, today) and not in_self_layer(run.home.layout, page.path):
+        if known and is_evictable(known, today) and not in_self_layer(run.vault_dir.layout, page.path):
             item = _eviction(run, page)
             if item.slot not in closed:
                 faded[page.path] = item
@@ -40,7 +40,7 @@ def propose_evictions(run: Run) -> None:
         from vault_tool.storage.repository import Repository
 
         # What git ignores is never named in a tracked file.
-        for path in faded.keys() - Repository(run.home.root).ignored(faded):
+        for path in faded.keys() - Repository(run.vault_dir.root).ignored(faded):
             queue.enqueue(run.changes, faded[path])
 
 
@@ -48,7 +48,7 @@ def _today(run: Run) -> date:
     return date.fromisoformat(run.changes.today)
 
 
-def _page(run: Run, item: Item, key: str = "page") -> Entry | None:
+def _page(run: Run, item: Item, key: str = "page") -> NoteInfo | None:
     name = item.payload[key]
     return next(iter(run.changes.with_id(name)), None) or run.changes.entry(name)
 
@@ -62,7 +62,7 @@ def _is_moot(run: Run, item: Item) -> bool:
     return item.kind == "evict" and not is_evictable(page, _today(run))
 
 
-def _eviction(run: Run, page: Entry) -> Item:
+def _eviction(run: Run, page: NoteInfo) -> Item:
     item = Item(
         id="",
         kind="evict",
@@ -78,7 +78,7 @@ def _eviction(run: Run, page: Entry) -> Item:
     return identified(item)
 
 
-def settle_eviction(run: Run, item: Item, decision: Decision) -> None:
+def apply_eviction(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.pages.archive import plan_archive
 
     page = _page(run, item)
@@ -89,7 +89,7 @@ def settle_eviction(run: Run, item: Item, decision: Decision) -> None:
         run.warn(f"{item.entity} was used or changed after item {item.id} was raised, so it stays as it is.")
 
 
-def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
+def apply_challenge(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.memories.relations import reinstate, relate
 
     page, challenger = _page(run, item), _page(run, item, "challenger")
@@ -105,7 +105,7 @@ def settle_challenge(run: Run, item: Item, decision: Decision) -> None:
     reinstate(run.changes, page, "stale")
 
 
-def settle_review(run: Run, item: Item, decision: Decision) -> None:
+def apply_review(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.memories.review import ask_for_review, mark_reviewed
     from vault_tool.writing.reviews import substance
 

@@ -4,15 +4,15 @@ from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import FactKey, Statement
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import Decision, Entry, Item
+from vault_tool.model.items import Decision, Item, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
-from vault_tool.pages.entity import Dossier, put_shard
+from vault_tool.pages.entity import EntityPage, put_shard
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import wanted_by
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.promote import approved_statements
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.ledger import shard_path
 from vault_tool.storage.registers import source_page_id
 from vault_tool.writing.golden import Golden, add_golden, golden_in
@@ -21,19 +21,21 @@ SEEDED_QUERIES = 10  # Every write runs the golden queries, so they must stay fe
 _SECTIONS = {"decision": Phrase("Decisions", "决策"), "timeline": RELATIONS}
 
 
-def is_new(run: Run, subject: Subject) -> bool:
+def is_new(run: Run, subject: Entity) -> bool:
     """A shard without a page means that the owner deleted the page."""
     return not run.changes.with_id(subject.id) and not run.changes.exists(
-        shard_path(run.home.layout, subject.id)
+        shard_path(run.vault_dir.layout, subject.id)
     )
 
 
-def admit_newcomer(run: Run, subject: Subject, names: dict[str, str], listings: Listings) -> set[str]:
+def propose_new_page(run: Run, subject: Entity, names: dict[str, str], listings: Listings) -> set[str]:
     """Ask for the subject's page, and return the ids of the pages that were made."""
     if not subject.statements and not subject.projects:
         return set()
     family = [subject, *(child for child in subject.children if child.statements and is_new(run, child))]
-    owned = [(m, Entry(s, "" if m is subject else m.title)) for m in family for s in _distinct(m.statements)]
+    owned = [
+        (m, ItemLine(s, "" if m is subject else m.title)) for m in family for s in _distinct(m.statements)
+    ]
     entries = tuple(entry for _, entry in owned)
     summary = _summary(run, subject.title, _distinct(subject.statements))
     if family[1:]:
@@ -80,8 +82,8 @@ def _summary(run: Run, title: str, statements: list[Statement]) -> str:
 
 def _create(
     run: Run,
-    subject: Subject,
-    entries: list[tuple[int, Entry]],
+    subject: Entity,
+    entries: list[tuple[int, ItemLine]],
     decision: Decision,
     names: dict[str, str],
     listings: Listings,
@@ -90,17 +92,17 @@ def _create(
     parent = changes.with_id(subject.parent.id)[0] if subject.parent else None
     fields = {"parent": wikilink(parent.path, parent.title)} if parent else {}
     path = create_page(changes, subject.id, subject.type, subject.title, fields=fields)
-    dossier = Dossier(changes, subject.id, path)
-    dossier.shard.parent = parent.wiki_id if parent else ""
-    statements = approved_statements(dossier, entries, decision)
+    entity_page = EntityPage(changes, subject.id, path)
+    entity_page.entity_ledger.parent = parent.wiki_id if parent else ""
+    statements = approved_statements(entity_page, entries, decision)
     for statement in statements:
-        dossier.add(statement)
+        entity_page.add(statement)
         run.arrived[subject.id].add(statement.key)
         if statement.attribute == "mentions" and statement.value in names:
-            dossier.shard.linked.add(names[statement.value])  # Its page may come later.
+            entity_page.entity_ledger.linked.add(names[statement.value])  # Its page may come later.
     run.landed.update(entry.statement for _, entry in entries)
-    dossier.save()
-    put_shard(changes, subject.id, dossier.shard)
+    entity_page.save()
+    put_shard(changes, subject.id, entity_page.entity_ledger)
     run.created.add(subject.id)
     run.did(Verdict.CREATE, Zone.YELLOW, subject.title, path, _summary(run, subject.title, statements))
     if parent:

@@ -5,20 +5,20 @@ from collections.abc import Callable
 from vault_tool.inbox import queue
 from vault_tool.model.items import Item
 from vault_tool.pipeline.decisions import ASKED_AGAIN
-from vault_tool.pipeline.keeping import Kept, keep_subject, save
+from vault_tool.pipeline.keeping import UpdatedPage, save, update_entity
 from vault_tool.pipeline.links import Relations
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.projects import entity_names, register_projects
-from vault_tool.pipeline.run import Run, Subject
-from vault_tool.pipeline.scan_cache import Watch, context_of
+from vault_tool.pipeline.run import Entity, Run
+from vault_tool.pipeline.scan_cache import ScanCache, context_of
 
 MOST_PASSES = 6
 
 
-def keep_subjects(
-    run: Run, changed: list[Subject], watch: Watch, progress: Callable[[int, int], None]
+def update_entities(
+    run: Run, changed: list[Entity], watch: ScanCache, progress: Callable[[int, int], None]
 ) -> None:
-    looked: dict[str, Subject] = {}
+    looked: dict[str, Entity] = {}
     for _ in range(MOST_PASSES):
         names = entity_names(run)
         if run.mentionable != names.keys():
@@ -36,17 +36,17 @@ def keep_subjects(
 
 
 def _pass(
-    run: Run, subjects: list[Subject], names: dict[str, str], progress: Callable[[int, int], None]
-) -> list[Subject]:
+    run: Run, subjects: list[Entity], names: dict[str, str], progress: Callable[[int, int], None]
+) -> list[Entity]:
     listings = Listings(run.changes)
-    pages: list[Kept] = []
+    pages: list[UpdatedPage] = []
     for done, subject in enumerate(subjects):
         progress(done, len(subjects))
-        pages += keep_subject(run, subject, names, listings)
+        pages += update_entity(run, subject, names, listings)
     relations = Relations(run, listings)  # Links come last, when every new project has its page.
     changed = {}
     for kept in pages:
-        relations.relate(kept.subject, kept.dossier, kept.mentions, approved=kept.new)
+        relations.relate(kept.subject, kept.entity_page, kept.mentions, approved=kept.new)
     for kept in pages:
         if save(run, kept) or kept.new:
             changed[kept.subject.top.id] = kept.subject.top
@@ -56,7 +56,7 @@ def _pass(
     return list(changed.values())
 
 
-def _update_items(run: Run, subject: Subject) -> list[str]:
+def _update_items(run: Run, subject: Entity) -> list[str]:
     """Make the subject's items in the inbox those of the last pass, and return their ids."""
     raised = {item.id: item for item in subject.raised}
     slots = {item.slot for item in subject.raised}
@@ -77,7 +77,7 @@ def _update_items(run: Run, subject: Subject) -> list[str]:
     return sorted({item.id for item in (*standing, *new)})
 
 
-def _stands(run: Run, subject: Subject, item: Item, asked_here: bool) -> bool:
+def _stands(run: Run, subject: Entity, item: Item, asked_here: bool) -> bool:
     """Whether an item stays although this run did not raise it."""
     if item.kind not in (*ASKED_AGAIN, "privacy") or (subject.held and item.kind != "held"):
         return True

@@ -11,7 +11,7 @@ from vault_tool.model.items import APPROVE, Decision, Item
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.projects import source_version
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import Secret, find_contacts, find_secrets, redact
 from vault_tool.storage.registers import allowed_file
 
@@ -61,9 +61,7 @@ def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> It
     )
 
 
-def screen_statements(
-    run: Run, subject: Subject, source: str, statements: list[Statement]
-) -> list[Statement]:
+def screen_statements(run: Run, subject: Entity, source: str, statements: list[Statement]) -> list[Statement]:
     """The statements of one file that pass. The others raise an item."""
     text, allowed = run.reader.text(source) or "", run.allowed
     everything = "\n\n".join(
@@ -108,7 +106,7 @@ def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
     return items
 
 
-def settle_privacy(run: Run, item: Item, decision: Decision) -> None:
+def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
     if decision.choice != ALLOW:
         run.rejected.add(item.slot)
         return
@@ -118,6 +116,6 @@ def settle_privacy(run: Run, item: Item, decision: Decision) -> None:
         raise VersionConflict("the file changed after the item was made")
     alarms = [s for s in (*find_secrets(text), *find_contacts(text)) if s.line == place["line"]]
     records = [{"fingerprint": secret.fingerprint, "rule": secret.rule} for secret in alarms]
-    path = allowed_file(run.home)
+    path = allowed_file(run.vault_dir)
     run.changes.put_records(path, [*run.changes.records(path), *records])
     run.allowed = run.changes.allowed

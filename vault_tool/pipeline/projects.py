@@ -6,7 +6,7 @@ from vault_tool.model.digests import digest, version_of
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pages.create import id_for
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.sources.discover import Project
 from vault_tool.storage.ledger import parse_shard, shard_folder, shard_owner, shard_path
@@ -15,7 +15,7 @@ from vault_tool.storage.registers import projects_file
 
 
 def identify_projects(run: Run) -> None:
-    records = run.changes.records(projects_file(run.home))
+    records = run.changes.records(projects_file(run.vault_dir))
     known = {record["root"]: record["id"] for record in records}
     taken = set(known.values())
     here = {project.root for project in run.survey.projects}
@@ -27,7 +27,7 @@ def identify_projects(run: Run) -> None:
         wiki_id = str(former["id"] if former else known.get(project.root) or _new_id(run, project, taken))
         taken.add(wiki_id)
         subject = run.subjects.setdefault(
-            wiki_id, Subject(wiki_id, "project", titles.get(wiki_id, project.title))
+            wiki_id, Entity(wiki_id, "project", titles.get(wiki_id, project.title))
         )
         subject.projects.append(project)
         if former:
@@ -38,11 +38,11 @@ def identify_projects(run: Run) -> None:
             subject_for(run, record["id"], "project", record["id"])
 
 
-def subject_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Subject:
+def subject_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Entity:
     if wiki_id not in run.subjects:
         page = next(iter(run.changes.with_id(wiki_id)), None)
         run.subjects[wiki_id] = (
-            Subject(wiki_id, page.type, page.title) if page else Subject(wiki_id, page_type, title)
+            Entity(wiki_id, page.type, page.title) if page else Entity(wiki_id, page_type, title)
         )
     return run.subjects[wiki_id]
 
@@ -71,7 +71,7 @@ def _new_id(run: Run, project: Project, taken: set[str]) -> str:
         return made[0].wiki_id
     wiki_id = id_for("project", project.title)
     free = wiki_id not in taken and not run.changes.with_id(wiki_id)
-    unused = free and not run.changes.exists(shard_path(run.home.layout, wiki_id))
+    unused = free and not run.changes.exists(shard_path(run.vault_dir.layout, wiki_id))
     return wiki_id if unused else f"{wiki_id}-{digest(project.root, length=4)}"
 
 
@@ -102,7 +102,7 @@ def _former_place(run: Run, project: Project, absent: list[Record]) -> Record | 
 
 
 def _has_files_of(run: Run, project: Project, record: Record) -> bool:
-    prefix, path = f"{record['root']}/", shard_path(run.home.layout, record["id"])
+    prefix, path = f"{record['root']}/", shard_path(run.vault_dir.layout, record["id"])
     versions = {
         f"{project.root}/{source.removeprefix(prefix)}": version
         for source, version in parse_shard(run.changes.read(path), path).versions.items()
@@ -112,9 +112,9 @@ def _has_files_of(run: Run, project: Project, record: Record) -> bool:
     return same > 0 and 2 * same >= len(versions)
 
 
-def register_projects(run: Run, subjects: list[Subject]) -> None:
+def register_projects(run: Run, subjects: list[Entity]) -> None:
     """Remember the folders of those subjects that have a page. An old root stays for other clones."""
-    path = projects_file(run.home)
+    path = projects_file(run.vault_dir)
     records = {record["root"]: record for record in run.changes.records(path)}
     for subject in subjects:
         for project in subject.projects if run.changes.with_id(subject.id) else ():
@@ -130,7 +130,7 @@ def register_projects(run: Run, subjects: list[Subject]) -> None:
 
 def entity_names(run: Run) -> dict[str, str]:
     """The id behind each name that prose may mention. A name that two entities share is left out."""
-    pages = run.changes.entries(pages_only=True, under=run.home.layout.facts)
+    pages = run.changes.entries(pages_only=True, under=run.vault_dir.layout.facts)
     named = [
         (name, page.wiki_id)
         for page in pages

@@ -20,11 +20,11 @@ from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.layout import FAILURE
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 @dataclass
-class Subject:
+class Entity:
     """An entity whose facts a run keeps. It may have no page yet."""
 
     id: str
@@ -34,9 +34,9 @@ class Subject:
     moved: tuple[str, str] | None = None  # The project's old root and its new one.
     # The rest is filled in as it is scanned and promoted.
     statements: list[Statement] = field(default_factory=list)
-    children: list["Subject"] = field(default_factory=list)
+    children: list["Entity"] = field(default_factory=list)
     source: str = ""  # For a decision, its record.
-    parent: "Subject | None" = field(default=None, repr=False)
+    parent: "Entity | None" = field(default=None, repr=False)
     files: set[str] = field(default_factory=set)  # The vault's files that its result depends on,
     cited: set[str] = field(default_factory=set)  # and the sources outside its projects.
     held: bool = False
@@ -45,15 +45,15 @@ class Subject:
     raised: list[Item] = field(default_factory=list)
 
     @property
-    def top(self) -> "Subject":
+    def top(self) -> "Entity":
         return self.parent or self
 
 
 class Run:
     def __init__(self, changes: ChangeSet, *, yes: bool) -> None:
-        self.changes, self.home, self.lang, self.yes = changes, changes.home, changes.lang, yes
-        self.survey = survey(self.home)
-        self.reader, self.presence = SourceReader(self.home), Presence(self.home)
+        self.changes, self.vault_dir, self.lang, self.yes = changes, changes.vault_dir, changes.lang, yes
+        self.survey = survey(self.vault_dir)
+        self.reader, self.presence = SourceReader(self.vault_dir), Presence(self.vault_dir)
         self.waiting = {item.id: item for item in queue.waiting(changes)}
         self.waiting_on: defaultdict[str, list[Item]] = defaultdict(list)
         for item in self.waiting.values():
@@ -61,12 +61,12 @@ class Run:
         self.rejected = queue.rejected_slots(changes)
         self.decisions: dict[str, Decision] = {}
         self.decided: dict[str, tuple[Item, Decision]] = {}
-        self.subjects: dict[str, Subject] = {}
+        self.subjects: dict[str, Entity] = {}
         self.outcomes: list[Outcome] = []
         self.allowed = changes.allowed
         self.claims: defaultdict[str, list[Statement]] = defaultdict(list)  # Those that passed, by page id.
-        self.failures = _last_failure(self.home)  # The subjects and items that made the last run fail.
-        self.stirred: set[str] = set()  # Subjects with new claims.
+        self.failures = _last_failure(self.vault_dir)  # The subjects and items that made the last run fail.
+        self.has_new_claims: set[str] = set()  # Subjects with new claims.
         self.mentionable: frozenset[str] = frozenset()  # The names that this pass seeks in prose.
         self.seeds = 0
         self.trusted: set[str] = set()  # Held subjects that the owner let through.
@@ -76,15 +76,15 @@ class Run:
         self.departed: defaultdict[str, list[Statement]] = defaultdict(list)
         self.responsible: dict[str, str] = {}  # For each changed path, the subject or item that changed it.
         # Clones see different sources. Knowing who raised an item stops them from undoing each other.
-        self.machine = digest(platform.node(), self.home.root, length=8)
-        raw = SourceFolder(RAW_SOURCE, f"/{self.home.layout.raw}", None)
-        self._folders: Mapping[str, SourceFolder] = {**source_folders(self.home), RAW_SOURCE: raw}
+        self.machine = digest(platform.node(), self.vault_dir.root, length=8)
+        raw = SourceFolder(RAW_SOURCE, f"/{self.vault_dir.layout.raw}", None)
+        self._folders: Mapping[str, SourceFolder] = {**source_folders(self.vault_dir), RAW_SOURCE: raw}
 
     def evidence(self, source: str, line: int, quote: str) -> Evidence:
         name, _, relative = source.partition("/")
         return Evidence(source, line, quote, self._folders[name].url(relative))
 
-    def ask(self, subject: Subject, item: Item, *binding: object) -> Decision | None:
+    def ask(self, subject: Entity, item: Item, *binding: object) -> Decision | None:
         """The owner's answer to exactly this item. Without one, the item waits."""
         payload = {**item.payload, "subject": subject.top.id, "machine": self.machine}
         item = identified(replace(item, payload=payload), *binding)
@@ -126,11 +126,11 @@ class Run:
         self.changes.warnings.append(message)
 
     def offline(self) -> tuple[str, ...]:
-        return Presence(self.home).offline()  # Afresh, since the run may have followed a moved project.
+        return Presence(self.vault_dir).offline()  # Afresh, since the run may have followed a moved project.
 
 
-def _last_failure(home: Home) -> dict[str, Any]:
+def _last_failure(vault_dir: VaultDir) -> dict[str, Any]:
     try:
-        return dict(json.loads(home.read(FAILURE) or b"{}"))
+        return dict(json.loads(vault_dir.read(FAILURE) or b"{}"))
     except (ValueError, TypeError):
         return {}

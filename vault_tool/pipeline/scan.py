@@ -8,7 +8,7 @@ from vault_tool.pages.entity import read_shard
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements
-from vault_tool.pipeline.run import Run, Subject
+from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
 
@@ -16,7 +16,7 @@ MENTION_FILES = 40  # A project's first prose files, nearest its root, are searc
 _ASKED_AGAIN = ("create", "link", "held")
 
 
-def scan_subject(run: Run, subject: Subject, names: dict[str, str]) -> None:
+def scan_subject(run: Run, subject: Entity, names: dict[str, str]) -> None:
     """Fill in the subject's statements and children."""
     subject.warnings, subject.ignored, subject.raised, subject.children = [], [], [], []
     files = [file for project in subject.projects for file in project.files]
@@ -41,7 +41,7 @@ def scan_subject(run: Run, subject: Subject, names: dict[str, str]) -> None:
 
 
 def _statements(
-    run: Run, subject: Subject, file: SourceFile, component: str, findings: Iterable[Finding]
+    run: Run, subject: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
 ) -> list[Statement]:
     found = [
         Statement(component, f.attribute, " ".join(f.value.split()), run.evidence(file.id, f.line, f.quote))
@@ -52,7 +52,7 @@ def _statements(
 
 
 def _mentions(
-    run: Run, subject: Subject, files: Collection[SourceFile], names: dict[str, str], stated: list[Statement]
+    run: Run, subject: Entity, files: Collection[SourceFile], names: dict[str, str], stated: list[Statement]
 ) -> list[Statement]:
     # Where a fact already names an entity, a mention adds nothing.
     seen = {subject.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
@@ -66,7 +66,7 @@ def _mentions(
     return found
 
 
-def _claims(run: Run, subject: Subject) -> list[Statement]:
+def _claims(run: Run, subject: Entity) -> list[Statement]:
     """This run's claims, and earlier ones that are still waiting for the subject's page."""
     earlier = [
         entry.statement
@@ -85,14 +85,14 @@ def _still_holds(run: Run, evidence: Evidence | None) -> bool:
     return evidence.quote in (run.reader.text(evidence.source) or "")
 
 
-def _add_timeline(run: Run, subject: Subject, releases: list[Statement]) -> None:
+def _add_timeline(run: Run, subject: Entity, releases: list[Statement]) -> None:
     wiki_id = f"timeline-{subject.id.removeprefix('project-')}"
     if releases or run.changes.with_id(wiki_id):
         title = messages.TIMELINE.say(run.lang, title=subject.title)
-        subject.children.append(Subject(wiki_id, "timeline", title, statements=releases, parent=subject))
+        subject.children.append(Entity(wiki_id, "timeline", title, statements=releases, parent=subject))
 
 
-def _add_decisions(run: Run, subject: Subject, records: list[SourceFile]) -> None:
+def _add_decisions(run: Run, subject: Entity, records: list[SourceFile]) -> None:
     known = dict(read_shard(run.changes, subject.id).children)
     by_source, here = {source: child for child, source in known.items()}, {file.id for file in records}
     for file in records:
@@ -109,10 +109,10 @@ def _add_decisions(run: Run, subject: Subject, records: list[SourceFile]) -> Non
         said = [finding for finding in reading.decision if finding.attribute != "title"]  # The page has it.
         statements = _statements(run, subject, file, "", said or reading.decision)
         subject.children.append(
-            Subject(wiki_id, "decision", title, statements=statements, source=file.id, parent=subject)
+            Entity(wiki_id, "decision", title, statements=statements, source=file.id, parent=subject)
         )
     for wiki_id in sorted(known.keys() - {child.id for child in subject.children}):
-        subject.children.append(Subject(wiki_id, "decision", wiki_id, source=known[wiki_id], parent=subject))
+        subject.children.append(Entity(wiki_id, "decision", wiki_id, source=known[wiki_id], parent=subject))
 
 
 def _screened_title(run: Run, title: str) -> str:

@@ -7,7 +7,7 @@ from vault_tool.pages.find import find_page
 from vault_tool.pipeline.run import Run
 
 
-def settle_skill(run: Run, item: Item, decision: Decision) -> None:
+def apply_skill(run: Run, item: Item, decision: Decision) -> None:
     changes, name = run.changes, item.payload["name"]
     if not decision.approves:
         skill_proposals.record_rejection(changes, item, decision.remark)

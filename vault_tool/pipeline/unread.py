@@ -19,7 +19,7 @@ from vault_tool.sources.discover import SourceFile, survey
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.records import parse_records
 from vault_tool.storage.registers import project_records
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
@@ -49,18 +49,18 @@ class Backlog(NamedTuple):
     remaining: int  # Unread files beyond the budget.
 
 
-def unread_files(home: Home, budget: int = BUDGET) -> list[UnreadFile]:
+def unread_files(vault_dir: VaultDir, budget: int = BUDGET) -> list[UnreadFile]:
     """The most useful unread files that fit in `budget` tokens."""
-    return backlog(home, budget).files
+    return backlog(vault_dir, budget).files
 
 
-def backlog(home: Home, budget: int = BUDGET) -> Backlog:
+def backlog(vault_dir: VaultDir, budget: int = BUDGET) -> Backlog:
     if budget < LEAST_BUDGET:
         raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
-    reader, marks = SourceReader(home), _Marks(home)
+    reader, marks = SourceReader(vault_dir), _Marks(vault_dir)
     files: list[UnreadFile] = []
     left, remaining = budget, 0
-    for file, entity in _by_usefulness(home):
+    for file, entity in _by_usefulness(vault_dir):
         known = marks.versions(file.id)
         if known and source_version(reader.text(file.id)) in (*known, ""):
             continue
@@ -87,11 +87,11 @@ def _opening(text: str, most: int) -> tuple[int, int]:
     return lines, min(tokens, most)
 
 
-def _by_usefulness(home: Home) -> list[tuple[SourceFile, str]]:
+def _by_usefulness(vault_dir: VaultDir) -> list[tuple[SourceFile, str]]:
     """Projects take turns, each with its best file, so that one manual cannot fill the budget."""
     ranked = []
     turns: Counter[str] = Counter()
-    for file, entity in sorted(_prose(home), key=lambda pair: _rank(pair[0])):
+    for file, entity in sorted(_prose(vault_dir), key=lambda pair: _rank(pair[0])):
         turns[entity] += 1
         ranked.append((turns[entity], _rank(file), file, entity))
     return [(file, entity) for _, _, file, entity in sorted(ranked)]
@@ -103,11 +103,11 @@ def _rank(file: SourceFile) -> tuple[bool, int, int, str]:
     return bool(file.component) or translated, _USEFULNESS.index(file.format), file.id.count("/"), file.id
 
 
-def _prose(home: Home) -> Iterator[tuple[SourceFile, str]]:
-    found = survey(home)
-    ids = {record["root"]: record["id"] for record in project_records(home)}
-    decisions = f"{home.layout.ledger}/decisions.jsonl"
-    rejected = {r["slot"] for r in parse_records(home.read(decisions), decisions) if is_rejection(r)}
+def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
+    found = survey(vault_dir)
+    ids = {record["root"]: record["id"] for record in project_records(vault_dir)}
+    decisions = f"{vault_dir.layout.ledger}/decisions.jsonl"
+    rejected = {r["slot"] for r in parse_records(vault_dir.read(decisions), decisions) if is_rejection(r)}
     groups = [(found.loose, "")] + [
         (project.files, ids.get(project.root, project.title))
         for project in found.projects
@@ -117,16 +117,17 @@ def _prose(home: Home) -> Iterator[tuple[SourceFile, str]]:
         yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))
 
 
-def _marks_file(home: Home, source: str) -> str:
+def _marks_file(vault_dir: VaultDir, source: str) -> str:
     """One file for each top folder of a source. The digest keeps names apart that differ in case."""
     name, *rest = source.split("/")
     folder = "/".join([name, *rest[:-1][:1]])
-    return f"{home.layout.ledger}/read/{file_stem(folder.replace('/', '-'))}-{digest(folder, length=4)}.jsonl"
+    name = f"{file_stem(folder.replace('/', '-'))}-{digest(folder, length=4)}"
+    return f"{vault_dir.layout.ledger}/read/{name}.jsonl"
 
 
 class _Marks:
-    def __init__(self, home: Home) -> None:
-        self._home = home
+    def __init__(self, vault_dir: VaultDir) -> None:
+        self._home = vault_dir
         self._loaded: set[str] = set()
         self._versions: defaultdict[str, list[str]] = defaultdict(list)  # Several after two clones merge.
 
@@ -140,7 +141,7 @@ class _Marks:
 
 def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
     """Record that these files were read as they are now. Each is an id or a path; the ids are returned."""
-    reader = SourceReader(changes.home)
+    reader = SourceReader(changes.vault_dir)
     shards: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for given in ids:
         source = reader.identify(given)
@@ -149,14 +150,14 @@ def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
                 f"{given} is not a readable file in a source folder.",
                 hint="Give an id or a path as `wiki source unread` lists it.",
             )
-        shards[_marks_file(changes.home, source)][source] = version
+        shards[_marks_file(changes.vault_dir, source)][source] = version
     for path, versions in shards.items():
         kept = [record for record in changes.records(path) if record.get("source") not in versions]
         changes.put_records(path, [*kept, *({"source": s, "version": v} for s, v in versions.items())])
     return [source for versions in shards.values() for source in versions]
 
 
-def record_read(home: Home, caller: Caller, ids: Iterable[str]) -> Receipt[list[str]]:
+def record_read(vault_dir: VaultDir, caller: Caller, ids: Iterable[str]) -> Receipt[list[str]]:
     """`mark_read` as a change of its own."""
     given = list(ids)
 
@@ -165,4 +166,4 @@ def record_read(home: Home, caller: Caller, ids: Iterable[str]) -> Receipt[list[
         changes.summary = f"Mark {len(marked)} source file{'' if len(marked) == 1 else 's'} as read"
         return marked
 
-    return write(home, caller, plan, natural=Channel.MAINTENANCE)
+    return write(vault_dir, caller, plan, default_channel=Channel.MAINTENANCE)

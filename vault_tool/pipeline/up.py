@@ -15,12 +15,12 @@ from vault_tool.pipeline.drafts import keep_drafts
 from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.memories import propose_evictions
 from vault_tool.pipeline.projects import add_other_subjects, entity_names, identify_projects
-from vault_tool.pipeline.run import Run, Subject
-from vault_tool.pipeline.scan_cache import Watch, context_of
+from vault_tool.pipeline.run import Entity, Run
+from vault_tool.pipeline.scan_cache import ScanCache, context_of
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import IgnoredByGit
 from vault_tool.writing.index_pages import update_indexes
@@ -30,7 +30,7 @@ Progress = Callable[[str, int, int], None]  # The step, and how much of it is do
 
 
 def up(
-    home: Home,
+    vault_dir: VaultDir,
     caller: Caller,
     *,
     yes: bool = False,
@@ -38,23 +38,28 @@ def up(
     claims: Sequence[Claim] = (),
     decisions: Mapping[str, Decision] | None = None,
     progress: Progress = lambda step, done, total: None,
-    books: Callable[[ChangeSet], None] = lambda changes: None,
+    extra_changes: Callable[[ChangeSet], None] = lambda changes: None,
 ) -> Report:
     """A run that fails a check is returned, with `rolled_back` set. `decisions` must come from the owner.
 
-    `books` adds to the ledger what must land with the claims or not at all.
+    `extra_changes` adds to the ledger what must land with the claims or not at all.
     """
     plan = _Plan(yes, claims, decisions or {}, progress)
 
     def whole(changes: ChangeSet) -> None:
-        books(changes)
+        extra_changes(changes)
         plan(changes)
         if caller.route.live and Route.YES in changes.routes:  # The owner was asked; no flag was passed.
             changes.routes = (changes.routes - {Route.YES}) | {caller.route}
 
     try:
         receipt = write(
-            home, caller, whole, natural=Channel.MAINTENANCE, dry_run=dry_run, progress=plan.indexing
+            vault_dir,
+            caller,
+            whole,
+            default_channel=Channel.MAINTENANCE,
+            dry_run=dry_run,
+            progress=plan.indexing,
         )
     except RolledBack as failure:
         return plan.failed(failure.problems, failure.hint)
@@ -63,13 +68,13 @@ def up(
         raise
     if not dry_run:
         plan.watch.save(plan.context)
-        (home.root / FAILURE).unlink(missing_ok=True)
+        (vault_dir.root / FAILURE).unlink(missing_ok=True)
     return plan.result(receipt.commit, receipt.warnings, dry_run=dry_run)
 
 
 class _Plan:
     run: Run
-    watch: Watch
+    watch: ScanCache
     context: str
 
     def __init__(
@@ -101,18 +106,18 @@ class _Plan:
         add_other_subjects(run)
         carry_out(run, claims=True)
         if self._claims:
-            from vault_tool.pipeline.conditions import weigh_claim
+            from vault_tool.pipeline.conditions import check_claim
 
             for claim in self._claims:
-                weigh_claim(run, claim)
+                check_claim(run, claim)
 
     def _classify_and_promote(self, run: Run) -> None:
         self.context = context_of(run, entity_names(run))
-        self.watch = Watch(run, self.context)
+        self.watch = ScanCache(run, self.context)
         if changed := [subject for subject in run.subjects.values() if self._needs_a_look(subject)]:
-            from vault_tool.pipeline.passes import keep_subjects  # A run with no change needs none of it.
+            from vault_tool.pipeline.passes import update_entities  # A run with no change needs none of it.
 
-            keep_subjects(
+            update_entities(
                 run, changed, self.watch, lambda done, total: self._progress("classify", done, total)
             )
             self.context = context_of(run, entity_names(run))
@@ -121,11 +126,11 @@ class _Plan:
         keep_drafts(run)
         propose_evictions(run)
 
-    def _needs_a_look(self, subject: Subject) -> bool:
+    def _needs_a_look(self, subject: Entity) -> bool:
         run, items = self.run, self.run.waiting_on.get(subject.id, [])
         answered = any(item.id in run.decisions or (run.yes and item.confirmable) for item in items)
-        stirred = subject.id in run.stirred or subject.id in run.failures
-        return answered or stirred or not self.watch.is_unchanged(subject)
+        has_new_claims = subject.id in run.has_new_claims or subject.id in run.failures
+        return answered or has_new_claims or not self.watch.is_unchanged(subject)
 
     def _warnings(self) -> list[str]:
         seen = (self.watch.seen.get(wiki_id, {}) for wiki_id in self.run.subjects)
@@ -182,7 +187,7 @@ class _Plan:
 
         run = self.run
         text = report.render_failure(run.changes.run, run.lang, problems, remember_failure(run, problems))
-        replace_file(run.home.root / FAILURE_REPORT, redact(text, run.allowed).encode())
+        replace_file(run.vault_dir.root / FAILURE_REPORT, redact(text, run.allowed).encode())
         return self.result(None, [hint], problems=problems)
 
 

@@ -20,7 +20,7 @@ from vault_tool.repomap.scan import Contents, Progress, read_contents
 from vault_tool.search.ranking import SYMBOLS
 from vault_tool.sources.git_history import head_of
 from vault_tool.storage.layout import fold
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -40,29 +40,29 @@ class Built:
     warnings: tuple[str, ...]
 
 
-def build_map(home: Home, caller: Caller, path: Path, progress: Progress | None = None) -> Built:
+def build_map(vault_dir: VaultDir, caller: Caller, path: Path, progress: Progress | None = None) -> Built:
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
-    if folder.is_relative_to(home.root):
+    if folder.is_relative_to(vault_dir.root):
         raise BadInput(f"{path} is inside the vault.", hint="Give the folder of a code repository.")
-    head, contents = head_of(folder), read_contents(home, folder, progress)
+    head, contents = head_of(folder), read_contents(vault_dir, folder, progress)
     if not contents.modules:
         why = "".join(f" {path}: {cause}." for path, cause in list(contents.unparsed.items())[:3])
         raise BadInput(f"{path} holds no Python, JavaScript, TypeScript, Go, Rust or Java that is read.{why}")
 
     def plan(changes: ChangeSet) -> _Update:
-        name, known_here = _name_for(home, folder)
-        update = _Update(changes, registry.read_map(home, name, changes.read), contents)
+        name, known_here = _name_for(vault_dir, folder)
+        update = _Update(changes, registry.read_map(vault_dir, name, changes.read), contents)
         if not known_here or not update.map.pages:
             changes.zone = Zone.YELLOW
         changes.summary = f"{'Rebuild the map of' if update.map.pages else 'Map the repository'} {name}"
         update.stage(head)
         return update
 
-    receipt = write(home, caller, plan)
+    receipt = write(vault_dir, caller, plan)
     update = receipt.result
-    registry.save_place(home, update.map.name, Place(str(folder), head, registry.state_of(update.map)))
+    registry.save_place(vault_dir, update.map.name, Place(str(folder), head, registry.state_of(update.map)))
     unparsed = sorted(contents.unparsed.items())
     return Built(
         name=update.map.name,
@@ -79,12 +79,12 @@ def build_map(home: Home, caller: Caller, path: Path, progress: Progress | None 
     )
 
 
-def _name_for(home: Home, folder: Path) -> tuple[str, bool]:
+def _name_for(vault_dir: VaultDir, folder: Path) -> tuple[str, bool]:
     """The map's name, and whether it was built from this folder before.
 
     A map whose folder has gone, or that came with a clone, is continued by a folder of its name.
     """
-    places, mapped = registry.places(home), registry.map_names(home)
+    places, mapped = registry.places(vault_dir), registry.map_names(vault_dir)
     if name := next((name for name, place in places.items() if place.path == str(folder)), None):
         return name, True
     taken = {fold(name) for name in mapped if name in places and Path(places[name].path).is_dir()}
@@ -130,7 +130,7 @@ class _Update:
             self._retire(page, links.get(OVERVIEW, ""), rewritten)
         if self.written or self.removed:
             self.map.commit = head
-        changes.put_records(registry.map_file(changes.home, self.map.name), self.map.records())
+        changes.put_records(registry.map_file(changes.vault_dir, self.map.name), self.map.records())
 
     def _reserve(self, title: str) -> str:
         folder = f"{self.changes.layout.folder_for('context')}/{self.map.name}"

@@ -14,7 +14,7 @@ from vault_tool.pages.find import Notes, find_page
 from vault_tool.storage import user_config
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.records import Record, parse_records
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
@@ -48,7 +48,7 @@ class MapPage(NamedTuple):
     def is_as_built(self, notes: Notes) -> bool:
         path = self.path_in(notes)
         # Through the change set, which then replaces only the bytes that were judged here.
-        read = notes.original if isinstance(notes, ChangeSet) else notes.home.read
+        read = notes.original if isinstance(notes, ChangeSet) else notes.vault_dir.read
         return path is not None and page_hash(read(path) or b"") == self.built
 
 
@@ -67,16 +67,16 @@ def page_hash(content: bytes) -> str:
     return version_of(content.replace(b"\r\n", b"\n"))  # git may check a page out with CRLF.
 
 
-def map_file(home: Home, name: str) -> str:
-    return f"{home.layout.ledger}/maps/{name}.jsonl"
+def map_file(vault_dir: VaultDir, name: str) -> str:
+    return f"{vault_dir.layout.ledger}/maps/{name}.jsonl"
 
 
-def map_names(home: Home) -> list[str]:
-    return sorted(path.stem for path in (home.root / home.layout.ledger / "maps").glob("*.jsonl"))
+def map_names(vault_dir: VaultDir) -> list[str]:
+    return sorted(path.stem for path in (vault_dir.root / vault_dir.layout.ledger / "maps").glob("*.jsonl"))
 
 
-def read_map(home: Home, name: str, read: Callable[[str], bytes | None]) -> Map:
-    found, path = Map(name), map_file(home, name)
+def read_map(vault_dir: VaultDir, name: str, read: Callable[[str], bytes | None]) -> Map:
+    found, path = Map(name), map_file(vault_dir, name)
     try:
         for record in parse_records(read(path), path):
             if record["is"] == "map":
@@ -101,29 +101,29 @@ def state_of(found: Map) -> str:
     return digest(found.commit, *sorted(page.built for page in found.pages.values()))
 
 
-def _places_file(home: Home) -> Path:
-    return user_config.config_dir() / "maps" / f"{digest(home.root)}.toml"
+def _places_file(vault_dir: VaultDir) -> Path:
+    return user_config.config_dir() / "maps" / f"{digest(vault_dir.root)}.toml"
 
 
-def places(home: Home) -> dict[str, Place]:
-    table = user_config.read_table(_places_file(home))
+def places(vault_dir: VaultDir) -> dict[str, Place]:
+    table = user_config.read_table(_places_file(vault_dir))
     return {name: Place(*(str(entry.get(key, "")) for key in Place._fields)) for name, entry in table.items()}
 
 
-def save_place(home: Home, name: str, place: Place) -> None:
+def save_place(vault_dir: VaultDir, name: str, place: Place) -> None:
     import tomlkit
 
-    known = places(home)
+    known = places(vault_dir)
     if known.get(name) != place:
         table = {key: entry._asdict() for key, entry in {**known, name: place}.items()}
-        replace_file(_places_file(home), tomlkit.dumps(table).encode())
+        replace_file(_places_file(vault_dir), tomlkit.dumps(table).encode())
 
 
-def mark_page(home: Home, caller: Caller, name: str, ownership: Ownership) -> Receipt[str]:
+def mark_page(vault_dir: VaultDir, caller: Caller, name: str, ownership: Ownership) -> Receipt[str]:
     """Record the choice, which the next build acts on. Returns the page's id."""
 
     def plan(changes: ChangeSet) -> str:
-        maps = [read_map(home, each, changes.read) for each in map_names(home)]
+        maps = [read_map(vault_dir, each, changes.read) for each in map_names(vault_dir)]
         holders = {page.id: (found, page) for found in maps for page in found.pages.values()}
         wiki_id = name if name in holders else find_page(changes, name).wiki_id
         if wiki_id not in holders:
@@ -135,10 +135,10 @@ def mark_page(home: Home, caller: Caller, name: str, ownership: Ownership) -> Re
         if ownership is not Ownership.TAKEN_OVER:  # The next build may remove or replace it.
             changes.zone = Zone.YELLOW
         found.pages[page.key] = page._replace(chosen=ownership)
-        changes.put_records(map_file(home, found.name), found.records())
+        changes.put_records(map_file(vault_dir, found.name), found.records())
         return wiki_id
 
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)
 
 
 def _handed_back(changes: ChangeSet, page: MapPage) -> MapPage:

@@ -20,7 +20,7 @@ from vault_tool.sources.decode import decode
 from vault_tool.sources.extractors import extract
 from vault_tool.sources.walk import is_side_folder
 from vault_tool.storage.files import replace_file
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 Progress = Callable[[str, int, int], None]
 _STACK_FORMATS = {*formats.MANIFESTS.values(), "dockerfile", "compose"}
@@ -45,8 +45,8 @@ class Contents:
 class _Parses:
     """What earlier builds found in each version of a file. It is a cache: losing it only costs time."""
 
-    def __init__(self, home: Home, folder: Path) -> None:
-        self._file = home.cache_dir / "maps" / f"{digest(folder)}.json"
+    def __init__(self, vault_dir: VaultDir, folder: Path) -> None:
+        self._file = vault_dir.cache_dir / "maps" / f"{digest(folder)}.json"
         self._known: dict[str, Any] = {}
         self._used: dict[str, Any] = {}
         self.fresh = 0
@@ -75,9 +75,9 @@ class _Parses:
                 replace_file(self._file, json.dumps(self._used).encode())
 
 
-def read_contents(home: Home, folder: Path, progress: Progress | None = None) -> Contents:
-    contents, parses = Contents(), _Parses(home, folder)
-    files = walk(home, folder, contents.unparsed)
+def read_contents(vault_dir: VaultDir, folder: Path, progress: Progress | None = None) -> Contents:
+    contents, parses = Contents(), _Parses(vault_dir, folder)
+    files = walk(vault_dir, folder, contents.unparsed)
     for done, path in enumerate(files):
         if progress:
             progress("read", done, len(files))

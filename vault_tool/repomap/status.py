@@ -7,7 +7,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.repomap import registry
 from vault_tool.repomap.registry import OVERVIEW, Map, Place
 from vault_tool.sources.git_history import commits_since, head_of
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 STALE_AFTER = 20
 
@@ -30,14 +30,17 @@ class MapStatus:
     pages: tuple[PageStatus, ...]
 
 
-def map_statuses(home: Home) -> list[MapStatus]:
-    names = registry.map_names(home)
+def map_statuses(vault_dir: VaultDir) -> list[MapStatus]:
+    names = registry.map_names(vault_dir)
     if not names:
         return []
-    places = registry.places(home)
-    with Cache(home) as cache:
+    places = registry.places(vault_dir)
+    with Cache(vault_dir) as cache:
         cache.refresh()
-        return [_status(cache, registry.read_map(home, name, home.read), places.get(name)) for name in names]
+        return [
+            _status(cache, registry.read_map(vault_dir, name, vault_dir.read), places.get(name))
+            for name in names
+        ]
 
 
 def _status(cache: Cache, found: Map, place: Place | None) -> MapStatus:

@@ -6,16 +6,16 @@ from pathlib import Path
 
 from vault_tool.privacy.paths import never_open
 from vault_tool.sources.git_history import work_tree
-from vault_tool.sources.walk import Gate, Rules, is_foreign, read_rules
-from vault_tool.storage.vault_dir import Home
+from vault_tool.sources.walk import PathFilter, Rules, is_foreign, read_rules
+from vault_tool.storage.vault_dir import VaultDir
 
 SKIPPED = frozenset({"node_modules", "dist", "build", "out", "vendor"})
 
 
-def walk(home: Home, folder: Path, unread: dict[str, str]) -> list[str]:
+def walk(vault_dir: VaultDir, folder: Path, unread: dict[str, str]) -> list[str]:
     """Paths relative to `folder`. No link is followed. What cannot be listed is noted in `unread`."""
     top = work_tree(folder) or folder
-    gate = Gate(home, folder.name, top)
+    gate = PathFilter(vault_dir, folder.name, top)
     start, rules = _outer_rules(gate, top, folder)
     files, waiting = [], [(start, rules)]
     for prefix, rules in waiting:
@@ -32,7 +32,7 @@ def walk(home: Home, folder: Path, unread: dict[str, str]) -> list[str]:
     return sorted(files)
 
 
-def _outer_rules(gate: Gate, top: Path, folder: Path) -> tuple[str, Rules]:
+def _outer_rules(gate: PathFilter, top: Path, folder: Path) -> tuple[str, Rules]:
     """One part of a repository is still under the .gitignore files above it."""
     prefix = ""
     rules: Rules = ()
@@ -44,7 +44,7 @@ def _outer_rules(gate: Gate, top: Path, folder: Path) -> tuple[str, Rules]:
     return prefix, rules
 
 
-def _entries(gate: Gate, prefix: str, rules: Rules, *, outermost: bool) -> Iterator[tuple[str, Rules]]:
+def _entries(gate: PathFilter, prefix: str, rules: Rules, *, outermost: bool) -> Iterator[tuple[str, Rules]]:
     place = os.path.normpath(os.path.join(gate.root, prefix))
     with os.scandir(place) as listing:
         entries = {entry.name: entry for entry in listing}

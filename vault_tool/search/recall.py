@@ -15,8 +15,8 @@ from vault_tool.search.candidates import Filters, load_candidates
 from vault_tool.search.query import MOST_CHARACTERS, is_filler
 from vault_tool.search.ranking import Match
 from vault_tool.search.search import UNFILTERED, Hit, checked_limit, hit_for
-from vault_tool.search.search_run import Inquiry, inquire
-from vault_tool.storage.vault_dir import Home
+from vault_tool.search.search_run import SearchRun, inquire
+from vault_tool.storage.vault_dir import VaultDir
 
 _HAN_RUN = re.compile(r"([\u3400-\u9fff]+)")
 
@@ -57,7 +57,7 @@ class Recollection:
 
 
 def recall(
-    home: Home,
+    vault_dir: VaultDir,
     cache: Cache,
     query: str,
     *,
@@ -68,27 +68,27 @@ def recall(
     today: date | None = None,
 ) -> Recollection:
     """Knowledge and raw material for a question, at most `limit` in all. The caller refreshes the cache."""
-    most = checked_limit(home, limit)
+    most = checked_limit(vault_dir, limit)
 
-    def answer(inquiry: Inquiry) -> Recollection:
+    def answer(search_run: SearchRun) -> Recollection:
         judge = _Judge(
-            home,
-            inquiry,
-            [*goals, *_stated_goals(home, cache, inquiry.connection)],
+            vault_dir,
+            search_run,
+            [*goals, *_stated_goals(vault_dir, cache, search_run.connection)],
             topic,
             today or date.today(),
         )
-        knowledge, raw = inquiry.cheapest(deepest=2), inquiry.within(range(3, 4))
+        knowledge, raw = search_run.cheapest(deepest=2), search_run.within(range(3, 4))
         for_raw = min(len(raw), max(most - len(knowledge), most // 4))
         return Recollection(judge.best(knowledge, most - for_raw), judge.best(raw, for_raw))
 
-    return inquire(home, cache, query, filters, answer)
+    return inquire(vault_dir, cache, query, filters, answer)
 
 
-def _stated_goals(home: Home, cache: Cache, connection: sqlite3.Connection) -> list[str]:
+def _stated_goals(vault_dir: VaultDir, cache: Cache, connection: sqlite3.Connection) -> list[str]:
     pages = [entry for name in ("goals", "目标") for entry in cache.named(name)]
     paths = dict.fromkeys(
-        entry.path for entry in pages if entry.path.startswith(f"{home.layout.self_layer}/")
+        entry.path for entry in pages if entry.path.startswith(f"{vault_dir.layout.self_layer}/")
     )
     sql = "SELECT body_line, current FROM notes JOIN texts USING (id) WHERE path = ?"
     return [
@@ -101,11 +101,13 @@ def _stated_goals(home: Home, cache: Cache, connection: sqlite3.Connection) -> l
 
 
 class _Judge:
-    def __init__(self, home: Home, inquiry: Inquiry, goals: list[str], topic: str, today: date) -> None:
-        self._home = home
-        self._inquiry = inquiry
-        self._words = keywords(inquiry.weighed.query.text)
-        self._phrase = inquiry.weighed.query.tokens
+    def __init__(
+        self, vault_dir: VaultDir, search_run: SearchRun, goals: list[str], topic: str, today: date
+    ) -> None:
+        self._home = vault_dir
+        self._inquiry = search_run
+        self._words = keywords(search_run.weighed.query.text)
+        self._phrase = search_run.weighed.query.tokens
         self._goal_words = {word for goal in goals for word in keywords(goal[:MOST_CHARACTERS])}
         self._topic = name_key(topic)
         self._today = today

@@ -7,10 +7,10 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.search.candidates import Filters
 from vault_tool.search.ranking import Match
-from vault_tool.search.search_run import Inquiry, inquire
+from vault_tool.search.search_run import SearchRun, inquire
 from vault_tool.search.snippets import best_passage
 from vault_tool.storage.settings import SETTINGS
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 __all__ = ["Filters", "Hit", "search"]
 
@@ -32,7 +32,7 @@ class Hit:
 
 
 def search(
-    home: Home,
+    vault_dir: VaultDir,
     cache: Cache,
     query: str,
     *,
@@ -41,35 +41,35 @@ def search(
     filters: Filters = UNFILTERED,
 ) -> list[Hit]:
     """The best notes for a question. The caller refreshes the cache."""
-    limit = checked_limit(home, limit)
+    limit = checked_limit(vault_dir, limit)
     if level not in (None, 0, 1, 2, 3):
         raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
 
-    def answer(inquiry: Inquiry) -> list[Hit]:
-        return [hit_for(home, inquiry, match) for match in _best(inquiry, level, limit)]
+    def answer(search_run: SearchRun) -> list[Hit]:
+        return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit)]
 
-    return inquire(home, cache, query, filters, answer)
+    return inquire(vault_dir, cache, query, filters, answer)
 
 
-def best_paths(home: Home, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
+def best_paths(vault_dir: VaultDir, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
     """The paths of `search`'s hits, without the cost of their snippets."""
 
-    def answer(inquiry: Inquiry) -> list[str]:
-        run, best = inquiry.connection.execute, _best(inquiry, level, limit)
+    def answer(search_run: SearchRun) -> list[str]:
+        run, best = search_run.connection.execute, _best(search_run, level, limit)
         return [run("SELECT path FROM notes WHERE id = ?", (match.id,)).fetchall()[0][0] for match in best]
 
-    return inquire(home, cache, query, UNFILTERED, answer)
+    return inquire(vault_dir, cache, query, UNFILTERED, answer)
 
 
-def _best(inquiry: Inquiry, level: int | None, limit: int) -> list[Match]:
-    matches = inquiry.cheapest() if level is None else inquiry.down_to(level)
-    return (matches or inquiry.indexes())[:limit]
+def _best(search_run: SearchRun, level: int | None, limit: int) -> list[Match]:
+    matches = search_run.cheapest() if level is None else search_run.down_to(level)
+    return (matches or search_run.indexes())[:limit]
 
 
-def checked_limit(home: Home, limit: int | None) -> int:
+def checked_limit(vault_dir: VaultDir, limit: int | None) -> int:
     most = SETTINGS["search.hits"].most
     if limit is None:
-        return int(home.settings["search.hits"])
+        return int(vault_dir.settings["search.hits"])
     if limit < 1:
         raise BadInput("The limit must be at least 1.")
     if most is not None and limit > most:
@@ -77,18 +77,18 @@ def checked_limit(home: Home, limit: int | None) -> int:
     return limit
 
 
-def hit_for(home: Home, inquiry: Inquiry, match: Match) -> Hit:
-    path, title, level, label, status, body_line, current, history = inquiry.connection.execute(
+def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
+    path, title, level, label, status, body_line, current, history = search_run.connection.execute(
         "SELECT path, title, level, label, iif(type = 'redirect', type, status), body_line, current, history "
         "FROM notes JOIN texts USING (id) WHERE id = ?",
         (match.id,),
     ).fetchall()[0]
     lines = current.split("\n")
-    past = history.split("\n") if history and inquiry.filters.history else []
+    past = history.split("\n") if history and search_run.filters.history else []
     if past:
         lines = [now or then for now, then in zip(lines, past, strict=True)]
-    budget = home.settings["search.snippet"]
-    passage = best_passage(lines, body_line, title, inquiry.weighed, budget, match.line)
+    budget = vault_dir.settings["search.snippet"]
+    passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
     marks = list(passage.marks)
     if status in (*RETIRED, "redirect", "stale") and status not in marks:
         marks.append(status)

@@ -11,13 +11,13 @@ from vault_tool.search.candidates import POOL, Filters, Scope, find_candidates, 
 from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, behind_notes, rank, tables_among
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 _ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.
 _BEST = 3
 
 
-class Inquiry:
+class SearchRun:
     def __init__(
         self,
         cache: Cache,
@@ -114,16 +114,16 @@ class Inquiry:
 
 
 def inquire(
-    home: Home, cache: Cache, text: str, filters: Filters, answer: Callable[[Inquiry], Result]
+    vault_dir: VaultDir, cache: Cache, text: str, filters: Filters, answer: Callable[[SearchRun], Result]
 ) -> Result:
     query = parse_query(text)
     # Embedding can take minutes, so it is done before the cache is held for reading.
-    by_path = _likenesses(cache, text) if home.settings["search.semantic"] else {}
+    by_path = _likenesses(cache, text) if vault_dir.settings["search.semantic"] else {}
 
     def ask(connection: sqlite3.Connection) -> Result:
         notes = connection.execute("SELECT path, id FROM notes") if by_path else ()
         likenesses = {note_id: by_path[path] for path, note_id in notes if path in by_path}
-        return answer(Inquiry(cache, connection, query, filters, likenesses))
+        return answer(SearchRun(cache, connection, query, filters, likenesses))
 
     return cache.consult(ask)
 

@@ -79,7 +79,7 @@ def likenesses(cache: Cache, query: str) -> dict[str, Likeness]:
                 best[path] = likeness
         return best
 
-    database = Database(cache.home.cache_dir / "vectors.sqlite", lambda: _SCHEMA)
+    database = Database(cache.vault_dir.cache_dir / "vectors.sqlite", lambda: _SCHEMA)
     try:
         return database.run(compare)
     finally:

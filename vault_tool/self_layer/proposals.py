@@ -12,7 +12,7 @@ from vault_tool.model.items import APPROVE, Decision, Item
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.self_layer.words import CONTRADICTIONS, add_dated, as_finding, as_quote, page_for, topic_named
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
@@ -21,7 +21,7 @@ MOST_CHARACTERS = 4000  # More could scroll out of sight while the owner is aske
 _PROPOSED = Phrase("Are these your own words, for {topic}?", "这是你的原话吗？将写入 {topic}")
 
 
-def propose(home: Home, caller: Caller, topic: str, words: str) -> Receipt[Item]:
+def propose(vault_dir: VaultDir, caller: Caller, topic: str, words: str) -> Receipt[Item]:
     """Put the owner's words in the inbox. The self layer stays as it is."""
 
     def plan(changes: ChangeSet) -> Item:
@@ -35,7 +35,7 @@ def propose(home: Home, caller: Caller, topic: str, words: str) -> Receipt[Item]
         queue.enqueue(changes, item)
         return item
 
-    return write(home, caller, plan)
+    return write(vault_dir, caller, plan)
 
 
 def checked_words(words: str, allowed: frozenset[str]) -> str:
@@ -68,7 +68,7 @@ def _item(changes: ChangeSet, topic: str, words: str) -> Item:
     return identified(item)
 
 
-def approve(home: Home, caller: Caller, item_id: str) -> Receipt[str]:
+def approve(vault_dir: VaultDir, caller: Caller, item_id: str) -> Receipt[str]:
     """Write one item, and return its page's path. Raises NeedsApproval until the owner has seen the diff."""
 
     def plan(changes: ChangeSet) -> str:
@@ -86,10 +86,10 @@ def approve(home: Home, caller: Caller, item_id: str) -> Receipt[str]:
         queue.settle(changes, (item, Decision(APPROVE, caller.route, "\n".join(remarks))))
         return path
 
-    return write(home, caller, plan, natural=Channel.SELF)
+    return write(vault_dir, caller, plan, default_channel=Channel.SELF)
 
 
-def record_answers(home: Home, caller: Caller, answers: Mapping[str, str]) -> Receipt[list[str]]:
+def record_answers(vault_dir: VaultDir, caller: Caller, answers: Mapping[str, str]) -> Receipt[list[str]]:
     """Write what the owner said, by topic. Raises NeedsApproval as `approve` does."""
 
     def plan(changes: ChangeSet) -> list[str]:
@@ -104,7 +104,7 @@ def record_answers(home: Home, caller: Caller, answers: Mapping[str, str]) -> Re
             for name, words in answers.items()
         ]
 
-    return write(home, caller, plan, natural=Channel.SELF)
+    return write(vault_dir, caller, plan, default_channel=Channel.SELF)
 
 
 def _add(changes: ChangeSet, topic: str, day: str, block: str) -> str:

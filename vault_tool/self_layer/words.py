@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.header import body_start, render_header
@@ -20,9 +20,9 @@ TOPICS = ("identity", "values", "beliefs", "principles", "decision-style", CONTR
 _DAY = re.compile(r"## (\d{4}-\d\d-\d\d)\s*\Z")
 
 
-def self_pages(notes: Cache | ChangeSet) -> dict[str, Entry]:
+def self_pages(notes: Cache | ChangeSet) -> dict[str, NoteInfo]:
     """By topic. An id counts only inside the self layer, so no other page can pass for one of these."""
-    inside = {entry.wiki_id: entry for entry in notes.entries(under=notes.home.layout.self_layer)}
+    inside = {entry.wiki_id: entry for entry in notes.entries(under=notes.vault_dir.layout.self_layer)}
     return {topic: inside[f"self-{topic}"] for topic in TOPICS if f"self-{topic}" in inside}
 
 
@@ -79,13 +79,13 @@ class SelfPage:
 
 
 def show_self(cache: Cache, topic: str | None = None) -> list[SelfPage]:
-    home, known = cache.home, self_pages(cache)
+    vault_dir, known = cache.vault_dir, self_pages(cache)
     pages = list(known.items())
-    pages += [("", e) for e in cache.entries(under=home.layout.self_layer) if e not in known.values()]
-    wanted, allowed = topic and topic_named(cache, topic), allowed_secrets(home)
+    pages += [("", e) for e in cache.entries(under=vault_dir.layout.self_layer) if e not in known.values()]
+    wanted, allowed = topic and topic_named(cache, topic), allowed_secrets(vault_dir)
     shown = []
     for name, page in pages:
         if wanted in (None, name):
-            text = redact((home.read(page.path) or b"").decode(errors="replace"), allowed)
+            text = redact((vault_dir.read(page.path) or b"").decode(errors="replace"), allowed)
             shown.append(SelfPage(name, page.path, page.title, text[body_start(text) :].strip()))
     return shown

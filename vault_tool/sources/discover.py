@@ -11,9 +11,9 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
-from vault_tool.sources.walk import GIT_CONFIG, Gate, Rules, is_foreign, is_side_folder, read_rules
+from vault_tool.sources.walk import GIT_CONFIG, PathFilter, Rules, is_foreign, is_side_folder, read_rules
 from vault_tool.storage.registers import allowed_secrets, source_folders
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 # File systems keep coarse times, so a file this fresh can change again without its times changing.
 SETTLED_NS = 2_000_000_000
@@ -78,7 +78,7 @@ class _Walk:
         self.warnings: list[str] = []
         self.ignored = 0
 
-    def source(self, gate: Gate) -> bool:
+    def source(self, gate: PathFilter) -> bool:
         """False when the folder turns out to hold nothing."""
         self.gate = gate
         self.drafts: list[_Draft] = []
@@ -209,10 +209,12 @@ class _Walk:
             self.loose.append(SourceFile(self._id(relative), entry.path, "", True, "prose"))
 
 
-def survey(home: Home) -> Survey:
-    folders = source_folders(home)
-    gates = {name: Gate(home, name, folder.path) for name, folder in folders.items() if folder.path}
-    walk = _Walk({gate.root for gate in gates.values()}, allowed_secrets(home))
+def survey(vault_dir: VaultDir) -> Survey:
+    folders = source_folders(vault_dir)
+    gates = {
+        name: PathFilter(vault_dir, name, folder.path) for name, folder in folders.items() if folder.path
+    }
+    walk = _Walk({gate.root for gate in gates.values()}, allowed_secrets(vault_dir))
     offline = [
         name
         for name in sorted(folders)

@@ -5,13 +5,13 @@ from functools import cache
 from pathlib import Path
 
 from vault_tool.storage.registers import RAW_SOURCE, project_records, source_folders
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 class Presence:
-    def __init__(self, home: Home) -> None:
-        self._folders = source_folders(home)
-        self._roots = {record["root"]: record["id"] for record in project_records(home)}
+    def __init__(self, vault_dir: VaultDir) -> None:
+        self._folders = source_folders(vault_dir)
+        self._roots = {record["root"]: record["id"] for record in project_records(vault_dir)}
         self._holds_files = cache(_holds_files)
 
     def is_online(self, source: str) -> bool:

@@ -10,10 +10,10 @@ from vault_tool.model.facts import Finding, Reading
 from vault_tool.sources import formats
 from vault_tool.sources.decode import decode
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.walk import GIT_CONFIG, Gate
+from vault_tool.sources.walk import GIT_CONFIG, PathFilter
 from vault_tool.storage.platform import path_from_url
 from vault_tool.storage.registers import RAW_SOURCE, source_folders
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
 def _newlines(text: str) -> str:
@@ -44,10 +44,14 @@ def _cause(error: Exception) -> str:
 class SourceReader:
     """One run's view of the sources: each file is read once, so its version and its findings match."""
 
-    def __init__(self, home: Home) -> None:
-        folders = source_folders(home).items()
-        self._gates = {name: Gate(home, name, folder.path) for name, folder in folders if folder.path}
-        self._gates[RAW_SOURCE] = Gate(home, RAW_SOURCE, home.root / home.layout.raw, raw=True)
+    def __init__(self, vault_dir: VaultDir) -> None:
+        folders = source_folders(vault_dir).items()
+        self._gates = {
+            name: PathFilter(vault_dir, name, folder.path) for name, folder in folders if folder.path
+        }
+        self._gates[RAW_SOURCE] = PathFilter(
+            vault_dir, RAW_SOURCE, vault_dir.root / vault_dir.layout.raw, raw=True
+        )
         self._contents: dict[str, bytes] = {}
         self._texts: dict[str, str] = {}
         self._readings: dict[SourceFile, Reading] = {}

@@ -8,7 +8,7 @@ from typing import Any
 
 from vault_tool.privacy.paths import never_open
 from vault_tool.storage.projects import holds_vault
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 GIT_CONFIG = ".git/config"
 # The text of each .gitignore that applies, outermost first, with the length of its folder's prefix.
@@ -50,14 +50,14 @@ def read_rules(folder: str, prefix: str, outer: Rules) -> Rules:
         return (*outer, (len(prefix), file.read()))
 
 
-class Gate:
+class PathFilter:
     """One source folder. Paths are relative to it, and those of folders end in a slash."""
 
-    def __init__(self, home: Home, name: str, root: Path, *, raw: bool = False) -> None:
+    def __init__(self, vault_dir: VaultDir, name: str, root: Path, *, raw: bool = False) -> None:
         self.name = name
         self.root = os.path.realpath(root)
-        self._vault = "" if raw else os.path.realpath(home.root)
-        self._ignore = "\n".join(home.settings["scan.ignore"])
+        self._vault = "" if raw else os.path.realpath(vault_dir.root)
+        self._ignore = "\n".join(vault_dir.settings["scan.ignore"])
         self._rules: dict[str, Rules | None] = {}
 
     def ignores(self, relative: str, rules: Rules) -> bool:

@@ -7,10 +7,10 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
 from vault_tool.storage.layout import Layout
 from vault_tool.storage.records import Record, parse_records, render_records
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
-class Written(NamedTuple):
+class WrittenFact(NamedTuple):
     """A fact that `wiki` put on the page. If the page lacks it now, the owner took it out."""
 
     component: str
@@ -35,7 +35,7 @@ class Rejected(NamedTuple):
         return fact_key(self.component, self.attribute, self.value)
 
 
-class Both(NamedTuple):
+class AcceptedValues(NamedTuple):
     """Values that disagree, and that the owner chose to keep side by side."""
 
     component: str
@@ -44,10 +44,10 @@ class Both(NamedTuple):
 
 
 @dataclass
-class Shard:
-    written: set[Written] = field(default_factory=set)
+class EntityLedger:
+    written: set[WrittenFact] = field(default_factory=set)
     rejected: set[Rejected] = field(default_factory=set)
-    both: set[Both] = field(default_factory=set)
+    both: set[AcceptedValues] = field(default_factory=set)
     versions: dict[str, str] = field(
         default_factory=dict
     )  # Each source's version when it last changed a fact.
@@ -81,58 +81,67 @@ def shard_path(layout: Layout, wiki_id: str) -> str:
     return f"{shard_folder(layout)}/{file_stem(wiki_id)}.jsonl"
 
 
-def stored_shard(home: Home, wiki_id: str) -> Shard:
-    path = shard_path(home.layout, wiki_id)
-    return parse_shard(home.read(path), path)
+def stored_shard(vault_dir: VaultDir, wiki_id: str) -> EntityLedger:
+    path = shard_path(vault_dir.layout, wiki_id)
+    return parse_shard(vault_dir.read(path), path)
 
 
-def parse_shard(content: bytes | None, path: str) -> Shard:
-    shard = Shard()
+def parse_shard(content: bytes | None, path: str) -> EntityLedger:
+    entity_ledger = EntityLedger()
     for record in parse_records(content, path):
         try:
-            _take(shard, record)
+            _take(entity_ledger, record)
         except (KeyError, TypeError):
             raise BadInput(f"{path} holds a damaged record.", hint="Restore the file with git.") from None
-    return shard
+    return entity_ledger
 
 
-def _take(shard: Shard, record: Record) -> None:
+def _take(entity_ledger: EntityLedger, record: Record) -> None:
     match record.get("is"):
         case "fact":
-            shard.written.add(Written(*(record[name] for name in Written._fields)))
+            entity_ledger.written.add(WrittenFact(*(record[name] for name in WrittenFact._fields)))
         case "rejected":
-            shard.rejected.add(Rejected(*(record[name] for name in Rejected._fields)))
+            entity_ledger.rejected.add(Rejected(*(record[name] for name in Rejected._fields)))
         case "both":
-            shard.both.add(Both(record["component"], record["attribute"], tuple(record["values"])))
+            entity_ledger.both.add(
+                AcceptedValues(record["component"], record["attribute"], tuple(record["values"]))
+            )
         case "version":
-            shard.versions[record["source"]] = record["version"]
+            entity_ledger.versions[record["source"]] = record["version"]
         case "superseded":
-            shard.superseded.add((record["source"], record["version"]))
+            entity_ledger.superseded.add((record["source"], record["version"]))
         case "link":
-            shard.linked.add(record["to"])
+            entity_ledger.linked.add(record["to"])
         case "child":
-            shard.children[record["id"]] = record["source"]
+            entity_ledger.children[record["id"]] = record["source"]
         case "merged":
-            shard.merged_into = record["into"]
+            entity_ledger.merged_into = record["into"]
         case "page":
-            shard.parent = record.get("parent", "")
+            entity_ledger.parent = record.get("parent", "")
         case _:
-            shard.unknown.append(record)
+            entity_ledger.unknown.append(record)
 
 
-def render_shard(wiki_id: str, shard: Shard) -> bytes:
+def render_shard(wiki_id: str, entity_ledger: EntityLedger) -> bytes:
     return render_records(
         [
-            {"is": "page", "id": wiki_id, **({"parent": shard.parent} if shard.parent else {})},
-            *({"is": "fact", **fact._asdict()} for fact in shard.written),
-            *({"is": "rejected", **fact._asdict()} for fact in shard.rejected),
-            *({"is": "both", **values._asdict()} for values in shard.both),
-            *({"is": "version", "source": s, "version": v} for s, v in shard.versions.items()),
-            *({"is": "superseded", "source": s, "version": v} for s, v in shard.superseded),
-            *({"is": "link", "to": target} for target in shard.linked),
-            *({"is": "child", "id": child, "source": source} for child, source in shard.children.items()),
-            *([{"is": "merged", "into": shard.merged_into}] if shard.merged_into else []),
-            *shard.unknown,
+            {
+                "is": "page",
+                "id": wiki_id,
+                **({"parent": entity_ledger.parent} if entity_ledger.parent else {}),
+            },
+            *({"is": "fact", **fact._asdict()} for fact in entity_ledger.written),
+            *({"is": "rejected", **fact._asdict()} for fact in entity_ledger.rejected),
+            *({"is": "both", **values._asdict()} for values in entity_ledger.both),
+            *({"is": "version", "source": s, "version": v} for s, v in entity_ledger.versions.items()),
+            *({"is": "superseded", "source": s, "version": v} for s, v in entity_ledger.superseded),
+            *({"is": "link", "to": target} for target in entity_ledger.linked),
+            *(
+                {"is": "child", "id": child, "source": source}
+                for child, source in entity_ledger.children.items()
+            ),
+            *([{"is": "merged", "into": entity_ledger.merged_into}] if entity_ledger.merged_into else []),
+            *entity_ledger.unknown,
         ]
     )
 

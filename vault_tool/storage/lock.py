@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.model.errors import WikiError
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 PATIENCE = 600.0  # Seconds.
 
@@ -14,11 +14,11 @@ class Busy(WikiError):
 
 
 @contextmanager
-def vault_lock(home: Home, patience: float = PATIENCE) -> Iterator[None]:
+def vault_lock(vault_dir: VaultDir, patience: float = PATIENCE) -> Iterator[None]:
     from filelock import FileLock, Timeout
 
-    home.cache_dir.mkdir(exist_ok=True)
-    lock = FileLock(home.cache_dir / "lock")
+    vault_dir.cache_dir.mkdir(exist_ok=True)
+    lock = FileLock(vault_dir.cache_dir / "lock")
     try:
         lock.acquire(timeout=patience, poll_interval=0.02)
     except Timeout:

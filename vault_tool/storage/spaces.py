@@ -12,7 +12,7 @@ from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.projects import project_space, repository_top
 from vault_tool.storage.user_config import config_dir, data_dir, user_space
-from vault_tool.storage.vault_dir import Home, open_home, system_folder
+from vault_tool.storage.vault_dir import VaultDir, open_vault, system_folder
 
 USER, PROJECT, AGENT = SCOPES = ("user", "project", "agent")
 _ROLE = re.compile(r"\w[\w-]{0,39}")
@@ -93,13 +93,13 @@ def _named_projects(roots: list[Path]) -> list[Space]:
     ]
 
 
-def open_space(name: str, *, for_agent: bool = False) -> Home:
+def open_space(name: str, *, for_agent: bool = False) -> VaultDir:
     """`project` and `agent` mean one's own. A hidden space gives the same error as one that is not there."""
     spaces = list_spaces(for_agent=for_agent or is_agent())
     wanted = f"{AGENT}:{pinned_role()}" if name == AGENT else name
     here = project_space(Path.cwd()) if name == PROJECT else None
     for space in spaces:
         if space.name.casefold() == wanted.casefold() or space.path == here:
-            return open_home(space.path)
+            return open_vault(space.path)
     known = f"The spaces are: {', '.join(space.name for space in spaces)}. " if spaces else ""
     raise NotFound(f"There is no space “{name}”.", hint=f"{known}`wiki init --scope` makes one.")

@@ -11,7 +11,7 @@ from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import parse_toml, read_settings
 
 
-class Home(NamedTuple):
+class VaultDir(NamedTuple):
     root: Path
     layout: Layout
     settings: Mapping[str, Any]
@@ -55,7 +55,7 @@ def is_hidden(root: Path) -> bool:
     return is_another_roles(root)
 
 
-def open_home(root: Path) -> Home:
+def open_vault(root: Path) -> VaultDir:
     root = root.expanduser().resolve()
     system = system_folder(root)
     if system is None or is_hidden(root):
@@ -63,7 +63,7 @@ def open_home(root: Path) -> Home:
     name = f"{system}/config.toml"
     table = parse_toml((root / name).read_bytes(), name)
     settings = read_settings(table, name)
-    return Home(root, _layout(system, table.get("paths", {}), name), settings)
+    return VaultDir(root, _layout(system, table.get("paths", {}), name), settings)
 
 
 def _layout(system: str, paths: object, name: str) -> Layout:
@@ -75,12 +75,12 @@ def _layout(system: str, paths: object, name: str) -> Layout:
     return Layout(system=system, **paths)
 
 
-def find_home(path: str | os.PathLike[str] | None = None, space: str | None = None) -> Home:
+def find_vault(path: str | os.PathLike[str] | None = None, space: str | None = None) -> VaultDir:
     """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the nearest one, else the user's."""
     if path and space:
         raise BadInput("--vault and --space both name a vault.", hint="Give one of them.")
     if not space and (chosen := path or os.environ.get("WIKI_VAULT")):
-        return open_home(Path(chosen))
+        return open_vault(Path(chosen))
     if space := space or os.environ.get("WIKI_SPACE"):
         from vault_tool.storage.spaces import open_space
 
@@ -88,11 +88,11 @@ def find_home(path: str | os.PathLike[str] | None = None, space: str | None = No
     here = Path.cwd()
     for folder in (here, *here.parents):
         if system_folder(folder):
-            return open_home(folder)
+            return open_vault(folder)
         if os.path.exists(folder / ".git") and (inside := project_space(folder)):
-            return open_home(inside)
+            return open_vault(inside)
     from vault_tool.storage.user_config import user_space  # platformdirs is slow to import.
 
     if not system_folder(user_space()):
         raise NotFound("There is no vault here.", hint="Make one with `wiki init PATH`, or pass --vault.")
-    return open_home(user_space())
+    return open_vault(user_space())

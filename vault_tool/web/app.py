@@ -10,9 +10,9 @@ from vault_tool.inbox.render import CONDITIONS, VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
 from vault_tool.privacy.secrets import redact
-from vault_tool.storage.vault_dir import open_home
+from vault_tool.storage.vault_dir import open_vault
 from vault_tool.web.auth import add_headers
-from vault_tool.web.context import Desk, Visit, page_url, visit
+from vault_tool.web.context import RequestContext, ServerContext, page_url, visit
 from vault_tool.web.diffs import diff_lines, redacted_diff
 from vault_tool.web.messages import TERMS, WORDS
 from vault_tool.web.views import edit, inbox, lists, read, runs, sidebar
@@ -22,7 +22,7 @@ _MOST_FORM_BYTES = 100_000_000  # The largest note that is indexed, once a form 
 _STATUSES = ((NotFound, 404), (BadInput, 400), (VersionConflict, 409), (Refused, 403))
 
 
-def create_app(desk: Desk) -> Flask:
+def create_app(server_context: ServerContext) -> Flask:
     app = Flask(__package__)
     app.config.update(MAX_CONTENT_LENGTH=_MOST_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_MOST_FORM_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
@@ -31,9 +31,9 @@ def create_app(desk: Desk) -> Flask:
 
     @app.before_request
     def begin() -> None:
-        g.visit = Visit(desk)
+        g.visit = RequestContext(server_context)
 
-    app.before_request(desk.access.check)
+    app.before_request(server_context.access.check)
     app.after_request(add_headers)
     app.teardown_request(lambda error: visit().cleanup.close() if "visit" in g else None)
     app.url_defaults(_keep_space)
@@ -41,22 +41,22 @@ def create_app(desk: Desk) -> Flask:
     app.register_error_handler(WikiError, _explain)
     app.register_error_handler(OSError, _explain)
     app.register_error_handler(HTTPException, _turn_away)
-    _furnish(app, desk)
+    _furnish(app, server_context)
     return app
 
 
-def _furnish(app: Flask, desk: Desk) -> None:
+def _furnish(app: Flask, server_context: ServerContext) -> None:
     app.jinja_env.globals.update(
-        csrf=desk.access.csrf,
+        csrf=server_context.access.csrf,
         page_url=page_url,
         sidebar=sidebar.contents,
-        lang=lambda: visit().home.lang,
+        lang=lambda: visit().vault_dir.lang,
         say=lambda word, **fields: visit().say(word, **fields),
         # A word from a header, such as a type, may be one that we have no translation for.
         term=lambda word: visit().say(word) if word in TERMS else word,
-        verdict=lambda name: VERDICTS[name].say(visit().home.lang),
-        condition=lambda name: CONDITIONS[name].say(visit().home.lang),
-        attribute=lambda name: attributes.label(name, visit().home.lang),
+        verdict=lambda name: VERDICTS[name].say(visit().vault_dir.lang),
+        condition=lambda name: CONDITIONS[name].say(visit().vault_dir.lang),
+        attribute=lambda name: attributes.label(name, visit().vault_dir.lang),
     )
     app.jinja_env.filters.update(
         diff_lines=diff_lines, when=_when, redacted=lambda text: visit().redact(text)
@@ -91,7 +91,7 @@ def _explain(error: WikiError | OSError) -> tuple[str, int]:
 def _turn_away(error: HTTPException) -> tuple[str, int]:
     """This may answer a stranger, so it shows nothing of the vault."""
     try:
-        language = open_home(visit().desk.root).lang
+        language = open_vault(visit().server_context.root).lang
     except (WikiError, OSError):
         language = "en"
     phrase = WORDS.get(error.description or "")

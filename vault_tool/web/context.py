@@ -12,14 +12,14 @@ from typing import NamedTuple, TypeVar
 from flask import g, redirect, request, url_for
 from werkzeug import Response
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model.errors import NotFound
 from vault_tool.model.terms import Route
 from vault_tool.pages.tree import Tree
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.spaces import open_space
-from vault_tool.storage.vault_dir import Home, open_home
+from vault_tool.storage.vault_dir import VaultDir, open_vault
 from vault_tool.web.auth import Access
 from vault_tool.web.messages import WORDS
 from vault_tool.web.tree import Trees
@@ -36,7 +36,7 @@ class Notice(NamedTuple):
 
 
 @dataclass
-class Desk:
+class ServerContext:
     """What lasts as long as the server."""
 
     root: Path
@@ -48,25 +48,25 @@ class Desk:
     trees: Trees = field(default_factory=Trees)
 
 
-class Visit:
-    def __init__(self, desk: Desk) -> None:
-        self.desk = desk
+class RequestContext:
+    def __init__(self, server_context: ServerContext) -> None:
+        self.server_context = server_context
         # The space is in the address, not in a cookie, so that two tabs cannot write to each other's vault.
         self.space = request.args.get("space", "")
         self.cleanup = ExitStack()
 
     @cached_property
-    def home(self) -> Home:
-        return open_space(self.space) if self.space else open_home(self.desk.root)
+    def vault_dir(self) -> VaultDir:
+        return open_space(self.space) if self.space else open_vault(self.server_context.root)
 
     @cached_property
     def cache(self) -> Cache:
         """As it was last refreshed: walking a large vault takes longer than all the rest of a page."""
-        self.warn(recover(self.home))
-        cache = self.cleanup.enter_context(Cache(self.home))
-        if self.space and self.home.root not in self.desk.walked:
+        self.warn(recover(self.vault_dir))
+        cache = self.cleanup.enter_context(Cache(self.vault_dir))
+        if self.space and self.vault_dir.root not in self.server_context.walked:
             cache.refresh()
-            self.desk.walked.add(self.home.root)
+            self.server_context.walked.add(self.vault_dir.root)
         return cache
 
     def fresh_cache(self) -> Cache:
@@ -75,9 +75,9 @@ class Visit:
 
     @cached_property
     def tree(self) -> Tree:
-        return self.desk.trees.of(self.cache)
+        return self.server_context.trees.of(self.cache)
 
-    def entry(self, path: str) -> Entry:
+    def entry(self, path: str) -> NoteInfo:
         """A note as it is on disk now. The cache knows no hidden file, symlink or path out of the vault."""
         self.cache.refresh([path])
         if entry := self.cache.entry(path):
@@ -87,25 +87,27 @@ class Visit:
 
     @cached_property
     def allowed(self) -> frozenset[str]:
-        return allowed_secrets(self.home)
+        return allowed_secrets(self.vault_dir)
 
     def redact(self, text: str) -> str:
         return redact(text, self.allowed)
 
     def text(self, path: str) -> str:
-        return self.redact((self.home.read(path) or b"").decode(errors="replace"))
+        return self.redact((self.vault_dir.read(path) or b"").decode(errors="replace"))
 
     def say(self, word: str, **fields: object) -> str:
-        return WORDS[word].say(self.home.lang, **fields)
+        return WORDS[word].say(self.vault_dir.lang, **fields)
 
-    def write(self, operation: Callable[[Home, Caller], Result]) -> Result:
+    def write(self, operation: Callable[[VaultDir, Caller], Result]) -> Result:
         """A button confirms a yellow change. A red one raises NeedsApproval until its diff was shown."""
-        caller = replace(self.desk.caller, route=Route.WEB, approved=request.form.get("approved", ""))
-        with self.desk.writing:
-            return operation(self.home, caller)
+        caller = replace(
+            self.server_context.caller, route=Route.WEB, approved=request.form.get("approved", "")
+        )
+        with self.server_context.writing:
+            return operation(self.vault_dir, caller)
 
     def notify(self, kind: str, text: str, link: str = "") -> None:
-        self.desk.notices.append(Notice(kind, self.redact(text), link))
+        self.server_context.notices.append(Notice(kind, self.redact(text), link))
 
     def warn(self, warnings: Iterable[str]) -> None:
         for warning in list(warnings)[:5]:
@@ -117,8 +119,8 @@ class Visit:
         return redirect(then, 303)
 
 
-def visit() -> Visit:
-    current: Visit = g.visit
+def visit() -> RequestContext:
+    current: RequestContext = g.visit
     return current
 
 

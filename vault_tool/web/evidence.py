@@ -7,7 +7,7 @@ from vault_tool.model.facts import Evidence
 from vault_tool.privacy.secrets import find_contacts, redact
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 _LINES_AROUND = 4
 _CHARACTERS_AROUND = 300  # A minified file is all one line.
@@ -20,11 +20,11 @@ class SourceLine(NamedTuple):
     after: str = ""
 
 
-def lines_around(home: Home, evidence: Evidence) -> list[SourceLine]:
+def lines_around(vault_dir: VaultDir, evidence: Evidence) -> list[SourceLine]:
     """Empty unless the source holds the quote: a footnote that only names a file opens nothing."""
-    allowed = allowed_secrets(home)
+    allowed = allowed_secrets(vault_dir)
     # The whole text is redacted first, since a cut could part a secret from what gives it away.
-    text = redact(re.sub(r"\r\n?", "\n", SourceReader(home).text(evidence.source) or ""), allowed)
+    text = redact(re.sub(r"\r\n?", "\n", SourceReader(vault_dir).text(evidence.source) or ""), allowed)
     text, quote = _without_contacts(text), _without_contacts(re.sub(r"\r\n?", "\n", evidence.quote))
     cited_line = len(text) - len(text.split("\n", max(evidence.line - 1, 0))[-1])
     start = text.find(quote, cited_line)

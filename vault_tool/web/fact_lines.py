@@ -6,8 +6,8 @@ from flask import url_for
 
 from vault_tool.markdown.code import without_code
 from vault_tool.markdown.escape import inert
-from vault_tool.markdown.fact_page import Sheet
-from vault_tool.markdown.fact_syntax import DEFINITION, MARKS, Cell, Row
+from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_syntax import DEFINITION, MARKS, FactLine, FactValue
 from vault_tool.markdown.header import body_start
 from vault_tool.model.attributes import label
 from vault_tool.model.terms import Mark
@@ -20,7 +20,7 @@ _MOST_NAMED = 2  # On a line with more quotes than this, file names would drown 
 class FactLines:
     def __init__(self, path: str, text: str, lang: str) -> None:
         self._path, self._lang = path, lang
-        self._sheet = Sheet(text, lang)
+        self._sheet = FactPage(text, lang)
         self._body = text[body_start(text) :]
 
     def body(self) -> str:
@@ -35,7 +35,7 @@ class FactLines:
                 lines.append(self._row(rows[line]) if line in rows and line[:1] == prose[:1] else line)
         return "\n".join(lines)
 
-    def _row(self, row: Row) -> str:
+    def _row(self, row: FactLine) -> str:
         opening = row.opening
         if not row.past:
             bullet = opening[: len(opening) - len(opening.lstrip(" \t-*+"))].removesuffix("**")
@@ -44,7 +44,7 @@ class FactLines:
         brief = sum(len(cell.refs) for cell in row.cells) > _MOST_NAMED
         return opening + ", ".join(self._cell(cell, brief) for cell in row.cells) + row.remark
 
-    def _cell(self, cell: Cell, brief: bool) -> str:
+    def _cell(self, cell: FactValue, brief: bool) -> str:
         evidence = self._sheet.evidence
         # A value that the owner changed keeps its old footnote, which no longer speaks for it.
         holding = [

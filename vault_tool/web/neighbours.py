@@ -5,7 +5,7 @@ import unicodedata
 from itertools import accumulate, islice
 from typing import NamedTuple
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 
 _MOST = 12
 WIDTH, HEIGHT = 280, 230
@@ -13,7 +13,7 @@ _COLUMNS = 13  # Of a label. A Chinese character takes two.
 
 
 class Node(NamedTuple):
-    entry: Entry
+    entry: NoteInfo
     name: str
     x: float
     y: float

@@ -50,7 +50,7 @@ _TOUCHES = (
 def render_note(cache: Cache, path: str, text: str, *, title: str = "", facts: bool = False) -> Markup:
     """`text` is redacted. A first heading that only repeats `title` is left out."""
     text = re.sub(r"\r\n?", "\n", text)
-    body = FactLines(path, text, cache.home.lang).body() if facts else text[body_start(text) :]
+    body = FactLines(path, text, cache.vault_dir.lang).body() if facts else text[body_start(text) :]
     body = f"\n{body}\n"  # So that a rule at the top is not taken for a header.
     first, _, rest = body.lstrip().partition("\n")
     if title and first.rstrip() == f"# {title}":

@@ -7,10 +7,10 @@ from typing import Any
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from vault_tool.model.errors import WikiError
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.web.app import create_app
 from vault_tool.web.auth import HOST, Access
-from vault_tool.web.context import Desk
+from vault_tool.web.context import ServerContext
 from vault_tool.writing.approval import Caller
 
 USUAL_PORT = 7717
@@ -34,10 +34,10 @@ def _listen(port: int | None) -> socket.socket:
 class Server:
     """It listens from the moment it is made, so its address can be given out before `run`."""
 
-    def __init__(self, home: Home, caller: Caller, port: int | None) -> None:
+    def __init__(self, vault_dir: VaultDir, caller: Caller, port: int | None) -> None:
         with _listen(port) as listener:
             self.access = Access(listener.getsockname()[1])
-            self._desk = Desk(home.root, caller, self.access)
+            self._desk = ServerContext(vault_dir.root, caller, self.access)
             app = create_app(self._desk)
             self._server = make_server(
                 HOST, self.access.port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno()

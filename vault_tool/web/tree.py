@@ -26,9 +26,9 @@ class Trees:
         self._kept: dict[Path, tuple[str, _KeptTree]] = {}
 
     def of(self, cache: Cache) -> Tree:
-        generation, kept = cache.generations()[0], self._kept.get(cache.home.root)
+        generation, kept = cache.generations()[0], self._kept.get(cache.vault_dir.root)
         if kept is None or kept[0] != generation:
-            kept = self._kept[cache.home.root] = generation, _KeptTree(cache)
+            kept = self._kept[cache.vault_dir.root] = generation, _KeptTree(cache)
         return kept[1].over(cache)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from functools import cache as remembered
 
-from vault_tool.index.cache import Cache, Entry
+from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Problem
@@ -34,7 +34,7 @@ class Audit:
 
 
 def audit(cache: Cache, *, strict: bool = False) -> Audit:
-    allowed, entries = allowed_secrets(cache.home), cache.entries()
+    allowed, entries = allowed_secrets(cache.vault_dir), cache.entries()
     pages = {entry.path for entry in entries if entry.wiki_id}
     findings = []
     for problem in (
@@ -49,18 +49,18 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
     return Audit(ok, tuple(dict.fromkeys(findings)))
 
 
-def _note_problems(cache: Cache, entries: list[Entry], allowed: frozenset[str]) -> Iterator[Problem]:
-    home, evidence = cache.home, checks.EvidenceCheck(cache)
+def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str]) -> Iterator[Problem]:
+    vault_dir, evidence = cache.vault_dir, checks.EvidenceCheck(cache)
     holders = defaultdict(list)
     for entry in entries:
         holders[entry.wiki_id].append(entry)
     for entry in entries:
-        content = home.read(entry.path) or b""
+        content = vault_dir.read(entry.path) or b""
         for secret in secrets_in(content, allowed):
             yield Problem(
                 checks.PRIVACY, entry.path, f"line {secret.line} holds a sensitive value ({secret.rule})"
             )
-        if not entry.path.startswith(f"{home.layout.templates}/"):
+        if not entry.path.startswith(f"{vault_dir.layout.templates}/"):
             yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, holders[entry.wiki_id])
         if entry.wiki_id and not memory.is_retired(entry.fields):
@@ -68,7 +68,7 @@ def _note_problems(cache: Cache, entries: list[Entry], allowed: frozenset[str]) 
 
 
 def _link_problems(cache: Cache) -> Iterator[Problem]:
-    paths_for, system = remembered(cache.paths_for), f"{cache.home.layout.system}/"
+    paths_for, system = remembered(cache.paths_for), f"{cache.vault_dir.layout.system}/"
     for link in cache.all_links():
         if link.kind != "file" and not link.source.startswith(system):
             found = resolve(link.target, link.source, paths_for(link_key(link.target)))
@@ -76,11 +76,13 @@ def _link_problems(cache: Cache) -> Iterator[Problem]:
 
 
 def _search_problems(cache: Cache) -> Iterator[Problem]:
-    home = cache.home
+    vault_dir = cache.vault_dir
     yield from checks.generation_problems(cache)
     try:
-        trials = run_golden(cache, read_golden(home.read(home.layout.golden), home.layout.golden))
+        trials = run_golden(
+            cache, read_golden(vault_dir.read(vault_dir.layout.golden), vault_dir.layout.golden)
+        )
     except BadInput as error:
-        yield Problem(checks.GOLDEN, home.layout.golden, error.message)
+        yield Problem(checks.GOLDEN, vault_dir.layout.golden, error.message)
     else:
-        yield from map(checks.golden_problem, shortfall(trials, home.settings["golden.threshold"]))
+        yield from map(checks.golden_problem, shortfall(trials, vault_dir.settings["golden.threshold"]))

@@ -4,9 +4,9 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
 
-from vault_tool.index.cache import Cache, Entry, StoredLink
-from vault_tool.markdown.fact_page import Sheet
-from vault_tool.markdown.fact_syntax import Cell
+from vault_tool.index.cache import Cache, NoteInfo, StoredLink
+from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
@@ -22,7 +22,7 @@ HEADER, UNIQUE_ID, WIKILINK, FILE_LINK = "header", "unique-id", "wikilink", "fil
 PRIVACY, EVIDENCE, GENERATION, GOLDEN = "privacy", "evidence", "generation", "golden"
 
 
-def header_problems(entry: Entry) -> Iterator[Problem]:
+def header_problems(entry: NoteInfo) -> Iterator[Problem]:
     if entry.header_error:
         yield Problem(HEADER, entry.path, f"the header cannot be read: {entry.header_error}")
     elif entry.wiki_id:
@@ -31,7 +31,7 @@ def header_problems(entry: Entry) -> Iterator[Problem]:
                 yield Problem(HEADER, entry.path, f"the page has no {key}")
 
 
-def id_problems(entry: Entry, holders: Iterable[Entry]) -> Iterator[Problem]:
+def id_problems(entry: NoteInfo, holders: Iterable[NoteInfo]) -> Iterator[Problem]:
     if entry.wiki_id and any(other.path != entry.path for other in holders):
         yield Problem(UNIQUE_ID, entry.path, f"another page has the id {entry.wiki_id}")
 
@@ -55,7 +55,7 @@ def golden_problem(trial: Trial) -> Problem:
     return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
 
 
-def _unsupported(path: str, cell: Cell, evidence: Evidence) -> Problem | None:
+def _unsupported(path: str, cell: FactValue, evidence: Evidence) -> Problem | None:
     if quote_holds(cell.row.attribute, cell.value, evidence.quote, implied=True):
         return None
     return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”")
@@ -65,7 +65,7 @@ class EvidenceCheck:
     """Follows each fact's evidence by its source's name. What is offline here is not judged."""
 
     def __init__(self, cache: Cache) -> None:
-        self._home = cache.home
+        self._home = cache.vault_dir
 
     @cached_property
     def _reader(self) -> SourceReader:
@@ -83,10 +83,10 @@ class EvidenceCheck:
         """With `earlier`, only quotes that the earlier text did not have, and there the value too."""
         if "[^" not in text:
             return
-        sheet = Sheet(text)
-        known = {evidence.quote for evidence in Sheet(earlier).evidence.values()} if earlier else set()
-        for cell in sheet.cells():
-            for evidence in sheet.cited(cell):
+        fact_page = FactPage(text)
+        known = {evidence.quote for evidence in FactPage(earlier).evidence.values()} if earlier else set()
+        for cell in fact_page.cells():
+            for evidence in fact_page.cited(cell):
                 if evidence.quote in known or Mark.STALE in cell.marks:
                     continue
                 problem = self._follow(path, evidence)
@@ -95,11 +95,11 @@ class EvidenceCheck:
                 elif problem and self._speaks_for(text, cell, evidence):
                     yield problem
 
-    def _speaks_for(self, text: str, cell: Cell, evidence: Evidence) -> bool:
+    def _speaks_for(self, text: str, cell: FactValue, evidence: Evidence) -> bool:
         """A value that the owner changed, or brought back by undo, keeps a footnote that does not."""
-        shard = stored_shard(self._home, read_header(text).text("wiki_id"))
-        ours = cell.key in {written.key for written in shard.written}
-        return cell.key not in shard.owners_own() and (ours or not _unsupported("", cell, evidence))
+        entity_ledger = stored_shard(self._home, read_header(text).text("wiki_id"))
+        ours = cell.key in {written.key for written in entity_ledger.written}
+        return cell.key not in entity_ledger.owners_own() and (ours or not _unsupported("", cell, evidence))
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")

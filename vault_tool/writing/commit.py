@@ -9,8 +9,10 @@ from vault_tool.writing.journal import RUN_TRAILER, SAVED_TRAILER, Journal, put_
 from vault_tool.writing.verify import ChangeCheck
 
 
-def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit: bool) -> str | None:
-    home, edits = changes.home, changes.edits()
+def apply_and_commit(
+    changes: ChangeSet, repository: Repository, channel: Channel, *, commit: bool
+) -> str | None:
+    vault_dir, edits = changes.vault_dir, changes.edits()
     if commit:
         repository.wait_for_index()
     head = repository.head()
@@ -28,7 +30,7 @@ def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit
         made = _commit(changes, repository, channel, by_hand, ours) if ours else None
     except BaseException as error:
         try:
-            notices = journal.settle(home, repository)
+            notices = journal.settle(vault_dir, repository)
             changes.cache.refresh(edits)
         except (OSError, WikiError):  # The cause matters more, and the journal stays for the next command.
             notices = ["The next command finishes putting the files back."]
@@ -38,7 +40,7 @@ def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit
     try:
         if made:
             repository.update_index({**by_hand, **ours})
-        journal.close(home)
+        journal.close(vault_dir)
     except (
         OSError,
         WikiError,
@@ -50,9 +52,9 @@ def land(changes: ChangeSet, repository: Repository, channel: Channel, *, commit
 def _write_files(changes: ChangeSet) -> None:
     # Removals come first: where case is ignored, `Tea.md` and `tea.md` are one file.
     for path, edit in sorted(changes.edits().items(), key=lambda entry: entry[1].after is not None):
-        if changes.home.read(path) != edit.before:  # Editors do not take our lock.
+        if changes.vault_dir.read(path) != edit.before:  # Editors do not take our lock.
             raise VersionConflict(f"{path} was edited while wiki was working.", hint="Run the command again.")
-        put_file(changes.home, path, edit.after)
+        put_file(changes.vault_dir, path, edit.after)
 
 
 def _commit(

@@ -67,14 +67,14 @@ def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
     from vault_tool.search.search import best_paths
 
     # Verification must give the same answer on every machine, with or without a model.
-    home = cache.home._replace(settings={**cache.home.settings, "search.semantic": False})
+    vault_dir = cache.vault_dir._replace(settings={**cache.vault_dir.settings, "search.semantic": False})
     trials = []
     for golden in queries:
         page = next(iter(cache.with_id(golden.expect)), None) or cache.entry(golden.expect)
         if page is None or memory.is_retired(page.fields):
             trials.append(Trial(golden, "", ()))
         else:
-            hits = best_paths(home, cache, golden.query, limit=TOP, level=max(page.level, 1))
+            hits = best_paths(vault_dir, cache, golden.query, limit=TOP, level=max(page.level, 1))
             trials.append(Trial(golden, page.path, tuple(hits)))
     return trials
 

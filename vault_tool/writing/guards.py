@@ -33,37 +33,37 @@ def is_setup(layout: Layout, path: str) -> bool:
     return path.startswith(".") or "/." in path or fold(path) in _AGENT_FILES
 
 
-def guard_channel(changes: ChangeSet, caller: Caller, natural: Channel) -> Channel:
+def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) -> Channel:
     """Refuse what the channel may not write, and make any change to the self layer red."""
     layout, chosen = changes.layout, caller.chosen_channel()
-    channel = chosen or natural
+    channel = chosen or default_channel
     for path, edit in changes.differences().items():
         founding = changes.setup and edit.before is None and path not in changes.saved
         if channel is Channel.READ:
             raise Refused(f"The channel {channel} writes nothing.")
         if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
-            if founding and natural is not Channel.SELF:
+            if founding and default_channel is not Channel.SELF:
                 continue
-            if channel is not Channel.SELF or natural is not Channel.SELF:
+            if channel is not Channel.SELF or default_channel is not Channel.SELF:
                 raise Refused(
                     f"{path} is protected: only the owner changes it, through {Channel.SELF}.",
                     hint="Suggest the owner's own words with `wiki self propose`.",
                 )
             changes.zone = Zone.RED
         elif is_setup(layout, path) or (
-            path == allowed_file(changes.home) and natural is not Channel.MAINTENANCE
+            path == allowed_file(changes.vault_dir) and default_channel is not Channel.MAINTENANCE
         ):
             approved = path in changes.installs and channel in (Channel.MAINTENANCE, Channel.UPDATE)
             if not approved and (not changes.setup or chosen is not None):
                 raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
-        elif not _may_write(changes, caller, channel, natural, path, edit):
+        elif not _may_write(changes, caller, channel, default_channel, path, edit):
             hint = "Name its pages with --pages." if channel is Channel.TASK else ""
             raise Refused(f"The channel {channel} may not write {path}.", hint=hint)
     return channel
 
 
 def _may_write(
-    changes: ChangeSet, caller: Caller, channel: Channel, natural: Channel, path: str, edit: Edit
+    changes: ChangeSet, caller: Caller, channel: Channel, default_channel: Channel, path: str, edit: Edit
 ) -> bool:
     layout = changes.layout
     if layout.is_bookkeeping(path) or layout.is_index(path):
@@ -72,7 +72,7 @@ def _may_write(
     if channel is Channel.TASK:
         return new_draft or path in caller.pages
     if channel is Channel.MAINTENANCE:
-        return new_draft or natural is Channel.MAINTENANCE
+        return new_draft or default_channel is Channel.MAINTENANCE
     return channel is Channel.UPDATE
 
 
@@ -84,7 +84,7 @@ def guard_files(changes: ChangeSet) -> None:
 
 def obstacle(changes: ChangeSet, path: str) -> WikiError | None:
     """A path that leads somewhere else is not written, nor a file that was made read-only."""
-    place = changes.home.root / path
+    place = changes.vault_dir.root / path
     if fold(os.path.realpath(place)) != fold(str(place)):
         return Refused(f"{path} is reached through a symbolic link, so it is not written.")
     if os.path.exists(place) and not place.stat().st_mode & stat.S_IWUSR:

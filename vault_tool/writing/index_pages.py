@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import append_text, newline_of
@@ -57,14 +57,14 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
         )
 
 
-def _ignored(changes: ChangeSet, index: str, pages: list[Entry]) -> set[str]:
+def _ignored(changes: ChangeSet, index: str, pages: list[NoteInfo]) -> set[str]:
     """A page that git ignores is not named in a tracked file."""
     listed = set(changes.text(index, "").replace("|", "[[").split("[["))
     unlisted = [p.path for p in pages if p.path[:-3] not in listed and changes.original(p.path) is not None]
-    return Repository(changes.home.root).ignored(unlisted) if unlisted else set()
+    return Repository(changes.vault_dir.root).ignored(unlisted) if unlisted else set()
 
 
-def _summarised(changes: ChangeSet, page: Entry) -> Entry:
+def _summarised(changes: ChangeSet, page: NoteInfo) -> NoteInfo:
     """The cache does not know the summary of a page that is only staged."""
     if not changes.is_staged(page.path):
         return page
@@ -74,7 +74,7 @@ def _summarised(changes: ChangeSet, page: Entry) -> Entry:
     return page._replace(title=note.title, summary=note.summary)
 
 
-def _listing(changes: ChangeSet, pages: list[Entry]) -> list[str]:
+def _listing(changes: ChangeSet, pages: list[NoteInfo]) -> list[str]:
     folders = defaultdict(list)
     for page in sorted(
         pages, key=lambda page: (not memory.is_pinned(page.fields), fold(page.title), page.path)

@@ -13,7 +13,7 @@ from vault_tool.storage.files import replace_file
 from vault_tool.storage.git import merge_lines
 from vault_tool.storage.layout import CACHE, JOURNAL
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home, check_relative
+from vault_tool.storage.vault_dir import VaultDir, check_relative
 
 RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
 
@@ -29,7 +29,7 @@ class Journal:
 
     @classmethod
     def begin(cls, changes: ChangeSet, head: str | None) -> "Journal":
-        edits, root = changes.edits(), changes.home.root
+        edits, root = changes.edits(), changes.vault_dir.root
         written = {path: _version(edit.after) for path, edit in edits.items()}
         replaced = {
             path: [base64.b64encode(content or b"").decode() for content in edit]
@@ -45,25 +45,25 @@ class Journal:
         return journal
 
     @classmethod
-    def left_in(cls, home: Home) -> "Journal | None":
+    def left_in(cls, vault_dir: VaultDir) -> "Journal | None":
         try:
-            return cls(**json.loads((home.root / JOURNAL).read_bytes()))
+            return cls(**json.loads((vault_dir.root / JOURNAL).read_bytes()))
         except FileNotFoundError:
             return None
         except (ValueError, TypeError):  # It is complete before any file changes, so none did.
-            (home.root / JOURNAL).unlink()
+            (vault_dir.root / JOURNAL).unlink()
             return None
 
-    def close(self, home: Home) -> None:
-        (home.root / JOURNAL).unlink(missing_ok=True)
+    def close(self, vault_dir: VaultDir) -> None:
+        (vault_dir.root / JOURNAL).unlink(missing_ok=True)
 
-    def settle(self, home: Home, repository: Repository) -> list[str]:
+    def settle(self, vault_dir: VaultDir, repository: Repository) -> list[str]:
         """Finish the write if it was committed, or else take it back. Returns notices for the owner."""
         for path in (*self.written, *self.folders):
             check_relative(path)
         repository.stop_leftover_git()
         notices, head = [], repository.head()
-        intact = [path for path, version in self.written.items() if _version(home.read(path)) == version]
+        intact = [path for path, version in self.written.items() if _version(vault_dir.read(path)) == version]
         if ours := repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
             # git's index lagged behind our commit, so a commit that the owner made since may have undone it.
             if head != ours[0] and (undone := repository.capture(intact, head)):
@@ -71,9 +71,9 @@ class Journal:
             repository.update_index(repository.committed([*self.written, *self.saved]))
         elif head == self.head or len(intact) < len(self.written) or repository.capture(intact, head):
             self._drop_saving_commit(repository)
-            notices = self._restore(home)
+            notices = self._restore(vault_dir)
         # Otherwise the owner has committed all of it meanwhile, and it stands.
-        self.close(home)
+        self.close(vault_dir)
         return notices
 
     def _drop_saving_commit(self, repository: Repository) -> None:
@@ -81,32 +81,32 @@ class Journal:
             if repository.head() == commit:  # Otherwise someone has built on it, and it stays.
                 repository.move_head(commit, repository.parent_of(commit))
 
-    def _restore(self, home: Home) -> list[str]:
-        for folder in {(home.root / path).parent for path in self.written}:
+    def _restore(self, vault_dir: VaultDir) -> list[str]:
+        for folder in {(vault_dir.root / path).parent for path in self.written}:
             for scratch in folder.glob(".wiki-*.tmp"):
                 scratch.unlink()
         # New files go first, so that a full disk has room for what is put back.
         paths = sorted(self.written, key=lambda path: path in self.replaced)
-        notices = [notice for path in paths if (notice := self._put_back(home, path))]
+        notices = [notice for path in paths if (notice := self._put_back(vault_dir, path))]
         for name in self.folders:
             with suppress(OSError):
-                (home.root / name).rmdir()
+                (vault_dir.root / name).rmdir()
         return notices
 
-    def _put_back(self, home: Home, path: str) -> str:
+    def _put_back(self, vault_dir: VaultDir, path: str) -> str:
         before, after = map(base64.b64decode, self.replaced[path]) if path in self.replaced else (None, None)
-        now = home.read(path)
+        now = vault_dir.read(path)
         if now == before:
             return ""
         if _version(now) == self.written[path]:
-            put_file(home, path, before)
+            put_file(vault_dir, path, before)
         elif before is None or after is None:
             return f"{path} was edited meanwhile and stays as it is."
         elif now is not None and (without_ours := merge_lines(now, after, before)) is not None:
-            put_file(home, path, without_ours)
+            put_file(vault_dir, path, without_ours)
         else:
             kept = f"{CACHE}/kept/{self.run}/{path}"
-            replace_file(home.root / kept, before)
+            replace_file(vault_dir.root / kept, before)
             return f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}."
         return ""
 
@@ -115,8 +115,8 @@ def _version(content: bytes | None) -> str | None:
     return None if content is None else version_of(content)
 
 
-def put_file(home: Home, path: str, content: bytes | None) -> None:
+def put_file(vault_dir: VaultDir, path: str, content: bytes | None) -> None:
     if content is None:
-        (home.root / path).unlink(missing_ok=True)
+        (vault_dir.root / path).unlink(missing_ok=True)
     else:
-        replace_file(home.root / path, content)
+        replace_file(vault_dir.root / path, content)

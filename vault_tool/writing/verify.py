@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import StoredLink
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, Problem
 from vault_tool.writing import checks
@@ -78,7 +78,7 @@ class ChangeCheck:
         """The guard screened what we wrote. This is for a file that holds something else by now."""
         allowed = self._changes.allowed
         for path, edit in self._edits.items():
-            if (content := self._changes.home.read(path)) != edit.after:
+            if (content := self._changes.vault_dir.read(path)) != edit.after:
                 known = {secret.fingerprint for secret in secrets_in(edit.after, allowed)}
                 for secret in secrets_in(content, allowed):
                     if secret.fingerprint not in known:
@@ -104,7 +104,9 @@ class ChangeCheck:
             text = self._changes.text(path)
             yield from check.problems(path, text, earlier)
             if "[^" in text:
-                for evidence in set(Sheet(text).evidence.values()) - set(Sheet(earlier).evidence.values()):
+                for evidence in set(FactPage(text).evidence.values()) - set(
+                    FactPage(earlier).evidence.values()
+                ):
                     if check.is_unknown(evidence):
                         yield Problem(checks.EVIDENCE, path, f"{evidence.source} is in no source folder")
 
@@ -121,7 +123,7 @@ class ChangeCheck:
         return run_golden(self._cache, self._queries()) if self._notes else []
 
     def _golden_problems(self) -> Iterator[Problem]:
-        for trial in shortfall(self._trials(), self._changes.home.settings["golden.threshold"]):
+        for trial in shortfall(self._trials(), self._changes.vault_dir.settings["golden.threshold"]):
             if trial.golden not in self._failing:
                 self.hint = "To accept the new baseline, drop the query with `wiki golden remove`."
                 culprits = tuple(path for path in (trial.path, *trial.hits) if path in self._edits)

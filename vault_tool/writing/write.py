@@ -12,11 +12,11 @@ from vault_tool.model.digests import version_of
 from vault_tool.model.terms import Channel, Zone
 from vault_tool.storage.lock import vault_lock
 from vault_tool.storage.repository import Repository
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing import guards
 from vault_tool.writing.approval import Caller, require_approval
 from vault_tool.writing.index_pages import update_indexes
-from vault_tool.writing.recovery import settle_journal
+from vault_tool.writing.recovery import recover_journal
 
 Result = TypeVar("Result")
 
@@ -31,52 +31,54 @@ class Receipt(Generic[Result]):
 
 
 def write(
-    home: Home,
+    vault_dir: VaultDir,
     caller: Caller,
     plan: Callable[[ChangeSet], Result],
     *,
-    natural: Channel = Channel.UPDATE,
+    default_channel: Channel = Channel.UPDATE,
     dry_run: bool = False,
-    settling_merge: bool = False,
+    resolving_merge: bool = False,
     rebuild: bool = False,
     progress: Progress | None = None,
 ) -> Receipt[Result]:
     """Let `plan` fill a change set, then land it as one verified commit or not at all.
 
     The plan runs under the lock, so what it reads is what gets replaced. It may run twice, once for a
-    preview and once approved, and so must have no effect but on the change set. `natural` is the
+    preview and once approved, and so must have no effect but on the change set. `default_channel` is the
     operation's channel where the caller names none.
     """
     caller.chosen_channel()
-    with vault_lock(home), Cache(home) as cache:
-        notices = settle_journal(home)
+    with vault_lock(vault_dir), Cache(vault_dir) as cache:
+        notices = recover_journal(vault_dir)
         (cache.rebuild if rebuild else cache.refresh)(progress=progress)
-        changes = ChangeSet(home, cache)
+        changes = ChangeSet(vault_dir, cache)
         result = plan(changes)
         update_inbox(changes)
         update_indexes(changes)
         commit = None
         if changes.differences() and not dry_run:
-            commit = _guard_and_land(changes, caller, natural, settling_merge)
+            commit = _guard_and_commit(changes, caller, default_channel, resolving_merge)
         changed = changes.differences().items()
         versions = {path: "" if edit.after is None else version_of(edit.after) for path, edit in changed}
         return Receipt(result, changes.run, commit, versions, (*notices, *cache.warnings, *changes.warnings))
 
 
-def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settling_merge: bool) -> str | None:
+def _guard_and_commit(
+    changes: ChangeSet, caller: Caller, default_channel: Channel, resolving_merge: bool
+) -> str | None:
     # A command that changes nothing needs none of these.
-    from vault_tool.writing.commit import land
+    from vault_tool.writing.commit import apply_and_commit
     from vault_tool.writing.privacy_gate import screen
     from vault_tool.writing.reviews import drop_unearned_reviews
     from vault_tool.writing.snapshots import add_snapshots
 
-    channel = guards.guard_channel(changes, caller, natural)
+    channel = guards.guard_channel(changes, caller, default_channel)
     drop_unearned_reviews(changes)
     if not changes.differences():
         return None
     guards.guard_files(changes)
-    repository = Repository(changes.home.root)
-    if not settling_merge:
+    repository = Repository(changes.vault_dir.root)
+    if not resolving_merge:
         repository.refuse_unfinished()
     guards.guard_ignored(changes, repository)
     screen(changes, lambda path: repository.content("HEAD", path))
@@ -85,6 +87,6 @@ def _guard_and_land(changes: ChangeSet, caller: Caller, natural: Channel, settli
         changes.routes.add(caller.route)
     if changes.zone is Zone.RED:
         add_snapshots(changes)
-    return land(
-        changes, repository, channel, commit=changes.home.settings["git.commit"] and not settling_merge
+    return apply_and_commit(
+        changes, repository, channel, commit=changes.vault_dir.settings["git.commit"] and not resolving_merge
     )

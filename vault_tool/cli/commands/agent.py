@@ -34,7 +34,7 @@ def install(session: Session, names: tuple[str, ...], repo: Path | None, user: b
     if repo and user:
         raise click.UsageError("Give --repo or --user, not both.")
     done = install_agents(
-        session.home, caller_of(session), names, repository=repo, user=user, dry_run=dry_run
+        session.vault_dir, caller_of(session), names, repository=repo, user=user, dry_run=dry_run
     )
     session.warn_all(done.warnings)
     where = f"for {', '.join(done.agents)} in {done.folder}"
@@ -63,8 +63,8 @@ def propose(session: Session, page: str, name: str, description: str) -> None:
     """
     from vault_tool.agents.skill_proposals import propose_skill
 
-    receipt = propose_skill(session.home, caller_of(session), page, name=name, description=description)
-    proposal, inbox = receipt.result, session.home.layout.inbox
+    receipt = propose_skill(session.vault_dir, caller_of(session), page, name=name, description=description)
+    proposal, inbox = receipt.result, session.vault_dir.layout.inbox
     session.warn_all(receipt.warnings)
     session.show(
         {**asdict(proposal), "commit": receipt.commit},

@@ -25,7 +25,7 @@ def config() -> None:
 @pass_session
 def get(session: Session, key: str) -> None:
     """Print one setting."""
-    value = session.home.settings[known_key(key)]
+    value = session.vault_dir.settings[known_key(key)]
     session.show({"key": key, "value": value}, _shown(value))
 
 
@@ -36,7 +36,7 @@ def get(session: Session, key: str) -> None:
 def set_value(session: Session, key: str, value: str) -> None:
     """Change one setting. A value past its limit is refused."""
     parsed = parse_setting(key, value)
-    receipt = set_setting(session.home, caller_of(session), key, parsed)
+    receipt = set_setting(session.vault_dir, caller_of(session), key, parsed)
     session.show({"key": key, "value": parsed, "commit": receipt.commit}, f"{key} = {_shown(parsed)}")
 
 
@@ -44,7 +44,7 @@ def set_value(session: Session, key: str, value: str) -> None:
 @pass_session
 def list_settings(session: Session) -> None:
     """List every setting, with its value and limit."""
-    settings = session.home.settings
+    settings = session.vault_dir.settings
     rows = [
         (
             key,

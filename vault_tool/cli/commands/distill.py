@@ -41,16 +41,18 @@ def distill(
     from vault_tool.intake.distill import distill as steps
     from vault_tool.intake.distill.candidates import parse_candidates
 
-    home, transcript = session.home, transcript.expanduser()
+    vault_dir, transcript = session.vault_dir, transcript.expanduser()
     if candidates and model:
         raise BadInput("Give --candidates or --model, not both.")
     if candidates:
         records = parse_candidates(candidates.read(), str(getattr(candidates, "name", "-")))
-        _show_outcome(session, steps.submit(home, caller_of(session), transcript, records, conversation))
+        _show_outcome(session, steps.submit(vault_dir, caller_of(session), transcript, records, conversation))
     elif model:
-        _show_outcome(session, steps.distill_with_model(home, caller_of(session), transcript, conversation))
+        _show_outcome(
+            session, steps.distill_with_model(vault_dir, caller_of(session), transcript, conversation)
+        )
     else:
-        _show_listing(session, steps.show_turns(home, transcript, conversation), steps.RULES)
+        _show_listing(session, steps.show_turns(vault_dir, transcript, conversation), steps.RULES)
 
 
 def _show_listing(session: Session, listing: "Listing", rules: str) -> None:

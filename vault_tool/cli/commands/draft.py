@@ -55,9 +55,9 @@ def _given(file: BinaryIO | None, **options: Any) -> dict[str, Any]:
 def _list_in_inbox(session: Session, plan: Callable[[ChangeSet], Item]) -> None:
     from vault_tool.model.digests import version_of
 
-    receipt = write(session.home, caller_of(session), plan)
+    receipt = write(session.vault_dir, caller_of(session), plan)
     item, similar = receipt.result, receipt.result.payload.get("similar")
-    version = receipt.versions.get(item.path) or version_of(session.home.read(item.path) or b"")
+    version = receipt.versions.get(item.path) or version_of(session.vault_dir.read(item.path) or b"")
     lines = [f"{item.path} waits in the inbox as item {item.id}."]
     if similar:
         lines.append(f"It resembles {similar['path']}: consider accepting it with --{similar['suggestion']}.")
@@ -92,7 +92,7 @@ def list_drafts(session: Session) -> None:
     from vault_tool.intake.drafts.draft import drafts_in
     from vault_tool.markdown.header import Header
 
-    items = {item.path: item for item in pending_items(session.home) if item.kind == "draft"}
+    items = {item.path: item for item in pending_items(session.vault_dir) if item.kind == "draft"}
     with session.cache() as cache:
         found: list[dict[str, Any]] = [
             {
@@ -151,7 +151,7 @@ def accept(session: Session, /, name: str, expect: str | None, yes: bool, **ways
         def plan(changes: ChangeSet) -> str:
             return plan_acceptance(changes, name, caller.route, way=way, other=other, expect=expect)
 
-        return write(session.home, caller, plan)
+        return write(session.vault_dir, caller, plan)
 
     receipt = confirmed(session, operation, yes=yes)
     path = receipt.result
@@ -168,7 +168,9 @@ def reject(session: Session, name: str, reason: str) -> None:
     """Turn a draft down. `wiki draft restore` brings it back."""
     from vault_tool.intake.drafts.decide import plan_rejection, restoring
 
-    receipt = write(session.home, caller_of(session), lambda changes: plan_rejection(changes, name, reason))
+    receipt = write(
+        session.vault_dir, caller_of(session), lambda changes: plan_rejection(changes, name, reason)
+    )
     path = receipt.result
     session.warn_all(receipt.warnings)
     result = {"path": path, "restore": restoring(path), "commit": receipt.commit}

@@ -47,7 +47,7 @@ def import_(session: Session, folder: Path, yes: bool) -> None:
 
     It only adds files, in one commit. The folder is not changed, and importing it again adds nothing.
     """
-    done = confirmed(session, lambda caller: import_folder(session.home, caller, folder), yes=yes)
+    done = confirmed(session, lambda caller: import_folder(session.vault_dir, caller, folder), yes=yes)
     _warn(session, done.redacted, done.skipped)
     session.warn_all([f"{old} came in as {new}: its name is taken." for old, new in done.renamed.items()])
     session.warn_all(done.warnings)

@@ -20,7 +20,7 @@ def golden() -> None:
 @pass_session
 def add(session: Session, query: str, page: str) -> None:
     """Require that QUERY finds PAGE among its first five hits."""
-    receipt = config.add_query(session.home, caller_of(session), query, page)
+    receipt = config.add_query(session.vault_dir, caller_of(session), query, page)
     session.warn_all(receipt.warnings)
     session.show(
         {"query": query, "path": receipt.result, "commit": receipt.commit},
@@ -33,7 +33,7 @@ def add(session: Session, query: str, page: str) -> None:
 @pass_session
 def remove(session: Session, query: str) -> None:
     """Drop a query, accepting what search finds now."""
-    receipt = config.remove_query(session.home, caller_of(session), query)
+    receipt = config.remove_query(session.vault_dir, caller_of(session), query)
     session.show({"query": query, "commit": receipt.commit}, f"Removed “{query}”.")
 
 
@@ -41,10 +41,12 @@ def remove(session: Session, query: str) -> None:
 @pass_session
 def run(session: Session) -> int:
     """Run the queries. It fails when too few pass."""
-    home = session.home
+    vault_dir = session.vault_dir
     with session.cache() as cache:
-        trials = run_golden(cache, read_golden(home.read(home.layout.golden), home.layout.golden))
-    ok = not shortfall(trials, home.settings["golden.threshold"])
+        trials = run_golden(
+            cache, read_golden(vault_dir.read(vault_dir.layout.golden), vault_dir.layout.golden)
+        )
+    ok = not shortfall(trials, vault_dir.settings["golden.threshold"])
     rows = [
         ("pass" if t.passed else "FAIL" if t.path else "gone", t.golden.query, t.path or t.golden.expect)
         for t in trials

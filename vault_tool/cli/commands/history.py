@@ -23,7 +23,7 @@ def _path_of(session: Session, page: str) -> str:
 def _warn_if_not_committing(session: Session) -> None:
     from vault_tool.pages.history import NOT_COMMITTING
 
-    if not session.home.settings["git.commit"]:
+    if not session.vault_dir.settings["git.commit"]:
         session.warn(NOT_COMMITTING)
 
 
@@ -39,7 +39,7 @@ def history(session: Session, page: str) -> None:
     from vault_tool.pages.history import revisions
 
     path = _path_of(session, page)
-    found = revisions(session.home, path)
+    found = revisions(session.vault_dir, path)
     rows = [(r.number, _when(r.date), r.commit[:8], r.summary) for r in found]
     drawn = (
         (lambda: table(("Revision", "Date", "Commit", "Change"), rows))
@@ -59,7 +59,7 @@ def diff(session: Session, page: str, old: int | None, new: int | None) -> None:
     from vault_tool.pages.history import diff as page_diff
 
     path = _path_of(session, page)
-    text = page_diff(session.home, path, old, new)
+    text = page_diff(session.vault_dir, path, old, new)
     session.show(
         {"path": path, "diff": text}, (lambda: show_diff(text, err=False)) if text else "No difference."
     )
@@ -74,8 +74,8 @@ def log(session: Session, limit: int) -> None:
     from vault_tool.writing.recovery import recover
 
     _warn_if_not_committing(session)
-    session.warn_all(recover(session.home))
-    found = runs(session.home, limit)
+    session.warn_all(recover(session.vault_dir))
+    found = runs(session.vault_dir, limit)
     rows = [(r.run, r.commit[:8], r.summary, "(undone)" if r.undone else "") for r in found]
     drawn = (lambda: table(("Run", "Commit", "Change", ""), rows)) if rows else "No runs."
     session.show({"runs": [asdict(run) for run in found]}, drawn)
@@ -93,7 +93,7 @@ def undo(session: Session, run: str | None) -> None:
     """
     from vault_tool.pages import undo as undoing
 
-    receipt = confirmed(session, lambda caller: undoing.undo(session.home, caller, run))
+    receipt = confirmed(session, lambda caller: undoing.undo(session.vault_dir, caller, run))
     session.warn_all(receipt.warnings)
     result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths")}
     session.show(result, f"Undid “{receipt.summary}”. `wiki undo {receipt.run}` brings it back.")
@@ -111,7 +111,7 @@ def save(session: Session, message: str | None, self_layer: bool) -> None:
     from vault_tool.pages import save as saving
 
     receipt = confirmed(
-        session, lambda caller: saving.save(session.home, caller, message, self_layer=self_layer)
+        session, lambda caller: saving.save(session.vault_dir, caller, message, self_layer=self_layer)
     )
     session.warn_all(receipt.warnings)
     text = f"Saved {counted(len(receipt.saved), 'file')}." if receipt.commit else "Nothing to save."

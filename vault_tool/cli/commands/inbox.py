@@ -29,8 +29,8 @@ def _as_json(item: Item) -> dict[str, Any]:
 
 
 def _items(session: Session) -> list[Item]:
-    session.warn_all(recover(session.home))
-    return pending_items(session.home)
+    session.warn_all(recover(session.vault_dir))
+    return pending_items(session.vault_dir)
 
 
 @click.group(cls=Group, invoke_without_command=True)
@@ -47,7 +47,7 @@ def _list(session: Session, items: list[Item]) -> None:
             ("Id", "Verdict", "Entity", "What", "Failed"),
             [(i.id, i.verdict, i.entity, i.summary, ", ".join(i.failed)) for i in items],
         )
-        say(f"\nNext: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
+        say(f"\nNext: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
 
         if any(item.kind == "self" for item in items):
             say("      Only wiki self approve, on your terminal, writes your own words.")
@@ -68,7 +68,7 @@ def review(session: Session) -> int:
         return 0
     if not session.interactive:
         raise Refused(
-            "Reviewing needs the owner at a terminal.", hint=f"Or tick in {session.home.layout.inbox}."
+            "Reviewing needs the owner at a terminal.", hint=f"Or tick in {session.vault_dir.layout.inbox}."
         )
     decisions: dict[str, Decision] = {}
     for entity, group in groupby(items, lambda item: item.entity):
@@ -77,7 +77,7 @@ def review(session: Session) -> int:
     if not decisions:
         session.show({"items": [_as_json(item) for item in items]}, "Nothing was decided.")
         return 0
-    return show_report(session, up(session.home, caller_of(session), decisions=decisions))
+    return show_report(session, up(session.vault_dir, caller_of(session), decisions=decisions))
 
 
 def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]) -> bool:
@@ -130,7 +130,7 @@ def reopen(session: Session, entity: str) -> None:
     """Take back what you rejected, deleted or undid for an entity."""
     from vault_tool.admin import reindex
 
-    receipt = reindex.reopen(session.home, caller_of(session), entity)
+    receipt = reindex.reopen(session.vault_dir, caller_of(session), entity)
     text = f"Forgot {counted(receipt.result, 'decision')}.\nNext: wiki up"
     session.show({"reopened": receipt.result, "commit": receipt.commit}, text)
 
@@ -146,5 +146,5 @@ def allow(session: Session, path: str) -> None:
     from vault_tool.pipeline.privacy import ask_to_allow
     from vault_tool.writing.write import write
 
-    receipt = write(session.home, caller_of(session), lambda changes: ask_to_allow(changes, path))
+    receipt = write(session.vault_dir, caller_of(session), lambda changes: ask_to_allow(changes, path))
     _list(session, receipt.result)

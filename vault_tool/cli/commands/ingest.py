@@ -29,7 +29,9 @@ def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
     """
     from vault_tool.intake.ingest import ingest as take
 
-    done = take(session.home, caller_of(session), [Path(path).expanduser() for path in paths], grade=grade)
+    done = take(
+        session.vault_dir, caller_of(session), [Path(path).expanduser() for path in paths], grade=grade
+    )
     session.warn_all(done.warnings)
     session.warn_all([f"{r['origin']}:{r['line']}: redacted ({r['rule']})." for r in done.redacted])
     for failure in done.failed:

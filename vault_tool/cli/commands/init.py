@@ -104,7 +104,7 @@ def list_all(session: Session) -> None:
     An agent sees only the user's space, its own project's and its own role's (WIKI_ROLE).
     """
     try:
-        here = session.home.root
+        here = session.vault_dir.root
     except WikiError:
         here = None
     found = list_spaces(for_agent=is_agent())

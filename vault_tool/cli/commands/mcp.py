@@ -15,8 +15,8 @@ def mcp(session: Session, slim: bool) -> None:
 
     With --channel main-self it offers no tool that writes. `wiki agent install` adds it to an agent.
     """
-    from vault_tool.mcp.context import Desk
+    from vault_tool.mcp.context import ServerContext
     from vault_tool.mcp.server import serve
 
     # A session remembers its vault, and a copy looks it up afresh.
-    serve(Desk(lambda: copy(session).home, session.channel, session.pages), slim=slim)
+    serve(ServerContext(lambda: copy(session).vault_dir, session.channel, session.pages), slim=slim)

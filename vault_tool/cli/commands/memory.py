@@ -43,10 +43,10 @@ def use(session: Session, page: str) -> None:
         count_use(changes, entry)
         return entry.path
 
-    receipt = write(session.home, caller_of(session), plan)
+    receipt = write(session.vault_dir, caller_of(session), plan)
     session.warn_all(receipt.warnings)
     with session.cache() as cache:
-        now = standing_of(session.home, find_page(cache, receipt.result), date.today())
+        now = standing_of(session.vault_dir, find_page(cache, receipt.result), date.today())
     state = ", ".join(filter(None, [counted(now.uses, "use"), now.status, now.tier]))
     session.show(
         {**asdict(now), "version": receipt.versions[now.path], "commit": receipt.commit},
@@ -97,7 +97,7 @@ def review(session: Session, page: str) -> None:
         changes.summary = f"Ask for a review of {entry.title}"
         return entry.path, ask_for_review(changes, entry).id
 
-    receipt = write(session.home, caller_of(session), plan)
+    receipt = write(session.vault_dir, caller_of(session), plan)
     path, item = receipt.result
     session.warn_all(receipt.warnings)
     session.show(
@@ -115,7 +115,7 @@ def _review_live(session: Session, page: str) -> None:
 
     with session.cache() as cache:
         entry = find_page(cache, page)
-    shown = session.home.read(entry.path) or b""
+    shown = session.vault_dir.read(entry.path) or b""
     click.echo(printable(redact(shown.decode(errors="replace"))), err=True)
 
     def plan(changes: ChangeSet) -> None:
@@ -123,7 +123,7 @@ def _review_live(session: Session, page: str) -> None:
         review_now(changes, entry)
         withdraw_requests(changes, entry)
 
-    receipt = confirmed(session, lambda caller: write(session.home, caller, plan))
+    receipt = confirmed(session, lambda caller: write(session.vault_dir, caller, plan))
     session.warn_all(receipt.warnings)
     result = {"path": entry.path, "reviewed": True, "item": None, "commit": receipt.commit}
     session.show(result, f"{entry.path} is reviewed.")

@@ -47,9 +47,11 @@ def _perform(session: Session, operation: str, *, yes: bool, **arguments: Any) -
 
     agent = session.channel or any(os.environ.get(name) for name in AGENT_SIGNS)
     arguments["by"] = "agent" if agent else "owner"
-    receipt = confirmed(session, lambda caller: perform(session.home, caller, operation, arguments), yes=yes)
+    receipt = confirmed(
+        session, lambda caller: perform(session.vault_dir, caller, operation, arguments), yes=yes
+    )
     session.warn_all(receipt.warnings)
-    unchanged = not receipt.commit and session.home.settings["git.commit"]
+    unchanged = not receipt.commit and session.vault_dir.settings["git.commit"]
     state = (
         f"commit {receipt.commit[:8]}" if receipt.commit else "unchanged" if unchanged else "not committed"
     )

@@ -32,7 +32,7 @@ def build(session: Session, path: Path, yes: bool) -> None:
 
     def operation(caller: Caller) -> Built:
         with progress() as report:
-            return build_map(session.home, caller, path, report)
+            return build_map(session.vault_dir, caller, path, report)
 
     built = confirmed(session, operation, yes=yes)
     session.warn_all(built.warnings)
@@ -50,7 +50,7 @@ def build(session: Session, path: Path, yes: bool) -> None:
 @pass_session
 def status(session: Session) -> None:
     """Show which maps are stale (20 commits behind), and the pages that are not rebuilt."""
-    found = map_statuses(session.home)
+    found = map_statuses(session.vault_dir)
     text = "\n".join(map(_described, found)) or "No maps yet. Next: wiki repo build PATH"
     session.show({"maps": [asdict(entry) for entry in found]}, text)
 
@@ -77,7 +77,7 @@ def mark(session: Session, page: str, ownership: str, yes: bool) -> None:
     alone; and removes an ignored one, unless you edited it.
     """
     receipt = confirmed(
-        session, lambda caller: mark_page(session.home, caller, page, Ownership(ownership)), yes=yes
+        session, lambda caller: mark_page(session.vault_dir, caller, page, Ownership(ownership)), yes=yes
     )
     session.warn_all(receipt.warnings)
     result = {"id": receipt.result, "ownership": ownership, "commit": receipt.commit}

@@ -44,7 +44,7 @@ def search(
     with session.cache() as cache:
         query = " ".join(words)
         hits = answers.search(
-            session.home, cache, query, limit=limit, level=level, filters=Filters(**filters)
+            session.vault_dir, cache, query, limit=limit, level=level, filters=Filters(**filters)
         )
     session.show({"hits": [asdict(hit) for hit in hits]}, "\n\n".join(map(_describe, hits)) or _NOTHING)
 
@@ -72,7 +72,7 @@ def recall(
 
     with session.cache() as cache:
         found = recalling.recall(
-            session.home,
+            session.vault_dir,
             cache,
             " ".join(words),
             limit=limit,

@@ -37,7 +37,7 @@ def self_layer() -> None:
 
 
 def _proposed(session: Session) -> list[Item]:
-    return [item for item in pending_items(session.home) if item.kind == proposals.KIND]
+    return [item for item in pending_items(session.vault_dir) if item.kind == proposals.KIND]
 
 
 def _need_the_owner(session: Session) -> None:
@@ -76,7 +76,7 @@ def propose(session: Session, topic: str, words: str) -> None:
     """
     if words == "-":
         words = sys.stdin.buffer.read().decode(errors="surrogateescape")
-    receipt = proposals.propose(session.home, caller_of(session), topic, words)
+    receipt = proposals.propose(session.vault_dir, caller_of(session), topic, words)
     item = receipt.result
     session.warn_all(receipt.warnings)
     session.show(
@@ -100,7 +100,7 @@ def approve(session: Session, item_id: str | None) -> None:
     commit = None
     for each in asked:
         try:
-            receipt = confirmed(session, partial(proposals.approve, session.home, item_id=each))
+            receipt = confirmed(session, partial(proposals.approve, session.vault_dir, item_id=each))
         except Refused as refusal:
             if each == asked[-1] and not written:
                 raise
@@ -118,14 +118,14 @@ def approve(session: Session, item_id: str | None) -> None:
 def interview(session: Session) -> None:
     """Answer five questions about yourself, on a terminal."""
     _need_the_owner(session)
-    home = session.home
-    click.echo(_OPENING.say(home.lang), err=True)
-    asked = {topic: _answer(session, question.say(home.lang)) for topic, question in _QUESTIONS.items()}
+    vault_dir = session.vault_dir
+    click.echo(_OPENING.say(vault_dir.lang), err=True)
+    asked = {topic: _answer(session, question.say(vault_dir.lang)) for topic, question in _QUESTIONS.items()}
     answers = {topic: words for topic, words in asked.items() if words}
     if not answers:
         session.show({"paths": [], "commit": None}, "Nothing was recorded.")
         return
-    receipt = confirmed(session, partial(proposals.record_answers, home, answers=answers))
+    receipt = confirmed(session, partial(proposals.record_answers, vault_dir, answers=answers))
     session.warn_all(receipt.warnings)
     result = {"paths": receipt.result, "commit": receipt.commit}
     session.show(result, f"Recorded {counted(len(answers), 'answer')}.")
@@ -140,6 +140,6 @@ def _answer(session: Session, question: str) -> str:
             lines.append(line)
         words = "\n".join(lines).strip()
         try:
-            return words and proposals.checked_words(words, allowed_secrets(session.home))
+            return words and proposals.checked_words(words, allowed_secrets(session.vault_dir))
         except (BadInput, Refused) as error:
             session.error(str(error))

@@ -28,7 +28,7 @@ def serve(session: Session, port: int | None, no_open: bool) -> None:
 
     caller = caller_of(session)
     caller.chosen_channel()
-    server = Server(session.home, caller, port)
+    server = Server(session.vault_dir, caller, port)
     session.show({"url": server.access.url, "port": server.access.port}, server.access.url)
     with session.cache():  # A page load reads one file, so the rest of the vault is taken in now.
         click.echo("Press Ctrl-C to stop.", err=True)

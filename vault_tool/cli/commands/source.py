@@ -35,7 +35,7 @@ def add(session: Session, folder: Path, name: str | None) -> None:
     """
     _done(
         session,
-        sources.register(session.home, caller_of(session), folder, name),
+        sources.register(session.vault_dir, caller_of(session), folder, name),
         "Added NAME.\nNext: wiki up",
     )
 
@@ -44,7 +44,7 @@ def add(session: Session, folder: Path, name: str | None) -> None:
 @pass_session
 def list_sources(session: Session) -> None:
     """List the sources, and whether each is here."""
-    found = sources.list_sources(session.home)
+    found = sources.list_sources(session.vault_dir)
     rows = [(s.name, s.path or "no path on this machine", "" if s.online else "offline") for s in found]
     drawn = (
         (lambda: table(("Name", "Path", ""), rows)) if rows else "No sources yet. Next: wiki source add DIR"
@@ -59,7 +59,7 @@ def remove(session: Session, name: str) -> None:
     """Stop reading a source. Its pages stay."""
     _done(
         session,
-        sources.remove(session.home, caller_of(session), name),
+        sources.remove(session.vault_dir, caller_of(session), name),
         "Removed NAME. Its pages stay as they are.",
     )
 
@@ -70,7 +70,7 @@ def remove(session: Session, name: str) -> None:
 @pass_session
 def relocate(session: Session, name: str, folder: Path) -> None:
     """Follow a source that has moved, and rewrite the links to it."""
-    _done(session, sources.relocate(session.home, caller_of(session), name, folder), "Relocated NAME.")
+    _done(session, sources.relocate(session.vault_dir, caller_of(session), name, folder), "Relocated NAME.")
 
 
 @source.command()
@@ -88,12 +88,12 @@ def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | N
     if done != bool(files):
         raise click.UsageError("To mark files as read, run: wiki source unread --done FILE...")
     if done:
-        receipt = record_read(session.home, caller_of(session), files)
+        receipt = record_read(session.vault_dir, caller_of(session), files)
         session.warn_all(receipt.warnings)
         marked = counted(len(receipt.result), "file")
         session.show({"read": receipt.result, "commit": receipt.commit}, f"Marked {marked} as read.")
         return
-    found = backlog(session.home, BUDGET if budget is None else budget)
+    found = backlog(session.vault_dir, BUDGET if budget is None else budget)
 
     def draw() -> None:
         rows = [(f.id, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]

@@ -36,13 +36,15 @@ def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, mode
 
         with progress() as step:
             report, failures = up_with_model(
-                session.home, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
+                session.vault_dir, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
             )
         for failure in failures:
             session.error(failure)
         return show_report(session, report) or int(bool(failures))
     with progress() as step:
-        report = run(session.home, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step)
+        report = run(
+            session.vault_dir, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
+        )
     return show_report(session, report)
 
 
@@ -77,8 +79,8 @@ def _draw(session: Session, report: Report) -> None:
     if report.dry_run:
         say("Dry run: nothing was written.")
     elif report.inbox:
-        new = any(item.confirmable for item in pending_items(session.home))
-        say(f"Next: tick in {session.home.layout.inbox} and run wiki up, or run wiki inbox review.")
+        new = any(item.confirmable for item in pending_items(session.vault_dir))
+        say(f"Next: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
         if new:
             say("      wiki up --yes accepts all new pages and links.")
     elif not report.projects and not report.offline:

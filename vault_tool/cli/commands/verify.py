@@ -47,7 +47,7 @@ def reindex(session: Session) -> None:
 
     with progress() as step:
         receipt = upkeep.reindex(
-            session.home, caller_of(session), lambda done, total: step("reindex", done, total)
+            session.vault_dir, caller_of(session), lambda done, total: step("reindex", done, total)
         )
     session.warn_all(receipt.warnings)
     result = {"notes": receipt.result, "changed": list(receipt.versions), "commit": receipt.commit}

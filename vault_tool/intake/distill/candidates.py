@@ -19,7 +19,7 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.decode import decode
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 _SENTENCE_END = re.compile(r"[.!?;](?:\s|\Z)|[。！？；\n]")
 # What a conversation, or a model that sums one up, calls the owner.
@@ -27,9 +27,13 @@ _OWNER = r"\b(?:(?:the |this )?(?:user|owner)|you|your|my|me|i(?!/))\b"
 _OWNER_ZH = r"用户|主人|本人|[你您我](?!们)"
 
 
-def judges_someone(texts: Sequence[str], tags: Sequence[str], home: Home) -> bool:
+def judges_someone(texts: Sequence[str], tags: Sequence[str], vault_dir: VaultDir) -> bool:
     """A sentence that mentions the owner meets the stricter rules for people: imports may be lazy."""
-    names = [re.escape(name) for name in {home.settings["owner"], *home.settings["owner"].split()} if name]
+    names = [
+        re.escape(name)
+        for name in {vault_dir.settings["owner"], *vault_dir.settings["owner"].split()}
+        if name
+    ]
     owner = re.compile(
         "|".join([_OWNER, _OWNER_ZH, *(rf"(?<![a-z]){n}(?![a-z])" for n in names)]), re.I | re.A
     )
@@ -55,7 +59,7 @@ _TAG = re.compile(r"#?[\w+./ -][\w+#./ -]{0,39}")
 _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
-class Void(Exception):
+class InvalidCandidate(Exception):
     """Its message never repeats the candidate's words, which may be what is wrong with it."""
 
 
@@ -86,57 +90,59 @@ def parse_candidates(content: bytes, name: str) -> list[Any]:
     return found
 
 
-def check(record: object, turns: Mapping[int, Listed], home: Home, allowed: frozenset[str]) -> Candidate:
+def check(
+    record: object, turns: Mapping[int, Listed], vault_dir: VaultDir, allowed: frozenset[str]
+) -> Candidate:
     if not isinstance(record, dict):
-        raise Void("it is not a JSON object")
+        raise InvalidCandidate("it is not a JSON object")
     texts, tags = {key: _text(record, key, limit) for key, limit in LIMITS.items()}, _tags(record)
     for text in (*texts.values(), *tags):
         if find_secrets(text, allowed) or find_contacts(text) or "‹redacted" in text:
-            raise Void("it holds a credential or a private detail")
+            raise InvalidCandidate("it holds a credential or a private detail")
     if not (texts["title"] and texts["excerpt"] and (texts["body"] or texts["summary"])):
-        raise Void("it needs a title, an excerpt, and a body or a summary")
+        raise InvalidCandidate("it needs a title, an excerpt, and a body or a summary")
     if type(record.get("turn")) is not int or record["turn"] not in turns:
-        raise Void("`turn` is not the number of a listed turn")
+        raise InvalidCandidate("`turn` is not the number of a listed turn")
     turn = turns[record["turn"]]
     if len(texts["excerpt"].encode()) < _LEAST_EXCERPT:
-        raise Void("the excerpt is too short to show anything")
+        raise InvalidCandidate("the excerpt is too short to show anything")
     # Only white space may differ, because the listing indents each line.
     if " ".join(texts["excerpt"].split()) not in " ".join(turn.text.split()):
-        raise Void("the excerpt does not occur in that turn")
-    if judges_someone([texts[key] for key in ("title", "summary", "body", "excerpt")], tags, home):
-        raise Void("it says what someone is like, which only the owner may write")
-    return Candidate(turn, tags=tags, **texts | _placed(texts, home))
+        raise InvalidCandidate("the excerpt does not occur in that turn")
+    if judges_someone([texts[key] for key in ("title", "summary", "body", "excerpt")], tags, vault_dir):
+        raise InvalidCandidate("it says what someone is like, which only the owner may write")
+    return Candidate(turn, tags=tags, **texts | _placed(texts, vault_dir))
 
 
 def _text(record: Mapping[str, Any], key: str, limit: int) -> str:
     value = "" if record.get(key) is None else record[key]
     if not isinstance(value, str) or _UNPRINTABLE.search(value):
-        raise Void(f"`{key}` is not plain text")
+        raise InvalidCandidate(f"`{key}` is not plain text")
     if len(value) > limit:
-        raise Void(f"`{key}` is longer than {limit} characters")
+        raise InvalidCandidate(f"`{key}` is longer than {limit} characters")
     if key == "title" and "\n" in value.strip():
-        raise Void("`title` has more than one line")
+        raise InvalidCandidate("`title` has more than one line")
     if key in ("title", "summary") and re.search(r"\[\[|\]\(|<%", value):  # A header cannot escape them.
-        raise Void(f"`{key}` holds a link or a template command")
+        raise InvalidCandidate(f"`{key}` holds a link or a template command")
     return value.replace("\r\n", "\n").strip()
 
 
 def _tags(record: Mapping[str, Any]) -> tuple[str, ...]:
     tags = [] if record.get("tags") is None else record["tags"]
     if not isinstance(tags, list) or not all(isinstance(tag, str) and _TAG.fullmatch(tag) for tag in tags):
-        raise Void("`tags` is not a list of plain words")
+        raise InvalidCandidate("`tags` is not a list of plain words")
     if len(tags) > MOST_TAGS:
-        raise Void(f"it has more than {MOST_TAGS} tags")
+        raise InvalidCandidate(f"it has more than {MOST_TAGS} tags")
     return tuple(clean_tags(tags))
 
 
-def _placed(texts: Mapping[str, str], home: Home) -> dict[str, str]:
+def _placed(texts: Mapping[str, str], vault_dir: VaultDir) -> dict[str, str]:
     if texts["type"] not in ("", *SCORED_TYPES):
-        raise Void(f"`type` is not one of {', '.join(SCORED_TYPES)}")
+        raise InvalidCandidate(f"`type` is not one of {', '.join(SCORED_TYPES)}")
     try:
-        area = checked_field(home, "area", texts["area"] or DEFAULT_AREA)
+        area = checked_field(vault_dir, "area", texts["area"] or DEFAULT_AREA)
     except BadInput:
-        raise Void("`area` is not an area of this vault") from None
+        raise InvalidCandidate("`area` is not an area of this vault") from None
     return {"type": texts["type"] or DEFAULT_TYPE, "area": area}
 
 
@@ -166,9 +172,9 @@ def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allo
     )
     text = draft.render(today)
     if find_secrets(text, allowed):
-        raise Void("it holds a credential or a private detail")
+        raise InvalidCandidate("it holds a credential or a private detail")
     if find_links(text) or without_code(draft.body).endswith(FILLER):
-        raise Void("its Markdown leaves a code block open, or cannot be made inert")
+        raise InvalidCandidate("its Markdown leaves a code block open, or cannot be made inert")
     return draft
 
 

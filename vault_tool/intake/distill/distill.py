@@ -14,7 +14,7 @@ from vault_tool.intake.distill.candidates import (
     MOST_PENDING,
     MOST_TAGS,
     SHAPE,
-    Void,
+    InvalidCandidate,
     check,
     draft_of,
 )
@@ -27,7 +27,7 @@ from vault_tool.intake.llm import ModelFailed, ask, configured
 from vault_tool.model.errors import Refused, VersionConflict
 from vault_tool.model.terms import Channel
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
@@ -58,44 +58,48 @@ class Distilled:
     warnings: Sequence[str] = ()
 
 
-def show_turns(home: Home, transcript: Path, conversation: str = "") -> Listing:
-    listing = list_turns(home, transcript, conversation)
+def show_turns(vault_dir: VaultDir, transcript: Path, conversation: str = "") -> Listing:
+    listing = list_turns(vault_dir, transcript, conversation)
     if listing.turns:
         marks = {turn.mark: turn.number for turn in listing.turns}
-        watermarks.remember_listing(home, transcript, listing.conversation, marks)
+        watermarks.remember_listing(vault_dir, transcript, listing.conversation, marks)
     else:
-        watermarks.remember_outcome(home, NO_TURNS)
+        watermarks.remember_outcome(vault_dir, NO_TURNS)
     return listing
 
 
 def submit(
-    home: Home, caller: Caller, transcript: Path, records: Sequence[Any], conversation: str = ""
+    vault_dir: VaultDir, caller: Caller, transcript: Path, records: Sequence[Any], conversation: str = ""
 ) -> Distilled:
     """The transcript may have grown since it was listed. Only the turns that were shown count as read."""
-    key, marks = watermarks.last_listing(home, transcript)
-    listing = list_turns(home, transcript, conversation or key, survey=False)
+    key, marks = watermarks.last_listing(vault_dir, transcript)
+    listing = list_turns(vault_dir, transcript, conversation or key, survey=False)
     marks = marks if listing.conversation == key else {}
     shown = [turn._replace(number=marks[turn.mark]) for turn in listing.turns if turn.mark in marks]
     listing.turns = shown or listing.turns
-    return _land(home, caller, listing, records, shown=bool(shown))
+    return _land(vault_dir, caller, listing, records, shown=bool(shown))
 
 
-def distill_with_model(home: Home, caller: Caller, transcript: Path, conversation: str = "") -> Distilled:
+def distill_with_model(
+    vault_dir: VaultDir, caller: Caller, transcript: Path, conversation: str = ""
+) -> Distilled:
     endpoint = configured(caller)
-    listing = show_turns(home, transcript, conversation)
+    listing = show_turns(vault_dir, transcript, conversation)
     if not listing.turns:
         return Distilled(nothing=NO_TURNS, warnings=listing.warnings)
     try:
-        records = ask(endpoint, _INSTRUCTIONS, as_text(listing), "candidates", allowed_secrets(home))
+        records = ask(endpoint, _INSTRUCTIONS, as_text(listing), "candidates", allowed_secrets(vault_dir))
     except ModelFailed as error:
-        watermarks.remember_outcome(home, error.message.replace("The", "the", 1).rstrip("."))
+        watermarks.remember_outcome(vault_dir, error.message.replace("The", "the", 1).rstrip("."))
         raise
-    return _land(home, caller, listing, records, shown=True)
+    return _land(vault_dir, caller, listing, records, shown=True)
 
 
-def _land(home: Home, caller: Caller, listing: Listing, records: Sequence[Any], *, shown: bool) -> Distilled:
+def _land(
+    vault_dir: VaultDir, caller: Caller, listing: Listing, records: Sequence[Any], *, shown: bool
+) -> Distilled:
     def plan(changes: ChangeSet) -> Distilled:
-        if seen_turns(home).get(listing.conversation, set()) & {turn.mark for turn in listing.turns}:
+        if seen_turns(vault_dir).get(listing.conversation, set()) & {turn.mark for turn in listing.turns}:
             raise VersionConflict("Another run has just distilled these turns.", hint="List them again.")
         result = Distilled(listing.conversation)
         if caller.chosen_channel() in (None, Channel.UPDATE):  # The others may only add drafts.
@@ -106,10 +110,10 @@ def _land(home: Home, caller: Caller, listing: Listing, records: Sequence[Any], 
         changes.summary = f"Distill a conversation into {count} draft{'' if count == 1 else 's'}"
         return result
 
-    receipt = write(home, caller, plan)
+    receipt = write(vault_dir, caller, plan)
     result = receipt.result
     result.commit, result.warnings = receipt.commit, (*listing.warnings, *receipt.warnings)
-    watermarks.remember_outcome(home, result.nothing)
+    watermarks.remember_outcome(vault_dir, result.nothing)
     return result
 
 
@@ -117,11 +121,11 @@ def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], re
     turns, allowed = {turn.number: turn for turn in listing.turns}, changes.allowed
     for number, record in enumerate(records, 1):
         try:
-            candidate = check(record, turns, changes.home, allowed)
+            candidate = check(record, turns, changes.vault_dir, allowed)
             draft = draft_of(candidate, listing, changes.lang, changes.today, allowed)
             _check_room(changes, draft, len(result.drafts))
             item = add_draft(changes, draft)
-        except (Void, Refused) as void:
+        except (InvalidCandidate, Refused) as void:
             result.void.append({"candidate": number, "reason": void.args[0]})
             continue
         listed = {"path": item.path, "title": draft.title, "turn": candidate.turn.number, "item": item.id}
@@ -131,11 +135,11 @@ def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], re
 def _check_room(changes: ChangeSet, draft: Draft, made: int) -> None:
     waiting = [entry for entry in drafts_in(changes) if not has_expired(entry, changes.today)]
     if name_key(draft.title) in (name_key(entry.title) for entry in waiting):
-        raise Void(_REPEATED)
+        raise InvalidCandidate(_REPEATED)
     if made >= MOST_A_RUN:
-        raise Void(f"a run takes at most {MOST_A_RUN} candidates")
+        raise InvalidCandidate(f"a run takes at most {MOST_A_RUN} candidates")
     if len(waiting) >= MOST_PENDING:
-        raise Void(_FULL)
+        raise InvalidCandidate(_FULL)
 
 
 def _advance(changes: ChangeSet, listing: Listing, result: Distilled, shown: bool) -> None:

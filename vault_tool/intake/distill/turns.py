@@ -12,7 +12,7 @@ from vault_tool.intake.transcripts.detect import conversations
 from vault_tool.model.errors import NotFound
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 LISTING_CHARACTERS = 24_000  # Also the most that is shown of one turn.
 _NAMED = 20
@@ -39,9 +39,9 @@ class Listing:
     warnings: list[str] = field(default_factory=list)
 
 
-def list_turns(home: Home, transcript: Path, wanted: str = "", *, survey: bool = True) -> Listing:
+def list_turns(vault_dir: VaultDir, transcript: Path, wanted: str = "", *, survey: bool = True) -> Listing:
     """Of the wanted conversation, or else of the first with a new turn. `survey` also counts the others."""
-    listing, seen, allowed = Listing(), seen_turns(home), allowed_secrets(home)
+    listing, seen, allowed = Listing(), seen_turns(vault_dir), allowed_secrets(vault_dir)
     matched = False
     for conversation in conversations(transcript, listing.warnings):
         key = key_of(conversation)

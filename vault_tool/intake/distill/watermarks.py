@@ -14,15 +14,15 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.records import Record, parse_records
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
-def ledger_file(home: Home) -> str:
-    return f"{home.layout.ledger}/distilled.jsonl"
+def ledger_file(vault_dir: VaultDir) -> str:
+    return f"{vault_dir.layout.ledger}/distilled.jsonl"
 
 
-def runs(home: Home) -> list[Record]:
-    return parse_records(home.read(ledger_file(home)), ledger_file(home))
+def runs(vault_dir: VaultDir) -> list[Record]:
+    return parse_records(vault_dir.read(ledger_file(vault_dir)), ledger_file(vault_dir))
 
 
 def key_of(conversation: Conversation) -> str:
@@ -39,9 +39,9 @@ def marks_of(conversation: Conversation) -> Iterator[str]:
         yield digest(words, repeats[words], length=8)
 
 
-def seen_turns(home: Home) -> dict[str, set[str]]:
+def seen_turns(vault_dir: VaultDir) -> dict[str, set[str]]:
     seen = defaultdict(set)
-    for record in runs(home):
+    for record in runs(vault_dir):
         seen[str(record.get("conversation"))].update(str(record.get("turns")).split())
     return dict(seen)
 
@@ -49,12 +49,12 @@ def seen_turns(home: Home) -> dict[str, set[str]]:
 def move_watermark(changes: ChangeSet, key: str, marks: Sequence[str], nothing: str) -> None:
     at = datetime.now(UTC).isoformat(timespec="microseconds")
     record = {"at": at, "conversation": key, "turns": " ".join(marks), "nothing": nothing}
-    path = ledger_file(changes.home)
+    path = ledger_file(changes.vault_dir)
     changes.put_records(path, [*changes.records(path), record])
 
 
-def _note(home: Home, name: str) -> Path:
-    return home.cache_dir / "distill" / f"{name}.json"
+def _note(vault_dir: VaultDir, name: str) -> Path:
+    return vault_dir.cache_dir / "distill" / f"{name}.json"
 
 
 def _read(path: Path) -> dict[str, Any]:
@@ -69,24 +69,24 @@ def _write(path: Path, note: dict[str, Any]) -> None:
         replace_file(path, json.dumps(note).encode())
 
 
-def remember_listing(home: Home, transcript: Path, key: str, marks: dict[str, int]) -> None:
-    _write(_note(home, digest(transcript.resolve())), {"conversation": key, "turns": marks})
+def remember_listing(vault_dir: VaultDir, transcript: Path, key: str, marks: dict[str, int]) -> None:
+    _write(_note(vault_dir, digest(transcript.resolve())), {"conversation": key, "turns": marks})
 
 
-def last_listing(home: Home, transcript: Path) -> tuple[str, dict[str, int]]:
+def last_listing(vault_dir: VaultDir, transcript: Path) -> tuple[str, dict[str, int]]:
     """The conversation, and each listed turn's number by its mark."""
-    note = _read(_note(home, digest(transcript.resolve())))
+    note = _read(_note(vault_dir, digest(transcript.resolve())))
     return str(note.get("conversation", "")), dict(note.get("turns", {}))
 
 
-def remember_outcome(home: Home, nothing: str) -> None:
-    _write(_note(home, "last"), {"nothing": nothing})
+def remember_outcome(vault_dir: VaultDir, nothing: str) -> None:
+    _write(_note(vault_dir, "last"), {"nothing": nothing})
 
 
-def why_nothing(home: Home) -> str:
+def why_nothing(vault_dir: VaultDir) -> str:
     """Empty if the last run gave a draft. A run that changed nothing is not in the ledger."""
-    if note := _read(_note(home, "last")):
+    if note := _read(_note(vault_dir, "last")):
         return str(note.get("nothing", ""))
-    path = f"{home.layout.ledger}/distilled.jsonl"
-    runs = parse_records(home.read(path), path)
+    path = f"{vault_dir.layout.ledger}/distilled.jsonl"
+    runs = parse_records(vault_dir.read(path), path)
     return str(max(runs, key=lambda run: str(run.get("at")), default={}).get("nothing", ""))

@@ -20,10 +20,10 @@ from vault_tool.pages.find import matches
 from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
-from vault_tool.storage.vault_dir import Home
+from vault_tool.storage.vault_dir import VaultDir
 
 
-def checked(home: Home, draft: Draft) -> Draft:
+def checked(vault_dir: VaultDir, draft: Draft) -> Draft:
     if not draft.title.strip() or not draft.body.strip():
         raise BadInput("A draft needs a title and a body.")
     if draft.type not in SCORED_TYPES:
@@ -32,8 +32,8 @@ def checked(home: Home, draft: Draft) -> Draft:
         draft,
         title=" ".join(draft.title.split()),
         summary=" ".join(draft.summary.split()),
-        area=checked_field(home, "area", draft.area),
-        tags=tuple(vetted_tags(draft.tags, allowed_secrets(home))),
+        area=checked_field(vault_dir, "area", draft.area),
+        tags=tuple(vetted_tags(draft.tags, allowed_secrets(vault_dir))),
     )
 
 
@@ -53,7 +53,7 @@ def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
 
 def add_draft(changes: ChangeSet, draft: Draft) -> Item:
     """`draft.sources` are stored as they are."""
-    draft = checked(changes.home, draft)
+    draft = checked(changes.vault_dir, draft)
     path = changes.free_path(changes.layout.drafts, slug(draft.title), "draft")
     # What would stop its acceptance is said now, to whoever can still mend it.
     changes.put(path, vetted(changes, path, "", draft.render(changes.today), AGENT))
@@ -75,7 +75,7 @@ def plan_revision(
     old = read_draft(changes, path)
     if "sources" in given:
         given = {**given, "sources": tuple(dict.fromkeys([*old.sources, *cited(changes, given["sources"])]))}
-    new, text = checked(changes.home, replace(old, **given)), changes.text(path)
+    new, text = checked(changes.vault_dir, replace(old, **given)), changes.text(path)
     for key in (key for key in given if key != "body"):
         text = set_field(text, key, getattr(new, key) or None, path=path)
     if "body" in given:
@@ -88,7 +88,7 @@ def plan_revision(
 
 def cited(changes: ChangeSet, names: Sequence[str]) -> tuple[str, ...]:
     """A note becomes a link, a source file its evidence id, and a URL stays. What is none is an error."""
-    reader = SourceReader(changes.home)
+    reader = SourceReader(changes.vault_dir)
     found = []
     for name in names:
         if re.match(r"https?://\S+\Z", name):

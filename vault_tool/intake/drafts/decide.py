@@ -5,7 +5,7 @@ from datetime import date, timedelta
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.intake.drafts.create import checked
 from vault_tool.intake.drafts.draft import Draft, find_draft, read_draft, stem_of
 from vault_tool.intake.drafts.items import items_for, list_draft
@@ -41,7 +41,7 @@ def restoring(path: str) -> str:
 
 def accept(changes: ChangeSet, path: str, *, reviewed: bool, way: str = "", other: str = "") -> str:
     """The path of the page that holds the text now. `way` is a merge into `other`, or a relation to it."""
-    draft = checked(changes.home, read_draft(changes, path))
+    draft = checked(changes.vault_dir, read_draft(changes, path))
     target = find_page(changes, other) if way else None
     _check_links(changes, path)
     _remove(changes, path)
@@ -59,7 +59,7 @@ def accept(changes: ChangeSet, path: str, *, reviewed: bool, way: str = "", othe
     return page
 
 
-def _merge(changes: ChangeSet, draft: Draft, page: Entry, reviewed: bool) -> str:
+def _merge(changes: ChangeSet, draft: Draft, page: NoteInfo, reviewed: bool) -> str:
     if not is_article(changes, page):
         raise BadInput(f"A draft is merged only into a current page of knowledge, and {page.path} is none.")
     if not reviewed and memory.label(page.fields) != memory.INFERRED:
@@ -79,8 +79,10 @@ def _merge(changes: ChangeSet, draft: Draft, page: Entry, reviewed: bool) -> str
 
 def discard(changes: ChangeSet, path: str) -> None:
     """The write path commits hand edits first, so git has the text, unless committing is turned off."""
-    home = changes.home
-    if not home.settings["git.commit"] and Repository(home.root).content("HEAD", path) != changes.read(path):
+    vault_dir = changes.vault_dir
+    if not vault_dir.settings["git.commit"] and Repository(vault_dir.root).content(
+        "HEAD", path
+    ) != changes.read(path):
         raise Refused(f"{path} is not committed, so its text would be lost.", hint="Commit it first.")
     _check_links(changes, path)
     _remove(changes, path)
@@ -131,7 +133,7 @@ def _close(changes: ChangeSet, path: str, decision: Decision) -> None:
 
 def plan_restoration(changes: ChangeSet, name: str) -> Item:
     """Bring back the draft that last had this file name or title, with its full time to live."""
-    root = changes.home.root
+    root = changes.vault_dir.root
     for stem in dict.fromkeys([stem_of(name), slug(name)]):
         path = f"{changes.layout.drafts}/{stem}.md"
         if changes.exists(path):

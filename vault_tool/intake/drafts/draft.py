@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import date
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import clean_tags, read_header, render_header
 from vault_tool.model import memory
@@ -64,13 +64,13 @@ def content_version(changes: ChangeSet, path: str) -> str:
     return version_of((changes.read(path) or b"").replace(b"\r\n", b"\n"))
 
 
-def drafts_in(notes: Notes) -> list[Entry]:
+def drafts_in(notes: Notes) -> list[NoteInfo]:
     """Folders within `drafts/` hold other kinds of proposal."""
-    folder = notes.home.layout.drafts
+    folder = notes.vault_dir.layout.drafts
     return [e for e in notes.entries(under=folder) if e.path.rpartition("/")[0] == folder and not e.wiki_id]
 
 
-def has_expired(entry: Entry, today: str) -> bool:
+def has_expired(entry: NoteInfo, today: str) -> bool:
     day = memory.day_of(entry.fields, "expires")
     return day is not None and day <= date.fromisoformat(today)
 
@@ -79,7 +79,7 @@ def stem_of(name: str) -> str:
     return name.strip().rpartition("/")[2].removesuffix(".md")
 
 
-def find_draft(notes: Notes, name: str) -> Entry:
+def find_draft(notes: Notes, name: str) -> NoteInfo:
     """By path, file name or title."""
     drafts = drafts_in(notes)
     found = [

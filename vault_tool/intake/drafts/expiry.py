@@ -39,5 +39,5 @@ def relist(changes: ChangeSet) -> None:
         from vault_tool.intake.drafts.items import list_draft
 
         # The inbox is tracked, and must not name a note that git ignores.
-        for path in sorted(unlisted - Repository(changes.home.root).ignored(unlisted)):
+        for path in sorted(unlisted - Repository(changes.vault_dir.root).ignored(unlisted)):
             list_draft(changes, path)

@@ -3,7 +3,7 @@
 from typing import NamedTuple
 
 from vault_tool.changes import ChangeSet
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.intake.drafts.draft import Draft
 from vault_tool.markdown.header import body_start
@@ -19,7 +19,7 @@ _ASKED = 300
 
 
 class Likeness(NamedTuple):
-    page: Entry
+    page: NoteInfo
     suggestion: str
 
 
@@ -29,7 +29,7 @@ def likeness(changes: ChangeSet, draft: Draft) -> Likeness | None:
         if is_article(changes, page) and name_key(page.title) == name_key(draft.title):
             return Likeness(page, MERGE)
     text = " ".join([draft.title, *draft.tags, draft.summary, draft.body])
-    hits = search(changes.home, changes.cache, text[:_ASKED], limit=20, level=1)
+    hits = search(changes.vault_dir, changes.cache, text[:_ASKED], limit=20, level=1)
     pages = [entry for hit in hits if (entry := changes.entry(hit.path)) and is_article(changes, entry)]
     if not pages:
         return None
@@ -38,12 +38,12 @@ def likeness(changes: ChangeSet, draft: Draft) -> Likeness | None:
     return Likeness(page, MERGE if share >= _SAME else RELATE) if share >= _AKIN else None
 
 
-def is_article(changes: ChangeSet, page: Entry) -> bool:
+def is_article(changes: ChangeSet, page: NoteInfo) -> bool:
     folder = f"{changes.layout.folder_for('knowledge')}/"
     return bool(page.wiki_id) and page.path.startswith(folder) and not memory.is_retired(page.fields)
 
 
-def _text(changes: ChangeSet, page: Entry) -> str:
+def _text(changes: ChangeSet, page: NoteInfo) -> str:
     text = (changes.read(page.path) or b"").decode(errors="replace")
     return " ".join([page.title, *page.tags, str(page.fields.get("summary", "")), text[body_start(text) :]])
 

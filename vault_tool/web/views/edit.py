@@ -23,7 +23,7 @@ routes = Blueprint("editing", __name__)
 
 def _perform(operation: str, path: str, word: str, **arguments: Any) -> Response:
     given = {"page": path, "by": OWNER, **arguments}
-    receipt = visit().write(lambda home, caller: perform(home, caller, operation, given))
+    receipt = visit().write(lambda vault_dir, caller: perform(vault_dir, caller, operation, given))
     return visit().done(word, receipt.commit, receipt.warnings, page_url(receipt.path))
 
 
@@ -31,8 +31,8 @@ def _editable(path: str) -> tuple[str, str]:
     """A note's text and version, unless saving what a browser may be shown would lose some of it."""
     here = visit()
     here.entry(path)
-    refuse_beyond_reach(here.home.layout, path)
-    content = here.home.read(path) or b""
+    refuse_beyond_reach(here.vault_dir.layout, path)
+    content = here.vault_dir.read(path) or b""
     text = content.decode(errors="replace")
     if text.encode() != content or "\0" in text:
         raise Refused(here.say("not_text", path=path))
@@ -90,7 +90,7 @@ def move() -> Response:
 @routes.get("/history/<path:path>")
 def revisions(path: str) -> str:
     here = visit()
-    entry, known = here.entry(path), history.revisions(here.home, path)
+    entry, known = here.entry(path), history.revisions(here.vault_dir, path)
     if "part" in request.args:
         return render_template("part_history.html", entry=entry, revisions=known, most=8)
     number = request.args.get("revision", len(known), type=int)
@@ -100,8 +100,8 @@ def revisions(path: str) -> str:
         **heading(entry),
         revisions=known,
         chosen=chosen,
-        diff=history.diff(here.home, path, new=number) if chosen else "",
-        since=history.diff(here.home, path, old=number) if chosen else "",
+        diff=history.diff(here.vault_dir, path, new=number) if chosen else "",
+        since=history.diff(here.vault_dir, path, old=number) if chosen else "",
     )
 
 

@@ -24,9 +24,9 @@ _CORRECTABLE = ("create", "link", "older", "conflict", "claim")
 
 
 def _review(template: str, wanted: Callable[[Item], bool]) -> str:
-    visit().warn(recover(visit().home))
+    visit().warn(recover(visit().vault_dir))
     groups: dict[str, list[Item]] = {}
-    for item in filter(wanted, pending_items(visit().home)):
+    for item in filter(wanted, pending_items(visit().vault_dir)):
         groups.setdefault(item.entity, []).append(item)
     return render_template(template, groups=groups, goes=GOES, correctable=_CORRECTABLE)
 
@@ -47,7 +47,7 @@ def decide() -> Response | tuple[str, int]:
     here, again = visit(), skills if request.path == "/skills" else items
     try:
         decisions = _decisions()
-        report = here.write(lambda home, caller: up(home, caller, decisions=decisions))
+        report = here.write(lambda vault_dir, caller: up(vault_dir, caller, decisions=decisions))
         if report.rolled_back:
             raise WikiError(here.say("rolled_back", why="; ".join(map(str, report.problems[:3]))))
     except (WikiError, OSError) as error:
@@ -58,7 +58,7 @@ def decide() -> Response | tuple[str, int]:
 
 
 def _decisions() -> dict[str, Decision]:
-    waiting, decisions = {item.id: item for item in pending_items(visit().home)}, {}
+    waiting, decisions = {item.id: item for item in pending_items(visit().vault_dir)}, {}
     for key, choice in request.form.items():
         if not key.startswith("choice-") or not choice:
             continue
@@ -84,13 +84,13 @@ def _corrections(item: Item) -> dict[int, str]:
 @routes.post("/inbox/<item_id>/approve")
 def approve(item_id: str) -> Response:
     """For a red item. The first request is answered with the diff."""
-    receipt = visit().write(lambda home, caller: proposals.approve(home, caller, item_id))
+    receipt = visit().write(lambda vault_dir, caller: proposals.approve(vault_dir, caller, item_id))
     return visit().done("applied", receipt.commit, receipt.warnings, url_for(".items"))
 
 
 @routes.get("/inbox/<item_id>/source/<int(min=1):number>")
 def source(item_id: str, number: int) -> str:
-    for item in pending_items(visit().home):
+    for item in pending_items(visit().vault_dir):
         if item.id == item_id and number <= len(item.entries):
             evidence = item.entries[number - 1].statement.evidence
             if evidence:

@@ -25,7 +25,7 @@ def archive() -> str:
 
 @routes.get("/maps")
 def maps() -> str:
-    return render_template("maps.html", maps=map_statuses(visit().home))
+    return render_template("maps.html", maps=map_statuses(visit().vault_dir))
 
 
 def _as_typed(value: object) -> str:
@@ -34,10 +34,10 @@ def _as_typed(value: object) -> str:
 
 @routes.get("/settings")
 def settings() -> str:
-    home = visit().home
-    translated = SETTINGS_IN_CHINESE if home.lang == "zh" else {}
+    vault_dir = visit().vault_dir
+    translated = SETTINGS_IN_CHINESE if vault_dir.lang == "zh" else {}
     rows = [
-        (key, setting, translated.get(key, setting.about), _as_typed(home.settings[key]))
+        (key, setting, translated.get(key, setting.about), _as_typed(vault_dir.settings[key]))
         for key, setting in SETTINGS.items()
     ]
     return render_template("settings.html", rows=rows)
@@ -48,9 +48,9 @@ def change_setting() -> Response | tuple[str, int]:
     here, key = visit(), request.form["key"]
     try:
         value = parse_setting(key, request.form["value"])
-        receipt = here.write(lambda home, caller: set_setting(home, caller, key, value))
+        receipt = here.write(lambda vault_dir, caller: set_setting(vault_dir, caller, key, value))
     except WikiError as error:
         here.notify("error", str(error))
         return settings(), 400
-    del here.home  # The notice is in the language that is set now.
+    del here.vault_dir  # The notice is in the language that is set now.
     return here.done("saved", receipt.commit, receipt.warnings, url_for(".settings"))

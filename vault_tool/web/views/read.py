@@ -5,10 +5,10 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
-from vault_tool.index.cache import Entry
+from vault_tool.index.cache import NoteInfo
 from vault_tool.index.notes import read_note
 from vault_tool.index.walk import Finder, is_note
-from vault_tool.markdown.fact_page import Sheet
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.model import memory
 from vault_tool.model.errors import NotFound, Refused
 from vault_tool.model.facts import Evidence
@@ -47,7 +47,7 @@ _SHOWN_ELSEWHERE = (
 @routes.get("/")
 def front() -> str:
     here = visit()
-    layout = here.home.layout
+    layout = here.vault_dir.layout
     here.cache.refresh([layout.index])
     listed = here.cache.entries(pages_only=True, under=layout.folder_for("project"))
     projects = [entry for entry in listed if not memory.is_retired(entry.fields)]
@@ -77,20 +77,20 @@ def page(path: str) -> str | Response:
     )
 
 
-def article(entry: Entry) -> dict[str, Any]:
+def article(entry: NoteInfo) -> dict[str, Any]:
     """What the middle column needs to show a page."""
     here = visit()
     text = here.text(entry.path)
     return {
         **heading(entry),
         "body": render_note(here.cache, entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
-        "label": read_note(entry.path, text, here.home.layout, here.allowed).label.strip("[]"),
+        "label": read_note(entry.path, text, here.vault_dir.layout, here.allowed).label.strip("[]"),
         "pinned": memory.is_pinned(entry.fields),
         "properties": {k: v for k, v in entry.fields.items() if k not in _SHOWN_ELSEWHERE and v},
     }
 
 
-def heading(entry: Entry) -> dict[str, Any]:
+def heading(entry: NoteInfo) -> dict[str, Any]:
     here = visit()
     crumbs = [(path, here.cache.entry(path)) for path in ancestors(here.tree, entry.path)]
     return {"entry": entry, "current": entry.path, "crumbs": crumbs, "changeable": _is_changeable(entry.path)}
@@ -98,7 +98,7 @@ def heading(entry: Entry) -> dict[str, Any]:
 
 def _is_changeable(path: str) -> bool:
     try:
-        refuse_beyond_reach(visit().home.layout, path)
+        refuse_beyond_reach(visit().vault_dir.layout, path)
     except Refused:
         return False
     return True
@@ -124,12 +124,12 @@ def follow() -> Response:
 
 @routes.get("/file/<path:path>")
 def attachment(path: str) -> Response:
-    home = visit().home
-    if not path.lower().endswith(_ATTACHMENTS) or within(path, home.layout.system):
+    vault_dir = visit().vault_dir
+    if not path.lower().endswith(_ATTACHMENTS) or within(path, vault_dir.layout.system):
         raise Refused(visit().say("not_served", path=path))
-    if "\\" in path or Finder(home).status(path) is None:
+    if "\\" in path or Finder(vault_dir).status(path) is None:
         raise NotFound(visit().say("no_page", path=path))
-    response = send_file(home.root / path, as_attachment=not path.lower().endswith(IMAGES))
+    response = send_file(vault_dir.root / path, as_attachment=not path.lower().endswith(IMAGES))
     # An SVG that is opened on its own is a document, and could otherwise act as one of ours.
     response.headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
     return response
@@ -139,7 +139,7 @@ def attachment(path: str) -> Response:
 def source(path: str) -> str:
     """A quote is named by its page and footnote, so no address can ask for a file of its own choosing."""
     entry = visit().entry(path)
-    evidence = Sheet(visit().text(path)).evidence.get(request.args.get("ref", ""))
+    evidence = FactPage(visit().text(path)).evidence.get(request.args.get("ref", ""))
     if evidence is None or not entry.wiki_id:
         raise NotFound(visit().say("no_quote"))
     return show_quote(evidence)
@@ -147,7 +147,7 @@ def source(path: str) -> str:
 
 def show_quote(evidence: Evidence) -> str:
     template = "part_quote.html" if "part" in request.args else "quote.html"
-    return render_template(template, evidence=evidence, lines=lines_around(visit().home, evidence))
+    return render_template(template, evidence=evidence, lines=lines_around(visit().vault_dir, evidence))
 
 
 @routes.get("/search")
@@ -155,7 +155,7 @@ def search() -> str:
     here, query, hits = visit(), request.args.get("q", "").strip(), []
     if query:
         cache = here.fresh_cache()
-        found = answers.search(here.home, cache, query, limit=int(SETTINGS["search.hits"].most or 20))
+        found = answers.search(here.vault_dir, cache, query, limit=int(SETTINGS["search.hits"].most or 20))
         hits = [(h, highlighted(h.title, query), highlighted(readable(h.snippet), query)) for h in found]
         here.warn(cache.warnings)
     return render_template("search.html", query=here.redact(query), hits=hits)

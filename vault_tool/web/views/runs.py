@@ -21,12 +21,12 @@ _MOST_DIFFS = 25
 @routes.get("/runs")
 def listing() -> str:
     limit = min(max(request.args.get("limit", _STEP, type=int), 1), 100 * _STEP)
-    found = history.runs(visit().home, limit + 1)
+    found = history.runs(visit().vault_dir, limit + 1)
     return render_template("runs.html", runs=found[:limit], more=limit + _STEP if found[limit:] else None)
 
 
 def _find(name: str) -> tuple[history.Commit, bool]:
-    for commit, undone in history.run_commits(visit().home):
+    for commit, undone in history.run_commits(visit().vault_dir):
         if name == commit.run or commit.id.startswith(name):
             return commit, undone
     raise NotFound(visit().say("no_run", name=name))
@@ -35,7 +35,7 @@ def _find(name: str) -> tuple[history.Commit, bool]:
 @routes.get("/runs/<name>")
 def run(name: str) -> str:
     here, (commit, undone) = visit(), _find(name)
-    layout, repository = here.home.layout, Repository(here.home.root)
+    layout, repository = here.vault_dir.layout, Repository(here.vault_dir.root)
     paths = [path for path in commit.files if not layout.is_bookkeeping(path) and not layout.is_index(path)]
     # A saved file that is no note may be a picture, or a key store.
     shown = [path for path in paths if path.endswith(".md") or path == layout.config][:_MOST_DIFFS]
@@ -56,5 +56,5 @@ def run(name: str) -> str:
 
 @routes.post("/runs/<name>/undo")
 def undo(name: str) -> Response:
-    receipt = visit().write(lambda home, caller: undoing.undo(home, caller, name))
+    receipt = visit().write(lambda vault_dir, caller: undoing.undo(vault_dir, caller, name))
     return visit().done("was_undone", receipt.commit, receipt.warnings, url_for(".listing"))

@@ -22,30 +22,33 @@ def _sort() -> str:
 
 def _trail(current: str) -> list[str]:
     """Away from any page, the projects are open."""
-    path = current or f"{visit().home.layout.folder_for('project')}/"
+    path = current or f"{visit().vault_dir.layout.folder_for('project')}/"
     return [*ancestors(visit().tree, path), path]
 
 
 def waiting_count() -> int:
-    home = visit().home
-    return sum(1 for _ in (home.root / pending_folder(home.layout)).glob("*.jsonl"))
+    vault_dir = visit().vault_dir
+    return sum(1 for _ in (vault_dir.root / pending_folder(vault_dir.layout)).glob("*.jsonl"))
 
 
 def contents(current: str) -> dict[str, Any]:
     here = visit()
-    desk, spaces = here.desk, list_spaces(for_agent=is_agent())
-    served = next((space.name for space in spaces if space.path == desk.root), desk.root.name)
+    server_context, spaces = here.server_context, list_spaces(for_agent=is_agent())
+    served = next(
+        (space.name for space in spaces if space.path == server_context.root), server_context.root.name
+    )
     shown = {
-        "spaces": {"": served} | {space.name: space.name for space in spaces if space.path != desk.root},
+        "spaces": {"": served}
+        | {space.name: space.name for space in spaces if space.path != server_context.root},
         "space": here.space,
         "top": level(here.tree, "", _sort(), _trail(current)),
         "sorts": SORTS,
         "sort": _sort(),
         "waiting": waiting_count(),
-        "channel": desk.caller.chosen_channel(),
-        "notices": list(desk.notices),
+        "channel": server_context.caller.chosen_channel(),
+        "notices": list(server_context.notices),
     }
-    desk.notices.clear()
+    server_context.notices.clear()
     return shown
 
 
