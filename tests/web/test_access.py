@@ -129,5 +129,5 @@ def test_a_port_in_use_is_named(site):
 
 
 def test_other_commands_do_not_import_the_server():
-    script = "import sys, vault_tool.cli.serve; sys.exit(bool({'flask', 'nh3'} & set(sys.modules)))"
+    script = "import sys, vault_tool.cli.commands.serve; sys.exit(bool({'flask', 'nh3'} & set(sys.modules)))"
     assert subprocess.run([sys.executable, "-c", script]).returncode == 0
