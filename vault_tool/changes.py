@@ -19,9 +19,9 @@ from vault_tool.model import memory
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
 from vault_tool.model.terms import Route, Zone
+from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.platform import is_same_file
 from vault_tool.storage.records import Record, parse_records, render_records
-from vault_tool.storage.registers import allowed_file
 from vault_tool.storage.vault_dir import VaultDir, check_relative
 
 LARGEST_FILE = 100_000_000  # A change is held in memory.
@@ -151,7 +151,9 @@ class ChangeSet:
 
     @property
     def allowed(self) -> frozenset[str]:
-        return frozenset(record["fingerprint"] for record in self.records(allowed_file(self.vault_dir)))
+        return frozenset(
+            record["fingerprint"] for record in self.records(allowed_file(self.vault_dir.layout))
+        )
 
     def edits(self) -> dict[str, Edit]:
         found = ((path, Edit(self._seen[path], after)) for path, after in sorted(self._staged.items()))

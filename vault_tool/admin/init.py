@@ -22,6 +22,7 @@ from vault_tool.model.terms import Channel
 from vault_tool.storage.files import bundled
 from vault_tool.storage.git import run_git
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout, fold
+from vault_tool.storage.ledger import ledger_glob
 from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import FORMAT, read_settings
 from vault_tool.storage.spaces import remember_project
@@ -162,7 +163,7 @@ def _add_files(changes: ChangeSet, *, first: bool) -> None:
         if not changes.exists(path):
             changes.put(path, text)
     _add_lines(changes, ".gitignore", [f"{CACHE}/"])
-    _add_lines(changes, ".gitattributes", [f"{layout.ledger}/**/*.jsonl merge=union"])
+    _add_lines(changes, ".gitattributes", [f"{ledger_glob(layout)} merge=union"])
     update_inbox(changes, always=True)
     update_indexes(changes, always=True)
 

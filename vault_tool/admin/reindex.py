@@ -6,7 +6,8 @@ from vault_tool.index.refresh import Progress
 from vault_tool.index.tokens import name_key
 from vault_tool.model.errors import NotFound
 from vault_tool.model.terms import Channel
-from vault_tool.storage.ledger import parse_shard, render_shard, shard_path
+from vault_tool.storage.entity_ledger import parse_entity_ledger, render_entity_ledger
+from vault_tool.storage.ledger import decisions_file, entity_ledger_path
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -53,16 +54,16 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
         from vault_tool.pages.entity import EntityPage
 
         changes.summary = f"Reopen {entity}"
-        path, records = queue.decisions_file(changes), changes.records(queue.decisions_file(changes))
+        path, records = decisions_file(changes.layout), changes.records(decisions_file(changes.layout))
         closed = [r for r in records if queue.is_rejection(r) and name_key(r["entity"]) == name_key(entity)]
         changes.put_records(path, [{**r, "choice": "reopened"} if r in closed else r for r in records])
         count = len(closed)
         for page in (page for page in changes.named(entity) if page.wiki_id):
             live, shard_file = (
                 EntityPage(changes, page.wiki_id, page.path).live,
-                shard_path(vault_dir.layout, page.wiki_id),
+                entity_ledger_path(vault_dir.layout, page.wiki_id),
             )
-            entity_ledger = parse_shard(changes.read(shard_file), shard_file)
+            entity_ledger = parse_entity_ledger(changes.read(shard_file), shard_file)
             deleted = {written for written in entity_ledger.written if written.key not in live}
             if deleted or entity_ledger.rejected or entity_ledger.both:
                 count += len(deleted) + len(entity_ledger.rejected) + len(entity_ledger.both)
@@ -71,7 +72,7 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
                     set(),
                     set(),
                 )
-                changes.put_ledger(shard_file, render_shard(page.wiki_id, entity_ledger))
+                changes.put_ledger(shard_file, render_entity_ledger(page.wiki_id, entity_ledger))
         if not count:
             raise NotFound(f"Nothing about “{entity}” was rejected or deleted.")
         return count

@@ -17,8 +17,9 @@ from vault_tool.model.terms import Channel
 from vault_tool.pages.create import create_page
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources.presence import Presence
+from vault_tool.storage.ledger import sources_file
 from vault_tool.storage.projects import repository_top
-from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id, sources_file
+from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id
 from vault_tool.storage.user_config import save_source_paths, source_paths
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -60,7 +61,7 @@ def checked_folder(vault: Path, path: Path) -> Path:
 
 def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str:
     """Register a folder, or say where one that a clone registered stands here. Returns its name."""
-    records = {record["name"]: record for record in changes.records(sources_file(changes.vault_dir))}
+    records = {record["name"]: record for record in changes.records(sources_file(changes.layout))}
     bound = {known: path for known, path in source_paths(changes.vault_dir.root).items() if known in records}
     # A clone stands elsewhere and may have another name, but its enclosing repository is the same source.
     mark = {"encloses": True} if folder == repository_top(changes.vault_dir.root) else {}
@@ -82,7 +83,7 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
     name = next(n for n in names if n != RAW_SOURCE and n not in bound and n not in staged)
     if name not in records:
         changes.put_records(
-            sources_file(changes.vault_dir),
+            sources_file(changes.layout),
             [*records.values(), {"name": name, "link": folder.as_uri(), **mark}],
         )
     if not changes.with_id(wiki_id := source_page_id(name)) and name not in records:
@@ -137,8 +138,8 @@ def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
     def plan(changes: ChangeSet) -> str:
         changes.summary = f"Remove the source {name}"
         changes.put_records(
-            sources_file(vault_dir),
-            [r for r in changes.records(sources_file(vault_dir)) if r["name"] != name],
+            sources_file(vault_dir.layout),
+            [r for r in changes.records(sources_file(vault_dir.layout)) if r["name"] != name],
         )
         for item in queue.waiting(changes):
             cited = [item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)]
@@ -163,9 +164,9 @@ def relocate(vault_dir: VaultDir, caller: Caller, given: str, path: Path) -> Rec
 
     def plan(changes: ChangeSet) -> str:
         changes.summary = f"Relocate the source {name}"
-        records = changes.records(sources_file(vault_dir))
+        records = changes.records(sources_file(vault_dir.layout))
         changes.put_records(
-            sources_file(vault_dir), [{**r, "link": new} if r["name"] == name else r for r in records]
+            sources_file(vault_dir.layout), [{**r, "link": new} if r["name"] == name else r for r in records]
         )
         for page in changes.entries(pages_only=True, under=vault_dir.layout.facts):
             changes.put(page.path, cited.sub(lambda found: f"{found[1]}{new}/", changes.text(page.path)))

@@ -14,6 +14,7 @@ from vault_tool.model.errors import Refused
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.layout import fold, within
+from vault_tool.storage.ledger import imports_file
 from vault_tool.storage.records import Record
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import check_relative
@@ -33,10 +34,6 @@ class Placement:
     skipped: list[str] = field(default_factory=list)
 
 
-def imports_file(changes: ChangeSet) -> str:
-    return f"{changes.layout.ledger}/imports.jsonl"
-
-
 def import_record(bundle: Bundle, bundle_file: BundleFile, path: str, wiki_id: str) -> Record:
     """Digests, so that the ledger names no folder of this machine."""
     origin = {
@@ -51,7 +48,7 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     placement, taken = Placement(), set[str]()
     earlier = {
         (record.get("file"), record.get(key)): record
-        for record in changes.records(imports_file(changes))
+        for record in changes.records(imports_file(changes.layout))
         for key in ("bundle", "version")
     }
     here = digest(bundle.folder)

@@ -20,6 +20,7 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
+from vault_tool.storage.ledger import imports_file
 from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir, system_folder
 from vault_tool.writing.approval import Caller
@@ -92,8 +93,8 @@ class _Import:
         if new:
             records = [destinations.import_record(self.bundle, a, path, ids.get(path, "")) for a, path in new]
             changes.put_records(
-                destinations.imports_file(changes),
-                changes.records(destinations.imports_file(changes)) + records,
+                imports_file(changes.layout),
+                changes.records(imports_file(changes.layout)) + records,
             )
             changes.warnings += self.bundle.warnings
             adopt_books(changes, self.bundle.extra_changes, set(ids.values()) - {""}, self.evidence_names)

@@ -10,9 +10,9 @@ from vault_tool.exchange.okf import BOOKS
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
 from vault_tool.privacy.secrets import redact
-from vault_tool.storage.ledger import shard_path
+from vault_tool.storage.ledger import entity_ledger_path, map_file, maps_folder, projects_file, sources_file
 from vault_tool.storage.records import Record, parse_records
-from vault_tool.storage.registers import RAW_SOURCE, projects_file, sources_file
+from vault_tool.storage.registers import RAW_SOURCE
 from vault_tool.storage.user_config import source_paths
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -50,12 +50,16 @@ def render_books(
             record for record in parse_records(vault_dir.read(path), path) if record.get("to") not in hidden
         ]
 
-    maps = sorted((vault_dir.root / vault_dir.layout.ledger / "maps").glob("*.jsonl"))
+    maps = sorted((vault_dir.root / maps_folder(vault_dir.layout)).glob("*.jsonl"))
     extra_changes = Books(
         {layer: getattr(vault_dir.layout, layer) for layer in LAYERS},
-        records(sources_file(vault_dir)),
-        [record for record in records(projects_file(vault_dir)) if record["id"] in ids],
-        {page: found for page in sorted(ids) if (found := records(shard_path(vault_dir.layout, page)))},
+        records(sources_file(vault_dir.layout)),
+        [record for record in records(projects_file(vault_dir.layout)) if record["id"] in ids],
+        {
+            page: found
+            for page in sorted(ids)
+            if (found := records(entity_ledger_path(vault_dir.layout, page)))
+        },
         {path.stem: records(path.relative_to(vault_dir.root).as_posix()) for path in maps},
     )
     table = _redacted({"format": 1, **vars(extra_changes)}, allowed)
@@ -107,18 +111,20 @@ def adopt_books(
     `renamed` has the new evidence name of each raw file that had to take another.
     """
     for page in ids:
-        if page in extra_changes.entities and not changes.exists(path := shard_path(changes.layout, page)):
+        if page in extra_changes.entities and not changes.exists(
+            path := entity_ledger_path(changes.layout, page)
+        ):
             records = extra_changes.entities[page]
             moved = [
                 r | {"source": renamed[r["source"]]} if r.get("source") in renamed else r for r in records
             ]
             changes.put_records(path, moved)
-    known = changes.records(projects_file(changes.vault_dir))
+    known = changes.records(projects_file(changes.layout))
     roots = {record["root"] for record in known}
     new = [record for record in extra_changes.projects if record["id"] in ids and record["root"] not in roots]
-    changes.put_records(projects_file(changes.vault_dir), [*known, *new])
+    changes.put_records(projects_file(changes.layout), [*known, *new])
     for name, records in extra_changes.maps.items():
-        path = f"{changes.layout.ledger}/maps/{file_stem(name)}.jsonl"
+        path = map_file(changes.layout, file_stem(name))
         pages = [r for r in records if r["is"] == "page" and (r["id"] in ids or not changes.with_id(r["id"]))]
         if any(page["id"] in ids for page in pages) and not changes.exists(path):
             changes.put_records(path, [*(record for record in records if record["is"] == "map"), *pages])
@@ -127,7 +133,7 @@ def adopt_books(
 
 def _adopt_sources(changes: ChangeSet, extra_changes: Books) -> None:
     """Names only. Nothing is read from a source until the owner says where it is on this machine."""
-    records = {record["name"]: record for record in changes.records(sources_file(changes.vault_dir))}
+    records = {record["name"]: record for record in changes.records(sources_file(changes.layout))}
     removed = (
         source_paths(changes.vault_dir.root).keys() - records.keys()
     )  # Its name would make it read again.
@@ -143,4 +149,4 @@ def _adopt_sources(changes: ChangeSet, extra_changes: Books) -> None:
                 )
         elif plain and name not in (RAW_SOURCE, *removed):
             records[name] = {"name": name, "link": link}
-    changes.put_records(sources_file(changes.vault_dir), records.values())
+    changes.put_records(sources_file(changes.layout), records.values())

@@ -10,17 +10,9 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Evidence, Statement
 from vault_tool.model.items import Item, ItemLine
 from vault_tool.model.terms import Condition, Verdict, Zone
-from vault_tool.storage.layout import Layout
+from vault_tool.storage.ledger import pending_folder
 from vault_tool.storage.records import parse_records, render_records
 from vault_tool.storage.vault_dir import VaultDir
-
-
-def pending_folder(layout: Layout) -> str:
-    return f"{layout.ledger}/pending"
-
-
-def pending_path(layout: Layout, item_id: str) -> str:
-    return f"{pending_folder(layout)}/{item_id}.jsonl"
 
 
 def identified(item: Item, *binding: object) -> Item:

@@ -2,16 +2,13 @@
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.document import InboxDocument
-from vault_tool.inbox.pending import in_order, parse_pending, pending_folder, pending_path, render_pending
+from vault_tool.inbox.pending import in_order, parse_pending, render_pending
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item
 from vault_tool.model.terms import Route
+from vault_tool.storage.ledger import decisions_file, pending_folder, pending_path
 from vault_tool.storage.records import Record
 
 WITHDRAWN = "withdrawn"
-
-
-def decisions_file(changes: ChangeSet) -> str:
-    return f"{changes.layout.ledger}/decisions.jsonl"
 
 
 def waiting(changes: ChangeSet) -> list[Item]:
@@ -43,7 +40,9 @@ def settle(changes: ChangeSet, *decided: tuple[Item, Decision]) -> None:
 
 def record(changes: ChangeSet, decisions: list[Record]) -> None:
     if decisions:
-        changes.put_records(decisions_file(changes), [*changes.records(decisions_file(changes)), *decisions])
+        changes.put_records(
+            decisions_file(changes.layout), [*changes.records(decisions_file(changes.layout)), *decisions]
+        )
 
 
 def _record(changes: ChangeSet, item: Item, decision: Decision) -> Record:
@@ -59,7 +58,7 @@ def _record(changes: ChangeSet, item: Item, decision: Decision) -> Record:
 
 
 def rejected_slots(changes: ChangeSet) -> set[str]:
-    return {entry["slot"] for entry in changes.records(decisions_file(changes)) if is_rejection(entry)}
+    return {entry["slot"] for entry in changes.records(decisions_file(changes.layout)) if is_rejection(entry)}
 
 
 def is_rejection(entry: Record) -> bool:
@@ -94,7 +93,9 @@ def _pass_on_remarks(
     changes: ChangeSet, document: InboxDocument, gone: list[Item], items: list[Item]
 ) -> dict[str, list[str]]:
     """A remark follows its question to the item that now asks it, or else goes into the ledger."""
-    decided = {entry.get("item") for entry in changes.records(decisions_file(changes))} if gone else set()
+    decided = (
+        {entry.get("item") for entry in changes.records(decisions_file(changes.layout))} if gone else set()
+    )
     successors = {item.slot: item.id for item in items}
     passed = {}
     for item in gone:

@@ -5,7 +5,7 @@ import zlib
 
 from vault_tool.index.tokens import TOKEN_CHARACTERS
 from vault_tool.storage.code_stamp import code_stamp
-from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.vault_dir import VaultDir
 
 # A note's place in search.
@@ -49,7 +49,7 @@ READERS = ("index", "markdown", "model", "privacy", "storage")
 
 
 def signature(vault_dir: VaultDir) -> str:
-    allowed = zlib.crc32(vault_dir.read(allowed_file(vault_dir)) or b"")
+    allowed = zlib.crc32(vault_dir.read(allowed_file(vault_dir.layout)) or b"")
     layout = zlib.crc32(repr(vault_dir.layout).encode())
     return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout}"
 

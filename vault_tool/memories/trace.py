@@ -10,6 +10,7 @@ from vault_tool.memories.relations import RELATIONS, challenge_slot, related
 from vault_tool.memories.scores import label_of
 from vault_tool.model import memory
 from vault_tool.privacy.secrets import redact
+from vault_tool.storage.ledger import decisions_file
 from vault_tool.storage.records import parse_records
 from vault_tool.storage.registers import allowed_secrets
 
@@ -110,7 +111,7 @@ def _relations(cache: Cache, page: NoteInfo) -> Iterator[Event]:
 
 
 def _challenge(cache: Cache, raised: Event, slot: str) -> Iterator[Event]:
-    vault_dir, ledger = cache.vault_dir, f"{cache.vault_dir.layout.ledger}/decisions.jsonl"
+    vault_dir, ledger = cache.vault_dir, decisions_file(cache.vault_dir.layout)
     undecided = any(item.slot == slot for item in pending_items(vault_dir))
     yield Event(raised.day, raised.event, raised.path, raised.other, raised.summary + " (open)" * undecided)
     for record in parse_records(vault_dir.read(ledger), ledger):

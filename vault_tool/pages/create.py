@@ -11,7 +11,7 @@ from vault_tool.markdown.sections import append_text, headings
 from vault_tool.markdown.slugs import slug
 from vault_tool.model.errors import BadInput
 from vault_tool.storage.files import bundled
-from vault_tool.storage.ledger import shard_path
+from vault_tool.storage.ledger import entity_ledger_path
 
 
 def id_for(page_type: str, title: str) -> str:
@@ -23,7 +23,7 @@ def free_id(changes: ChangeSet, page_type: str, title: str) -> str:
     first = id_for(page_type, title)
     ids = itertools.chain([first], (f"{first}-{number}" for number in itertools.count(2)))
     return next(
-        i for i in ids if not changes.with_id(i) and not changes.exists(shard_path(changes.layout, i))
+        i for i in ids if not changes.with_id(i) and not changes.exists(entity_ledger_path(changes.layout, i))
     )
 
 

@@ -1,4 +1,4 @@
-"""A page's facts together with its ledger shard, so that the two change as one."""
+"""A page's facts together with its entity ledger, so that the two change as one."""
 
 from collections.abc import Iterable
 
@@ -8,23 +8,25 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model.facts import AGENT, OWNER, FactKey, Statement
 from vault_tool.model.terms import Mark
-from vault_tool.storage.ledger import (
+from vault_tool.storage.entity_ledger import (
     EntityLedger,
     Rejected,
     WrittenFact,
-    parse_shard,
-    render_shard,
-    shard_path,
+    parse_entity_ledger,
+    render_entity_ledger,
 )
+from vault_tool.storage.ledger import entity_ledger_path
 
 
-def read_shard(changes: ChangeSet, wiki_id: str) -> EntityLedger:
-    path = shard_path(changes.layout, wiki_id)
-    return parse_shard(changes.read(path), path)
+def read_entity_ledger(changes: ChangeSet, wiki_id: str) -> EntityLedger:
+    path = entity_ledger_path(changes.layout, wiki_id)
+    return parse_entity_ledger(changes.read(path), path)
 
 
-def put_shard(changes: ChangeSet, wiki_id: str, entity_ledger: EntityLedger) -> None:
-    changes.put_ledger(shard_path(changes.layout, wiki_id), render_shard(wiki_id, entity_ledger))
+def put_entity_ledger(changes: ChangeSet, wiki_id: str, entity_ledger: EntityLedger) -> None:
+    changes.put_ledger(
+        entity_ledger_path(changes.layout, wiki_id), render_entity_ledger(wiki_id, entity_ledger)
+    )
 
 
 class EntityPage:
@@ -33,9 +35,9 @@ class EntityPage:
     def __init__(self, changes: ChangeSet, wiki_id: str, path: str) -> None:
         self.changes, self.id, self.path = changes, wiki_id, path
         self.fact_page = FactPage(changes.text(path), changes.lang)
-        self.entity_ledger = read_shard(changes, wiki_id)
+        self.entity_ledger = read_entity_ledger(changes, wiki_id)
         self.live: dict[FactKey, FactValue] = {cell.key: cell for cell in reversed(self.fact_page.cells())}
-        self._opened = render_shard(wiki_id, self.entity_ledger)
+        self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
 
     def statement(self, cell: FactValue, source: str | None = None) -> Statement:
         """A fact as the page has it, with its evidence from `source`, or its first."""
@@ -101,11 +103,11 @@ class EntityPage:
         self.entity_ledger.written = {written for written in self.entity_ledger.written if written.key != key}
 
     def save(self) -> bool:
-        """Stage the page and the shard. True when either changed."""
-        text, entity_ledger = self.fact_page.text(), render_shard(self.id, self.entity_ledger)
+        """Stage the page and the entity ledger. True when either changed."""
+        text, entity_ledger = self.fact_page.text(), render_entity_ledger(self.id, self.entity_ledger)
         changed = text != self.changes.text(self.path) or entity_ledger != self._opened
         self.changes.put(self.path, text)
         if entity_ledger != self._opened:
-            put_shard(self.changes, self.id, self.entity_ledger)
+            put_entity_ledger(self.changes, self.id, self.entity_ledger)
             self._opened = entity_ledger
         return changed

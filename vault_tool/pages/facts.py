@@ -12,7 +12,7 @@ from vault_tool.model.values import quote_holds
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.reader import SourceReader, locate
-from vault_tool.storage.ledger import stored_shard
+from vault_tool.storage.entity_ledger import stored_entity_ledger
 from vault_tool.storage.registers import allowed_secrets
 
 
@@ -30,7 +30,7 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
         fact_page = FactPage(redact(text if "\n" in text else text.replace("\r", "\n"), allowed))
         for number, _ in fact_page.unparsed:
             cache.warn(unparsed_warning(page.path, number))
-        owners = stored_shard(vault_dir, page.wiki_id).owners_own()
+        owners = stored_entity_ledger(vault_dir, page.wiki_id).owners_own()
         facts += [
             _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.cells()
         ]

@@ -9,13 +9,13 @@ from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
-from vault_tool.pages.entity import EntityPage, put_shard
+from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.relink import carried, leave_redirect, links_leading_to, relink
 from vault_tool.pages.rename import follow_in_golden, record_evolution
 from vault_tool.pages.rules import changeable_page, keep_disputes
-from vault_tool.storage.ledger import EntityLedger
-from vault_tool.storage.registers import projects_file
+from vault_tool.storage.entity_ledger import EntityLedger
+from vault_tool.storage.ledger import projects_file
 
 _MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
 _FROM = Phrase("## From {title}", "## 来自 {title}")
@@ -88,10 +88,10 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     new.linked |= old.linked
     new.versions, new.children = old.versions | new.versions, old.children | new.children
     taking.save()
-    put_shard(changes, loser.wiki_id, EntityLedger(merged_into=keeper.wiki_id))
-    projects = changes.records(projects_file(changes.vault_dir))
+    put_entity_ledger(changes, loser.wiki_id, EntityLedger(merged_into=keeper.wiki_id))
+    projects = changes.records(projects_file(changes.layout))
     rebound = [{**p, "id": keeper.wiki_id} if p["id"] == loser.wiki_id else p for p in projects]
-    changes.put_records(projects_file(changes.vault_dir), rebound)
+    changes.put_records(projects_file(changes.layout), rebound)
     return giving.fact_page.prose()
 
 

@@ -4,27 +4,28 @@ from collections.abc import Mapping
 
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.inbox import queue
-from vault_tool.inbox.pending import parse_pending, pending_folder
+from vault_tool.inbox.pending import parse_pending
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import REJECT, Item
 from vault_tool.model.terms import Mark, Route
-from vault_tool.pages.entity import EntityPage, read_shard
+from vault_tool.pages.entity import EntityPage, read_entity_ledger
+from vault_tool.storage.entity_ledger import EntityLedger, Rejected, entity_id_in, parse_entity_ledger
 from vault_tool.storage.layout import within
-from vault_tool.storage.ledger import EntityLedger, Rejected, parse_shard, shard_folder, shard_owner
+from vault_tool.storage.ledger import decisions_file, entities_folder, pending_folder
 from vault_tool.storage.records import parse_records
 
 
 def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
     """`edits` are those of the run, which `changes` has just taken back."""
-    shards = {
-        shard_owner(edit.after, path): (
-            edit.before and parse_shard(edit.before, path),
-            parse_shard(edit.after, path),
+    entity_ledgers = {
+        entity_id_in(edit.after, path): (
+            edit.before and parse_entity_ledger(edit.before, path),
+            parse_entity_ledger(edit.after, path),
         )
         for path, edit in edits.items()
-        if within(path, shard_folder(changes.layout)) and edit.after
+        if within(path, entities_folder(changes.layout)) and edit.after
     }
     pages = {  # As the run left them.
         read_header(text).text("wiki_id"): text
@@ -32,18 +33,18 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
         if path.endswith(".md") and edit.after
         for text in [edit.after.decode(errors="replace")]
     }
-    for wiki_id in pages.keys() - shards.keys() - {""}:  # A stale mark changes the page alone.
-        shards[wiki_id] = (entity_ledger := read_shard(changes, wiki_id), entity_ledger)
+    for wiki_id in pages.keys() - entity_ledgers.keys() - {""}:  # A stale mark changes the page alone.
+        entity_ledgers[wiki_id] = (entity_ledger := read_entity_ledger(changes, wiki_id), entity_ledger)
     returned = [
         parse_pending(edit.before, path)
         for path, edit in edits.items()
         if within(path, pending_folder(changes.layout)) and edit.before and not edit.after
     ]
     decided = _decided(changes, edits)
-    merges = {loser: after.merged_into for loser, (_, after) in shards.items() if after.merged_into}
+    merges = {loser: after.merged_into for loser, (_, after) in entity_ledgers.items() if after.merged_into}
     slots = {f"merge:{':'.join(sorted(pair))}": pair[1] for pair in merges.items()}
-    linked = {target for _, after in shards.values() for target in after.linked}
-    for wiki_id, (before, after) in shards.items():
+    linked = {target for _, after in entity_ledgers.values() for target in after.linked}
+    for wiki_id, (before, after) in entity_ledgers.items():
         if wiki_id in (*merges, *merges.values()):
             continue  # Its facts only changed pages.
         if before:
@@ -71,7 +72,7 @@ def _title(changes: ChangeSet, wiki_id: str, pages: Mapping[str, str]) -> str:
 
 
 def _decided(changes: ChangeSet, edits: Mapping[str, Edit]) -> set[str]:
-    path = queue.decisions_file(changes)
+    path = decisions_file(changes.layout)
     before, after = (parse_records(text, path) for text in edits.get(path, (None, None)))
     return {r["item"] for r in after if r["choice"] != queue.WITHDRAWN} - {r["item"] for r in before}
 

@@ -7,7 +7,7 @@ from vault_tool.model.errors import Refused
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER
 from vault_tool.storage.layout import CACHE, within
-from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -60,6 +60,6 @@ def _why_left(
         return "it needs `wiki save --self`" if protected else "it is outside the self layer"
     if place.is_symlink() or place.is_dir() or "\\" in path:
         return "it is not a plain file with a portable name, so commit it with git"
-    if channel and (is_setup(layout, path) or path == allowed_file(vault_dir)):
+    if channel and (is_setup(layout, path) or path == allowed_file(vault_dir.layout)):
         return f"the channel {channel} does not commit settings or rules"
     return ""

@@ -11,7 +11,7 @@ from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAIL
 from vault_tool.pages.rejections import remember_rejections
 from vault_tool.pages.relink import leave_redirect, note_move, relink
 from vault_tool.storage.layout import Layout, within
-from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -97,7 +97,7 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
     edits = {path: Edit(before[path], after[path]) for path in paths}
     moved = {new: old for new, old in commit.moved.items() if new in edits and old in edits}
     changes.restores = True
-    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.vault_dir) for path in paths)
+    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.layout) for path in paths)
     for path, edit in edits.items():
         if within(path, layout.ledger) and path.endswith(".jsonl"):
             _revert_records(changes, path, edit)

@@ -10,7 +10,7 @@ from vault_tool.model.facts import AGENT, EXTRACTOR, FactKey, Statement, fact_ke
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import subject
 from vault_tool.pages.entity import EntityPage
-from vault_tool.storage.ledger import WrittenFact
+from vault_tool.storage.entity_ledger import WrittenFact
 
 MOST_EVIDENCE = 3  # Footnotes on one fact.
 _INDEPENDENT = ("mentions", "release", "note")  # A new value of these never takes the place of another.

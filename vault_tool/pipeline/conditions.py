@@ -13,7 +13,7 @@ from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import agree, quote_holds
 from vault_tool.pages.create import create_page, id_for, suggested_path
-from vault_tool.pages.entity import read_shard
+from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.conflicts import conflict_slot
@@ -129,7 +129,7 @@ def check_claim(run: Run, claim: Claim) -> None:
 
 def _pass_on(run: Run, subject: Entity, statement: Statement) -> None:
     run.claims[subject.id].append(statement)
-    parent = read_shard(run.changes, subject.id).parent
+    parent = read_entity_ledger(run.changes, subject.id).parent
     run.has_new_claims.add(subject_for(run, parent or subject.id, subject.type, subject.title).id)
 
 
@@ -199,7 +199,7 @@ def _is_about(run: Run, subject: Entity, claim: Claim, source: str, text: str) -
         if source.startswith(f"{p.root}/")
     ]
     holder = max(holders, default=(0, ""))[1]
-    if holder and holder in (subject.id, read_shard(run.changes, subject.id).parent):
+    if holder and holder in (subject.id, read_entity_ledger(run.changes, subject.id).parent):
         return True
     if holder and subject.type == "project" and (start := text.find(claim.quote)) >= 0:
         # Another project's file speaks of that project, except in a paragraph that names this one.

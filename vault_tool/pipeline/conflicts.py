@@ -13,7 +13,7 @@ from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Entity, Run
-from vault_tool.storage.ledger import AcceptedValues
+from vault_tool.storage.entity_ledger import AcceptedValues
 
 A, B, BOTH, NEITHER = "approve A", "approve B", "approve both", "neither"
 Side = tuple[str, list[FactValue]]  # A source, or empty text for the owner, with its values.

@@ -12,7 +12,7 @@ from vault_tool.model.items import Decision, Item
 from vault_tool.model.terms import ENTITY_TYPES, Verdict, Zone
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.run import Run
-from vault_tool.storage.registers import projects_file
+from vault_tool.storage.ledger import projects_file
 
 
 def propose_merges(run: Run) -> None:
@@ -39,7 +39,7 @@ def _twins(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
     entries = run.changes.entries(pages_only=True, under=run.vault_dir.layout.facts)
     pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
     by_remote = defaultdict(set)
-    for record in run.changes.records(projects_file(run.vault_dir)):
+    for record in run.changes.records(projects_file(run.vault_dir.layout)):
         if record.get("remote") and record["id"] in pages:
             by_remote[record["remote"]].add(record["id"])
     for ids in by_remote.values():

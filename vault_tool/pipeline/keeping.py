@@ -19,7 +19,7 @@ from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.promote import Promotion
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.pipeline.scan import scan_subject
-from vault_tool.storage.ledger import shard_path
+from vault_tool.storage.ledger import entity_ledger_path
 
 
 class UpdatedPage(NamedTuple):
@@ -34,7 +34,7 @@ class UpdatedPage(NamedTuple):
 def update_entity(run: Run, subject: Entity, names: dict[str, str], listings: Listings) -> list[UpdatedPage]:
     scan_subject(run, subject, names)
     family = [subject, *subject.children]
-    subject.files = {shard_path(run.vault_dir.layout, member.id) for member in family}
+    subject.files = {entity_ledger_path(run.vault_dir.layout, member.id) for member in family}
     if failures.is_held(run, subject):
         return []
     made: set[str] = set()

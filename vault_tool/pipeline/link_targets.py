@@ -9,9 +9,9 @@ from vault_tool.model.attributes import known
 from vault_tool.model.technologies import technology_in
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pages.create import id_for
-from vault_tool.pages.entity import read_shard
+from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline.run import Run
-from vault_tool.storage.ledger import shard_path
+from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.repository import Repository
 from vault_tool.writing.guards import in_self_layer
 
@@ -73,8 +73,8 @@ class Targets:
         if pages or not wanted.type:
             return _only([page for page in pages if not memory.is_retired(page.fields)])
         wiki_id = id_for(wanted.type, wanted.name)
-        wiki_id = read_shard(changes, wiki_id).merged_into or wiki_id
-        if changes.with_id(wiki_id) or changes.exists(shard_path(changes.layout, wiki_id)):
+        wiki_id = read_entity_ledger(changes, wiki_id).merged_into or wiki_id
+        if changes.with_id(wiki_id) or changes.exists(entity_ledger_path(changes.layout, wiki_id)):
             # Renamed, merged, or deleted by the owner: in no case is it made again.
             return _only([page for page in changes.with_id(wiki_id) if not memory.is_retired(page.fields)])
         notes = [entry for entry in named if entry.type != "project" or not entry.wiki_id]

@@ -10,13 +10,13 @@ from vault_tool.model.facts import AGENT, EXTRACTOR, Statement
 from vault_tool.model.items import Item, ItemLine
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
-from vault_tool.pages.entity import EntityPage, put_shard
+from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import Target, Targets, Wanted, wanted_by
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Entity, Run
-from vault_tool.storage.ledger import EntityLedger
+from vault_tool.storage.entity_ledger import EntityLedger
 
 _SECTIONS = {"technology": messages.USED_BY, "person": messages.PROJECTS}
 
@@ -111,8 +111,8 @@ class Relations:
             {"by": AGENT if Mark.INFERRED in cell.marks else EXTRACTOR},
         )
         path = create_page(run.changes, target.id, target.type, target.title, body=body, fields=fields)
-        # The shard keeps the page from being made again if the owner deletes it.
-        put_shard(run.changes, target.id, EntityLedger())
+        # The entity ledger keeps the page from being made again if the owner deletes it.
+        put_entity_ledger(run.changes, target.id, EntityLedger())
         run.created.add(target.id)
         run.responsible[path] = subject.top.id
         summary = messages.COMPANION.say(run.lang, entity=subject.title, title=target.title)

@@ -7,13 +7,13 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Decision, Item, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
-from vault_tool.pages.entity import EntityPage, put_shard
+from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import wanted_by
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Entity, Run
-from vault_tool.storage.ledger import shard_path
+from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.registers import source_page_id
 from vault_tool.writing.golden import Golden, add_golden, golden_in
 
@@ -22,9 +22,9 @@ _SECTIONS = {"decision": Phrase("Decisions", "决策"), "timeline": RELATIONS}
 
 
 def is_new(run: Run, subject: Entity) -> bool:
-    """A shard without a page means that the owner deleted the page."""
+    """An entity ledger without a page means that the owner deleted the page."""
     return not run.changes.with_id(subject.id) and not run.changes.exists(
-        shard_path(run.vault_dir.layout, subject.id)
+        entity_ledger_path(run.vault_dir.layout, subject.id)
     )
 
 
@@ -102,7 +102,7 @@ def _create(
             entity_page.entity_ledger.linked.add(names[statement.value])  # Its page may come later.
     run.landed.update(entry.statement for _, entry in entries)
     entity_page.save()
-    put_shard(changes, subject.id, entity_page.entity_ledger)
+    put_entity_ledger(changes, subject.id, entity_page.entity_ledger)
     run.created.add(subject.id)
     run.did(Verdict.CREATE, Zone.YELLOW, subject.title, path, _summary(run, subject.title, statements))
     if parent:

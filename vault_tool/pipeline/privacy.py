@@ -13,7 +13,7 @@ from vault_tool.pipeline import messages
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import Secret, find_contacts, find_secrets, redact
-from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.ledger import allowed_file
 
 ALLOW = "allow"
 
@@ -116,6 +116,6 @@ def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
         raise VersionConflict("the file changed after the item was made")
     alarms = [s for s in (*find_secrets(text), *find_contacts(text)) if s.line == place["line"]]
     records = [{"fingerprint": secret.fingerprint, "rule": secret.rule} for secret in alarms]
-    path = allowed_file(run.vault_dir)
+    path = allowed_file(run.vault_dir.layout)
     run.changes.put_records(path, [*run.changes.records(path), *records])
     run.allowed = run.changes.allowed

@@ -9,13 +9,13 @@ from vault_tool.pages.create import id_for
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.sources.discover import Project
-from vault_tool.storage.ledger import parse_shard, shard_folder, shard_owner, shard_path
+from vault_tool.storage.entity_ledger import entity_id_in, parse_entity_ledger
+from vault_tool.storage.ledger import entities_folder, entity_ledger_path, projects_file
 from vault_tool.storage.records import Record
-from vault_tool.storage.registers import projects_file
 
 
 def identify_projects(run: Run) -> None:
-    records = run.changes.records(projects_file(run.vault_dir))
+    records = run.changes.records(projects_file(run.vault_dir.layout))
     known = {record["root"]: record["id"] for record in records}
     taken = set(known.values())
     here = {project.root for project in run.survey.projects}
@@ -53,11 +53,11 @@ def add_other_subjects(run: Run) -> None:
     for wiki_id, items in list(run.waiting_on.items()):
         if wiki_id:
             subject_for(run, wiki_id, wiki_id.partition("-")[0], items[0].entity)
-    projects = {shard_path(changes.layout, wiki_id) for wiki_id in run.subjects}
-    for path in changes.files_in(shard_folder(changes.layout)):
+    projects = {entity_ledger_path(changes.layout, wiki_id) for wiki_id in run.subjects}
+    for path in changes.files_in(entities_folder(changes.layout)):
         content = b"" if path in projects else changes.read(path) or b""
         if b'"by": "agent"' in content or b'"by": "owner"' in content:
-            wiki_id = parse_shard(content, path).parent or shard_owner(content, path)
+            wiki_id = parse_entity_ledger(content, path).parent or entity_id_in(content, path)
             if changes.with_id(wiki_id):
                 subject_for(run, wiki_id)
 
@@ -71,7 +71,7 @@ def _new_id(run: Run, project: Project, taken: set[str]) -> str:
         return made[0].wiki_id
     wiki_id = id_for("project", project.title)
     free = wiki_id not in taken and not run.changes.with_id(wiki_id)
-    unused = free and not run.changes.exists(shard_path(run.vault_dir.layout, wiki_id))
+    unused = free and not run.changes.exists(entity_ledger_path(run.vault_dir.layout, wiki_id))
     return wiki_id if unused else f"{wiki_id}-{digest(project.root, length=4)}"
 
 
@@ -102,10 +102,10 @@ def _former_place(run: Run, project: Project, absent: list[Record]) -> Record | 
 
 
 def _has_files_of(run: Run, project: Project, record: Record) -> bool:
-    prefix, path = f"{record['root']}/", shard_path(run.vault_dir.layout, record["id"])
+    prefix, path = f"{record['root']}/", entity_ledger_path(run.vault_dir.layout, record["id"])
     versions = {
         f"{project.root}/{source.removeprefix(prefix)}": version
-        for source, version in parse_shard(run.changes.read(path), path).versions.items()
+        for source, version in parse_entity_ledger(run.changes.read(path), path).versions.items()
         if source.startswith(prefix) and "licen" not in source.lower()  # Unrelated projects share these.
     }
     same = sum(source_version(run.reader.text(source)) == version for source, version in versions.items())
@@ -114,7 +114,7 @@ def _has_files_of(run: Run, project: Project, record: Record) -> bool:
 
 def register_projects(run: Run, subjects: list[Entity]) -> None:
     """Remember the folders of those subjects that have a page. An old root stays for other clones."""
-    path = projects_file(run.vault_dir)
+    path = projects_file(run.vault_dir.layout)
     records = {record["root"]: record for record in run.changes.records(path)}
     for subject in subjects:
         for project in subject.projects if run.changes.with_id(subject.id) else ():

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterable
 
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Statement
 from vault_tool.pages.create import id_for
-from vault_tool.pages.entity import read_shard
+from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements
@@ -93,7 +93,7 @@ def _add_timeline(run: Run, subject: Entity, releases: list[Statement]) -> None:
 
 
 def _add_decisions(run: Run, subject: Entity, records: list[SourceFile]) -> None:
-    known = dict(read_shard(run.changes, subject.id).children)
+    known = dict(read_entity_ledger(run.changes, subject.id).children)
     by_source, here = {source: child for child, source in known.items()}, {file.id for file in records}
     for file in records:
         reading = run.reader.reading(file)

@@ -9,7 +9,7 @@ from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import CACHE
-from vault_tool.storage.registers import sources_file
+from vault_tool.storage.ledger import sources_file
 
 _FILE = f"{CACHE}/scanned.json"
 # Another release may extract other facts from the same files.
@@ -25,7 +25,12 @@ def context_of(run: Run, names: dict[str, str]) -> str:
         for page in changes.entries(pages_only=True, under=changes.layout.facts)
         if page.wiki_id in ids
     )
-    settled = (sorted(run.allowed), sorted(run.rejected), run.lang, changes.read(sources_file(run.vault_dir)))
+    settled = (
+        sorted(run.allowed),
+        sorted(run.rejected),
+        run.lang,
+        changes.read(sources_file(run.vault_dir.layout)),
+    )
     return digest(sorted(names.items()), paged, *settled)
 
 

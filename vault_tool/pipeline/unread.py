@@ -17,6 +17,7 @@ from vault_tool.pages.read import count_tokens
 from vault_tool.pipeline.projects import source_version
 from vault_tool.sources.discover import SourceFile, survey
 from vault_tool.sources.reader import SourceReader
+from vault_tool.storage.ledger import decisions_file, read_marks_file
 from vault_tool.storage.records import parse_records
 from vault_tool.storage.registers import project_records
 from vault_tool.storage.vault_dir import VaultDir
@@ -106,7 +107,7 @@ def _rank(file: SourceFile) -> tuple[bool, int, int, str]:
 def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
     found = survey(vault_dir)
     ids = {record["root"]: record["id"] for record in project_records(vault_dir)}
-    decisions = f"{vault_dir.layout.ledger}/decisions.jsonl"
+    decisions = decisions_file(vault_dir.layout)
     rejected = {r["slot"] for r in parse_records(vault_dir.read(decisions), decisions) if is_rejection(r)}
     groups = [(found.loose, "")] + [
         (project.files, ids.get(project.root, project.title))
@@ -122,7 +123,7 @@ def _marks_file(vault_dir: VaultDir, source: str) -> str:
     name, *rest = source.split("/")
     folder = "/".join([name, *rest[:-1][:1]])
     name = f"{file_stem(folder.replace('/', '-'))}-{digest(folder, length=4)}"
-    return f"{vault_dir.layout.ledger}/read/{name}.jsonl"
+    return read_marks_file(vault_dir.layout, name)
 
 
 class _Marks:
@@ -142,7 +143,7 @@ class _Marks:
 def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
     """Record that these files were read as they are now. Each is an id or a path; the ids are returned."""
     reader = SourceReader(changes.vault_dir)
-    shards: defaultdict[str, dict[str, str]] = defaultdict(dict)
+    ledger_files: defaultdict[str, dict[str, str]] = defaultdict(dict)
     for given in ids:
         source = reader.identify(given)
         if source is None or not (version := source_version(reader.text(source))):
@@ -150,11 +151,11 @@ def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
                 f"{given} is not a readable file in a source folder.",
                 hint="Give an id or a path as `wiki source unread` lists it.",
             )
-        shards[_marks_file(changes.vault_dir, source)][source] = version
-    for path, versions in shards.items():
+        ledger_files[_marks_file(changes.vault_dir, source)][source] = version
+    for path, versions in ledger_files.items():
         kept = [record for record in changes.records(path) if record.get("source") not in versions]
         changes.put_records(path, [*kept, *({"source": s, "version": v} for s, v in versions.items())])
-    return [source for versions in shards.values() for source in versions]
+    return [source for versions in ledger_files.values() for source in versions]
 
 
 def record_read(vault_dir: VaultDir, caller: Caller, ids: Iterable[str]) -> Receipt[list[str]]:

@@ -20,6 +20,7 @@ from vault_tool.repomap.scan import Contents, Progress, read_contents
 from vault_tool.search.ranking import SYMBOLS
 from vault_tool.sources.git_history import head_of
 from vault_tool.storage.layout import fold
+from vault_tool.storage.ledger import map_file
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
@@ -130,7 +131,7 @@ class _Update:
             self._retire(page, links.get(OVERVIEW, ""), rewritten)
         if self.written or self.removed:
             self.map.commit = head
-        changes.put_records(registry.map_file(changes.vault_dir, self.map.name), self.map.records())
+        changes.put_records(map_file(changes.layout, self.map.name), self.map.records())
 
     def _reserve(self, title: str) -> str:
         folder = f"{self.changes.layout.folder_for('context')}/{self.map.name}"

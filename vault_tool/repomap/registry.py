@@ -13,6 +13,7 @@ from vault_tool.model.terms import Zone
 from vault_tool.pages.find import Notes, find_page
 from vault_tool.storage import user_config
 from vault_tool.storage.files import replace_file
+from vault_tool.storage.ledger import map_file, maps_folder
 from vault_tool.storage.records import Record, parse_records
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -67,16 +68,12 @@ def page_hash(content: bytes) -> str:
     return version_of(content.replace(b"\r\n", b"\n"))  # git may check a page out with CRLF.
 
 
-def map_file(vault_dir: VaultDir, name: str) -> str:
-    return f"{vault_dir.layout.ledger}/maps/{name}.jsonl"
-
-
 def map_names(vault_dir: VaultDir) -> list[str]:
-    return sorted(path.stem for path in (vault_dir.root / vault_dir.layout.ledger / "maps").glob("*.jsonl"))
+    return sorted(path.stem for path in (vault_dir.root / maps_folder(vault_dir.layout)).glob("*.jsonl"))
 
 
 def read_map(vault_dir: VaultDir, name: str, read: Callable[[str], bytes | None]) -> Map:
-    found, path = Map(name), map_file(vault_dir, name)
+    found, path = Map(name), map_file(vault_dir.layout, name)
     try:
         for record in parse_records(read(path), path):
             if record["is"] == "map":
@@ -135,7 +132,7 @@ def mark_page(vault_dir: VaultDir, caller: Caller, name: str, ownership: Ownersh
         if ownership is not Ownership.TAKEN_OVER:  # The next build may remove or replace it.
             changes.zone = Zone.YELLOW
         found.pages[page.key] = page._replace(chosen=ownership)
-        changes.put_records(map_file(vault_dir, found.name), found.records())
+        changes.put_records(map_file(vault_dir.layout, found.name), found.records())
         return wiki_id
 
     return write(vault_dir, caller, plan)

@@ -39,18 +39,18 @@ def git_bytes(
     stdin: bytes = b"",
     env: Mapping[str, str] | None = None,
     ok: tuple[int, ...] = (0,),
-    shelter: Path | None = None,
+    detach_dir: Path | None = None,
 ) -> bytes:
     """Run git in `folder`. An exit status outside `ok` raises, with git's own words.
 
-    With a `shelter` folder, a kill or Ctrl-C meant for us does not reach git, which would leave its lock
-    files behind. `stop_sheltered` finds it there afterwards.
+    With a `detach_dir` folder, a kill or Ctrl-C meant for us does not reach git, which would leave its lock
+    files behind. `stop_detached` finds it there afterwards.
     """
     try:
         from git import Git  # 115 ms, which a command that changes nothing does not pay.
     except ImportError:
         raise GitFailed("git is not installed.", hint="Install git and put it on PATH.") from None
-    with _input_file(shelter) as given:
+    with _input_file(detach_dir) as given:
         given.write(stdin)
         given.seek(0)
         with _without_redirects():
@@ -59,10 +59,10 @@ def git_bytes(
                 istream=given,
                 env={"GIT_LITERAL_PATHSPECS": "1", "GIT_OPTIONAL_LOCKS": "0", **(env or {})},
                 as_process=True,
-                start_new_session=shelter is not None,
+                start_new_session=detach_dir is not None,
             )
-        if shelter:
-            (shelter / _PROCESS).write_text(str(running.proc.pid))
+        if detach_dir:
+            (detach_dir / _PROCESS).write_text(str(running.proc.pid))
         output, complaint = running.proc.communicate()
     if running.proc.returncode not in ok:
         said = " ".join((complaint or output).decode(errors="replace").split())[:400]
@@ -71,18 +71,18 @@ def git_bytes(
     return bytes(output)
 
 
-def _input_file(shelter: Path | None) -> IO[bytes]:
-    if shelter is None:
+def _input_file(detach_dir: Path | None) -> IO[bytes]:
+    if detach_dir is None:
         return tempfile.TemporaryFile()
     for name in (_PROCESS, _INPUT):
-        (shelter / name).unlink(missing_ok=True)
-    file = open(shelter / _INPUT, "w+b")  # noqa: SIM115
+        (detach_dir / name).unlink(missing_ok=True)
+    file = open(detach_dir / _INPUT, "w+b")  # noqa: SIM115
     hold(file)  # git inherits it as its input, so the lock lasts exactly as long as git does.
     return file
 
 
-def stop_sheltered(shelter: Path) -> None:
-    stop_holder(shelter / _INPUT, shelter / _PROCESS)
+def stop_detached(detach_dir: Path) -> None:
+    stop_holder(detach_dir / _INPUT, detach_dir / _PROCESS)
 
 
 def run_git(
@@ -91,10 +91,10 @@ def run_git(
     stdin: str = "",
     env: Mapping[str, str] | None = None,
     ok: tuple[int, ...] = (0,),
-    shelter: Path | None = None,
+    detach_dir: Path | None = None,
 ) -> str:
     given = stdin.encode("utf-8", "surrogateescape")
-    output = git_bytes(folder, *args, stdin=given, env=env, ok=ok, shelter=shelter)
+    output = git_bytes(folder, *args, stdin=given, env=env, ok=ok, detach_dir=detach_dir)
     return output.decode("utf-8", "surrogateescape")
 
 

@@ -4,6 +4,7 @@ from pathlib import Path
 from typing import NamedTuple
 from urllib.parse import quote
 
+from vault_tool.storage.ledger import allowed_file, projects_file, sources_file
 from vault_tool.storage.records import Record, parse_records
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -19,36 +20,24 @@ class SourceFolder(NamedTuple):
         return f"{self.link.rstrip('/')}/{quote(relative)}"
 
 
-def sources_file(vault_dir: VaultDir) -> str:
-    return f"{vault_dir.layout.ledger}/sources.jsonl"
-
-
 def source_page_id(name: str) -> str:
     return f"source-{name}"
 
 
-def allowed_file(vault_dir: VaultDir) -> str:
-    return f"{vault_dir.layout.ledger}/allowed.jsonl"
-
-
-def projects_file(vault_dir: VaultDir) -> str:
-    return f"{vault_dir.layout.ledger}/projects.jsonl"
-
-
 def project_records(vault_dir: VaultDir) -> list[Record]:
     """Which page each project folder belongs to: `root`, `id` and `remote`."""
-    return parse_records(vault_dir.read(projects_file(vault_dir)), projects_file(vault_dir))
+    return parse_records(vault_dir.read(projects_file(vault_dir.layout)), projects_file(vault_dir.layout))
 
 
 def source_folders(vault_dir: VaultDir) -> dict[str, SourceFolder]:
     from vault_tool.storage.user_config import source_paths  # Search needs this module, but not platformdirs.
 
     paths = source_paths(vault_dir.root)
-    records = parse_records(vault_dir.read(sources_file(vault_dir)), sources_file(vault_dir))
+    records = parse_records(vault_dir.read(sources_file(vault_dir.layout)), sources_file(vault_dir.layout))
     return {r["name"]: SourceFolder(r["name"], r["link"], paths.get(r["name"])) for r in records}
 
 
 def allowed_secrets(vault_dir: VaultDir) -> frozenset[str]:
     """Fingerprints of the values that the owner marked as false alarms."""
-    records = parse_records(vault_dir.read(allowed_file(vault_dir)), allowed_file(vault_dir))
+    records = parse_records(vault_dir.read(allowed_file(vault_dir.layout)), allowed_file(vault_dir.layout))
     return frozenset(record["fingerprint"] for record in records)

@@ -10,7 +10,7 @@ from io import BytesIO
 from pathlib import Path
 
 from vault_tool.model.errors import Refused
-from vault_tool.storage.git import GitFailed, git_bytes, run_git, stop_sheltered
+from vault_tool.storage.git import GitFailed, git_bytes, run_git, stop_detached
 from vault_tool.storage.layout import CACHE
 
 # A path's mode and blob id as `git update-index --index-info` takes them; mode 000000 removes it.
@@ -28,7 +28,7 @@ _LOCK_PATIENCE = 3.0  # Seconds. Editors take git's lock for a moment whenever t
 
 class Repository:
     def __init__(self, root: Path) -> None:
-        self.root, self._shelter = root, root / CACHE
+        self.root, self._detach_dir = root, root / CACHE
         try:
             found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
         except GitFailed as error:
@@ -122,9 +122,9 @@ class Repository:
     @contextmanager
     def _own_index(self) -> Iterator[dict[str, str]]:
         """A private copy of the index, so that what the owner staged is neither committed nor disturbed."""
-        for leftover in self._shelter.glob("index-*"):
+        for leftover in self._detach_dir.glob("index-*"):
             leftover.unlink(missing_ok=True)
-        index = self._shelter / f"index-{os.getpid()}"
+        index = self._detach_dir / f"index-{os.getpid()}"
         if (self.git_dir / "index").exists():
             shutil.copy2(self.git_dir / "index", index)  # Its file times spare git from hashing every note.
         try:
@@ -168,8 +168,10 @@ class Repository:
                 self._fill(staged, base, env)
                 command = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
                 env["GIT_LITERAL_PATHSPECS"] = "0"  # Hooks inherit it.
-                shelter = None if "commit.gpgsign" in self._configured else self._shelter  # Signing may ask.
-                run_git(self.top, *self._identity(), *command, stdin=message, env=env, shelter=shelter)
+                detach_dir = (
+                    None if "commit.gpgsign" in self._configured else self._detach_dir
+                )  # Signing may ask.
+                run_git(self.top, *self._identity(), *command, stdin=message, env=env, detach_dir=detach_dir)
             made, *parents = run_git(self.top, "rev-list", "--parents", "-1", "HEAD").split()
             if parents == ([base] if base else []) or not self._is_ours(made, message):
                 return made
@@ -187,18 +189,30 @@ class Repository:
 
     def _set_entries(self, staged: Staged, env: Mapping[str, str]) -> None:
         entries = "".join(f"{entry}\t{self.prefix}{path}\0" for path, entry in sorted(staged.items()))
-        run_git(self.top, "update-index", "-z", "--index-info", stdin=entries, env=env, shelter=self._shelter)
+        run_git(
+            self.top,
+            "update-index",
+            "-z",
+            "--index-info",
+            stdin=entries,
+            env=env,
+            detach_dir=self._detach_dir,
+        )
 
     def update_index(self, staged: Staged) -> None:
         """Bring the owner's index in line with what was committed."""
         self.wait_for_index()
         self._set_entries(staged, {})
-        run_git(self.top, "update-index", "-q", "--refresh", ok=(0, 1, 128), shelter=self._shelter)
+        run_git(self.top, "update-index", "-q", "--refresh", ok=(0, 1, 128), detach_dir=self._detach_dir)
 
     def move_head(self, expected: str, to: str | None) -> None:
         """Take back our own commit. git refuses if HEAD is no longer `expected`."""
         run_git(
-            self.top, "update-ref", *(("HEAD", to) if to else ("-d", "HEAD")), expected, shelter=self._shelter
+            self.top,
+            "update-ref",
+            *(("HEAD", to) if to else ("-d", "HEAD")),
+            expected,
+            detach_dir=self._detach_dir,
         )
 
     def commits_with(self, trailer: str, since: str | None) -> list[str]:
@@ -209,7 +223,7 @@ class Repository:
 
     def stop_leftover_git(self) -> None:
         """A killed command's git may still be at work. Only afterwards is it known whether it committed."""
-        stop_sheltered(self._shelter)
+        stop_detached(self._detach_dir)
 
     def conflicted(self, path: str) -> tuple[bytes | None, ...]:
         """The common ancestor's version of an unmerged file, then ours, then theirs."""

@@ -14,7 +14,7 @@ from vault_tool.model.terms import Mark
 from vault_tool.model.values import quote_holds
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader, locate
-from vault_tool.storage.ledger import stored_shard
+from vault_tool.storage.entity_ledger import stored_entity_ledger
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
 from vault_tool.writing.golden import TOP, Trial
 
@@ -97,7 +97,7 @@ class EvidenceCheck:
 
     def _speaks_for(self, text: str, cell: FactValue, evidence: Evidence) -> bool:
         """A value that the owner changed, or brought back by undo, keeps a footnote that does not."""
-        entity_ledger = stored_shard(self._home, read_header(text).text("wiki_id"))
+        entity_ledger = stored_entity_ledger(self._home, read_header(text).text("wiki_id"))
         ours = cell.key in {written.key for written in entity_ledger.written}
         return cell.key not in entity_ledger.owners_own() and (ours or not _unsupported("", cell, evidence))
 

@@ -7,7 +7,7 @@ from vault_tool.changes import ChangeSet, Edit
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel, Zone
 from vault_tool.storage.layout import Layout, fold, within
-from vault_tool.storage.registers import allowed_file
+from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.repository import Repository
 from vault_tool.writing.approval import Caller
 
@@ -51,7 +51,7 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
                 )
             changes.zone = Zone.RED
         elif is_setup(layout, path) or (
-            path == allowed_file(changes.vault_dir) and default_channel is not Channel.MAINTENANCE
+            path == allowed_file(changes.layout) and default_channel is not Channel.MAINTENANCE
         ):
             approved = path in changes.installs and channel in (Channel.MAINTENANCE, Channel.UPDATE)
             if not approved and (not changes.setup or chosen is not None):

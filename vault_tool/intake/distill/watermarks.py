@@ -13,16 +13,13 @@ from vault_tool.intake.transcripts.base import Conversation
 from vault_tool.model.digests import digest
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
+from vault_tool.storage.ledger import distilled_file
 from vault_tool.storage.records import Record, parse_records
 from vault_tool.storage.vault_dir import VaultDir
 
 
-def ledger_file(vault_dir: VaultDir) -> str:
-    return f"{vault_dir.layout.ledger}/distilled.jsonl"
-
-
 def runs(vault_dir: VaultDir) -> list[Record]:
-    return parse_records(vault_dir.read(ledger_file(vault_dir)), ledger_file(vault_dir))
+    return parse_records(vault_dir.read(distilled_file(vault_dir.layout)), distilled_file(vault_dir.layout))
 
 
 def key_of(conversation: Conversation) -> str:
@@ -49,7 +46,7 @@ def seen_turns(vault_dir: VaultDir) -> dict[str, set[str]]:
 def move_watermark(changes: ChangeSet, key: str, marks: Sequence[str], nothing: str) -> None:
     at = datetime.now(UTC).isoformat(timespec="microseconds")
     record = {"at": at, "conversation": key, "turns": " ".join(marks), "nothing": nothing}
-    path = ledger_file(changes.vault_dir)
+    path = distilled_file(changes.layout)
     changes.put_records(path, [*changes.records(path), record])
 
 
@@ -87,6 +84,6 @@ def why_nothing(vault_dir: VaultDir) -> str:
     """Empty if the last run gave a draft. A run that changed nothing is not in the ledger."""
     if note := _read(_note(vault_dir, "last")):
         return str(note.get("nothing", ""))
-    path = f"{vault_dir.layout.ledger}/distilled.jsonl"
+    path = distilled_file(vault_dir.layout)
     runs = parse_records(vault_dir.read(path), path)
     return str(max(runs, key=lambda run: str(run.get("at")), default={}).get("nothing", ""))
