@@ -3,17 +3,23 @@ VENV ?= .venv
 BIN := $(VENV)/bin
 SOURCES ?= examples
 QMD ?= qmd
+UV ?= uv
 
-.PHONY: demo test lint test-semantic docs bench bench-scale bench-retrieval
+.PHONY: demo test lint test-semantic lock docs bench bench-scale bench-retrieval
 
-$(VENV)/installed: pyproject.toml
+$(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
-	$(BIN)/pip install -q -e .
+	$(BIN)/pip install -q -c constraints.txt -e .
 	touch $@
 
 $(VENV)/installed-%: $(VENV)/installed
-	$(BIN)/pip install -q -e '.[$*]'
+	$(BIN)/pip install -q -c constraints.txt -e '.[$*]'
 	touch $@
+
+# Keeps the locked versions that still fit; OPTIONS=--upgrade takes the newest. The `semantic` extra is not locked.
+lock:
+	$(UV) pip compile -q pyproject.toml --universal --python-version 3.11 --extra dev --extra documents \
+		--extra model --no-annotate --custom-compile-command 'make lock' -o constraints.txt $(OPTIONS)
 
 # The demo keeps its vault and its settings in one folder, and starts afresh each time.
 demo: export XDG_CONFIG_HOME = $(abspath .demo)/config
@@ -24,7 +30,7 @@ demo: $(VENV)/installed
 	@echo; cat .demo/vault/_system/inbox.md; echo
 	$(BIN)/wiki --vault .demo/vault search '$(or $(QUERY),which database does orders use)'
 
-test: $(VENV)/installed-dev
+test: $(VENV)/installed-dev $(VENV)/installed-documents
 	$(BIN)/pytest -q -n auto -m 'not semantic'
 
 lint: $(VENV)/installed-dev

@@ -12,6 +12,7 @@ from json import JSONDecodeError
 from pathlib import Path
 from typing import TypeVar
 
+from vault_tool.index.sqlite_support import require_sqlite
 from vault_tool.model.errors import WikiError
 from vault_tool.storage.platform import hold
 
@@ -120,6 +121,7 @@ class Database:
                 self.path.unlink()
 
     def _connect(self) -> sqlite3.Connection:
+        require_sqlite()
         if not self.trouble:
             self._prepare_folder()
         inode = self._find_inode()  # First, so that a file which is replaced meanwhile counts as replaced.
