@@ -44,7 +44,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
-    """Shows the step at hand on a terminal, and leaves no trace."""
+    """Show the current step on a terminal, and clear it afterwards."""
     if not sys.stderr.isatty():
         yield lambda step, done, total: None
         return

@@ -21,7 +21,7 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Users' text must not be able to send escape sequences to the terminal."""
+    """Strip control characters, so that users' text cannot send escape sequences to the terminal."""
     return _CONTROL.sub("", text)
 
 
@@ -32,13 +32,13 @@ class Session:
         self.space: str | None = None
         self.asked_channel: str | None = None
         self.pages: tuple[str, ...] = ()
-        self._home: VaultDir | None = None
+        self._vault_dir: VaultDir | None = None
 
     @property
     def vault_dir(self) -> VaultDir:
-        if self._home is None:
-            self._home = find_vault(self.vault, self.space)
-        return self._home
+        if self._vault_dir is None:
+            self._vault_dir = find_vault(self.vault, self.space)
+        return self._vault_dir
 
     @property
     def channel(self) -> Channel | None:

@@ -27,9 +27,8 @@ class Question:
 
 @dataclass(frozen=True)
 class ServerContext:
-    find_vault: Callable[
-        [], VaultDir
-    ]  # Called for each request: the vault may be made, or changed, meanwhile.
+    # Called for each request: the vault may be made, or changed, meanwhile.
+    find_vault: Callable[[], VaultDir]
     channel: Channel | None = None
     pages: tuple[str, ...] = ()
     read_budget: ReadBudget = field(default_factory=ReadBudget)

@@ -12,7 +12,7 @@ from vault_tool.pages import graph
 from vault_tool.pages.find import find_page
 from vault_tool.pages.listing import listed
 from vault_tool.pages.read import count_tokens, read_page
-from vault_tool.search import search as answers
+from vault_tool.search.search import search
 from vault_tool.storage.spaces import list_spaces
 from vault_tool.vault import fresh_cache
 
@@ -40,11 +40,11 @@ def wiki_search(
     """Search the owner's knowledge vault. Cite path:line with the label. level: 1 pages, 2 decisions, 3
     evidence; by default as deep as needed."""
 
-    def search(cache: Cache, left: int) -> Reply:
-        hits = answers.search(cache.vault_dir, cache, query, limit=limit, level=level)
+    def find_hits(cache: Cache, left: int) -> Reply:
+        hits = search(cache.vault_dir, cache, query, limit=limit, level=level)
         return {"hits": [asdict(hit) for hit in hits]}
 
-    return _metered(server_context, space, summary, search)
+    return _metered(server_context, space, summary, find_hits)
 
 
 def wiki_read(
@@ -104,7 +104,7 @@ def _tokens(value: object) -> int:
 
 
 def _portion(key: str, rows: list[Reply], offset: int, left: int) -> Reply:
-    """The rows from `offset` that fit in half of what is left, so that a listing leaves room to read."""
+    """Return the rows from `offset` that fit in half of what is left, which leaves room to read."""
     if offset < 0:
         raise BadInput("The offset cannot be negative.")
     end, room = offset, left // 2

@@ -74,7 +74,7 @@ class Tool:
 
 
 def _bare(schema: dict[str, Any]) -> dict[str, Any]:
-    """Without the titles, defaults and nulls, which tell a model nothing and would double the size."""
+    """Strip a schema of titles, defaults and nulls, which tell a model nothing and double its size."""
     schema = schema.get("anyOf", [schema])[0]
     kept = {key: schema[key] for key in ("type", "enum") if key in schema}
     return kept | ({"items": _bare(schema["items"])} if "items" in schema else {})
@@ -102,7 +102,7 @@ class Toolbox:
         return {"tools": [{"name": t.name, "description": t.description, **t.input_schema} for t in others]}
 
     def route(self, name: str, arguments: dict[str, Any]) -> tuple[Tool, dict[str, Any]]:
-        """The tool that a call means, looking through wiki_admin."""
+        """Return the tool and arguments that a call means, looking through wiki_admin."""
         tool = self.find(name)
         if tool.name != "wiki_admin" or not arguments.get("tool"):
             return tool, arguments

@@ -40,7 +40,7 @@ _AS_TOOLS = {
 
 class WikiServer:
     def __init__(self, server_context: ServerContext, *, slim: bool) -> None:
-        self._desk = server_context
+        self._context = server_context
         self._tools = Toolbox(
             read_only=Caller(server_context.channel).chosen_channel() is Channel.READ, slim=slim
         )
@@ -65,7 +65,7 @@ class WikiServer:
             if params.request_state:
                 return _success(await self._resume(params))
             tool, arguments = self._tools.route(params.name, params.arguments or {})
-            answer = await self._work(partial(tool.call, self._desk, arguments), writes=tool.writes)
+            answer = await self._work(partial(tool.call, self._context, arguments), writes=tool.writes)
             if not isinstance(answer, Question):
                 return _success(answer)
             if not _can_ask(ctx) or len(answer.message) > _MOST_SHOWN:
@@ -80,7 +80,10 @@ class WikiServer:
         return await anyio.to_thread.run_sync(job, limiter=self._lanes[writes])
 
     def _ask_by_result(self, question: Question) -> types.InputRequiredResult:
-        """The question stays here. The client gets a token, good once, so it cannot alter what was shown."""
+        """Return a question as the tool's result.
+
+        The question stays here. The client gets a token, good once, so it cannot alter what was shown.
+        """
         token = secrets.token_urlsafe()
         self._open[token] = question
         if len(self._open) > _MOST_OPEN:
@@ -131,7 +134,6 @@ def serve(server_context: ServerContext, *, slim: bool) -> None:
     async def main() -> None:
         await WikiServer(server_context, slim=slim).run()
 
-    Caller(
-        server_context.channel
-    ).chosen_channel()  # A bad WIKI_CHANNEL is reported before the protocol starts.
+    # A bad WIKI_CHANNEL is reported before the protocol starts.
+    Caller(server_context.channel).chosen_channel()
     anyio.run(main)

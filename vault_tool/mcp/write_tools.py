@@ -126,7 +126,10 @@ def _change(server_context: ServerContext, space: str, operation: str, **argumen
 
 
 def _as_shown(perform: Callable[[Caller], Reply], caller: Caller, shown: Preview) -> Reply:
-    """Parallel calls change a page under each other. An approval holds while the lines that change do."""
+    """Perform a change that the owner approved, if it still changes only the lines shown.
+
+    Parallel calls change a page under each other. An approval holds while the lines that change do.
+    """
     for _ in range(_TRIES):
         try:
             return perform(caller)

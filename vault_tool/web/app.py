@@ -1,4 +1,4 @@
-"""The site put together: its views, what every template may use, and how errors are shown."""
+"""The Flask application: its views, template helpers and error pages."""
 
 from datetime import datetime
 from typing import Any
@@ -12,7 +12,7 @@ from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.vault_dir import open_vault
 from vault_tool.web.auth import add_headers
-from vault_tool.web.context import RequestContext, ServerContext, page_url, visit
+from vault_tool.web.context import RequestContext, ServerContext, current_context, page_url
 from vault_tool.web.diffs import diff_lines, redacted_diff
 from vault_tool.web.messages import TERMS, WORDS
 from vault_tool.web.views import edit, inbox, lists, read, runs, sidebar
@@ -31,35 +31,35 @@ def create_app(server_context: ServerContext) -> Flask:
 
     @app.before_request
     def begin() -> None:
-        g.visit = RequestContext(server_context)
+        g.context = RequestContext(server_context)
 
     app.before_request(server_context.access.check)
     app.after_request(add_headers)
-    app.teardown_request(lambda error: visit().cleanup.close() if "visit" in g else None)
+    app.teardown_request(lambda error: current_context().cleanup.close() if "context" in g else None)
     app.url_defaults(_keep_space)
     app.register_error_handler(NeedsApproval, _ask)
-    app.register_error_handler(WikiError, _explain)
-    app.register_error_handler(OSError, _explain)
-    app.register_error_handler(HTTPException, _turn_away)
-    _furnish(app, server_context)
+    app.register_error_handler(WikiError, _show_error)
+    app.register_error_handler(OSError, _show_error)
+    app.register_error_handler(HTTPException, _show_http_error)
+    _add_template_helpers(app, server_context)
     return app
 
 
-def _furnish(app: Flask, server_context: ServerContext) -> None:
+def _add_template_helpers(app: Flask, server_context: ServerContext) -> None:
     app.jinja_env.globals.update(
         csrf=server_context.access.csrf,
         page_url=page_url,
         sidebar=sidebar.contents,
-        lang=lambda: visit().vault_dir.lang,
-        say=lambda word, **fields: visit().say(word, **fields),
+        lang=lambda: current_context().vault_dir.lang,
+        say=lambda word, **fields: current_context().say(word, **fields),
         # A word from a header, such as a type, may be one that we have no translation for.
-        term=lambda word: visit().say(word) if word in TERMS else word,
-        verdict=lambda name: VERDICTS[name].say(visit().vault_dir.lang),
-        condition=lambda name: CONDITIONS[name].say(visit().vault_dir.lang),
-        attribute=lambda name: attributes.label(name, visit().vault_dir.lang),
+        term=lambda word: current_context().say(word) if word in TERMS else word,
+        verdict=lambda name: VERDICTS[name].say(current_context().vault_dir.lang),
+        condition=lambda name: CONDITIONS[name].say(current_context().vault_dir.lang),
+        attribute=lambda name: attributes.label(name, current_context().vault_dir.lang),
     )
     app.jinja_env.filters.update(
-        diff_lines=diff_lines, when=_when, redacted=lambda text: visit().redact(text)
+        diff_lines=diff_lines, when=_when, redacted=lambda text: current_context().redact(text)
     )
 
 
@@ -68,18 +68,18 @@ def _when(date: str) -> str:
 
 
 def _keep_space(endpoint: str, values: dict[str, Any]) -> None:
-    if endpoint != "static" and visit().space:
-        values.setdefault("space", visit().space)
+    if endpoint != "static" and current_context().space:
+        values.setdefault("space", current_context().space)
 
 
 def _ask(need: NeedsApproval) -> str:
     """Show the diff, with a form that sends the same request again and vouches for exactly that diff."""
     fields = [pair for pair in request.form.items(multi=True) if pair[0] not in ("approved", "csrf")]
-    diff = redacted_diff(need.preview.edits, visit().redact)
+    diff = redacted_diff(need.preview.edits, current_context().redact)
     return render_template("confirm.html", preview=need.preview, diff=diff, fields=fields)
 
 
-def _explain(error: WikiError | OSError) -> tuple[str, int]:
+def _show_error(error: WikiError | OSError) -> tuple[str, int]:
     status = next((status for kind, status in _STATUSES if isinstance(error, kind)), 500)
     message = redact(str(error))
     try:
@@ -88,10 +88,10 @@ def _explain(error: WikiError | OSError) -> tuple[str, int]:
         return render_template("bare.html", message=message, language="en"), status
 
 
-def _turn_away(error: HTTPException) -> tuple[str, int]:
-    """This may answer a stranger, so it shows nothing of the vault."""
+def _show_http_error(error: HTTPException) -> tuple[str, int]:
+    """Render an HTTP error. It may answer a stranger, so it shows nothing of the vault."""
     try:
-        language = open_vault(visit().server_context.root).lang
+        language = open_vault(current_context().server_context.root).lang
     except (WikiError, OSError):
         language = "en"
     phrase = WORDS.get(error.description or "")

@@ -1,4 +1,4 @@
-"""Who may ask: the browser that was given the token, on this machine, from our own pages."""
+"""Access control: only the browser that was given the token, on this machine, from our own pages."""
 
 import secrets
 from urllib.parse import quote, urlencode
@@ -41,7 +41,7 @@ class Access:
         return self._url_with(self.token)
 
     def single_use_url(self) -> str:
-        """For starting a browser, whose command line other users of the machine can read."""
+        """Return an address that works once, since other users can read a browser's command line."""
         self._single_use.add(token := secrets.token_urlsafe(24))
         return self._url_with(token)
 

@@ -37,7 +37,7 @@ class Notice(NamedTuple):
 
 @dataclass
 class ServerContext:
-    """What lasts as long as the server."""
+    """The state that all requests to one server share."""
 
     root: Path
     caller: Caller
@@ -61,7 +61,7 @@ class RequestContext:
 
     @cached_property
     def cache(self) -> Cache:
-        """As it was last refreshed: walking a large vault takes longer than all the rest of a page."""
+        """Open the cache unrefreshed: walking a large vault takes longer than the rest of a page."""
         self.warn(recover(self.vault_dir))
         cache = self.cleanup.enter_context(Cache(self.vault_dir))
         if self.space and self.vault_dir.root not in self.server_context.walked:
@@ -78,7 +78,7 @@ class RequestContext:
         return self.server_context.trees.of(self.cache)
 
     def entry(self, path: str) -> NoteInfo:
-        """A note as it is on disk now. The cache knows no hidden file, symlink or path out of the vault."""
+        """Look a note up on disk. The cache knows no hidden file, symlink or path out of the vault."""
         self.cache.refresh([path])
         if entry := self.cache.entry(path):
             return entry
@@ -99,7 +99,10 @@ class RequestContext:
         return WORDS[word].say(self.vault_dir.lang, **fields)
 
     def write(self, operation: Callable[[VaultDir, Caller], Result]) -> Result:
-        """A button confirms a yellow change. A red one raises NeedsApproval until its diff was shown."""
+        """Run a write as the owner in the browser.
+
+        A button confirms a yellow change. A red one raises NeedsApproval until its diff was shown.
+        """
         caller = replace(
             self.server_context.caller, route=Route.WEB, approved=request.form.get("approved", "")
         )
@@ -119,9 +122,12 @@ class RequestContext:
         return redirect(then, 303)
 
 
-def visit() -> RequestContext:
-    current: RequestContext = g.visit
+def current_context() -> RequestContext:
+    current: RequestContext = g.context
     return current
+
+
+visit = current_context
 
 
 def page_url(path: str) -> str:

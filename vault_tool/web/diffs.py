@@ -1,4 +1,4 @@
-"""Diffs for the eye."""
+"""Preparing diffs for display."""
 
 from collections.abc import Callable, Mapping
 
@@ -9,7 +9,10 @@ _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
 
 
 def redacted_diff(edits: Mapping[str, Edit], redact: Callable[[str], str]) -> str:
-    """Each side is redacted whole, since a hunk may hold a secret without what gives it away."""
+    """Return a unified diff with its secrets redacted.
+
+    Each side is redacted whole, since a hunk may hold a secret without what gives it away.
+    """
 
     def shown(content: bytes | None) -> bytes | None:
         return content and redact(content.decode(errors="replace")).encode()
@@ -18,7 +21,7 @@ def redacted_diff(edits: Mapping[str, Edit], redact: Callable[[str], str]) -> st
 
 
 def diff_lines(diff: str) -> list[tuple[str, str]]:
-    """Each line with its kind. The two lines that name a file become one."""
+    """Pair each line of a diff with its kind. The two lines that name a file become one."""
     lines, shown, at = diff.splitlines(), [], 0
     while at < len(lines):
         if [line[:4] for line in lines[at : at + 3]] == ["--- ", "+++ ", "@@ -"]:

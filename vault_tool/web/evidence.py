@@ -21,7 +21,10 @@ class SourceLine(NamedTuple):
 
 
 def lines_around(vault_dir: VaultDir, evidence: Evidence) -> list[SourceLine]:
-    """Empty unless the source holds the quote: a footnote that only names a file opens nothing."""
+    """Return the source's lines around a quote.
+
+    Empty unless the source holds the quote: a footnote that only names a file opens nothing.
+    """
     allowed = allowed_secrets(vault_dir)
     # The whole text is redacted first, since a cut could part a secret from what gives it away.
     text = redact(re.sub(r"\r\n?", "\n", SourceReader(vault_dir).text(evidence.source) or ""), allowed)

@@ -1,4 +1,4 @@
-"""Fact lines dressed for reading: the attribute set apart, a link to each quote, and the marks."""
+"""Formatting fact lines for display: the attribute set apart, a link to each quote, and the marks."""
 
 from html import escape
 
@@ -24,7 +24,7 @@ class FactLines:
         self._body = text[body_start(text) :]
 
     def body(self) -> str:
-        """Markdown with some inline HTML. The footnotes of evidence are gone, since each is a link now."""
+        """Return the page as Markdown with inline HTML, its evidence footnotes turned into links."""
         cells = self._sheet.cells() + self._sheet.cells(past=True)
         rows = {row.render(self._lang).rstrip("\n"): row for row in {cell.row for cell in cells}}
         cited = {ref for cell in cells for ref in cell.refs if ref in self._sheet.evidence}

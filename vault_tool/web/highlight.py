@@ -14,7 +14,7 @@ _SYNTAX = re.compile(r"^(?:#{1,6}|[-*+>]) |\*\*", re.MULTILINE)
 
 
 def readable(snippet: str) -> str:
-    """A snippet is Markdown; this takes out the syntax that would get in the reader's way."""
+    """Strip from a snippet the Markdown syntax that would get in the reader's way."""
     return value_of(_SYNTAX.sub("", _ADDRESS.sub(r"\1", snippet))).replace(":: ", ": ")
 
 

@@ -1,4 +1,4 @@
-"""The interface's words. Those of pages and the inbox come with the code that writes them."""
+"""The interface's text in English and Chinese. That of pages and the inbox is with their code."""
 
 from vault_tool.model.i18n import Phrase
 

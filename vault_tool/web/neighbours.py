@@ -34,7 +34,7 @@ def neighbours(cache: Cache, path: str, linking_here: list[str]) -> list[Node]:
 
 
 def _place(number: int, count: int) -> tuple[float, float]:
-    """Down the right side and up the left, in even rows, so that no two labels meet."""
+    """Position a node: down the right side and up the left, in even rows, so that no labels meet."""
     right = math.ceil(count / 2)
     side, row, rows = (1, number, right) if number < right else (-1, count - 1 - number, count - right)
     height = (2 * row + 1) / rows - 1

@@ -1,8 +1,8 @@
 """A note as HTML, with links that work as they do in Obsidian."""
 
+import functools
 import html
 import re
-from functools import cache as remembered
 from urllib.parse import unquote
 
 import pyromark
@@ -48,7 +48,7 @@ _TOUCHES = (
 
 
 def render_note(cache: Cache, path: str, text: str, *, title: str = "", facts: bool = False) -> Markup:
-    """`text` is redacted. A first heading that only repeats `title` is left out."""
+    """Render redacted `text` as HTML. A first heading that only repeats `title` is left out."""
     text = re.sub(r"\r\n?", "\n", text)
     body = FactLines(path, text, cache.vault_dir.lang).body() if facts else text[body_start(text) :]
     body = f"\n{body}\n"  # So that a rule at the top is not taken for a header.
@@ -79,12 +79,12 @@ def _highlights(body: str) -> str:
 class _Links:
     def __init__(self, cache: Cache, path: str) -> None:
         self._path = path
-        self._resolve = remembered(lambda target: cache.resolve(target, path))
+        self._resolve = functools.cache(lambda target: cache.resolve(target, path))
         self._made: set[str] = set()
         self._quotes = url_for("reading.source", path=path).partition("?")[0] + "?"
 
     def expand(self, body: str) -> str:
-        """Wikilinks as HTML. Markdown's own links are left to `address`."""
+        """Turn wikilinks into HTML. Markdown's own links are left to `address`."""
         parts, done = [], 0
         for link in find_links(body):
             if link.kind == "wiki" and link.start >= done:

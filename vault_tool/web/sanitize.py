@@ -1,4 +1,4 @@
-"""The last step for any HTML that came from a note."""
+"""Sanitising HTML that came from a note, as the last step before it is shown."""
 
 import re
 from collections import Counter
@@ -29,7 +29,7 @@ _PAIRED_TAG = re.compile(r"<(/?)(?!(?:br|hr|img|input)\b)([a-z][^\s/<>]*+)")
 
 
 def is_too_deep(html: str) -> bool:
-    """An HTML parser's time grows with the square of the nesting."""
+    """Tell whether HTML nests too deeply: a parser's time grows with the square of the nesting."""
     unclosed, depth = Counter[str](), 0
     for closing, tag in _PAIRED_TAG.findall(html.lower()):
         step = -bool(unclosed[tag]) if closing else 1
@@ -41,12 +41,15 @@ def is_too_deep(html: str) -> bool:
 
 
 def anchor_of(name: str) -> str:
-    """The prefix keeps a note's ids apart from the site's own."""
+    """Return a heading's HTML id, with a prefix that keeps a note's ids apart from the site's own."""
     return "n-" + "-".join(re.findall(r"\w+", name.casefold()))
 
 
 def sanitise(html: str, link: Callable[[str], str | None], image: Callable[[str], str | None]) -> Markup:
-    """`link` and `image` turn an address as written into the one to use, or into None to drop it."""
+    """Remove unsafe tags and attributes from HTML.
+
+    `link` and `image` turn an address as written into the one to use, or into None to drop it.
+    """
 
     def rewrite(tag: str, attribute: str, value: str) -> str | None:
         change = {"href": link, "src": image, "id": anchor_of}.get(attribute)

@@ -1,4 +1,4 @@
-"""Listening on the loopback interface."""
+"""The HTTP server, which listens on the loopback interface only."""
 
 import os
 import socket
@@ -18,7 +18,7 @@ USUAL_PORT = 7717
 
 class _Unlogged(WSGIRequestHandler):
     def log(self, type: str, message: str, *args: Any) -> None:
-        """An address holds the token, or what was searched for."""
+        """Log nothing, since an address holds the token or what was searched for."""
 
 
 def _listen(port: int | None) -> socket.socket:
@@ -32,21 +32,24 @@ def _listen(port: int | None) -> socket.socket:
 
 
 class Server:
-    """It listens from the moment it is made, so its address can be given out before `run`."""
+    """A web server for one vault.
+
+    It listens from the moment it is made, so its address can be given out before `run`.
+    """
 
     def __init__(self, vault_dir: VaultDir, caller: Caller, port: int | None) -> None:
         with _listen(port) as listener:
             self.access = Access(listener.getsockname()[1])
-            self._desk = ServerContext(vault_dir.root, caller, self.access)
-            app = create_app(self._desk)
+            self._context = ServerContext(vault_dir.root, caller, self.access)
+            app = create_app(self._context)
             self._server = make_server(
                 HOST, self.access.port, app, threaded=True, request_handler=_Unlogged, fd=listener.fileno()
             )
 
     def run(self) -> None:
-        """Until Ctrl-C or `stop`. A write that is under way is finished first."""
+        """Serve until Ctrl-C or `stop`. A write that is under way is finished first."""
         self._server.serve_forever(poll_interval=0.1)
-        self._desk.writing.acquire()
+        self._context.writing.acquire()
 
     def stop(self) -> None:
         self._server.shutdown()

@@ -1,4 +1,7 @@
-"""A file's way into a text box and back. A browser drops the BOM's meaning and rewrites every line end."""
+"""Converting a file's text for a text box and back.
+
+A browser drops the BOM's meaning and rewrites every line end.
+"""
 
 import re
 from collections import defaultdict, deque
@@ -14,7 +17,10 @@ def for_editing(original: str) -> str:
 
 
 def as_saved(typed: str, original: str) -> str:
-    """What was typed, with the file's BOM. Old lines keep their ends; new ones take the first line's."""
+    """Give typed text the file's BOM and line ends.
+
+    Old lines keep their ends; new ones take the first line's.
+    """
     pieces = _LINE_END.split(original.removeprefix(_BOM))
     ends: defaultdict[str, deque[str]] = defaultdict(deque)
     for line, end in zip(pieces[::2], pieces[1::2], strict=False):

@@ -13,14 +13,14 @@ MOST_ROWS = 100  # Of one level, at a time.
 
 class _KeptTree(Tree):
     def over(self, cache: Cache) -> Tree:
-        """A cache belongs to one thread, so each request lends the tree its own."""
+        """Return this tree reading from the request's own cache, since a cache belongs to one thread."""
         twin = copy(self)
         twin._cache = cache
         return twin
 
 
 class Trees:
-    """A tree is worked out again only when its vault's cache has changed."""
+    """Keeps each vault's page tree, and rebuilds it only when the vault's cache has changed."""
 
     def __init__(self) -> None:
         self._kept: dict[Path, tuple[str, _KeptTree]] = {}
@@ -40,7 +40,7 @@ class Level(NamedTuple):
 
 
 def ancestors(tree: Tree, path: str) -> list[str]:
-    """From the top down."""
+    """List the paths above a page in the tree, from the top down."""
     found: list[str] = []
     while path := tree.parent_of(path):
         found.insert(0, path)
@@ -48,7 +48,10 @@ def ancestors(tree: Tree, path: str) -> list[str]:
 
 
 def level(tree: Tree, parent: str, sort: str, trail: Collection[str] = (), offset: int = 0) -> Level:
-    """One level, with the levels below the nodes of `trail`. Those nodes are shown wherever they stand."""
+    """List one level of the tree, and the levels below the nodes of `trail`.
+
+    Those nodes are shown wherever they stand.
+    """
     nodes, end = tree.children(parent, sort), offset + MOST_ROWS
     shown = nodes[offset:end] + [node for node in nodes[end:] if node.path in trail]
     rows = [

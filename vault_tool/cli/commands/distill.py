@@ -38,7 +38,7 @@ def distill(
     A candidate has turn, excerpt (copied from that turn, at most 300 characters), title (80), summary (240)
     and body (4,000), and may have tags (6), type and area. A run takes at most 8; a faulty one is void.
     """
-    from vault_tool.intake.distill import distill as steps
+    from vault_tool.intake.distill import distill
     from vault_tool.intake.distill.candidates import parse_candidates
 
     vault_dir, transcript = session.vault_dir, transcript.expanduser()
@@ -46,13 +46,15 @@ def distill(
         raise BadInput("Give --candidates or --model, not both.")
     if candidates:
         records = parse_candidates(candidates.read(), str(getattr(candidates, "name", "-")))
-        _show_outcome(session, steps.submit(vault_dir, caller_of(session), transcript, records, conversation))
+        _show_outcome(
+            session, distill.submit(vault_dir, caller_of(session), transcript, records, conversation)
+        )
     elif model:
         _show_outcome(
-            session, steps.distill_with_model(vault_dir, caller_of(session), transcript, conversation)
+            session, distill.distill_with_model(vault_dir, caller_of(session), transcript, conversation)
         )
     else:
-        _show_listing(session, steps.show_turns(vault_dir, transcript, conversation), steps.RULES)
+        _show_listing(session, distill.show_turns(vault_dir, transcript, conversation), distill.RULES)
 
 
 def _show_listing(session: Session, listing: "Listing", rules: str) -> None:

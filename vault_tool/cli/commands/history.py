@@ -56,10 +56,10 @@ def history(session: Session, page: str) -> None:
 @pass_session
 def diff(session: Session, page: str, old: int | None, new: int | None) -> None:
     """Show a page's latest change, or the change from revision OLD to NEW or to the page as it is."""
-    from vault_tool.pages.history import diff as page_diff
+    from vault_tool.pages.history import diff
 
     path = _path_of(session, page)
-    text = page_diff(session.vault_dir, path, old, new)
+    text = diff(session.vault_dir, path, old, new)
     session.show(
         {"path": path, "diff": text}, (lambda: show_diff(text, err=False)) if text else "No difference."
     )
@@ -91,9 +91,9 @@ def undo(session: Session, run: str | None) -> None:
     RUN is a run's id or the start of its commit, as `wiki log` shows them. Without it, each undo goes one
     run further back, passing over saved hand edits.
     """
-    from vault_tool.pages import undo as undoing
+    from vault_tool.pages.undo import undo
 
-    receipt = confirmed(session, lambda caller: undoing.undo(session.vault_dir, caller, run))
+    receipt = confirmed(session, lambda caller: undo(session.vault_dir, caller, run))
     session.warn_all(receipt.warnings)
     result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths")}
     session.show(result, f"Undid “{receipt.summary}”. `wiki undo {receipt.run}` brings it back.")
@@ -108,10 +108,10 @@ def undo(session: Session, run: str | None) -> None:
 @pass_session
 def save(session: Session, message: str | None, self_layer: bool) -> None:
     """Commit what was edited by hand, after screening it for secrets."""
-    from vault_tool.pages import save as saving
+    from vault_tool.pages.save import save
 
     receipt = confirmed(
-        session, lambda caller: saving.save(session.vault_dir, caller, message, self_layer=self_layer)
+        session, lambda caller: save(session.vault_dir, caller, message, self_layer=self_layer)
     )
     session.warn_all(receipt.warnings)
     text = f"Saved {counted(len(receipt.saved), 'file')}." if receipt.commit else "Nothing to save."

@@ -27,9 +27,9 @@ def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
     Secrets are redacted and duplicates skipped. A file that cannot be taken is named, the others still
     land, and the exit code is not 0.
     """
-    from vault_tool.intake.ingest import ingest as take
+    from vault_tool.intake.ingest import ingest
 
-    done = take(
+    done = ingest(
         session.vault_dir, caller_of(session), [Path(path).expanduser() for path in paths], grade=grade
     )
     session.warn_all(done.warnings)

@@ -59,10 +59,10 @@ def use(session: Session, page: str) -> None:
 @pass_session
 def trace(session: Session, page: str) -> None:
     """Show how the understanding of a page's subject changed."""
-    from vault_tool.memories import trace as tracing
+    from vault_tool.memories.trace import trace
 
     with session.cache() as cache:
-        found = tracing.trace(cache, find_page(cache, page))
+        found = trace(cache, find_page(cache, page))
 
     def draw() -> None:
         table(("Day", "Event", "What"), [(e.day, e.event, e.summary) for e in found.events])

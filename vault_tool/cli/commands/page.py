@@ -34,7 +34,7 @@ def page() -> None:
 
 
 def _changing(command: Callable[..., None]) -> Callable[..., None]:
-    """What every command on an existing page takes."""
+    """Add the argument and options that every command on an existing page takes."""
     expect = click.option(
         "--expect", metavar="VERSION", help="Refuse if the page changed since this version."
     )

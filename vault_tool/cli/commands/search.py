@@ -7,7 +7,6 @@ from typing import Any
 import click
 
 from vault_tool.cli.session import Command, Session, pass_session
-from vault_tool.search import search as answers
 from vault_tool.search.search import Filters, Hit
 
 _NOTHING = "No hits."
@@ -41,11 +40,11 @@ def search(
     session: Session, /, words: Sequence[str], limit: int | None, level: int | None, **filters: Any
 ) -> None:
     """Search pages and notes with a question, words or a "quoted phrase"."""
+    from vault_tool.search.search import search
+
     with session.cache() as cache:
         query = " ".join(words)
-        hits = answers.search(
-            session.vault_dir, cache, query, limit=limit, level=level, filters=Filters(**filters)
-        )
+        hits = search(session.vault_dir, cache, query, limit=limit, level=level, filters=Filters(**filters))
     session.show({"hits": [asdict(hit) for hit in hits]}, "\n\n".join(map(_describe, hits)) or _NOTHING)
 
 
@@ -68,10 +67,10 @@ def recall(
     **filters: Any,
 ) -> None:
     """Recall knowledge and raw material, favouring lessons, memories in use and current goals."""
-    from vault_tool.search import recall as recalling
+    from vault_tool.search.recall import WEIGHTS, Recalled, recall
 
     with session.cache() as cache:
-        found = recalling.recall(
+        found = recall(
             session.vault_dir,
             cache,
             " ".join(words),
@@ -81,10 +80,8 @@ def recall(
             topic=topic,
         )
 
-    def describe(hit: recalling.Recalled) -> str:
-        shares = [
-            f"{name} {value:g} × {recalling.WEIGHTS[name]}" for name, value in hit.factors.items() if value
-        ]
+    def describe(hit: Recalled) -> str:
+        shares = [f"{name} {value:g} × {WEIGHTS[name]}" for name, value in hit.factors.items() if value]
         reasons = f"\n    score {hit.score:g} = relevance {hit.relevance:g} × ({' + '.join(['1', *shares])})"
         return _describe(hit) + reasons * explain
 

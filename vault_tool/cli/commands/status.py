@@ -12,10 +12,10 @@ from vault_tool.cli.session import Command, Session, pass_session
 @pass_session
 def status(session: Session) -> None:
     """Say what is pending, and what to do next."""
-    from vault_tool.admin.status import status as status_of
+    from vault_tool.admin.status import status
 
     with session.cache() as cache:
-        found = status_of(cache)
+        found = status(cache)
     lines = {
         "Vault": f"{found.vault}: {counted(found.pages, 'page')}, {counted(found.notes, 'note')}",
         "Sources": ", ".join(found.sources) or "none",

@@ -28,7 +28,7 @@ _MOST_LINES = 40
 def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, model: bool) -> int:
     """Bring the vault up to date with its sources and your decisions."""
     from vault_tool.pipeline.claims import parse_claims
-    from vault_tool.pipeline.up import up as run
+    from vault_tool.pipeline.up import up
 
     given = parse_claims(claims.read(), str(getattr(claims, "name", "-"))) if claims else []
     if model:
@@ -42,7 +42,7 @@ def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, mode
             session.error(failure)
         return show_report(session, report) or int(bool(failures))
     with progress() as step:
-        report = run(
+        report = up(
             session.vault_dir, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
         )
     return show_report(session, report)

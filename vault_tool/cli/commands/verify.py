@@ -42,11 +42,11 @@ def reindex(session: Session) -> None:
 
     During a git merge it settles conflicts in those files, keeping ticks and remarks.
     """
-    from vault_tool.admin import reindex as upkeep
+    from vault_tool.admin.reindex import reindex
     from vault_tool.cli.confirm import caller_of
 
     with progress() as step:
-        receipt = upkeep.reindex(
+        receipt = reindex(
             session.vault_dir, caller_of(session), lambda done, total: step("reindex", done, total)
         )
     session.warn_all(receipt.warnings)

@@ -10,7 +10,7 @@ from vault_tool.model import memory
 from vault_tool.model.errors import WikiError
 from vault_tool.repomap.status import map_statuses
 from vault_tool.storage.settings import SETTINGS
-from vault_tool.web.context import visit
+from vault_tool.web.context import current_context
 from vault_tool.web.messages import SETTINGS_IN_CHINESE
 
 routes = Blueprint("shelves", __name__)
@@ -18,14 +18,14 @@ routes = Blueprint("shelves", __name__)
 
 @routes.get("/archive")
 def archive() -> str:
-    entries = visit().fresh_cache().entries()
+    entries = current_context().fresh_cache().entries()
     retired = [entry for entry in entries if entry.status in memory.RETIRED and entry.level in (1, 2)]
     return render_template("archive.html", entries=sorted(retired, key=lambda entry: -entry.modified))
 
 
 @routes.get("/maps")
 def maps() -> str:
-    return render_template("maps.html", maps=map_statuses(visit().vault_dir))
+    return render_template("maps.html", maps=map_statuses(current_context().vault_dir))
 
 
 def _as_typed(value: object) -> str:
@@ -34,7 +34,7 @@ def _as_typed(value: object) -> str:
 
 @routes.get("/settings")
 def settings() -> str:
-    vault_dir = visit().vault_dir
+    vault_dir = current_context().vault_dir
     translated = SETTINGS_IN_CHINESE if vault_dir.lang == "zh" else {}
     rows = [
         (key, setting, translated.get(key, setting.about), _as_typed(vault_dir.settings[key]))
@@ -45,12 +45,12 @@ def settings() -> str:
 
 @routes.post("/settings")
 def change_setting() -> Response | tuple[str, int]:
-    here, key = visit(), request.form["key"]
+    context, key = current_context(), request.form["key"]
     try:
         value = parse_setting(key, request.form["value"])
-        receipt = here.write(lambda vault_dir, caller: set_setting(vault_dir, caller, key, value))
+        receipt = context.write(lambda vault_dir, caller: set_setting(vault_dir, caller, key, value))
     except WikiError as error:
-        here.notify("error", str(error))
+        context.notify("error", str(error))
         return settings(), 400
-    del here.vault_dir  # The notice is in the language that is set now.
-    return here.done("saved", receipt.commit, receipt.warnings, url_for(".settings"))
+    del context.vault_dir  # The notice is in the language that is set now.
+    return context.done("saved", receipt.commit, receipt.warnings, url_for(".settings"))

@@ -6,9 +6,9 @@ from werkzeug import Response
 from vault_tool.changes import Edit
 from vault_tool.model.errors import NotFound
 from vault_tool.pages import history
-from vault_tool.pages import undo as undoing
+from vault_tool.pages.undo import undo
 from vault_tool.storage.repository import Repository
-from vault_tool.web.context import visit
+from vault_tool.web.context import current_context
 from vault_tool.web.diffs import redacted_diff
 from vault_tool.web.render import render_note
 
@@ -21,40 +21,40 @@ _MOST_DIFFS = 25
 @routes.get("/runs")
 def listing() -> str:
     limit = min(max(request.args.get("limit", _STEP, type=int), 1), 100 * _STEP)
-    found = history.runs(visit().vault_dir, limit + 1)
+    found = history.runs(current_context().vault_dir, limit + 1)
     return render_template("runs.html", runs=found[:limit], more=limit + _STEP if found[limit:] else None)
 
 
 def _find(name: str) -> tuple[history.Commit, bool]:
-    for commit, undone in history.run_commits(visit().vault_dir):
+    for commit, undone in history.run_commits(current_context().vault_dir):
         if name == commit.run or commit.id.startswith(name):
             return commit, undone
-    raise NotFound(visit().say("no_run", name=name))
+    raise NotFound(current_context().say("no_run", name=name))
 
 
 @routes.get("/runs/<name>")
 def run(name: str) -> str:
-    here, (commit, undone) = visit(), _find(name)
-    layout, repository = here.vault_dir.layout, Repository(here.vault_dir.root)
+    context, (commit, undone) = current_context(), _find(name)
+    layout, repository = context.vault_dir.layout, Repository(context.vault_dir.root)
     paths = [path for path in commit.files if not layout.is_bookkeeping(path) and not layout.is_index(path)]
     # A saved file that is no note may be a picture, or a key store.
     shown = [path for path in paths if path.endswith(".md") or path == layout.config][:_MOST_DIFFS]
     before, after = (repository.contents(at, shown) for at in (f"{commit.id}^", commit.id))
     path = f"{layout.reports}/{commit.run}.md"
     report = (repository.content(commit.id, path) or b"") if path in commit.files else b""
-    text = here.redact(report.decode(errors="replace")).partition("\n")[2]  # Its title only names the run.
+    text = context.redact(report.decode(errors="replace")).partition("\n")[2]  # Its title only names the run.
     return render_template(
         "run.html",
         commit=commit,
         undone=undone,
         founding=commit.files.get(layout.config) == "A",
-        report=render_note(here.cache, path, text) if text else "",
-        diff=redacted_diff({path: Edit(before[path], after[path]) for path in shown}, here.redact),
+        report=render_note(context.cache, path, text) if text else "",
+        diff=redacted_diff({path: Edit(before[path], after[path]) for path in shown}, context.redact),
         unshown=len(paths) - len(shown),
     )
 
 
-@routes.post("/runs/<name>/undo")
-def undo(name: str) -> Response:
-    receipt = visit().write(lambda vault_dir, caller: undoing.undo(vault_dir, caller, name))
-    return visit().done("was_undone", receipt.commit, receipt.warnings, url_for(".listing"))
+@routes.post("/runs/<name>/undo", endpoint="undo")
+def undo_run(name: str) -> Response:
+    receipt = current_context().write(lambda vault_dir, caller: undo(vault_dir, caller, name))
+    return current_context().done("was_undone", receipt.commit, receipt.warnings, url_for(".listing"))

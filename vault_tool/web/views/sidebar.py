@@ -1,4 +1,4 @@
-"""The left column: spaces, the page tree, the filter and the shelves."""
+"""The left column: spaces, the page tree, the filter and the links to the lists."""
 
 from typing import Any
 
@@ -9,7 +9,7 @@ from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.pages.tree import SORTS
 from vault_tool.storage.spaces import is_agent, list_spaces
-from vault_tool.web.context import visit
+from vault_tool.web.context import current_context
 from vault_tool.web.tree import MOST_ROWS, ancestors, level
 
 routes = Blueprint("sidebar", __name__)
@@ -21,27 +21,27 @@ def _sort() -> str:
 
 
 def _trail(current: str) -> list[str]:
-    """Away from any page, the projects are open."""
-    path = current or f"{visit().vault_dir.layout.folder_for('project')}/"
-    return [*ancestors(visit().tree, path), path]
+    """List the tree's open nodes. Away from any page, the projects are open."""
+    path = current or f"{current_context().vault_dir.layout.folder_for('project')}/"
+    return [*ancestors(current_context().tree, path), path]
 
 
 def waiting_count() -> int:
-    vault_dir = visit().vault_dir
+    vault_dir = current_context().vault_dir
     return sum(1 for _ in (vault_dir.root / pending_folder(vault_dir.layout)).glob("*.jsonl"))
 
 
 def contents(current: str) -> dict[str, Any]:
-    here = visit()
-    server_context, spaces = here.server_context, list_spaces(for_agent=is_agent())
+    context = current_context()
+    server_context, spaces = context.server_context, list_spaces(for_agent=is_agent())
     served = next(
         (space.name for space in spaces if space.path == server_context.root), server_context.root.name
     )
     shown = {
         "spaces": {"": served}
         | {space.name: space.name for space in spaces if space.path != server_context.root},
-        "space": here.space,
-        "top": level(here.tree, "", _sort(), _trail(current)),
+        "space": context.space,
+        "top": level(context.tree, "", _sort(), _trail(current)),
         "sorts": SORTS,
         "sort": _sort(),
         "waiting": waiting_count(),
@@ -54,12 +54,17 @@ def contents(current: str) -> dict[str, Any]:
 
 @routes.get("/tree")
 def tree() -> str:
-    """One level. The top is asked for when the window is entered again, and takes in hand edits."""
+    """Render one level of the page tree.
+
+    The top is asked for when the window is entered again, and takes in hand edits.
+    """
     parent, current = request.args.get("parent"), request.args.get("current", "")
     if parent is None:
-        visit().fresh_cache()
+        current_context().fresh_cache()
     offset = max(request.args.get("offset", 0, type=int), 0)
-    shown = level(visit().tree, parent or "", _sort(), _trail(current) if parent is None else (), offset)
+    shown = level(
+        current_context().tree, parent or "", _sort(), _trail(current) if parent is None else (), offset
+    )
     return render_template("part_level.html", level=shown, current=current)
 
 
@@ -67,7 +72,7 @@ def tree() -> str:
 def filtered() -> str:
     typed = name_key(request.args.get("q", ""))
     ranked = []
-    for entry in visit().fresh_cache().entries():
+    for entry in current_context().fresh_cache().entries():
         names = name_key(" ".join([entry.title, *entry.aliases, entry.path]))
         if entry.level in (1, 2) and all(word in names for word in typed.split()):
             title = name_key(entry.title)
