@@ -10,7 +10,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.links import find_links
 from vault_tool.model.facts import Evidence, Statement
-from vault_tool.model.items import Item, ItemLine
+from vault_tool.model.items import Item, ItemKind, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 
 PIECES = [
@@ -76,7 +76,7 @@ def test_facts_and_history_read_back(stated, lang, newline):
 def item_of(stated, summary):
     entries = tuple(map(ItemLine, stated))
     return identified(
-        Item("", "create", "create:x", Verdict.CREATE, Zone.YELLOW, summary, summary, entries=entries)
+        Item("", ItemKind.CREATE, "create:x", Verdict.CREATE, Zone.YELLOW, summary, summary, entries=entries)
     )
 
 

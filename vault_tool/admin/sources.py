@@ -13,6 +13,7 @@ from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.model.facts import EXTRACTOR
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.items import ItemKind
 from vault_tool.model.terms import Channel
 from vault_tool.pages.create import create_page
 from vault_tool.privacy.secrets import redact_path
@@ -143,7 +144,7 @@ def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
         )
         for item in queue.waiting(changes):
             cited = [item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)]
-            if item.kind in ("create", "link", "older", "privacy") and any(
+            if item.kind in (ItemKind.CREATE, ItemKind.LINK, ItemKind.OLDER, ItemKind.PRIVACY) and any(
                 s.startswith(f"{name}/") for s in cited
             ):
                 queue.withdraw(changes, item)

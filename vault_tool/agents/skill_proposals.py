@@ -19,7 +19,8 @@ from vault_tool.model import memory
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, REJECT, Item
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
+from vault_tool.model.payloads import SkillPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.find import find_page, matches
 from vault_tool.storage.repository import Repository
@@ -28,7 +29,6 @@ from vault_tool.writing.approval import Caller, diff_of
 from vault_tool.writing.guards import in_self_layer
 from vault_tool.writing.write import Receipt, write
 
-KIND = "skill"
 SKILL, PURPOSE = "SKILL.md", "PURPOSE.md"
 _FOLDERS = (CLAUDE_SKILLS, SHARED_SKILLS)
 
@@ -60,7 +60,7 @@ def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) ->
     instructions = _confirmed_instructions(changes, page)
     name, key = skill_text.skill_name(page, name), page.wiki_id or page.path
     _check_name(changes, name, key)
-    slot = f"{KIND}:{key}:{digest(instructions)}"
+    slot = ItemKind.SKILL.slot(key, digest(instructions))
     if slot in queue.rejected_slots(changes):
         raise Refused(f"The owner rejected a skill from {page.path}, whose text has not changed since.")
     description = skill_text.skill_description(page, description, changes.lang)
@@ -71,9 +71,10 @@ def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) ->
     if all(changes.text(f"{folder}/{name}/{SKILL}", "") == texts[SKILL] for folder in _FOLDERS):
         raise BadInput(f"The skill {name} is installed already, as this page gives it.")
     for earlier in queue.waiting(changes):
-        if earlier.kind == KIND and (earlier.payload["name"] == name or earlier.payload["page"] == key):
-            if earlier.payload["page"] != key or is_edited(changes, earlier):
-                raise Refused(f"The skill {earlier.payload['name']} waits in the inbox as item {earlier.id}.")
+        skill = earlier.payload_as(SkillPayload) if earlier.kind is ItemKind.SKILL else None
+        if skill and (skill["name"] == name or skill["page"] == key):
+            if skill["page"] != key or is_edited(changes, earlier):
+                raise Refused(f"The skill {skill['name']} waits in the inbox as item {earlier.id}.")
             queue.withdraw(changes, earlier)
             discard_drafts(changes, earlier)
     drafts = {file: _draft_path(changes, name, file) for file in texts}
@@ -133,10 +134,9 @@ def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: 
     replaced = dict(zip(standing, _FOLDERS, strict=True))  # One diff, unless the two copies differ.
     edits = {f"{folder}/{name}/{SKILL}": Edit(old, texts[SKILL].encode()) for old, folder in replaced.items()}
     edits[drafts[PURPOSE]] = Edit(None, texts[PURPOSE].encode())
-    shown = {"name": name, "drafts": drafts, "shown": digest(texts, standing)}
     item = Item(
         id="",
-        kind=KIND,
+        kind=ItemKind.SKILL,
         slot=slot,
         verdict=Verdict.CREATE,
         zone=Zone.YELLOW,
@@ -145,7 +145,9 @@ def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: 
         path=page.path,
         choices={APPROVE: _APPROVE.say(changes.lang), REJECT: _REJECT.say(changes.lang)},
         diff="".join(diff_of(path, edit) for path, edit in edits.items()),
-        payload={"page": page.wiki_id or page.path, **shown},
+        payload=SkillPayload(
+            page=page.wiki_id or page.path, name=name, drafts=drafts, shown=digest(texts, standing)
+        ),
     )
     queue.enqueue(changes, item := identified(item))
     return item
@@ -153,18 +155,20 @@ def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: 
 
 def is_edited(changes: ChangeSet, item: Item) -> bool:
     """Whether a draft, or the skill that it replaces, differs from what the item showed."""
-    drafts, standing = item.payload["drafts"], _standing(changes, item.payload["name"])
+    skill = item.payload_as(SkillPayload)
+    drafts, standing = skill["drafts"], _standing(changes, skill["name"])
     present = all(map(changes.exists, drafts.values()))
-    return present and digest(_texts(changes, drafts), standing) != item.payload["shown"]
+    return present and digest(_texts(changes, drafts), standing) != skill["shown"]
 
 
 def discard_drafts(changes: ChangeSet, item: Item) -> None:
-    for path in item.payload["drafts"].values():
+    for path in item.payload_as(SkillPayload)["drafts"].values():
         changes.remove(path)
 
 
 def install_proposed(changes: ChangeSet, item: Item) -> None:
-    name, texts = item.payload["name"], _texts(changes, item.payload["drafts"])
+    skill = item.payload_as(SkillPayload)
+    name, texts = skill["name"], _texts(changes, skill["drafts"])
     target = VaultTarget(changes)
     for folder in _FOLDERS:
         target.put(f"{folder}/{skill_text.checked_name(name)}/{SKILL}", texts[SKILL])
@@ -176,9 +180,10 @@ def install_proposed(changes: ChangeSet, item: Item) -> None:
 
 
 def record_rejection(changes: ChangeSet, item: Item, reason: str) -> None:
+    skill = item.payload_as(SkillPayload)
     discard_drafts(changes, item)
     why = inert(" ".join(reason.split())) or _NO_REASON.say(changes.lang)
-    line = _REJECTED.say(changes.lang, day=changes.today, name=item.payload["name"], reason=why)
+    line = _REJECTED.say(changes.lang, day=changes.today, name=skill["name"], reason=why)
     titles = [skill_text.SECTION.say(changes.lang), *skill_text.SECTION]
-    for page in matches(changes, item.payload["page"])[:1]:
+    for page in matches(changes, skill["page"])[:1]:
         changes.put(page.path, add_to_section(changes.text(page.path), titles, line))

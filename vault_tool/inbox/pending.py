@@ -8,7 +8,7 @@ from typing import Any
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Evidence, Statement
-from vault_tool.model.items import Item, ItemLine
+from vault_tool.model.items import Item, ItemKind, ItemLine
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.storage.ledger import pending_folder
 from vault_tool.storage.records import parse_records, render_records
@@ -33,10 +33,8 @@ def parse_pending(content: bytes, path: str) -> Item:
     try:
         record = parse_records(content, path)[0]
         return Item(
-            **{
-                key: record[key]
-                for key in ("id", "kind", "slot", "entity", "summary", "path", "choices", "diff")
-            },
+            **{key: record[key] for key in ("id", "slot", "entity", "summary", "path", "choices", "diff")},
+            kind=ItemKind(record["kind"]),
             verdict=Verdict(record["verdict"]),
             zone=Zone(record["zone"]),
             failed=tuple(map(Condition, record["failed"])),

@@ -3,7 +3,7 @@
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import in_order, parse_pending, render_pending
-from vault_tool.model.items import APPROVE, REJECT, Decision, Item
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.terms import Route
 from vault_tool.storage.ledger import decisions_file, pending_folder, pending_path
 from vault_tool.storage.records import Record
@@ -64,7 +64,7 @@ def rejected_slots(changes: ChangeSet) -> set[str]:
 def is_rejection(entry: Record) -> bool:
     """To approve a privacy item is to leave the value out, so that question is closed too."""
     return bool(
-        entry["choice"] == REJECT or (entry["choice"] == APPROVE and entry["slot"].startswith("privacy:"))
+        entry["choice"] == REJECT or (entry["choice"] == APPROVE and ItemKind.PRIVACY.owns(entry["slot"]))
     )
 
 

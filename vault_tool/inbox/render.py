@@ -7,7 +7,7 @@ from vault_tool.markdown.fact_syntax import citation
 from vault_tool.model.attributes import label
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
-from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.model.terms import Condition, Verdict
 
 PREFACE = Phrase(
     "# Inbox\n\nTick one box in an item, then run `wiki up`. Before you approve, you can correct a numbered\n"
@@ -62,7 +62,7 @@ def render_item(item: Item, lang: str) -> list[str]:
         lines.append(f"- [ ] {choice}{': ' if caption else ''}{inert(caption)}")
     notes = [_PAGE.say(lang, path=inert(item.path))] if item.path else []
     notes += [_FAILED.say(lang, name=name, why=CONDITIONS[name].say(lang)) for name in item.failed]
-    notes += [_RED.say(lang)] if item.zone is Zone.RED else []
+    notes += [_RED.say(lang)] if item.needs_live_approval() else []
     for note in notes:
         lines += ["", note]
     group = None

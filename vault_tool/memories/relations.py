@@ -14,7 +14,8 @@ from vault_tool.memories.fields import fields_of, put_fields
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, REJECT, Item
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
+from vault_tool.model.payloads import ChallengePayload
 from vault_tool.model.terms import Verdict, Zone
 
 # Each relation's key on the page that acts, and its key on the other.
@@ -59,7 +60,7 @@ def unrelate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str)
         _shift_confidence(changes, other.path, -_CONFIRMATION)
     elif relation == "challenges":
         for item in challenges_to(changes, other):
-            if item.payload["challenger"] == name_of(page):
+            if item.payload_as(ChallengePayload)["challenger"] == name_of(page):
                 queue.withdraw(changes, item)
     if relation in ("challenges", "supersedes"):
         reinstate(changes, other, "stale" if relation == "challenges" else "superseded")
@@ -82,11 +83,15 @@ def name_of(page: NoteInfo) -> str:
 
 
 def challenge_slot(page: NoteInfo, other: NoteInfo) -> str:
-    return f"challenge:{name_of(other)}:{name_of(page)}"
+    return ItemKind.CHALLENGE.slot(name_of(other), name_of(page))
 
 
 def challenges_to(changes: ChangeSet, page: NoteInfo) -> list[Item]:
-    return [i for i in queue.waiting(changes) if i.kind == "challenge" and i.payload["page"] == name_of(page)]
+    return [
+        i
+        for i in queue.waiting(changes)
+        if i.kind is ItemKind.CHALLENGE and i.payload_as(ChallengePayload)["page"] == name_of(page)
+    ]
 
 
 def reinstate(changes: ChangeSet, page: NoteInfo, lifted: str) -> None:
@@ -150,7 +155,7 @@ def _challenge_item(changes: ChangeSet, page: NoteInfo, other: NoteInfo) -> Item
     titles = {"new": page.title, "old": other.title}
     item = Item(
         id="",
-        kind="challenge",
+        kind=ItemKind.CHALLENGE,
         slot=challenge_slot(page, other),
         verdict=Verdict.CONFLICT,
         zone=Zone.INBOX,
@@ -159,6 +164,6 @@ def _challenge_item(changes: ChangeSet, page: NoteInfo, other: NoteInfo) -> Item
         path=other.path,
         choices={APPROVE: _HOLDS.say(changes.lang, **titles), REJECT: _STANDS.say(changes.lang, **titles)},
         diff=f"- {other.title}: {other.summary}\n+ {page.title}: {page.summary}",
-        payload={"page": name_of(other), "challenger": name_of(page)},
+        payload=ChallengePayload(page=name_of(other), challenger=name_of(page)),
     )
     return identified(item)

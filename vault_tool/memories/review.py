@@ -10,7 +10,8 @@ from vault_tool.memories.fields import put_fields
 from vault_tool.memories.relations import name_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import Item
+from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.payloads import ReviewPayload
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import within
@@ -59,15 +60,15 @@ def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
     state = substance(changes.text(page.path))
     item = Item(
         id="",
-        kind="review",
-        slot=f"review:{name_of(page)}:{state}",
+        kind=ItemKind.REVIEW,
+        slot=ItemKind.REVIEW.slot(name_of(page), state),
         verdict=Verdict.UPDATE,
         zone=Zone.INBOX,
         entity=page.title,
         summary=_ASKED.say(changes.lang, title=page.title),
         path=page.path,
         diff="\n".join(f" {line}" for line in shown),
-        payload={"page": name_of(page), "state": state},
+        payload=ReviewPayload(page=name_of(page), state=state),
     )
     item = identified(item)
     if item.slot in queue.rejected_slots(changes):
@@ -79,5 +80,9 @@ def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
 
 def withdraw_requests(changes: ChangeSet, page: NoteInfo, *, but: str = "") -> None:
     for item in queue.waiting(changes):
-        if item.kind == "review" and item.payload["page"] == name_of(page) and item.id != but:
+        if (
+            item.kind is ItemKind.REVIEW
+            and item.payload_as(ReviewPayload)["page"] == name_of(page)
+            and item.id != but
+        ):
             queue.withdraw(changes, item)

@@ -1,13 +1,94 @@
-"""What waits in the inbox, and what the owner answers."""
+"""Inbox items, their kinds, and the owner's decisions."""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
-from typing import Any
+from enum import Flag, StrEnum, auto
+from typing import Self, TypeVar, cast
 
+from vault_tool.model import payloads
 from vault_tool.model.facts import Statement
+from vault_tool.model.payloads import Payload
 from vault_tool.model.terms import Condition, Route, Verdict, Zone
 
 APPROVE, REJECT = "approve", "reject"
+
+PayloadType = TypeVar("PayloadType", bound=Payload)
+
+
+class _Rule(Flag):
+    NONE = 0
+    ASKED_AGAIN = auto()
+    CONFIRMABLE = auto()
+    CORRECTABLE = auto()
+
+
+class ItemKind(StrEnum):
+    """The kinds of inbox item, each with its stored name, its payload and its rules.
+
+    A kind that is not asked again has its handler in `pipeline/handlers.py`, apart from SELF.
+    """
+
+    payload_type: type
+    _rules: _Rule
+
+    # A new page, and a link to another page.
+    CREATE = "create", Payload, _Rule.ASKED_AGAIN | _Rule.CONFIRMABLE | _Rule.CORRECTABLE
+    LINK = "link", Payload, _Rule.ASKED_AGAIN | _Rule.CONFIRMABLE | _Rule.CORRECTABLE
+    # A source that went back to an earlier version.
+    OLDER = "older", Payload, _Rule.ASKED_AGAIN | _Rule.CORRECTABLE
+    # Two values of one attribute.
+    CONFLICT = "conflict", Payload, _Rule.ASKED_AGAIN | _Rule.CORRECTABLE
+    # Facts whose source is gone.
+    ARCHIVE = "archive", payloads.ArchivePayload, _Rule.ASKED_AGAIN
+    # An entity that made a run fail, or whose page cannot be written.
+    HELD = "held", payloads.HeldPayload, _Rule.ASKED_AGAIN
+    # An agent's claim that failed a condition.
+    CLAIM = "claim", payloads.ClaimPayload, _Rule.CORRECTABLE
+    PRIVACY = "privacy", payloads.PrivacyPayload  # A value that looks sensitive.
+    MERGE = "merge", payloads.MergePayload  # Two pages that may be one entity.
+    DRAFT = "draft", payloads.DraftPayload  # A draft that would become a page.
+    SKILL = "skill", payloads.SkillPayload  # A skill to install.
+    CHANGE = "change", payloads.ChangePayload  # A page operation that waits for approval.
+    CHALLENGE = "challenge", payloads.ChallengePayload  # A memory that disputes another.
+    EVICT = "evict", payloads.MemoryPayload  # A memory that has faded from use.
+    REVIEW = "review", payloads.ReviewPayload  # A page for the owner to vouch for.
+    SELF = "self", payloads.SelfPayload  # Words for the self layer, which `wiki self approve` writes.
+
+    def __new__(cls, value: str, payload_type: type = Payload, rules: _Rule = _Rule.NONE) -> Self:
+        kind = str.__new__(cls, value)
+        kind._value_, kind.payload_type, kind._rules = value, payload_type, rules
+        return kind
+
+    @classmethod
+    def _missing_(cls, value: object) -> Self:
+        """Give a kind that a later version stored no rules, so that its item is still listed."""
+        kind = str.__new__(cls, value)
+        kind._name_ = kind._value_ = str(value)
+        kind.payload_type, kind._rules = Payload, _Rule.NONE
+        return kind
+
+    @property
+    def asked_again(self) -> bool:
+        """Whether every run asks it afresh. An answer then counts only if the question is the same."""
+        return _Rule.ASKED_AGAIN in self._rules
+
+    @property
+    def confirmable(self) -> bool:
+        """Whether `--yes` may approve items of this kind."""
+        return _Rule.CONFIRMABLE in self._rules
+
+    @property
+    def correctable(self) -> bool:
+        """Whether the owner may correct an item's values before approving it."""
+        return _Rule.CORRECTABLE in self._rules
+
+    def slot(self, *parts: str | int) -> str:
+        """Build the slot that names one question of this kind."""
+        return ":".join(map(str, (self, *parts)))
+
+    def owns(self, slot: str) -> bool:
+        """Whether the slot was built by this kind."""
+        return slot.startswith(f"{self}:")
 
 
 @dataclass(frozen=True)
@@ -20,8 +101,10 @@ class ItemLine:
 
 @dataclass(frozen=True)
 class Item:
+    """One question for the owner. Its fields are stored by name."""
+
     id: str  # From the content that is shown, so an approval cannot outlive what it approved.
-    kind: str  # Chooses the code that carries a decision out.
+    kind: ItemKind
     slot: str  # The question being asked. It stays the same when the evidence changes; rejections keep it.
     verdict: Verdict
     zone: Zone
@@ -32,16 +115,33 @@ class Item:
     entries: tuple[ItemLine, ...] = ()
     choices: Mapping[str, str] = field(default_factory=lambda: {APPROVE: "", REJECT: ""})  # With captions.
     diff: str = ""
-    payload: Mapping[str, Any] = field(default_factory=dict)
+    payload: Payload = field(default_factory=Payload)
 
     @property
     def confirmable(self) -> bool:
         """Whether `--yes` may approve it."""
-        return self.kind in ("create", "link") and self.zone is Zone.YELLOW and not self.failed
+        return ItemKind(self.kind).confirmable and self.zone is Zone.YELLOW and not self.failed
+
+    @property
+    def slot_key(self) -> str:
+        """The slot without its kind. For a new page, that is the page's id."""
+        return self.slot.partition(":")[2]
+
+    def needs_live_approval(self, choice: str = APPROVE) -> bool:
+        """Whether the choice approves a red item, which neither a tick nor a batch of decisions can do."""
+        return self.zone is Zone.RED and choice.startswith(APPROVE)
+
+    def payload_as(self, payload_type: type[PayloadType]) -> PayloadType:
+        """Return the payload as its kind's type, or as a type that this one extends."""
+        if not payload_type.__annotations__.keys() <= self.kind.payload_type.__annotations__.keys():
+            raise TypeError(f"An item of the kind {self.kind} has no {payload_type.__name__}.")
+        return cast(PayloadType, self.payload)
 
 
 @dataclass(frozen=True)
 class Decision:
+    """The owner's answer to one item, and the route by which it came."""
+
     choice: str
     route: Route
     remark: str = ""

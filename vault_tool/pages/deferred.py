@@ -10,7 +10,8 @@ from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, Refused, VersionConflict
-from vault_tool.model.items import Item
+from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.payloads import ChangePayload
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.pages.find import matches
 from vault_tool.pages.operation_table import checked_arguments, stage
@@ -70,24 +71,25 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     lines = sorted(changed_lines(_diff(changes, edits)))
     item = Item(
         id="",
-        kind="change",
-        slot=f"change:{digest(operation, sorted(kept.items()), lines)}",
+        kind=ItemKind.CHANGE,
+        slot=ItemKind.CHANGE.slot(digest(operation, sorted(kept.items()), lines)),
         verdict=_VERDICTS.get(operation, Verdict.UPDATE),
         zone=Zone.YELLOW,
         entity=entry.title if entry else path,
         summary=changes.summary,
         path=path,
         diff=_diff(changes, edits),
-        payload={"operation": operation, "arguments": kept, "day": changes.today},
+        payload=ChangePayload(operation=operation, arguments=kept, day=changes.today),
     )
     return identified(item)
 
 
 def replay(changes: ChangeSet, item: Item) -> str:
     """Stage an approved item's change, if it adds and removes no line but those that were shown."""
-    today, changes.today = changes.today, item.payload["day"]
+    change = item.payload_as(ChangePayload)
+    today, changes.today = changes.today, change["day"]
     try:
-        path, edits = _staged(changes, item.payload["operation"], item.payload["arguments"])
+        path, edits = _staged(changes, change["operation"], change["arguments"])
     finally:
         changes.today = today
     if changed_lines(_diff(changes, edits)) - changed_lines(item.diff):

@@ -8,7 +8,7 @@ from vault_tool.inbox.pending import parse_pending
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header
 from vault_tool.model.facts import FactKey
-from vault_tool.model.items import REJECT, Item
+from vault_tool.model.items import REJECT, Item, ItemKind
 from vault_tool.model.terms import Mark, Route
 from vault_tool.pages.entity import EntityPage, read_entity_ledger
 from vault_tool.storage.entity_ledger import EntityLedger, Rejected, entity_id_in, parse_entity_ledger
@@ -42,20 +42,22 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
     ]
     decided = _decided(changes, edits)
     merges = {loser: after.merged_into for loser, (_, after) in entity_ledgers.items() if after.merged_into}
-    slots = {f"merge:{':'.join(sorted(pair))}": pair[1] for pair in merges.items()}
+    slots = {ItemKind.MERGE.slot(*sorted(pair)): pair[1] for pair in merges.items()}
     linked = {target for _, after in entity_ledgers.values() for target in after.linked}
     for wiki_id, (before, after) in entity_ledgers.items():
         if wiki_id in (*merges, *merges.values()):
             continue  # Its facts only changed pages.
         if before:
             owner = after.parent or wiki_id
-            slots |= {f"link:{wiki_id}:{target}": owner for target in after.linked - before.linked}
+            slots |= {ItemKind.LINK.slot(wiki_id, target): owner for target in after.linked - before.linked}
             reopened = [
-                item for item in returned if item.id in decided and item.kind not in ("create", "link")
+                item
+                for item in returned
+                if item.id in decided and item.kind not in (ItemKind.CREATE, ItemKind.LINK)
             ]
             _settle_facts(changes, wiki_id, before, after, pages.get(wiki_id, ""), reopened)
         elif after.written or wiki_id not in linked:
-            slots[f"create:{wiki_id}"] = after.parent or wiki_id
+            slots[ItemKind.CREATE.slot(wiki_id)] = after.parent or wiki_id
     for item in returned:
         if item.slot in slots:
             queue.withdraw(changes, item)
@@ -93,7 +95,10 @@ def _settle_facts(
     asked = [
         (item, e.statement.key) for item in reopened if item.path == entity_page.path for e in item.entries
     ]
-    keys, places = {key for _, key in asked}, {key[:2] for item, key in asked if item.kind == "conflict"}
+    keys, places = (
+        {key for _, key in asked},
+        {key[:2] for item, key in asked if item.kind is ItemKind.CONFLICT},
+    )
 
     def is_open(key: FactKey) -> bool:
         return key in keys or key[:2] in places

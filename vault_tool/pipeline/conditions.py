@@ -8,7 +8,8 @@ from vault_tool.model import memory
 from vault_tool.model.attributes import canonical
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Statement
-from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemLine
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind, ItemLine
+from vault_tool.model.payloads import ClaimPayload, PrivacyPayload, SelfPayload
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import agree, quote_holds
@@ -39,12 +40,12 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
         return None
     value, path = own.popitem()
     summary = messages.about(messages.CONTRADICTS, statement, run.lang, page=path, own=value)
-    slot = f"self:{digest(statement.key, value)}"
+    slot = ItemKind.SELF.slot(digest(statement.key, value))
     if as_finding(summary) in noted:
         run.rejected.add(slot)  # It stands on the page already, so it is not asked again.
     return Item(
         id="",
-        kind="self",
+        kind=ItemKind.SELF,
         slot=slot,
         verdict=Verdict.CONFLICT,
         zone=Zone.RED,
@@ -54,7 +55,7 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
         failed=(Condition.CONFLICT,),
         entries=(ItemLine(statement),),
         choices={APPROVE: "", REJECT: ""},
-        payload={"text": summary},
+        payload=SelfPayload(text=summary),
     )
 
 
@@ -94,7 +95,7 @@ def check_claim(run: Run, claim: Claim) -> None:
     if fault := next(iter(named_secret), None) or sensitive(statement, text, run.allowed):
         known = not named_secret and _candidates(run, claim)
         item = privacy_item(run, claim.entity if known else "?", source or "?", fault[1], fault[0])
-        run.offer(item, fault[1], item.payload["version"])
+        run.offer(item, fault[1], item.payload_as(PrivacyPayload)["version"])
         return
     if _is_about_self(run, claim):
         item = _item(run, claim, statement, [], (Condition.IDENTITY,))
@@ -229,8 +230,8 @@ def _item(
     entity = subjects[0].title if len(subjects) == 1 else claim.entity
     return Item(
         id="",
-        kind="claim",
-        slot=f"claim:{digest(name_key(entity), statement.key)}",
+        kind=ItemKind.CLAIM,
+        slot=ItemKind.CLAIM.slot(digest(name_key(entity), statement.key)),
         verdict=Verdict.CREATE if new else Verdict.UPDATE,
         zone=Zone.INBOX,
         entity=entity,
@@ -239,9 +240,9 @@ def _item(
         failed=failed,
         entries=(ItemLine(statement),),
         choices={**approvals, REJECT: ""},
-        payload={
-            "pages": {choice: [s.id, s.type, s.title] for choice, s in zip(approvals, subjects, strict=False)}
-        },
+        payload=ClaimPayload(
+            pages={choice: (s.id, s.type, s.title) for choice, s in zip(approvals, subjects, strict=False)}
+        ),
     )
 
 
@@ -253,7 +254,7 @@ def apply_claim(run: Run, item: Item, decision: Decision) -> None:
     value, evidence = decision.corrections.get(1, statement.value), statement.evidence
     quoted = evidence and evidence.line and evidence.quote in (run.reader.text(evidence.source) or "")
     holds = quoted and evidence and quote_holds(statement.attribute, value, evidence.quote)
-    subject = Entity(*item.payload["pages"][decision.choice])
+    subject = Entity(*item.payload_as(ClaimPayload)["pages"][decision.choice])
     if value and is_new(run, subject) and subject.id not in run.subjects:
         path = create_page(run.changes, subject.id, subject.type, subject.title)
         run.did(Verdict.CREATE, Zone.INBOX, subject.title, path, item.summary)

@@ -6,7 +6,7 @@ from itertools import combinations
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import FactKey
-from vault_tool.model.items import Decision, Item, ItemLine
+from vault_tool.model.items import Decision, Item, ItemKind, ItemLine
 from vault_tool.model.terms import Condition, Mark, Verdict, Zone
 from vault_tool.model.values import agree, value_key
 from vault_tool.pages.entity import EntityPage
@@ -20,7 +20,7 @@ Side = tuple[str, list[FactValue]]  # A source, or empty text for the owner, wit
 
 
 def conflict_slot(wiki_id: str, component: str, attribute: str) -> str:
-    return f"conflict:{wiki_id}:{component}:{attribute}"
+    return ItemKind.CONFLICT.slot(wiki_id, component, attribute)
 
 
 def disagreements(entity_page: EntityPage) -> dict[tuple[str, str], list[tuple[Side, Side]]]:
@@ -81,7 +81,7 @@ def _ask(run: Run, subject: Entity, entity_page: EntityPage, a: Side, b: Side) -
     statement = entries[0].statement
     item = Item(
         id="",
-        kind="conflict",
+        kind=ItemKind.CONFLICT,
         slot=conflict_slot(subject.id, statement.component, statement.attribute),
         verdict=Verdict.CONFLICT,
         zone=Zone.INBOX,

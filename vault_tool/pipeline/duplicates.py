@@ -8,7 +8,8 @@ from vault_tool.inbox.pending import identified
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
-from vault_tool.model.items import Decision, Item
+from vault_tool.model.items import Decision, Item, ItemKind
+from vault_tool.model.payloads import MergePayload
 from vault_tool.model.terms import ENTITY_TYPES, Verdict, Zone
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.run import Run
@@ -18,15 +19,25 @@ from vault_tool.storage.ledger import projects_file
 def propose_merges(run: Run) -> None:
     items: dict[str, Item] = {}
     for keeper, loser, why in _twins(run):
-        slot = "merge:" + ":".join(sorted([keeper.wiki_id, loser.wiki_id]))
+        slot = ItemKind.MERGE.slot(*sorted([keeper.wiki_id, loser.wiki_id]))
         summary = messages.TWINS.say(run.lang, old=loser.title, new=keeper.title, why=why)
-        payload = {"keeper": keeper.wiki_id, "loser": loser.wiki_id, "why": why}
+        payload = MergePayload(keeper=keeper.wiki_id, loser=loser.wiki_id, why=why)
         item = Item(
-            "", "merge", slot, Verdict.MERGE, Zone.YELLOW, keeper.title, summary, keeper.path, payload=payload
+            "",
+            ItemKind.MERGE,
+            slot,
+            Verdict.MERGE,
+            Zone.YELLOW,
+            keeper.title,
+            summary,
+            keeper.path,
+            payload=payload,
         )
         items.setdefault(slot, identified(item, keeper.wiki_id))
     asked = [
-        item for item in queue.waiting(run.changes) if item.kind == "merge" and item.slot.startswith("merge:")
+        item
+        for item in queue.waiting(run.changes)
+        if item.kind is ItemKind.MERGE and ItemKind.MERGE.owns(item.slot)
     ]
     for item in asked:
         if item.slot not in items:
@@ -60,8 +71,7 @@ def apply_merge(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.pages.merge import merge_pages
 
     if decision.approves:
-        loser, keeper = (find_page(run.changes, item.payload[key]) for key in ("loser", "keeper"))
-        merge_pages(
-            run.changes, loser, keeper, " ".join(filter(None, [item.payload["why"], decision.remark]))
-        )
+        merge = item.payload_as(MergePayload)
+        loser, keeper = find_page(run.changes, merge["loser"]), find_page(run.changes, merge["keeper"])
+        merge_pages(run.changes, loser, keeper, " ".join(filter(None, [merge["why"], decision.remark])))
         run.did(Verdict.MERGE, Zone.YELLOW, keeper.title, keeper.path, item.summary)

@@ -7,7 +7,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import FactValue, value_of
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import AGENT, EXTRACTOR, Statement
-from vault_tool.model.items import Item, ItemLine
+from vault_tool.model.items import Item, ItemKind, ItemLine
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
@@ -92,8 +92,8 @@ class Relations:
         )
         return Item(
             id="",
-            kind="link",
-            slot=f"link:{subject.id}:{target.id}",
+            kind=ItemKind.LINK,
+            slot=ItemKind.LINK.slot(subject.id, target.id),
             verdict=verdict,
             zone=Zone.YELLOW,
             entity=subject.top.title,

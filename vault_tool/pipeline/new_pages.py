@@ -4,7 +4,7 @@ from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import FactKey, Statement
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import Decision, Item, ItemLine
+from vault_tool.model.items import Decision, Item, ItemKind, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
@@ -43,8 +43,8 @@ def propose_new_page(run: Run, subject: Entity, names: dict[str, str], listings:
         summary = messages.WITH_PAGES.say(run.lang, summary=summary, names=children)
     item = Item(
         id="",
-        kind="create",
-        slot=f"create:{subject.id}",
+        kind=ItemKind.CREATE,
+        slot=ItemKind.CREATE.slot(subject.id),
         verdict=Verdict.CREATE,
         zone=Zone.YELLOW,
         entity=subject.top.title,

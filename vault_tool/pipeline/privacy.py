@@ -7,7 +7,8 @@ from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.errors import BadInput, VersionConflict
 from vault_tool.model.facts import Statement
-from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.payloads import PrivacyPayload
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.projects import source_version
@@ -49,15 +50,15 @@ def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> It
         choices[ALLOW] = messages.FALSE_ALARM.say(run.lang)
     return Item(
         id="",
-        kind="privacy",
-        slot=f"privacy:{redact(source)}:{rule}",
+        kind=ItemKind.PRIVACY,
+        slot=ItemKind.PRIVACY.slot(redact(source), rule),
         verdict=Verdict.IGNORE,
         zone=Zone.INBOX,
         entity=redact(entity),
         summary=messages.SENSITIVE.say(run.lang, place=place, rule=rule),
         failed=(Condition.PRIVACY,),
         choices=choices,
-        payload={"source": redact(source), "line": line, "version": version},
+        payload=PrivacyPayload(source=redact(source), line=line, version=version),
     )
 
 
@@ -76,7 +77,7 @@ def screen_statements(run: Run, subject: Entity, source: str, statements: list[S
     faults = {statement: sensitive(statement, text, allowed) for statement in statements}
     for rule, line in dict.fromkeys(filter(None, faults.values())):
         item = privacy_item(run, subject.title, source, line, rule)
-        run.ask(subject, item, line, item.payload["version"])
+        run.ask(subject, item, line, item.payload_as(PrivacyPayload)["version"])
     return [statement for statement, fault in faults.items() if fault is None]
 
 
@@ -90,17 +91,17 @@ def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
     for line, rule in alarms.items():
         item = Item(
             id="",
-            kind="privacy",
-            slot=f"privacy:{path}:{line}",
+            kind=ItemKind.PRIVACY,
+            slot=ItemKind.PRIVACY.slot(path, line),
             verdict=Verdict.IGNORE,
             zone=Zone.INBOX,
             entity=path,
             summary=messages.SENSITIVE.say(lang, place=f"{path}:{line}", rule=rule),
             failed=(Condition.PRIVACY,),
             choices={APPROVE: messages.LEAVE_OUT.say(lang), ALLOW: messages.FALSE_ALARM.say(lang)},
-            payload={"path": path, "line": line, "version": source_version(text)},
+            payload=PrivacyPayload(path=path, line=line, version=source_version(text)),
         )
-        items.append(identified(item, item.payload["version"]))
+        items.append(identified(item, item.payload_as(PrivacyPayload)["version"]))
         queue.enqueue(changes, items[-1])
     changes.summary = f"Ask whether {path} holds false alarms"
     return items
@@ -110,7 +111,7 @@ def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
     if decision.choice != ALLOW:
         run.rejected.add(item.slot)
         return
-    place = item.payload
+    place = item.payload_as(PrivacyPayload)
     text = run.changes.text(place["path"], "") if "path" in place else run.reader.text(place["source"]) or ""
     if source_version(text) != place["version"]:
         raise VersionConflict("the file changed after the item was made")

@@ -3,6 +3,7 @@
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.digests import digest, version_of
+from vault_tool.model.items import ItemKind
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pages.create import id_for
@@ -140,7 +141,11 @@ def entity_names(run: Run) -> dict[str, str]:
     ]
     paged = {page.wiki_id for page in pages}
     coming = [s for s in run.subjects.values() if s.projects and s.id not in paged]
-    named += [(subject.title, subject.id) for subject in coming if f"create:{subject.id}" not in run.rejected]
+    named += [
+        (subject.title, subject.id)
+        for subject in coming
+        if ItemKind.CREATE.slot(subject.id) not in run.rejected
+    ]
     holders: dict[str, set[str]] = {}
     for name, wiki_id in named:
         holders.setdefault(name_key(name), set()).add(wiki_id)

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterable
 
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Statement
+from vault_tool.model.items import ItemKind
 from vault_tool.pages.create import id_for
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
@@ -13,7 +14,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
 
 MENTION_FILES = 40  # A project's first prose files, nearest its root, are searched for mentions.
-_ASKED_AGAIN = ("create", "link", "held")
+_HOLDING_CLAIMS = (ItemKind.CREATE, ItemKind.LINK, ItemKind.HELD)
 
 
 def scan_subject(run: Run, subject: Entity, names: dict[str, str]) -> None:
@@ -71,7 +72,7 @@ def _claims(run: Run, subject: Entity) -> list[Statement]:
     earlier = [
         entry.statement
         for item in run.waiting_on.get(subject.id, [])
-        if item.kind in _ASKED_AGAIN
+        if item.kind in _HOLDING_CLAIMS
         for entry in item.entries
         if entry.statement.by in (AGENT, OWNER) and entry.statement not in run.landed
         if item.slot not in run.rejected and _still_holds(run, entry.statement.evidence)

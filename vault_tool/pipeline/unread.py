@@ -11,6 +11,7 @@ from vault_tool.inbox.queue import is_rejection
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.items import ItemKind
 from vault_tool.model.terms import Channel
 from vault_tool.pages.create import id_for
 from vault_tool.pages.read import count_tokens
@@ -112,7 +113,7 @@ def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
     groups = [(found.loose, "")] + [
         (project.files, ids.get(project.root, project.title))
         for project in found.projects
-        if project.root in ids or f"create:{id_for('project', project.title)}" not in rejected
+        if project.root in ids or ItemKind.CREATE.slot(id_for("project", project.title)) not in rejected
     ]
     for files, entity in groups:
         yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))

@@ -8,7 +8,8 @@ from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.payloads import SelfPayload
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.self_layer.words import CONTRADICTIONS, add_dated, as_finding, as_quote, page_for, topic_named
@@ -16,7 +17,6 @@ from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
-KIND = "self"
 MOST_CHARACTERS = 4000  # More could scroll out of sight while the owner is asked.
 _PROPOSED = Phrase("Are these your own words, for {topic}?", "这是你的原话吗？将写入 {topic}")
 
@@ -31,7 +31,7 @@ def propose(vault_dir: VaultDir, caller: Caller, topic: str, words: str) -> Rece
                 "The owner has rejected these words.",
                 hint="The owner can give them in `wiki self interview`.",
             )
-        changes.summary = f"Propose words for the self layer: {item.payload['topic']}"
+        changes.summary = f"Propose words for the self layer: {item.payload_as(SelfPayload)['topic']}"
         queue.enqueue(changes, item)
         return item
 
@@ -55,15 +55,15 @@ def _item(changes: ChangeSet, topic: str, words: str) -> Item:
     path, _ = page_for(changes, topic)
     item = Item(
         id="",
-        kind=KIND,
-        slot=f"self:{topic}:{digest(words)}",
+        kind=ItemKind.SELF,
+        slot=ItemKind.SELF.slot(topic, digest(words)),
         verdict=Verdict.UPDATE,
         zone=Zone.RED,
         entity=changes.layout.self_layer,
         summary=_PROPOSED.say(changes.lang, topic=topic),
         path=path,
         diff="\n".join(f"+{line}" for line in as_quote(words).split("\n")),
-        payload={"topic": topic, "words": words, "day": changes.today},
+        payload=SelfPayload(topic=topic, words=words, day=changes.today),
     )
     return identified(item)
 
@@ -72,10 +72,10 @@ def approve(vault_dir: VaultDir, caller: Caller, item_id: str) -> Receipt[str]:
     """Write one item, and return its page's path. Raises NeedsApproval until the owner has seen the diff."""
 
     def plan(changes: ChangeSet) -> str:
-        item = next((i for i in queue.waiting(changes) if i.id == item_id and i.kind == KIND), None)
+        item = next((i for i in queue.waiting(changes) if i.id == item_id and i.kind is ItemKind.SELF), None)
         if item is None:
             raise NotFound(f"No item {item_id} waits for the self layer.", hint="See `wiki self show`.")
-        given = item.payload
+        given = item.payload_as(SelfPayload)
         if "words" in given:
             path = _add(changes, topic_named(changes, given["topic"]), given["day"], as_quote(given["words"]))
             changes.summary = f"Record the owner's own words in {path}"

@@ -10,7 +10,8 @@ from vault_tool.cli.confirm import caller_of, confirmed, yes_option
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.model.errors import BadInput
-from vault_tool.model.items import Item
+from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
@@ -56,7 +57,7 @@ def _list_in_inbox(session: Session, plan: Callable[[ChangeSet], Item]) -> None:
     from vault_tool.model.digests import version_of
 
     receipt = write(session.vault_dir, caller_of(session), plan)
-    item, similar = receipt.result, receipt.result.payload.get("similar")
+    item, similar = receipt.result, receipt.result.payload_as(DraftPayload).get("similar")
     version = receipt.versions.get(item.path) or version_of(session.vault_dir.read(item.path) or b"")
     lines = [f"{item.path} waits in the inbox as item {item.id}."]
     if similar:
@@ -92,7 +93,7 @@ def list_drafts(session: Session) -> None:
     from vault_tool.intake.drafts.draft import drafts_in
     from vault_tool.markdown.header import Header
 
-    items = {item.path: item for item in pending_items(session.vault_dir) if item.kind == "draft"}
+    items = {item.path: item for item in pending_items(session.vault_dir) if item.kind is ItemKind.DRAFT}
     with session.cache() as cache:
         found: list[dict[str, Any]] = [
             {
@@ -103,7 +104,7 @@ def list_drafts(session: Session) -> None:
                 "sources": Header(entry.fields).texts("sources"),
                 "expires": entry.fields.get("expires"),
                 "item": item.id if (item := items.get(entry.path)) else None,
-                "similar": item and item.payload.get("similar"),
+                "similar": item and item.payload_as(DraftPayload).get("similar"),
             }
             for entry in drafts_in(cache)
         ]

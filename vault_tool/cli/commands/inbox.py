@@ -12,7 +12,7 @@ from vault_tool.cli.session import Command, Group, Session, pass_session, printa
 from vault_tool.inbox.pending import pending_items
 from vault_tool.inbox.render import CONDITIONS, as_diff
 from vault_tool.model.errors import Refused
-from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
 from vault_tool.model.terms import Route, Zone
 from vault_tool.writing.recovery import recover
 
@@ -49,7 +49,7 @@ def _list(session: Session, items: list[Item]) -> None:
         )
         say(f"\nNext: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
 
-        if any(item.kind == "self" for item in items):
+        if any(item.kind is ItemKind.SELF for item in items):
             say("      Only wiki self approve, on your terminal, writes your own words.")
 
     session.show({"items": [_as_json(item) for item in items]}, draw if items else "The inbox is empty.")
@@ -95,7 +95,7 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
     for item in items:
         if item.id in decisions:
             continue
-        choices = [c for c in item.choices if item.zone is not Zone.RED or not c.startswith(APPROVE)]
+        choices = [c for c in item.choices if not item.needs_live_approval(c)]
         menu = "  ".join(
             f"[{n}] {c}{': ' * bool(item.choices[c])}{item.choices[c]}" for n, c in enumerate(choices, 1)
         )
@@ -119,7 +119,7 @@ def _show(item: Item) -> None:
     for name in item.failed:
         click.echo(f"Failed {name}: {CONDITIONS[name].en}.", err=True)
     show_diff(as_diff(item))
-    if item.zone is Zone.RED:
+    if item.needs_live_approval():
         click.echo("This changes your own words. Approve it with wiki self approve.", err=True)
 
 

@@ -12,7 +12,7 @@ from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.inbox.pending import pending_items
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import Item
+from vault_tool.model.items import Item, ItemKind
 from vault_tool.model.terms import Channel
 from vault_tool.self_layer import proposals
 from vault_tool.self_layer.words import show_self
@@ -37,7 +37,7 @@ def self_layer() -> None:
 
 
 def _proposed(session: Session) -> list[Item]:
-    return [item for item in pending_items(session.vault_dir) if item.kind == proposals.KIND]
+    return [item for item in pending_items(session.vault_dir) if item.kind is ItemKind.SELF]
 
 
 def _need_the_owner(session: Session) -> None:

@@ -25,6 +25,7 @@ from vault_tool.intake.drafts.draft import Draft, drafts_in, has_expired
 from vault_tool.intake.drafts.expiry import expire
 from vault_tool.intake.llm import ModelFailed, ask, configured
 from vault_tool.model.errors import Refused, VersionConflict
+from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Channel
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
@@ -129,7 +130,7 @@ def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], re
             result.void.append({"candidate": number, "reason": void.args[0]})
             continue
         listed = {"path": item.path, "title": draft.title, "turn": candidate.turn.number, "item": item.id}
-        result.drafts.append({**listed, "similar": item.payload.get("similar")})
+        result.drafts.append({**listed, "similar": item.payload_as(DraftPayload).get("similar")})
 
 
 def _check_room(changes: ChangeSet, draft: Draft, made: int) -> None:

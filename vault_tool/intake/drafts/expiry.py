@@ -4,6 +4,8 @@ from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.intake.drafts.draft import content_version, drafts_in, has_expired
 from vault_tool.model.errors import WikiError
+from vault_tool.model.items import ItemKind
+from vault_tool.model.payloads import DraftPayload
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.repository import Repository
 
@@ -31,9 +33,12 @@ def relist(changes: ChangeSet) -> None:
     versions = {entry.path: content_version(changes, entry.path) for entry in drafts_in(changes)}
     listed = set()
     for item in queue.waiting(changes):
-        if item.kind == "draft" and versions.get(item.path) == item.payload["version"]:
+        if (
+            item.kind is ItemKind.DRAFT
+            and versions.get(item.path) == item.payload_as(DraftPayload)["version"]
+        ):
             listed.add(item.path)
-        elif item.kind == "draft":
+        elif item.kind is ItemKind.DRAFT:
             queue.withdraw(changes, item)
     if unlisted := {path for path in versions.keys() - listed if not find_secrets(path, changes.allowed)}:
         from vault_tool.intake.drafts.items import list_draft

@@ -10,11 +10,11 @@ from vault_tool.intake.drafts.draft import content_version, read_draft
 from vault_tool.intake.drafts.similarity import MERGE, Likeness, likeness
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, REJECT, Item
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
+from vault_tool.model.payloads import DraftPayload, SimilarPage
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.privacy.secrets import redact
 
-KIND = "draft"
 ENRICHES, SUPERSEDES = "enriches", "supersedes"
 
 _SUMMARY = Phrase("draft: {title}", "草稿：{title}")
@@ -28,7 +28,7 @@ _CAPTIONS = {
 
 
 def draft_items(changes: ChangeSet) -> list[Item]:
-    return [item for item in queue.waiting(changes) if item.kind == KIND]
+    return [item for item in queue.waiting(changes) if item.kind is ItemKind.DRAFT]
 
 
 def items_for(changes: ChangeSet, path: str) -> list[Item]:
@@ -55,8 +55,8 @@ def _item(changes: ChangeSet, path: str) -> Item:
         title, alike, failed = path, None, True
     item = Item(
         id="",
-        kind=KIND,
-        slot=f"{KIND}:{path}",
+        kind=ItemKind.DRAFT,
+        slot=ItemKind.DRAFT.slot(path),
         verdict=Verdict.CREATE,
         zone=Zone.YELLOW,
         entity=title,
@@ -64,7 +64,7 @@ def _item(changes: ChangeSet, path: str) -> Item:
         path=path,
         failed=(Condition.CONSISTENT,) * failed,
         diff="\n".join(f"+{line}" for line in text.splitlines()),
-        payload={"version": version},
+        payload=DraftPayload(version=version),
     )
     return identified(_with_suggestion(changes, item, alike) if alike else item, alike and alike.page.wiki_id)
 
@@ -77,10 +77,10 @@ def _with_suggestion(changes: ChangeSet, item: Item, alike: Likeness) -> Item:
     for way in ways[:1] if namesake else ways:
         choices[f"{APPROVE} {way}"] = _CAPTIONS[way].say(lang, page=page.title)
     phrase = _REPEATS if alike.suggestion == MERGE else _ALIKE
-    similar = {"id": page.wiki_id, "path": page.path, "suggestion": ways[0]}
+    similar = SimilarPage(id=page.wiki_id, path=page.path, suggestion=ways[0])
     return replace(
         item,
         summary=phrase.say(lang, summary=item.summary, page=page.title),
         choices={**choices, REJECT: ""},
-        payload={**item.payload, "similar": similar},
+        payload=DraftPayload({**item.payload_as(DraftPayload), "similar": similar}),
     )

@@ -8,8 +8,8 @@ from werkzeug import Response
 from vault_tool.inbox.pending import pending_items
 from vault_tool.inbox.render import GOES
 from vault_tool.model.errors import NotFound, Refused, WikiError
-from vault_tool.model.items import APPROVE, Decision, Item
-from vault_tool.model.terms import Route, Zone
+from vault_tool.model.items import Decision, Item, ItemKind
+from vault_tool.model.terms import Route
 from vault_tool.pipeline.up import up
 from vault_tool.self_layer import proposals
 from vault_tool.web.context import visit
@@ -18,17 +18,13 @@ from vault_tool.writing.recovery import recover
 
 routes = Blueprint("inbox", __name__)
 
-_SKILL = "skill"
-# The kinds whose handlers take corrected values. Elsewhere a box to type in would do nothing.
-_CORRECTABLE = ("create", "link", "older", "conflict", "claim")
-
 
 def _review(template: str, wanted: Callable[[Item], bool]) -> str:
     visit().warn(recover(visit().vault_dir))
     groups: dict[str, list[Item]] = {}
     for item in filter(wanted, pending_items(visit().vault_dir)):
         groups.setdefault(item.entity, []).append(item)
-    return render_template(template, groups=groups, goes=GOES, correctable=_CORRECTABLE)
+    return render_template(template, groups=groups, goes=GOES, ItemKind=ItemKind)
 
 
 @routes.get("/inbox")
@@ -38,7 +34,7 @@ def items() -> str:
 
 @routes.get("/skills")
 def skills() -> str:
-    return _review("skills.html", lambda item: item.kind == _SKILL)
+    return _review("skills.html", lambda item: item.kind is ItemKind.SKILL)
 
 
 @routes.post("/skills", endpoint="decide_skills")
@@ -65,7 +61,7 @@ def _decisions() -> dict[str, Decision]:
         item = waiting.get(key.removeprefix("choice-"))
         if item is None:
             raise NotFound(visit().say("item_gone"))
-        if item.zone is Zone.RED and choice.startswith(APPROVE):
+        if item.needs_live_approval(choice):
             raise Refused(visit().say("red_alone"))
         remark = request.form.get(f"remark-{item.id}", "").strip()
         decisions[item.id] = Decision(choice, Route.WEB, remark, _corrections(item))
