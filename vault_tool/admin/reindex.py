@@ -59,11 +59,11 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
         changes.put_records(path, [{**r, "choice": "reopened"} if r in closed else r for r in records])
         count = len(closed)
         for page in (page for page in changes.named(entity) if page.wiki_id):
-            live, shard_file = (
+            live, ledger_file = (
                 EntityPage(changes, page.wiki_id, page.path).live,
                 entity_ledger_path(vault_dir.layout, page.wiki_id),
             )
-            entity_ledger = parse_entity_ledger(changes.read(shard_file), shard_file)
+            entity_ledger = parse_entity_ledger(changes.read(ledger_file), ledger_file)
             deleted = {written for written in entity_ledger.written if written.key not in live}
             if deleted or entity_ledger.rejected or entity_ledger.both:
                 count += len(deleted) + len(entity_ledger.rejected) + len(entity_ledger.both)
@@ -72,7 +72,7 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
                     set(),
                     set(),
                 )
-                changes.put_ledger(shard_file, render_entity_ledger(page.wiki_id, entity_ledger))
+                changes.put_ledger(ledger_file, render_entity_ledger(page.wiki_id, entity_ledger))
         if not count:
             raise NotFound(f"Nothing about “{entity}” was rejected or deleted.")
         return count

@@ -12,6 +12,7 @@ PROJECT_FOLDER = "wiki"
 
 
 def place_for(scope: str, path: Path | None, role: str | None) -> Path:
+    """Return the folder for a new user, project or agent space."""
     if role is not None and scope != spaces.AGENT:
         raise BadInput("--role goes with --scope agent.")
     if scope == spaces.PROJECT:
@@ -34,6 +35,7 @@ def _for_role(role: str | None) -> Path:
 
 
 def _in_repository(path: Path | None) -> Path:
+    """Choose and validate the folder of a project space."""
     given = (path or Path.cwd()).expanduser().resolve()
     top = repository_top(given)
     if top is None:

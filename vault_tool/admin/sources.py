@@ -49,6 +49,7 @@ def list_sources(vault_dir: VaultDir) -> list[Source]:
 
 
 def checked_folder(vault: Path, path: Path) -> Path:
+    """Resolve a source folder's path, and refuse one that cannot be a source."""
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
@@ -96,19 +97,24 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
 
 
 def bind_paths(vault_dir: VaultDir, paths: Mapping[str, Path | None]) -> None:
+    """Save where each source is on this machine. None forgets a path."""
     if paths:
         known = {**source_paths(vault_dir.root), **paths}
         save_source_paths(vault_dir.root, {name: path for name, path in known.items() if path})
 
 
-def _owners_own(caller: Caller) -> None:
-    """These commands choose what `wiki` may read, even where they change no file of the vault."""
+def _check_channel(caller: Caller) -> None:
+    """Refuse a channel that may not change the sources.
+
+    These commands choose what `wiki` may read, even where they change no file of the vault.
+    """
     if (channel := caller.chosen_channel()) not in (None, Channel.UPDATE):
         raise Refused(f"The channel {channel} may not change the sources.")
 
 
 def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None = None) -> Receipt[str]:
-    _owners_own(caller)
+    """Add a source folder to the vault, and save its path on this machine."""
+    _check_channel(caller)
     folder = checked_folder(vault_dir.root, path)
 
     def plan(changes: ChangeSet) -> str:
@@ -133,7 +139,7 @@ def _named(vault_dir: VaultDir, given: str) -> str:
 
 def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
     """Stop reading a folder. Its pages and facts stay as they are."""
-    _owners_own(caller)
+    _check_channel(caller)
     name = _named(vault_dir, given)
 
     def plan(changes: ChangeSet) -> str:
@@ -155,8 +161,8 @@ def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
 
 
 def relocate(vault_dir: VaultDir, caller: Caller, given: str, path: Path) -> Receipt[str]:
-    """The folder has moved: read it there, and point the pages' `file:///` links at it."""
-    _owners_own(caller)
+    """Point a source, and the pages' `file:///` links, at the folder's new path."""
+    _check_channel(caller)
     name, folder = _named(vault_dir, given), checked_folder(vault_dir.root, path)
     old, new = source_folders(vault_dir)[name].link.rstrip("/"), folder.as_uri()
     cited = re.compile(

@@ -74,6 +74,7 @@ def status(cache: Cache) -> Status:
 
 
 def _committed_outside(repository: Repository, folder: str) -> set[str]:
+    """Return the files in `folder` whose last commit was not made by `wiki`."""
     return {
         path for path, message in repository.last_messages(folder).items() if f"{RUN_TRAILER}:" not in message
     }
