@@ -67,6 +67,7 @@ def repository_instructions(vault_dir: VaultDir, options: list[str]) -> str:
 
 
 def add_instructions(target: Target, agents: list[str], text: str, *, merge: bool) -> None:
+    """Add `text` to AGENTS.md, and have each agent's own instruction file import it."""
     shared = _add(target, _SHARED, text, merge=merge)
     missed = [] if shared else [_SHARED]
     for name, importing in (_OWN_FILES[agent] for agent in agents if agent in _OWN_FILES):
@@ -90,7 +91,7 @@ def _imports_shared(target: Target, name: str) -> bool:
 
 
 def _add(target: Target, path: str, text: str, *, merge: bool) -> bool:
-    """Whether the file holds our lines now. Once there, they are the owner's to change."""
+    """Add our lines to a file, and return whether it has them. Once there, the owner may change them."""
     if not target.exists(path):
         if "/" not in path and target.is_taken(path):
             return False

@@ -17,6 +17,7 @@ _DECODER = json.JSONDecoder()
 
 
 def _blanked(text: str, pattern: re.Pattern[str]) -> str:
+    """Replace what the pattern's group matches with spaces, so that offsets stay the same."""
     return pattern.sub(lambda found: re.sub(r"[^\n]", " ", found[1]) if found[1] else found[0], text)
 
 
@@ -86,6 +87,7 @@ class JsonText:
             position = self._next(_DECODER.raw_decode(self._plain, self._next(end))[1])
 
     def _insert(self, keys: Sequence[str], opening: str, value: Any) -> None:
+        """Insert a member at the end of the object or list at `keys`."""
         start = self._next(0)
         for key in keys:
             start = dict(self._members(start))[key]
@@ -100,6 +102,7 @@ class JsonText:
         self._load(self.text[:last] + comma + self.text[last:at] + added + self.text[at:])
 
     def _laid_out(self, start: int, close: int, opening: str, value: Any) -> str:
+        """Format a new member with the indentation of its neighbours."""
         first = self._next(start + 1)
         if first < close and "\n" not in self.text[start:close]:
             return f" {opening}{json.dumps(value, ensure_ascii=False)}"

@@ -37,7 +37,7 @@ def for_user(name: str) -> Agent:
 
 
 def in_use(root: Path, agents: dict[str, Agent]) -> list[str]:
-    """Those that have left settings in this folder."""
+    """Return the names of the agents that have settings in this folder."""
 
     def signs(agent: Agent) -> list[Path]:
         files = [Path(file) for file in (*agent.servers, agent.permissions) if file]

@@ -27,6 +27,7 @@ _OWNERS_COMMANDS = (
 
 
 def add_server(target: Target, path: str, arguments: Sequence[str]) -> None:
+    """Add the `wiki` MCP server to a JSON or TOML settings file, unless it has one."""
     entry: dict[str, Any] = {"command": "wiki", "args": list(arguments)}
     if path.endswith(".toml"):
         found = _add_toml_server(target, path, entry)
@@ -65,7 +66,10 @@ def _add_toml_server(target: Target, path: str, entry: dict[str, Any]) -> Any:
 
 
 def add_permissions(target: Target, path: str, layout: Layout, vault: str) -> None:
-    """`vault` is the vault's place as a rule spells it: empty for the project itself, or `//absolute`."""
+    """Add rules that deny edits to the owner's files, and ask before the owner's commands.
+
+    `vault` is the vault's place as a rule spells it: empty for the project itself, or `//absolute`.
+    """
     folders = (layout.self_layer, layout.snapshots, layout.ledger)
     protected = [*(f"{_literal(f)}/**" for f in folders), _literal(layout.inbox), _literal(layout.config)]
     settings = JsonText(target.text(path), path)

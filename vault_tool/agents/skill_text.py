@@ -59,7 +59,7 @@ def skill_description(page: NoteInfo, given: str, lang: str) -> str:
 
 
 def instructions_in(text: str) -> str:
-    """What holds now on a page, without the links and footnotes that mean nothing outside it."""
+    """Return a page's current text, without History, links and footnotes."""
     body = text[body_start(text) :].replace("\r\n", "\n")
     lines, found = body.split("\n"), [heading for heading in headings(body) if heading.level <= 2]
     for heading, end in zip(found, [*(h.line - 1 for h in found[1:]), len(lines)], strict=False):
@@ -91,7 +91,7 @@ def purpose_text(page: NoteInfo, name: str, description: str, lang: str) -> str:
 
 
 def as_installed(purpose: str) -> str:
-    """Obsidian does not show a skills folder, so there the link to the page is a plain relative one."""
+    """Turn wikilinks into relative links, since Obsidian does not show a skills folder."""
     for link in reversed([link for link in find_links(purpose) if link.kind == "wiki"]):
         relative = f"[{link.label or link.target}](../../../{quote(link.target)}.md)"
         purpose = purpose[: link.start] + relative + purpose[link.end :]

@@ -29,6 +29,7 @@ def _installed(target: Target, folder: str) -> dict[str, str]:
 
 
 def add_skills(target: Target, folder: str, *, upgrade: bool) -> None:
+    """Copy the missing skills into `folder`. With `upgrade`, also replace the unedited ones."""
     before = _installed(target, folder)
     after = dict(before)
     for name, content in bundled_files().items():

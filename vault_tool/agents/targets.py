@@ -15,7 +15,7 @@ from vault_tool.writing.guards import obstacle
 
 
 class Target(ABC):
-    """Files are staged here, and written only once all of them could be worked out."""
+    """A folder whose files are staged first, and written only once all are ready."""
 
     def __init__(self, root: Path) -> None:
         self.root = root
@@ -27,14 +27,14 @@ class Target(ABC):
 
     @abstractmethod
     def obstacles(self, paths: Collection[str]) -> dict[str, str]:
-        """Why each of these paths cannot be written, for those that cannot."""
+        """Map each path that cannot be written to the reason."""
 
     def is_taken(self, name: str) -> bool:
         """Whether a new file of this name at the top would change what a link means."""
         return False
 
     def exists(self, path: str) -> bool:
-        """As a file system that ignores case would see it, since the folder may be cloned to one."""
+        """Whether the file exists in any letter case, since a clone's file system may ignore case."""
         return path in self.staged or fold(os.path.basename(path)) in map(fold, self._beside(path))
 
     def is_spelled(self, path: str) -> bool:
@@ -60,7 +60,7 @@ class Target(ABC):
             self.staged[path] = data
 
     def writable(self) -> dict[str, bytes]:
-        """What is staged, less what cannot be written, which is warned about once for each folder."""
+        """Return the staged files that can be written, with one warning a folder for the rest."""
         blocked = self.obstacles(self.staged) if self.staged else {}
         places = {("/".join(path.split("/")[:2]), why) for path, why in blocked.items()}
         self.warnings += [f"{place} is skipped: {why}." for place, why in sorted(places)]
@@ -68,6 +68,8 @@ class Target(ABC):
 
 
 class VaultTarget(Target):
+    """A target that writes through a vault's change set."""
+
     def __init__(self, changes: ChangeSet) -> None:
         super().__init__(changes.vault_dir.root)
         self._changes = changes
