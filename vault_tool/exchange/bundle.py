@@ -1,4 +1,4 @@
-"""Reading a bundle or a Studio folder: what each of its files is, and where it would like to go."""
+"""Reading a bundle or a Studio folder: what each file is, and its intended path in the vault."""
 
 import os
 import posixpath
@@ -8,7 +8,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 
 from vault_tool.exchange import okf
-from vault_tool.exchange.ledger import Books, parse_books
+from vault_tool.exchange.ledger import BundleLedger, parse_ledger
 from vault_tool.exchange.links import Targets
 from vault_tool.exchange.okf import restored
 from vault_tool.exchange.redact import Screen
@@ -32,6 +32,8 @@ PATH_FIELDS = ("resource", "computation", "sources", "executor", "attester")
 
 @dataclass
 class BundleFile:
+    """One file of a bundle, read and redacted."""
+
     file: str  # Its path in the bundle.
     known_as: str  # The path by which the other files' links name it.
     wanted: str  # Where it would go in the vault. This is not to be trusted.
@@ -45,20 +47,22 @@ class BundleFile:
 
 @dataclass
 class Bundle:
+    """The files to import from a folder, and those that were skipped."""
+
     folder: Path
     format: str
     home_folder: str  # Where its pages go, unless they say otherwise.
     bundle_files: list[BundleFile] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    extra_changes: Books = field(default_factory=Books)
+    extra_changes: BundleLedger = field(default_factory=BundleLedger)
 
     def skip(self, file: str, why: object) -> None:
         self.skipped.append(redact(f"{file}: {getattr(why, 'strerror', None) or why}"))
 
 
 def read_bundle(folder: Path, layout: Layout, screen: Screen) -> Bundle:
-    studio = not (folder / okf.BOOKS).exists() and any(
+    studio = not (folder / okf.LEDGER_FILE).exists() and any(
         place.name in STUDIO_TYPES for place in folder.glob("wiki/*/*")
     )
     home_folder = f"{layout.folder_for('knowledge')}/{slug(redact(folder.name))}"
@@ -70,14 +74,14 @@ def read_bundle(folder: Path, layout: Layout, screen: Screen) -> Bundle:
 class _Reader:
     def __init__(self, bundle: Bundle, layout: Layout, screen: Screen) -> None:
         self.bundle, self.layout, self.screen = bundle, layout, screen
-        self.room = LARGEST_IMPORT
+        self.bytes_left = LARGEST_IMPORT
 
     def read(self) -> None:
         bundle, files = self.bundle, sorted(self._files())
-        if okf.BOOKS in files:
-            files.remove(okf.BOOKS)
-            bundle.extra_changes = parse_books(
-                self._bytes(okf.BOOKS).decode("utf-8-sig", "replace"), self.screen.allowed
+        if okf.LEDGER_FILE in files:
+            files.remove(okf.LEDGER_FILE)
+            bundle.extra_changes = parse_ledger(
+                self._bytes(okf.LEDGER_FILE).decode("utf-8-sig", "replace"), self.screen.allowed
             )
         # A listing says nothing that the vault's own indexes do not, so it comes only where a link needs it.
         later = [file for file in files if not is_note(file) or okf.base(file) == okf.INDEX]
@@ -110,7 +114,7 @@ class _Reader:
                     bundle.skip(file if file.isprintable() else ascii(file), why)
 
     def _refusal(self, path: Path, file: str) -> str | None:
-        """Why an entry is left out. Empty for what nobody would miss."""
+        """Return why an entry is skipped: None if it is not, and empty if that needs no mention."""
         if path.name.startswith(".") or is_foreign(path.name):
             return ""
         if self.bundle.format == STUDIO and file.partition("/")[0] not in ("wiki", "raw"):
@@ -125,15 +129,15 @@ class _Reader:
         size = (self.bundle.folder / file).stat().st_size
         if size > LARGEST_FILE:
             raise ValueError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
-        self.room -= size
-        if self.room < 0:
+        self.bytes_left -= size
+        if self.bytes_left < 0:
             raise BadInput(
                 f"An import is limited to {LARGEST_IMPORT // 1_000_000} MB.", hint="Import it in parts."
             )
         return (self.bundle.folder / file).read_bytes()
 
     def _is_concept(self, file: str) -> bool:
-        """A page that bears the listing's name, against the specification."""
+        """Whether an `index.md` is really a page, which the specification does not allow."""
         try:
             return bool(read_header(decode(self._bytes(file))).text("type"))
         except (OSError, ValueError):
@@ -175,6 +179,7 @@ class _Reader:
         return BundleFile(file, file, wanted, text, raw)
 
     def _wanted(self, file: str) -> str:
+        """Return the vault path that a file should get."""
         if self.bundle.extra_changes.layers and not is_note(file):
             return self._rebased(file)
         *folders, name = redact_path(file, self.screen.allowed).split("/")
@@ -188,13 +193,14 @@ class _Reader:
         return f"{self.layout.folder_for('knowledge')}/{area}/{parts[-1]}"
 
     def _rebased(self, path: str) -> str:
-        """The two vaults may call their layers differently."""
+        """Translate a path from the exporting vault's folder names to this vault's."""
         for layer, folder in self.bundle.extra_changes.layers.items():
             if path.startswith(f"{folder}/"):
                 return f"{getattr(self.layout, layer)}{path.removeprefix(folder)}"
         return path
 
     def _cited(self, targets: Targets) -> set[str]:
+        """Return the targets that the files read so far link to."""
         cited: set[str] = set()
         for bundle_file in self.bundle.bundle_files:
             if isinstance(bundle_file.content, str):
@@ -208,7 +214,7 @@ class _Reader:
 
 
 def paths_in(value: object) -> list[str]:
-    """What a path-valued field of OKF names."""
+    """Return the paths in a path-valued OKF field."""
     if isinstance(value, list):
         return [path for item in value for path in paths_in(item)]
     if isinstance(value, dict):

@@ -1,4 +1,4 @@
-"""Another tool's file as a page of ours. Its keys are kept, and ours are added beside them."""
+"""Converting another tool's file to a page. Its keys are kept, and ours are added beside them."""
 
 import posixpath
 from collections import defaultdict
@@ -26,7 +26,7 @@ Locate = Callable[[str], str | None]  # From a name in the bundle to a path in t
 
 
 def with_fields(text: str, fields: Mapping[str, Any]) -> str:
-    """Spliced in where that can be done, so that comments and the spelling of values survive."""
+    """Set header fields, in place where possible so that comments and spellings survive."""
     try:
         for key, value in fields.items():
             text = set_field(text, key, value, path="")
@@ -81,7 +81,10 @@ def _relocated(value: Any, locate: Locate) -> Any:
 
 
 class Relations:
-    """Studio names a related page by its slug, and on the older page only. Here both pages link."""
+    """Collects the relations between imported pages, in both directions.
+
+    Studio names a related page by its slug, and on the older page only. Here both pages link.
+    """
 
     def __init__(self) -> None:
         self._links: defaultdict[str, defaultdict[str, list[str]]] = defaultdict(lambda: defaultdict(list))

@@ -1,4 +1,4 @@
-"""Where each arriving file goes. No path is taken on trust, and no note is replaced or hidden."""
+"""Choosing each imported file's path. No path is trusted, and no note is replaced or hidden."""
 
 import posixpath
 from dataclasses import dataclass, field
@@ -35,7 +35,7 @@ class Placement:
 
 
 def import_record(bundle: Bundle, bundle_file: BundleFile, path: str, wiki_id: str) -> Record:
-    """Digests, so that the ledger names no folder of this machine."""
+    """Build a file's ledger record, with digests so that it names no folder of this machine."""
     origin = {
         "bundle": digest(bundle.folder),
         "file": digest(bundle_file.file),
@@ -45,6 +45,7 @@ def import_record(bundle: Bundle, bundle_file: BundleFile, path: str, wiki_id: s
 
 
 def place(changes: ChangeSet, bundle: Bundle) -> Placement:
+    """Sort a bundle's files into new, already present and skipped, and choose the new paths."""
     placement, taken = Placement(), set[str]()
     earlier = {
         (record.get("file"), record.get(key)): record
@@ -55,7 +56,7 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     for bundle_file in bundle.bundle_files:
         file = digest(bundle_file.file)
         record = earlier.get((file, bundle_file.version)) or earlier.get((file, here))
-        if why := _objection(changes, bundle_file):
+        if why := _path_problem(changes, bundle_file):
             placement.skipped.append(f"{bundle_file.file}: {why}")
         elif counterpart := _counterpart(changes, bundle_file, record):
             path, same = counterpart
@@ -78,7 +79,8 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     return placement
 
 
-def _objection(changes: ChangeSet, bundle_file: BundleFile) -> str:
+def _path_problem(changes: ChangeSet, bundle_file: BundleFile) -> str:
+    """Return why a file cannot go to its intended path, or an empty string."""
     path, layout = bundle_file.wanted, changes.layout
     parts = path.split("/")
     try:
@@ -104,7 +106,7 @@ def _objection(changes: ChangeSet, bundle_file: BundleFile) -> str:
 def _counterpart(
     changes: ChangeSet, bundle_file: BundleFile, record: Record | None
 ) -> tuple[str, bool] | None:
-    """The file that already stands for an arrival, and whether there is nothing new in the arrival."""
+    """Find the vault's existing copy of a bundle file, and whether the two are the same."""
     content = bundle_file.content
     if record:  # Even if the owner has edited or deleted it since.
         moved = changes.with_id(str(record.get("id")))
@@ -113,16 +115,19 @@ def _counterpart(
         ) == bundle_file.version
     holders = changes.with_id(read_header(content).text("wiki_id")) if isinstance(content, str) else []
     path = holders[0].path if holders else bundle_file.wanted
-    standing = changes.read(path)
-    if standing is not None and isinstance(content, str):
-        same = standing.decode("utf-8-sig", "replace").replace("\r\n", "\n") == content
+    existing = changes.read(path)
+    if existing is not None and isinstance(content, str):
+        same = existing.decode("utf-8-sig", "replace").replace("\r\n", "\n") == content
     else:
-        same = standing == content
+        same = existing == content
     return (path, same) if same or holders else None
 
 
 def _free(changes: ChangeSet, bundle_file: BundleFile, taken: set[str]) -> str:
-    """Files of one bundle may share a name, as they did there. None shares one with a file of the vault."""
+    """Return the first variant of a file's intended path that is free.
+
+    Files of one bundle may share a name, as they did there. None shares one with a file of the vault.
+    """
     index = changes.layout.index  # It stands at the root, so a file in a folder cannot take its links.
     return next(
         path

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_tool.exchange import okf
-from vault_tool.exchange.ledger import render_books
+from vault_tool.exchange.ledger import render_ledger
 from vault_tool.exchange.links import Targets, address
 from vault_tool.exchange.okf import concept_of
 from vault_tool.exchange.redact import Screen
@@ -67,7 +67,7 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
         files[places[path]] = redact(concept, screen.allowed).encode()
     files |= _indexes(files, vault_dir.lang)
     ids = {entries[path].wiki_id for path in texts if path in entries} - {""}
-    files[okf.BOOKS] = render_books(vault_dir, ids, set(everything) - places.keys(), screen.allowed)
+    files[okf.LEDGER_FILE] = render_ledger(vault_dir, ids, set(everything) - places.keys(), screen.allowed)
     _write(folder, files)
     return Exported(str(folder), len(texts), len(contents), tuple(screen.redacted), tuple(skipped))
 
@@ -93,7 +93,7 @@ def _chosen(
         path
         for path in everything
         if not any(within(path, folder) for folder in private)
-        if not layout.is_index(path) and not never_open(path) and path != okf.BOOKS
+        if not layout.is_index(path) and not never_open(path) and path != okf.LEDGER_FILE
         if not okf.instructs_agents(path) or _is_about_an_agent(entries.get(path))
     ]
     ignored = Repository(cache.vault_dir.root).ignored(paths)
@@ -109,12 +109,12 @@ def _chosen(
 
 
 def _is_about_an_agent(entry: NoteInfo | None) -> bool:
-    """`Claude.md` is a note, and `CLAUDE.md` is addressed to it."""
+    """Whether a file is a note about an agent (`Claude.md`), not instructions (`CLAUDE.md`)."""
     return entry is not None and bool(entry.wiki_id or not posixpath.basename(entry.path)[:5].isupper())
 
 
 def _unindexed(path: str, text: str) -> NoteInfo:
-    """A note that the cache does not hold, such as one in another encoding."""
+    """Describe a note that the cache does not hold, such as one in another encoding."""
     header = read_header(text)
     title, tags = header.text("title") or posixpath.basename(path)[:-3], tuple(header.texts("tags"))
     return NoteInfo(
@@ -123,7 +123,7 @@ def _unindexed(path: str, text: str) -> NoteInfo:
 
 
 def _places(paths: Iterable[str]) -> dict[str, str]:
-    """Each file keeps its path, unless OKF or an agent would take its name for something else."""
+    """Map vault paths to bundle paths, renaming those that OKF or an agent would misread."""
     places = {path: path for path in paths}
     taken = set(map(fold, places))
     for path in places:
@@ -134,6 +134,7 @@ def _places(paths: Iterable[str]) -> dict[str, str]:
 
 
 def _indexes(files: Mapping[str, bytes], lang: str) -> dict[str, bytes]:
+    """Build the `index.md` of each folder in the bundle."""
     pages: defaultdict[str, list[str]] = defaultdict(list)
     below: defaultdict[str, set[str]] = defaultdict(set)
     for path in sorted(filter(is_note, files)):

@@ -1,4 +1,4 @@
-"""The part of the ledger that travels with the pages, so that `wiki up` carries on where it left off."""
+"""The ledger records that go into a bundle, so that `wiki up` can continue after an import."""
 
 import json
 from collections.abc import Collection, Mapping
@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from vault_tool.changes import ChangeSet
-from vault_tool.exchange.okf import BOOKS
+from vault_tool.exchange.okf import LEDGER_FILE
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
 from vault_tool.privacy.secrets import redact
@@ -32,7 +32,7 @@ _MAP = {"map": "commit", "page": "key id built chosen"}
 
 
 @dataclass
-class Books:
+class BundleLedger:
     layers: dict[str, str] = field(default_factory=dict)
     sources: list[Record] = field(default_factory=list)
     projects: list[Record] = field(default_factory=list)
@@ -40,10 +40,10 @@ class Books:
     maps: dict[str, list[Record]] = field(default_factory=dict)
 
 
-def render_books(
+def render_ledger(
     vault_dir: VaultDir, ids: Collection[str], hidden: Collection[str], allowed: Collection[str]
 ) -> bytes:
-    """Only of the pages with these ids. `hidden` holds the paths of notes that stay behind."""
+    """Serialise the records of the pages with these ids. `hidden` has the paths not exported."""
 
     def records(path: str) -> list[Record]:
         return [
@@ -51,7 +51,7 @@ def render_books(
         ]
 
     maps = sorted((vault_dir.root / maps_folder(vault_dir.layout)).glob("*.jsonl"))
-    extra_changes = Books(
+    extra_changes = BundleLedger(
         {layer: getattr(vault_dir.layout, layer) for layer in LAYERS},
         records(sources_file(vault_dir.layout)),
         [record for record in records(projects_file(vault_dir.layout)) if record["id"] in ids],
@@ -74,12 +74,12 @@ def _redacted(value: Any, allowed: Collection[str]) -> Any:
     return redact(value, allowed) if isinstance(value, str) else value
 
 
-def parse_books(text: str, allowed: Collection[str]) -> Books:
+def parse_ledger(text: str, allowed: Collection[str]) -> BundleLedger:
     try:
         table = _redacted(json.loads(text), allowed)
         if table["format"] != 1:
-            raise BadInput(f"{BOOKS} is of a newer format.", hint="Upgrade wiki to import it.")
-        return Books(
+            raise BadInput(f"{LEDGER_FILE} is of a newer format.", hint="Upgrade wiki to import it.")
+        return BundleLedger(
             {layer: str(table["layers"][layer]) for layer in LAYERS},
             [_checked(record, "name link") for record in table["sources"]],
             [_checked(record, "root id") for record in table["projects"]],
@@ -88,7 +88,7 @@ def parse_books(text: str, allowed: Collection[str]) -> Books:
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
         hint = "Export again, or delete the file to import the pages without their books."
-        raise BadInput(f"{BOOKS} is damaged.", hint=hint) from None
+        raise BadInput(f"{LEDGER_FILE} is damaged.", hint=hint) from None
 
 
 def _known(records: list[Record], kinds: Mapping[str, str]) -> list[Record]:
@@ -104,7 +104,7 @@ def _checked(record: Record, keys: str) -> Record:
 
 
 def adopt_books(
-    changes: ChangeSet, extra_changes: Books, ids: Collection[str], renamed: Mapping[str, str]
+    changes: ChangeSet, extra_changes: BundleLedger, ids: Collection[str], renamed: Mapping[str, str]
 ) -> None:
     """Take in the records of the pages with these ids, which the import has made. None replaces one of ours.
 
@@ -131,8 +131,8 @@ def adopt_books(
     _adopt_sources(changes, extra_changes)
 
 
-def _adopt_sources(changes: ChangeSet, extra_changes: Books) -> None:
-    """Names only. Nothing is read from a source until the owner says where it is on this machine."""
+def _adopt_sources(changes: ChangeSet, extra_changes: BundleLedger) -> None:
+    """Register the bundle's sources by name. None is read until the owner gives its path."""
     records = {record["name"]: record for record in changes.records(sources_file(changes.layout))}
     removed = (
         source_paths(changes.vault_dir.root).keys() - records.keys()

@@ -1,4 +1,4 @@
-"""Links on their way out of a vault and back in."""
+"""Converting wikilinks to standard Markdown links for export, and back for import."""
 
 import posixpath
 import re
@@ -90,7 +90,7 @@ def _standard(link: Link, place: str | None) -> str:
 
 
 def _as_wikilink(link: Link, written: str) -> str:
-    """What `wiki` itself writes for a link from the root. An export need not record those."""
+    """Return the wikilink that `wiki` writes for a root link, which an export need not record."""
     if link.kind != "markdown" or link.embed or not link.target.startswith("/") or "[" in link.label:
         return written
     anchor = f"#{link.anchor}" if link.anchor else ""
@@ -107,7 +107,7 @@ def _record(new: str, written: str) -> dict[str, str]:
 
 
 def original_links(text: str, records: object) -> str:
-    """The links as they were written in the vault. Links that are alike take their records in turn."""
+    """Restore links to their spelling in the vault. Equal links take their records in turn."""
     originals: defaultdict[str, list[str]] = defaultdict(list)
     for record in reversed(records) if isinstance(records, list) else ():
         for form, (opening, closing) in _FORMS.items():

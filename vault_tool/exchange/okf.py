@@ -1,4 +1,4 @@
-"""One file of a vault as an OKF concept, and the way back."""
+"""Converting a vault's file to an OKF concept, and back."""
 
 import itertools
 import posixpath
@@ -19,7 +19,7 @@ from vault_tool.storage.registers import RAW_SOURCE
 
 INDEX, LOG = "index.md", "log.md"
 ORIGIN = "wiki_origin"  # The header key under which an exported file says how it stood in its vault.
-BOOKS = "wiki-ledger.json"
+LEDGER_FILE = "wiki-ledger.json"
 # Agents load these from any folder that they work in.
 _INSTRUCTIONS = frozenset(
     ("agents.md", "agents.override.md", "agent.md", "claude.md", "claude.local.md", "gemini.md", "skill.md",
@@ -52,7 +52,10 @@ _NUMBER = re.compile(r"(?:0|[1-9][0-9]{0,8})(\.[0-9]{0,5}[1-9]|\.0)?")
 
 
 def concept_of(entry: NoteInfo, text: str, targets: Targets, places: Mapping[str, str], raw: str) -> str:
-    """`places` has the bundle path of each file that is exported, and `raw` is the vault's raw folder."""
+    """Render a note as an OKF concept whose header records how to restore it.
+
+    `places` has the bundle path of each file that is exported, and `raw` is the vault's raw folder.
+    """
     header = read_header(text)
     converted, links = standard_links(text, entry.path, targets, places)
     # Links never span a header's closing line, so the header has as many lines as before.
@@ -91,7 +94,7 @@ def _mapped(value: Any, convert: Callable[[str], str]) -> Any:
 
 
 def _described(entry: NoteInfo, fields: Mapping[str, Any]) -> dict[str, Any]:
-    """The keys to which OKF gives a meaning."""
+    """Build the header keys that OKF defines."""
     described: dict[str, Any] = {"type": _without_links(entry.type).strip() or "note", "title": entry.title}
     if entry.summary and "description" not in fields:
         described["description"] = _without_links(entry.summary)
@@ -153,7 +156,7 @@ def restored(text: str) -> tuple[str, str] | None:
 
 
 def _status_kept(fields: Mapping[str, Any], before: Mapping[str, Any]) -> dict[str, Any]:
-    """OKF has three statuses. The finer one comes back unless the bundle now says otherwise."""
+    """Restore the vault's status, which is finer than OKF's three, unless the bundle changed it."""
     was = "deprecated" if memory.is_retired(before) else _STATUSES.get(memory.status_of(before), "stable")
     now = str(fields.get("status") or "stable")
     return {"status": before.get("status") if now == was else vault_status(now)}

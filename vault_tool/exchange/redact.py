@@ -1,4 +1,4 @@
-"""The privacy gate for files that cross the vault's edge."""
+"""Redacting the files that are exported or imported."""
 
 from collections.abc import Collection
 
@@ -19,7 +19,10 @@ class Screen:
         return redact(text, self.allowed) if found else text
 
     def attachment(self, name: str, content: bytes) -> bytes:
-        """Raises ValueError for a file that holds a secret and is not text, since it cannot be redacted."""
+        """Return an attachment's bytes, redacted if it is text.
+
+        Raises ValueError for a file that holds a secret and is not text, since it cannot be redacted.
+        """
         try:
             text = decode(content)
         except ValueError:
