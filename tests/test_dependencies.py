@@ -41,7 +41,7 @@ def test_our_jieba_tokenizer_cuts_as_the_stock_one_does(tmp_path):
 
 def test_the_opencc_tables_are_where_and_as_we_expect():
     assert "".join(map(hanzi.simplified, "資料庫與軟體裡")) == "资料库与软体里"
-    assert "软体" in hanzi.regional_twins("软件")
+    assert "软体" in hanzi.regional_synonyms("软件")
 
 
 @pytest.fixture

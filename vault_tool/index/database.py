@@ -18,7 +18,7 @@ from vault_tool.storage.platform import hold
 
 Result = TypeVar("Result")
 
-_PATIENCE = 900  # Seconds to wait for another process, which may be indexing a very large vault.
+_BUSY_TIMEOUT = 900  # Seconds to wait for another process, which may be indexing a very large vault.
 _TRIES_ON_DISK = 3
 _TRIES = 5
 _PAGE_SIZE = "PRAGMA page_size = 16384;"
@@ -36,7 +36,7 @@ class Unwritable(sqlite3.DatabaseError):
 
 
 class Database:
-    """One connection, for one thread. The file is not touched until there is work."""
+    """A SQLite connection for one thread, opened on first use and rebuilt when damaged."""
 
     def __init__(self, path: Path, schema: Callable[[], str]) -> None:
         self.path = path
@@ -57,11 +57,12 @@ class Database:
             return work(self._connection)
         self._running = True
         try:
-            return self._persist(work)
+            return self._run_with_retries(work)
         finally:
             self._running = False
 
-    def _persist(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+    def _run_with_retries(self, work: Callable[[sqlite3.Connection], Result]) -> Result:
+        """Run `work`; after a database error, retry on an emptied file and then in memory."""
         for tries in range(1, _TRIES + 1):
             if self._was_replaced():
                 self.close()
@@ -76,10 +77,10 @@ class Database:
                     raise WikiError(
                         f"The cache in {self.path.parent.name} cannot be used: {error}."
                     ) from error
-                hopeless = (
+                needs_memory = (
                     code == sqlite3.SQLITE_FULL or isinstance(error, Unwritable) or tries >= _TRIES_ON_DISK
                 )
-                if hopeless and not self.trouble:
+                if needs_memory and not self.trouble:
                     self._move_to_memory(str(error))
                 elif not self._was_replaced():
                     self.empty()
@@ -99,7 +100,7 @@ class Database:
         self.trouble = trouble
 
     def empty(self) -> None:
-        """Start again: in place if SQLite still can, because that respects the locks of others."""
+        """Reset the database, in place if SQLite still can, because that respects others' locks."""
         try:
             with closing(sqlite3.connect(":memory:")) as blank:
                 blank.executescript(_PAGE_SIZE + self._schema())
@@ -113,7 +114,10 @@ class Database:
             self.close()
 
     def _remove_file(self) -> None:
-        """One process at a time, or a second would remove the new file that the first is filling."""
+        """Delete the database file under a lock.
+
+        One process at a time, or a second would remove the new file that the first is filling.
+        """
         with suppress(FileNotFoundError), open(self.path.with_name(".gitignore"), "rb") as turn:
             hold(turn)
             if not self._was_replaced():
@@ -126,7 +130,7 @@ class Database:
             self._prepare_folder()
         inode = self._find_inode()  # First, so that a file which is replaced meanwhile counts as replaced.
         connection = sqlite3.connect(
-            ":memory:" if self.trouble else self.path, _PATIENCE, isolation_level=None
+            ":memory:" if self.trouble else self.path, _BUSY_TIMEOUT, isolation_level=None
         )
         self._connection, self._inode = connection, inode or self._find_inode()
         if self.trouble:
@@ -139,7 +143,7 @@ class Database:
         return connection
 
     def _copy_file_into(self, memory: sqlite3.Connection) -> None:
-        """What was indexed before still saves most of the work."""
+        """Load the file into memory, so that what was indexed need not be read again."""
         with (
             suppress(sqlite3.DatabaseError),
             closing(sqlite3.connect(f"{self.path.as_uri()}?mode=ro", uri=True)) as file,

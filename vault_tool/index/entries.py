@@ -1,4 +1,4 @@
-"""What the cache tells about a note and its links."""
+"""The records that the cache returns for a note and its links."""
 
 import json
 from typing import Any, NamedTuple

@@ -20,7 +20,10 @@ def _tables() -> list[dict[str, str]]:
 
 
 def simplified(character: str) -> str:
-    """The form is only ever compared, so it need not be the one that a writer would choose."""
+    """Map a character to its Simplified form.
+
+    The form is only ever compared, so it need not be the one that a writer would choose.
+    """
     for table in _tables() * 2:  # Twice: 麼 becomes 么, which is itself a variant.
         character = table.get(character, character)
     return character
@@ -33,11 +36,13 @@ def _regional_words() -> list[list[str]]:
     return [line.split() for line in text.splitlines()]
 
 
-def regional_twins(run: str) -> list[str]:
-    """Taiwan's words for the mainland's in a run of simplified characters, and the reverse."""
-    twins = []
+def regional_synonyms(run: str) -> list[str]:
+    """Return the Taiwanese or mainland synonyms of the words in a Simplified text."""
+    synonyms = []
     for words in _regional_words():
         for word in words:
             if word in run and len(word) > 1:
-                twins += [twin for twin in words if twin not in run and len(twin) > 1 and not twin.isascii()]
-    return twins
+                synonyms += [
+                    other for other in words if other not in run and len(other) > 1 and not other.isascii()
+                ]
+    return synonyms

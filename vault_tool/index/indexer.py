@@ -14,12 +14,14 @@ from vault_tool.storage.vault_dir import VaultDir
 
 MOST_BYTES = 10_000_000
 # Reading, parsing and inserting each go faster for a hundred notes in a row than by turns.
-_MOST_WAITING = 300_000  # Characters.
+_BATCH_CHARACTERS = 300_000  # Characters.
 
 
 class Indexer:
+    """Reads changed files and replaces their rows in the cache."""
+
     def __init__(self, vault_dir: VaultDir, connection: sqlite3.Connection) -> None:
-        self._home = vault_dir
+        self._vault_dir = vault_dir
         self._connection = connection
         self._allowed = allowed_secrets(vault_dir)
         self._finder = Finder(vault_dir)
@@ -31,7 +33,7 @@ class Indexer:
         changed = False
         for path in dict.fromkeys(paths):
             changed |= self._update(path, trust_stamps)
-            if self._waiting_size > _MOST_WAITING:
+            if self._waiting_size > _BATCH_CHARACTERS:
                 self._add_notes()
         self._add_notes()
         return changed
@@ -60,7 +62,7 @@ class Indexer:
             if status.st_size > MOST_BYTES:
                 problem = f"it is larger than {MOST_BYTES // 1_000_000} MB"
             else:
-                with open(f"{self._home.root}/{path}", "rb", buffering=0) as file:
+                with open(f"{self._vault_dir.root}/{path}", "rb", buffering=0) as file:
                     content = file.read()
                 version, text = version_of(content), content.decode("utf-8-sig")
         except UnicodeDecodeError:
@@ -93,5 +95,5 @@ class Indexer:
         if self._waiting:
             from vault_tool.index.rows import insert_notes  # Slow to import, and no stamp needs it.
 
-            insert_notes(self._connection, self._waiting, self._home.layout, self._allowed)
+            insert_notes(self._connection, self._waiting, self._vault_dir.layout, self._allowed)
             self._waiting, self._waiting_size = [], 0

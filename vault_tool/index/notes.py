@@ -1,4 +1,4 @@
-"""Reading one note into what the cache keeps of it. Nothing leaves here unredacted."""
+"""Parsing and redacting one note for the cache."""
 
 import re
 from typing import Any, NamedTuple
@@ -151,6 +151,7 @@ def _first_sentence(body: str) -> str:
 
 
 def _place(path: str, fields: dict[str, Any], layout: Layout) -> int:
+    """Classify a note for search: current, replaced, retired, an index, or not searched."""
     if layout.is_bookkeeping(path) or path.startswith((f"{layout.templates}/", f"{layout.snapshots}/")):
         return UNSEARCHED
     if path in AGENT_FILES:

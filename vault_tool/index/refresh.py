@@ -1,4 +1,4 @@
-"""Keeping the cache, and the manifest that names its generation, level with the vault."""
+"""Bringing the cache, and the manifest that names its generation, up to date with the vault."""
 
 import json
 import os
@@ -39,15 +39,15 @@ def manifest_generation(manifest: Path) -> str:
 
 class Refresher:
     def __init__(self, vault_dir: VaultDir, connection: sqlite3.Connection, manifest: Path | None) -> None:
-        self._home = vault_dir
+        self._vault_dir = vault_dir
         self._connection = connection
         self._manifest = manifest
 
     def whole_vault(self, progress: Progress | None) -> list[str]:
-        """Returns warnings about what could not be walked."""
+        """Index every changed file, and return warnings about what could not be walked."""
         while True:
             before = read_state(self._connection)
-            found, warnings = walk(self._home)
+            found, warnings = walk(self._vault_dir)
             totals = self._connection.execute("SELECT count(*), ifnull(sum(stamp), 0) FROM files").fetchone()
             if totals != (len(found), sum(found.values())):
                 kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
@@ -62,7 +62,7 @@ class Refresher:
     def files(self, paths: list[str], progress: Progress | None, *, trust_stamps: bool) -> None:
         from vault_tool.index.indexer import Indexer  # Most searches find nothing changed.
 
-        indexer = Indexer(self._home, self._connection)
+        indexer = Indexer(self._vault_dir, self._connection)
         for start in range(0, len(paths), _BATCH):
             with transaction(self._connection, write=True):
                 if indexer.update(paths[start : start + _BATCH], trust_stamps=trust_stamps):
@@ -72,6 +72,7 @@ class Refresher:
                 progress(min(start + _BATCH, len(paths)), len(paths))
 
     def align_manifest(self) -> None:
+        """Write the cache's generation to the manifest, if they differ."""
         if (
             not self._manifest
             or manifest_generation(self._manifest) == read_state(self._connection).generation

@@ -1,4 +1,4 @@
-"""The parts of a page that search treats apart: what holds now, what held before, and the marks."""
+"""Splitting a page for search into its current text, its History and evidence, and its marks."""
 
 import re
 
@@ -17,7 +17,7 @@ _MARKS = {
 
 
 def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
-    """A page's lines twice, so that both keep their numbers: without History and evidence, and only those."""
+    """Split lines into the current text, and History with evidence. Blanks keep the line numbers."""
     current, history = [], []
     in_history, in_entry, in_evidence, fence = False, False, False, ""
     for line in lines:
@@ -68,7 +68,10 @@ def without_marks(text: str) -> str:
 
 
 def searchable(text: str) -> str:
-    """Without the folders in wikilinks, which would make every page match `facts` and `technologies`."""
+    """Prepare a text for indexing.
+
+    Without the folders in wikilinks, which would make every page match `facts` and `technologies`.
+    """
     # A project only lists its decisions. Were their titles its own words, search would stop short of them.
     text = _DEEPER.sub("", text) if "/decisions/" in text or "/timeline/" in text else text
     text = _FOLDERS.sub("[[", without_footnotes(text))
@@ -76,7 +79,7 @@ def searchable(text: str) -> str:
 
 
 def _in_both_languages(fact: re.Match[str]) -> str:
-    """A fact is found by its attribute's name in either language."""
+    """Expand an attribute to its English and Chinese names, so that either finds the fact."""
     from vault_tool.model.attributes import known, label
 
     names = [fact[1], label(fact[1], "en"), label(fact[1], "zh")] if known(fact[1]) else [fact[1]]

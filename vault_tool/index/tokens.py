@@ -18,8 +18,8 @@ GAP = "_"
 NAME_END = "|"
 TOKEN_CHARACTERS = "_+#"  # Beside letters and digits, for SQLite's `ascii` tokenizer.
 _OPEN, _CLOSE, _ASIDE = "\x01", "\x02", "\x03"
-_MOST_REMEMBERED = 100_000
-_LONGEST_REMEMBERED = 24  # Bytes. What is longer is seldom met again.
+_MAX_CACHED = 100_000
+_LONGEST_CACHED = 24  # Bytes. What is longer is seldom met again.
 _LONGEST_STEMMED = 64
 
 # Where ranges start and stop: Thai and Lao, Burmese, Khmer, kana, Han, Hangul (whose particles are joined to
@@ -30,7 +30,7 @@ _UNSPACED = (
 )  # fmt: skip
 
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
-_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
+_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
 _PUNCTUATION = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256)
 )
@@ -53,6 +53,8 @@ def _fold(character: str) -> str:
 
 
 class _Characters(dict[int, str]):
+    """A `str.translate` table that folds each character on first use."""
+
     def __missing__(self, code: int) -> str:
         character = chr(code)
         # A sign such as ™ must not become letters that join the word before it.
@@ -73,8 +75,8 @@ class _Chunks(dict[bytes, str]):
     def __missing__(self, raw: bytes) -> str:
         chunk = raw.decode(errors="replace")
         tokens = self._word(chunk) if raw.isascii() else self._mixed(chunk)
-        if len(raw) <= _LONGEST_REMEMBERED:
-            if len(self) > _MOST_REMEMBERED:
+        if len(raw) <= _LONGEST_CACHED:
+            if len(self) > _MAX_CACHED:
                 self.clear()
             self[raw] = tokens
         return tokens
@@ -95,7 +97,7 @@ class _Chunks(dict[bytes, str]):
         for word in [text] if text.isalpha() else _WORD.findall(text):
             tokens.append(self._stem(word))
             plain = word.isalpha() and word[1:].islower()
-            if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _HUMP.split(word)) > 1:
+            if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _CAMEL_CASE.split(word)) > 1:
                 aside += map(self._stem, parts)
         return " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
 
@@ -109,7 +111,7 @@ _CHUNKS = _Chunks()
 
 
 def split_tokens(text: str) -> tuple[str, str]:
-    """The tokens of a text, and aside from them the parts of its identifiers (`getUser`, `utf8`)."""
+    """Return a text's tokens and, separately, the parts of its identifiers (`getUser`, `utf8`)."""
     # NFKC is slow on long text, and only half-width kana need it across characters.
     text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
     chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
@@ -118,7 +120,9 @@ def split_tokens(text: str) -> tuple[str, str]:
 
 
 def tokens_of(text: str) -> str:
-    """With a space at each end, so that ` term ` is found by plain string search.
+    """Tokenise a text into one string for the index.
+
+    With a space at each end, so that ` term ` is found by plain string search.
 
     The parts of identifiers come last, where they cannot break a phrase.
     """
@@ -141,5 +145,6 @@ def tokens_by_line(text: str) -> list[str]:
 
 
 def name_key(name: str) -> str:
+    """Normalise a name's case, width and spacing for comparison."""
     key = " ".join(unicodedata.normalize("NFKC", name).casefold().split())
     return key.encode(errors="replace").decode()  # An argument may hold bytes that are not UTF-8.

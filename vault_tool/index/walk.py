@@ -21,7 +21,9 @@ def is_note(path: str) -> bool:
 
 
 def stamp_of(path: str, status: os.stat_result | None = None) -> int:
-    """An attachment needs no status, since only its name matters.
+    """Hash a file's path, size and times into one number.
+
+    An attachment needs no status, since only its name matters.
 
     The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
     """
@@ -32,7 +34,9 @@ def stamp_of(path: str, status: os.stat_result | None = None) -> int:
 
 
 def settled_stamp(path: str, status: os.stat_result) -> int:
-    """The stamp to keep, taken before the file is read.
+    """Return a file's stamp, or `UNSETTLED` if it was written too recently to trust.
+
+    The stamp to keep, taken before the file is read.
 
     A file written in this tick of the file system's clock can be written again and keep its times.
     """
@@ -55,7 +59,7 @@ def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
 
 
 def _is_walked(vault_dir: VaultDir, folder: str) -> bool:
-    """A vault inside this one is another space, whose pages are not shown here."""
+    """Whether to enter a folder: not the ledger, nor a nested vault, which is another space."""
     return folder != vault_dir.layout.ledger and not holds_vault(f"{vault_dir.root}/{folder}")
 
 
@@ -94,7 +98,7 @@ def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[str]]:
 
 
 class Finder:
-    """Looks at single paths, and sees exactly what `walk` would."""
+    """Looks up single paths by the same rules as `walk`."""
 
     def __init__(self, vault_dir: VaultDir) -> None:
         self._root = str(vault_dir.root)

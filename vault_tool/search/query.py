@@ -4,7 +4,7 @@ import re
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from vault_tool.index.hanzi import regional_twins
+from vault_tool.index.hanzi import regional_synonyms
 from vault_tool.index.tokens import GAP, is_unspaced, phrase_of, split_tokens
 from vault_tool.model.errors import BadInput, Refused
 
@@ -75,7 +75,7 @@ def _run_terms(characters: list[str]) -> list[Term]:
     run = " ".join(characters)
     for filler in phrase_of(_CHINESE_FILLERS).split(f" {GAP} "):
         run = run.replace(filler, GAP)
-    twins = regional_twins("".join(characters))
+    twins = regional_synonyms("".join(characters))
     terms = [Term(phrase_of(twin), TWIN) for twin in twins]
     for stretch in map(str.split, run.split(GAP)):
         weights = {c: WEAK if c in _WEAK_CHARACTERS and len(characters) > 3 else 1 for c in stretch}
