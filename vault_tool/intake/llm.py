@@ -26,7 +26,7 @@ class ModelFailed(WikiError):
 
 
 class BadReply(ModelFailed):
-    """The endpoint works, so another question may fare better."""
+    """The model's reply is unusable. The endpoint works, so another request may succeed."""
 
 
 class Endpoint(NamedTuple):
@@ -37,7 +37,10 @@ class Endpoint(NamedTuple):
 
 
 def configured(caller: Caller) -> Endpoint:
-    """From the user's own directory, so that a cloned vault cannot have anything contacted."""
+    """Read and validate the model's settings.
+
+    From the user's own directory, so that a cloned vault cannot have anything contacted.
+    """
     if caller.chosen_channel() is Channel.READ:
         raise Refused(f"The channel {Channel.READ} writes nothing, so no model is asked.")
     path = config_dir() / "model.toml"
@@ -57,7 +60,7 @@ def configured(caller: Caller) -> Endpoint:
 
 
 def ask(endpoint: Endpoint, instructions: str, text: str, key: str, allowed: Collection[str]) -> list[Any]:
-    """The list that the reply holds under `key`. Call it without the vault's lock."""
+    """Send redacted text to the model, and return the reply's list under `key`. Do not hold the lock."""
     reply = _complete(endpoint, instructions, _without_contacts(redact(text, allowed)))
     wrapped = _WRAPPED.fullmatch(reply.strip())
     try:
@@ -87,7 +90,7 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
     key = os.environ[endpoint.key_env].strip() if endpoint.key_env else "none"
 
     def keep_own_headers(request: Any) -> None:
-        """The client adds what it finds in OPENAI_* variables, which are meant for another service."""
+        """Drop the headers taken from OPENAI_* variables, which are meant for another service."""
         for name in set(request.headers) - _HEADERS:
             del request.headers[name]
         request.headers["authorization"] = f"Bearer {key}"

@@ -1,4 +1,4 @@
-"""The checks on a candidate. Better too few than a wrong one: what fails is void, and is never repaired."""
+"""Validating the candidates drawn from a conversation. An invalid one is dropped, never repaired."""
 
 import json
 import re
@@ -28,7 +28,10 @@ _OWNER_ZH = r"用户|主人|本人|[你您我](?!们)"
 
 
 def judges_someone(texts: Sequence[str], tags: Sequence[str], vault_dir: VaultDir) -> bool:
-    """A sentence that mentions the owner meets the stricter rules for people: imports may be lazy."""
+    """Whether the texts or tags describe someone's character.
+
+    A sentence that mentions the owner meets the stricter rules for people: imports may be lazy.
+    """
     names = [
         re.escape(name)
         for name in {vault_dir.settings["owner"], *vault_dir.settings["owner"].split()}
@@ -60,7 +63,10 @@ _UNPRINTABLE = re.compile(r"[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff]")
 
 
 class InvalidCandidate(Exception):
-    """Its message never repeats the candidate's words, which may be what is wrong with it."""
+    """A candidate failed validation.
+
+    Its message never repeats the candidate's words, which may be what is wrong with it.
+    """
 
 
 class Candidate(NamedTuple):
@@ -75,7 +81,7 @@ class Candidate(NamedTuple):
 
 
 def parse_candidates(content: bytes, name: str) -> list[Any]:
-    """A JSON list, an object that holds one under `candidates`, or JSON Lines."""
+    """Parse a JSON list, an object that holds one under `candidates`, or JSON Lines."""
     found: list[Any] = []
     try:
         text, position, decoder = decode(content), 0, json.JSONDecoder()
@@ -93,6 +99,7 @@ def parse_candidates(content: bytes, name: str) -> list[Any]:
 def check(
     record: object, turns: Mapping[int, Listed], vault_dir: VaultDir, allowed: frozenset[str]
 ) -> Candidate:
+    """Validate one record against the listed turns, or raise `InvalidCandidate`."""
     if not isinstance(record, dict):
         raise InvalidCandidate("it is not a JSON object")
     texts, tags = {key: _text(record, key, limit) for key, limit in LIMITS.items()}, _tags(record)
@@ -111,7 +118,7 @@ def check(
         raise InvalidCandidate("the excerpt does not occur in that turn")
     if judges_someone([texts[key] for key in ("title", "summary", "body", "excerpt")], tags, vault_dir):
         raise InvalidCandidate("it says what someone is like, which only the owner may write")
-    return Candidate(turn, tags=tags, **texts | _placed(texts, vault_dir))
+    return Candidate(turn, tags=tags, **texts | _type_and_area(texts, vault_dir))
 
 
 def _text(record: Mapping[str, Any], key: str, limit: int) -> str:
@@ -136,7 +143,7 @@ def _tags(record: Mapping[str, Any]) -> tuple[str, ...]:
     return tuple(clean_tags(tags))
 
 
-def _placed(texts: Mapping[str, str], vault_dir: VaultDir) -> dict[str, str]:
+def _type_and_area(texts: Mapping[str, str], vault_dir: VaultDir) -> dict[str, str]:
     if texts["type"] not in ("", *SCORED_TYPES):
         raise InvalidCandidate(f"`type` is not one of {', '.join(SCORED_TYPES)}")
     try:
@@ -155,6 +162,7 @@ _RUNNABLE = re.compile(r"(?<=```|~~~)(?= *+(?:dataview|query|tasks|base\b))|(?<=
 
 
 def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allowed: frozenset[str]) -> Draft:
+    """Build a candidate's draft, ending in the quoted excerpt and its citation."""
     place = f"“{listing.title}”" if listing.title else listing.conversation
     turn = candidate.turn
     citation = _CITATION.say(lang, who=_SPEAKERS[turn.role].say(lang), number=turn.number, place=inert(place))
@@ -162,7 +170,7 @@ def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allo
     name = re.sub(r"[^\w.-]", "-", listing.id or listing.conversation)
     draft = Draft(
         title=candidate.title,
-        body=f"{_disarmed(candidate.body or candidate.summary)}\n\n{quote}",
+        body=f"{_escaped(candidate.body or candidate.summary)}\n\n{quote}",
         type=candidate.type,
         area=candidate.area,
         summary=candidate.summary,
@@ -178,7 +186,8 @@ def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allo
     return draft
 
 
-def _disarmed(markdown: str) -> str:
+def _escaped(markdown: str) -> str:
+    """Escape links, HTML, templates and query blocks, so that Obsidian shows them as text."""
     parts, done = [], 0
     for found in _ACTIVE.finditer(without_code(markdown)):
         if found[1]:

@@ -60,6 +60,7 @@ class Distilled:
 
 
 def show_turns(vault_dir: VaultDir, transcript: Path, conversation: str = "") -> Listing:
+    """List a conversation's new turns, and remember which were shown."""
     listing = list_turns(vault_dir, transcript, conversation)
     if listing.turns:
         marks = {turn.mark: turn.number for turn in listing.turns}
@@ -72,18 +73,22 @@ def show_turns(vault_dir: VaultDir, transcript: Path, conversation: str = "") ->
 def submit(
     vault_dir: VaultDir, caller: Caller, transcript: Path, records: Sequence[Any], conversation: str = ""
 ) -> Distilled:
-    """The transcript may have grown since it was listed. Only the turns that were shown count as read."""
+    """Turn an agent's candidates into drafts.
+
+    The transcript may have grown since it was listed. Only the turns that were shown count as read.
+    """
     key, marks = watermarks.last_listing(vault_dir, transcript)
     listing = list_turns(vault_dir, transcript, conversation or key, survey=False)
     marks = marks if listing.conversation == key else {}
     shown = [turn._replace(number=marks[turn.mark]) for turn in listing.turns if turn.mark in marks]
     listing.turns = shown or listing.turns
-    return _land(vault_dir, caller, listing, records, shown=bool(shown))
+    return _write_drafts(vault_dir, caller, listing, records, shown=bool(shown))
 
 
 def distill_with_model(
     vault_dir: VaultDir, caller: Caller, transcript: Path, conversation: str = ""
 ) -> Distilled:
+    """List the new turns, ask the configured model for candidates, and draft them."""
     endpoint = configured(caller)
     listing = show_turns(vault_dir, transcript, conversation)
     if not listing.turns:
@@ -93,10 +98,10 @@ def distill_with_model(
     except ModelFailed as error:
         watermarks.remember_outcome(vault_dir, error.message.replace("The", "the", 1).rstrip("."))
         raise
-    return _land(vault_dir, caller, listing, records, shown=True)
+    return _write_drafts(vault_dir, caller, listing, records, shown=True)
 
 
-def _land(
+def _write_drafts(
     vault_dir: VaultDir, caller: Caller, listing: Listing, records: Sequence[Any], *, shown: bool
 ) -> Distilled:
     def plan(changes: ChangeSet) -> Distilled:
@@ -124,7 +129,7 @@ def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], re
         try:
             candidate = check(record, turns, changes.vault_dir, allowed)
             draft = draft_of(candidate, listing, changes.lang, changes.today, allowed)
-            _check_room(changes, draft, len(result.drafts))
+            _check_limits(changes, draft, len(result.drafts))
             item = add_draft(changes, draft)
         except (InvalidCandidate, Refused) as void:
             result.void.append({"candidate": number, "reason": void.args[0]})
@@ -133,7 +138,7 @@ def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], re
         result.drafts.append({**listed, "similar": item.payload_as(DraftPayload).get("similar")})
 
 
-def _check_room(changes: ChangeSet, draft: Draft, made: int) -> None:
+def _check_limits(changes: ChangeSet, draft: Draft, made: int) -> None:
     waiting = [entry for entry in drafts_in(changes) if not has_expired(entry, changes.today)]
     if name_key(draft.title) in (name_key(entry.title) for entry in waiting):
         raise InvalidCandidate(_REPEATED)
@@ -144,7 +149,7 @@ def _check_room(changes: ChangeSet, draft: Draft, made: int) -> None:
 
 
 def _advance(changes: ChangeSet, listing: Listing, result: Distilled, shown: bool) -> None:
-    """The turns stay new when every candidate was faulty, or when one found no room."""
+    """Move the watermark, unless every candidate was invalid or the drafts folder is full."""
     reasons = list(dict.fromkeys(entry["reason"] for entry in result.void))
     if not listing.turns:
         result.nothing = NO_TURNS

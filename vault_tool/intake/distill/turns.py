@@ -19,6 +19,8 @@ _NAMED = 20
 
 
 class Listed(NamedTuple):
+    """One turn as a listing shows it. `mark` is its digest."""
+
     number: int  # Its place in the conversation, from 1.
     role: str
     text: str
@@ -40,7 +42,10 @@ class Listing:
 
 
 def list_turns(vault_dir: VaultDir, transcript: Path, wanted: str = "", *, survey: bool = True) -> Listing:
-    """Of the wanted conversation, or else of the first with a new turn. `survey` also counts the others."""
+    """List the new turns of one conversation.
+
+    Of the wanted conversation, or else of the first with a new turn. `survey` also counts the others.
+    """
     listing, seen, allowed = Listing(), seen_turns(vault_dir), allowed_secrets(vault_dir)
     matched = False
     for conversation in conversations(transcript, listing.warnings):
@@ -69,6 +74,7 @@ def list_turns(vault_dir: VaultDir, transcript: Path, wanted: str = "", *, surve
 
 
 def _fitting(conversation: Conversation, known: set[str], allowed: Collection[str]) -> Iterator[Listed]:
+    """Yield the new turns, redacted, until the listing is full."""
     room = LISTING_CHARACTERS
     for number, (turn, mark) in enumerate(zip(conversation.turns, marks_of(conversation), strict=True), 1):
         if mark not in known:

@@ -23,12 +23,15 @@ def runs(vault_dir: VaultDir) -> list[Record]:
 
 
 def key_of(conversation: Conversation) -> str:
-    """Text without an id is known by its first turn, so that it can be renamed and can grow."""
+    """Return a conversation's key in the ledger.
+
+    Text without an id is known by its first turn, so that it can be renamed and can grow.
+    """
     return digest(conversation.format, conversation.id or redact(conversation.turns[0].text), length=12)
 
 
 def marks_of(conversation: Conversation) -> Iterator[str]:
-    """One for each turn. A count would miss a turn that was edited or regenerated below it."""
+    """Yield a digest for each turn. A count of turns would miss one that was edited or regenerated."""
     repeats: Counter[str] = Counter()
     for turn in conversation.turns:
         words = digest(turn.role, *redact(turn.text).split())
@@ -44,6 +47,7 @@ def seen_turns(vault_dir: VaultDir) -> dict[str, set[str]]:
 
 
 def move_watermark(changes: ChangeSet, key: str, marks: Sequence[str], nothing: str) -> None:
+    """Record in the ledger that these turns were distilled."""
     at = datetime.now(UTC).isoformat(timespec="microseconds")
     record = {"at": at, "conversation": key, "turns": " ".join(marks), "nothing": nothing}
     path = distilled_file(changes.layout)
@@ -81,7 +85,10 @@ def remember_outcome(vault_dir: VaultDir, nothing: str) -> None:
 
 
 def why_nothing(vault_dir: VaultDir) -> str:
-    """Empty if the last run gave a draft. A run that changed nothing is not in the ledger."""
+    """Return why the last run made no draft.
+
+    Empty if the last run gave a draft. A run that changed nothing is not in the ledger.
+    """
     if note := _read(_note(vault_dir, "last")):
         return str(note.get("nothing", ""))
     path = distilled_file(vault_dir.layout)

@@ -24,6 +24,7 @@ from vault_tool.storage.vault_dir import VaultDir
 
 
 def checked(vault_dir: VaultDir, draft: Draft) -> Draft:
+    """Validate a draft, and normalise its fields."""
     if not draft.title.strip() or not draft.body.strip():
         raise BadInput("A draft needs a title and a body.")
     if draft.type not in SCORED_TYPES:
@@ -38,7 +39,7 @@ def checked(vault_dir: VaultDir, draft: Draft) -> Draft:
 
 
 def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
-    """A body that opens with a header gives the fields that were not given beside it."""
+    """Fill in the fields that were not given from a header at the top of the body."""
     header = read_header(body := given.get("body", ""))
     if header.error:
         raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
@@ -52,7 +53,7 @@ def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
 
 
 def add_draft(changes: ChangeSet, draft: Draft) -> Item:
-    """`draft.sources` are stored as they are."""
+    """Stage a draft and its inbox item. `draft.sources` are stored as they are."""
     draft = checked(changes.vault_dir, draft)
     path = changes.free_path(changes.layout.drafts, slug(draft.title), "draft")
     # What would stop its acceptance is said now, to whoever can still mend it.
@@ -69,7 +70,10 @@ def plan_draft(changes: ChangeSet, draft: Draft) -> Item:
 def plan_revision(
     changes: ChangeSet, name: str, given: Mapping[str, Any], *, expect: str | None = None
 ) -> Item:
-    """`given` holds fields of `Draft`. Sources are added to those it has; the others replace."""
+    """Stage changes to a draft, and replace its inbox item.
+
+    `given` holds fields of `Draft`. Sources are added to those it has; the others replace.
+    """
     path = find_draft(changes, name).path
     changes.expect(path, expect)
     old = read_draft(changes, path)
@@ -87,7 +91,10 @@ def plan_revision(
 
 
 def cited(changes: ChangeSet, names: Sequence[str]) -> tuple[str, ...]:
-    """A note becomes a link, a source file its evidence id, and a URL stays. What is none is an error."""
+    """Resolve the names of a draft's sources.
+
+    A note becomes a link, a source file its evidence id, and a URL stays. What is none is an error.
+    """
     reader = SourceReader(changes.vault_dir)
     found = []
     for name in names:

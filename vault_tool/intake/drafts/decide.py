@@ -1,4 +1,4 @@
-"""How a draft leaves `drafts/`: accepted, rejected or expired; and how it comes back."""
+"""Accepting, rejecting, discarding and restoring drafts."""
 
 import shlex
 from datetime import date, timedelta
@@ -36,11 +36,15 @@ def expiry(today: str) -> str:
 
 
 def restoring(path: str) -> str:
+    """Return the command that restores a draft."""
     return f"wiki draft restore {shlex.quote(stem_of(path))}"
 
 
 def accept(changes: ChangeSet, path: str, *, reviewed: bool, way: str = "", other: str = "") -> str:
-    """The path of the page that holds the text now. `way` is a merge into `other`, or a relation to it."""
+    """Turn a draft into a page, or merge it into one.
+
+    The path of the page that holds the text now. `way` is a merge into `other`, or a relation to it.
+    """
     draft = checked(changes.vault_dir, read_draft(changes, path))
     target = find_page(changes, other) if way else None
     _check_links(changes, path)
@@ -78,7 +82,10 @@ def _merge(changes: ChangeSet, draft: Draft, page: NoteInfo, reviewed: bool) -> 
 
 
 def discard(changes: ChangeSet, path: str) -> None:
-    """The write path commits hand edits first, so git has the text, unless committing is turned off."""
+    """Remove a draft, unless its text would be lost or a note links to it.
+
+    The write path commits hand edits first, so git has the text, unless committing is turned off.
+    """
     vault_dir = changes.vault_dir
     if not vault_dir.settings["git.commit"] and Repository(vault_dir.root).content(
         "HEAD", path
@@ -107,7 +114,10 @@ def _remove(changes: ChangeSet, path: str) -> None:
 def plan_acceptance(
     changes: ChangeSet, name: str, route: Route, *, way: str = "", other: str = "", expect: str | None = None
 ) -> str:
-    """Without a route this is the preview of what the owner's live answer would write."""
+    """Stage a draft's acceptance, and close its inbox item.
+
+    Without a route this is the preview of what the owner's live answer would write.
+    """
     entry = find_draft(changes, name)
     changes.expect(entry.path, expect)
     page = accept(changes, entry.path, reviewed=route is not Route.YES, way=way, other=other)
@@ -125,6 +135,7 @@ def plan_rejection(changes: ChangeSet, name: str, reason: str = "") -> str:
 
 
 def _close(changes: ChangeSet, path: str, decision: Decision) -> None:
+    """Record the decision on a draft's inbox items."""
     document = queue.inbox_document(changes)
     for item in items_for(changes, path):
         remark = "\n".join(filter(None, [*document.answer(item).remarks, decision.remark]))

@@ -42,7 +42,10 @@ class Draft:
 
 
 def read_draft(changes: ChangeSet, path: str) -> Draft:
-    """Other keys are left behind, so a draft cannot declare itself reviewed or pinned."""
+    """Parse a draft's file into the fields of `Draft`.
+
+    Other keys are left behind, so a draft cannot declare itself reviewed or pinned.
+    """
     text = changes.text(path).replace("\r\n", "\n")
     header = read_header(text)
     if header.error:
@@ -60,12 +63,12 @@ def read_draft(changes: ChangeSet, path: str) -> Draft:
 
 
 def content_version(changes: ChangeSet, path: str) -> str:
-    """The same in a clone that checks files out with CRLF."""
+    """Hash a draft's file, ignoring line endings so that clones agree."""
     return version_of((changes.read(path) or b"").replace(b"\r\n", b"\n"))
 
 
 def drafts_in(notes: Notes) -> list[NoteInfo]:
-    """Folders within `drafts/` hold other kinds of proposal."""
+    """List the drafts. Folders within `drafts/` hold other kinds of proposal."""
     folder = notes.vault_dir.layout.drafts
     return [e for e in notes.entries(under=folder) if e.path.rpartition("/")[0] == folder and not e.wiki_id]
 
@@ -80,7 +83,7 @@ def stem_of(name: str) -> str:
 
 
 def find_draft(notes: Notes, name: str) -> NoteInfo:
-    """By path, file name or title."""
+    """Find a draft by path, file name or title."""
     drafts = drafts_in(notes)
     found = [
         e for e in drafts if name.strip() in (e.path, e.path[:-3], stem_of(e.path), f"{stem_of(e.path)}.md")

@@ -30,6 +30,7 @@ def expire(changes: ChangeSet) -> list[str]:
 
 
 def relist(changes: ChangeSet) -> None:
+    """Queue an item for each new or edited draft, and withdraw outdated items."""
     versions = {entry.path: content_version(changes, entry.path) for entry in drafts_in(changes)}
     listed = set()
     for item in queue.waiting(changes):

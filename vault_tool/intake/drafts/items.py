@@ -7,7 +7,7 @@ from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.index.tokens import name_key
 from vault_tool.intake.drafts.draft import content_version, read_draft
-from vault_tool.intake.drafts.similarity import MERGE, Likeness, likeness
+from vault_tool.intake.drafts.similarity import MERGE, Similarity, likeness
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
@@ -69,12 +69,13 @@ def _item(changes: ChangeSet, path: str) -> Item:
     return identified(_with_suggestion(changes, item, alike) if alike else item, alike and alike.page.wiki_id)
 
 
-def _with_suggestion(changes: ChangeSet, item: Item, alike: Likeness) -> Item:
+def _with_suggestion(changes: ChangeSet, item: Item, alike: Similarity) -> Item:
+    """Add the choices to merge with, enrich or supersede a similar page."""
     lang, page = changes.lang, alike.page
     ways = (MERGE, SUPERSEDES) if alike.suggestion == MERGE else (ENRICHES, SUPERSEDES)
-    namesake = name_key(page.title) == name_key(item.entity)  # No second page can have its title.
-    choices = {} if namesake else {APPROVE: ""}
-    for way in ways[:1] if namesake else ways:
+    same_title = name_key(page.title) == name_key(item.entity)  # No second page can have its title.
+    choices = {} if same_title else {APPROVE: ""}
+    for way in ways[:1] if same_title else ways:
         choices[f"{APPROVE} {way}"] = _CAPTIONS[way].say(lang, page=page.title)
     phrase = _REPEATS if alike.suggestion == MERGE else _ALIKE
     similar = SimilarPage(id=page.wiki_id, path=page.path, suggestion=ways[0])

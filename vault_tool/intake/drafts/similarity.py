@@ -12,22 +12,22 @@ from vault_tool.search.recall import keywords
 from vault_tool.search.search import search
 
 MERGE, RELATE = "merge", "relate"
-_SAME, _AKIN = 0.6, 0.25  # Dice's coefficient.
+_SAME, _RELATED = 0.6, 0.25  # Dice's coefficient.
 _LEAST_SHARED = 3
 _COMPARED = 4000  # Characters of each text.
 _ASKED = 300
 
 
-class Likeness(NamedTuple):
+class Similarity(NamedTuple):
     page: NoteInfo
     suggestion: str
 
 
-def likeness(changes: ChangeSet, draft: Draft) -> Likeness | None:
-    """Search picks the few pages that are worth comparing."""
+def likeness(changes: ChangeSet, draft: Draft) -> Similarity | None:
+    """Find the page most like a draft, among the few that search returns."""
     for page in changes.named(draft.title):
         if is_article(changes, page) and name_key(page.title) == name_key(draft.title):
-            return Likeness(page, MERGE)
+            return Similarity(page, MERGE)
     text = " ".join([draft.title, *draft.tags, draft.summary, draft.body])
     hits = search(changes.vault_dir, changes.cache, text[:_ASKED], limit=20, level=1)
     pages = [entry for hit in hits if (entry := changes.entry(hit.path)) and is_article(changes, entry)]
@@ -35,7 +35,7 @@ def likeness(changes: ChangeSet, draft: Draft) -> Likeness | None:
         return None
     own = _keywords(text)
     share, page = max(((_share(own, _keywords(_text(changes, p))), p) for p in pages), key=lambda m: m[0])
-    return Likeness(page, MERGE if share >= _SAME else RELATE) if share >= _AKIN else None
+    return Similarity(page, MERGE if share >= _SAME else RELATE) if share >= _RELATED else None
 
 
 def is_article(changes: ChangeSet, page: NoteInfo) -> bool:
@@ -49,11 +49,12 @@ def _text(changes: ChangeSet, page: NoteInfo) -> str:
 
 
 def _keywords(text: str) -> set[str]:
-    """Without the citations of distilled drafts, which would make all of them alike."""
+    """Return a text's keywords, ignoring citations, which would make all distilled drafts alike."""
     lines = text[:_COMPARED].split("\n")
     return keywords("\n".join(line for line in lines if not line.startswith("> —")))
 
 
 def _share(ours: set[str], theirs: set[str]) -> float:
+    """Dice's coefficient of two sets, or 0 if they share too few words."""
     shared = len(ours & theirs)
     return 2 * shared / (len(ours) + len(theirs)) if shared >= _LEAST_SHARED else 0.0
