@@ -1,1 +1,1 @@
-"""What a memory records about itself: its standing, its use, and how it bears on others."""
+"""A memory's header fields, score, relations and review."""

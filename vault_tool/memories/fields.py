@@ -28,7 +28,10 @@ def new_fields(
     confidence: float | str | None = None,
     by: str = "owner",
 ) -> dict[str, Any]:
-    """An entity's page gets an area, importance or confidence only when one is given."""
+    """Build the header fields of a new page.
+
+    An entity's page gets an area, importance or confidence only when one is given.
+    """
     given = {"area": area, "importance": importance, "confidence": confidence}
     if page_type in SCORED_TYPES:
         given["importance"] = memory.DEFAULT_IMPORTANCE if importance is None else importance
@@ -80,12 +83,15 @@ def _area(vault_dir: VaultDir, given: str) -> str:
 
 
 def fields_of(changes: ChangeSet, path: str) -> Mapping[str, Any]:
-    """From the file as staged: an entry that was looked up earlier may be out of date."""
+    """Read a page's header as staged, since an entry looked up earlier may be out of date."""
     return read_header(changes.text(path)).fields
 
 
 def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
-    """For values that `wiki` chose. Pass `reviewed` only with the owner's tick or live answer in hand."""
+    """Set header fields without validating them.
+
+    For values that `wiki` chose. Pass `reviewed` only with the owner's tick or live answer in hand.
+    """
     if "reviewed" in fields:
         changes.reviewed.add(path)
     text = changes.text(path)
@@ -98,6 +104,7 @@ USES_TO_ACTIVATE = 3
 
 
 def count_use(changes: ChangeSet, page: NoteInfo) -> None:
+    """Record a use of a page, which raises its confidence and can make it active."""
     fields, layout = fields_of(changes, page.path), changes.layout
     if layout.is_index(page.path) or page.level == 3:
         raise BadInput(f"{page.path} is an index or raw material.", hint="Count the page that it led you to.")

@@ -1,4 +1,4 @@
-"""How one page bears on another: it supersedes, enriches, confirms or challenges it."""
+"""Relations between pages: supersedes, enriches, confirms and challenges."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -36,7 +36,7 @@ def relate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -
     _check(page, other, relation)
     known = page.path in related(changes, other.path, fields_of(changes, other.path), RELATIONS[relation])
     if not known:
-        _check_standing(changes, page, other, relation)
+        _check_not_retired(changes, page, other, relation)
     _add(changes, page.path, relation, other)
     _add(changes, other.path, RELATIONS[relation], page)
     if known:
@@ -44,10 +44,10 @@ def relate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -
     if relation == "confirms":
         _shift_confidence(changes, other.path, _CONFIRMATION)
     elif relation == "challenges":
-        _set_aside(changes, other, "stale")
+        _demote(changes, other, "stale")
         queue.enqueue(changes, _challenge_item(changes, page, other))
     elif relation == "supersedes":
-        _set_aside(changes, other, "superseded")
+        _demote(changes, other, "superseded")
 
 
 def unrelate(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
@@ -78,7 +78,7 @@ def _targets(notes: Cache | ChangeSet, path: str, value: str) -> list[str]:
 
 
 def name_of(page: NoteInfo) -> str:
-    """What an inbox item calls a page by. An id outlasts a rename; a note has only its path."""
+    """Return the key by which inbox items name a page: its id, or a note's path."""
     return page.wiki_id or page.path
 
 
@@ -112,8 +112,8 @@ def _check(page: NoteInfo, other: NoteInfo, relation: str) -> None:
         raise BadInput(f"{page.path} cannot be related to itself.")
 
 
-def _check_standing(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
-    """A retired page acts on none, which also keeps a chain of successors from closing into a ring."""
+def _check_not_retired(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
+    """Refuse a relation from a retired page, which also prevents a cycle of successors."""
     for entry in (page, other) if relation == "challenges" else (page,):
         if memory.is_retired(fields := fields_of(changes, entry.path)):
             raise BadInput(
@@ -141,7 +141,8 @@ def _shift_confidence(changes: ChangeSet, path: str, step: float) -> None:
     put_fields(changes, path, confidence=round(min(max(confidence, 0.0), 1.0), 4))
 
 
-def _set_aside(changes: ChangeSet, page: NoteInfo, status: str) -> None:
+def _demote(changes: ChangeSet, page: NoteInfo, status: str) -> None:
+    """Set a page's status, and keep the previous one in `status_was`."""
     fields = fields_of(changes, page.path)
     if memory.is_retired(fields):
         return

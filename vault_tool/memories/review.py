@@ -24,7 +24,10 @@ _SHOWN_LINES = 40
 
 
 def check_reviewable(changes: ChangeSet, page: NoteInfo) -> None:
-    """Asked early, since an inbox item would quote the page, and could never be carried out."""
+    """Refuse a page that cannot be reviewed.
+
+    Asked early, since an inbox item would quote the page, and could never be carried out.
+    """
     layout, path = changes.layout, page.path
     if in_self_layer(layout, path) or within(path, layout.snapshots):
         raise Refused(f"{path} is protected, and holds the owner's words already.")
@@ -35,7 +38,7 @@ def check_reviewable(changes: ChangeSet, page: NoteInfo) -> None:
 
 
 def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
-    """The caller has the owner's answer. An agent's facts on the page are reviewed with it."""
+    """Set `reviewed`, and clear the `[inferred]` marks. The caller has the owner's answer."""
     if page.wiki_id:
         fact_page = FactPage(changes.text(page.path))
         for cell in fact_page.cells():
@@ -46,13 +49,14 @@ def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
 
 
 def review_now(changes: ChangeSet, page: NoteInfo) -> None:
+    """Stage a review as a red change, which needs the owner's live approval."""
     check_reviewable(changes, page)
     changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
     mark_reviewed(changes, page)
 
 
 def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
-    """The item holds for the text as it is now, and replaces one for an earlier text."""
+    """Queue a request to review the page's present text, replacing any earlier one."""
     check_reviewable(changes, page)
     text = redact(changes.text(page.path), changes.allowed)
     lines = text[body_start(text) :].strip().splitlines()

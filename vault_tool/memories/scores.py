@@ -1,4 +1,4 @@
-"""Where each memory stands today."""
+"""Scoring and ranking memories as of a given day."""
 
 from dataclasses import dataclass
 from datetime import date
@@ -11,6 +11,8 @@ from vault_tool.storage.vault_dir import VaultDir
 
 @dataclass(frozen=True)
 class Standing:
+    """A memory with its computed score, tier and label."""
+
     path: str
     title: str
     type: str
@@ -55,7 +57,7 @@ def ranked(cache: Cache, today: date, *, tier: str | None = None) -> list[Standi
 
 
 def is_evictable(page: NoteInfo, today: date) -> bool:
-    """Entities' pages and notes are never proposed, whatever their score."""
+    """Whether to propose archiving a memory. Entities' pages and notes never qualify."""
     return (
         bool(page.wiki_id)
         and page.type in SCORED_TYPES

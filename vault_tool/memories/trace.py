@@ -1,4 +1,4 @@
-"""How the understanding of a subject changed: a page's line of successors, and all that bore on them."""
+"""`wiki trace`: a page's predecessors and successors, and the dated events that affected them."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -28,6 +28,8 @@ class Event:
 
 @dataclass(frozen=True)
 class Stage:
+    """One page in a chain of successors."""
+
     path: str
     title: str
     status: str
@@ -45,7 +47,7 @@ class Trace:
 
 
 def trace(cache: Cache, page: NoteInfo) -> Trace:
-    line = _line_of(cache, page)
+    line = _succession(cache, page)
     events = [
         event
         for member in line
@@ -66,7 +68,9 @@ def _linked(cache: Cache, page: NoteInfo, key: str) -> list[NoteInfo]:
     return list(filter(None, map(cache.entry, related(cache, page.path, page.fields, key))))
 
 
-def _line_of(cache: Cache, page: NoteInfo) -> list[NoteInfo]:
+def _succession(cache: Cache, page: NoteInfo) -> list[NoteInfo]:
+    """Return the pages linked to `page` by `supersedes`, oldest first."""
+
     def follow(key: str) -> list[NoteInfo]:
         found = [page]
         for member in found:
@@ -95,7 +99,7 @@ def _own_events(cache: Cache, page: NoteInfo) -> Iterator[Event]:
 
 
 def _relations(cache: Cache, page: NoteInfo) -> Iterator[Event]:
-    """A relation has no date of its own: it stands at the day on which its later page was made."""
+    """Yield an event for each relation, dated by its later page since it has no date of its own."""
     for relation, inverse in RELATIONS.items():
         pairs = [(page, other) for other in _linked(cache, page, relation)]
         pairs += [(other, page) for other in _linked(cache, page, inverse)]
