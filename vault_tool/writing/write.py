@@ -1,6 +1,7 @@
 """The one write path: lock, plan, guard, then journal, write, reindex, verify and commit."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -30,6 +31,49 @@ class Receipt(Generic[Result]):
     warnings: tuple[str, ...]
 
 
+@dataclass(frozen=True)
+class Transaction:
+    """One write in progress. Fill `changes`, then call `commit`; without that call nothing is written."""
+
+    changes: ChangeSet
+    caller: Caller
+    default_channel: Channel
+    notices: list[str]  # From clearing up an interrupted write.
+
+    def commit(self, *, dry_run: bool = False, resolving_merge: bool = False) -> Receipt[None]:
+        """Guard, write, reindex, verify and commit. A failed check restores the files: see `RolledBack`."""
+        changes, commit = self.changes, None
+        update_inbox(changes)
+        update_indexes(changes)
+        if changes.differences() and not dry_run:
+            commit = _guard_and_commit(changes, self.caller, self.default_channel, resolving_merge)
+        changed = changes.differences().items()
+        versions = {path: "" if edit.after is None else version_of(edit.after) for path, edit in changed}
+        warnings = (*self.notices, *changes.cache.warnings, *changes.warnings)
+        return Receipt(None, changes.run, commit, versions, warnings)
+
+
+@contextmanager
+def transaction(
+    vault_dir: VaultDir,
+    caller: Caller,
+    default_channel: Channel,
+    *,
+    rebuild: bool = False,
+    progress: Progress | None = None,
+) -> Iterator[Transaction]:
+    """Lock the vault, clear up any interrupted write, refresh the cache, and open an empty change set.
+
+    The block runs under the lock, so what it reads is what gets replaced. `default_channel` is the
+    operation's channel where the caller names none.
+    """
+    caller.chosen_channel()
+    with vault_lock(vault_dir), Cache(vault_dir) as cache:
+        notices = recover_journal(vault_dir)
+        (cache.rebuild if rebuild else cache.refresh)(progress=progress)
+        yield Transaction(ChangeSet(vault_dir, cache), caller, default_channel, notices)
+
+
 def write(
     vault_dir: VaultDir,
     caller: Caller,
@@ -41,31 +85,21 @@ def write(
     rebuild: bool = False,
     progress: Progress | None = None,
 ) -> Receipt[Result]:
-    """Let `plan` fill a change set, then land it as one verified commit or not at all.
+    """Let `plan` fill a change set, then write it as one verified commit or not at all.
 
-    The plan runs under the lock, so what it reads is what gets replaced. It may run twice, once for a
-    preview and once approved, and so must have no effect but on the change set. `default_channel` is the
-    operation's channel where the caller names none.
+    The plan may run twice, once for a preview and once approved, and so must have no effect but on the
+    change set.
     """
-    caller.chosen_channel()
-    with vault_lock(vault_dir), Cache(vault_dir) as cache:
-        notices = recover_journal(vault_dir)
-        (cache.rebuild if rebuild else cache.refresh)(progress=progress)
-        changes = ChangeSet(vault_dir, cache)
-        result = plan(changes)
-        update_inbox(changes)
-        update_indexes(changes)
-        commit = None
-        if changes.differences() and not dry_run:
-            commit = _guard_and_commit(changes, caller, default_channel, resolving_merge)
-        changed = changes.differences().items()
-        versions = {path: "" if edit.after is None else version_of(edit.after) for path, edit in changed}
-        return Receipt(result, changes.run, commit, versions, (*notices, *cache.warnings, *changes.warnings))
+    with transaction(vault_dir, caller, default_channel, rebuild=rebuild, progress=progress) as tx:
+        result = plan(tx.changes)
+        done = tx.commit(dry_run=dry_run, resolving_merge=resolving_merge)
+    return Receipt(result, done.run, done.commit, done.versions, done.warnings)
 
 
 def _guard_and_commit(
     changes: ChangeSet, caller: Caller, default_channel: Channel, resolving_merge: bool
 ) -> str | None:
+    """Run the guards in order, then apply the change. Return the commit, if one was made."""
     # A command that changes nothing needs none of these.
     from vault_tool.writing.commit import apply_and_commit
     from vault_tool.writing.privacy_gate import screen
