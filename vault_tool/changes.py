@@ -7,7 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
@@ -129,13 +129,12 @@ class ChangeSet:
 
     @contextmanager
     def attempt(self) -> Iterator[None]:
-        """Drop what the block staged, if it fails."""
-        state = dict(self._staged), dict(self._entries), dict(self.moves), dict(self.merged)
+        """Run a block, and put every field back as it was if the block fails."""
+        state = _copied(vars(self))
         try:
             yield
         except BaseException:
-            self._staged, self._entries, self.moves, self.merged = state
-            self._taken.clear()
+            self.__dict__ = state
             raise
 
     def records(self, path: str) -> list[Record]:
@@ -243,6 +242,14 @@ class ChangeSet:
         for key in [("id", entry.wiki_id), ("key", link_key(path)), *(("name", n) for n in _names(entry))]:
             if key[1]:
                 self._lookup[key].add(path)
+
+
+def _copied(value: Any) -> Any:
+    """Copy dicts at any depth, and the lists and sets in them. Their other contents are shared."""
+    copy = value.copy() if isinstance(value, dict | list | set) else value
+    if isinstance(copy, dict):
+        copy.update((key, _copied(inner)) for key, inner in value.items())
+    return copy
 
 
 def _stem(path: str) -> str:
