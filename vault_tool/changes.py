@@ -1,4 +1,4 @@
-"""A change set: the vault as it would be, held in memory until the write path lands it."""
+"""Stages changes to the vault in memory, until the write path commits them."""
 
 import itertools
 import os
@@ -28,11 +28,15 @@ LARGEST_FILE = 100_000_000  # A change is held in memory.
 
 
 class Edit(NamedTuple):
+    """One file's bytes before and after a change."""
+
     before: bytes | None  # None where there is no file.
     after: bytes | None
 
 
 class ChangeSet:
+    """The staged changes of one write, and the vault's files and pages as they would be after it."""
+
     def __init__(self, vault_dir: VaultDir, cache: Cache) -> None:
         self.vault_dir, self.layout, self.lang, self.cache = (
             vault_dir,
@@ -63,10 +67,14 @@ class ChangeSet:
         self._taken: set[str] = set()  # Paths that `free_path` need not try again.
 
     def read(self, path: str) -> bytes | None:
+        """Return a file's bytes with the staged changes applied, or None if there is no file."""
         return self._staged[path] if path in self._staged else self.original(path)
 
     def original(self, path: str) -> bytes | None:
-        """The file as it was first read. It is replaced only if it still holds these bytes."""
+        """Return a file's bytes as they were first read.
+
+        The write path replaces the file only if it still holds these.
+        """
         if path not in self._seen:
             check_relative(path)
             with suppress(OSError):
@@ -85,6 +93,7 @@ class ChangeSet:
         return self.read(path) is not None
 
     def text(self, path: str, default: str | None = None) -> str:
+        """Return a file's UTF-8 text. Without a `default`, a missing file raises NotFound."""
         content = self.read(path)
         if content is None:
             if default is None:
@@ -98,6 +107,7 @@ class ChangeSet:
             raise BadInput(f"{path} is not UTF-8.", hint="Save it as UTF-8 and try again.") from None
 
     def expect(self, path: str, version: str | None) -> None:
+        """Raise VersionConflict if a version is given and the file has another."""
         if version and (found := version_of(self.read(path) or b"")) != version:
             raise VersionConflict(
                 f"{path} changed after it was read: its version is {found}, not {version}.",
@@ -105,6 +115,7 @@ class ChangeSet:
             )
 
     def put(self, path: str, content: str | bytes) -> None:
+        """Stage a file's new content."""
         try:
             data = content.encode() if isinstance(content, str) else content
         except UnicodeEncodeError:
@@ -114,12 +125,14 @@ class ChangeSet:
             self._describe(path, data)
 
     def remove(self, path: str) -> None:
+        """Stage a file's removal."""
         self.original(path)
         self._staged[path] = None
         self._entries.pop(path, None)
         self._taken.clear()
 
     def move(self, old: str, new: str) -> None:
+        """Stage a file's move to another path."""
         content = self.text(old)
         self.remove(old)
         if is_same_file(self.vault_dir.root / old, self.vault_dir.root / new):
@@ -138,39 +151,47 @@ class ChangeSet:
             raise
 
     def records(self, path: str) -> list[Record]:
+        """Read the records of a ledger file."""
         return parse_records(self.read(path), path)
 
     def put_records(self, path: str, records: Iterable[Record]) -> None:
+        """Stage a ledger file with these records."""
         self.put_ledger(path, render_records(records))
 
     def put_ledger(self, path: str, content: bytes) -> None:
+        """Stage a ledger file, unless it has the same lines already."""
         # git may have checked the file out with CRLF, or merged its lines into another order.
         if set(content.splitlines()) != set((self.read(path) or b"").splitlines()):
             self.put(path, content)
 
     @property
     def allowed(self) -> frozenset[str]:
+        """The fingerprints of the values that the owner called false alarms."""
         return frozenset(
             record["fingerprint"] for record in self.records(allowed_file(self.vault_dir.layout))
         )
 
     def edits(self) -> dict[str, Edit]:
+        """Return the staged changes by path, without those that change nothing."""
         found = ((path, Edit(self._seen[path], after)) for path, after in sorted(self._staged.items()))
         return {path: edit for path, edit in found if edit.before != edit.after}
 
     def differences(self) -> dict[str, Edit]:
-        """The edits, and the hand edits being saved."""
+        """Return all that the commit will hold: the edits, and the hand edits being saved."""
         return self.edits() | {path: Edit(old, self.read(path)) for path, old in self.saved.items()}
 
     def files_in(self, folder: str) -> list[str]:
-        """The files directly in a folder."""
+        """List the files directly in a folder."""
         place = self.vault_dir.root / folder
         paths = {f"{folder}/{e.name}" for e in os.scandir(place) if e.is_file()} if place.is_dir() else set()
         paths.update(path for path in self._staged if path.rpartition("/")[0] == folder)
         return sorted(path for path in paths if self._staged.get(path, b"") is not None)
 
     def free_path(self, folder: str, title: str, qualifier: str = "") -> str:
-        """A path whose file name no other file has, in any folder, so that no link becomes ambiguous."""
+        """Choose a path for a new note.
+
+        No other file has its name, in any folder, so that no link becomes ambiguous.
+        """
         stem = file_stem(title)
         suffixes = itertools.chain([file_stem(qualifier)] if qualifier else [], itertools.count(2))
         for name in itertools.chain([stem], (f"{stem} ({suffix})" for suffix in suffixes)):
@@ -183,13 +204,16 @@ class ChangeSet:
         return path
 
     def paths_for(self, key: str) -> list[str]:
+        """List the paths that a link with this key could lead to."""
         standing = [path for path in self.cache.paths_for(key) if self._staged.get(path, b"") is not None]
         return sorted({*standing, *(path for path in self._lookup["key", key] if path in self._entries)})
 
     def entry(self, path: str) -> NoteInfo | None:
+        """Return what is known of the note at a path."""
         return self._entries.get(path) if path in self._staged else self.cache.entry(path)
 
     def entries(self, *, pages_only: bool = False, under: str = "") -> list[NoteInfo]:
+        """List the notes, or only the pages, in a folder or in the whole vault."""
         folder, key = f"{under}/" if under else "", (pages_only, under)
         if key not in self._listed:
             everywhere = self._listed.get((pages_only, ""))
@@ -205,16 +229,19 @@ class ChangeSet:
         )
 
     def with_id(self, wiki_id: str) -> list[NoteInfo]:
+        """List the pages that have this id."""
         staged = self._lookup["id", wiki_id]
         return self._overlaid(self.cache.with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
 
     def named(self, name: str) -> list[NoteInfo]:
+        """List the notes that have this title, file name or alias."""
         key = name_key(name)
         return self._overlaid(self.cache.named(name), self._lookup["name", key], lambda e: key in _names(e))
 
     def _overlaid(
         self, cached: list[NoteInfo], staged: Iterable[str], fits: Callable[[NoteInfo], bool]
     ) -> list[NoteInfo]:
+        """Combine a result from the cache with the staged notes that fit the same lookup."""
         new = [entry for path in staged if (entry := self._entries.get(path)) and fits(entry)]
         return sorted([e for e in cached if e.path not in self._staged] + new, key=lambda entry: entry.path)
 

@@ -1,4 +1,4 @@
-"""Pending items as the ledger stores them: one file an item, never edited, so that clones merge."""
+"""Stores and reads pending items: one ledger file an item, never edited, so that clones merge."""
 
 import os
 from collections.abc import Sequence
@@ -26,10 +26,12 @@ def identified(item: Item, *binding: object) -> Item:
 
 
 def render_pending(item: Item) -> bytes:
+    """Serialise an item for its ledger file."""
     return render_records([asdict(item)])
 
 
 def parse_pending(content: bytes, path: str) -> Item:
+    """Read an item from its ledger file. Raises BadInput if the file holds none."""
     try:
         record = parse_records(content, path)[0]
         return Item(
@@ -50,6 +52,7 @@ def _statement(record: dict[str, Any]) -> Statement:
 
 
 def pending_items(vault_dir: VaultDir) -> list[Item]:
+    """List the pending items on disk, in the inbox's order."""
     folder = pending_folder(vault_dir.layout)
     names = os.listdir(vault_dir.root / folder) if (vault_dir.root / folder).is_dir() else []
     paths = [f"{folder}/{name}" for name in names if name.endswith(".jsonl")]
@@ -58,4 +61,5 @@ def pending_items(vault_dir: VaultDir) -> list[Item]:
 
 
 def in_order(items: list[Item]) -> list[Item]:
+    """Sort items by entity, then by slot."""
     return sorted(items, key=lambda item: (item.entity.casefold(), item.entity, item.slot, item.id))

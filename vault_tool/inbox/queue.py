@@ -1,4 +1,4 @@
-"""The inbox as part of a change set: items come and go in the ledger, and the file follows."""
+"""Adds, removes and decides inbox items in a change set, and keeps the inbox file in step."""
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.document import InboxDocument
@@ -12,6 +12,7 @@ WITHDRAWN = "withdrawn"
 
 
 def waiting(changes: ChangeSet) -> list[Item]:
+    """List the pending items as the change set has them."""
     paths = [path for path in changes.files_in(pending_folder(changes.layout)) if path.endswith(".jsonl")]
     return in_order([parse_pending(changes.read(path) or b"", path) for path in paths])
 
@@ -21,11 +22,13 @@ def path_of(changes: ChangeSet, item: Item) -> str:
 
 
 def enqueue(changes: ChangeSet, item: Item) -> None:
+    """Add an item to the inbox, unless it is there already."""
     if not changes.exists(path := path_of(changes, item)):
         changes.put(path, render_pending(item))
 
 
 def withdraw(changes: ChangeSet, item: Item) -> None:
+    """Take an item out of the inbox without a decision."""
     changes.remove(path_of(changes, item))
 
 
@@ -39,6 +42,7 @@ def settle(changes: ChangeSet, *decided: tuple[Item, Decision]) -> None:
 
 
 def record(changes: ChangeSet, decisions: list[Record]) -> None:
+    """Add decisions to the ledger."""
     if decisions:
         changes.put_records(
             decisions_file(changes.layout), [*changes.records(decisions_file(changes.layout)), *decisions]
@@ -58,11 +62,15 @@ def _record(changes: ChangeSet, item: Item, decision: Decision) -> Record:
 
 
 def rejected_slots(changes: ChangeSet) -> set[str]:
+    """Return the slots of the questions that are not to be asked again."""
     return {entry["slot"] for entry in changes.records(decisions_file(changes.layout)) if is_rejection(entry)}
 
 
 def is_rejection(entry: Record) -> bool:
-    """To approve a privacy item is to leave the value out, so that question is closed too."""
+    """Whether a recorded decision closes its question for good.
+
+    To approve a privacy item is to leave the value out, so that closes it too.
+    """
     return bool(
         entry["choice"] == REJECT or (entry["choice"] == APPROVE and ItemKind.PRIVACY.owns(entry["slot"]))
     )
@@ -73,7 +81,10 @@ def inbox_document(changes: ChangeSet) -> InboxDocument:
 
 
 def update_inbox(changes: ChangeSet, *, always: bool = False) -> None:
-    """Make the file list the pending items. Unless `always`, only when this change set touches them."""
+    """Make the inbox file list the pending items.
+
+    Unless `always`, it does so only when this change set touches them.
+    """
     folder = f"{pending_folder(changes.layout)}/"
     touched = {path: edit for path, edit in changes.edits().items() if path.startswith(folder)}
     if not touched and not always:
@@ -92,7 +103,7 @@ def update_inbox(changes: ChangeSet, *, always: bool = False) -> None:
 def _pass_on_remarks(
     changes: ChangeSet, document: InboxDocument, gone: list[Item], items: list[Item]
 ) -> dict[str, list[str]]:
-    """A remark follows its question to the item that now asks it, or else goes into the ledger."""
+    """Hand each remark on a withdrawn item to the item with the same slot, or else to the ledger."""
     decided = (
         {entry.get("item") for entry in changes.records(decisions_file(changes.layout))} if gone else set()
     )

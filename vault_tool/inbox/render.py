@@ -1,4 +1,4 @@
-"""How an item looks in the inbox file."""
+"""Renders an item as Markdown for the inbox file, or as a diff."""
 
 import re
 
@@ -45,17 +45,20 @@ EVIDENCE_DASH = " — "
 
 
 def entry_opening(entry: ItemLine, lang: str) -> str:
+    """Return the text before a numbered line's value: its attribute and component."""
     statement = entry.statement
     where = f" ({inert(statement.component)})" if statement.component else ""
     return f"{label(statement.attribute, lang)}{where}: "
 
 
 def entry_closing(entry: ItemLine, lang: str) -> str:
+    """Return the text after a numbered line's value: its citation."""
     evidence = entry.statement.evidence
     return EVIDENCE_DASH + (citation(evidence) if evidence else _OWN.say(lang))
 
 
 def render_item(item: Item, lang: str) -> list[str]:
+    """Render an item's heading, boxes, notes, numbered lines and diff as lines of Markdown."""
     lines = [f"### {item.id} · {VERDICTS[item.verdict].say(lang)} · {inert(item.summary)}", ""]
     for choice, caption in item.choices.items():
         caption = caption or (_CAPTIONS[choice].say(lang) if choice in _CAPTIONS else "")
@@ -79,7 +82,7 @@ def render_item(item: Item, lang: str) -> list[str]:
 
 
 def as_diff(item: Item) -> str:
-    """What approving would change, for a terminal or a browser."""
+    """Render what approving would change as a diff, for a terminal or a browser."""
     lines, group = [], ""
     for entry in item.entries:
         statement, evidence = entry.statement, entry.statement.evidence
@@ -95,5 +98,6 @@ def as_diff(item: Item) -> str:
 
 
 def _defused(line: str) -> str:
+    """Break up Templater commands and check boxes with a zero-width space."""
     # Templater runs its commands even in code blocks, and a diff line must not pass for a ticked box.
     return re.sub(r"(?<=<)(?=%)|(?<=\[)(?=[ xX]\])", "\u200b", line)
