@@ -16,17 +16,13 @@ yes_option: Callable[[Any], Any] = click.option("--yes", "-y", is_flag=True, hel
 
 
 def caller_of(session: Session) -> Caller:
-    pages = []
-    if session.pages:
-        from vault_tool.pages.find import matches
+    """Describe who is calling, from --channel and --pages."""
+    if not session.pages:
+        return Caller(session.channel)
+    from vault_tool.pages.find import named_paths
 
-        with session.cache() as cache:
-            for name in session.pages:
-                found = matches(cache, name) or [
-                    entry for part in name.split(",") for entry in matches(cache, part)
-                ]
-                pages += [entry.path for entry in found] or [name]
-    return Caller(session.channel, tuple(pages))
+    with session.cache() as cache:
+        return Caller(session.channel, named_paths(cache, session.pages))
 
 
 def confirmed(session: Session, operation: Callable[[Caller], Result], *, yes: bool = False) -> Result:

@@ -6,7 +6,7 @@ from typing import Any
 
 from vault_tool.mcp.read_budget import ReadBudget
 from vault_tool.model.terms import Channel
-from vault_tool.pages.find import matches
+from vault_tool.pages.find import named_paths
 from vault_tool.storage.spaces import open_space
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.vault import fresh_cache
@@ -40,7 +40,4 @@ class ServerContext:
         if not self.pages or vault_dir.root != self.find_vault().root:
             return Caller(self.channel)
         with fresh_cache(vault_dir) as cache:
-            names = [
-                part for name in self.pages for part in ([name] if matches(cache, name) else name.split(","))
-            ]
-            return Caller(self.channel, tuple(e.path for name in names for e in matches(cache, name)))
+            return Caller(self.channel, named_paths(cache, self.pages))

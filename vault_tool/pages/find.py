@@ -2,6 +2,7 @@
 
 import difflib
 import os
+from collections.abc import Iterable
 from pathlib import Path
 
 from vault_tool.changes import ChangeSet
@@ -13,12 +14,18 @@ from vault_tool.model.errors import BadInput, NotFound
 Notes = Cache | ChangeSet
 
 
-def matches(notes: Notes, name: str) -> list[NoteInfo]:
-    """By path, else by id, else by title, alias or file name. Several only when they are equally good."""
+def _as_path(notes: Notes, name: str) -> str:
+    """Read a name as a path within the vault."""
     name = name.strip()
     if os.path.isabs(name) and Path(name).resolve().is_relative_to(notes.vault_dir.root):
-        name = Path(name).resolve().relative_to(notes.vault_dir.root).as_posix()
-    path = name.removeprefix("./")
+        return Path(name).resolve().relative_to(notes.vault_dir.root).as_posix()
+    return name.removeprefix("./")
+
+
+def matches(notes: Notes, name: str) -> list[NoteInfo]:
+    """Find pages by path, else by id, else by title, alias or file name. Several only if equally good."""
+    path = _as_path(notes, name)
+    name = path if os.path.isabs(name.strip()) else name.strip()
     if entry := notes.entry(path) or ("/" in path and notes.entry(f"{path}.md")):
         return [entry]
     found = notes.with_id(name) or notes.named(name) or notes.named(name.removesuffix(".md"))
@@ -30,6 +37,19 @@ def matches(notes: Notes, name: str) -> list[NoteInfo]:
     ):
         found = list(filter(better, found)) or found
     return found
+
+
+def named_paths(notes: Notes, names: Iterable[str]) -> tuple[str, ...]:
+    """Turn the values of `--pages` into the paths that may be written.
+
+    A value is one name, or several with commas between them. A name that matches nothing is the path of a
+    page that does not exist yet.
+    """
+    paths = []
+    for name in names:
+        for part in [name] if matches(notes, name) else [name, *name.split(",")]:
+            paths += [entry.path for entry in matches(notes, part)] or [_as_path(notes, part)]
+    return tuple(dict.fromkeys(paths))
 
 
 def find_page(notes: Notes, name: str) -> NoteInfo:
