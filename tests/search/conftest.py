@@ -4,7 +4,8 @@ import pytest
 
 from vault_tool.cli.main import main
 from vault_tool.index.cache import Cache
-from vault_tool.search.search import Filters, search
+from vault_tool.index.filters import Filters
+from vault_tool.search.search import search
 from vault_tool.storage.vault_dir import open_vault
 
 

@@ -6,11 +6,12 @@ from contextlib import suppress
 from dataclasses import asdict
 
 from vault_tool.index.cache import Cache
+from vault_tool.index.filters import Filters
 from vault_tool.mcp.context import Reply, ServerContext
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.pages import graph
 from vault_tool.pages.find import find_page
-from vault_tool.pages.listing import listed
+from vault_tool.pages.listing import list_pages
 from vault_tool.pages.read import count_tokens, read_page
 from vault_tool.search.search import search
 from vault_tool.storage.spaces import list_spaces
@@ -70,12 +71,12 @@ def wiki_list(
 ) -> Reply:
     """List pages and notes."""
 
-    def list_pages(cache: Cache, left: int) -> Reply:
-        found = listed(cache, page_type=type or None, tag=tag or None, status=status or None)
+    def list_portion(cache: Cache, left: int) -> Reply:
+        found = list_pages(cache, Filters(type=type or None, tag=tag or None, status=status or None))
         rows = [{"path": e.path, "title": e.title, "type": e.type, "status": e.status} for e in found]
         return _portion("pages", rows, offset, left)
 
-    return _metered(server_context, space, "", list_pages)
+    return _metered(server_context, space, "", list_portion)
 
 
 def wiki_backlinks(server_context: ServerContext, page: str, offset: int = 0, space: str = "") -> Reply:

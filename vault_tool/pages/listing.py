@@ -1,24 +1,33 @@
 """Which pages and notes a listing shows."""
 
-from vault_tool.index.cache import Cache, NoteInfo
-from vault_tool.model import memory
+from dataclasses import dataclass
+
+from vault_tool.index.cache import Cache
+from vault_tool.index.filters import UNFILTERED, Filters
 
 
-def listed(
-    cache: Cache,
-    *,
-    page_type: str | None = None,
-    area: str | None = None,
-    tag: str | None = None,
-    status: str | None = None,
-) -> list[NoteInfo]:
-    """Without indexes, the books, the record of renames and collected material."""
-    evolution, wanted = f"{cache.vault_dir.layout.evolution}/", f"{(tag or '').lstrip('#').casefold()}/"
+@dataclass(frozen=True)
+class PageInfo:
+    """A page or note in a listing."""
+
+    path: str
+    title: str
+    type: str
+    status: str
+    area: str
+    tags: tuple[str, ...]
+    summary: str
+
+
+def list_pages(cache: Cache, filters: Filters = UNFILTERED) -> list[PageInfo]:
+    """List what passes the filters.
+
+    Indexes, the ledger, the record of renames and collected material are listed only when asked for by type.
+    """
+    evolution = f"{cache.vault_dir.layout.evolution}/"
     return [
-        entry
-        for entry in cache.entries()
-        if (entry.level in (1, 2) and not entry.path.startswith(evolution)) or entry.type == page_type
-        if page_type in (None, entry.type) and area in (None, entry.area)
-        if tag is None or any(f"{own.casefold()}/".startswith(wanted) for own in entry.tags)
-        if (entry.status == memory.plain_status(status) if status else not memory.is_retired(entry.fields))
+        PageInfo(note.path, note.title, note.type, note.status, note.area, note.tags, note.summary)
+        for note in cache.entries()
+        if (note.level in (1, 2) and not note.path.startswith(evolution)) or note.type == filters.type
+        if filters.accepts(note)
     ]

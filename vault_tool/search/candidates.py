@@ -7,9 +7,9 @@ from collections.abc import Collection, Iterable
 from itertools import accumulate
 from typing import NamedTuple
 
+from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, REPLACED, RETIRED
 from vault_tool.index.tokens import name_key
-from vault_tool.model.memory import plain_status
 from vault_tool.search.query import MOST_TERMS, Query, Term, is_filler
 
 POOL = 60
@@ -18,14 +18,6 @@ _SHORTEST_PREFIX = 4
 # Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
 _MOST_POSTINGS = 6000
 _FEWEST_TELLING = 4
-
-
-class Filters(NamedTuple):
-    type: str | None = None
-    area: str | None = None
-    tag: str | None = None
-    status: str | None = None
-    history: bool = False  # Also retired pages, History lines and the quotes of evidence.
 
 
 class Scope(NamedTuple):
@@ -37,19 +29,10 @@ class Scope(NamedTuple):
 
     def condition(self) -> tuple[str, list[object]]:
         """SQL over the table `places`."""
-        places = (*self.places, RETIRED) if self.filters.history or self.filters.status else self.places
+        places = (*self.places, RETIRED) if self.filters.includes_retired else self.places
         sql = f"place IN ({', '.join(map(str, places))}) AND level >= ? AND level < ?"
-        values: list[object] = [self.levels.start, self.levels.stop]
-        for kind in ("type", "area", "tag", "status"):
-            if wanted := name_key(getattr(self.filters, kind) or ""):
-                wanted = {"status": plain_status(wanted), "tag": wanted.lstrip("#")}.get(kind, wanted)
-                # As in Obsidian, the tag `a` includes `a/b`.
-                sql += (
-                    " AND EXISTS (SELECT 1 FROM names WHERE names.id = places.id AND kind = ?"
-                    " AND (name = ? OR (name > ? || '/' AND name < ? || '0')))"
-                )
-                values += [kind, wanted, wanted, wanted]
-        return sql, values
+        conditions, values = self.filters.as_sql()
+        return " AND ".join([sql, *conditions]), [self.levels.start, self.levels.stop, *values]
 
 
 class Candidate(NamedTuple):

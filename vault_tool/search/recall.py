@@ -9,12 +9,13 @@ from datetime import date
 from typing import Any
 
 from vault_tool.index.cache import Cache
+from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.index.tokens import name_key, phrase_of
 from vault_tool.model import memory, segmenting
-from vault_tool.search.candidates import Filters, load_candidates
+from vault_tool.search.candidates import load_candidates
 from vault_tool.search.query import MOST_CHARACTERS, is_filler
 from vault_tool.search.ranking import Match
-from vault_tool.search.search import UNFILTERED, Hit, checked_limit, hit_for
+from vault_tool.search.search import Hit, checked_limit, hit_for
 from vault_tool.search.search_run import SearchRun, inquire
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -104,8 +105,8 @@ class _Judge:
     def __init__(
         self, vault_dir: VaultDir, search_run: SearchRun, goals: list[str], topic: str, today: date
     ) -> None:
-        self._home = vault_dir
-        self._inquiry = search_run
+        self._vault_dir = vault_dir
+        self._search_run = search_run
         self._words = keywords(search_run.weighed.query.text)
         self._phrase = search_run.weighed.query.tokens
         self._goal_words = {word for goal in goals for word in keywords(goal[:MOST_CHARACTERS])}
@@ -121,17 +122,19 @@ class _Judge:
         judged.sort(key=lambda item: -item[0].score)
         return [
             Recalled(
-                **asdict(hit_for(self._home, self._inquiry, match)), relevance=relevance, factors=factors
+                **asdict(hit_for(self._vault_dir, self._search_run, match)),
+                relevance=relevance,
+                factors=factors,
             )
             for match, relevance, factors in judged[:count]
         ]
 
     def _factors(self, match: Match) -> dict[str, float]:
-        connection = self._inquiry.connection
+        connection = self._search_run.connection
         sql = "SELECT path, level, area, tags, fields, modified FROM notes WHERE id = ?"
         path, level, area, tags, header, modified = connection.execute(sql, (match.id,)).fetchall()[0]
         fields = json.loads(header)
-        note = load_candidates(connection, [match.id], history=self._inquiry.filters.history)[0]
+        note = load_candidates(connection, [match.id], history=self._search_run.filters.history)[0]
         text = note.names + note.topics + note.body
         overlap = sum(word in text for word in self._words) / max(len(self._words), 1)
         if level == 3:

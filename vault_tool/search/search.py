@@ -3,18 +3,14 @@
 from dataclasses import dataclass
 
 from vault_tool.index.cache import Cache
+from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
-from vault_tool.search.candidates import Filters
 from vault_tool.search.ranking import Match
 from vault_tool.search.search_run import SearchRun, inquire
 from vault_tool.search.snippets import best_passage
 from vault_tool.storage.settings import SETTINGS
 from vault_tool.storage.vault_dir import VaultDir
-
-__all__ = ["Filters", "Hit", "search"]
-
-UNFILTERED = Filters()
 
 
 @dataclass(frozen=True)
@@ -26,9 +22,8 @@ class Hit:
     level: int
     label: str
     score: float  # Comparable only within one answer.
-    marks: tuple[
-        str, ...
-    ] = ()  # `disputed` or `stale` for the fact shown; a retired page's status; `history`.
+    # `disputed` or `stale` for the fact shown; a retired page's status; `history`.
+    marks: tuple[str, ...] = ()
 
 
 def search(

@@ -6,8 +6,9 @@ from collections.abc import Callable
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.database import Result
+from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED
-from vault_tool.search.candidates import POOL, Filters, Scope, find_candidates, weigh
+from vault_tool.search.candidates import POOL, Scope, find_candidates, weigh
 from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, behind_notes, rank, tables_among

@@ -1,9 +1,12 @@
 """`wiki list`."""
 
+from dataclasses import asdict
+
 import click
 
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.index.filters import Filters
 
 
 @click.command("list", cls=Command)
@@ -26,7 +29,7 @@ def list_pages(
     sort: str | None,
 ) -> None:
     """List pages and notes."""
-    from vault_tool.pages.listing import listed
+    from vault_tool.pages.listing import list_pages
 
     if (tree and any([page_type, area, tag, status])) or (sort and not tree):
         raise click.UsageError("--sort goes with --tree, and the filters go without it.")
@@ -34,11 +37,10 @@ def list_pages(
         _show_tree(session, sort or "manual")
         return
     with session.cache() as cache:
-        found = listed(cache, page_type=page_type, area=area, tag=tag, status=status)
-    keys = ("path", "title", "type", "status", "area", "tags", "summary")
+        found = list_pages(cache, Filters(page_type, area, tag, status))
     rows = [(entry.path, entry.title, entry.type, entry.status) for entry in found]
     drawn = (lambda: table(("Path", "Title", "Type", "Status"), rows)) if rows else "No pages."
-    session.show({"pages": [{key: getattr(entry, key) for key in keys} for entry in found]}, drawn)
+    session.show({"pages": [asdict(entry) for entry in found]}, drawn)
 
 
 def _show_tree(session: Session, sort: str) -> None:

@@ -7,7 +7,8 @@ from typing import Any
 import click
 
 from vault_tool.cli.session import Command, Session, pass_session
-from vault_tool.search.search import Filters, Hit
+from vault_tool.index.filters import Filters
+from vault_tool.search.search import Hit
 
 _NOTHING = "No hits."
 

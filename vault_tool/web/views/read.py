@@ -6,6 +6,7 @@ from flask import Blueprint, redirect, render_template, request, send_file, url_
 from werkzeug import Response
 
 from vault_tool.index.cache import NoteInfo
+from vault_tool.index.filters import UNFILTERED
 from vault_tool.index.notes import read_note
 from vault_tool.index.walk import Finder, is_note
 from vault_tool.markdown.fact_page import FactPage
@@ -50,7 +51,7 @@ def front() -> str:
     layout = context.vault_dir.layout
     context.cache.refresh([layout.index])
     listed = context.cache.entries(pages_only=True, under=layout.folder_for("project"))
-    projects = [entry for entry in listed if not memory.is_retired(entry.fields)]
+    projects = list(filter(UNFILTERED.accepts, listed))
     projects.sort(key=lambda entry: (not memory.is_pinned(entry.fields), -entry.modified))
     text = context.text(layout.index) if context.cache.entry(layout.index) else ""
     index = render_note(context.cache, layout.index, text)
