@@ -14,7 +14,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel
 from vault_tool.storage.vault_dir import VaultDir, find_vault
-from vault_tool.vault import fresh_cache
+from vault_tool.vault import Vault, fresh_cache
 
 _MOST_WARNINGS = 20
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
@@ -39,6 +39,11 @@ class Session:
         if self._vault_dir is None:
             self._vault_dir = find_vault(self.vault, self.space)
         return self._vault_dir
+
+    @property
+    def api(self) -> Vault:
+        """The vault's Python API, with its warnings printed."""
+        return Vault(self.vault_dir.root, on_warnings=self.warn_all)
 
     @property
     def channel(self) -> Channel | None:

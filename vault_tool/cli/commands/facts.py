@@ -15,10 +15,7 @@ from vault_tool.model.facts import Fact
 @pass_session
 def facts(session: Session, entity: str | None) -> None:
     """List facts with their evidence, for one entity or for all."""
-    from vault_tool.pages.facts import list_facts
-
-    with session.cache() as cache:
-        found = list_facts(cache, entity)
+    found = session.api.facts(entity)
     session.show(
         {"facts": [asdict(fact) for fact in found]}, (lambda: _draw(found)) if found else "No facts."
     )

@@ -6,7 +6,6 @@ import click
 
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
-from vault_tool.index.filters import Filters
 
 
 @click.command("list", cls=Command)
@@ -29,15 +28,12 @@ def list_pages(
     sort: str | None,
 ) -> None:
     """List pages and notes."""
-    from vault_tool.pages.listing import list_pages
-
     if (tree and any([page_type, area, tag, status])) or (sort and not tree):
         raise click.UsageError("--sort goes with --tree, and the filters go without it.")
     if tree:
         _show_tree(session, sort or "manual")
         return
-    with session.cache() as cache:
-        found = list_pages(cache, Filters(page_type, area, tag, status))
+    found = session.api.pages(type=page_type, area=area, tag=tag, status=status)
     rows = [(entry.path, entry.title, entry.type, entry.status) for entry in found]
     drawn = (lambda: table(("Path", "Title", "Type", "Status"), rows)) if rows else "No pages."
     session.show({"pages": [asdict(entry) for entry in found]}, drawn)

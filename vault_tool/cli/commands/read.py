@@ -15,10 +15,7 @@ from vault_tool.cli.session import Command, Session, pass_session
 @pass_session
 def read(session: Session, page: str, offset: int, tokens: int | None) -> None:
     """Print a page or note. PAGE is a path, id, title or alias."""
-    from vault_tool.pages.read import read_page
-
-    with session.cache() as cache:
-        excerpt = read_page(cache, page, offset=offset, tokens=tokens)
+    excerpt = session.api.read(page, offset, tokens=tokens)
     session.show(asdict(excerpt), excerpt.text.removesuffix("\n"))
     if excerpt.truncated and not session.as_json:
         session.warn(f"There is more. Continue with --offset {excerpt.next_offset}.")

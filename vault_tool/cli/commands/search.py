@@ -41,11 +41,7 @@ def search(
     session: Session, /, words: Sequence[str], limit: int | None, level: int | None, **filters: Any
 ) -> None:
     """Search pages and notes with a question, words or a "quoted phrase"."""
-    from vault_tool.search.search import search
-
-    with session.cache() as cache:
-        query = " ".join(words)
-        hits = search(session.vault_dir, cache, query, limit=limit, level=level, filters=Filters(**filters))
+    hits = session.api.search(" ".join(words), limit, level=level, **filters)
     session.show({"hits": [asdict(hit) for hit in hits]}, "\n\n".join(map(_describe, hits)) or _NOTHING)
 
 

@@ -15,10 +15,7 @@ _MOST_LINES = 50
 @pass_session
 def verify(session: Session, strict: bool) -> int:
     """Check headers, ids, links, privacy, evidence and golden queries."""
-    from vault_tool.writing.audit import audit
-
-    with session.cache() as cache:
-        result = audit(cache, strict=strict)
+    result = session.api.verify(strict=strict)
     problems = sorted(result.problems, key=lambda problem: problem.severity)
 
     def draw() -> None:
