@@ -1,1 +1,1 @@
-"""The words of the domain, as frozen dataclasses, enums and pure functions."""
+"""The domain's types and rules, as frozen dataclasses, enums and pure functions."""

@@ -40,6 +40,8 @@ class VersionConflict(Refused):
 
 @dataclass(frozen=True)
 class Problem:
+    """One failed check on one file."""
+
     check: str
     path: str
     message: str

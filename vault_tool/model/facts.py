@@ -10,6 +10,8 @@ EXTRACTOR, AGENT, OWNER = "extractor", "agent", "owner"
 
 @dataclass(frozen=True)
 class Evidence:
+    """The source file, line and verbatim quote that support a fact."""
+
     source: str  # `source-name/relative/path`
     line: int
     quote: str
@@ -66,6 +68,8 @@ class Fact:
 
 @dataclass(frozen=True)
 class Finding:
+    """An attribute and value that an extractor found, with its quote."""
+
     attribute: str
     value: str
     quote: str  # Verbatim, with "\n" between lines.
@@ -74,6 +78,8 @@ class Finding:
 
 @dataclass(frozen=True)
 class Reading:
+    """Everything that an extractor found in one file."""
+
     findings: tuple[Finding, ...] = ()  # About the project or component that holds the file.
     complete: bool = False  # A manifest that parsed: what it does not list is really gone.
     releases: tuple[Finding, ...] = ()  # For the project's timeline page.

@@ -6,6 +6,8 @@ LANGUAGES = ("en", "zh")
 
 
 class Phrase(NamedTuple):
+    """A format string in English and in Chinese."""
+
     en: str
     zh: str
 

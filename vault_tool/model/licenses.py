@@ -1,4 +1,4 @@
-"""Licence names, however they are spelled."""
+"""Recognising and comparing licence names, however they are spelled."""
 
 import re
 from functools import cache
@@ -54,6 +54,7 @@ class License(NamedTuple):
         return f"{self.family}-{self.version}{'-or-later' if self.or_later else ''}"
 
     def allows(self, other: "License") -> bool:
+        """Whether both can be true: one family, and equal, unspecified or "or later" versions."""
         first, second = sorted((self, other))
         return first.family == second.family and (first.version in ("", second.version) or first.or_later)
 

@@ -27,7 +27,7 @@ def _word(fields: Fields, key: str) -> str:
 
 
 def _number(fields: Fields, key: str, default: float, least: float, most: float) -> float:
-    """Headers are edited by hand, so what is no number counts as unset."""
+    """Read a number within its limits. Headers are edited by hand, so other text gives the default."""
     try:
         value = float(_word(fields, key))
     except ValueError:
@@ -82,6 +82,7 @@ def idle_days(fields: Fields, today: date) -> int:
 
 
 def score(fields: Fields, today: date) -> float:
+    """Score a memory from its importance, age, uses, pin and status."""
     decay = math.exp(-DECAY.get(_word(fields, "type"), 0.0) * idle_days(fields, today))
     total = importance_of(fields) * decay + 0.5 * math.log1p(uses_of(fields)) + 0.5 * is_pinned(fields)
     return total * 1.2 if status_of(fields) == "active" else total

@@ -8,6 +8,8 @@ from vault_tool.model.terms import Condition, Verdict, Zone
 
 @dataclass(frozen=True)
 class Outcome:
+    """One verdict of a run, and whether it was applied."""
+
     verdict: Verdict
     zone: Zone
     entity: str

@@ -1,4 +1,4 @@
-"""Word boundaries in Chinese."""
+"""Splitting Chinese text into words, with jieba."""
 
 import warnings
 from functools import cache

@@ -1,4 +1,4 @@
-"""One spelling for text that people and formats write in many ways."""
+"""Normalising case, dates, escapes and markup, so that texts can be compared."""
 
 import re
 import unicodedata
@@ -23,7 +23,7 @@ _TOKEN = re.compile(
 
 
 def fold(text: str) -> str:
-    """Without differences of case, width and spacing."""
+    """Normalise a text's case, width and spacing."""
     return " ".join(unicodedata.normalize("NFKC", text).casefold().split())
 
 
@@ -42,12 +42,12 @@ def iso_dates(text: str) -> str:
 
 
 def tokens(text: str) -> list[str]:
-    """Words, whole versions, range signs and single Chinese characters."""
+    """Split a text into words, whole versions, range signs and single Chinese characters."""
     return _TOKEN.findall(iso_dates(fold(text)))
 
 
 def unescaped(text: str) -> str:
-    """What JSON, TOML, XML and HTML escapes stand for."""
+    """Decode JSON, TOML, XML and HTML escapes."""
     if "\\" in text:
         text = re.sub(r"\\u([0-9a-fA-F]{4})", lambda match: chr(int(match[1], 16)), text)
         text = re.sub(r"\\[nrt]", " ", text)
@@ -59,7 +59,7 @@ def unescaped(text: str) -> str:
 
 
 def unmarked(text: str) -> str:
-    """Markdown, reStructuredText or HTML as a reader sees it: no images, tags, targets or emphasis."""
+    """Strip images, tags, link targets and emphasis from Markdown, reStructuredText or HTML."""
     target = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
     text = re.sub(rf"!\[[^\[\]]*+\]{target}?|\[\^[^\[\]]*+\]", "", text)
     text = re.sub(rf"\[([^\[\]]*+)\]{target}", r"\1", text)

@@ -1,9 +1,11 @@
-"""The closed vocabularies of the product."""
+"""The enums of verdicts, zones, channels, conditions, routes and marks, and the page types."""
 
 from enum import StrEnum
 
 
 class Verdict(StrEnum):
+    """What `wiki up` decides to do about a statement."""
+
     CREATE = "create"
     UPDATE = "update"
     LINK = "link"
@@ -14,6 +16,8 @@ class Verdict(StrEnum):
 
 
 class Zone(StrEnum):
+    """The approval that a change needs: none (green), confirmation (yellow) or live (red)."""
+
     GREEN = "green"
     YELLOW = "yellow"
     RED = "red"
@@ -22,6 +26,8 @@ class Zone(StrEnum):
 
 
 class Channel(StrEnum):
+    """A limit on what a command may write."""
+
     READ = "main-self"
     UPDATE = "main-self-update"
     TASK = "main-self-empty"
@@ -30,6 +36,8 @@ class Channel(StrEnum):
 
 
 class Condition(StrEnum):
+    """The tests that a claim must pass to be written without asking."""
+
     SOURCE = "source"
     ENTITY = "entity"
     CONFLICT = "conflict"

@@ -1,4 +1,4 @@
-"""When two values are the same, when they agree, and when a quote holds one."""
+"""Comparing facts' values with each other and with their quotes."""
 
 import re
 from collections.abc import Collection, Iterator
@@ -47,7 +47,7 @@ def _address(value: str) -> str:
 
 
 def _with_proper_names(text: str) -> str:
-    """`postgres:16` as `postgresql 16`."""
+    """Spell technologies by their usual names: `postgres:16` becomes `postgresql 16`."""
     text, parts, done = fold(text), [], 0
     for technology, start, end in technologies_in(text):
         parts += [text[done:start], f" {technology.name.casefold()} "]
@@ -63,7 +63,7 @@ def _package(value: str) -> tuple[str, str]:
 
 @lru_cache(maxsize=65536)
 def value_key(attribute: str, value: str) -> str:
-    """Equal for two spellings of one value."""
+    """Return a key that is equal for all spellings of one value."""
     attribute = canonical(attribute)
     if attribute in _DEPENDENCIES:
         name, wanted = _package(value)
@@ -149,6 +149,7 @@ def _in_order(words: list[str], part: list[str]) -> bool:
 
 
 def _implies(attribute: str, value: str, quote: str) -> bool:
+    """Whether the quote has the value's words in order, given what the file's format supplies."""
     spotted = technology_in(attribute, value) if attribute in NAMING else None
     if spotted and attribute in ("language", "runtime"):
         value = value[spotted[2] :]  # The format names the language. The version must still be there.

@@ -1,4 +1,4 @@
-"""Version ranges as pip, npm, Cargo, Maven and people write them."""
+"""Parsing and comparing version ranges as pip, npm, Cargo, Maven and people write them."""
 
 import re
 
@@ -52,4 +52,5 @@ def ranges_in(text: str) -> list[Range]:
 
 
 def overlap(first: str, second: str) -> bool:
+    """Whether some version satisfies both texts."""
     return any(max(a[0], b[0]) < min(a[1], b[1]) for a in ranges_in(first) for b in ranges_in(second))
