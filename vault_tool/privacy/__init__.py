@@ -1,1 +1,1 @@
-"""What must never be written down. No I/O."""
+"""Finding and redacting secrets and private details. No I/O."""

@@ -1,4 +1,4 @@
-"""Private contact details. Notes may hold them; facts may not."""
+"""Finding e-mail addresses, phone numbers and home addresses. Notes may hold them; facts may not."""
 
 import re
 from collections.abc import Iterator

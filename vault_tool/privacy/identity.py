@@ -14,7 +14,7 @@ OWNER_ATTRIBUTES = frozenset(
 )
 
 # Attributes that only a person can have.
-_INNER = (
+_PRIVATE_ATTRIBUTE = (
     r"\b(?:personality|temperament|mbti|enneagram|iq|(?:character|personal) (?:traits?|flaws?)|religio\w+"
     r"|mental (?:health|state|illness)|medical (?:condition|history)|sexual\w*|ethnicity"
     r"|political (?:views?|leaning|affiliation))\b"
@@ -42,7 +42,7 @@ _TRAIT = (
     r"|情绪化|不靠谱|抑郁|焦虑|强迫症|多动症|自闭|双相|精神分裂|失眠|糖尿病|癌|艾滋|酗酒|怀孕|佛教徒|基督徒|穆斯林|无神论|同性恋"
 )
 # Words that say it outright, whatever follows them.
-_TELLING = (
+_DISCLOSURE = (
     r"\b(?:suffers? from|suffering from|diagnosed with|believes? (?:in|that)|votes? for|personality is)\b"
     r"|患有|确诊|信奉|信仰|笃信|信[佛教]|性格|脾气|为人(?!民|工|类|们)"
 )
@@ -83,13 +83,13 @@ def observable(attribute: str, value: str, *, about: str) -> bool:
     Word lists catch plain statements, not every paraphrase.
     """
     name, said = re.sub("[_-]", " ", _normal(attribute)), _normal(value)
-    if pattern(_INNER).search(name) or _describes_someone(said):
+    if pattern(_PRIVATE_ATTRIBUTE).search(name) or _describes_someone(said):
         return False
     if about == "thing":
         return name not in _PEOPLE or not _has_trait(said) or _is_name(value)
     if about == "owner" and name.replace(" ", "-") not in OWNER_ATTRIBUTES:
         return False
-    if pattern(_PERSONAL).search(name) or pattern(_TELLING).search(said):
+    if pattern(_PERSONAL).search(name) or pattern(_DISCLOSURE).search(said):
         return False
     named = name in ("name", "alias", "project", "projects", "maintains", "姓名", "别名", "项目")
     return not _has_trait(name) and (not _has_trait(said) or (named and _is_name(value)))
@@ -100,7 +100,7 @@ def _normal(text: str) -> str:
 
 
 def _is_name(value: str) -> bool:
-    """Surnames and package names can be spelled like traits."""
+    """Whether a value looks like a person's or package's name, which may be spelled like a trait."""
     return bool(re.fullmatch(r"[a-z0-9@]+(?:[-_./][a-z0-9]+)+|[A-Z][a-z]+(?: [A-Z][a-z.]+){1,3}", value))
 
 
@@ -111,7 +111,7 @@ def _has_trait(text: str) -> bool:
 def _describes_someone(text: str) -> bool:
     for subject in (f"{_PERSON}(?:{_IS})?{_DEGREE}", f"{_PERSON_ZH}{_IS_ZH} ?"):
         for person in pattern(subject, re.A).finditer(text):
-            said = pattern(f"{_TRAIT}|{_TELLING}", re.A).match(text, person.end())
+            said = pattern(f"{_TRAIT}|{_DISCLOSURE}", re.A).match(text, person.end())
             if said and not pattern(_FIELD).match(text, said.end()):
                 return True
     return bool(pattern(_VERDICT, re.A).search(text))

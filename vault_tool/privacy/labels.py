@@ -36,6 +36,7 @@ _ENDS = r"""[*`"'”]{0,2}[ \t\r]{0,40}(?:\n|\Z|\[\^|#|&#1[03];|[，。；）])"
 
 
 def labelled(text: str) -> Iterator[Span]:
+    """Yield the span of each secret that follows a label."""
     # İ is the one letter whose lower case is longer, which would shift the offsets.
     lowered = text.replace("İ", "I").lower()
     for rule, clue, rest in LABELS:
@@ -55,7 +56,9 @@ def _secret_after(text: str, found: re.Match[str], rule: str) -> tuple[int, int]
     end = start + len(value)
     before = found.string[max(found.start() - 12, 0) : found.start()]
     # A status badge's token is published on purpose.
-    if before.endswith(".svg?") or (not found["sign"] and not _is_offered(value, found, before, rule)):
+    if before.endswith(".svg?") or (
+        not found["sign"] and not _is_secret_in_prose(value, found, before, rule)
+    ):
         return None
     if rule == "token":
         secret = is_token(value)
@@ -70,8 +73,11 @@ def _trimmed(value: str) -> str:
     return re.split(r"&#1[03];|[&;,](?=[A-Za-z_ ]{1,30}=)|</|<br|\\n", value)[0].rstrip(".,;:)]}*\\")
 
 
-def _is_offered(value: str, found: re.Match[str], before: str, rule: str) -> bool:
-    """With no `:` or `=` the label is mostly a word in a sentence, so the value has to prove more."""
+def _is_secret_in_prose(value: str, found: re.Match[str], before: str, rule: str) -> bool:
+    """Whether a value is a secret although no `:` or `=` follows its label.
+
+    With no `:` or `=` the label is mostly a word in a sentence, so the value has to prove more.
+    """
     if len(value) < 6 or is_word(value) or not pattern("[0-9]").search(value):
         return False
     if found["mark"] == "|":

@@ -56,7 +56,10 @@ def _named(words: str, before: str, after: str) -> bool:
 
 
 def _is_mobile(written: str, before: str, after: str) -> bool:
-    """Eleven bare digits may be any id, so they count only beside a telling word or Chinese text."""
+    """Whether a number is a Chinese mobile number.
+
+    Eleven bare digits may be any id, so they count only beside a keyword or Chinese text.
+    """
     return (
         not written.isdigit()
         or _named(_PHONE_WORD, before, after)
@@ -65,7 +68,10 @@ def _is_mobile(written: str, before: str, after: str) -> bool:
 
 
 def _is_card(digits: str, grouped: bool, before: str, after: str) -> bool:
-    """Sixteen bare digits may be a digest, so they count only beside a telling word."""
+    """Whether a number has a card issuer's prefix and passes the Luhn check.
+
+    Sixteen bare digits may be a digest, so they count only beside a keyword.
+    """
     if not pattern(_ISSUER).fullmatch(digits):
         return False
     luhn = sum(sum(divmod(int(digit) * (1 + place % 2), 10)) for place, digit in enumerate(reversed(digits)))

@@ -38,6 +38,7 @@ _KEY = rf"(?:(?<![A-Za-z0-9])|(?<=\\[nrt]))(?:{_GROUPS}|eyJ[\w-]*+)"
 
 
 def known_keys(text: str, start: int, end: int) -> Iterator[Span]:
+    """Yield the span of each key or token in a provider's known format."""
     for found in pattern(_KEY, re.A).finditer(text, start, end):
         key = found[0]
         if not found.lastindex or pattern("x{6}|[_-]your|example|placeholder|0{16}", re.I).search(key):
@@ -48,7 +49,7 @@ def known_keys(text: str, start: int, end: int) -> Iterator[Span]:
 
 
 def private_keys(text: str) -> Iterator[Span]:
-    """A key's whole block. The BEGIN line alone, as manuals show it, is no secret."""
+    """Yield each private key's whole block. The BEGIN line alone, as manuals show it, is no secret."""
     gap = r"(?:[\s>\"',+]|\\[rn]|&#1[03];)"
     block = pattern(
         rf"-----BEGIN [A-Z0-9 ]{{0,20}}PRIVATE KEY(?: BLOCK)?-----{gap}*+"

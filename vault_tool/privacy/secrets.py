@@ -25,7 +25,7 @@ _DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
 
 
 class Secret(NamedTuple):
-    """Where a secret stands. It never holds the value, so it is safe to print."""
+    """The position and rule of a secret. It never holds the value, so it is safe to print."""
 
     rule: str
     line: int
@@ -55,7 +55,10 @@ def redact(text: str, allowed: Collection[str] = ()) -> str:
 
 
 def redact_path(path: str, allowed: Collection[str] = ()) -> str:
-    """Each name is read alone and without its extension, which would make a password look like code."""
+    """Redact the secrets in a path.
+
+    Each name is read alone and without its extension, which would make a password look like code.
+    """
     names = map(os.path.splitext, redact(path, allowed).split("/"))
     return "/".join(redact(stem, allowed) + extension for stem, extension in names)
 
@@ -95,25 +98,28 @@ def _as_read(text: str) -> tuple[str, list[int]]:
 
 
 def _secrets(text: str) -> Iterator[Span]:
-    """Every note passes through here, so each rule runs only where a byte search finds its clue."""
-    shadow = text.encode("ascii", "replace")
+    """Run every rule over a text.
+
+    Every note passes through here, so each rule runs only where a byte search finds its clue.
+    """
+    ascii_text = text.encode("ascii", "replace")
     if "PRIVATE KEY" in text:
         yield from rules.private_keys(text)
-    for start, end in _words_with(shadow, shadow.translate(_RUNS), b"a" * rules.RUN):
+    for start, end in _words_with(ascii_text, ascii_text.translate(_RUNS), b"a" * rules.RUN):
         yield from rules.known_keys(text, start, end)
     if "@" in text:
         yield from rules.url_passwords(text)
-    for run in _DIGIT_RUN.finditer(shadow.translate(_DIGITS)):
+    for run in _DIGIT_RUN.finditer(ascii_text.translate(_DIGITS)):
         if run[0].count(b"0") >= numbers.SHORTEST:
             yield from numbers.personal_numbers(text, max(run.start() - 4, 0), run.end() + 3)
     yield from labelled(text)
 
 
-def _words_with(shadow: bytes, shape: bytes, clue: bytes) -> Iterator[tuple[int, int]]:
+def _words_with(ascii_text: bytes, shape: bytes, clue: bytes) -> Iterator[tuple[int, int]]:
     """The space-separated words in whose shape the clue occurs."""
     end = 0
     while (at := shape.find(clue, end)) >= 0:
-        start = max(shadow.rfind(b" ", end, at), end)
-        end = shadow.find(b" ", at)
-        end = len(shadow) if end < 0 else end
+        start = max(ascii_text.rfind(b" ", end, at), end)
+        end = ascii_text.find(b" ", at)
+        end = len(ascii_text) if end < 0 else end
         yield start, end

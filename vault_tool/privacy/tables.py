@@ -1,4 +1,4 @@
-"""Secrets in a table, where the word that gives one away stands at the top of its column."""
+"""Redacting table columns whose heading, such as Password, marks them as secret."""
 
 import csv
 from collections.abc import Collection, Iterator

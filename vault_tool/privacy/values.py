@@ -9,7 +9,7 @@ Span = tuple[str, int, int]
 
 @cache
 def pattern(source: str, flags: int = 0) -> re.Pattern[str]:
-    """Compiled on first use: most commands, and most texts, need few of the rules."""
+    """Compile a pattern on first use: most commands, and most texts, need few of the rules."""
     return re.compile(source, flags)
 
 
@@ -44,7 +44,7 @@ def is_placeholder(value: str) -> bool:
 
 
 def is_stock(value: str) -> bool:
-    """Whether every manual prints this value, so that it hides nothing."""
+    """Whether a value is a placeholder or a common example, and so no secret."""
     generic = value.lower() in _STOCK or pattern(f"{_STAND_IN}|{_TERM}", re.I).fullmatch(value)
     return bool(generic) or is_placeholder(value) or not value.isascii()
 
@@ -67,7 +67,7 @@ def is_random(value: str) -> bool:
 
 
 def is_password(value: str, *, quoted: bool, alone: bool) -> bool:
-    """`alone` says that the value ends its line or clause."""
+    """Whether a labelled value looks like a password. `alone` says that it ends its line or clause."""
     if len(value) < 4 or is_stock(value) or (not quoted and pattern(_CODE).search(value)):
         return False
     if is_word(value):
