@@ -96,6 +96,8 @@ def _name_for(vault_dir: VaultDir, folder: Path) -> tuple[str, bool]:
 
 
 class _Update:
+    """Stages a rebuild of a map's pages, leaving those that the owner took over."""
+
     def __init__(self, changes: ChangeSet, found: Map, contents: Contents) -> None:
         self.changes, self.map = changes, found
         self.renderer = Renderer(found.name, changes.lang, contents, group_modules(contents.modules))

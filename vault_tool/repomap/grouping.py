@@ -1,4 +1,4 @@
-"""Which modules share a page. The number of pages is bounded, however large the repository."""
+"""Grouping modules into pages. The number of pages is bounded, however large the repository."""
 
 from collections import defaultdict
 from collections.abc import Sequence

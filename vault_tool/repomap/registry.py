@@ -23,23 +23,27 @@ OVERVIEW, DIRECTORIES, STACK = "overview", "directories", "stack"
 
 
 class Ownership(StrEnum):
+    """Whether a build rewrites a page, leaves it to the owner, or omits it."""
+
     REBUILDABLE = "rebuildable"
     TAKEN_OVER = "taken-over"
     IGNORED = "ignored"
 
 
 class MapPage(NamedTuple):
+    """The ledger's record of one page of a map."""
+
     key: str  # What it covers: `overview`, `directories`, `stack`, or a folder.
     id: str
     built: str  # The hash of what the last build wrote. Empty while there is no such file.
     chosen: Ownership = Ownership.REBUILDABLE
 
     def path_in(self, notes: Notes) -> str | None:
-        """By its id, since the owner may have moved it."""
+        """Find the page's path by its id, since the owner may have moved it."""
         return next((entry.path for entry in notes.with_id(self.id)), None)
 
     def ownership(self, notes: Notes) -> Ownership:
-        """A hand edit takes a page over, and deleting it ignores it."""
+        """Return the effective ownership: a hand edit takes a page over, and deleting it ignores it."""
         if self.chosen is not Ownership.REBUILDABLE:
             return self.chosen
         if self.path_in(notes) is None:
@@ -117,7 +121,7 @@ def save_place(vault_dir: VaultDir, name: str, place: Place) -> None:
 
 
 def mark_page(vault_dir: VaultDir, caller: Caller, name: str, ownership: Ownership) -> Receipt[str]:
-    """Record the choice, which the next build acts on. Returns the page's id."""
+    """Set a map page's ownership for the next build. Returns the page's id."""
 
     def plan(changes: ChangeSet) -> str:
         maps = [read_map(vault_dir, each, changes.read) for each in map_names(vault_dir)]
@@ -139,7 +143,7 @@ def mark_page(vault_dir: VaultDir, caller: Caller, name: str, ownership: Ownersh
 
 
 def _handed_back(changes: ChangeSet, page: MapPage) -> MapPage:
-    """The page counts as built as it stands now, so that a later edit takes it over again."""
+    """Record the page's present text as built, so that only a later edit takes it over again."""
     path = page.path_in(changes)
     if path and not page.is_as_built(changes):
         changes.summary += ", so that the next build replaces your edits"

@@ -46,7 +46,7 @@ GONE = Phrase("This page is no longer part of the map. {link}", "此页已不在
 
 
 def _code(text: str) -> str:
-    """A code span where that is inert, also in a table; else escaped text."""
+    """Format text as a code span, or escape it where a span is unsafe in a table."""
     span = quoted(text)
     return span if span.startswith("`") and "|" not in span else inert(text)
 
@@ -72,7 +72,7 @@ class Renderer:
             self.titles[group.key] = title if group.part == 1 else f"{title} ({group.part})"
 
     def body(self, key: str, links: Mapping[str, str]) -> str:
-        """`links` has a wikilink for each page of the map that exists."""
+        """Render one page's body. `links` has a wikilink for each page of the map that exists."""
         if key in self._groups:
             lead, lines = self._counts(self._groups[key].modules), self._symbols(self._groups[key])
         else:

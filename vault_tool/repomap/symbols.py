@@ -67,7 +67,7 @@ def _name(node: Node) -> Node | None:
 
 
 def _bare_type(node: Node) -> Node:
-    """`Tree` of `*Tree[K]` or `&'a Tree<K>`."""
+    """Strip pointers, references and parameters from a type: `*Tree[K]` gives `Tree`."""
     while inner := node.child_by_field_name("type") or (
         node.named_child(0)
         if node.type in ("pointer_type", "parameter_list") and node.named_children
@@ -83,7 +83,7 @@ def _receiver(node: Node) -> str:
 
 
 def _names(node: Node, scope: str) -> list[Node]:
-    """What a declaration adds to the table. Of variables, only those that other modules would look for."""
+    """Return the names that a declaration adds. Variables count only if exported or constant."""
     name, value = _name(node), _value(node)
     if name is None or name.is_missing or name.start_point[0] != name.end_point[0]:
         return []
@@ -105,6 +105,7 @@ def _names(node: Node, scope: str) -> list[Node]:
 
 
 def _members(node: Node, language: Language, scope: str) -> tuple[list[Node], str]:
+    """Return the nodes that hold a declaration's members, and the scope that qualifies them."""
     name, value = _name(node), _value(node)
     if node.type in language.scopes:
         body = node.child_by_field_name("body") or node.child_by_field_name("type")
@@ -149,6 +150,7 @@ def _signature(node: Node) -> str:
 
 
 def _noise(node: Node, end: int) -> Iterator[Node]:
+    """Yield the comments and annotations before `end`."""
     waiting = [node]
     while waiting:
         node = waiting.pop()
