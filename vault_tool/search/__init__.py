@@ -1,1 +1,1 @@
-"""From a question to ranked hits."""
+"""Search: parsing a query, picking candidates, ranking them and cutting snippets."""

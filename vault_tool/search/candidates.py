@@ -21,14 +21,14 @@ _FEWEST_TELLING = 4
 
 
 class Scope(NamedTuple):
-    """The notes that may answer."""
+    """The levels, filters and places that limit which notes a search considers."""
 
     levels: range
     filters: Filters
     places: tuple[int, ...] = (CURRENT, REPLACED)
 
     def condition(self) -> tuple[str, list[object]]:
-        """SQL over the table `places`."""
+        """Return a SQL condition on the table `places`, and its parameters."""
         places = (*self.places, RETIRED) if self.filters.includes_retired else self.places
         sql = f"place IN ({', '.join(map(str, places))}) AND level >= ? AND level < ?"
         conditions, values = self.filters.as_sql()
@@ -44,7 +44,7 @@ class Candidate(NamedTuple):
 
 
 class Weighed(NamedTuple):
-    """A query, with what the vault says about its terms."""
+    """A query with the rarity of each of its terms in this vault."""
 
     query: Query
     rarity: dict[Term, float]  # For the terms that occur at all.
@@ -55,6 +55,7 @@ class Weighed(NamedTuple):
 
 
 def rarity(holders: int, notes: int) -> float:
+    """BM25's inverse document frequency of a term that `holders` of the notes contain."""
     return math.log(1 + (notes - holders + 0.5) / (holders + 0.5))
 
 
@@ -63,6 +64,7 @@ def count_holders(connection: sqlite3.Connection, term: Term) -> int:
 
 
 def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
+    """Look up how rare each term is, and choose those that pick the candidates."""
     notes, average = connection.execute("SELECT count(*), avg(length) FROM places").fetchall()[0]
     rarities, held_by, unit_weight = {}, {}, 0.0
     for term in query.terms:
@@ -120,16 +122,19 @@ def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: 
 
 
 _FEWEST_NOTES = 20  # Among fewer, what the best hits share is chance.
-_WITNESSES = 5
+_FEEDBACK_HITS = 5
 _CONSIDERED = 60
-_CLUES = 20
+_FEEDBACK_WORDS = 20
 _CHARACTERS_READ = 4000  # Of each note, which bounds the cost.
 
 
 def agreement(ranked: list[tuple[float, str]], asked: Collection[str], average_length: float) -> list[float]:
-    """For each (score, tokens), best first: from 0 to 1, how much it has of what the best have in common."""
-    support = _shared_words(ranked[:_WITNESSES], asked) if len(ranked) >= _FEWEST_NOTES else {}
-    if len(support) < _CLUES // 4:
+    """Score notes by pseudo-relevance feedback: the words that the best hits share.
+
+    For each (score, tokens), best first: from 0 to 1, how much it has of what the best have in common.
+    """
+    support = _shared_words(ranked[:_FEEDBACK_HITS], asked) if len(ranked) >= _FEWEST_NOTES else {}
+    if len(support) < _FEEDBACK_WORDS // 4:
         return [0.0] * len(ranked)
     considered = dict.fromkeys(sorted(support, key=support.__getitem__, reverse=True)[:_CONSIDERED])
     bags, lengths = [], []
@@ -140,11 +145,13 @@ def agreement(ranked: list[tuple[float, str]], asked: Collection[str], average_l
     # Rarity among the candidates costs no look-up, and discounts what the whole topic shares.
     holders = Counter(word for bag in bags for word in bag)
     worths = {word: support[word] * rarity(holders[word], len(bags)) ** 2 for word in considered}
-    clues = sorted(worths, key=worths.__getitem__, reverse=True)[:_CLUES]
+    feedback = sorted(worths, key=worths.__getitem__, reverse=True)[:_FEEDBACK_WORDS]
     totals = []
     for bag, length in zip(bags, lengths, strict=True):
         damping = 0.5 + 0.7 * length / average_length
-        totals.append(sum(worths[word] * bag[word] / (bag[word] + damping) for word in clues if word in bag))
+        totals.append(
+            sum(worths[word] * bag[word] / (bag[word] + damping) for word in feedback if word in bag)
+        )
     most = max(totals)
     return [total / most for total in totals]
 
@@ -153,11 +160,12 @@ def _opening(tokens: str) -> list[str]:
     return tokens[:_CHARACTERS_READ].split()
 
 
-def _shared_words(witnesses: list[tuple[float, str]], asked: Collection[str]) -> dict[str, float]:
+def _shared_words(top_hits: list[tuple[float, str]], asked: Collection[str]) -> dict[str, float]:
+    """Weigh the words outside the query that at least two of the best hits contain."""
     votes: dict[str, list[float]] = {}
-    for score, text in witnesses:
+    for score, text in top_hits:
         bag = Counter(_opening(text))
-        trust = (score / witnesses[0][0]) ** 2 / math.sqrt(bag.total() or 1)
+        trust = (score / top_hits[0][0]) ** 2 / math.sqrt(bag.total() or 1)
         for word, count in bag.items():
             if len(word) > 1:  # One character names no topic.
                 votes.setdefault(word, []).append((1 + math.log(count)) * trust)

@@ -1,4 +1,4 @@
-"""Joining what the words say with what the meaning says."""
+"""Combining keyword scores with semantic similarity."""
 
 from typing import NamedTuple
 
@@ -17,7 +17,9 @@ class Likeness(NamedTuple):
 def fuse(
     matches: list[Match], likenesses: dict[int, Likeness], best_score: float, known: float
 ) -> list[Match]:
-    """A weighted sum; fusing by rank would let a faint likeness displace an exact match.
+    """Merge keyword matches and semantic similarities into one score for each note.
+
+    A weighted sum; fusing by rank would let a faint likeness displace an exact match.
 
     `best_score` is the best by words in the whole answer. `known` is the share of the query's words that
     occur in the vault: in a question put in another language, the few that do are poor evidence.

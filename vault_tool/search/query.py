@@ -1,4 +1,4 @@
-"""What a question asks for: weighted terms, and the phrases that it requires."""
+"""Parsing a query into weighted terms and required phrases."""
 
 import re
 from itertools import groupby, pairwise
@@ -15,7 +15,7 @@ MOST_TERMS = 200
 WORD = 1.0  # Also a character of an unspaced script, and a compound such as `src/app.py`.
 PAIR = 0.4  # Two characters in a row.
 NEIGHBOURS = 0.3  # Two words in a row.
-TWIN = 0.8  # The word that another region uses.
+SYNONYM = 0.8  # The word that another region uses.
 PART = 0.3  # The `user` of `getUser`.
 WEAK = 0.3  # A factor for a grammatical character, and for a pair that holds one.
 
@@ -40,6 +40,7 @@ class Term(NamedTuple):
 
     @property
     def needle(self) -> str:
+        """The substring to look for in a note's tokens."""
         return f" {self.tokens}" if self.prefix else f" {self.tokens} "
 
     @property
@@ -72,11 +73,12 @@ def is_filler(word: str) -> bool:
 
 
 def _run_terms(characters: list[str]) -> list[Term]:
+    """Make terms from a run of unspaced characters: each one, each pair, and regional synonyms."""
     run = " ".join(characters)
     for filler in phrase_of(_CHINESE_FILLERS).split(f" {GAP} "):
         run = run.replace(filler, GAP)
-    twins = regional_synonyms("".join(characters))
-    terms = [Term(phrase_of(twin), TWIN) for twin in twins]
+    synonyms = regional_synonyms("".join(characters))
+    terms = [Term(phrase_of(synonym), SYNONYM) for synonym in synonyms]
     for stretch in map(str.split, run.split(GAP)):
         weights = {c: WEAK if c in _WEAK_CHARACTERS and len(characters) > 3 else 1 for c in stretch}
         terms += [Term(c, WORD * weight, unit=weight == 1) for c, weight in weights.items()]

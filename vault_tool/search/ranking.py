@@ -30,6 +30,7 @@ class Match(NamedTuple):
 
 
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
+    """Score the candidates, best first."""
     units = [term for term in weighed.rarity if term.unit]
     cores = {term: term.core for term in weighed.rarity}
     scored = [(match, c) for c in candidates if (match := _match(weighed, units, cores, c))]
@@ -47,6 +48,7 @@ def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
 
 
 def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidate: Candidate) -> Match | None:
+    """Score one candidate. None if it lacks a required phrase or has no term."""
     names, topics, body = candidate.names, candidate.topics, candidate.body
     if not all(any(term.needle in text for text in (names, topics, body)) for term in weighed.query.required):
         return None
@@ -80,7 +82,7 @@ def _count(tokens: str, needle: str) -> int:
 
 
 def _naming(weighed: Weighed, units: list[Term], names: str) -> float:
-    """The share of the question that is one whole name of the note. To name a note is to ask about it."""
+    """Return the share of the query that is one whole name of the note."""
     whole = (name.removesuffix(f"{GAP} ") for name in names.split(NAME_END)[:-1])
     worths = [
         sum(term.weight * weighed.rarity[term] for term in units if term.needle in name)
@@ -110,12 +112,13 @@ _NOTES_FIRST, _TABLES_NEXT = 3, 2
 
 
 def tables_among(connection: sqlite3.Connection, matches: list[Match]) -> set[int]:
+    """Return the ids of the matches that are symbol tables of a code map."""
     sql = "SELECT id FROM notes WHERE type = ? AND id IN (SELECT value FROM json_each(?))"
     return {row[0] for row in connection.execute(sql, (SYMBOLS, json.dumps([match.id for match in matches])))}
 
 
 def behind_notes(matches: list[Match], tables: set[int]) -> list[Match]:
-    """Scores by which the best notes come first, then two tables, then the other notes."""
+    """Lower the symbol tables' scores: the best notes come first, then two tables, then the rest."""
     notes = [match.score for match in matches if match.id not in tables and match.coverage >= _PLAUSIBLE]
     if not notes:
         return matches

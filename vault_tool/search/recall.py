@@ -16,14 +16,17 @@ from vault_tool.search.candidates import load_candidates
 from vault_tool.search.query import MOST_CHARACTERS, is_filler
 from vault_tool.search.ranking import Match
 from vault_tool.search.search import Hit, checked_limit, hit_for
-from vault_tool.search.search_run import SearchRun, inquire
+from vault_tool.search.search_run import SearchRun, run_search
 from vault_tool.storage.vault_dir import VaultDir
 
 _HAN_RUN = re.compile(r"([\u3400-\u9fff]+)")
 
 
 def keywords(text: str) -> set[str]:
-    """Each word as a needle for indexed text. Only a run of three characters or more loads the dictionary."""
+    """Return a text's words in the form that the index holds.
+
+    Each word as a needle for indexed text. Only a run of three characters or more loads the dictionary.
+    """
     words = []
     for number, piece in enumerate(_HAN_RUN.split(text)):
         if number % 2 == 0:
@@ -72,7 +75,7 @@ def recall(
     most = checked_limit(vault_dir, limit)
 
     def answer(search_run: SearchRun) -> Recollection:
-        judge = _Judge(
+        reranker = _Reranker(
             vault_dir,
             search_run,
             [*goals, *_stated_goals(vault_dir, cache, search_run.connection)],
@@ -81,9 +84,9 @@ def recall(
         )
         knowledge, raw = search_run.cheapest(deepest=2), search_run.within(range(3, 4))
         for_raw = min(len(raw), max(most - len(knowledge), most // 4))
-        return Recollection(judge.best(knowledge, most - for_raw), judge.best(raw, for_raw))
+        return Recollection(reranker.best(knowledge, most - for_raw), reranker.best(raw, for_raw))
 
-    return inquire(vault_dir, cache, query, filters, answer)
+    return run_search(vault_dir, cache, query, filters, answer)
 
 
 def _stated_goals(vault_dir: VaultDir, cache: Cache, connection: sqlite3.Connection) -> list[str]:
@@ -101,7 +104,9 @@ def _stated_goals(vault_dir: VaultDir, cache: Cache, connection: sqlite3.Connect
     ]
 
 
-class _Judge:
+class _Reranker:
+    """Reranks matches by the factors in `WEIGHTS`."""
+
     def __init__(
         self, vault_dir: VaultDir, search_run: SearchRun, goals: list[str], topic: str, today: date
     ) -> None:
@@ -114,19 +119,19 @@ class _Judge:
         self._today = today
 
     def best(self, matches: list[Match], count: int) -> list[Recalled]:
-        judged = []
+        scored = []
         for match in matches:
             factors = {name: round(value, 4) for name, value in self._factors(match).items()}
             bonus = sum(WEIGHTS[name] * value for name, value in factors.items())
-            judged.append((match._replace(score=match.score * (1 + bonus)), round(match.score, 4), factors))
-        judged.sort(key=lambda item: -item[0].score)
+            scored.append((match._replace(score=match.score * (1 + bonus)), round(match.score, 4), factors))
+        scored.sort(key=lambda item: -item[0].score)
         return [
             Recalled(
                 **asdict(hit_for(self._vault_dir, self._search_run, match)),
                 relevance=relevance,
                 factors=factors,
             )
-            for match, relevance, factors in judged[:count]
+            for match, relevance, factors in scored[:count]
         ]
 
     def _factors(self, match: Match) -> dict[str, float]:
@@ -158,7 +163,10 @@ class _Judge:
 
 
 def _collected(path: str, fields: dict[str, Any], modified: float) -> date:
-    """A clone gives every file a new time, so the folder's date and the header's come first."""
+    """Return the day on which raw material was collected.
+
+    A clone gives every file a new time, so the folder's date and the header's come first.
+    """
     folder = _DATED_FOLDER.search(path)
     dates = {**fields, "folder": "-".join(folder.groups()) if folder else ""}
     return memory.day_of(dates, "folder") or memory.day_of(dates, "created") or date.fromtimestamp(modified)

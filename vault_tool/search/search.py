@@ -7,7 +7,7 @@ from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.search.ranking import Match
-from vault_tool.search.search_run import SearchRun, inquire
+from vault_tool.search.search_run import SearchRun, run_search
 from vault_tool.search.snippets import best_passage
 from vault_tool.storage.settings import SETTINGS
 from vault_tool.storage.vault_dir import VaultDir
@@ -43,7 +43,7 @@ def search(
     def answer(search_run: SearchRun) -> list[Hit]:
         return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit)]
 
-    return inquire(vault_dir, cache, query, filters, answer)
+    return run_search(vault_dir, cache, query, filters, answer)
 
 
 def best_paths(vault_dir: VaultDir, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
@@ -53,7 +53,7 @@ def best_paths(vault_dir: VaultDir, cache: Cache, query: str, *, limit: int, lev
         run, best = search_run.connection.execute, _best(search_run, level, limit)
         return [run("SELECT path FROM notes WHERE id = ?", (match.id,)).fetchall()[0][0] for match in best]
 
-    return inquire(vault_dir, cache, query, UNFILTERED, answer)
+    return run_search(vault_dir, cache, query, UNFILTERED, answer)
 
 
 def _best(search_run: SearchRun, level: int | None, limit: int) -> list[Match]:
@@ -73,6 +73,7 @@ def checked_limit(vault_dir: VaultDir, limit: int | None) -> int:
 
 
 def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
+    """Build a match's hit, with its snippet, label and marks."""
     path, title, level, label, status, body_line, current, history = search_run.connection.execute(
         "SELECT path, title, level, label, iif(type = 'redirect', type, status), body_line, current, history "
         "FROM notes JOIN texts USING (id) WHERE id = ?",

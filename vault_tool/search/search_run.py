@@ -1,4 +1,4 @@
-"""One question put to the cache: which levels answer it, and what stands in for a superseded page."""
+"""Running one query: choosing the levels to search, and replacing superseded pages."""
 
 import json
 import sqlite3
@@ -35,7 +35,7 @@ class SearchRun:
         self._best_score = 0.0
 
     def cheapest(self, deepest: int = 3) -> list[Match]:
-        """Level 1, and each deeper level for as long as what was found does not suffice."""
+        """Search level 1, and then each deeper level until a hit covers enough of the query."""
         matches: list[Match] = []
         for level in range(1, deepest + 1):
             matches = _best_first(matches + self.within(range(level, level + 1)))
@@ -54,6 +54,7 @@ class SearchRun:
         return self._ranked(Scope(range(1), self.filters, (INDEX,)))
 
     def within(self, levels: range) -> list[Match]:
+        """Search these levels, putting each superseded page's successors in its place."""
         scope = Scope(levels, self.filters)
         matches = []
         for match in self._ranked(scope):
@@ -114,9 +115,10 @@ class SearchRun:
         return {row[0] for found in paths for row in run("SELECT id FROM notes WHERE path = ?", (found,))}
 
 
-def inquire(
+def run_search(
     vault_dir: VaultDir, cache: Cache, text: str, filters: Filters, answer: Callable[[SearchRun], Result]
 ) -> Result:
+    """Parse a query, and call `answer` with a `SearchRun` on one state of the cache."""
     query = parse_query(text)
     # Embedding can take minutes, so it is done before the cache is held for reading.
     by_path = _likenesses(cache, text) if vault_dir.settings["search.semantic"] else {}
@@ -143,7 +145,7 @@ def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:
 
 
 def _texts(value: object) -> list[str]:
-    """YAML reads a wikilink without quotes as a list in a list."""
+    """Flatten a header value to strings. YAML reads an unquoted wikilink as a list in a list."""
     if isinstance(value, list):
         return [text for entry in value for text in _texts(entry)]
     return [value] if isinstance(value, str) and value.strip() else []

@@ -1,11 +1,11 @@
 """Search by meaning, with the extra `semantic`. Nothing imports this module unless the setting is on."""
 
+import functools
 import importlib
 import re
 import sqlite3
 import threading
 from collections.abc import Iterator
-from functools import cache as remembered
 from typing import Any
 
 import numpy
@@ -23,7 +23,10 @@ _ADDRESS = re.compile(r"\]\([^()\s]*\)")
 
 
 def excerpts(title: str, text: str, body_line: int) -> list[tuple[int, str]]:
-    """Runs of whole sentences with their first lines. Each starts with the title, for its context."""
+    """Split a note into the pieces that are embedded.
+
+    Runs of whole sentences with their first lines. Each starts with the title, for its context.
+    """
     heading = f"{title[:80]}: " if any(character.isalpha() for character in title) else ""
     pieces: list[tuple[int, str]] = []
     for number, line in enumerate(searchable(text).split("\n")[body_line - 1 :], body_line):
@@ -49,7 +52,7 @@ CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB)
 _MODEL_LOCK = threading.Lock()  # Its tokenizer serves one thread at a time.
 
 
-@remembered
+@functools.cache
 def _model() -> Any:
     from sentence_transformers import SentenceTransformer
 

@@ -1,4 +1,4 @@
-"""The passage of a note that answers best, in its original words."""
+"""Choosing the passage of a note to show as a hit's snippet."""
 
 import re
 from collections.abc import Iterable
@@ -29,7 +29,10 @@ def _worth(tokens: str, needles: dict[str, float]) -> float:
 def best_passage(
     lines: list[str], body_line: int, title: str, weighed: Weighed, budget: int, near: int = 0
 ) -> Passage:
-    """`near` is the line to show when no words match, as for a note that was found by its meaning."""
+    """Return the passage that holds the most of the query, within `budget` characters.
+
+    `near` is the line to show when no words match, as for a note that was found by its meaning.
+    """
     needles = {term.core: term.weight * rarity for term, rarity in weighed.rarity.items()}
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)
