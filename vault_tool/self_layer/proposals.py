@@ -1,4 +1,4 @@
-"""The only two ways into the self layer. Both end in the owner's live approval of the diff."""
+"""Proposing and recording the owner's words. Each write needs the owner's live approval of the diff."""
 
 from collections.abc import Mapping
 

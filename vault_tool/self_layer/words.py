@@ -21,13 +21,16 @@ _DAY = re.compile(r"## (\d{4}-\d\d-\d\d)\s*\Z")
 
 
 def self_pages(notes: Cache | ChangeSet) -> dict[str, NoteInfo]:
-    """By topic. An id counts only inside the self layer, so no other page can pass for one of these."""
+    """Map each topic to its page.
+
+    By topic. An id counts only inside the self layer, so no other page can pass for one of these.
+    """
     inside = {entry.wiki_id: entry for entry in notes.entries(under=notes.vault_dir.layout.self_layer)}
     return {topic: inside[f"self-{topic}"] for topic in TOPICS if f"self-{topic}" in inside}
 
 
 def topic_named(notes: Cache | ChangeSet, name: str) -> str:
-    """From a topic, or its page's id, title or path."""
+    """Find a topic from its name, or its page's id, title or path."""
     names = {f"{prefix}{topic}": topic for topic in TOPICS for prefix in ("", "self-")}
     for topic, page in self_pages(notes).items():
         names |= {name_key(known): topic for known in (page.title, page.path, page.path.removesuffix(".md"))}
@@ -48,12 +51,12 @@ def page_for(changes: ChangeSet, topic: str) -> tuple[str, str]:
 
 
 def as_quote(words: str) -> str:
-    """Escaped where Markdown would act, so that it reads as typed and `plain` gives it back."""
+    """Format the owner's words as a block quote, escaped so that `plain` gives them back."""
     return "\n".join(f"> {inert(line)}" if line else ">" for line in words.split("\n"))
 
 
 def as_finding(text: str) -> str:
-    """What `wiki` noticed is a list item, never a quote: quotes are the owner's."""
+    """Format what `wiki` noticed as a list item, since quotes are only for the owner's words."""
     return f"- {inert(text)}"
 
 
