@@ -12,7 +12,9 @@ from vault_tool.model.terms import Channel, Route, Zone
 
 @dataclass(frozen=True)
 class Caller:
-    channel: Channel | None = None  # None leaves each operation its natural channel.
+    """Who asks for a write: the channel, the permitted pages, and any approval."""
+
+    channel: Channel | None = None  # None leaves each operation its default channel.
     pages: tuple[str, ...] = ()  # The paths that `main-self-empty` may write.
     route: Route = Route.NONE
     approved: str = ""  # The digest of the preview that the owner saw.
@@ -21,7 +23,7 @@ class Caller:
         return replace(self, route=route, approved=preview.digest if preview else "")
 
     def chosen_channel(self) -> Channel | None:
-        """WIKI_CHANNEL binds every front end, and no argument can change it."""
+        """Return the channel that was asked for, if any. No argument can override WIKI_CHANNEL."""
         pinned = os.environ.get("WIKI_CHANNEL")
         if not pinned:
             return self.channel
@@ -34,7 +36,7 @@ class Caller:
 
 @dataclass(frozen=True)
 class Preview:
-    """A change as the owner is shown it: the pages, without the books."""
+    """The diff for approval, without ledger, inbox, report and index files."""
 
     summary: str
     zone: Zone
@@ -42,7 +44,10 @@ class Preview:
 
     @property
     def digest(self) -> str:
-        """A red change binds to whole files. A yellow one binds to its lines, so other writes can pass."""
+        """Hash the change, so that an approval applies only to what was shown.
+
+        A red change binds to whole files. A yellow one binds to its lines, so other writes can pass.
+        """
         if self.zone is Zone.RED:
             return digest(*((p, *(c is None or version_of(c) for c in e)) for p, e in self.edits.items()))
         return digest(*((path, *_changed_lines(edit)) for path, edit in self.edits.items()))
@@ -53,7 +58,10 @@ class Preview:
 
 
 class NeedsApproval(Refused):
-    """Front ends catch this, show the preview, and call again with `Caller.approving`."""
+    """The change needs the owner's approval.
+
+    Front ends catch this, show the preview, and call again with `Caller.approving`.
+    """
 
     def __init__(self, preview: Preview) -> None:
         if preview.zone is Zone.RED:
@@ -96,6 +104,7 @@ def preview_of(changes: ChangeSet) -> Preview:
 
 
 def require_approval(changes: ChangeSet, caller: Caller) -> None:
+    """Raise unless the caller has the approval that the change's zone needs."""
     if changes.zone is Zone.GREEN:
         return
     preview = preview_of(changes)

@@ -62,25 +62,28 @@ def _unsupported(path: str, cell: FactValue, evidence: Evidence) -> Problem | No
 
 
 class EvidenceCheck:
-    """Follows each fact's evidence by its source's name. What is offline here is not judged."""
+    """Checks that facts' quotes are in their sources. Offline sources are skipped."""
 
     def __init__(self, cache: Cache) -> None:
-        self._home = cache.vault_dir
+        self._vault_dir = cache.vault_dir
 
     @cached_property
     def _reader(self) -> SourceReader:
-        return SourceReader(self._home)
+        return SourceReader(self._vault_dir)
 
     @cached_property
     def _presence(self) -> Presence:
-        return Presence(self._home)
+        return Presence(self._vault_dir)
 
     @cached_property
     def _folders(self) -> dict[str, SourceFolder]:
-        return source_folders(self._home)
+        return source_folders(self._vault_dir)
 
     def problems(self, path: str, text: str, earlier: str | None = None) -> Iterator[Problem]:
-        """With `earlier`, only quotes that the earlier text did not have, and there the value too."""
+        """Yield the problems with a page's evidence.
+
+        With `earlier`, only quotes that the earlier text did not have, and there the value too.
+        """
         if "[^" not in text:
             return
         fact_page = FactPage(text)
@@ -92,12 +95,15 @@ class EvidenceCheck:
                 problem = self._follow(path, evidence)
                 if earlier is not None:
                     yield from filter(None, [problem or _unsupported(path, cell, evidence)])
-                elif problem and self._speaks_for(text, cell, evidence):
+                elif problem and self._still_supports(text, cell, evidence):
                     yield problem
 
-    def _speaks_for(self, text: str, cell: FactValue, evidence: Evidence) -> bool:
-        """A value that the owner changed, or brought back by undo, keeps a footnote that does not."""
-        entity_ledger = stored_entity_ledger(self._home, read_header(text).text("wiki_id"))
+    def _still_supports(self, text: str, cell: FactValue, evidence: Evidence) -> bool:
+        """Whether a footnote still serves as evidence for its value.
+
+        A value that the owner changed, or brought back by undo, keeps an outdated footnote.
+        """
+        entity_ledger = stored_entity_ledger(self._vault_dir, read_header(text).text("wiki_id"))
         ours = cell.key in {written.key for written in entity_ledger.written}
         return cell.key not in entity_ledger.owners_own() and (ours or not _unsupported("", cell, evidence))
 

@@ -12,6 +12,7 @@ from vault_tool.writing.verify import ChangeCheck
 def apply_and_commit(
     changes: ChangeSet, repository: Repository, channel: Channel, *, commit: bool
 ) -> str | None:
+    """Write, reindex, verify and commit a change set, or roll it back. Returns the commit."""
     vault_dir, edits = changes.vault_dir, changes.edits()
     if commit:
         repository.wait_for_index()

@@ -18,6 +18,8 @@ class Golden(NamedTuple):
 
 
 class Trial(NamedTuple):
+    """The result of running one golden query."""
+
     golden: Golden
     path: str  # Empty when the page is gone or retired. Such a query does not count.
     hits: tuple[str, ...]
@@ -80,7 +82,7 @@ def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
 
 
 def shortfall(trials: list[Trial], threshold: float) -> list[Trial]:
-    """The failed queries, if there are too many of them."""
+    """Return the failed queries if the share that passed is below the threshold."""
     counted = [trial for trial in trials if trial.path]
     failed = [trial for trial in counted if not trial.passed]
     return failed if len(counted) - len(failed) < threshold * len(counted) - 1e-9 else []

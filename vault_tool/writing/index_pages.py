@@ -1,4 +1,4 @@
-"""The L0 index pages. Only the part between their markers is ours."""
+"""Generating the index pages. Only the part between their markers is rewritten."""
 
 import re
 from collections import defaultdict
@@ -58,14 +58,14 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
 
 
 def _ignored(changes: ChangeSet, index: str, pages: list[NoteInfo]) -> set[str]:
-    """A page that git ignores is not named in a tracked file."""
+    """Return the pages that git ignores, which a tracked index must not name."""
     listed = set(changes.text(index, "").replace("|", "[[").split("[["))
     unlisted = [p.path for p in pages if p.path[:-3] not in listed and changes.original(p.path) is not None]
     return Repository(changes.vault_dir.root).ignored(unlisted) if unlisted else set()
 
 
 def _summarised(changes: ChangeSet, page: NoteInfo) -> NoteInfo:
-    """The cache does not know the summary of a page that is only staged."""
+    """Add the title and summary of a staged page, which the cache does not know yet."""
     if not changes.is_staged(page.path):
         return page
     from vault_tool.index.notes import read_note
@@ -89,6 +89,7 @@ def _listing(changes: ChangeSet, pages: list[NoteInfo]) -> list[str]:
 
 
 def _filled(changes: ChangeSet, path: str, title: str, lines: list[str]) -> str:
+    """Return an index file's text with `lines` between its markers."""
     text = changes.text(path, f"# {title}\n")
     region = newline_of(text).join([BEGIN, "", *lines, "", END])
     if "<<<<<<< " in text:  # A git conflict. Both sides of the owner's part stay.

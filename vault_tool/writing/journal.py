@@ -20,6 +20,8 @@ RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
 
 @dataclass(frozen=True)
 class Journal:
+    """The on-disk record of one write, with the old content of each file."""
+
     run: str
     head: str | None
     written: dict[str, str | None]  # Each file's new version; None for one that is removed.
@@ -46,6 +48,7 @@ class Journal:
 
     @classmethod
     def left_in(cls, vault_dir: VaultDir) -> "Journal | None":
+        """Load the journal that an interrupted write left, if any."""
         try:
             return cls(**json.loads((vault_dir.root / JOURNAL).read_bytes()))
         except FileNotFoundError:
@@ -94,6 +97,7 @@ class Journal:
         return notices
 
     def _put_back(self, vault_dir: VaultDir, path: str) -> str:
+        """Restore one file, keeping edits made since. Returns a notice if it cannot."""
         before, after = map(base64.b64decode, self.replaced[path]) if path in self.replaced else (None, None)
         now = vault_dir.read(path)
         if now == before:

@@ -11,7 +11,10 @@ from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
 
 
 def secrets_in(content: bytes | None, allowed: frozenset[str], *, foreign: bool = False) -> list[Secret]:
-    """`foreign` is for files that `wiki` did not write, which may be in any encoding, or no text at all."""
+    """Find the secrets in a file's bytes.
+
+    `foreign` is for files that `wiki` did not write, which may be in any encoding, or no text at all.
+    """
     if content and foreign:
         from vault_tool.sources.decode import decode
 
@@ -20,8 +23,8 @@ def secrets_in(content: bytes | None, allowed: frozenset[str], *, foreign: bool 
     return find_secrets(content.decode(errors="replace"), allowed) if content else []
 
 
-def _spells(path: str, content: bytes, secret: Secret) -> bool:
-    """A file that is named after its title may spell the secret in a way that no rule knows."""
+def _name_contains(path: str, content: bytes, secret: Secret) -> bool:
+    """Whether a file's name contains the secret as a slug, which no rule would recognise."""
     return slug(content.decode(errors="replace")[secret.start : secret.end])[:12] in slug(path)
 
 
@@ -39,7 +42,7 @@ def screen(changes: ChangeSet, committed: Callable[[str], bytes | None]) -> None
             if found := secrets_in(content, allowed, foreign=saved):
                 known = {secret.fingerprint for secret in secrets_in(committed(path), allowed, foreign=saved)}
                 if secret := next((s for s in found if s.fingerprint not in known), None):
-                    if not saved and _spells(path, content or b"", secret):
+                    if not saved and _name_contains(path, content or b"", secret):
                         shown = f"{path[: path.rfind('/') + 1]}‹redacted {secret.rule}›"
                     raise Refused(
                         f"{shown}:{secret.line} would commit a sensitive value ({secret.rule}).",

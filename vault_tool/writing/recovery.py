@@ -1,11 +1,12 @@
-"""After a kill, the next command of any kind brings the vault to the state before the write, or after it."""
+"""Finishing or rolling back a write that was killed. The next command of any kind does this."""
 
+from vault_tool.model.errors import WikiError
 from vault_tool.storage.layout import JOURNAL
 from vault_tool.storage.vault_dir import VaultDir
 
 
 def recover_journal(vault_dir: VaultDir) -> list[str]:
-    """For a caller that holds the lock. Returns notices for the owner."""
+    """Recover an interrupted write, with the lock already held. Returns notices for the owner."""
     if not (vault_dir.root / JOURNAL).exists():
         return []
     from vault_tool.storage.repository import Repository
@@ -16,10 +17,9 @@ def recover_journal(vault_dir: VaultDir) -> list[str]:
 
 
 def recover(vault_dir: VaultDir) -> list[str]:
-    """For readers. A journal whose writer is still at work is left to it."""
+    """Take the lock and recover an interrupted write, unless its writer is still running."""
     if not (vault_dir.root / JOURNAL).exists():
         return []
-    from vault_tool.model.errors import WikiError
     from vault_tool.storage.lock import Busy, vault_lock
 
     # A child that a killed writer was just starting holds the lock for a moment longer.

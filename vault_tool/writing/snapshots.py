@@ -1,4 +1,4 @@
-"""Before a page of the self layer changes, its text is kept in `evolution/`."""
+"""Copying a self-layer page to `evolution/` before it changes."""
 
 import re
 
