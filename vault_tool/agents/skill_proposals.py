@@ -86,6 +86,7 @@ def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) ->
 
 
 def _confirmed_instructions(changes: ChangeSet, page: NoteInfo) -> str:
+    """Return a page's text for a skill, and refuse a private or unconfirmed page."""
     if in_self_layer(changes.layout, page.path) or Repository(changes.vault_dir.root).ignored([page.path]):
         raise Refused(f"{page.path} is the owner's private text, and is not made into a skill.")
     text = changes.text(page.path)
@@ -104,8 +105,12 @@ def _confirmed_instructions(changes: ChangeSet, page: NoteInfo) -> str:
 
 
 def _check_name(changes: ChangeSet, name: str, page: str) -> None:
-    """A skill replaces only an earlier one from the same page."""
-    texts = [content.decode(errors="replace") for content in _standing(changes, name) if content is not None]
+    """Refuse a name that is in use, unless by an earlier skill from the same page."""
+    texts = [
+        content.decode(errors="replace")
+        for content in _installed_copies(changes, name)
+        if content is not None
+    ]
     origins = [read_header(text).fields.get("metadata") for text in texts]
     foreign = any(not isinstance(origin, dict) or origin.get("wiki-page") != page for origin in origins)
     if foreign or f"{name}/{SKILL}" in bundled_files():
@@ -113,7 +118,7 @@ def _check_name(changes: ChangeSet, name: str, page: str) -> None:
 
 
 def _draft_path(changes: ChangeSet, name: str, file: str) -> str:
-    """The usual name, unless it would change what the owner's `[[Purpose]]` means."""
+    """Choose a draft's path, avoiding a name that would capture the owner's `[[Purpose]]`."""
     drafts, stem = f"{changes.layout.drafts}/skills", file.removesuffix(".md")
     notes = [path for path in changes.paths_for(stem.lower()) if not path.startswith(f"{drafts}/")]
     taken = notes or changes.cache.links_keyed(stem.lower()) or changes.exists(f"{drafts}/{name}/{file}")
@@ -124,14 +129,15 @@ def _texts(changes: ChangeSet, drafts: dict[str, str]) -> dict[str, str]:
     return {file: changes.text(path).replace("\r\n", "\n") for file, path in drafts.items()}
 
 
-def _standing(changes: ChangeSet, name: str) -> list[bytes | None]:
+def _installed_copies(changes: ChangeSet, name: str) -> list[bytes | None]:
+    """Read the installed copies of a skill, one for each skills folder."""
     return [changes.read(f"{folder}/{name}/{SKILL}") for folder in _FOLDERS]
 
 
 def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: dict[str, str]) -> Item:
     """Queue an item that shows the drafts as they are now, against the skill that they would replace."""
-    texts, standing = _texts(changes, drafts), _standing(changes, name)
-    replaced = dict(zip(standing, _FOLDERS, strict=True))  # One diff, unless the two copies differ.
+    texts, copies = _texts(changes, drafts), _installed_copies(changes, name)
+    replaced = dict(zip(copies, _FOLDERS, strict=True))  # One diff, unless the two copies differ.
     edits = {f"{folder}/{name}/{SKILL}": Edit(old, texts[SKILL].encode()) for old, folder in replaced.items()}
     edits[drafts[PURPOSE]] = Edit(None, texts[PURPOSE].encode())
     item = Item(
@@ -146,7 +152,7 @@ def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: 
         choices={APPROVE: _APPROVE.say(changes.lang), REJECT: _REJECT.say(changes.lang)},
         diff="".join(diff_of(path, edit) for path, edit in edits.items()),
         payload=SkillPayload(
-            page=page.wiki_id or page.path, name=name, drafts=drafts, shown=digest(texts, standing)
+            page=page.wiki_id or page.path, name=name, drafts=drafts, shown=digest(texts, copies)
         ),
     )
     queue.enqueue(changes, item := identified(item))
@@ -156,9 +162,9 @@ def ask_about(changes: ChangeSet, page: NoteInfo, slot: str, name: str, drafts: 
 def is_edited(changes: ChangeSet, item: Item) -> bool:
     """Whether a draft, or the skill that it replaces, differs from what the item showed."""
     skill = item.payload_as(SkillPayload)
-    drafts, standing = skill["drafts"], _standing(changes, skill["name"])
+    drafts, copies = skill["drafts"], _installed_copies(changes, skill["name"])
     present = all(map(changes.exists, drafts.values()))
-    return present and digest(_texts(changes, drafts), standing) != skill["shown"]
+    return present and digest(_texts(changes, drafts), copies) != skill["shown"]
 
 
 def discard_drafts(changes: ChangeSet, item: Item) -> None:
