@@ -27,7 +27,7 @@ _PRIVATE = "it is private by its name, and is never opened"
 
 
 def check_openable(path: Path) -> None:
-    """A link is judged by its own name and by its target's."""
+    """Refuse a private or special file. A link is judged by its own name and by its target's."""
     if any(never_open(str(place)) for place in (os.path.abspath(path), os.path.realpath(path))):
         raise Refused(_PRIVATE)
     if not path.is_file():  # Opening a pipe would wait for ever.
@@ -79,6 +79,8 @@ GRADES = ("A", "B", "C")
 
 
 class Material(NamedTuple):
+    """A file converted to text and redacted, ready to store in `raw/`."""
+
     name: str
     origin: str
     format: str
@@ -103,7 +105,10 @@ class Ingestion:
 def ingest(
     vault_dir: VaultDir, caller: Caller, paths: Sequence[Path], *, grade: str | None = None
 ) -> Ingestion:
-    """A file that cannot be taken is listed under `failed`, and the others land in one commit."""
+    """Copy files into `raw/` as redacted notes.
+
+    A file that cannot be taken is listed under `failed`, and the others land in one commit.
+    """
     result, allowed = Ingestion(), allowed_secrets(vault_dir)
     materials = []
     for path in _chosen(vault_dir, paths, result):
@@ -194,5 +199,5 @@ def _note(material: Material, today: str, grade: str | None) -> str:
 
 
 def _plain(name: str) -> str:
-    """A header cannot escape a link or a template command, so their brackets are written as in a URL."""
+    """Percent-encode brackets, since a header cannot escape a link or a template command."""
     return re.sub(r"[\[\]<{\x00-\x1f]", lambda found: quote(found[0]), name)
