@@ -6,6 +6,7 @@ from typing import Any
 from vault_tool.model.digests import digest, version_of
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Entity, Run
+from vault_tool.sources.registry import registry
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import CACHE
@@ -29,6 +30,7 @@ def context_of(run: Run, names: dict[str, str]) -> str:
         sorted(run.allowed),
         sorted(run.rejected),
         run.lang,
+        registry().origins,  # With each plugin's version.
         changes.read(sources_file(run.vault_dir.layout)),
     )
     return digest(sorted(names.items()), paged, *settled)

@@ -23,7 +23,6 @@ from vault_tool.storage.files import replace_file
 from vault_tool.storage.vault_dir import VaultDir
 
 Progress = Callable[[str, int, int], None]
-_STACK_FORMATS = {*formats.MANIFESTS.values(), "dockerfile", "compose"}
 _MINIFIED = 500  # Characters in an average line.
 
 
@@ -103,7 +102,7 @@ def _bytes(path: Path) -> bytes:
 
 def _read_manifest(contents: Contents, folder: Path, path: str) -> None:
     kind = formats.format_of(path)
-    if kind not in _STACK_FORMATS and kind != "readme":
+    if kind not in ("dockerfile", "compose", "readme") and not formats.is_manifest_format(kind):
         return
     if any(is_side_folder(str(folder / above)) for above in Path(path).parents[:-1]):
         return

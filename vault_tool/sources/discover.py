@@ -11,6 +11,7 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
+from vault_tool.sources.registry import registry
 from vault_tool.sources.walk import GIT_CONFIG, PathFilter, Rules, is_foreign, is_side_folder, read_rules
 from vault_tool.storage.registers import allowed_secrets, source_folders
 from vault_tool.storage.vault_dir import VaultDir
@@ -157,7 +158,7 @@ class _Walk:
 
     def _place(self, folder: _Folder, names: set[str], *, repository: bool) -> _Folder:
         """Start a project or a component here, if this folder is one."""
-        manifest = not names.isdisjoint(formats.MANIFESTS)
+        manifest = any(map(formats.is_manifest, names))
         if repository or (not folder.project and (manifest or "readme" in map(formats.named_format, names))):
             project = _Draft(folder.prefix, folder.path)
             self.drafts.append(project)
@@ -226,5 +227,5 @@ def survey(vault_dir: VaultDir) -> Survey:
         offline=tuple(offline),
         unreadable=tuple(walk.unreadable),
         ignored=walk.ignored,
-        warnings=tuple(walk.warnings),
+        warnings=(*registry().problems, *walk.warnings),
     )

@@ -1,22 +1,13 @@
-"""Which extractor reads a file, judged by its name and place alone."""
+"""Chooses the extractor for a file, by its name and place alone."""
 
 import re
-from functools import lru_cache
+from fnmatch import translate
+from functools import cache, lru_cache
+
+from vault_tool.sources.registry import registry
 
 SIZE_LIMIT = 2_000_000
 
-MANIFESTS = {
-    "pyproject.toml": "pyproject",
-    "setup.cfg": "setup_cfg",
-    "setup.py": "setup_py",
-    "package.json": "package_json",
-    "Cargo.toml": "cargo",
-    "go.mod": "go_mod",
-    "pom.xml": "maven",
-    "build.gradle": "gradle",
-    "build.gradle.kts": "gradle",
-    "requirements.txt": "requirements",
-}
 PROSE = frozenset({"readme", "overview", "changelog", "decision", "prose"})
 DOC_FOLDERS = frozenset({"doc", "docs", "documentation", "notes", "文档"})
 # Several of these side by side describe variants. Only the first speaks for the project.
@@ -27,6 +18,7 @@ LESSER = {
     "changelog": "prose",
 }
 
+# These formats go by conventions of name and place. All others name their files in `@extractor`.
 _TEXT = r"\.(?:md|markdown|mdx|rst|txt)"
 _ENGLISH_OR_CHINESE = r"(?:[._-](?:en|zh|cn|chs|cht|chinese|english|中文)(?:[_-][a-z]{2,4})?)?"
 _NAMES = {
@@ -60,17 +52,44 @@ _NOT_AN_OVERVIEW = re.compile(
 )
 
 
+@cache
+def _declared() -> tuple[dict[str, str], list[tuple[re.Pattern[str], str]]]:
+    """Map the extractors' exact file names, and their patterns, to formats."""
+    files = {file: found.name for found in registry().extractors.values() for file in found.files}
+    return files, [(re.compile(translate(f)), kind) for f, kind in files.items() if set(f) & set("*?[")]
+
+
 @lru_cache(maxsize=8192)
 def named_format(name: str) -> str:
-    """The format that a file's name suggests, or "" for a file that is not read."""
-    if name in MANIFESTS:
-        return MANIFESTS[name]
-    match = None if name.startswith(".") else _BY_NAME.fullmatch(name.lower())
-    return list(_NAMES)[(match.lastindex or 1) - 1] if match else ""
+    """Return the format that a file's name suggests, or "" for a file that is not read."""
+    exact, patterns = _declared()
+    if name in exact or name.startswith("."):
+        return exact.get(name, "")
+    match = _BY_NAME.fullmatch(name.lower())
+    kind = list(_NAMES)[(match.lastindex or 1) - 1] if match else ""
+    if kind in ("", "prose"):  # A wide pattern must not take READMEs and the like.
+        return next((declared for pattern, declared in patterns if pattern.match(name)), kind)
+    return kind
+
+
+def is_manifest_format(kind: str) -> bool:
+    """Tell whether a format's extractor is declared with `manifest=True`."""
+    found = registry().extractors.get(kind)
+    return found is not None and found.manifest
+
+
+@lru_cache(maxsize=8192)
+def is_manifest(name: str) -> bool:
+    """Tell whether a file of this name makes its folder a project or a component."""
+    exact, patterns = _declared()
+    kind = named_format(name)
+    # `requirements-dev.txt` has a manifest's format, but is not among the names that it declares.
+    declared = name in exact or any(of == kind and pattern.match(name) for pattern, of in patterns)
+    return declared and is_manifest_format(kind)
 
 
 def format_of(path: str) -> str:
-    """The format of a file at `path`, which is relative to its project or component."""
+    """Return the format of the file at `path`, which is relative to its project or component."""
     *folders, name = path.split("/")
     kind, name, folders = named_format(name), name.lower(), [folder.lower() for folder in folders]
     if folders[-1:] == ["requirements"] and name.endswith((".txt", ".in")):

@@ -10,9 +10,11 @@ from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Problem
 from vault_tool.privacy.secrets import redact
+from vault_tool.sources.registry import registry
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.writing import checks
 from vault_tool.writing.golden import read_golden, run_golden, shortfall
+from vault_tool.writing.page_checks import PageChecks
 from vault_tool.writing.privacy_gate import secrets_in
 
 # Real vaults hold these from the start, and a changed source is the next `wiki up`'s business.
@@ -45,6 +47,8 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
         mild = problem.check in _WARNINGS or (problem.check == checks.PRIVACY and problem.path not in pages)
         message = redact(problem.message, allowed)
         findings.append(Finding(problem.check, problem.path, message, "warning" if mild else "error"))
+    for problem, severity in _page_check_problems(cache, entries):
+        findings.append(Finding(problem.check, problem.path, redact(problem.message, allowed), severity))
     ok = not any(strict or finding.severity == "error" for finding in findings)
     return Audit(ok, tuple(dict.fromkeys(findings)))
 
@@ -65,6 +69,17 @@ def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str
             yield from checks.id_problems(entry, holders[entry.wiki_id])
         if entry.wiki_id and not memory.is_retired(entry.fields):
             yield from evidence.problems(entry.path, content.decode(errors="replace"))
+
+
+def _page_check_problems(cache: Cache, entries: list[NoteInfo]) -> Iterator[tuple[Problem, str]]:
+    """Yield what the registered checks find, then each plugin that is skipped, with their severities."""
+    page_checks, system = PageChecks(cache), f"{cache.vault_dir.layout.system}/"
+    for entry in entries:
+        if not entry.path.startswith(system):
+            yield from ((problem, "error") for problem in page_checks.problems(entry, blocking=True))
+            yield from ((problem, "warning") for problem in page_checks.problems(entry, blocking=False))
+    for failure in (*registry().problems, *page_checks.failures):
+        yield Problem("plugin", "", failure), "warning"
 
 
 def _link_problems(cache: Cache) -> Iterator[Problem]:

@@ -9,6 +9,7 @@ from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, Problem
 from vault_tool.writing import checks
 from vault_tool.writing.golden import Golden, Trial, read_golden, run_golden, shortfall
+from vault_tool.writing.page_checks import PageChecks
 from vault_tool.writing.privacy_gate import secrets_in
 
 
@@ -24,6 +25,7 @@ class ChangeCheck:
             p for p in self._edits if p.endswith(".md") and not p.startswith((".", f"{layout.system}/"))
         ]
         self._came_or_went = {link_key(path) for path, edit in self._edits.items() if None in edit}
+        self._page_checks = PageChecks(self._cache) if self._notes else None
         self._had = {(p.check, changes.moves.get(p.path, p.path)) for p in self._page_problems()}
         self._led_to = dict(self._resolved())
         self._failing = {trial.golden for trial in self._trials() if trial.path and not trial.passed}
@@ -43,6 +45,12 @@ class ChangeCheck:
             if entry.path not in self._changes.imported:
                 yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, self._cache.with_id(entry.wiki_id))
+            # A check that was installed later must not stand in the way of an undo or an import.
+            if self._page_checks and not (self._changes.restores or entry.path in self._changes.imported):
+                yield from self._page_checks.problems(entry, blocking=True)
+        if self._page_checks:
+            warnings = self._changes.warnings
+            warnings += [text for text in self._page_checks.failures if text not in warnings]
 
     def _resolved(self) -> Iterator[tuple[StoredLink, list[str]]]:
         links = [link for path in self._notes for link in self._cache.links_from(path)]

@@ -1,1 +1,1 @@
-"""Conversations from the files that agents and chat services save, one reader to a format."""
+"""Reads conversations from the files that agents and chat services save, one reader to a format."""

@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from typing import IO, Any, NamedTuple
 
 import ijson
@@ -26,18 +26,32 @@ class Conversation(NamedTuple):
     turns: list[Turn]
 
 
+class TranscriptReader(NamedTuple):
+    """Reads one JSON format. A module in this folder adds a format by holding one of these."""
+
+    fits: Callable[[Record], bool]
+    # Gets the record that fits and those after it, and takes as many as make one conversation.
+    read: Callable[[Iterator[Record]], Conversation]
+    fallback: bool = False  # `fits` is loose, so every other reader is asked first.
+
+
 def conversation(format: str, id: object, title: object, said: Iterable[tuple[str, str]]) -> Conversation:
+    """Build a conversation from (role, text) pairs, leaving out the empty ones."""
     turns = [Turn(role, text) for role, words in said if (text := as_text(words))]
     return Conversation(format, as_text(id), " ".join(as_text(title).split()), turns)
 
 
 def check_size(size: int, what: str) -> None:
+    """Refuse a size above the limit."""
     if size > LIMIT:
         raise Refused(f"{what} is limited to {LIMIT // 1_000_000} MB", hint="Split it, or leave it out.")
 
 
 def as_text(value: object) -> str:
-    """Formats drift, so a value of another type counts as absent. Half an emoji becomes `?`."""
+    """Return a JSON value as clean text.
+
+    Formats drift, so a value of another type counts as absent. Half an emoji becomes `?`.
+    """
     if not isinstance(value, str):
         return ""
     return value.encode(errors="replace").decode().replace("\r\n", "\n").strip()
@@ -52,7 +66,7 @@ def as_list(value: object) -> list[Any]:
 
 
 def text_blocks(content: object) -> list[str]:
-    """The words of a message, without tool calls, their results, images and thinking."""
+    """Return the words of a message, without tool calls, their results, images and thinking."""
     if isinstance(content, str):
         return [as_text(content)]
     blocks = map(as_record, as_list(content))
@@ -60,7 +74,7 @@ def text_blocks(content: object) -> list[str]:
 
 
 def branch(nodes: Mapping[str, Any], leaf: str, parent_key: str) -> list[Record]:
-    """The nodes from the root to `leaf`."""
+    """Return the nodes from the root to `leaf`."""
     path: dict[str, Record] = {}
     while leaf in nodes and leaf not in path:
         path[leaf] = as_record(nodes[leaf])
@@ -73,7 +87,7 @@ _HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 
 
 def log_records(file: IO[str], warnings: list[str]) -> Iterator[Record]:
-    """The last line of a log that is still being written may be torn."""
+    """Yield the records of a JSON Lines log. A torn last line, still being written, is left out."""
     for number, line in enumerate(iter(lambda: file.readline(LIMIT + 1), ""), 1):
         check_size(len(line), "one line")
         if line.endswith("\n"):
@@ -86,6 +100,7 @@ def log_records(file: IO[str], warnings: list[str]) -> Iterator[Record]:
 
 
 def streamed_records(file: IO[str], prefix: str) -> Iterator[Record]:
+    """Yield the records of a JSON document, one at a time."""
     feed = _Feed(file)
     for record in ijson.items(feed, prefix, multiple_values=True):
         feed.unparsed = 0

@@ -1,10 +1,13 @@
-"""ChatGPT's export, in which a conversation is a tree and only one branch was kept."""
+"""Reads ChatGPT's export, in which a conversation is a tree and only one branch was kept."""
+
+from collections.abc import Iterator
 
 from vault_tool.intake.transcripts.base import (
     ASSISTANT,
     USER,
     Conversation,
     Record,
+    TranscriptReader,
     as_list,
     as_record,
     as_text,
@@ -14,10 +17,13 @@ from vault_tool.intake.transcripts.base import (
 
 
 def fits(record: Record) -> bool:
+    """Tell whether a record is a ChatGPT conversation."""
     return isinstance(record.get("mapping"), dict)
 
 
-def read(record: Record) -> Conversation:
+def read(records: Iterator[Record]) -> Conversation:
+    """Read the current branch of one conversation."""
+    record = next(records)
     nodes = branch(record["mapping"], as_text(record.get("current_node")), "parent")
     said = (_said(as_record(node.get("message"))) for node in nodes)
     return conversation(
@@ -36,3 +42,6 @@ def _said(message: Record) -> tuple[str, str]:
         return role, ""
     parts = (part.get("text") if isinstance(part, dict) else part for part in as_list(content.get("parts")))
     return role, "\n\n".join(filter(None, map(as_text, parts)))
+
+
+READER = TranscriptReader(fits, read)

@@ -1,4 +1,4 @@
-"""Claude Code's session logs, where a `user` record is often not the user's words."""
+"""Reads Claude Code's session logs, where a `user` record is often not the user's words."""
 
 import re
 from collections.abc import Iterable
@@ -8,6 +8,7 @@ from vault_tool.intake.transcripts.base import (
     USER,
     Conversation,
     Record,
+    TranscriptReader,
     as_record,
     as_text,
     check_size,
@@ -25,10 +26,16 @@ _NOTICES = ("[Request interrupted by user", "This session is being continued fro
 
 
 def fits(record: Record) -> bool:
+    """Tell whether a record belongs to a Claude Code log."""
+    return _is_message(record) or "sessionId" in record or "leafUuid" in record
+
+
+def _is_message(record: Record) -> bool:
     return record.get("type") in (USER, ASSISTANT) and isinstance(record.get("message"), dict)
 
 
 def read(records: Iterable[Record]) -> Conversation:
+    """Read a whole log as one conversation, without the turns that were rewound."""
     session = title = ""
     parents: dict[str, str] = {}
     said, size = [], 0
@@ -48,7 +55,7 @@ def read(records: Iterable[Record]) -> Conversation:
 
 
 def _words(record: Record) -> str:
-    if not fits(record) or any(map(record.get, _NOT_SPOKEN)):
+    if not _is_message(record) or any(map(record.get, _NOT_SPOKEN)):
         return ""
     blocks = text_blocks(record["message"].get("content"))
     if record["type"] == USER:
@@ -59,10 +66,16 @@ def _words(record: Record) -> str:
 
 
 def _abandoned(parents: dict[str, str], prompts: list[str]) -> set[str]:
-    """A rewind gives one record two prompts. Parallel tool calls fork too, so only prompts count."""
+    """Find the records that a rewind left behind.
+
+    A rewind gives one record two prompts. Parallel tool calls fork too, so only prompts count.
+    """
     latest = {parents[uuid]: uuid for uuid in prompts}
     dropped = {uuid for uuid in prompts if parents[uuid] and latest[parents[uuid]] != uuid}
     for uuid, parent in parents.items():
         if parent in dropped:
             dropped.add(uuid)
     return dropped
+
+
+READER = TranscriptReader(fits, read, fallback=True)

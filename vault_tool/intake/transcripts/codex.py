@@ -1,4 +1,4 @@
-"""Codex's rollouts. Only events are read: `response_item` records repeat them and add injected context."""
+"""Reads Codex's logs. Only events count: `response_item` records repeat them and add injected context."""
 
 from collections.abc import Iterable
 
@@ -7,6 +7,7 @@ from vault_tool.intake.transcripts.base import (
     USER,
     Conversation,
     Record,
+    TranscriptReader,
     as_record,
     as_text,
     check_size,
@@ -18,10 +19,12 @@ _ROLES = {"user_message": USER, "agent_message": ASSISTANT, "UserMessage": USER,
 
 
 def fits(record: Record) -> bool:
+    """Tell whether a record is a Codex event or session header."""
     return record.get("type") in ("session_meta", "event_msg") and "payload" in record
 
 
 def read(records: Iterable[Record]) -> Conversation:
+    """Read a whole log as one conversation."""
     session, size = "", 0
     said: list[tuple[str, str]] = []
     for record in filter(fits, records):
@@ -37,3 +40,6 @@ def read(records: Iterable[Record]) -> Conversation:
             size += len(text.encode())
             check_size(size, "the text of one conversation")
     return conversation("codex", session, "", said)
+
+
+READER = TranscriptReader(fits, read)

@@ -1,7 +1,6 @@
 """Tells the formats apart and streams them, so that memory holds one conversation at a time."""
 
 import io
-import itertools
 import json
 import re
 import zipfile
@@ -12,16 +11,17 @@ from typing import IO
 from ijson import JSONError
 
 from vault_tool.intake.ingest import check_openable
-from vault_tool.intake.transcripts import chatgpt, claude_ai, claude_code, codex, plain
+from vault_tool.intake.transcripts import plain
 from vault_tool.intake.transcripts.base import (
     LIMIT,
     Conversation,
-    Record,
     check_size,
     log_records,
     streamed_records,
 )
+from vault_tool.intake.transcripts.registry import plugin_problems, read_records
 from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.plugins import SKIPPED
 from vault_tool.sources.decode import decode
 
 _FORMATS = "Claude Code and Codex logs, ChatGPT and claude.ai exports, and User:/Assistant: text are read."
@@ -31,8 +31,12 @@ _WHOLE = re.compile(r"\s*+\{[ \t]*+\r?\n")  # An object spread over lines is not
 
 
 def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
-    """Those that have a turn. A file with none is an error, because its format may have changed."""
+    """Yield a file's conversations that have a turn.
+
+    A file with none is an error, because its format may have changed.
+    """
     found = False
+    warnings.extend(problem for problem in plugin_problems() if problem not in warnings)
     try:
         check_openable(path)
         for conversation in _in_file(path, warnings):
@@ -40,7 +44,8 @@ def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
                 found = True
                 yield conversation
         if not found:
-            raise BadInput("no message was found in it", hint=_FORMATS)
+            skipped = [warning for warning in warnings if warning.startswith(SKIPPED)]
+            raise BadInput("no message was found in it", hint=" ".join([_FORMATS, *skipped]))
     except WikiError as error:
         raise type(error)(f"{path}: {error.message}.", hint=error.hint) from None
     except UnicodeError:
@@ -71,9 +76,10 @@ def _in_stream(file: IO[bytes], warnings: list[str]) -> Iterator[Conversation]:
     opening = head.decode(encoding, "replace")
     if _ARRAY.match(opening) or _WHOLE.match(opening):
         prefix = "item" if _ARRAY.match(opening) else ""
-        yield from _in_records(streamed_records(io.TextIOWrapper(file, encoding), prefix))
+        yield from read_records(streamed_records(io.TextIOWrapper(file, encoding), prefix), warnings)
     elif opening.lstrip().startswith("{"):
-        yield from _in_records(log_records(io.TextIOWrapper(file, encoding, "surrogateescape"), warnings))
+        records = log_records(io.TextIOWrapper(file, encoding, "surrogateescape"), warnings)
+        yield from read_records(records, warnings)
     else:
         content = file.read(LIMIT + 1)
         check_size(len(content), "a plain transcript")
@@ -81,15 +87,3 @@ def _in_stream(file: IO[bytes], warnings: list[str]) -> Iterator[Conversation]:
             yield plain.read(decode(content))
         except ValueError as error:
             raise BadInput(str(error)) from None
-
-
-def _in_records(records: Iterator[Record]) -> Iterator[Conversation]:
-    for record in records:
-        if chatgpt.fits(record):
-            yield chatgpt.read(record)
-        elif claude_ai.fits(record):
-            yield claude_ai.read(record)
-        elif codex.fits(record):
-            yield codex.read(itertools.chain([record], records))
-        elif claude_code.fits(record) or "sessionId" in record or "leafUuid" in record:
-            yield claude_code.read(itertools.chain([record], records))

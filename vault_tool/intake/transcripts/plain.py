@@ -1,4 +1,4 @@
-"""Pasted text, in which `User:` and `Assistant:` open the turns."""
+"""Reads pasted text, in which `User:` and `Assistant:` open the turns."""
 
 import re
 
@@ -16,7 +16,10 @@ _SPEAKER = re.compile(
 
 
 def read(text: str) -> Conversation:
-    """A `user:` in a code block, or indented or spelled unlike the first label, is part of what was said."""
+    """Split text into turns at the speakers' labels.
+
+    A `user:` in a code block, or indented or spelled unlike the first label, is part of what was said.
+    """
     text = _COLOUR.sub("", text)  # From a terminal's log.
     found = list(_SPEAKER.finditer(_FENCED.sub(lambda code: " " * len(code[0]), text)))
     openings = [

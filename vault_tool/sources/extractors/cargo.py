@@ -1,9 +1,10 @@
-"""Cargo.toml, for a package or a workspace."""
+"""Reads Cargo.toml, for a package or a workspace."""
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_license, add_node, add_people
 from vault_tool.sources.extractors.pyproject import add_table_dependency
 from vault_tool.sources.positions import parse_toml
+from vault_tool.sources.registry import extractor
 
 _DEPENDENCIES = {
     "dependencies": "dependency",
@@ -12,7 +13,9 @@ _DEPENDENCIES = {
 }
 
 
+@extractor("cargo", files=["Cargo.toml"], manifest=True)
 def read(document: Document) -> None:
+    """Add a crate's metadata, binaries and dependencies."""
     root = parse_toml(document.text)
     package, workspace = root.at("package"), root.at("workspace")
     document.add("language", "Rust", (package if package.data else workspace).span)

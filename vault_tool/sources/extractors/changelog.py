@@ -1,10 +1,11 @@
-"""The releases in a changelog."""
+"""Reads the releases in a changelog."""
 
 import re
 
 from vault_tool.model.spelling import iso_dates
 from vault_tool.sources.document import Document
 from vault_tool.sources.outline import Block, blocks, plain, visible
+from vault_tool.sources.registry import extractor
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
 _VERSION = re.compile(
@@ -19,7 +20,9 @@ _DATE_LINE = re.compile(
 )
 
 
+@extractor("changelog")
 def read(document: Document) -> None:
+    """Add each released version, with its date where one is given."""
     outline = list(blocks(visible(document.text, document.name)))
     for block, following in zip(outline, [*outline[1:], Block(0, "")], strict=False):
         line = block.text.partition("\n")[0][:400]

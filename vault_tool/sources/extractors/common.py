@@ -1,4 +1,4 @@
-"""The fields that most manifests share."""
+"""Helpers that add the fields most manifests share: text, licence, people and dependencies."""
 
 import re
 
@@ -31,6 +31,7 @@ _ASIDE = re.compile(
 
 
 def add_text(document: Document, attribute: str, value: str, span: Span) -> None:
+    """Add a value unless it is a placeholder. A long description is cut to its first sentence."""
     if attribute == "description" and len(value) > 200:
         value = first_sentence(Block(0, value), at_least=20).text
         ending = document.text.find(value[-12:].rpartition("\n")[2], span[0] + len(value) - 12, span[1])
@@ -42,10 +43,12 @@ def add_text(document: Document, attribute: str, value: str, span: Span) -> None
 
 
 def add_node(document: Document, attribute: str, node: Node) -> None:
+    """Add the text of a parsed JSON or TOML node."""
     add_text(document, attribute, node.text, node.span)
 
 
 def add_license(document: Document, value: str, span: Span) -> None:
+    """Add a licence, by its standard name where it has one."""
     if len(value) > 100:  # Some manifests hold the whole text.
         if found := identify(document.text[span[0] : span[1]]):
             document.add("license", found[0], (span[0] + found[1][0], span[0] + found[1][1]))
@@ -58,7 +61,10 @@ def add_license(document: Document, value: str, span: Span) -> None:
 
 
 def add_people(document: Document, attribute: str, names: str, span: Span, *, single: bool = True) -> None:
-    """Names only. The quote ends with the name, so that no address comes along."""
+    """Add each name in a list of people or organizations.
+
+    The quote ends with the name, so that no address comes along.
+    """
     one_name = single and re.fullmatch(r"[A-Z][a-z]++, [A-Z][a-z]++", names)  # Surname, given name.
     for name in [names] if one_name else _BETWEEN_NAMES.split(_ASIDE.sub(",", names[:1000])):
         name = name.strip(" \t\"'-:：")
@@ -72,7 +78,10 @@ def add_people(document: Document, attribute: str, names: str, span: Span, *, si
 
 
 def add_dependency(document: Document, attribute: str, name: str, wanted: str, span: Span) -> None:
-    """`wanted` is kept only if it is a version range, and not a path, an address or a variable."""
+    """Add a dependency, and the framework if it is one.
+
+    `wanted` is kept only if it is a version range, and not a path, an address or a variable.
+    """
     if not re.fullmatch(r"[\[(<>=~^! ]*+v?\d[\w.*+<>=~^!|,()\[\] -]*+", wanted):
         wanted = ""
     if not wanted and re.search(r"://|\w@|\n", document.text[span[0] : span[1]]):

@@ -1,4 +1,4 @@
-"""Compose files: the databases and other services that a project runs beside."""
+"""Reads the databases and other services in a Compose file."""
 
 import re
 
@@ -7,6 +7,7 @@ import yaml
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.dockerfile import tag_version
+from vault_tool.sources.registry import extractor
 
 
 def _mapping(node: yaml.Node | None) -> dict[str, tuple[yaml.Node, yaml.Node]]:
@@ -19,12 +20,18 @@ def _child(node: yaml.Node | None, key: str) -> yaml.Node | None:
     return _mapping(node).get(key, (None, None))[1]
 
 
+@extractor("compose_variant")
 def read_variant(document: Document) -> None:
-    """A file for tests or for one deployment may well use another database than the project does."""
+    """Add the services of a secondary Compose file.
+
+    A file for tests or for one deployment may well use another database than the project does.
+    """
     _read(document, database="service")
 
 
+@extractor("compose")
 def read(document: Document) -> None:
+    """Add the databases and services of the project's main Compose file."""
     _read(document, database="database")
 
 

@@ -1,4 +1,4 @@
-"""Decision records, in Nygard's form or MADR's."""
+"""Reads decision records, in Nygard's form or MADR's."""
 
 import re
 
@@ -6,6 +6,7 @@ from vault_tool.model.spelling import iso_dates
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.key_values import statements
 from vault_tool.sources.outline import Block, blocks, first_sentence, plain, visible
+from vault_tool.sources.registry import extractor
 
 _NUMBER = re.compile(r"(?i)\[?(?:ADR[-_ ]?\d++\]?[.:：、 -]*+|\d++(?:[.:：、]| -)(?!\d) *+|0\d++[ -]++)")
 _REASONS = {
@@ -15,7 +16,9 @@ _REASONS = {
 _SENTENCES = 3
 
 
+@extractor("decision")
 def read(document: Document) -> None:
+    """Add a decision record's title, statements and reasons."""
     outline = list(blocks(visible(document.text, document.name)))
     found: dict[str, tuple[str, tuple[int, int]]] = {}
     for attribute, value, span, _, under_heading in statements(document, outline):
@@ -38,7 +41,7 @@ def read(document: Document) -> None:
 
 
 def _add_reasons(document: Document, outline: list[Block]) -> None:
-    """The opening sentences of the sections that say why, and at what cost."""
+    """Add the opening sentences of the context and consequences sections."""
     attribute, room = "", 0
     for block in outline:
         if block.level:

@@ -1,9 +1,10 @@
-"""Dockerfiles: the images that a project is built on."""
+"""Reads the images that a Dockerfile builds on."""
 
 import re
 
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document
+from vault_tool.sources.registry import extractor
 
 _FROM = re.compile(
     r"^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+([^\s@]++)\S*+(?:[ \t]++AS[ \t]++(\S++))?", re.I | re.M
@@ -11,16 +12,20 @@ _FROM = re.compile(
 
 
 def tag_version(image: str) -> str:
-    """The `16` of `postgres:16-alpine`."""
+    """Return the version in an image's tag: the `16` of `postgres:16-alpine`."""
     version = re.search(r":v?(\d++(?:\.\d++)*+)(?:[-_][^/:]*+)?$", image)
     return version[1] if version else ""
 
 
+@extractor("dockerfile_variant")
 def read_variant(document: Document) -> None:
+    """Add the images of a secondary Dockerfile."""
     _read(document, main=False)
 
 
+@extractor("dockerfile")
 def read(document: Document) -> None:
+    """Add the images of the project's main Dockerfile."""
     _read(document, main=True)
 
 

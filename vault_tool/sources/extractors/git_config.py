@@ -1,13 +1,16 @@
-"""A repository's remote, as host and path. A login before the host reaches neither value nor quote."""
+"""Reads a repository's remote, as host and path. A login reaches neither value nor quote."""
 
 import re
 
 from vault_tool.sources.document import Document, Span, lines
+from vault_tool.sources.registry import extractor
 
 _ADDRESS = re.compile(r"([\w.-]{2,}+)(?::\d++(?=/))?[:/]/?([^\s?#;\"]++)")
 
 
+@extractor("git_config")
 def read(document: Document) -> None:
+    """Add the `origin` remote, or else the first one."""
     remotes: dict[str, tuple[str, Span]] = {}
     remote = ""
     for start, line in lines(document.text):

@@ -1,10 +1,13 @@
-"""go.mod."""
+"""Reads go.mod."""
 
 from vault_tool.sources.document import Document, lines
 from vault_tool.sources.extractors.common import add_dependency
+from vault_tool.sources.registry import extractor
 
 
+@extractor("go_mod", files=["go.mod"], manifest=True)
 def read(document: Document) -> None:
+    """Add the language, the Go version and the direct dependencies."""
     block = ""
     for start, line in lines(document.text):
         code, _, comment = line.partition("//")

@@ -1,9 +1,10 @@
-"""Gradle build scripts in Groovy or Kotlin. They are programs, so only literal declarations are read."""
+"""Reads Gradle build scripts in Groovy or Kotlin. They are programs, so only literal declarations count."""
 
 import re
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_text
+from vault_tool.sources.registry import extractor
 
 _COMMENT = re.compile(r"""("[^"\n]*+"|'[^'\n]*+')|//[^\n]*+|/\*(?:[^*]|\*(?!/))*+(?:\*/)?""")
 _CONFIGURATION = (
@@ -28,7 +29,9 @@ _PLUGINS = {
 }
 
 
+@extractor("gradle", files=["build.gradle", "build.gradle.kts"], manifest=True)
 def read(document: Document) -> None:
+    """Add what a build script declares literally."""
     code = _COMMENT.sub(lambda match: match[1] or " " * len(match[0]), document.text)
     unquoted = _COMMENT.sub("", code)
     document.complete = unquoted.count("{") == unquoted.count("}")

@@ -1,4 +1,4 @@
-"""`key: value` statements: header fields, lines, list items, two-column tables and short sections."""
+"""Finds `key: value` statements in headers, lines, list items, two-column tables and short sections."""
 
 import re
 from collections.abc import Iterator
@@ -52,6 +52,7 @@ def _in_block(block: Block, section: str) -> Iterator[Statement]:
 
 
 def statements(document: Document, outline: list[Block]) -> Iterator[Statement]:
+    """Yield each statement whose key is a known attribute."""
     yield from _in_header(document)
     outline = [b._replace(text=_STRUCK.sub(_blanked, b.text)) for b in outline]
     section, key, listing = "", "", False

@@ -1,9 +1,10 @@
-"""LICENSE and COPYING files, known by their title or their opening words."""
+"""Identifies the licence in a LICENSE or COPYING file, by its title or its opening words."""
 
 import re
 
 from vault_tool.model.licenses import licenses_in
 from vault_tool.sources.document import Document, Span
+from vault_tool.sources.registry import extractor
 
 _TITLE = re.compile(
     r"(?:GNU\s++(?:(?:AFFERO|LESSER|LIBRARY)\s++)?GENERAL\s++PUBLIC|Apache|(?:Mozilla|Eclipse)\s++Public"
@@ -21,20 +22,27 @@ _OPENING = 3000  # Further down, a licence names other licences.
 
 
 def identify(text: str) -> tuple[str, Span] | None:
+    """Return the licence that a text is, and the span that shows it."""
     for title in _TITLE.finditer(text[:_OPENING]):
         if named := licenses_in(title[0]):
             return " OR ".join(map(str, named)), title.span()
     return None
 
 
+@extractor("license")
 def read(document: Document) -> None:
+    """Add the project's licence."""
     # A file that explains several licences cannot be held to the first that it names.
     several = re.search(r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this", document.text[:500])
     if found := identify(document.text):
         document.add("license-text" if several else "license", *found)
 
 
+@extractor("license_text")
 def read_one_of_several(document: Document) -> None:
-    """LICENSE-MIT beside LICENSE-APACHE is a choice, not a disagreement."""
+    """Add a licence as one of several.
+
+    LICENSE-MIT beside LICENSE-APACHE is a choice, not a disagreement.
+    """
     if found := identify(document.text):
         document.add("license-text", *found)

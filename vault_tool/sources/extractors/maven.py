@@ -1,4 +1,4 @@
-"""pom.xml."""
+"""Reads pom.xml."""
 
 import re
 from collections import defaultdict
@@ -7,6 +7,7 @@ from xml.parsers import expat
 
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_people, add_text
+from vault_tool.sources.registry import extractor
 
 _JAVA = ("maven.compiler.release", "java.version", "maven.compiler.source", "maven.compiler.target")
 
@@ -35,7 +36,7 @@ class _Element(NamedTuple):
 
 
 def _parse(text: str) -> _Element:
-    """expat itself, because ElementTree does not say where an element stands."""
+    """Parse XML into elements with spans. ElementTree does not say where an element stands."""
     content = text.encode()
     parser = expat.ParserCreate("utf-8")
     stack = [_Element(defaultdict(list), [], [0])]
@@ -69,7 +70,9 @@ def _parse(text: str) -> _Element:
     return stack[0].at("project")
 
 
+@extractor("maven", files=["pom.xml"], manifest=True)
 def read(document: Document) -> None:
+    """Add a Maven project's metadata, language and dependencies."""
     project = _parse(document.text)
     for attribute, tag in (("description", "description"), ("version", "version"), ("homepage", "url")):
         add_text(document, attribute, project.at(tag).text, project.at(tag).span)

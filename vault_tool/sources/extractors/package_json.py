@@ -1,10 +1,11 @@
-"""package.json."""
+"""Reads package.json."""
 
 import re
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.positions import Node, parse_json
+from vault_tool.sources.registry import extractor
 
 _DEPENDENCIES = {
     "dependencies": "dependency",
@@ -18,7 +19,9 @@ _COMPILES = re.compile(
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 
 
+@extractor("package_json", files=["package.json"], manifest=True)
 def read(document: Document) -> None:
+    """Add an npm package's metadata, commands and dependencies."""
     package = parse_json(document.text)
     for key in ("description", "version", "homepage"):
         add_node(document, key, package.at(key))

@@ -1,12 +1,15 @@
-"""pyproject.toml, in the standard form and in Poetry's."""
+"""Reads pyproject.toml, in the standard form and in Poetry's."""
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
 from vault_tool.sources.positions import Node, parse_toml
+from vault_tool.sources.registry import extractor
 
 
+@extractor("pyproject", files=["pyproject.toml"], manifest=True)
 def read(document: Document) -> None:
+    """Add a Python project's metadata, commands and dependencies."""
     root = parse_toml(document.text)
     project, poetry = root.at("project"), root.at("tool", "poetry")
     for table in (project, poetry):
@@ -66,7 +69,7 @@ def _poetry_dependencies(document: Document, poetry: Node) -> None:
 
 
 def add_table_dependency(document: Document, attribute: str, name: str, entry: Node) -> None:
-    """`name = "1.0"` or `name = { version = "1.0" }`, as Poetry and Cargo both write it."""
+    """Add a dependency written `name = "1.0"` or `name = { version = "1.0" }`, as in Poetry and Cargo."""
     version = entry if entry.text else entry.at("version")
     if attribute == "dependency" and entry.at("optional").data is True:
         attribute = "optional-dependency"

@@ -1,4 +1,4 @@
-"""READMEs and other top-level documents. A statement counts only if its value has the attribute's shape."""
+"""Reads READMEs and other top-level documents. A value counts only if it has its attribute's shape."""
 
 import re
 
@@ -10,6 +10,7 @@ from vault_tool.sources.extractors.common import add_people, add_text
 from vault_tool.sources.extractors.key_values import Statement, statements
 from vault_tool.sources.extractors.summary import add_summary
 from vault_tool.sources.outline import blocks, visible
+from vault_tool.sources.registry import extractor
 
 # In these sections, `version: 2` is an option or a sample, and not about the project.
 _ELSEWHERE = re.compile(
@@ -38,7 +39,9 @@ _GIVEN_UP = re.compile(
 _BEYOND_README = NAMING | {"maintainer"}
 
 
+@extractor("readme")
 def read(document: Document) -> None:
+    """Add a README's description and its `key: value` statements."""
     outline = list(blocks(visible(document.text, document.name)))
     for statement in statements(document, outline):
         _add(document, statement)
@@ -46,7 +49,9 @@ def read(document: Document) -> None:
         add_summary(document, outline)
 
 
+@extractor("overview")
 def read_overview(document: Document) -> None:
+    """Add the `key: value` statements of another top-level document."""
     for statement in statements(document, list(blocks(visible(document.text, document.name)))):
         if statement.attribute in _BEYOND_README and not statement.under_heading:
             _add(document, statement)

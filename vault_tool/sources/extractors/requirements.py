@@ -1,4 +1,4 @@
-"""pip's requirements files, and the requirement strings that Python manifests share with them."""
+"""Reads pip's requirements files, and the requirement strings in Python manifests."""
 
 import re
 
@@ -6,6 +6,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.common import add_dependency
+from vault_tool.sources.registry import extractor
 
 _DEVELOPMENT = re.compile(
     r"dev|test|doc(?!ker|x)|local|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b"
@@ -17,11 +18,12 @@ _ENTRY = re.compile(
 
 
 def is_for_development(group: str) -> bool:
+    """Tell whether a dependency group's name marks it as for development."""
     return bool(_DEVELOPMENT.search(group.lower()))
 
 
 def add_requirement(document: Document, attribute: str, written: str, span: Span) -> bool:
-    """False when the text is not a requirement."""
+    """Add a requirement string as a dependency. Return False if the text is not one."""
     try:
         requirement = Requirement(written.strip())
     except InvalidRequirement:
@@ -32,7 +34,9 @@ def add_requirement(document: Document, attribute: str, written: str, span: Span
     return True
 
 
+@extractor("requirements", files=["requirements.txt"], manifest=True)
 def read(document: Document) -> None:
+    """Add each requirement as a dependency."""
     *folders, name = document.id.split("/")[1:] or [document.name]
     in_docs = folders[-1:] in (["doc"], ["docs"])
     attribute = "dev-dependency" if in_docs or is_for_development(name) else "dependency"

@@ -1,4 +1,4 @@
-"""setup.cfg, and the literal arguments in setup.py, which is parsed and never run."""
+"""Reads setup.cfg, and the literal arguments in setup.py, which is parsed and never run."""
 
 import ast
 import configparser
@@ -8,13 +8,14 @@ import warnings
 from vault_tool.sources.document import Document, Span, lines
 from vault_tool.sources.extractors.common import add_license, add_people, add_text
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
+from vault_tool.sources.registry import extractor
 
 _PLAIN = {"description": "description", "summary": "description", "version": "version", "url": "homepage"}
 _LISTS = {"install_requires": "dependency", "tests_require": "dev-dependency"}
 
 
 def _add(document: Document, key: str, value: str, span: Span) -> None:
-    """A list's items come one at a time. A nested key reads `extras_require.docs`."""
+    """Add one option, or one item of a list option. A nested key reads `extras_require.docs`."""
     key, _, group = key.partition(".")
     if key in _PLAIN and not value.startswith(("attr:", "file:")):
         add_text(document, _PLAIN[key], value, span)
@@ -34,7 +35,9 @@ def _add(document: Document, key: str, value: str, span: Span) -> None:
         document.add("command", value.partition("=")[0], span)
 
 
+@extractor("setup_cfg", files=["setup.cfg"], manifest=True)
 def read_cfg(document: Document) -> None:
+    """Add the metadata and options of a setup.cfg."""
     parser = configparser.ConfigParser(interpolation=None, strict=False, inline_comment_prefixes=("#",))
     try:
         parser.read_string(document.text, document.name)
@@ -71,7 +74,9 @@ def _option_spans(document: Document) -> dict[tuple[str, str], Span]:
     return spans
 
 
+@extractor("setup_py", files=["setup.py"], manifest=True)
 def read_py(document: Document) -> None:
+    """Add the literal arguments of the `setup()` call."""
     try:
         with warnings.catch_warnings():
             warnings.simplefilter("ignore")

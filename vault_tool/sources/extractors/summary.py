@@ -1,4 +1,4 @@
-"""The sentence with which a README says what the project is."""
+"""Finds the sentence with which a README says what the project is."""
 
 import re
 from collections.abc import Iterator
@@ -36,7 +36,7 @@ LONGEST = 300
 
 
 def _weight(text: str) -> float:
-    """Roughly how many words it has."""
+    """Estimate the number of words in a text."""
     return len(re.findall(r"[^\W\d_\u4e00-\u9fff]{2,}+", text)) + len(_HAN.findall(text)) / 2
 
 
@@ -72,7 +72,7 @@ def _summary(block: Block) -> tuple[str, Block] | None:
 
 
 def _openings(outline: list[Block], name: str) -> Iterator[Block]:
-    """The paragraphs at the top, and those of a section that introduces the project."""
+    """Yield the paragraphs at the top, and those of a section that introduces the project."""
     inside, is_first = True, True
     for block in outline:
         if block.level:
@@ -87,7 +87,7 @@ def _openings(outline: list[Block], name: str) -> Iterator[Block]:
 
 
 def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
-    """Sentences that start "Name is a", wherever they stand in a paragraph."""
+    """Yield the sentences that start "Name is a", wherever they stand in a paragraph."""
     opening = re.compile(
         rf"(?i)(?:^|(?<=[>。])|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}(?: is an? | ?是一)"
     )
@@ -99,12 +99,13 @@ def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
 
 
 def _taglines(title: Block | None) -> Iterator[Block]:
-    """What follows the name in `# name: what it is`."""
+    """Yield what follows the name in `# name: what it is`."""
     if title and (parts := re.fullmatch(r"\S+?(?: \S+?)??(?: [-–—] |: |：)(.+)", title.text[:LONGEST])):
         yield Block(title.start + parts.start(1), parts[1])
 
 
 def add_summary(document: Document, outline: list[Block]) -> None:
+    """Add the project's description, if the README gives one."""
     outline = outline[:80]
     title = next((block for block in outline if block.level), None)
     names = [*document.id.split("/")[-2:-1], *(plain(title.text).split()[:1] if title else ())]
