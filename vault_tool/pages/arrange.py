@@ -29,7 +29,10 @@ def plan_unpin(changes: ChangeSet, page: NoteInfo) -> str:
 def plan_move(
     changes: ChangeSet, page: NoteInfo, parent: str | None = None, position: int | None = None
 ) -> str:
-    """Without a parent, a page stands under its own folder. `position` counts from 1, among pages."""
+    """Set a page's parent and position in the tree.
+
+    Without a parent, a page stands under its own folder. `position` counts from 1, among pages.
+    """
     tree, folder = Tree(changes.cache), posixpath.dirname(page.path)
     if not parent or parent in (f"{folder}/", folder if "/" in folder else None):
         above, link, name = folder and f"{folder}/", None, folder or "the top"
@@ -61,7 +64,7 @@ def _checked_parent(changes: ChangeSet, tree: Tree, page: NoteInfo, name: str) -
 
 
 def _put_at(changes: ChangeSet, page: NoteInfo, siblings: list[Node], position: int) -> None:
-    """Takes a number between the neighbours', so that other pages change only if they have none."""
+    """Set `order` between the neighbours' values, and renumber them only if there is no gap."""
     if position < 1:
         raise BadInput("Positions count from 1.")
     pinned, ahead = memory.is_pinned(page.fields), siblings[: position - 1]

@@ -1,4 +1,4 @@
-"""What every new page needs: an id and a file name that no other has."""
+"""Creating a page: a unique id and file name, and the text from its template."""
 
 import itertools
 import re
@@ -19,7 +19,7 @@ def id_for(page_type: str, title: str) -> str:
 
 
 def free_id(changes: ChangeSet, page_type: str, title: str) -> str:
-    """An id is not reused while the ledger remembers it."""
+    """Return an id that neither a page nor the ledger uses."""
     first = id_for(page_type, title)
     ids = itertools.chain([first], (f"{first}-{number}" for number in itertools.count(2)))
     return next(
@@ -41,6 +41,7 @@ def create_page(
     fields: Mapping[str, Any] | None = None,
     path: str = "",
 ) -> str:
+    """Stage a page with the given header and body, and return its path."""
     path = path or suggested_path(changes, page_type, title)
     header = render_header({"wiki_id": wiki_id, "title": title, "type": page_type, **(fields or {})})
     changes.put(path, f"{header}\n{body}" if body else header)

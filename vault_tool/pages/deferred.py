@@ -1,4 +1,4 @@
-"""A page change that waits in the inbox. It is kept as its operation, and replayed once it is approved."""
+"""Putting a page operation in the inbox, and replaying it once it is approved."""
 
 import re
 from collections import Counter
@@ -98,7 +98,7 @@ def replay(changes: ChangeSet, item: Item) -> str:
 
 
 def _staged(changes: ChangeSet, operation: str, given: Mapping[str, Any]) -> tuple[str, dict[str, Edit]]:
-    """The page's path, and what this operation alone does to pages and notes."""
+    """Stage an operation, and return the page's path and the edits of this operation alone."""
     layout, earlier = changes.layout, changes.edits()
     path = stage(changes, operation, given)
     edits = {
@@ -114,7 +114,7 @@ def _diff(changes: ChangeSet, edits: Mapping[str, Edit]) -> str:
 
 
 def changed_lines(diff: str) -> Counter[str]:
-    """The lines that come and go, wherever they stand. A line that only moves is neither."""
+    """Count the lines that a diff adds and removes. A line that only moves is not counted."""
     lines = _FILE_NAMES.sub("", diff).split("\n")
     lines = [
         line for line in lines if not line[1:].startswith(("updated: ", "by: "))

@@ -28,7 +28,7 @@ _COMMAND_FOR = {"title": "rename", "parent": "move", "order": "move", "pinned": 
 
 
 def checked_title(changes: ChangeSet, title: str, own_path: str = "") -> str:
-    """A title on one line that no other page in use has."""
+    """Put a title on one line, and refuse one that another current page has."""
     title = " ".join(title.split())
     if not title:
         raise BadInput("A page needs a title.")
@@ -85,7 +85,10 @@ def plan_new(
 
 
 def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
-    """`text` is the whole file if it opens with a header, and else the body alone."""
+    """Replace a page's text.
+
+    `text` is the whole file if it opens with a header, and else the body alone.
+    """
     old, text = changes.text(page.path), text.removeprefix("\ufeff")
     if not text.strip():
         raise BadInput(
@@ -107,6 +110,7 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) ->
 
 
 def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:
+    """Add the page's id, title and type to a new header that lacks them, and refuse another id."""
     header = read_header(text)
     if header.error:
         return text  # Vetting refuses it, with the line.
@@ -136,7 +140,7 @@ def _put_body(changes: ChangeSet, page: NoteInfo, text: str, by: str) -> None:
 
 
 def plan_set(changes: ChangeSet, page: NoteInfo, key: str, value: FieldValue = None, by: str = AGENT) -> str:
-    """None, or empty text, removes the field."""
+    """Set a header field. None, or empty text, removes it."""
     key = key.strip()
     if key in _COMMAND_FOR:
         raise BadInput(f"`{key}` is changed with `wiki page {_COMMAND_FOR[key]}`.")

@@ -30,7 +30,10 @@ def put_entity_ledger(changes: ChangeSet, wiki_id: str, entity_ledger: EntityLed
 
 
 class EntityPage:
-    """Holds the page from when it is made until `save`: nothing else may edit the page in between."""
+    """Edits a page's facts and its ledger together.
+
+    Holds the page from when it is made until `save`: nothing else may edit the page in between.
+    """
 
     def __init__(self, changes: ChangeSet, wiki_id: str, path: str) -> None:
         self.changes, self.id, self.path = changes, wiki_id, path
@@ -80,7 +83,7 @@ class EntityPage:
         self._forget(key)
 
     def keep(self, cell: FactValue) -> None:
-        """The owner stands by a fact whose evidence is gone, so it becomes the owner's word."""
+        """Keep a fact whose evidence is gone, as the owner's own statement."""
         for evidence in self.fact_page.cited(cell):
             self.fact_page.uncite(cell, evidence.source)
         self.fact_page.mark(cell, Mark.STALE, False)
@@ -88,7 +91,7 @@ class EntityPage:
         self.vouch(cell)
 
     def vouch(self, cell: FactValue) -> None:
-        """The same in the ledger alone, for a page that must keep its bytes."""
+        """Record a fact as the owner's in the ledger alone, leaving the page unchanged."""
         self._forget(cell.key)
         self.entity_ledger.written.add(
             WrittenFact(cell.row.component, cell.row.attribute, cell.value, "", OWNER)

@@ -50,12 +50,15 @@ def _fact(page: NoteInfo, cell: FactValue, cited: list[Evidence], reader: Source
     status = "history" if row.past else next(warnings, "active")
     labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in cell.marks)
     label = next(labels, memory.VERIFIED if cited else memory.USER_STATED)
-    evidence = tuple(e if row.past else _as_it_stands(e, reader) for e in cited)
+    evidence = tuple(e if row.past else _current_evidence(e, reader) for e in cited)
     return Fact(page.title, page.path, row.component, row.attribute, cell.value, str(status), label, evidence)
 
 
-def _as_it_stands(evidence: Evidence, reader: SourceReader) -> Evidence:
-    """Pages are not rewritten when a quote moves down a line, or when the source stands elsewhere here."""
+def _current_evidence(evidence: Evidence, reader: SourceReader) -> Evidence:
+    """Update evidence to the quote's present line and this machine's path.
+
+    Pages are not rewritten when a quote moves down a line, or when the source stands elsewhere here.
+    """
     text, path = reader.text(evidence.source), reader.local_path(evidence.source)
     if text is None or path is None:
         return evidence

@@ -1,4 +1,4 @@
-"""From what a user typed to exactly one page or note."""
+"""Finding a page or note from what a user typed."""
 
 import difflib
 import os
@@ -23,7 +23,10 @@ def _as_path(notes: Notes, name: str) -> str:
 
 
 def matches(notes: Notes, name: str) -> list[NoteInfo]:
-    """Find pages by path, else by id, else by title, alias or file name. Several only if equally good."""
+    """Return the notes that best match a name.
+
+    Find pages by path, else by id, else by title, alias or file name. Several only if equally good.
+    """
     path = _as_path(notes, name)
     name = path if os.path.isabs(name.strip()) else name.strip()
     if entry := notes.entry(path) or ("/" in path and notes.entry(f"{path}.md")):

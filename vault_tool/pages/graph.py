@@ -1,7 +1,7 @@
 """Backlinks, broken links and orphans."""
 
+import functools
 from dataclasses import dataclass
-from functools import cache as remembered
 
 from vault_tool.index.cache import Cache, StoredLink
 from vault_tool.markdown.resolve import link_key, resolve
@@ -29,21 +29,19 @@ class LinkReport:
     orphans: list[str]
 
 
-def _is_written_by_someone(cache: Cache, path: str) -> bool:
-    """Indexes link to every page, so their links say nothing."""
+def _is_authored(cache: Cache, path: str) -> bool:
+    """Whether a file's links count. Indexes and `_system/` link to pages automatically."""
     layout = cache.vault_dir.layout
     return not layout.is_index(path) and not path.startswith(f"{layout.system}/")
 
 
 def backlinks(cache: Cache, path: str) -> list[Backlink]:
     links = (link for link in cache.links_to(path) if link.source != path and link.kind != "file")
-    return list(
-        dict.fromkeys(Backlink(x.source, x.line) for x in links if _is_written_by_someone(cache, x.source))
-    )
+    return list(dict.fromkeys(Backlink(x.source, x.line) for x in links if _is_authored(cache, x.source)))
 
 
 def resolved_links(cache: Cache) -> list[tuple[StoredLink, list[str]]]:
-    paths_for, system = remembered(cache.paths_for), f"{cache.vault_dir.layout.system}/"
+    paths_for, system = functools.cache(cache.paths_for), f"{cache.vault_dir.layout.system}/"
     return [
         (link, resolve(link.target, link.source, paths_for(link_key(link.target))))
         for link in cache.all_links()
@@ -55,10 +53,7 @@ def link_report(cache: Cache) -> LinkReport:
     links = resolved_links(cache)
     faulty = [FaultyLink(x.source, x.line, x.target, tuple(found)) for x, found in links if len(found) != 1]
     reached = {
-        path
-        for x, found in links
-        for path in found
-        if path != x.source and _is_written_by_someone(cache, x.source)
+        path for x, found in links for path in found if path != x.source and _is_authored(cache, x.source)
     }
     self_layer = f"{cache.vault_dir.layout.self_layer}/"
     orphans = [

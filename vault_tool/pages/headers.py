@@ -10,7 +10,10 @@ _EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n")
 
 
 def with_fields(text: str, fields: Mapping[str, FieldValue], path: str) -> str:
-    """None removes a key. A header that loses its last key goes too, so a note gets its bytes back."""
+    """Set or remove header fields, changing no other byte.
+
+    None removes a key. A header that loses its last key goes too, so a note gets its bytes back.
+    """
     changed = text
     for key, value in fields.items():
         changed = set_field(changed, key, value, path=path)

@@ -62,12 +62,12 @@ class Run:
     summary: str
     channel: str
     approval: str
-    paths: tuple[str, ...]  # Without the indexes and the books.
+    paths: tuple[str, ...]  # Without the indexes, ledger, inbox and reports.
     undone: bool
 
 
 def commits(vault_dir: VaultDir, *options: str, paths: tuple[str, ...] = (".",)) -> list[Commit]:
-    """Newest first."""
+    """Read the git log with each commit's trailers and files, newest first."""
     shape = ("-z", "--format=%x00%x00%H %aI%n%B", "--name-status", "--relative", "--no-renames")
     log = run_git(
         vault_dir.root, "log", "--no-follow", "--topo-order", *shape, *options, "--", *paths, ok=(0, 128)
@@ -84,7 +84,7 @@ def commits(vault_dir: VaultDir, *options: str, paths: tuple[str, ...] = (".",))
 
 
 def revisions(vault_dir: VaultDir, path: str) -> list[Revision]:
-    """Newest first, across renames."""
+    """List a page's revisions across renames, newest first."""
     found: list[tuple[Commit, str]] = []
     start, name = "HEAD", path
     while name:
@@ -119,7 +119,9 @@ def numbered(known: list[Revision], number: int, path: str) -> Revision:
 
 
 def diff(vault_dir: VaultDir, path: str, old: int | None = None, new: int | None = None) -> str:
-    """From revision `old` to `new`, or to the file as it stands. With `new` alone, what that one changed.
+    """Return a redacted diff between two revisions of a page.
+
+    From revision `old` to `new`, or to the file as it stands. With `new` alone, what that one changed.
 
     With neither, the latest change, which may be a hand edit that is not committed yet.
     """

@@ -34,7 +34,10 @@ def plan_link(changes: ChangeSet, page: NoteInfo, other: str, relation: str | No
 
 
 def plan_unlink(changes: ChangeSet, page: NoteInfo, other: str) -> str:
-    """A list item that is only the link goes. In a sentence, the link's words stay."""
+    """Remove a page's links and relations to another.
+
+    A list item that is only the link goes. In a sentence, the link's words stay.
+    """
     target, text = find_page(changes, other), changes.text(page.path)
     start, taken = read_header(text).body_start, False
     for link in reversed(links_leading_to(changes, page.path, text, target.path)):

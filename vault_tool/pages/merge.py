@@ -41,6 +41,7 @@ def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") 
 
 
 def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: str) -> None:
+    """Move `loser`'s facts, text and links to `keeper`, and remove it or leave a redirect."""
     if loser.path == keeper.path:
         raise BadInput(f"{loser.path} cannot be merged into itself.")
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
@@ -75,8 +76,8 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
         EntityPage(changes, keeper.wiki_id, keeper.path),
     )
     for cell in giving.fact_page.cells() + giving.fact_page.cells(past=True):
-        twin = None if cell.row.past else taking.live.get(cell.key)
-        moved = twin or taking.fact_page.take(cell)
+        existing = None if cell.row.past else taking.live.get(cell.key)
+        moved = existing or taking.fact_page.take(cell)
         for evidence in giving.fact_page.cited(cell):
             taking.fact_page.cite(moved, evidence)
         giving.fact_page.remove(cell)
@@ -96,6 +97,7 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
 
 
 def _with_header_of(text: str, losing: str, loser: NoteInfo, keeper: NoteInfo) -> str:
+    """Add the merged page's names, tags and other fields to the header of the kept one."""
     ours, theirs = read_header(text), read_header(losing)
     stem = loser.path.rpartition("/")[2].removesuffix(".md")
     names = [*ours.texts("aliases"), loser.title, *theirs.texts("aliases"), stem]

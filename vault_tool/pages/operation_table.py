@@ -12,6 +12,8 @@ from vault_tool.pages.rules import changeable_page
 
 
 class Operation(NamedTuple):
+    """A page operation's function, with its required and optional arguments."""
+
     plan: Callable[..., str]  # Stages the change, and returns the page's path.
     needs: tuple[str, ...] = ("page",)
     takes: tuple[str, ...] = ()  # Beside these, every operation accepts `expect` and `by`.
@@ -47,7 +49,7 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
 
 
 def checked_arguments(operation: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
-    """Those that were given. Without `by`, text counts as an agent's."""
+    """Validate an operation's arguments, and return those that are not None."""
     if operation not in OPERATIONS:
         raise BadInput(f"There is no operation “{operation}”.", hint=f"Choose {', '.join(OPERATIONS)}.")
     _, needs, takes = OPERATIONS[operation]
@@ -69,6 +71,7 @@ def checked_arguments(operation: str, arguments: Mapping[str, Any]) -> dict[str,
 
 
 def stage(changes: ChangeSet, operation: str, arguments: Mapping[str, Any]) -> str:
+    """Look up the page, check its version, and stage the named operation."""
     given = checked_arguments(operation, arguments)
     plan, needs, takes = OPERATIONS[operation]
     passed = {name: value for name, value in given.items() if name in (*needs, *takes)}

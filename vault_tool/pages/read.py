@@ -21,7 +21,10 @@ class Excerpt:
 
 
 def _quarters(character: str) -> int:
-    """Tokenizers differ. About four ASCII characters make a token, and one Chinese character does."""
+    """Estimate a character's cost in quarters of a token.
+
+    Tokenizers differ. About four ASCII characters make a token, and one Chinese character does.
+    """
     return 1 if character.isascii() else 2 if character < "\u2e80" else 4
 
 

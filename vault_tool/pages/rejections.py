@@ -1,4 +1,4 @@
-"""What an undo leaves in the ledger, so that the next `wiki up` does not make the same change again."""
+"""Recording an undone change as rejected, so that the next `wiki up` does not repeat it."""
 
 from collections.abc import Mapping
 
@@ -18,7 +18,10 @@ from vault_tool.storage.records import parse_records
 
 
 def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
-    """`edits` are those of the run, which `changes` has just taken back."""
+    """Record the pages, facts, links and merges of an undone run as rejected.
+
+    `edits` are those of the run, which `changes` has just taken back.
+    """
     entity_ledgers = {
         entity_id_in(edit.after, path): (
             edit.before and parse_entity_ledger(edit.before, path),
@@ -55,7 +58,7 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
                 for item in returned
                 if item.id in decided and item.kind not in (ItemKind.CREATE, ItemKind.LINK)
             ]
-            _settle_facts(changes, wiki_id, before, after, pages.get(wiki_id, ""), reopened)
+            _reject_facts(changes, wiki_id, before, after, pages.get(wiki_id, ""), reopened)
         elif after.written or wiki_id not in linked:
             slots[ItemKind.CREATE.slot(wiki_id)] = after.parent or wiki_id
     for item in returned:
@@ -79,7 +82,7 @@ def _decided(changes: ChangeSet, edits: Mapping[str, Edit]) -> set[str]:
     return {r["item"] for r in after if r["choice"] != queue.WITHDRAWN} - {r["item"] for r in before}
 
 
-def _settle_facts(
+def _reject_facts(
     changes: ChangeSet,
     wiki_id: str,
     before: EntityLedger,
@@ -87,7 +90,7 @@ def _settle_facts(
     text: str,
     reopened: list[Item],
 ) -> None:
-    """Facts that the run added are rejected, and those that it retired become the owner's word."""
+    """Reject the facts that the run added, and record those that it retired as the owner's."""
     if not (pages := changes.with_id(wiki_id)):
         return
     entity_page = EntityPage(changes, wiki_id, pages[0].path)

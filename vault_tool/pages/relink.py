@@ -31,12 +31,16 @@ def links_leading_to(changes: ChangeSet, source: str, text: str, path: str) -> l
 
 
 def refuse_naming(changes: ChangeSet, page: NoteInfo) -> None:
+    """Refuse to link to a page that git ignores."""
     if Repository(changes.vault_dir.root).ignored([page.path]):
         raise Refused(f"git ignores {page.path}, so it is not named in a tracked file.")
 
 
 def relink(changes: ChangeSet, old: str, new: str) -> bool:
-    """Call it while `old` still exists. True when a link remains that must keep finding `old`."""
+    """Rewrite the links to `old` so that they lead to `new`.
+
+    Call it while `old` still exists. True when a link remains that must keep finding `old`.
+    """
     layout = changes.layout
     sources = {link.source for link in changes.cache.links_to(old)}
     sources.update(path for path, edit in changes.edits().items() if path.endswith(".md") and edit.after)
@@ -56,6 +60,7 @@ def relink(changes: ChangeSet, old: str, new: str) -> bool:
 
 
 def _is_fixed(changes: ChangeSet, path: str) -> bool:
+    """Whether a file's links may not be rewritten."""
     layout = changes.layout
     kept = within(path, layout.raw) or within(path, layout.snapshots)
     return kept or in_self_layer(layout, path) or is_setup(layout, path) or bool(obstacle(changes, path))
@@ -77,7 +82,7 @@ def _target(link: Link, source: str, old: str, new: str, rivals: list[str]) -> s
 
 
 def carried(changes: ChangeSet, text: str, origin: str, path: str) -> str:
-    """Text from another file or an earlier time, with links that lead from `path` where they led then."""
+    """Fix the links in text that moves from `origin` to `path`, so that they keep their targets."""
     mended = []
     for link in find_links(text):
         if link.kind == "file" or not link.target:
@@ -90,7 +95,7 @@ def carried(changes: ChangeSet, text: str, origin: str, path: str) -> str:
 
 
 def _renamed(changes: ChangeSet, target: str) -> list[str]:
-    """A rename or merge keeps the old file name as an alias."""
+    """Find a renamed or merged page by its old file name, which it keeps as an alias."""
     return [entry.path for entry in changes.named(target.rpartition("/")[2].removesuffix(".md"))]
 
 
@@ -100,7 +105,7 @@ def leave_redirect(changes: ChangeSet, old: str, title: str, new: str, new_title
 
 
 def note_move(changes: ChangeSet, old: str, new: str) -> None:
-    """git guesses at renames by likeness, which fails for short pages, so the commit says it outright."""
+    """Record a rename in a commit trailer, since git's rename detection fails for short pages."""
     moved = json.loads(changes.trailers.get(MOVED_TRAILER, "{}"))
     moved[new] = moved.pop(old, old)
     changes.trailers[MOVED_TRAILER] = json.dumps(moved, ensure_ascii=False)

@@ -24,7 +24,7 @@ _NO_REASON = Phrase("none given", "未说明")
 
 
 def record_evolution(changes: ChangeSet, title: str, old: str, new: str, new_title: str, reason: str) -> str:
-    """One file an event, so that clones never clash over it."""
+    """Write a note about a rename or merge. Each has its own file, so that clones never clash."""
     text = _ENTRY.say(
         changes.lang,
         title=inert(title),

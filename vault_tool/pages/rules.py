@@ -1,4 +1,4 @@
-"""Which files a page command may change, and what it may do to their text, however that was put together."""
+"""The rules for page commands: which files they may change, and what text they may write."""
 
 import re
 from collections import Counter
@@ -31,6 +31,7 @@ def put_vetted(changes: ChangeSet, path: str, text: str, by: str) -> None:
 
 
 def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
+    """Check a page's new text, and mark an agent's additions as inferred. Returns the text to write."""
     if new.count(_PLACEHOLDER) > old.count(_PLACEHOLDER):
         raise Refused(
             f"The text for {path} holds a ‹redacted …› placeholder, which is not the value it stands for.",
@@ -52,7 +53,7 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
 
 
 def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]:
-    """They are screened as typed, since cleaning them would part a password from its label."""
+    """Refuse tags that hold a secret, then clean them. Cleaning first would hide its label."""
     if found := find_secrets(tags if isinstance(tags, str) else "\n".join(map(str, tags)), allowed):
         raise Refused(f"The tags hold a sensitive value ({found[0].rule}).", hint="Take it out.")
     return clean_tags(tags)
@@ -66,6 +67,8 @@ def _prose(text: str) -> set[str]:
 
 
 def keep_disputes(path: str, before: FactPage, after: FactPage) -> None:
+    """Refuse a change to disputed facts, which only an inbox decision may resolve."""
+
     def values(fact_page: FactPage, place: tuple[str, str]) -> Counter[object]:
         cells = (cell for cell in fact_page.cells() if cell.key[:2] == place)
         return Counter((cell.key, frozenset(cell.marks), frozenset(fact_page.cited(cell))) for cell in cells)
@@ -86,15 +89,16 @@ def _mark_inferred(before: FactPage, after: FactPage) -> list[FactValue]:
         for cell in before.cells(past=past):
             known.setdefault((cell.key, frozenset(before.cited(cell))), []).append(cell)
         for cell in after.cells(past=past):
-            twins = known.get((cell.key, frozenset(after.cited(cell))))
-            marks = twins.pop(0).marks if twins else [Mark.INFERRED]
-            fresh += [cell] if twins is None else []
+            earlier = known.get((cell.key, frozenset(after.cited(cell))))
+            marks = earlier.pop(0).marks if earlier else [Mark.INFERRED]
+            fresh += [cell] if earlier is None else []
             for mark in marks:
                 after.mark(cell, mark, True)
     return fresh
 
 
 def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue]) -> None:
+    """Refuse new text that describes someone's character."""
     owner, header = changes.vault_dir.settings["owner"].strip(), read_header(new)
     about = "person" if header.text("type") == "person" else "thing"
     names = map(name_key, (header.text("title"), *header.texts("aliases")))
@@ -115,6 +119,7 @@ def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue
 
 
 def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
+    """Stop an agent from changing `by` or `reviewed`, and drop a review of older text."""
     was, now = read_header(old), read_header(new)
     for key in _OWNERS_KEYS:
         if key in now.fields and now.fields[key] != was.fields.get(key):
@@ -140,7 +145,7 @@ def refuse_beyond_reach(layout: Layout, path: str) -> None:
             f"{path} is protected: no page command changes the self layer.",
             hint="Suggest the owner's own words with `wiki self propose`.",
         )
-    # The write path lets any channel keep the books, so an edit here could tick a box in the inbox.
+    # The write path lets any channel write its records, so an edit here could tick a box in the inbox.
     if within(path, layout.system) or within(path, layout.evolution) or layout.is_index(path):
         raise Refused(f"{path} is kept by wiki itself, and no page command changes it.")
     if within(path, layout.raw):

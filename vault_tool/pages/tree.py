@@ -1,11 +1,11 @@
 """The page tree. A note's parent is the page that its header names, or else its folder."""
 
+import functools
 import json
 import posixpath
 import sqlite3
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from functools import cache as remembered
 from math import inf, isfinite
 
 from vault_tool.index.cache import Cache, NoteInfo
@@ -48,7 +48,7 @@ def children(cache: Cache, parent: str | None = None, sort: str = "manual") -> l
 
 
 class Tree:
-    """Knows every path's parent, and reads the rest of a note only when it is listed."""
+    """The parent of every note. The rest of a note is read only when it is listed."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache, evolution = cache, f"{cache.vault_dir.layout.evolution}/"
@@ -60,7 +60,7 @@ class Tree:
             self._place(path, modified)
 
     def _named_parents(self, rows: list[tuple[str, str]]) -> dict[str, str]:
-        paths_for, target_of = remembered(self._cache.paths_for), remembered(_target_of)
+        paths_for, target_of = functools.cache(self._cache.paths_for), functools.cache(_target_of)
         parents = {}
         for path, named in rows:
             if path in self._modified and (target := target_of(named)):
@@ -85,7 +85,7 @@ class Tree:
             self._modified[parent], parent = modified, self.parent_of(parent)
 
     def parent_of(self, path: str) -> str:
-        """Empty text at the top."""
+        """Return the parent page or folder, or an empty string at the top."""
         return self._parents.get(path) or path[: path.rfind("/", 0, -1) + 1]
 
     def children(self, parent: str | None, sort: str = "manual") -> list[Node]:
@@ -130,7 +130,7 @@ def _entries(connection: sqlite3.Connection, paths: list[str]) -> list[NoteInfo]
 
 
 def _target_of(named: str) -> str:
-    """`named` is JSON. A link may be quoted or not, and a bare name counts too."""
+    """Return the link target in a JSON `parent` field: a quoted or bare link, or a plain name."""
     texts = Header({"parent": json.loads(named)[0]}).texts("parent")
     return next((link.target for link in find_links(texts[0])), texts[0]) if texts else ""
 
