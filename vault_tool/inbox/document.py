@@ -8,6 +8,7 @@ from itertools import groupby
 from vault_tool.inbox import render
 from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.sections import newline_of
+from vault_tool.markdown.structure import fence_after
 from vault_tool.model.errors import BadInput
 from vault_tool.model.items import Decision, Item
 from vault_tool.model.terms import Route
@@ -163,10 +164,8 @@ def _squeezed(line: str) -> str:
 
 
 def _fence_after(line: str, fence: str) -> str:
-    run = line[: len(line) - len(line.lstrip("`"))]
-    if len(run) < 3:
-        return fence
-    return ("" if len(run) >= len(fence) else fence) if fence else run
+    """Track only fences like ours, backticks at the margin, so that a diff's own lines end none."""
+    return fence_after(line, fence) if line.startswith("```") else fence
 
 
 def _choice(item: Item, text: str) -> str:

@@ -10,6 +10,7 @@ from vault_tool.markdown.code import without_code
 from vault_tool.markdown.escape import plain
 from vault_tool.markdown.header import Header, clean_tags, read_header
 from vault_tool.markdown.links import Link, find_links
+from vault_tool.markdown.structure import heading_texts, unfenced_lines
 from vault_tool.model import memory
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import AGENT_FILES, Layout
@@ -18,9 +19,8 @@ _SUMMARY_LENGTH = 200
 _DESCRIPTION = re.compile(
     r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE
 )
-_PROSE = re.compile(r"^(?:```|~~~)|^(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)", re.MULTILINE)
+_PROSE = re.compile(r"(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)")
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
-_HEADING = re.compile(r"\n#{1,6}[ \t]+(.*)")
 _TAG = re.compile(r"#(?<!\S#)([\w/-]+)")
 # These are searched in another column, or say nothing of what a note is about.
 _UNSEARCHED_KEYS = frozenset((
@@ -104,7 +104,7 @@ def _one_line(text: str) -> str:
 def _words(
     names: list[str], tags: list[str], header: Header, body: str, history: str
 ) -> tuple[str, str, str, str]:
-    topics = "\n".join([*tags, *_HEADING.findall(f"\n{body}")])
+    topics = "\n".join([*tags, *heading_texts(body)])
     properties = [
         value for key in header.fields if key not in _UNSEARCHED_KEYS for value in header.texts(key)
     ]
@@ -139,11 +139,8 @@ def _summary(header: Header, body: str) -> str:
 
 
 def _first_sentence(body: str) -> str:
-    in_code = False
-    for found in _PROSE.finditer(body):
-        if found[1] is None:
-            in_code = not in_code
-        elif not in_code and "::" not in found[1] and not found[1].startswith("[["):
+    for found in map(_PROSE.match, unfenced_lines(body.split("\n"))):
+        if found and "::" not in found[1] and not found[1].startswith("[["):
             line = plain(regions.without_footnotes(found[1][: 5 * _SUMMARY_LENGTH]))
             end = _SENTENCE_END.search(line)
             return line[: end.end()] if end else line

@@ -2,6 +2,8 @@
 
 import re
 
+from vault_tool.markdown.structure import fence_after
+
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
 _PAST = re.compile(r" {0,3}(?:##|[-*+] +\d{4}-\d\d)")
 _SECTION = re.compile(r" {0,3}##?[ \t]")
@@ -23,7 +25,7 @@ def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
     for line in lines:
         opening = line.lstrip()[:3]
         if fence or opening in ("```", "~~~"):
-            fence = "" if opening == fence else fence or opening
+            fence = fence_after(line, fence)
         elif "#" in opening and _SECTION.match(line):
             in_history = bool(_HISTORY.match(line))
         continued = in_evidence and line.startswith(("  ", "\t"))

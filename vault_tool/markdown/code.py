@@ -9,9 +9,9 @@ from collections.abc import Iterator
 from functools import cache, lru_cache
 from typing import Any
 
-FILLER = "\0"
+from vault_tool.markdown.structure import FILLER, hidden, without_fences
+
 _LITERAL = frozenset(("Code", "InlineMath", "DisplayMath"))
-_FENCE = re.compile(r"\n(?:(`{3,}+)[^`\n]*+|(~{3,}+)[^\n]*+)(?=\n)")
 _SPAN = re.compile(r"`(?<![`\\]`)[^`\n]++`(?!`)")
 _INDENTED = re.compile(r"\n[>\r ]{0,8}(?:(?<=    )|\t)")
 _CODE_ITEM = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])(?: {5}|\t\t)")
@@ -34,37 +34,8 @@ def without_code(body: str) -> str:
     return parsed(body)
 
 
-@lru_cache(maxsize=1)  # Links and headings are asked of the same note in turn.
-def without_fences(body: str) -> str | None:
-    """The body with its fenced code hidden; None unless every fence is closed and starts at the margin."""
-    if not _has_fence(body):
-        return body
-    text = f"\n{body}\n"
-    parts = []
-    done = 0
-    while opening := _FENCE.search(text, done):
-        fence = opening[1] or opening[2]
-        closing = text.find(fence, opening.end())
-        end = closing + len(fence)
-        if closing < 0 or text[closing - 1] != "\n" or not text.startswith(("\n", "\r\n"), end):
-            return None
-        parts += [text[done : opening.start()], _hidden(text[opening.start() : end])]
-        done = end
-    prose = ("".join(parts) + text[done:])[1:-1]
-    return None if _has_fence(prose) else prose
-
-
-def _has_fence(text: str) -> bool:
-    # One character is found many times faster than three.
-    return ("`" in text and "```" in text) or ("~" in text and "~~~" in text)
-
-
 def _fill(span: re.Match[str]) -> str:
     return FILLER * len(span[0])
-
-
-def _hidden(code: str) -> str:
-    return "\n".join([FILLER * len(line) for line in code.split("\n")])
 
 
 def _may_be_math(prose: str) -> bool:
@@ -99,7 +70,7 @@ def parsed(body: str) -> str:
     done = 0
     for start, end in _literal_ranges(data):
         if start >= done:
-            parts += [data[done:start].decode(), _hidden(data[start:end].decode())]
+            parts += [data[done:start].decode(), hidden(data[start:end].decode())]
             done = end
     return "".join(parts) + data[done:].decode()
 

@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
-from vault_tool.markdown import fact_syntax as grammar
+from vault_tool.markdown import fact_syntax
 from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sections import newline_of
+from vault_tool.markdown.structure import fence_after, parse_heading
 from vault_tool.model.attributes import rank
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence
@@ -16,8 +17,6 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import Mark
 
 _SECTIONS = (FACTS, RELATIONS, HISTORY)
-_HEADING = re.compile(r"(#{1,6})[ \t]+(\S.*)")
-_FENCE = re.compile(r"[ \t]{0,8}(`{3,}+(?!.*`)|~{3,})(.*)")
 _LEADS = ("description", "decision")  # The first of these is the page's opening line.
 # Long lists share a line.
 _COMPACT = {
@@ -64,21 +63,20 @@ class FactPage:
         component, fence, lead = "", "", True
         for number, text in enumerate(lines, self._header.count("\n") + 1):
             line = text.rstrip("\r\n")
-            fenced = _FENCE.match(line)
-            if fence or fenced:
-                fence = _fence_after(fence, fenced)
+            in_fence, fence = fence, fence_after(line, fence)
+            if in_fence or fence:
                 self.open_fence = (self.open_fence or number) if fence else 0
                 self._lines.append(text)
-            elif heading := _HEADING.match(line):
-                level, title = len(heading[1]), heading[2].strip()
+            elif heading := parse_heading(line):
+                level, title = heading
                 if level <= 2:
                     section, component = _section_titled(title), ""
                     lead = lead and level == 1
                 elif level == 3 and section is FACTS:
                     component = plain(title)
                 self._lines.append(_Heading(text, level, title))
-            elif definition := grammar.DEFINITION.match(line):
-                if cited := grammar.parse_citation(line[definition.end() :]):
+            elif definition := fact_syntax.DEFINITION.match(line):
+                if cited := fact_syntax.parse_citation(line[definition.end() :]):
                     self.evidence[definition[1]] = cited
                 self._lines.append(_Definition(text, definition[1]))
             elif row := _row(line, section, component, lead):
@@ -102,7 +100,7 @@ class FactPage:
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
         if attribute in _LEADS and not component and not any(self._rows(self._lead())):
-            row = FactLine("", attribute, grammar.fact_opening(attribute, self.lang, bullet=False))
+            row = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
             self._insert(int(isinstance(first, _Heading) and first.level == 1), row, apart=True)
         else:
@@ -145,7 +143,7 @@ class FactPage:
     def retire(self, cell: FactValue, day: str) -> None:
         """Move a value to History, with its evidence and whatever the owner wrote beside it."""
         old = cell.row
-        opening = grammar.history_opening(day, old.component, old.attribute, self.lang)
+        opening = fact_syntax.history_opening(day, old.component, old.attribute, self.lang)
         row = FactLine(old.component, old.attribute, opening, past=True)
         if len(old.cells) == 1:
             row.remark, old.remark = old.remark, ""
@@ -179,18 +177,18 @@ class FactPage:
     def without_clashing_footnotes(self, text: str) -> str:
         """Another page's text, with new names for the footnotes that this page has too."""
         suffix = digest(text, length=4)
-        return grammar.REFERENCE.sub(
+        return fact_syntax.REFERENCE.sub(
             lambda ref: f"[^{ref[1]}-{suffix}]" if ref[1] in self._taken else ref[0], text
         )
 
     def text(self) -> str:
-        used = set(grammar.REFERENCE.findall("".join(self._rendered(definitions=False))))
+        used = set(fact_syntax.REFERENCE.findall("".join(self._rendered(definitions=False))))
         gone = self._released - used
         self._lines = [x for x in self._lines if not (isinstance(x, _Definition) and x.ref in gone)]
         defined = [at for at, line in enumerate(self._lines) if isinstance(line, _Definition)]
         at = defined[-1] + 1 if defined else len(self._lines)
         for count, ref in enumerate(ref for ref in self._added if ref in used):
-            line = f"[^{ref}]: {grammar.citation(self.evidence[ref])}{self._newline}"
+            line = f"[^{ref}]: {fact_syntax.citation(self.evidence[ref])}{self._newline}"
             at = self._insert(at, _Definition(line, ref), apart=not defined and not count) + 1
         for ref in gone | (set(self._added) - used):
             if ref in self.evidence:
@@ -217,7 +215,7 @@ class FactPage:
         shared = [row for _, row in rows if row.attribute == attribute and row.cells[-1].refs]
         if shared and attribute in _COMPACT:
             return shared[-1]
-        row = FactLine(component, attribute, grammar.fact_opening(attribute, self.lang))
+        row = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
         later = next((at for at, other in rows if rank(other.attribute) > rank(attribute)), None)
         if later is None:
             self._append(span, row)
@@ -280,20 +278,14 @@ class FactPage:
         return at + len(before)
 
 
-def _fence_after(fence: str, line: re.Match[str] | None) -> str:
-    if line is None or not fence:
-        return fence or (line[1] if line else "")
-    return "" if line[1].startswith(fence) and not line[2].strip() else fence
-
-
 def _section_titled(title: str) -> Phrase | None:
     return next((name for name in _SECTIONS if title.casefold() in (name.en.casefold(), name.zh)), None)
 
 
 def _row(line: str, section: Phrase | None, component: str, lead: bool) -> FactLine | None:
     if section is HISTORY:
-        return grammar.parse_history(line)
-    row = grammar.parse_fact(line, component)
+        return fact_syntax.parse_history(line)
+    row = fact_syntax.parse_fact(line, component)
     if row is None or section is not None:
         return row
     # Elsewhere `a:: b` is the owner's own Dataview field, unless it is a fact that they moved there.

@@ -1,50 +1,25 @@
-"""Headings, and additions to a file that change none of its bytes."""
+"""Lists a file's headings, and adds text to its sections without changing any other byte."""
 
 import re
 from collections.abc import Sequence
-from typing import NamedTuple
 
-from vault_tool.markdown.code import FILLER, parsed, without_code, without_fences
+from vault_tool.markdown.code import parsed, without_code
 from vault_tool.markdown.header import body_start
+from vault_tool.markdown.structure import FILLER, Heading, find_headings, longest_fence, without_fences
 
-_HEADING = re.compile(r"\n {0,3}(?:(#{1,6})(?![^ \t\r\n])[^\n]*|(=+|-{2,})[ \t]*\r?(?=\n|\Z))")
-_NOT_A_PARAGRAPH = re.compile(r" {4}|[ \t]*(?:[#>|<\0]|[-*+] |\d+[.)] |[-=*_]*\s*\Z|\[\^)")
 _FOOTNOTE = re.compile(r"\[\^[^\]\s]+\]:")
 _LIST_ITEM = re.compile(r"[ \t]*(?:[-*+]|\d+[.)])\s")
-_FENCE = re.compile(r"^ {0,3}(`{3,}|~{3,})", re.M)
-
-
-class Heading(NamedTuple):
-    level: int
-    title: str
-    line: int
 
 
 def headings(text: str) -> list[Heading]:
+    """List a file's headings, leaving out its header and its code."""
     start = body_start(text)
     body = text[start:]
     # Inline and indented code cannot hide a heading, so most notes need no parser.
     prose = without_fences(body)
     if prose is None or "<!--" in prose or "$$" in prose:
         prose = parsed(body)
-    body, prose = "\n" + body, "\n" + prose
-    found = []
-    line, counted = text.count("\n", 0, start), 0
-    for match in _HEADING.finditer(prose):
-        line += prose.count("\n", counted, match.start() + 1)
-        counted = match.start() + 1
-        if match[1]:
-            found.append(Heading(len(match[1]), _title(body[match.end(1) : match.end()]), line))
-            continue
-        above = prose.rfind("\n", 0, match.start()) + 1
-        if not _NOT_A_PARAGRAPH.match(prose[above : match.start()]):
-            found.append(Heading(1 if "=" in match[2] else 2, body[above : match.start()].strip(), line - 1))
-    return found
-
-
-def _title(rest: str) -> str:
-    unclosed = rest.rstrip().rstrip("#")
-    return (unclosed if unclosed[-1:] in " \t" else rest).strip()
+    return find_headings(body, prose, text.count("\n", 0, start))
 
 
 def newline_of(text: str) -> str:
@@ -111,10 +86,10 @@ def _ended(text: str, newline: str) -> str:
         return text
     text += "" if text.endswith("\n") else newline
     body = text[body_start(text) :]
-    fences = [found[1] for found in _FENCE.finditer(body)]
-    if fences and without_code(f"{body}\nx").endswith(FILLER):
+    longest = longest_fence(body)
+    if longest and without_code(f"{body}\nx").endswith(FILLER):
         for mark in "`~":
-            fence = mark * max(map(len, fences))
+            fence = mark * longest
             if without_code(f"{body}{fence}\n\nx").endswith("x"):
                 return f"{text}{fence}{newline}"
     return text

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vault_tool.markdown.code import without_code
 from vault_tool.markdown.header import body_start
+from vault_tool.markdown.structure import parse_loose_heading
 from vault_tool.model.spelling import unescaped, unmarked
 from vault_tool.sources.document import Span, lines
 
@@ -80,11 +81,7 @@ def blocks(shown: str) -> Iterator[Block]:
     start = end = 0
     for offset, line in (*lines(shown), (len(shown), "")):
         rule = _RULE.match(line)
-        heading = (
-            None
-            if rule
-            else re.match(r" {0,3}(#{1,6})(?:\s++|(?=[\u4e00-\u9fff]))|\s*+<h([1-6])\b[^<>]*+>", line)
-        )
+        heading = None if rule else parse_loose_heading(line)
         if rule and end > start:
             last = max(shown.rfind("\n", start, end) + 1, start)
             if last > start:
@@ -97,8 +94,8 @@ def blocks(shown: str) -> Iterator[Block]:
             yield Block(start, shown[start:end])
             start = end
         if heading:
-            level = len(heading[1]) if heading[1] else int(heading[2])
-            yield Block(offset + heading.end(), line[heading.end() :].rstrip(" #"), level)
+            level, title_start = heading
+            yield Block(offset + title_start, line[title_start:].rstrip(" #"), level)
         elif not rule and line.strip(" \t>"):
             start, end = (start if end > start else offset), offset + len(line)
 

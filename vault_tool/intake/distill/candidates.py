@@ -9,13 +9,15 @@ from vault_tool.intake.distill.turns import Listed, Listing
 from vault_tool.intake.drafts.decide import expiry
 from vault_tool.intake.drafts.draft import DEFAULT_AREA, DEFAULT_TYPE, Draft
 from vault_tool.intake.transcripts.base import ASSISTANT, USER
-from vault_tool.markdown.code import FILLER, without_code
+from vault_tool.markdown.code import without_code
 from vault_tool.markdown.escape import broken_up, inert
 from vault_tool.markdown.header import clean_tags
 from vault_tool.markdown.links import find_links
+from vault_tool.markdown.structure import FILLER
 from vault_tool.memories.fields import SCORED_TYPES, checked_field
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.splice import splice
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.decode import decode
@@ -188,9 +190,6 @@ def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allo
 
 def _escaped(markdown: str) -> str:
     """Escape links, HTML, templates and query blocks, so that Obsidian shows them as text."""
-    parts, done = [], 0
-    for found in _ACTIVE.finditer(without_code(markdown)):
-        if found[1]:
-            parts += [markdown[done : found.start()], "&lt;" if found[1] == "<" else f"\\{found[1]}"]
-            done = found.end()
-    return _RUNNABLE.sub("\u200b", broken_up("".join(parts) + markdown[done:]))
+    active = (found for found in _ACTIVE.finditer(without_code(markdown)) if found[1])
+    escapes = ((*found.span(), "&lt;" if found[1] == "<" else f"\\{found[1]}") for found in active)
+    return _RUNNABLE.sub("\u200b", broken_up(splice(markdown, escapes)))
