@@ -5,16 +5,26 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
+from functools import cache
 from typing import Any
 
-from vault_tool.markdown.yaml_text import MAX_DEPTH, KeySpan, Reader, YamlError, after_key, as_read, inline
+from vault_tool.markdown.yaml_text import (
+    MAX_DEPTH,
+    KeySpan,
+    TextLoader,
+    YamlError,
+    after_key,
+    as_read,
+    inline,
+)
 from vault_tool.model.errors import BadInput
 
 MAX_HEADER_CHARS = 262_144
 MAX_HEADER_DEPTH = MAX_DEPTH
 
 _OPENING = re.compile(r"\ufeff?---[ \t]*\r?\n")
-_CLOSING = re.compile(r"\n(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)")
+_CLOSING_LINE = r"(?:---|\.\.\.)[ \t]*\r?(?:\n|\Z)"
+_CLOSING = re.compile(rf"\n{_CLOSING_LINE}")
 _KEY = re.compile(r"^(\w[\w -]{0,40}):(?![^ \t\r\n])", re.M)
 _KNOWN_KEY = re.compile(r"^(?:title|wiki_id|tags|aliases):", re.M)
 _FIRST_CONTENT = re.compile(r"^[^\s#]", re.M)
@@ -25,7 +35,10 @@ FieldValue = str | int | float | bool | Sequence[str] | None
 
 @dataclass(frozen=True, slots=True)
 class Header:
-    """A file with no header has no fields, and its body starts on line 1, after any BOM."""
+    """A file's header fields, where its body starts, and what is wrong if the header is broken.
+
+    A file with no header has no fields, and its body starts on line 1, after any BOM.
+    """
 
     fields: Mapping[str, Any]
     body_start: int = 0
@@ -52,26 +65,46 @@ def _flatten(value: Any) -> list[str]:
     return []
 
 
+@cache
+def _handler() -> Any:
+    """python-frontmatter's YAML handler, which splits a header from its body and loads it.
+
+    `frontmatter.loads` would strip the body, retype values and drop prose between two rules. The
+    handler's default boundary would miss a BOM and a closing `...`, and swallow blank lines.
+    """
+    from frontmatter import (
+        YAMLHandler,  # It imports PyYAML, which a search of an unchanged vault does not need.
+    )
+
+    return YAMLHandler(re.compile(rf"\A{_OPENING.pattern}|^{_CLOSING_LINE}", re.M))
+
+
+def _load(source: str) -> Any:
+    return _handler().load(source, Loader=TextLoader)
+
+
 def read_header(text: str) -> Header:
+    """Read a file's header. A broken one does not raise: it gives `error` and the keys that can be read."""
     absent = Header({}, int(text.startswith("\ufeff")))
     opening = _OPENING.match(text)
     if not opening:
         return absent
-    closing = _CLOSING.search(text, opening.end() - 1)
-    if not closing:
+    try:
+        source, rest = _handler().split(text)
+    except ValueError:  # No closing line.
         if not _KNOWN_KEY.match(text, opening.end()):
             return absent
         lines = re.split(r"\n\r?\n", text[opening.end() : MAX_HEADER_CHARS], maxsplit=1)[0]
         return Header(_salvage(lines), absent.body_start, 1, "it is never closed with ---", 1)
-    source = text[opening.end() : closing.start() + 1]
-    body = (closing.end(), text.count("\n", 0, closing.end()) + 1)
+    start = len(text) - len(rest)
+    body = (start, text.count("\n", 0, start) + 1)
     if not source.strip():
         return Header({}, *body)
     if len(source) > MAX_HEADER_CHARS:
         error = f"it is longer than {MAX_HEADER_CHARS:,} characters"
         return Header({}, *body, error, 1) if _has_keys(source) else absent
     try:
-        fields = Reader(source).read()
+        fields = _load(source)
     except YamlError as problem:
         line = min(problem.line, source.count("\n") - 1) + 2
         return Header(_salvage(source), *body, problem.problem, line) if _has_keys(source) else absent
@@ -109,7 +142,7 @@ def _salvage(source: str) -> dict[str, Any]:
         if key[1] == "title" and rest[:1].isalnum() and ": " in rest and "\n" not in rest:
             fields["title"] = rest
         with suppress(YamlError):
-            fields.update(Reader(lines).read())
+            fields.update(_load(lines))
     return fields
 
 
@@ -135,7 +168,7 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
         changed = text[: header.body_start] + new + text[header.body_start :]
     else:
         start, end = text.index("\n") + 1, text.rindex("\n", 0, header.body_start - 1) + 1
-        changed = text[:start] + _splice(text[start:end], key, value, newline) + text[end:]
+        changed = text[:start] + _with_key(text[start:end], key, value, newline) + text[end:]
     wanted = {name: item for name, item in header.fields.items() if name != key}
     if value is not None:
         wanted[key] = as_read(value)
@@ -148,13 +181,20 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
     return changed
 
 
-def _splice(source: str, key: str, value: FieldValue, newline: str) -> str:
-    reader = Reader(source)
-    reader.read()
-    margin = " " * next((entry.key_start[1] for entry in reader.entries.values()), 0)
-    if key not in reader.entries:
+def set_fields(text: str, fields: Mapping[str, FieldValue], *, path: str) -> str:
+    """Set or remove several keys in turn, as `set_field` does."""
+    for key, value in fields.items():
+        text = set_field(text, key, value, path=path)
+    return text
+
+
+def _with_key(source: str, key: str, value: FieldValue, newline: str) -> str:
+    loader = TextLoader(source)
+    loader.get_single_data()
+    margin = " " * next((entry.key_start[1] for entry in loader.entries.values()), 0)
+    if key not in loader.entries:
         return f"{source}{margin}{inline(key)}{after_key(value, newline)}{newline}"
-    start, key_end, end = _offsets(source, reader.entries[key])
+    start, key_end, end = _offsets(source, loader.entries[key])
     if value is None:
         return source[: start - len(margin)] + source[source.index("\n", end) + 1 :]
     listed = re.search(r"\A: *\r?\n( *)- ", source[key_end:end])

@@ -29,14 +29,21 @@ class KeySpan(NamedTuple):
     value_end: tuple[int, int]
 
 
-class Reader:
-    """Builds values from the C parser's events, so that limits apply before anything expands."""
+class TextLoader:
+    """A loader for `yaml.load` that keeps scalars as text and notes where each top-level key stands.
+
+    It builds values from the C parser's events, so that limits apply before anything expands.
+    """
 
     def __init__(self, source: str) -> None:
         self.source = source
         self.entries: dict[str, KeySpan] = {}
 
-    def read(self) -> Any:
+    def dispose(self) -> None:
+        """Part of PyYAML's loader interface. There is nothing to free."""
+
+    def get_single_data(self) -> Any:
+        """Read the one document. Raises YamlError."""
         import yaml
 
         self._yaml = yaml
@@ -98,7 +105,7 @@ class Reader:
 
 
 def as_read(value: Any) -> Any:
-    """What `Reader` gives back for a value once it is written."""
+    """What `TextLoader` gives back for a value once it is written."""
     if value is None or isinstance(value, str):
         return value
     if isinstance(value, Mapping):
