@@ -1,11 +1,13 @@
 """`wiki reindex`, and taking back rejections."""
 
+from vault_tool.admin.git_merge import resolve_conflicts
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.index.refresh import Progress
 from vault_tool.index.tokens import name_key
 from vault_tool.model.errors import NotFound
 from vault_tool.model.terms import Channel
+from vault_tool.pages.entity import EntityPage
 from vault_tool.storage.entity_ledger import parse_entity_ledger, render_entity_ledger
 from vault_tool.storage.ledger import decisions_file, entity_ledger_path
 from vault_tool.storage.repository import Repository
@@ -24,8 +26,6 @@ def reindex(vault_dir: VaultDir, caller: Caller, progress: Progress | None = Non
     def plan(changes: ChangeSet) -> int:
         changes.summary = "Regenerate the indexes"
         if merging:
-            from vault_tool.admin.git_merge import resolve_conflicts
-
             left.update(resolve_conflicts(changes, repository))
             unsettled = f"Settle {', '.join(sorted(left))} by hand and `git add` it. " if left else ""
             changes.warnings.append(f"{unsettled}Then finish the {repository.under_way()} with git.")
@@ -51,8 +51,6 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
     """Forget what the owner rejected or deleted for an entity, so that the next run proposes it again."""
 
     def plan(changes: ChangeSet) -> int:
-        from vault_tool.pages.entity import EntityPage
-
         changes.summary = f"Reopen {entity}"
         path, records = decisions_file(changes.layout), changes.records(decisions_file(changes.layout))
         closed = [r for r in records if queue.is_rejection(r) and name_key(r["entity"]) == name_key(entity)]
