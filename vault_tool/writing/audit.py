@@ -1,9 +1,9 @@
 """`wiki verify`: every check on the whole vault."""
 
+import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
-from functools import cache as remembered
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.markdown.resolve import link_key, resolve
@@ -83,7 +83,7 @@ def _page_check_problems(cache: Cache, entries: list[NoteInfo]) -> Iterator[tupl
 
 
 def _link_problems(cache: Cache) -> Iterator[Problem]:
-    paths_for, system = remembered(cache.paths_for), f"{cache.vault_dir.layout.system}/"
+    paths_for, system = functools.cache(cache.paths_for), f"{cache.vault_dir.layout.system}/"
     for link in cache.all_links():
         if link.kind != "file" and not link.source.startswith(system):
             found = resolve(link.target, link.source, paths_for(link_key(link.target)))

@@ -5,8 +5,10 @@ from typing import NamedTuple
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import Cache
+from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.search.search import best_paths
 from vault_tool.storage.settings import parse_toml
 
 TOP = 5  # The page must be among this many hits.
@@ -46,8 +48,6 @@ def golden_in(changes: ChangeSet) -> list[Golden]:
 def add_golden(changes: ChangeSet, golden: Golden) -> None:
     import tomlkit
 
-    from vault_tool.markdown.sections import append_text
-
     if golden not in golden_in(changes):
         table = tomlkit.dumps({"query": [{"text": golden.query, "expect": golden.expect}]})
         changes.put(changes.layout.golden, append_text(changes.text(changes.layout.golden, ""), table))
@@ -66,8 +66,6 @@ def remove_golden(changes: ChangeSet, unwanted: Callable[[Golden], bool]) -> int
 
 
 def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
-    from vault_tool.search.search import best_paths
-
     # Verification must give the same answer on every machine, with or without a model.
     vault_dir = cache.vault_dir._replace(settings={**cache.vault_dir.settings, "search.semantic": False})
     trials = []

@@ -8,6 +8,7 @@ from vault_tool.markdown.slugs import slug
 from vault_tool.model.errors import Refused
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
+from vault_tool.sources.decode import decode
 
 
 def secrets_in(content: bytes | None, allowed: frozenset[str], *, foreign: bool = False) -> list[Secret]:
@@ -16,8 +17,6 @@ def secrets_in(content: bytes | None, allowed: frozenset[str], *, foreign: bool 
     `foreign` is for files that `wiki` did not write, which may be in any encoding, or no text at all.
     """
     if content and foreign:
-        from vault_tool.sources.decode import decode
-
         with suppress(ValueError):
             return find_secrets(decode(content), allowed)
     return find_secrets(content.decode(errors="replace"), allowed) if content else []
