@@ -8,7 +8,7 @@ from typing import Any
 
 from vault_tool.exchange.bundle import PATH_FIELDS, STUDIO, STUDIO_TYPES, BundleFile
 from vault_tool.exchange.okf import vault_status
-from vault_tool.markdown.header import Header, clean_tags, read_header, render_header, set_field
+from vault_tool.markdown.header import Header, clean_tags, read_header, render_header, set_fields
 from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import headings
 from vault_tool.model import memory
@@ -28,12 +28,10 @@ Locate = Callable[[str], str | None]  # From a name in the bundle to a path in t
 def with_fields(text: str, fields: Mapping[str, Any]) -> str:
     """Set header fields, in place where possible so that comments and spellings survive."""
     try:
-        for key, value in fields.items():
-            text = set_field(text, key, value, path="")
+        return set_fields(text, fields, path="")
     except BadInput:
         header = read_header(text)
         return render_header({**header.fields, **fields}) + text[header.body_start :]
-    return text
 
 
 def title_of(bundle_file: BundleFile, text: str) -> str:

@@ -11,6 +11,7 @@ from vault_tool.index.walk import is_note
 from vault_tool.markdown.escape import plain
 from vault_tool.markdown.links import Link, find_links
 from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.model.splice import splice
 
 # How a link was written, by the key under which an export records it.
 _FORMS = {"wikilink": ("[[", "]]"), "embed": ("![[", "]]"), "markdown": ("", "")}
@@ -34,14 +35,14 @@ def address(path: str) -> str:
 
 
 def _rewritten(text: str, change: Callable[[Link, str], str]) -> str:
-    parts, done = [], 0
+    edits, done = [], 0
     for link in find_links(text):
         if link.start >= done and link.kind != "file":
             written = text[link.start : link.end]
             if (new := change(link, written)) != written:
-                parts += [text[done : link.start], new]
+                edits.append((link.start, link.end, new))
                 done = link.end
-    return "".join(parts) + text[done:]
+    return splice(text, edits)
 
 
 def standard_links(

@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 from vault_tool.model.errors import BadInput, Refused, WikiError
+from vault_tool.model.splice import splice
 from vault_tool.model.terms import Channel
 from vault_tool.privacy.secrets import find_contacts, redact
 from vault_tool.storage.user_config import config_dir, read_table
@@ -74,11 +75,9 @@ def ask(endpoint: Endpoint, instructions: str, text: str, key: str, allowed: Col
 
 
 def _without_contacts(text: str) -> str:
-    parts, done = [], 0
-    for contact in find_contacts(text):
-        parts += [text[done : contact.start], f"‹redacted {contact.rule}›"]
-        done = contact.end
-    return "".join(parts) + text[done:]
+    return splice(
+        text, ((found.start, found.end, f"‹redacted {found.rule}›") for found in find_contacts(text))
+    )
 
 
 def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:

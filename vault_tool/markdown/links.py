@@ -8,6 +8,7 @@ from urllib.parse import quote, unquote
 
 from vault_tool.markdown.code import without_code
 from vault_tool.markdown.header import body_start
+from vault_tool.model.splice import splice
 
 _LINK = r"""
     \[(?: \[ (?P<wiki> [^\[\]\n]++ (?: \[ [^\[\]\n]*+ \] [^\[\]\n]*+ )*+ ) \]\]
@@ -117,11 +118,7 @@ def retarget(text: str, changes: Sequence[tuple[Link, str]]) -> str:
             if at < body and _in_single_quotes(text, link.start):
                 new = new.replace("'", "''")
             edits.append((at, at + len(old), new))
-    parts, done = [], 0
-    for start, end, new in sorted(edits):
-        parts += [text[done:start], new]
-        done = end
-    return "".join(parts) + text[done:]
+    return splice(text, sorted(edits))
 
 
 def _written_target(text: str, link: Link, at: int) -> str:

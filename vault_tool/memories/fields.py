@@ -8,7 +8,7 @@ from typing import Any
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
-from vault_tool.markdown.header import FieldValue, read_header, set_field
+from vault_tool.markdown.header import FieldValue, read_header, set_fields
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
@@ -94,10 +94,7 @@ def put_fields(changes: ChangeSet, path: str, **fields: FieldValue) -> None:
     """
     if "reviewed" in fields:
         changes.reviewed.add(path)
-    text = changes.text(path)
-    for key, value in fields.items():
-        text = set_field(text, key, value, path=path)
-    changes.put(path, text)
+    changes.put(path, set_fields(changes.text(path), fields, path=path))
 
 
 USES_TO_ACTIVATE = 3

@@ -7,6 +7,7 @@ from functools import lru_cache
 from vault_tool.model.attributes import canonical, holds_many
 from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold, iso_dates, tokens, unescaped, unmarked
+from vault_tool.model.splice import splice
 from vault_tool.model.technologies import NAMING, technologies_in, technology_in
 from vault_tool.model.versions import overlap
 
@@ -48,11 +49,9 @@ def _address(value: str) -> str:
 
 def _with_proper_names(text: str) -> str:
     """Spell technologies by their usual names: `postgres:16` becomes `postgresql 16`."""
-    text, parts, done = fold(text), [], 0
-    for technology, start, end in technologies_in(text):
-        parts += [text[done:start], f" {technology.name.casefold()} "]
-        done = end
-    text = re.sub(r"(?<![a-z])v(?:ersion ?)?(?=\d)|:(?=v?\d)", " ", "".join(parts) + text[done:])
+    text = fold(text)
+    names = ((start, end, f" {found.name.casefold()} ") for found, start, end in technologies_in(text))
+    text = re.sub(r"(?<![a-z])v(?:ersion ?)?(?=\d)|:(?=v?\d)", " ", splice(text, names))
     return re.sub(r"(java[ >=]++)1\.(?=[5-8](?!\d))", r"\1", text).strip()  # Java 1.8 is Java 8.
 
 

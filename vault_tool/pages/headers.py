@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from vault_tool.changes import ChangeSet
-from vault_tool.markdown.header import FieldValue, read_header, set_field
+from vault_tool.markdown.header import FieldValue, read_header, set_fields
 
 _EMPTY_HEADER = re.compile(r"\A(\ufeff?)---\r?\n---\r?\n")
 
@@ -14,9 +14,7 @@ def with_fields(text: str, fields: Mapping[str, FieldValue], path: str) -> str:
 
     None removes a key. A header that loses its last key goes too, so a note gets its bytes back.
     """
-    changed = text
-    for key, value in fields.items():
-        changed = set_field(changed, key, value, path=path)
+    changed = set_fields(text, fields, path=path)
     return text if changed == text else without_empty_header(changed)
 
 

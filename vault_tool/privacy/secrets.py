@@ -8,6 +8,7 @@ from collections.abc import Callable, Collection, Iterable, Iterator
 from typing import NamedTuple
 
 from vault_tool.model.digests import digest
+from vault_tool.model.splice import splice
 from vault_tool.privacy import numbers, rules
 from vault_tool.privacy.contacts import contacts
 from vault_tool.privacy.labels import labelled
@@ -46,12 +47,11 @@ def find_contacts(text: str) -> list[Secret]:
 
 def redact(text: str, allowed: Collection[str] = ()) -> str:
     """The text with each secret replaced by the name of its rule. Every line keeps its number."""
-    parts, done = [], 0
+    edits = []
     for secret in find_secrets(text, allowed):
-        breaks = re.findall(r"\r?\n", text[secret.start : secret.end])
-        parts += [text[done : secret.start], f"‹redacted {secret.rule}›", *breaks]
-        done = secret.end
-    return "".join(parts) + text[done:]
+        breaks = "".join(re.findall(r"\r?\n", text[secret.start : secret.end]))
+        edits.append((secret.start, secret.end, f"‹redacted {secret.rule}›{breaks}"))
+    return splice(text, edits)
 
 
 def redact_path(path: str, allowed: Collection[str] = ()) -> str:
@@ -86,15 +86,13 @@ def _as_read(text: str) -> tuple[str, list[int]]:
         text = text.translate(_WIDE)
     if "\\" not in text and ("&" not in text or "&lt;" not in text):
         return text, []
-    parts: list[str] = []
+    edits = []
     dropped: list[int] = []
-    done = 0
     for escape in pattern(r"\\[!-/:-@\[-`{-~]|&lt;").finditer(text):
         start, end = escape.span()
-        parts += [text[done:start], "<" if escape[0] == "&lt;" else escape[0][1]]
+        edits.append((start, end, "<" if escape[0] == "&lt;" else escape[0][1]))
         dropped += [start - len(dropped)] * (end - start - 1)
-        done = end
-    return "".join(parts) + text[done:], dropped
+    return splice(text, edits), dropped
 
 
 def _secrets(text: str) -> Iterator[Span]:

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from vault_tool.model.facts import Evidence
+from vault_tool.model.splice import splice
 from vault_tool.privacy.secrets import find_contacts, redact
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
@@ -53,9 +54,8 @@ def _cut(line: str) -> str:
 
 
 def _without_contacts(text: str) -> str:
-    parts, done = [], 0
+    edits = []
     for contact in find_contacts(text):
         breaks = "\n" * text.count("\n", contact.start, contact.end)
-        parts += [text[done : contact.start], f"‹redacted {contact.rule}›", breaks]
-        done = contact.end
-    return "".join(parts) + text[done:]
+        edits.append((contact.start, contact.end, f"‹redacted {contact.rule}›{breaks}"))
+    return splice(text, edits)

@@ -15,6 +15,7 @@ from vault_tool.markdown.code import without_code
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import body_start
 from vault_tool.markdown.links import Link, find_links
+from vault_tool.model.splice import splice
 from vault_tool.web.fact_lines import FactLines
 from vault_tool.web.sanitize import anchor_of, is_too_deep, sanitise
 
@@ -69,11 +70,8 @@ def _with_anchor(heading: re.Match[str]) -> str:
 
 
 def _highlights(body: str) -> str:
-    parts, done = [], 0
-    for found in _HIGHLIGHT.finditer(without_code(body)) if "==" in body else ():
-        parts += [body[done : found.start()], "<mark>", body[found.start(1) : found.end(1)], "</mark>"]
-        done = found.end()
-    return "".join(parts) + body[done:]
+    marked = _HIGHLIGHT.finditer(without_code(body)) if "==" in body else ()
+    return splice(body, ((*m.span(), f"<mark>{body[m.start(1) : m.end(1)]}</mark>") for m in marked))
 
 
 class _Links:
@@ -85,12 +83,12 @@ class _Links:
 
     def expand(self, body: str) -> str:
         """Turn wikilinks into HTML. Markdown's own links are left to `address`."""
-        parts, done = [], 0
+        edits, done = [], 0
         for link in find_links(body):
             if link.kind == "wiki" and link.start >= done:
-                parts += [body[done : link.start], self._wikilink(link)]
+                edits.append((link.start, link.end, self._wikilink(link)))
                 done = link.end
-        return "".join(parts) + body[done:]
+        return splice(body, edits)
 
     def _wikilink(self, link: Link) -> str:
         found = self._resolve(link.target)

@@ -8,7 +8,7 @@ from typing import Any
 from vault_tool.changes import ChangeSet
 from vault_tool.intake.drafts.draft import Draft, find_draft, read_draft
 from vault_tool.intake.drafts.items import list_draft
-from vault_tool.markdown.header import clean_tags, read_header, set_field
+from vault_tool.markdown.header import clean_tags, read_header, set_fields
 from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import newline_of
 from vault_tool.markdown.slugs import slug
@@ -80,8 +80,7 @@ def plan_revision(
     if "sources" in given:
         given = {**given, "sources": tuple(dict.fromkeys([*old.sources, *cited(changes, given["sources"])]))}
     new, text = checked(changes.vault_dir, replace(old, **given)), changes.text(path)
-    for key in (key for key in given if key != "body"):
-        text = set_field(text, key, getattr(new, key) or None, path=path)
+    text = set_fields(text, {key: getattr(new, key) or None for key in given if key != "body"}, path=path)
     if "body" in given:
         body = f"\n{new.body.strip()}\n".replace("\r\n", "\n").replace("\n", newline_of(text))
         text = text[: read_header(text).body_start] + body
