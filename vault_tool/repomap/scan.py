@@ -41,8 +41,8 @@ class Contents:
     parsed: int = 0  # The modules that were not known from an earlier build.
 
 
-class _Parses:
-    """What earlier builds found in each version of a file. It is a cache: losing it only costs time."""
+class _ParseCache:
+    """A cache of the symbols in each version of a file. Losing it only costs time."""
 
     def __init__(self, vault_dir: VaultDir, folder: Path) -> None:
         self._file = vault_dir.cache_dir / "maps" / f"{digest(folder)}.json"
@@ -75,7 +75,7 @@ class _Parses:
 
 
 def read_contents(vault_dir: VaultDir, folder: Path, progress: Progress | None = None) -> Contents:
-    contents, parses = Contents(), _Parses(vault_dir, folder)
+    contents, parses = Contents(), _ParseCache(vault_dir, folder)
     files = walk(vault_dir, folder, contents.unparsed)
     for done, path in enumerate(files):
         if progress:
