@@ -50,9 +50,10 @@ class ChangeSet:
         self.zone = Zone.GREEN
         self.routes: set[Route] = set()  # How inbox items in this change were approved.
         self.trailers: dict[str, str] = {}
-        self.setup = False  # Lets the owner's own command write settings, rules and agents' files.
+        # Whatever relaxes a guard or a check names its paths, since one run carries out many decisions.
+        self.setup: set[str] = set()  # The settings, rules and first files that the owner's command writes.
         self.installs: set[str] = set()  # The files of skills that the owner approved in the inbox.
-        self.restores = False  # It brings back or imports text whose sources may have changed since.
+        self.restored: dict[str, bytes] = {}  # The old text that each path got; see `mark_restored`.
         self.imported: set[str] = set()  # New files taken in as they are: their own faults are warnings.
         self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
         self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
@@ -139,6 +140,16 @@ class ChangeSet:
             self._seen[new] = None
         self.put(new, content)
         self.moves[old] = new
+        if old in self.restored:
+            self.restored[new] = self.restored.pop(old)
+
+    def mark_restored(self, *paths: str) -> None:
+        """Record that these files, as staged so far, are old text that was brought back or imported.
+
+        Its sources and link targets may have changed since, so its evidence is not checked again, its
+        broken links are warnings, and it keeps its `reviewed` date.
+        """
+        self.restored.update((path, self.read(path) or b"") for path in paths)
 
     @contextmanager
     def attempt(self) -> Iterator[None]:

@@ -38,7 +38,8 @@ def set_setting(vault_dir: VaultDir, caller: Caller, key: str, value: Any) -> Re
     check_setting(known_key(key), value)
 
     def plan(changes: ChangeSet) -> None:
-        changes.setup, changes.summary = True, f"Set {key}"
+        changes.summary = f"Set {key}"
+        changes.setup.add(vault_dir.layout.config)
         text = changes.text(vault_dir.layout.config)
         body = text.removeprefix("\ufeff")
         document = tomlkit.parse(body)

@@ -38,7 +38,7 @@ def resolve_conflicts(changes: ChangeSet, repository: Repository) -> set[str]:
             left.add(path)
         else:
             changes.put(path, merged)
-    changes.restores = True  # Each side's evidence was checked on the machine that has its source.
+            changes.mark_restored(path)  # Each side's evidence was checked where its source is.
     return left
 
 

@@ -105,7 +105,7 @@ def init_vault(
     made = [place for place in (root, root / ".git", root / CACHE) if not place.exists()]
 
     def plan(changes: ChangeSet) -> dict[str, Path]:
-        changes.setup, changes.summary = True, "Complete the vault" if existed else "Set up the vault"
+        changes.summary = "Complete the vault" if existed else "Set up the vault"
         for key, wanted in (("owner", owner), ("lang", lang)):
             if wanted not in (None, vault_dir.settings[key]):
                 changes.warnings.append(
@@ -114,6 +114,7 @@ def init_vault(
         _add_files(changes, first=not existed)
         if not project:  # There, agents start in the repository above: see `wiki agent install`.
             add_agent_files(changes)
+        changes.setup.update(changes.edits())
         return {add_source(changes, folder): folder for folder in folders}
 
     try:

@@ -71,11 +71,13 @@ def _install_in_vault(
     agents = _chosen(vault_dir.root, AGENTS, names)
 
     def plan(changes: ChangeSet) -> list[str]:
-        changes.setup, changes.summary = True, f"Set the vault up for {', '.join(agents)}"
+        changes.summary = f"Set the vault up for {', '.join(agents)}"
         target = VaultTarget(changes)
         _add_settings(target, agents, vault_dir, [], "")
         add_instructions(target, list(agents), vault_instructions(vault_dir), merge=True)
-        return target.apply_and_commit()
+        files = target.apply_and_commit()
+        changes.setup.update(files)
+        return files
 
     receipt = write(vault_dir, caller, plan, dry_run=dry_run)
     return Installed(

@@ -98,8 +98,9 @@ class _Import:
             )
             changes.warnings += self.bundle.warnings
             adopt_books(changes, self.bundle.extra_changes, set(ids.values()) - {""}, self.evidence_names)
-        changes.zone, changes.restores = Zone.YELLOW, True
+        changes.zone = Zone.YELLOW
         changes.imported = {path for _, path in new}
+        changes.mark_restored(*changes.imported)
         changes.summary = f"Import {len(new)} file{'s' * (len(new) != 1)} from {self.bundle.folder.name}"
         if verified:
             changes.summary += f", {len(verified)} of them [verified] on the bundle's word"

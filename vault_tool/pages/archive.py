@@ -69,6 +69,8 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
     text = _undeleted(changes, page) if page.status == DELETED else changes.text(page.path)
     fields = {"status": page.fields.get("previous_status"), "previous_status": None}
     changes.put(page.path, with_fields(text, fields, page.path))
+    if page.status == DELETED:
+        changes.mark_restored(page.path)
     changes.summary = f"Restore {page.title}"
     return page.path
 
@@ -80,7 +82,6 @@ def _undeleted(changes: ChangeSet, page: NoteInfo) -> str:
     for revision in history.revisions(changes.vault_dir, page.path):
         text = _decoded(repository.content(revision.commit, revision.path), revision)
         if memory.status_of((header := read_header(text)).fields) != DELETED:
-            changes.restores = True
             typed = tombstone[start:].replace(_TOMBSTONE.en, "").replace(_TOMBSTONE.zh, "")
             body = carried(changes, text[header.body_start :], revision.path, page.path)
             return append_text(tombstone[:start] + body, typed) if _was_emptied(tombstone) else tombstone
@@ -104,9 +105,9 @@ def _bring_back_file(changes: ChangeSet, name: str) -> str:
         named = path.endswith(".md") and key in (name_key(path[:-3]), name_key(path[:-3].rpartition("/")[2]))
         if named and not changes.exists(path) and (content := repository.content(commit, path)) is not None:
             refuse_beyond_reach(changes.layout, path)
-            changes.restores = True
             changes.put(path, content)
             changes.put(path, carried(changes, changes.text(path), path, path))
+            changes.mark_restored(path)
             return path
     return ""
 
@@ -121,10 +122,10 @@ def plan_revert(changes: ChangeSet, page: NoteInfo, revision: int, by: str = AGE
         kept |= {"title": now.text("title") or None, "aliases": now.texts("aliases") or None}
     if by == AGENT:
         kept |= {key: now.text(key) or None for key in ("by", "reviewed")}
-    changes.restores = True
     put_vetted(
         changes, page.path, carried(changes, with_fields(text, kept, page.path), wanted.path, page.path), by
     )
+    changes.mark_restored(page.path)
     changes.summary = f"Revert {page.title} to revision {revision}"
     return page.path
 

@@ -41,7 +41,7 @@ def save(
                 changes.warnings.append(f"{path} is not saved: {why}.")
             elif committed is not None or changes.exists(path):
                 changes.saved[path] = committed
-        changes.setup = not self_layer
+        changes.setup.update(() if self_layer else changes.saved)
         changes.summary = (message or "").strip() or "Save edits made by hand"
         changes.trailers[SAVES_TRAILER] = str(len(changes.saved))
         return tuple(changes.saved), tuple(left)

@@ -96,8 +96,7 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
     before, after = (repository.contents(at, paths) for at in (f"{commit.id}^", commit.id))
     edits = {path: Edit(before[path], after[path]) for path in paths}
     moved = {new: old for new, old in commit.moved.items() if new in edits and old in edits}
-    changes.restores = True
-    changes.setup = any(is_setup(layout, path) or path == allowed_file(changes.layout) for path in paths)
+    changes.setup.update(path for path in paths if is_setup(layout, path) or path == allowed_file(layout))
     for path, edit in edits.items():
         if within(path, layout.ledger) and path.endswith(".jsonl"):
             _revert_records(changes, path, edit)
@@ -111,6 +110,7 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
         )
     if UNDOES_TRAILER not in commit.trailers:
         remember_rejections(changes, edits)
+    changes.mark_restored(*paths)
 
 
 def _put(changes: ChangeSet, path: str, content: bytes | None) -> None:

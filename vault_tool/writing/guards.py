@@ -38,7 +38,7 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
     layout, chosen = changes.layout, caller.chosen_channel()
     channel = chosen or default_channel
     for path, edit in changes.differences().items():
-        founding = changes.setup and edit.before is None and path not in changes.saved
+        founding = path in changes.setup and edit.before is None and path not in changes.saved
         if channel is Channel.READ:
             raise Refused(f"The channel {channel} writes nothing.")
         if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
@@ -54,7 +54,7 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
             path == allowed_file(changes.layout) and default_channel is not Channel.MAINTENANCE
         ):
             approved = path in changes.installs and channel in (Channel.MAINTENANCE, Channel.UPDATE)
-            if not approved and (not changes.setup or chosen is not None):
+            if not approved and (path not in changes.setup or chosen is not None):
                 raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
         elif not _may_write(changes, caller, channel, default_channel, path, edit):
             hint = "Name its pages with --pages." if channel is Channel.TASK else ""

@@ -17,15 +17,16 @@ def substance(text: str) -> str:
 
 
 def drop_unearned_reviews(changes: ChangeSet) -> None:
-    if changes.restores:
-        return
     origins = {new: old for old, new in changes.moves.items()}
     for path, edit in changes.edits().items():
         if path in changes.reviewed or b"reviewed" not in (edit.after or b"") or not changes.entry(path):
             continue
+        if changes.restored.get(path) == edit.after:
+            continue
         before = (
             edit.before if edit.before is not None or path not in origins else changes.original(origins[path])
         )
+        before = changes.restored.get(path, before)
         old, new = (before or b"").decode(errors="replace"), changes.text(path)
         had, header = read_header(old).text("reviewed"), read_header(new)
         if "reviewed" not in header.fields:

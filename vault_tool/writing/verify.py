@@ -46,7 +46,7 @@ class ChangeCheck:
                 yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, self._cache.with_id(entry.wiki_id))
             # A check that was installed later must not stand in the way of an undo or an import.
-            if self._page_checks and not (self._changes.restores or entry.path in self._changes.imported):
+            if self._page_checks and entry.path not in self._changes.restored:
                 yield from self._page_checks.problems(entry, blocking=True)
         if self._page_checks:
             warnings = self._changes.warnings
@@ -80,7 +80,7 @@ class ChangeCheck:
     def _comes_back(self, link: StoredLink) -> bool:
         """Old text returns as it was, broken links and all, unless this very change breaks them."""
         ours = link_key(link.target) in self._came_or_went
-        return self._changes.restores and link.source in self._edits and not ours
+        return link.source in self._changes.restored and link.source in self._edits and not ours
 
     def _privacy_problems(self) -> Iterator[Problem]:
         """The guard screened what we wrote. This is for a file that holds something else by now."""
@@ -93,22 +93,20 @@ class ChangeCheck:
                         yield Problem(checks.PRIVACY, path, f"line {secret.line} holds a {secret.rule}")
 
     def _evidence_problems(self) -> Iterator[Problem]:
-        if self._changes.restores:
-            return
         check = checks.EvidenceCheck(self._cache)
+        restored = self._changes.restored
         origins = {new: old for old, new in self._changes.moves.items()}
         for path in self._notes:
             entry = self._cache.entry(path)
-            if not entry or not entry.wiki_id:
+            if not entry or not entry.wiki_id or restored.get(path) == self._edits[path].after:
                 continue
             old_paths = [
                 path,
                 *([origins[path]] if path in origins else []),
                 *self._changes.merged.get(path, []),
             ]
-            earlier = "\n\n".join(
-                (self._changes.original(p) or b"").decode(errors="replace") for p in old_paths
-            )
+            known = [*map(self._changes.original, old_paths), *map(restored.get, old_paths)]
+            earlier = "\n\n".join(content.decode(errors="replace") for content in known if content)
             text = self._changes.text(path)
             yield from check.problems(path, text, earlier)
             if "[^" in text:
