@@ -11,6 +11,7 @@ from vault_tool.index.refresh import Progress, Refresher, manifest_generation, r
 from vault_tool.index.schema import schema, signature
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.model.declared import using
 from vault_tool.storage.vault_dir import VaultDir
 
 __all__ = ["Cache", "NoteInfo", "StoredLink"]
@@ -39,9 +40,13 @@ class Cache:
         self._notices: list[str] = []
 
     def __enter__(self) -> Self:
+        # All reading and writing of pages happens inside this block.
+        self._attributes = using(self.vault_dir.attributes)
+        self._attributes.__enter__()
         return self
 
     def __exit__(self, *_: object) -> None:
+        self._attributes.__exit__(None, None, None)
         self.close()
 
     def close(self) -> None:

@@ -50,7 +50,7 @@ READERS = ("index", "markdown", "model", "privacy", "storage")
 
 def signature(vault_dir: VaultDir) -> str:
     allowed = zlib.crc32(vault_dir.read(allowed_file(vault_dir.layout)) or b"")
-    layout = zlib.crc32(repr(vault_dir.layout).encode())
+    layout = zlib.crc32(repr((vault_dir.layout, vault_dir.attributes)).encode())
     return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout}"
 
 

@@ -1,9 +1,11 @@
-"""The attributes that `wiki` knows, with their English and Chinese names."""
+"""The built-in attributes with their English and Chinese names, and look-ups that add the owner's."""
 
 import re
 import unicodedata
 from functools import lru_cache
 from typing import NamedTuple
+
+from vault_tool.model.declared import current
 
 
 class _Attribute(NamedTuple):
@@ -64,38 +66,54 @@ _ATTRIBUTES = {
 _RANKS = {name: place for place, name in enumerate(_ATTRIBUTES)}
 
 
-def _normalised(name: str) -> str:
+@lru_cache(maxsize=4096)
+def normalised(name: str) -> str:
+    """Fold case, width, markup and separators: `**Base Image**` becomes `base-image`."""
     plain = unicodedata.normalize("NFKC", unicodedata.normalize("NFKC", name).casefold())
     return "-".join(re.findall(r"[^\s_-]+", re.sub(r"[*`]", "", plain))).strip(":-")
 
 
 _CANONICAL = {
-    _normalised(spelling): name
+    normalised(spelling): name
     for name, attribute in _ATTRIBUTES.items()
     for spelling in (name, attribute.zh, *attribute.synonyms.split(", "))
     if spelling
 }
 
 
-@lru_cache(maxsize=4096)
+def built_in_name(name: str) -> str:
+    """Return the built-in attribute that a name stands for without any declaration, or ""."""
+    return _CANONICAL.get(normalised(name), "")
+
+
 def canonical(name: str) -> str:
-    """The attribute that a name in either language stands for. An unknown name is only normalised."""
-    plain = _normalised(name)
-    return _CANONICAL.get(plain, plain)
+    """Return the attribute that a name or synonym stands for. An unknown name is only normalised."""
+    plain = normalised(name)
+    return _CANONICAL.get(plain) or current.get().names.get(plain, plain)
 
 
 def known(name: str) -> bool:
+    """Tell whether a name stands for a built-in attribute."""
     return canonical(name) in _ATTRIBUTES
 
 
+def is_custom(name: str) -> bool:
+    """Tell whether a name stands for an attribute that the owner added."""
+    return normalised(name) in current.get().names and not known(name)
+
+
 def label(attribute: str, lang: str) -> str:
-    """What a page shows. `canonical` reads it back."""
+    """Return the name that a page shows. `canonical` reads it back."""
     name = canonical(attribute)
-    return _ATTRIBUTES[name].zh if lang == "zh" and name in _ATTRIBUTES else name
+    if lang != "zh":
+        return name
+    return _ATTRIBUTES[name].zh if name in _ATTRIBUTES else current.get().zh.get(name, name)
 
 
 def holds_many(attribute: str) -> bool:
-    return known(attribute) and _ATTRIBUTES[canonical(attribute)].many
+    """Tell whether different values add to each other, rather than disagree."""
+    name = canonical(attribute)
+    return current.get().many.get(name, name in _ATTRIBUTES and _ATTRIBUTES[name].many)
 
 
 def rank(attribute: str) -> int:

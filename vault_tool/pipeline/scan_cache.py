@@ -30,6 +30,7 @@ def context_of(run: Run, names: dict[str, str]) -> str:
         sorted(run.allowed),
         sorted(run.rejected),
         run.lang,
+        run.vault_dir.attributes,
         registry().origins,  # With each plugin's version.
         changes.read(sources_file(run.vault_dir.layout)),
     )

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
 from vault_tool.storage.ledger import entity_ledger_path
@@ -87,6 +88,9 @@ def parse_entity_ledger(content: bytes | None, path: str) -> EntityLedger:
 
 
 def _take(entity_ledger: EntityLedger, record: Record) -> None:
+    if record.get("is") in ("fact", "rejected", "both"):
+        # The owner may since have declared the stored name a synonym of another attribute.
+        record = {**record, "attribute": canonical(record["attribute"])}
     match record.get("is"):
         case "fact":
             entity_ledger.written.add(WrittenFact(*(record[name] for name in WrittenFact._fields)))

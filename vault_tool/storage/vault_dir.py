@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vault_tool.model.declared import NOTHING, Declared
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
 from vault_tool.storage.projects import project_space
@@ -15,6 +16,7 @@ class VaultDir(NamedTuple):
     root: Path
     layout: Layout
     settings: Mapping[str, Any]
+    attributes: Declared = NOTHING
 
     @property
     def lang(self) -> str:
@@ -63,7 +65,15 @@ def open_vault(root: Path) -> VaultDir:
     name = f"{system}/config.toml"
     table = parse_toml((root / name).read_bytes(), name)
     settings = read_settings(table, name)
-    return VaultDir(root, _layout(system, table.get("paths", {}), name), settings)
+    return VaultDir(root, _layout(system, table.get("paths", {}), name), settings, _attributes(table, name))
+
+
+def _attributes(table: Mapping[str, Any], name: str) -> Declared:
+    if "attributes" not in table:
+        return NOTHING
+    from vault_tool.storage.declared_attributes import read_attributes  # A search needs no attribute names.
+
+    return read_attributes(table["attributes"], name)
 
 
 def _layout(system: str, paths: object, name: str) -> Layout:

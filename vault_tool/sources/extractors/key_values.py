@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vault_tool.markdown.header import read_header
-from vault_tool.model.attributes import canonical, known
+from vault_tool.model.attributes import canonical, is_custom, known
 from vault_tool.sources.document import Document, Span, lines
 from vault_tool.sources.outline import Block, plain
 
@@ -25,7 +25,7 @@ class Statement(NamedTuple):
 
 def _attribute(key: str) -> str:
     name = re.sub(r"^[\W\d]++", "", plain(key[:200]))
-    return canonical(name) if known(name) else ""
+    return canonical(name) if known(name) or is_custom(name) else ""
 
 
 def _blanked(struck: re.Match[str]) -> str:
@@ -36,7 +36,7 @@ def _in_header(document: Document) -> Iterator[Statement]:
     header = read_header(document.text)
     keys = list(re.finditer(r"(?m)^([^\s:#-][^:\n]*+):", document.text[: header.body_start]))
     for key, end in zip(keys, [*(key.start() for key in keys[1:]), header.body_start], strict=False):
-        for value in header.texts(key[1]) if known(key[1]) else ():
+        for value in header.texts(key[1]) if known(key[1]) or is_custom(key[1]) else ():
             found = document.narrowed((key.end(), end), value)
             yield Statement(canonical(key[1]), value, (key.start(), found[1]))
 

@@ -2,6 +2,7 @@
 
 import re
 
+from vault_tool.model.attributes import is_custom
 from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold
 from vault_tool.model.technologies import NAMING, technologies_in
@@ -108,7 +109,7 @@ def _fits(attribute: str, value: str) -> bool:
         case "status":
             return len(value) <= 30 and value[0].isalpha()
         case _:
-            return attribute == "description" and len(value) >= 6
+            return is_custom(attribute) or (attribute == "description" and len(value) >= 6)
 
 
 def _add_technologies(document: Document, statement: Statement) -> None:

@@ -1,0 +1,57 @@
+"""Reads and checks the `[attributes.NAME]` tables of `config.toml`."""
+
+import re
+from typing import Any
+
+from vault_tool.model.attributes import built_in_name, normalised
+from vault_tool.model.declared import Declared
+from vault_tool.model.errors import BadInput
+
+_KEYS = {"synonyms": (list, "a list of text"), "many": (bool, "true or false"), "zh": (str, "text")}
+# A name opens a fact's line, `name:: value`, so it can hold no markup.
+_NAME = re.compile(r"[^\W\d_](?:[\w -]{0,38}[^\W_])?")
+_EXAMPLE = 'Write, for example, [attributes.region] and below it synonyms = ["zone"] and many = true.'
+
+
+def read_attributes(tables: object, file: str) -> Declared:
+    """Return the declarations, or raise BadInput naming the one that is wrong."""
+    if not isinstance(tables, dict):
+        raise BadInput(f"{file}: attributes must hold one table for each attribute.", hint=_EXAMPLE)
+    names: dict[str, str] = {}
+    many: dict[str, bool] = {}
+    zh: dict[str, str] = {}
+    seen = set()
+    for written, table in tables.items():
+        where = f"{file}: [attributes.{written}]"
+        _check_table(table, where)
+        name = built_in_name(written) or normalised(written)
+        if name in seen:
+            raise BadInput(f"{where} declares {name} a second time.", hint="Join the two tables.")
+        seen.add(name)
+        if "zh" in table and built_in_name(written):
+            raise BadInput(f"{where}: {name} is built in, and keeps its Chinese label.", hint="Use synonyms.")
+        for spelling in (written, *table.get("synonyms", ()), *([table["zh"]] if "zh" in table else ())):
+            if not _NAME.fullmatch(spelling):
+                raise BadInput(
+                    f"{where}: {spelling!r} cannot name an attribute.",
+                    hint="Use up to 40 letters, digits, spaces and hyphens, starting with a letter.",
+                )
+            taken = built_in_name(spelling) or names.setdefault(normalised(spelling), name)
+            if taken != name:
+                raise BadInput(f"{where}: {spelling!r} already stands for the attribute {taken}.")
+        if "many" in table:
+            many[name] = table["many"]
+        if "zh" in table:
+            zh[name] = table["zh"]
+    return Declared(names, many, zh)
+
+
+def _check_table(table: Any, where: str) -> None:
+    if not isinstance(table, dict):
+        raise BadInput(f"{where} must be a table.", hint=_EXAMPLE)
+    for key, value in table.items():
+        if key not in _KEYS:
+            raise BadInput(f"{where} has no key {key!r}.", hint=f"It takes: {', '.join(_KEYS)}.")
+        kind, wanted = _KEYS[key]
+        if type(value) is not kind or (kind is list and not all(isinstance(v, str) for v in value)):
+            raise BadInput(f"{where}: {key} must be {wanted}.")
