@@ -26,6 +26,8 @@ from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
+SourceReceipt = Receipt[str]  # Its result is the source's name.
+
 _TITLE = Phrase("Source {name}", "来源 {name}")
 _ABOUT = Phrase(
     "A folder that `wiki up` reads and never changes. Evidence from it starts with {name}/.\n",
@@ -112,7 +114,7 @@ def _check_channel(caller: Caller) -> None:
         raise Refused(f"The channel {channel} may not change the sources.")
 
 
-def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None = None) -> Receipt[str]:
+def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None = None) -> SourceReceipt:
     """Add a source folder to the vault, and save its path on this machine."""
     _check_channel(caller)
     folder = checked_folder(vault_dir.root, path)
@@ -137,7 +139,7 @@ def _named(vault_dir: VaultDir, given: str) -> str:
     raise NotFound(f"There is no source “{given}”.", hint=f"The sources are: {', '.join(folders) or 'none'}.")
 
 
-def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
+def remove(vault_dir: VaultDir, caller: Caller, given: str) -> SourceReceipt:
     """Stop reading a folder. Its pages and facts stay as they are."""
     _check_channel(caller)
     name = _named(vault_dir, given)
@@ -160,7 +162,7 @@ def remove(vault_dir: VaultDir, caller: Caller, given: str) -> Receipt[str]:
     return write(vault_dir, caller, plan)
 
 
-def relocate(vault_dir: VaultDir, caller: Caller, given: str, path: Path) -> Receipt[str]:
+def relocate(vault_dir: VaultDir, caller: Caller, given: str, path: Path) -> SourceReceipt:
     """Point a source, and the pages' `file:///` links, at the folder's new path."""
     _check_channel(caller)
     name, folder = _named(vault_dir, given), checked_folder(vault_dir.root, path)

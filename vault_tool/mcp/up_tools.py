@@ -4,19 +4,16 @@ from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
-from vault_tool.changes import ChangeSet
-from vault_tool.inbox.pending import pending_items
 from vault_tool.mcp.context import Question, Reply, ServerContext
-from vault_tool.model.errors import VersionConflict, WikiError
+from vault_tool.model.errors import WikiError
 from vault_tool.model.facts import AGENT
 from vault_tool.model.items import Item
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Route
 from vault_tool.pipeline import unread
+from vault_tool.pipeline.agent_run import confirm_items, submit_claims
 from vault_tool.pipeline.claims import claim_from
-from vault_tool.pipeline.up import up
 from vault_tool.storage.vault_dir import VaultDir
-from vault_tool.writing.approval import Caller
 
 _MOST_CHANGES, _MOST_WARNINGS, _MOST_UNREAD = 30, 5, 10
 
@@ -34,48 +31,29 @@ def wiki_up(
     vault_dir = server_context.vault_dir(space)
     caller = server_context.caller(vault_dir)
     given = [claim_from(claim, f"claim {number}") for number, claim in enumerate(claims, 1)]
-    before = _confirmable(vault_dir)
+    report, items = submit_claims(vault_dir, caller, given, read, dry_run=dry_run)
+    _checked(report)
 
-    def mark(changes: ChangeSet) -> None:
-        unread.mark_read(changes, read)
-
-    report = _checked(up(vault_dir, caller, dry_run=dry_run, claims=given, extra_changes=mark))
-    shown = _confirmable(vault_dir)
-    if shown.keys() <= before.keys():  # The owner has had the chance to answer these.
-        return _reply(vault_dir, report)
+    def confirmed() -> Reply:
+        return _reply(vault_dir, _checked(confirm_items(vault_dir, caller, items, Route.ELICITATION)), report)
 
     def unconfirmed() -> Reply:
         return _reply(vault_dir, report)
 
-    return Question(
-        _asking(shown), lambda: _confirm(vault_dir, caller, shown, report), unconfirmed, unconfirmed
-    )
+    return Question(_question_text(items), confirmed, unconfirmed, unconfirmed) if items else unconfirmed()
 
 
-def _confirmable(vault_dir: VaultDir) -> dict[str, Item]:
-    return {item.id: item for item in pending_items(vault_dir) if item.confirmable}
-
-
-def _asking(items: dict[str, Item]) -> str:
+def _question_text(items: list[Item]) -> str:
     lines = ["Add these pages and links, and the links between them? Every fact quotes its source.", ""]
-    for item in items.values():
+    for item in items:
         claimed = [entry.statement for entry in item.entries if entry.statement.by == AGENT]
         lines += [f"- {item.entity}: {item.summary}"]
         lines += [f"    from the agent: {claim.attribute}: {claim.value}" for claim in claimed]
     return "\n".join(lines)
 
 
-def _confirm(vault_dir: VaultDir, caller: Caller, shown: dict[str, Item], first: Report) -> Reply:
-    _checked(up(vault_dir, caller))  # The sources may have changed while the owner was reading.
-    if not _confirmable(vault_dir).keys() <= shown.keys():
-        raise VersionConflict(
-            "The sources changed after the owner was asked, so the new pages still wait in the inbox.",
-            hint="Tell the owner to run `wiki inbox review`.",
-        )
-    return _reply(vault_dir, _checked(up(vault_dir, caller.approving(Route.ELICITATION), yes=True)), first)
-
-
 def _checked(report: Report) -> Report:
+    """Turn a run that was rolled back into the tool's error."""
     if report.rolled_back:
         raise WikiError(
             f"A check failed, and the run was rolled back: {'; '.join(map(str, report.problems[:3]))}.",

@@ -1,22 +1,19 @@
 """The tools that change pages. Their docstrings are what the agent sees, so every word is paid for."""
 
-from collections.abc import Callable, Sequence
-from contextlib import suppress
+from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any, Literal
 
 from vault_tool.agents.skill_proposals import propose_skill
 from vault_tool.mcp.context import Question, Reply, ServerContext
-from vault_tool.model.errors import BadInput, Refused, VersionConflict
+from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages import operations
-from vault_tool.pages.deferred import changed_lines
 from vault_tool.storage.vault_dir import VaultDir
-from vault_tool.writing.approval import Caller, NeedsApproval, Preview
+from vault_tool.writing.approval import NeedsApproval
 
 Answer = Reply | Question
-_TRIES = 10  # Another process can get in between a preview and its write.
 
 
 def wiki_write(
@@ -96,8 +93,11 @@ def _change(server_context: ServerContext, space: str, operation: str, **argumen
     vault_dir = server_context.vault_dir(space)
     caller, arguments["by"] = server_context.caller(vault_dir), AGENT
 
-    def perform(caller: Caller) -> Reply:
-        return {"status": "done", **asdict(operations.perform(vault_dir, caller, operation, arguments))}
+    def approved() -> Reply:
+        agreed = operations.perform_as_shown(
+            vault_dir, caller, operation, arguments, preview, Route.ELICITATION
+        )
+        return {"status": "done", **asdict(agreed)}
 
     def declined() -> Reply:
         raise Refused(
@@ -115,31 +115,9 @@ def _change(server_context: ServerContext, space: str, operation: str, **argumen
         }
 
     try:
-        return perform(caller)
+        return {"status": "done", **asdict(operations.perform(vault_dir, caller, operation, arguments))}
     except NeedsApproval as need:
         preview = need.preview
         if preview.zone is Zone.RED:
             raise
-    return Question(
-        f"{preview.summary}?\n\n{preview.diff}", lambda: _as_shown(perform, caller, preview), declined, defer
-    )
-
-
-def _as_shown(perform: Callable[[Caller], Reply], caller: Caller, shown: Preview) -> Reply:
-    """Perform a change that the owner approved, if it still changes only the lines shown.
-
-    Parallel calls change a page under each other. An approval holds while the lines that change do.
-    """
-    for _ in range(_TRIES):
-        try:
-            return perform(caller)
-        except NeedsApproval as need:
-            preview = need.preview
-        if preview.zone is not shown.zone or changed_lines(preview.diff) - changed_lines(shown.diff):
-            break
-        with suppress(VersionConflict):
-            return perform(caller.approving(Route.ELICITATION, preview))
-    raise VersionConflict(
-        "The page changed after the owner saw the diff, so nothing was written.",
-        hint="Read it again, and make the change on the new text.",
-    )
+    return Question(f"{preview.summary}?\n\n{preview.diff}", approved, declined, defer)

@@ -9,11 +9,12 @@ from werkzeug.exceptions import HTTPException
 from vault_tool.inbox.render import CONDITIONS, VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
+from vault_tool.pages.diffs import redacted_diff
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.vault_dir import open_vault
 from vault_tool.web.auth import add_headers
 from vault_tool.web.context import RequestContext, ServerContext, current_context, page_url
-from vault_tool.web.diffs import diff_lines, redacted_diff
+from vault_tool.web.diffs import diff_lines
 from vault_tool.web.messages import TERMS, WORDS
 from vault_tool.web.views import edit, inbox, lists, read, runs, sidebar
 from vault_tool.writing.approval import NeedsApproval

@@ -127,8 +127,5 @@ def current_context() -> RequestContext:
     return current
 
 
-visit = current_context
-
-
 def page_url(path: str) -> str:
     return url_for("reading.page", path=path)

@@ -1,23 +1,6 @@
 """Preparing diffs for display."""
 
-from collections.abc import Callable, Mapping
-
-from vault_tool.changes import Edit
-from vault_tool.writing.approval import diff_of
-
 _KINDS = {"+": "added", "-": "removed", "@": "hunk"}
-
-
-def redacted_diff(edits: Mapping[str, Edit], redact: Callable[[str], str]) -> str:
-    """Return a unified diff with its secrets redacted.
-
-    Each side is redacted whole, since a hunk may hold a secret without what gives it away.
-    """
-
-    def shown(content: bytes | None) -> bytes | None:
-        return content and redact(content.decode(errors="replace")).encode()
-
-    return "".join(diff_of(path, Edit(*map(shown, edit))) for path, edit in edits.items())
 
 
 def diff_lines(diff: str) -> list[tuple[str, str]]:

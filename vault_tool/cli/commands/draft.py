@@ -1,20 +1,20 @@
 """`wiki draft`."""
 
 from collections.abc import Callable
-from typing import Any, BinaryIO
+from typing import TYPE_CHECKING, Any, BinaryIO
 
 import click
 
-from vault_tool.changes import ChangeSet
 from vault_tool.cli.confirm import caller_of, confirmed, yes_option
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.model.errors import BadInput
-from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.items import ItemKind
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
-from vault_tool.writing.approval import Caller
-from vault_tool.writing.write import Receipt, write
+
+if TYPE_CHECKING:
+    from vault_tool.intake.drafts.actions import WaitingDraft
 
 _CONTENT = (
     click.option("--body", metavar="TEXT", help="The text, in Markdown."),
@@ -53,17 +53,13 @@ def _given(file: BinaryIO | None, **options: Any) -> dict[str, Any]:
     return with_own_header({key: value for key, value in options.items() if value not in (None, ())})
 
 
-def _list_in_inbox(session: Session, plan: Callable[[ChangeSet], Item]) -> None:
-    from vault_tool.model.digests import version_of
-
-    receipt = write(session.vault_dir, caller_of(session), plan)
-    item, similar = receipt.result, receipt.result.payload_as(DraftPayload).get("similar")
-    version = receipt.versions.get(item.path) or version_of(session.vault_dir.read(item.path) or b"")
+def _show_waiting(session: Session, receipt: "WaitingDraft") -> None:
+    item, similar = receipt.item, receipt.item.payload_as(DraftPayload).get("similar")
     lines = [f"{item.path} waits in the inbox as item {item.id}."]
     if similar:
         lines.append(f"It resembles {similar['path']}: consider accepting it with --{similar['suggestion']}.")
     session.warn_all(receipt.warnings)
-    result = {"path": item.path, "version": version, "item": item.id, "similar": similar}
+    result = {"path": item.path, "version": receipt.version, "item": item.id, "similar": similar}
     session.show({**result, "commit": receipt.commit}, "\n".join(lines))
 
 
@@ -78,11 +74,11 @@ def draft() -> None:
 @pass_session
 def new(session: Session, /, title: str, **options: Any) -> None:
     """Write a draft, and list it in the inbox."""
-    from vault_tool.intake.drafts.create import plan_draft
+    from vault_tool.intake.drafts.actions import new_draft
     from vault_tool.intake.drafts.draft import Draft
 
     given = Draft(title, **{"body": "", **_given(**options)})
-    _list_in_inbox(session, lambda changes: plan_draft(changes, given))
+    _show_waiting(session, new_draft(session.vault_dir, caller_of(session), given))
 
 
 @draft.command("list")
@@ -121,10 +117,10 @@ def list_drafts(session: Session) -> None:
 @pass_session
 def revise(session: Session, /, name: str, expect: str | None, **options: Any) -> None:
     """Change a draft. Sources are added; a tick on the earlier text no longer counts."""
-    from vault_tool.intake.drafts.create import plan_revision
+    from vault_tool.intake.drafts.actions import revise_draft
 
     given = _given(**options)
-    _list_in_inbox(session, lambda changes: plan_revision(changes, name, given, expect=expect))
+    _show_waiting(session, revise_draft(session.vault_dir, caller_of(session), name, given, expect=expect))
 
 
 @draft.command()
@@ -141,20 +137,18 @@ def accept(session: Session, /, name: str, expect: str | None, yes: bool, **ways
     The owner's answer on a terminal, like a tick in the inbox, marks the page as reviewed. With --yes it
     stays [inferred].
     """
-    from vault_tool.intake.drafts.decide import plan_acceptance
+    from vault_tool.intake.drafts.actions import accept_draft
 
     chosen = [(way, page) for way, page in ways.items() if page]
     if len(chosen) > 1:
         raise BadInput("Give only one of --merge, --enriches and --supersedes.")
     way, other = chosen[0] if chosen else ("", "")
 
-    def operation(caller: Caller) -> Receipt[str]:
-        def plan(changes: ChangeSet) -> str:
-            return plan_acceptance(changes, name, caller.route, way=way, other=other, expect=expect)
-
-        return write(session.vault_dir, caller, plan)
-
-    receipt = confirmed(session, operation, yes=yes)
+    receipt = confirmed(
+        session,
+        lambda caller: accept_draft(session.vault_dir, caller, name, way=way, other=other, expect=expect),
+        yes=yes,
+    )
     path = receipt.result
     session.warn_all(receipt.warnings)
     result = {"path": path, "version": receipt.versions[path], "reviewed": not yes, "commit": receipt.commit}
@@ -167,11 +161,10 @@ def accept(session: Session, /, name: str, expect: str | None, yes: bool, **ways
 @pass_session
 def reject(session: Session, name: str, reason: str) -> None:
     """Turn a draft down. `wiki draft restore` brings it back."""
-    from vault_tool.intake.drafts.decide import plan_rejection, restoring
+    from vault_tool.intake.drafts.actions import reject_draft
+    from vault_tool.intake.drafts.decide import restoring
 
-    receipt = write(
-        session.vault_dir, caller_of(session), lambda changes: plan_rejection(changes, name, reason)
-    )
+    receipt = reject_draft(session.vault_dir, caller_of(session), name, reason)
     path = receipt.result
     session.warn_all(receipt.warnings)
     result = {"path": path, "restore": restoring(path), "commit": receipt.commit}
@@ -183,6 +176,6 @@ def reject(session: Session, name: str, reason: str) -> None:
 @pass_session
 def restore(session: Session, name: str) -> None:
     """Bring a rejected or expired draft back from git."""
-    from vault_tool.intake.drafts.decide import plan_restoration
+    from vault_tool.intake.drafts.actions import restore_draft
 
-    _list_in_inbox(session, lambda changes: plan_restoration(changes, name))
+    _show_waiting(session, restore_draft(session.vault_dir, caller_of(session), name))

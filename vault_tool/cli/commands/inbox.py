@@ -11,6 +11,7 @@ from vault_tool.cli.output import COLOURS, counted, say, table
 from vault_tool.cli.session import Command, Group, Session, pass_session, printable
 from vault_tool.inbox.pending import pending_items
 from vault_tool.inbox.render import CONDITIONS, as_diff
+from vault_tool.inbox.summary import summarise
 from vault_tool.model.errors import Refused
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
 from vault_tool.model.terms import Route, Zone
@@ -18,14 +19,7 @@ from vault_tool.writing.recovery import recover
 
 
 def _as_json(item: Item) -> dict[str, Any]:
-    shown = {
-        key: getattr(item, key) for key in ("id", "verdict", "zone", "entity", "failed", "summary", "path")
-    }
-    return {
-        **shown,
-        "choices": list(item.choices),
-        "entries": [asdict(entry.statement) for entry in item.entries],
-    }
+    return asdict(summarise(item))
 
 
 def _items(session: Session) -> list[Item]:
@@ -81,7 +75,7 @@ def review(session: Session) -> int:
 
 
 def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]) -> bool:
-    """False when the owner stops."""
+    """Ask the owner about one entity's items, adding to `decisions`. Return False when the owner stops."""
     for item in items:
         _show(item)
     plain = [i for i in items if APPROVE in i.choices and i.zone is Zone.YELLOW and not i.failed]
@@ -143,8 +137,6 @@ def allow(session: Session, path: str) -> None:
 
     It puts an item in the inbox, where only the owner can allow it.
     """
-    from vault_tool.pipeline.privacy import ask_to_allow
-    from vault_tool.writing.write import write
+    from vault_tool.admin.allow import request_exception
 
-    receipt = write(session.vault_dir, caller_of(session), lambda changes: ask_to_allow(changes, path))
-    _list(session, receipt.result)
+    _list(session, request_exception(session.vault_dir, caller_of(session), path).result)

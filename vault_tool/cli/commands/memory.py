@@ -5,7 +5,6 @@ from datetime import date
 
 import click
 
-from vault_tool.changes import ChangeSet
 from vault_tool.cli.output import counted, say, table
 from vault_tool.cli.session import Command, Session, pass_session, printable
 from vault_tool.memories.scores import ranked, standing_of
@@ -35,15 +34,9 @@ def use(session: Session, page: str) -> None:
     It raises the page's score and confidence. Three uses make a provisional page active.
     """
     from vault_tool.cli.confirm import caller_of
-    from vault_tool.memories.fields import count_use
-    from vault_tool.writing.write import write
+    from vault_tool.pages.memory_actions import record_use
 
-    def plan(changes: ChangeSet) -> str:
-        entry = find_page(changes, page)
-        count_use(changes, entry)
-        return entry.path
-
-    receipt = write(session.vault_dir, caller_of(session), plan)
+    receipt = record_use(session.vault_dir, caller_of(session), page)
     session.warn_all(receipt.warnings)
     with session.cache() as cache:
         now = standing_of(session.vault_dir, find_page(cache, receipt.result), date.today())
@@ -85,45 +78,35 @@ def review(session: Session, page: str) -> None:
     On a terminal it shows the page and asks you. Elsewhere it puts the question in the inbox.
     """
     from vault_tool.cli.confirm import caller_of
-    from vault_tool.memories.review import ask_for_review
-    from vault_tool.writing.write import write
+    from vault_tool.pages.memory_actions import request_review
 
     if session.interactive:
         _review_live(session, page)
         return
 
-    def plan(changes: ChangeSet) -> tuple[str, str]:
-        entry = find_page(changes, page)
-        changes.summary = f"Ask for a review of {entry.title}"
-        return entry.path, ask_for_review(changes, entry).id
-
-    receipt = write(session.vault_dir, caller_of(session), plan)
+    receipt = request_review(session.vault_dir, caller_of(session), page)
     path, item = receipt.result
     session.warn_all(receipt.warnings)
     session.show(
-        {"path": path, "reviewed": False, "item": item, "commit": receipt.commit},
-        f"Item {item} asks the owner to review {path}.",
+        {"path": path, "reviewed": False, "item": item.id, "commit": receipt.commit},
+        f"Item {item.id} asks the owner to review {path}.",
     )
 
 
 def _review_live(session: Session, page: str) -> None:
     from vault_tool.cli.confirm import confirmed
-    from vault_tool.memories.review import review_now, withdraw_requests
     from vault_tool.model.digests import version_of
+    from vault_tool.pages.memory_actions import mark_reviewed
     from vault_tool.privacy.secrets import redact
-    from vault_tool.writing.write import write
 
     with session.cache() as cache:
         entry = find_page(cache, page)
     shown = session.vault_dir.read(entry.path) or b""
     click.echo(printable(redact(shown.decode(errors="replace"))), err=True)
 
-    def plan(changes: ChangeSet) -> None:
-        changes.expect(entry.path, version_of(shown))
-        review_now(changes, entry)
-        withdraw_requests(changes, entry)
-
-    receipt = confirmed(session, lambda caller: write(session.vault_dir, caller, plan))
+    receipt = confirmed(
+        session, lambda caller: mark_reviewed(session.vault_dir, caller, entry, version_of(shown))
+    )
     session.warn_all(receipt.warnings)
     result = {"path": entry.path, "reviewed": True, "item": None, "commit": receipt.commit}
     session.show(result, f"{entry.path} is reviewed.")

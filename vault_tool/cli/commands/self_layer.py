@@ -132,7 +132,7 @@ def interview(session: Session) -> None:
 
 
 def _answer(session: Session, question: str) -> str:
-    """A faulty answer is asked for again at once, so that it cannot cost the others."""
+    """Prompt for one answer. A faulty one is asked for again at once, so that it cannot cost the others."""
     while True:
         click.secho(f"\n{question}", bold=True, err=True)
         lines = []

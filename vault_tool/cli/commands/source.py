@@ -9,7 +9,6 @@ from vault_tool.admin import sources
 from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.output import counted, say, table
 from vault_tool.cli.session import Group, Session, pass_session
-from vault_tool.writing.write import Receipt
 
 _FOLDER = click.Path(path_type=Path)
 
@@ -19,7 +18,7 @@ def source() -> None:
     """Manage the folders that `wiki up` reads."""
 
 
-def _done(session: Session, receipt: Receipt[str], text: str) -> None:
+def _done(session: Session, receipt: sources.SourceReceipt, text: str) -> None:
     session.warn_all(receipt.warnings)
     session.show({"name": receipt.result, "commit": receipt.commit}, text.replace("NAME", receipt.result))
 

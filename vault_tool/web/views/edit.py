@@ -5,16 +5,15 @@ from typing import Any
 from flask import Blueprint, render_template, request
 from werkzeug import Response
 
-from vault_tool.changes import Edit
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import NotFound, Refused, VersionConflict, WikiError
 from vault_tool.model.facts import OWNER
 from vault_tool.pages import history
+from vault_tool.pages.diffs import redacted_diff
 from vault_tool.pages.operations import perform
 from vault_tool.pages.rules import refuse_beyond_reach
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.web.context import current_context, page_url
-from vault_tool.web.diffs import redacted_diff
 from vault_tool.web.textarea import as_saved, for_editing
 from vault_tool.web.views.read import article, heading
 
@@ -69,7 +68,7 @@ def _editor_again(path: str, typed: str, expect: str, error: Exception) -> str:
         shown |= article(context.entry(path))
         if isinstance(error, VersionConflict):
             now, expect = _editable(path)  # The next save replaces the version whose diff is shown here.
-            diff = redacted_diff({path: Edit(for_editing(now).encode(), typed.encode())}, context.redact)
+            diff = redacted_diff({path: (for_editing(now).encode(), typed.encode())}, context.redact)
             shown |= {"problem": context.say("conflict"), "conflict": True, "diff": diff}
     except (NotFound, Refused) as gone:
         shown["problem"] = context.redact(str(gone))

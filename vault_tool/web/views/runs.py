@@ -3,19 +3,16 @@
 from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
-from vault_tool.changes import Edit
 from vault_tool.model.errors import NotFound
 from vault_tool.pages import history
+from vault_tool.pages.diffs import run_details
 from vault_tool.pages.undo import undo
-from vault_tool.storage.repository import Repository
 from vault_tool.web.context import current_context
-from vault_tool.web.diffs import redacted_diff
 from vault_tool.web.render import render_note
 
 routes = Blueprint("runs", __name__)
 
 _STEP = 50
-_MOST_DIFFS = 25
 
 
 @routes.get("/runs")
@@ -35,22 +32,15 @@ def _find(name: str) -> tuple[history.Commit, bool]:
 @routes.get("/runs/<name>")
 def run(name: str) -> str:
     context, (commit, undone) = current_context(), _find(name)
-    layout, repository = context.vault_dir.layout, Repository(context.vault_dir.root)
-    paths = [path for path in commit.files if not layout.is_bookkeeping(path) and not layout.is_index(path)]
-    # A saved file that is no note may be a picture, or a key store.
-    shown = [path for path in paths if path.endswith(".md") or path == layout.config][:_MOST_DIFFS]
-    before, after = (repository.contents(at, shown) for at in (f"{commit.id}^", commit.id))
-    path = f"{layout.reports}/{commit.run}.md"
-    report = (repository.content(commit.id, path) or b"") if path in commit.files else b""
-    text = context.redact(report.decode(errors="replace")).partition("\n")[2]  # Its title only names the run.
+    details = run_details(context.vault_dir, commit, context.redact)
     return render_template(
         "run.html",
         commit=commit,
         undone=undone,
-        founding=commit.files.get(layout.config) == "A",
-        report=render_note(context.cache, path, text) if text else "",
-        diff=redacted_diff({path: Edit(before[path], after[path]) for path in shown}, context.redact),
-        unshown=len(paths) - len(shown),
+        founding=commit.files.get(context.vault_dir.layout.config) == "A",
+        report=render_note(context.cache, details.report_path, details.report) if details.report else "",
+        diff=details.diff,
+        unshown=details.unshown,
     )
 
 
