@@ -4,10 +4,10 @@ from typing import Any
 
 from flask import Blueprint, render_template, request
 
-from vault_tool.inbox.pending import pending_folder
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.pages.tree import SORTS
+from vault_tool.storage.ledger import pending_folder
 from vault_tool.storage.spaces import is_agent, list_spaces
 from vault_tool.web.context import current_context
 from vault_tool.web.tree import MOST_ROWS, ancestors, level
