@@ -1,4 +1,4 @@
-"""The inbox file: reading the owner's answers, and changing its items without touching their edits."""
+"""Reads the owner's answers from the inbox file, and changes its items without touching their edits."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -31,6 +31,7 @@ class Answer:
     unclear: str = ""
 
     def decision(self, item: Item, path: str) -> Decision | None:
+        """Turn the answer into a decision, if a box is ticked. Raises BadInput if it is unclear."""
         if len(self.ticked) > 1:
             both = " and ".join(f"“{choice}”" for choice in self.ticked)
             raise BadInput(f"{path}: item {item.id} has contradictory ticks, {both}.", hint="Leave one.")
@@ -44,6 +45,8 @@ class Answer:
 
 
 class InboxDocument:
+    """The inbox file, split into its preface, each item's lines and the owner's notes on groups."""
+
     def __init__(self, text: str, lang: str) -> None:
         self.lang = lang
         self._newline = newline_of(text)
@@ -66,13 +69,16 @@ class InboxDocument:
             lines.append(line)
 
     def lists(self, items: Iterable[Item]) -> bool:
+        """Whether the file has exactly these items, and no merge conflict."""
         return not self._conflicted and set(self._blocks) == {item.id for item in items}
 
     def decision(self, item: Item, path: str) -> Decision | None:
+        """Read the owner's decision on an item, if a box is ticked."""
         boxes = (_BOX.match(line) for line in self._blocks.get(item.id, []))
         return self.answer(item).decision(item, path) if any(box and box[1] for box in boxes) else None
 
     def answer(self, item: Item) -> Answer:
+        """Read the ticks, corrections and remarks in an item's lines."""
         answer, fence, seen = Answer(), "", set()
         ours = {_squeezed(line) for lang in ("en", "zh") for line in render.render_item(item, lang)}
         entries: dict[str, list[int]] = {}
@@ -101,7 +107,10 @@ class InboxDocument:
         return [line for line in render.render_item(item, self.lang) if _NUMBERED.match(line)]
 
     def _read_corrections(self, item: Item, edited: list[str], seen: set[int], answer: Answer) -> None:
-        """An entry is known by its attribute and evidence, since editors renumber lists."""
+        """Record the values that the owner changed or struck out.
+
+        An entry is known by its attribute and evidence, since editors renumber lists.
+        """
         missing = {n: entry for n, entry in enumerate(item.entries, 1) if n not in seen}
         for line in edited:
             body = _NUMBERED.sub("", line, count=1).strip()
@@ -123,7 +132,10 @@ class InboxDocument:
         answer.corrections.update(dict.fromkeys(missing, ""))
 
     def render(self, items: Iterable[Item], remarks: Mapping[str, list[str]]) -> str:
-        """The file with exactly `items`. One that is there keeps its lines; a new one gets `remarks`."""
+        """Render the file with exactly `items`.
+
+        An item that is there already keeps its lines; a new one gets its `remarks`.
+        """
         groups = {f"{_GROUP}{inert(name)}": list(group) for name, group in groupby(items, lambda i: i.entity)}
         stranded = [notes for heading, notes in self._group_notes.items() if heading not in groups]
         parts = [self._preface, *stranded]
@@ -145,6 +157,7 @@ class InboxDocument:
         return [*lines, *([""] if remarks else []), *remarks]
 
     def _joined(self, item: Item, lines: list[str], kept: list[str]) -> list[str]:
+        """Combine the two copies of an item that a git merge left, keeping the edits of both."""
         added = []
         for line in dict.fromkeys(line for line in kept if line not in lines and not _ITEM.match(line)):
             box, number = _BOX.match(line), _NUMBERED.match(line)
@@ -159,7 +172,7 @@ class InboxDocument:
 
 
 def _squeezed(line: str) -> str:
-    """A line without what linters change: spacing, bullets and list numbers."""
+    """Strip what linters change from a line: spacing, bullets and list numbers."""
     return "".join(re.sub(r"^\s{0,8}(?:[-*+]|\d{1,6}[.)])\s", "", line).split())
 
 
@@ -169,12 +182,14 @@ def _fence_after(line: str, fence: str) -> str:
 
 
 def _choice(item: Item, text: str) -> str:
+    """Return the longest of the item's choices that the text starts with, or empty text."""
     text = " ".join(text.split())
     fitting = (c for c in item.choices if re.match(rf"{re.escape(c)}(?![A-Za-z0-9])", text, re.IGNORECASE))
     return max(fitting, key=len, default="")
 
 
 def _read_box(item: Item, mark: str, text: str, answer: Answer) -> None:
+    """Add one check box, and any remark typed after it, to the answer."""
     choice = _choice(item, text)
     if mark in _TICKS and choice not in answer.ticked:
         answer.ticked.append(choice)
