@@ -20,7 +20,7 @@ from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.conflicts import conflict_slot
 from vault_tool.pipeline.new_pages import is_new
 from vault_tool.pipeline.privacy import privacy_item, sensitive
-from vault_tool.pipeline.projects import subject_for
+from vault_tool.pipeline.projects import entity_for
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets, redact
@@ -42,7 +42,7 @@ def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | No
     summary = messages.about(messages.CONTRADICTS, statement, run.lang, page=path, own=value)
     slot = ItemKind.SELF.slot(digest(statement.key, value))
     if as_finding(summary) in noted:
-        run.rejected.add(slot)  # It stands on the page already, so it is not asked again.
+        run.inbox.rejected.add(slot)  # It stands on the page already, so it is not asked again.
     return Item(
         id="",
         kind=ItemKind.SELF,
@@ -77,12 +77,12 @@ _THE_OWNER = {"me", "i", "owner", "the owner", "user", "the user", "self", "我"
 
 
 def check_claim(run: Run, claim: Claim) -> None:
-    """Pass the claim on to its subject, or put it in the inbox with the conditions that it fails."""
-    source = run.reader.identify(claim.source) if claim.source else None
-    text = (run.reader.text(source) if source else None) or ""
+    """Pass the claim on to its entity, or put it in the inbox with the conditions that it fails."""
+    source = run.sources.reader.identify(claim.source) if claim.source else None
+    text = (run.sources.reader.text(source) if source else None) or ""
     line = locate(text, claim.quote) or 0
     evidence = (
-        run.evidence(source, line, claim.quote)
+        run.sources.evidence(source, line, claim.quote)
         if source
         else Evidence(claim.source or "?", 0, claim.quote, "#")
     )
@@ -101,44 +101,44 @@ def check_claim(run: Run, claim: Claim) -> None:
         item = _item(run, claim, statement, [], (Condition.IDENTITY,))
         run.offer(replace(item, zone=Zone.RED, path="", choices={REJECT: ""}))
         return
-    subjects = _candidates(run, claim) or [_newcomer(run, claim)]
-    subject, open_slots = (
-        subjects[0],
-        {item.slot for item in run.waiting.values() if item.id not in run.decisions},
+    entities = _candidates(run, claim) or [_new_entity(run, claim)]
+    entity, open_slots = (
+        entities[0],
+        {item.slot for item in run.inbox.waiting.values() if item.id not in run.inbox.decisions},
     )
     about = (
         "owner"
-        if _is_owner(run, claim.entity) or _is_owner(run, subject.title)
+        if _is_owner(run, claim.entity) or _is_owner(run, entity.title)
         else "person"
-        if subject.type == "person"
+        if entity.type == "person"
         else "thing"
     )
     holds = {
         Condition.SOURCE: bool(line) and quote_holds(claim.attribute, claim.value, claim.quote),
-        Condition.ENTITY: len(subjects) == 1
-        and (not text or _is_about(run, subject, claim, source or "", text)),
-        Condition.CONFLICT: conflict_slot(subject.id, statement.component, claim.attribute) not in open_slots,
+        Condition.ENTITY: len(entities) == 1
+        and (not text or _is_about(run, entity, claim, source or "", text)),
+        Condition.CONFLICT: conflict_slot(entity.id, statement.component, claim.attribute) not in open_slots,
         Condition.IDENTITY: observable(claim.attribute, claim.value, about=about),
     }
     if failed := tuple(condition for condition, passed in holds.items() if not passed):
-        run.offer(_item(run, claim, statement, subjects, failed))
-    elif about == "owner" and (contradiction := contradiction_item(run, subject.title, statement)):
+        run.offer(_item(run, claim, statement, entities, failed))
+    elif about == "owner" and (contradiction := contradiction_item(run, entity.title, statement)):
         run.offer(contradiction)
     else:
-        _pass_on(run, subject, statement)
+        _pass_on(run, entity, statement)
 
 
-def _pass_on(run: Run, subject: Entity, statement: Statement) -> None:
-    run.claims[subject.id].append(statement)
-    parent = read_entity_ledger(run.changes, subject.id).parent
-    run.has_new_claims.add(subject_for(run, parent or subject.id, subject.type, subject.title).id)
+def _pass_on(run: Run, entity: Entity, statement: Statement) -> None:
+    run.results.claims[entity.id].append(statement)
+    parent = read_entity_ledger(run.changes, entity.id).parent
+    run.results.has_new_claims.add(entity_for(run, parent or entity.id, entity.type, entity.title).id)
 
 
 def _component(run: Run, source: str | None, claim: Claim) -> str:
     """A claim from a component's own file is about that component, as an extractor's would be."""
-    own = (s for s in _candidates(run, claim) if s.id in run.subjects)
+    own = (s for s in _candidates(run, claim) if s.id in run.entities)
     return next(
-        (f.component for s in own for p in run.subjects[s.id].projects for f in p.files if f.id == source), ""
+        (f.component for s in own for p in run.entities[s.id].projects for f in p.files if f.id == source), ""
     )
 
 
@@ -174,13 +174,13 @@ def _candidates(run: Run, claim: Claim) -> list[Entity]:
     found = [Entity(page.wiki_id, page.type, page.title) for page in pages]
     found += [
         s
-        for s in run.subjects.values()
+        for s in run.entities.values()
         if (s.id == claim.entity or name_key(s.title) == key) and not changes.with_id(s.id)
     ]
-    return [subject for subject in found if subject.type == claim.type] or found
+    return [entity for entity in found if entity.type == claim.type] or found
 
 
-def _newcomer(run: Run, claim: Claim) -> Entity:
+def _new_entity(run: Run, claim: Claim) -> Entity:
     technology = technology_named(claim.entity) if claim.type in ("", "technology") else None
     if _is_owner(run, claim.entity) and claim.type in ("", "person"):
         page_type, title = "person", run.vault_dir.settings["owner"] or claim.entity
@@ -191,57 +191,57 @@ def _newcomer(run: Run, claim: Claim) -> Entity:
     return Entity(id_for(page_type, title), page_type, title)
 
 
-def _is_about(run: Run, subject: Entity, claim: Claim, source: str, text: str) -> bool:
+def _is_about(run: Run, entity: Entity, claim: Claim, source: str, text: str) -> bool:
     """The source belongs to the entity, or names it."""
     holders = [
         (len(p.root), s.id)
-        for s in run.subjects.values()
+        for s in run.entities.values()
         for p in s.projects
         if source.startswith(f"{p.root}/")
     ]
     holder = max(holders, default=(0, ""))[1]
-    if holder and holder in (subject.id, read_entity_ledger(run.changes, subject.id).parent):
+    if holder and holder in (entity.id, read_entity_ledger(run.changes, entity.id).parent):
         return True
-    if holder and subject.type == "project" and (start := text.find(claim.quote)) >= 0:
+    if holder and entity.type == "project" and (start := text.find(claim.quote)) >= 0:
         # Another project's file speaks of that project, except in a paragraph that names this one.
         text = (
             text[:start].rpartition("\n\n")[2]
             + claim.quote
             + text[start + len(claim.quote) :].partition("\n\n")[0]
         )
-    aliases = [alias for page in run.changes.with_id(subject.id) for alias in page.aliases]
-    return any(quote_holds("note", name, text) for name in {subject.title, claim.entity, *aliases})
+    aliases = [alias for page in run.changes.with_id(entity.id) for alias in page.aliases]
+    return any(quote_holds("note", name, text) for name in {entity.title, claim.entity, *aliases})
 
 
 def _item(
-    run: Run, claim: Claim, statement: Statement, subjects: list[Entity], failed: tuple[Condition, ...]
+    run: Run, claim: Claim, statement: Statement, entities: list[Entity], failed: tuple[Condition, ...]
 ) -> Item:
     paths = [
         next((page.path for page in run.changes.with_id(s.id)), "")
         or suggested_path(run.changes, s.type, s.title)
-        for s in subjects
+        for s in entities
     ]
     approvals = (
         {APPROVE: ""}
         if len(paths) < 2
         else {f"{APPROVE} {n}": path for n, path in zip("ABCDEF", paths, strict=False)}
     )
-    new = len(subjects) == 1 and is_new(run, subjects[0])
-    entity = subjects[0].title if len(subjects) == 1 else claim.entity
+    new = len(entities) == 1 and is_new(run, entities[0])
+    title = entities[0].title if len(entities) == 1 else claim.entity
     return Item(
         id="",
         kind=ItemKind.CLAIM,
-        slot=ItemKind.CLAIM.slot(digest(name_key(entity), statement.key)),
+        slot=ItemKind.CLAIM.slot(digest(name_key(title), statement.key)),
         verdict=Verdict.CREATE if new else Verdict.UPDATE,
         zone=Zone.INBOX,
-        entity=entity,
+        entity=title,
         summary=messages.about(messages.ADDED, statement, run.lang),
         path=paths[0] if len(paths) == 1 else "",
         failed=failed,
         entries=(ItemLine(statement),),
         choices={**approvals, REJECT: ""},
         payload=ClaimPayload(
-            pages={choice: (s.id, s.type, s.title) for choice, s in zip(approvals, subjects, strict=False)}
+            pages={choice: (s.id, s.type, s.title) for choice, s in zip(approvals, entities, strict=False)}
         ),
     )
 
@@ -252,13 +252,11 @@ def apply_claim(run: Run, item: Item, decision: Decision) -> None:
         return
     statement = item.entries[0].statement
     value, evidence = decision.corrections.get(1, statement.value), statement.evidence
-    quoted = evidence and evidence.line and evidence.quote in (run.reader.text(evidence.source) or "")
+    quoted = evidence and evidence.line and evidence.quote in (run.sources.reader.text(evidence.source) or "")
     holds = quoted and evidence and quote_holds(statement.attribute, value, evidence.quote)
-    subject = Entity(*item.payload_as(ClaimPayload)["pages"][decision.choice])
-    if value and is_new(run, subject) and subject.id not in run.subjects:
-        path = create_page(run.changes, subject.id, subject.type, subject.title)
-        run.did(Verdict.CREATE, Zone.INBOX, subject.title, path, item.summary)
+    entity = Entity(*item.payload_as(ClaimPayload)["pages"][decision.choice])
+    if value and is_new(run, entity) and entity.id not in run.entities:
+        path = create_page(run.changes, entity.id, entity.type, entity.title)
+        run.did(Verdict.CREATE, Zone.INBOX, entity.title, path, item.summary)
     if value:
-        _pass_on(
-            run, subject, replace(statement, value=value, evidence=evidence if holds else None, by=OWNER)
-        )
+        _pass_on(run, entity, replace(statement, value=value, evidence=evidence if holds else None, by=OWNER))

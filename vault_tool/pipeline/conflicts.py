@@ -11,7 +11,7 @@ from vault_tool.model.terms import Condition, Mark, Verdict, Zone
 from vault_tool.model.values import agree, value_key
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
-from vault_tool.pipeline.promote import approved_statements
+from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.entity_ledger import AcceptedValues
 
@@ -57,20 +57,21 @@ def _compatible(
     return agree(place[1], [cell.value for cell in a], [cell.value for cell in b])
 
 
-def raise_conflicts(run: Run, subject: Entity, entity_page: EntityPage) -> set[FactKey]:
+def raise_conflicts(run: Run, entity: Entity, entity_page: EntityPage) -> set[FactKey]:
     """Ask about each disagreement, carry out the answers, and return what stays disputed."""
+    items = run.results.of(entity).raised
     while True:
-        found, raised = disagreements(entity_page), len(subject.top.raised)
-        if not any([_ask(run, subject, entity_page, *pairs[0]) for pairs in found.values()]):  # noqa: C419
+        found, raised = disagreements(entity_page), len(items)
+        if not any([_ask(run, entity, entity_page, *pairs[0]) for pairs in found.values()]):  # noqa: C419
             break
-        del subject.top.raised[raised:]  # An answer may have uncovered another pair, so look again.
+        del items[raised:]  # An answer may have uncovered another pair, so look again.
     disputed = {cell.key for pairs in found.values() for pair in pairs for _, cells in pair for cell in cells}
     for cell in entity_page.fact_page.cells():
         entity_page.fact_page.mark(cell, Mark.DISPUTED, cell.key in disputed)
     return disputed
 
 
-def _ask(run: Run, subject: Entity, entity_page: EntityPage, a: Side, b: Side) -> bool:
+def _ask(run: Run, entity: Entity, entity_page: EntityPage, a: Side, b: Side) -> bool:
     lang = run.lang
     entries = [
         ItemLine(entity_page.statement(c, side[0]), name)
@@ -82,23 +83,23 @@ def _ask(run: Run, subject: Entity, entity_page: EntityPage, a: Side, b: Side) -
     item = Item(
         id="",
         kind=ItemKind.CONFLICT,
-        slot=conflict_slot(subject.id, statement.component, statement.attribute),
+        slot=conflict_slot(entity.id, statement.component, statement.attribute),
         verdict=Verdict.CONFLICT,
         zone=Zone.INBOX,
-        entity=subject.top.title,
+        entity=entity.top.title,
         summary=messages.about(messages.DISAGREE, statement, lang, a=first, b=second),
         path=entity_page.path,
         failed=(Condition.CONFLICT,),
         entries=tuple(entries),
         choices={A: first, B: second, BOTH: messages.BOTH.say(lang), NEITHER: messages.NEITHER.say(lang)},
     )
-    if decision := run.ask(subject, item):
-        _settle(run, subject, entity_page, entries, decision)
+    if decision := run.ask(entity, item):
+        _apply_answer(run, entity, entity_page, entries, decision)
     return decision is not None
 
 
-def _settle(
-    run: Run, subject: Entity, entity_page: EntityPage, entries: list[ItemLine], decision: Decision
+def _apply_answer(
+    run: Run, entity: Entity, entity_page: EntityPage, entries: list[ItemLine], decision: Decision
 ) -> None:
     sides = {A: "A", B: "B", BOTH: "AB"}.get(decision.choice, "")
     chosen = [(number, entry) for number, entry in enumerate(entries, 1) if entry.group in sides]
@@ -108,7 +109,7 @@ def _settle(
         if entry.statement.key not in {statement.key for statement in kept}:
             entity_page.remove(entry.statement.key, to_history=True)
             entity_page.reject(entry.statement, winner=values[0] if values else "")
-            run.departed[subject.id].append(entry.statement)
+            run.results.retired[entity.id].append(entry.statement)
     for statement in kept:
         cell = entity_page.live.get(statement.key) or entity_page.add(statement)
         entity_page.fact_page.mark(cell, Mark.INFERRED, False)
@@ -120,4 +121,4 @@ def _settle(
     summary = messages.about(
         messages.SETTLED, first, run.lang, value=", ".join(values) or messages.NONE.say(run.lang)
     )
-    run.did(Verdict.UPDATE, Zone.INBOX, subject.title, entity_page.path, summary)
+    run.did(Verdict.UPDATE, Zone.INBOX, entity.title, entity_page.path, summary)

@@ -29,14 +29,14 @@ ASKED_AGAIN = ("create", "link", "older", "conflict", "archive", "held")
 
 def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
     for item_id, answer in given.items():
-        if item_id not in run.waiting:
+        if item_id not in run.inbox.waiting:
             raise NotFound(
                 f"The inbox has no item {item_id}.", hint="It was decided or has changed meanwhile."
             )
-        if answer.choice not in run.waiting[item_id].choices:
-            raise BadInput(f"Item {item_id} takes one of: {', '.join(run.waiting[item_id].choices)}.")
+        if answer.choice not in run.inbox.waiting[item_id].choices:
+            raise BadInput(f"Item {item_id} takes one of: {', '.join(run.inbox.waiting[item_id].choices)}.")
     document = queue.inbox_document(run.changes)
-    for item in run.waiting.values():
+    for item in run.inbox.waiting.values():
         decision = given.get(item.id) or document.decision(item, run.vault_dir.layout.inbox)
         if decision and item.zone is Zone.RED and decision.approves:
             run.warn(
@@ -45,13 +45,15 @@ def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
         elif decision:
             remarks = document.answer(item).remarks if item.id in given else []
             remark = "\n".join(filter(None, [*remarks, decision.remark]))
-            run.decisions[item.id] = Decision(decision.choice, decision.route, remark, decision.corrections)
+            run.inbox.decisions[item.id] = Decision(
+                decision.choice, decision.route, remark, decision.corrections
+            )
 
 
 def carry_out(run: Run, *, claims: bool) -> None:
     """Claims come second, because they need to know the projects, which a merge changes."""
-    for item_id, decision in run.decisions.items():
-        item = run.waiting[item_id]
+    for item_id, decision in run.inbox.decisions.items():
+        item = run.inbox.waiting[item_id]
         if (item.kind == "claim") != claims:
             continue
         if item.kind in HANDLERS:
@@ -66,8 +68,8 @@ def _handle(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.pipeline import failures
 
     module, _, name = HANDLERS[item.kind].partition(":")
-    if item.id in run.failures:
-        failures.hold_item(run, item, run.failures[item.id])
+    if item.id in run.inbox.failures:
+        failures.hold_item(run, item, run.inbox.failures[item.id])
         return
     before = run.changes.edits()
     try:
@@ -77,7 +79,7 @@ def _handle(run: Run, item: Item, decision: Decision) -> None:
         run.warn(f"Item {item.id} could not be carried out: {error}")
         failures.hold_item(run, item, {"why": error.message})
         return
-    run.responsible.update(
+    run.results.responsible.update(
         (path, item.id) for path, edit in run.changes.edits().items() if before.get(path) != edit
     )
     if decision.approves:
@@ -86,9 +88,9 @@ def _handle(run: Run, item: Item, decision: Decision) -> None:
 
 
 def _close(run: Run, item: Item, decision: Decision) -> None:
-    run.decided[item.id] = (item, decision)
+    run.inbox.decided[item.id] = (item, decision)
     if decision.choice == REJECT:
-        run.rejected.add(item.slot)
+        run.inbox.rejected.add(item.slot)
         if item.kind not in ASKED_AGAIN:
             run.did(
                 Verdict.IGNORE,

@@ -12,7 +12,9 @@ _REJECTED = Phrase("the draft was rejected; `{command}` brings it back", "草稿
 
 def keep_drafts(run: Run) -> None:
     changes = run.changes
-    if changes.entries(under=changes.layout.drafts) or any(i.kind == "draft" for i in run.waiting.values()):
+    if changes.entries(under=changes.layout.drafts) or any(
+        i.kind == "draft" for i in run.inbox.waiting.values()
+    ):
         from vault_tool.intake.drafts.expiry import expire, relist
 
         for path in expire(changes):

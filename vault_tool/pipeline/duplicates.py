@@ -18,7 +18,7 @@ from vault_tool.storage.ledger import projects_file
 
 def propose_merges(run: Run) -> None:
     items: dict[str, Item] = {}
-    for keeper, loser, why in _twins(run):
+    for keeper, loser, why in _duplicates(run):
         slot = ItemKind.MERGE.slot(*sorted([keeper.wiki_id, loser.wiki_id]))
         summary = messages.TWINS.say(run.lang, old=loser.title, new=keeper.title, why=why)
         payload = MergePayload(keeper=keeper.wiki_id, loser=loser.wiki_id, why=why)
@@ -42,11 +42,11 @@ def propose_merges(run: Run) -> None:
     for item in asked:
         if item.slot not in items:
             queue.withdraw(run.changes, item)
-    for slot in items.keys() - run.rejected - {item.slot for item in asked}:
+    for slot in items.keys() - run.inbox.rejected - {item.slot for item in asked}:
         queue.enqueue(run.changes, items[slot])
 
 
-def _twins(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
+def _duplicates(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
     entries = run.changes.entries(pages_only=True, under=run.vault_dir.layout.facts)
     pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
     by_remote = defaultdict(set)

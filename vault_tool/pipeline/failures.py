@@ -1,9 +1,9 @@
-"""No run fails for ever: what made the last one fail waits in the inbox, and the rest lands."""
+"""After step 7, rollback: record what made a run fail, and hold it in the inbox so that the rest goes on."""
 
 import json
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
@@ -15,29 +15,44 @@ from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.classify import Action, Step
+from vault_tool.pipeline.report import render_failure
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
-from vault_tool.storage.layout import FAILURE
+from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.writing.golden import remove_golden
 from vault_tool.writing.guards import obstacle
 
+if TYPE_CHECKING:
+    from vault_tool.pipeline.scan import Scanned
 
-def remember_failure(run: Run, problems: Sequence[Problem]) -> list[str]:
-    """Note which subjects and items are behind the problems, and return their names."""
-    blamed = dict(run.failures)
+
+def record_failure(run: Run, problems: Sequence[Problem]) -> None:
+    """Write the failure report, and note the causes for the next run."""
+    text = render_failure(run.changes.run, run.lang, problems, _blame(run, problems))
+    replace_file(run.vault_dir.root / FAILURE_REPORT, redact(text, run.allowed).encode())
+
+
+def _blame(run: Run, problems: Sequence[Problem]) -> list[str]:
+    """Note which entities and items are behind the problems, and return their names."""
+    blamed = dict(run.inbox.failures)
     for problem in problems:
-        culprits = {run.responsible[p] for p in (problem.path, *problem.culprits) if p in run.responsible}
-        for culprit in culprits or set(run.responsible.values()):
+        culprits = {
+            run.results.responsible[p]
+            for p in (problem.path, *problem.culprits)
+            if p in run.results.responsible
+        }
+        for culprit in culprits or set(run.results.responsible.values()):
             why = redact(f"{problem.check}: {problem.message}", run.allowed)
             blamed.setdefault(culprit, {"why": why, "queries": []})["queries"] += filter(
                 None, [problem.query]
             )
     replace_file(run.vault_dir.root / FAILURE, json.dumps(blamed).encode())
-    return sorted(run.subjects[name].title if name in run.subjects else name for name in blamed)
+    return sorted(run.entities[name].title if name in run.entities else name for name in blamed)
 
 
 def accept_baseline(run: Run, item: Item) -> None:
+    """Drop the golden queries that failed because of an item that the owner has since approved."""
     if queries := item.payload.get("queries"):
         remove_golden(run.changes, lambda golden: golden.query in queries)
 
@@ -53,32 +68,38 @@ def hold_item(run: Run, item: Item, failure: dict[str, Any]) -> None:
     queue.enqueue(run.changes, again)
 
 
-def is_held(run: Run, subject: Entity) -> bool:
-    """A subject stays held until the owner decides, or its sources or its page change."""
+def is_held(run: Run, scanned: "Scanned") -> bool:
+    """Whether an entity that made a run fail must still wait, in which case the owner is asked.
+
+    It waits until the owner decides, or its sources or its page change.
+    """
+    entity, result = scanned.entity, run.results.of(scanned.entity)
     earlier = [
-        i.payload for i in run.waiting_on.get(subject.id, []) if i.kind == "held" and "state" in i.payload
+        i.payload
+        for i in run.inbox.waiting_on.get(entity.id, [])
+        if i.kind == "held" and "state" in i.payload
     ]
-    if subject.id in run.trusted or not (
-        earlier or subject.id in run.failures or any(s.startswith("held:") for s in run.rejected)
+    if entity.id in run.inbox.trusted or not (
+        earlier or entity.id in run.inbox.failures or any(s.startswith("held:") for s in run.inbox.rejected)
     ):
         return False
-    pages = [page.version for page in run.changes.with_id(subject.id)]
-    found = [s for member in (subject, *subject.children) for s in member.statements if s.by != AGENT]
+    pages = [page.version for page in run.changes.with_id(entity.id)]
+    found = [s for member in (scanned, *scanned.children) for s in member.statements if s.by != AGENT]
     state = digest(pages, [(s.key, s.source) for s in found], length=8)
-    slot = f"held:{subject.id}:{state}"
-    failure = run.failures.get(subject.id) or next((p for p in earlier if p["state"] == state), None)
+    slot = f"held:{entity.id}:{state}"
+    failure = run.inbox.failures.get(entity.id) or next((p for p in earlier if p["state"] == state), None)
     if failure is None:
-        subject.held = slot in run.rejected
-        return subject.held
-    item = _item(run, subject, slot, [s for s in subject.statements if s.by == AGENT], failure["why"])
+        result.held = slot in run.inbox.rejected
+        return result.held
+    item = _item(run, entity, slot, [s for s in scanned.statements if s.by == AGENT], failure["why"])
     accept = messages.NEW_BASELINE if failure["queries"] else messages.TRY_AGAIN
     payload = {"state": state, "why": failure["why"], "queries": failure["queries"]}
     item = replace(item, choices={APPROVE: accept.say(run.lang), REJECT: ""}, payload=payload)
-    subject.held = run.ask(subject, item) is None
-    if not subject.held:
-        run.trusted.add(subject.id)
+    result.held = run.ask(entity, item) is None
+    if not result.held:
+        run.inbox.trusted.add(entity.id)
         accept_baseline(run, item)
-    return subject.held
+    return result.held
 
 
 def blocker(run: Run, entity_page: EntityPage) -> str:
@@ -94,28 +115,28 @@ def blocker(run: Run, entity_page: EntityPage) -> str:
     return error.message if error else ""
 
 
-def hold_page(run: Run, subject: Entity, steps: list[Step], why: str) -> None:
-    """No approval can help here. The item goes when the owner has mended the page."""
-    subject.top.held = True
+def hold_page(run: Run, entity: Entity, steps: list[Step], why: str) -> None:
+    """Queue an item for a page that cannot be written. It goes when the owner has mended the page."""
+    run.results.of(entity).held = True
     if statements := [s.statement for s in steps if s.action not in (Action.DUPLICATE, Action.REFUSED)]:
-        item = _item(run, subject, f"blocked:{subject.id}", statements, why)
+        item = _item(run, entity, f"blocked:{entity.id}", statements, why)
         item = replace(item, choices={APPROVE: messages.TRY_AGAIN.say(run.lang)})
-        if run.ask(subject, item):
-            answered, _ = run.decided.popitem()[1]
-            subject.top.raised.append(answered)
+        if run.ask(entity, item):
+            answered, _ = run.inbox.decided.popitem()[1]
+            run.results.of(entity).raised.append(answered)
             run.warn(f"Item {answered.id} stays until its page is mended: {why}")
 
 
-def _item(run: Run, subject: Entity, slot: str, statements: list[Statement], why: str) -> Item:
-    pages = run.changes.with_id(subject.id)
+def _item(run: Run, entity: Entity, slot: str, statements: list[Statement], why: str) -> Item:
+    pages = run.changes.with_id(entity.id)
     return Item(
         id="",
         kind="held",
         slot=slot,
         verdict=Verdict.UPDATE if pages else Verdict.CREATE,
         zone=Zone.INBOX,
-        entity=subject.top.title,
-        summary=messages.HELD.say(run.lang, title=subject.title, why=why),
+        entity=entity.top.title,
+        summary=messages.HELD.say(run.lang, title=entity.title, why=why),
         path=pages[0].path if pages else "",
         failed=(Condition.CONSISTENT,),
         entries=tuple(map(ItemLine, statements)),

@@ -12,9 +12,9 @@ from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pipeline import messages
+from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import Target, Targets, Wanted, wanted_by
 from vault_tool.pipeline.listings import Listings
-from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.entity_ledger import EntityLedger
 
@@ -26,7 +26,7 @@ class Relations:
         self._run, self._listings, self._targets = run, listings, Targets(run)
 
     def relate(
-        self, subject: Entity, entity_page: EntityPage, mentions: list[Statement], *, approved: bool
+        self, entity: Entity, entity_page: EntityPage, mentions: list[Statement], *, approved: bool
     ) -> None:
         """`approved` is for a page that was just confirmed, together with its links."""
         related: defaultdict[Target, list[Statement]] = defaultdict(list)
@@ -34,17 +34,17 @@ class Relations:
             cell for cell in entity_page.fact_page.cells() if Mark.STALE not in cell.marks and _is_ours(cell)
         ]
         for statement in [*(replace(entity_page.statement(cell), by="") for cell in cells), *mentions]:
-            if (target := self._target(statement)) and target.id != subject.id:
+            if (target := self._target(statement)) and target.id != entity.id:
                 related[target].append(statement)
         for target, statements in related.items():
-            self._relate(subject, entity_page, target, statements, approved)
-        if departed := self._run.departed.pop(subject.id, None):
+            self._relate(entity, entity_page, target, statements, approved)
+        if retired := self._run.results.retired.pop(entity.id, None):
             remaining = {
                 self._target(entity_page.statement(c))
                 for c in entity_page.fact_page.cells()
                 if c.row.attribute != "mentions"
             }
-            for target in {self._target(statement) for statement in departed} - remaining:
+            for target in {self._target(statement) for statement in retired} - remaining:
                 if target and target.path and target.type in _SECTIONS:
                     self._listings.remove(target.path, entity_page.path)
 
@@ -54,7 +54,7 @@ class Relations:
 
     def _relate(
         self,
-        subject: Entity,
+        entity: Entity,
         entity_page: EntityPage,
         target: Target,
         statements: list[Statement],
@@ -65,27 +65,29 @@ class Relations:
         if known and target.path and not new:
             # A link that the owner took out stays out: only what is new in this run is linked.
             statements = [
-                s for s in statements if s.key in run.arrived[subject.id] or target.id in run.created
+                s
+                for s in statements
+                if s.key in run.results.added[entity.id] or target.id in run.results.created
             ]
         elif not approved:
-            decision = run.ask(subject, self._item(subject, target, statements))
+            decision = run.ask(entity, self._item(entity, target, statements))
             if decision is None:
                 return
             numbered = [(number, ItemLine(s)) for number, s in enumerate(statements, 1) if s in new]
             for statement in approved_statements(entity_page, numbered, decision):
                 entity_page.add(statement)
-                run.landed.update(new)
+                run.results.written.update(new)
             statements = [s for number, s in enumerate(statements, 1) if number not in decision.corrections]
         if statements and not target.path:
-            target = self._create(subject, target, entity_page.live[statements[0].key])
+            target = self._create(entity, target, entity_page.live[statements[0].key])
         elif statements and not known:
-            summary = messages.LINK.say(run.lang, entity=subject.title, title=target.title)
-            run.did(Verdict.LINK, Zone.YELLOW, subject.title, entity_page.path, summary)
+            summary = messages.LINK.say(run.lang, entity=entity.title, title=target.title)
+            run.did(Verdict.LINK, Zone.YELLOW, entity.title, entity_page.path, summary)
         entity_page.entity_ledger.linked.add(target.id)
         for statement in statements:
-            self._link(subject, entity_page, entity_page.live[statement.key], target)
+            self._link(entity, entity_page, entity_page.live[statement.key], target)
 
-    def _item(self, subject: Entity, target: Target, statements: list[Statement]) -> Item:
+    def _item(self, entity: Entity, target: Target, statements: list[Statement]) -> Item:
         run = self._run
         phrase, verdict = (
             (messages.LINK, Verdict.LINK) if target.path else (messages.COMPANION, Verdict.CREATE)
@@ -93,16 +95,16 @@ class Relations:
         return Item(
             id="",
             kind=ItemKind.LINK,
-            slot=ItemKind.LINK.slot(subject.id, target.id),
+            slot=ItemKind.LINK.slot(entity.id, target.id),
             verdict=verdict,
             zone=Zone.YELLOW,
-            entity=subject.top.title,
-            summary=phrase.say(run.lang, entity=subject.title, title=target.title),
+            entity=entity.top.title,
+            summary=phrase.say(run.lang, entity=entity.title, title=target.title),
             path=target.path or suggested_path(run.changes, target.type, target.title),
             entries=tuple(map(ItemLine, statements)),
         )
 
-    def _create(self, subject: Entity, target: Target, cell: FactValue) -> Target:
+    def _create(self, entity: Entity, target: Target, cell: FactValue) -> Target:
         run = self._run
         wanted = wanted_by(cell.row.attribute, cell.value) or Wanted("", "", (0, 0))
         about = wanted.about[run.lang == "zh"]
@@ -113,22 +115,22 @@ class Relations:
         path = create_page(run.changes, target.id, target.type, target.title, body=body, fields=fields)
         # The entity ledger keeps the page from being made again if the owner deletes it.
         put_entity_ledger(run.changes, target.id, EntityLedger())
-        run.created.add(target.id)
-        run.responsible[path] = subject.top.id
-        summary = messages.COMPANION.say(run.lang, entity=subject.title, title=target.title)
+        run.results.created.add(target.id)
+        run.results.responsible[path] = entity.top.id
+        summary = messages.COMPANION.say(run.lang, entity=entity.title, title=target.title)
         run.did(Verdict.CREATE, Zone.YELLOW, target.title, path, summary)
         self._targets.forget()
         return target._replace(path=path)
 
-    def _link(self, subject: Entity, entity_page: EntityPage, cell: FactValue, target: Target) -> None:
+    def _link(self, entity: Entity, entity_page: EntityPage, cell: FactValue, target: Target) -> None:
         wanted = wanted_by(cell.row.attribute, cell.value)
         start, end = wanted.span if wanted else (0, len(cell.value))
         before, name, after = cell.value[:start], cell.value[start:end], cell.value[end:]
         markdown = f"{_piece(before)}{wikilink(target.path, name)}{_piece(after)}"
         if value_of(markdown) == cell.value:  # A label cannot hold every character.
             cell.markdown, cell.written = markdown, ""
-        if subject.type == "project" and target.type in _SECTIONS and cell.row.attribute != "mentions":
-            self._listings.add(target.path, _SECTIONS[target.type], entity_page.path, subject.title)
+        if entity.type == "project" and target.type in _SECTIONS and cell.row.attribute != "mentions":
+            self._listings.add(target.path, _SECTIONS[target.type], entity_page.path, entity.title)
 
 
 def _is_ours(cell: FactValue) -> bool:

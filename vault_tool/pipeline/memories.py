@@ -20,14 +20,14 @@ _KEEP = Phrase("keep it, and do not ask again", "保留，不再询问")
 
 def propose_evictions(run: Run) -> None:
     """Also withdraws the questions about memories that no longer arise."""
-    for item in run.waiting.values():
+    for item in run.inbox.waiting.values():
         if (
             item.kind in ("evict", "challenge", "review")
-            and item.id not in run.decided
+            and item.id not in run.inbox.decided
             and _is_moot(run, item)
         ):
             queue.withdraw(run.changes, item)
-    today, closed = _today(run), run.rejected | {item.slot for item in run.waiting.values()}
+    today, closed = _today(run), run.inbox.rejected | {item.slot for item in run.inbox.waiting.values()}
     faded = {}
     for page in run.changes.entries(pages_only=True):
         # It must have faded both before this run and after it.

@@ -12,31 +12,31 @@ from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.reader import locate
 
 
-def follow_moves(run: Run, subject: Entity, entity_page: EntityPage) -> None:
+def follow_moves(run: Run, entity: Entity, entity_page: EntityPage) -> None:
     cited = {written.source for written in entity_page.entity_ledger.written} - {""}
     for source in sorted(cited):
-        if subject.top.moved and source.startswith(f"{subject.top.moved[0]}/"):
+        if entity.top.moved and source.startswith(f"{entity.top.moved[0]}/"):
             _move(
                 run,
                 entity_page,
                 source,
-                subject.top.moved[1] + source.removeprefix(subject.top.moved[0]),
+                entity.top.moved[1] + source.removeprefix(entity.top.moved[0]),
                 None,
             )
-        elif run.is_gone(source) and (file := _new_place(run, subject, entity_page, source, cited)):
-            _move(run, entity_page, source, file.id, file.component if subject.type != "decision" else None)
+        elif run.sources.is_gone(source) and (file := _new_place(run, entity, entity_page, source, cited)):
+            _move(run, entity_page, source, file.id, file.component if entity.type != "decision" else None)
             cited.add(file.id)
             run.did(
                 Verdict.UPDATE,
                 Zone.GREEN,
-                subject.title,
+                entity.title,
                 entity_page.path,
                 messages.MOVED.say(run.lang, old=source, new=file.id),
             )
 
 
 def _new_place(
-    run: Run, subject: Entity, entity_page: EntityPage, source: str, cited: set[str]
+    run: Run, entity: Entity, entity_page: EntityPage, source: str, cited: set[str]
 ) -> SourceFile | None:
     """A file that is new to this page, and is the same as the one that is gone or holds all its quotes."""
     quotes = {
@@ -45,10 +45,10 @@ def _new_place(
         for e in entity_page.fact_page.cited(cell)
         if e.source == source
     }
-    name, projects = source.rpartition("/")[2], subject.top.projects or run.survey.projects
-    files = [*(file for project in projects for file in project.files), *run.survey.loose]
+    name, projects = source.rpartition("/")[2], entity.top.projects or run.sources.survey.projects
+    files = [*(file for project in projects for file in project.files), *run.sources.survey.loose]
     for file in sorted(files, key=lambda file: not file.id.endswith(f"/{name}")):
-        text = run.reader.text(file.id) if file.id not in cited else None
+        text = run.sources.reader.text(file.id) if file.id not in cited else None
         version = source_version(text)
         if text is None or (file.id, version) in entity_page.entity_ledger.superseded:
             continue
@@ -61,7 +61,7 @@ def _new_place(
 
 
 def _move(run: Run, entity_page: EntityPage, old: str, new: str, component: str | None) -> None:
-    text, entity_ledger = run.reader.text(new), entity_page.entity_ledger
+    text, entity_ledger = run.sources.reader.text(new), entity_page.entity_ledger
     for written in sorted(w for w in entity_ledger.written if w.source == old):
         keeps_place = component is None or written.by != EXTRACTOR or written.attribute == "mentions"
         moved = written._replace(source=new, component=written.component if keeps_place else component or "")
@@ -72,7 +72,7 @@ def _move(run: Run, entity_page: EntityPage, old: str, new: str, component: str 
             entity_ledger.written.add(moved)
             continue
         quote = statement.evidence.quote
-        evidence = run.evidence(new, locate(text or "", quote) or statement.evidence.line, quote)
+        evidence = run.sources.evidence(new, locate(text or "", quote) or statement.evidence.line, quote)
         entity_page.uncite(cell, old)
         if moved.key != written.key and not cell.refs:
             entity_page.remove(written.key, to_history=False)

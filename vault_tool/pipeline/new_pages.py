@@ -1,5 +1,6 @@
-"""An unknown entity is one item, with its facts, its links and the pages that come with it."""
+"""Proposing and creating an entity's page: one item covers its facts, its links and its children."""
 
+from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import FactKey, Statement
@@ -9,10 +10,11 @@ from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pipeline import messages
+from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import wanted_by
 from vault_tool.pipeline.listings import Listings
-from vault_tool.pipeline.promote import approved_statements
 from vault_tool.pipeline.run import Entity, Run
+from vault_tool.pipeline.scan import Scanned
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.registers import source_page_id
 from vault_tool.writing.golden import Golden, add_golden, golden_in
@@ -21,44 +23,47 @@ SEEDED_QUERIES = 10  # Every write runs the golden queries, so they must stay fe
 _SECTIONS = {"decision": Phrase("Decisions", "决策"), "timeline": RELATIONS}
 
 
-def is_new(run: Run, subject: Entity) -> bool:
+def is_new(run: Run, entity: Entity) -> bool:
     """An entity ledger without a page means that the owner deleted the page."""
-    return not run.changes.with_id(subject.id) and not run.changes.exists(
-        entity_ledger_path(run.vault_dir.layout, subject.id)
+    return not run.changes.with_id(entity.id) and not run.changes.exists(
+        entity_ledger_path(run.vault_dir.layout, entity.id)
     )
 
 
-def propose_new_page(run: Run, subject: Entity, names: dict[str, str], listings: Listings) -> set[str]:
-    """Ask for the subject's page, and return the ids of the pages that were made."""
-    if not subject.statements and not subject.projects:
+def propose_new_page(run: Run, scanned: Scanned, names: dict[str, str], listings: Listings) -> set[str]:
+    """Ask for the entity's page, and return the ids of the pages that were made."""
+    entity = scanned.entity
+    if not scanned.statements and not entity.projects:
         return set()
-    family = [subject, *(child for child in subject.children if child.statements and is_new(run, child))]
+    family = [scanned, *(c for c in scanned.children if c.statements and is_new(run, c.entity))]
     owned = [
-        (m, ItemLine(s, "" if m is subject else m.title)) for m in family for s in _distinct(m.statements)
+        (m, ItemLine(s, "" if m is scanned else m.entity.title))
+        for m in family
+        for s in _distinct(m.statements)
     ]
     entries = tuple(entry for _, entry in owned)
-    summary = _summary(run, subject.title, _distinct(subject.statements))
+    summary = _summary(run, entity.title, _distinct(scanned.statements))
     if family[1:]:
-        children = messages.listed([child.title for child in family[1:]], run.lang, 2)
+        children = messages.listed([child.entity.title for child in family[1:]], run.lang, 2)
         summary = messages.WITH_PAGES.say(run.lang, summary=summary, names=children)
     item = Item(
         id="",
         kind=ItemKind.CREATE,
-        slot=ItemKind.CREATE.slot(subject.id),
+        slot=ItemKind.CREATE.slot(entity.id),
         verdict=Verdict.CREATE,
         zone=Zone.YELLOW,
-        entity=subject.top.title,
+        entity=entity.top.title,
         summary=summary,
-        path=suggested_path(run.changes, subject.type, subject.title),
+        path=suggested_path(run.changes, entity.type, entity.title),
         entries=entries,
     )
-    decision = run.ask(subject, item)
+    decision = run.ask(entity, item)
     if decision is None:
         return set()
     for member in family:
         numbered = [(number, entry) for number, (owner, entry) in enumerate(owned, 1) if owner is member]
-        _create(run, member, numbered, decision, names, listings)
-    return {member.id for member in family}
+        _create(run, member.entity, numbered, decision, names, listings)
+    return {member.entity.id for member in family}
 
 
 def _distinct(statements: list[Statement]) -> list[Statement]:
@@ -82,39 +87,49 @@ def _summary(run: Run, title: str, statements: list[Statement]) -> str:
 
 def _create(
     run: Run,
-    subject: Entity,
+    entity: Entity,
     entries: list[tuple[int, ItemLine]],
     decision: Decision,
     names: dict[str, str],
     listings: Listings,
 ) -> None:
+    """Create the entity's page with the approved facts."""
     changes = run.changes
-    parent = changes.with_id(subject.parent.id)[0] if subject.parent else None
+    parent = changes.with_id(entity.parent.id)[0] if entity.parent else None
     fields = {"parent": wikilink(parent.path, parent.title)} if parent else {}
-    path = create_page(changes, subject.id, subject.type, subject.title, fields=fields)
-    entity_page = EntityPage(changes, subject.id, path)
+    path = create_page(changes, entity.id, entity.type, entity.title, fields=fields)
+    entity_page = EntityPage(changes, entity.id, path)
     entity_page.entity_ledger.parent = parent.wiki_id if parent else ""
     statements = approved_statements(entity_page, entries, decision)
     for statement in statements:
         entity_page.add(statement)
-        run.arrived[subject.id].add(statement.key)
+        run.results.added[entity.id].add(statement.key)
         if statement.attribute == "mentions" and statement.value in names:
             entity_page.entity_ledger.linked.add(names[statement.value])  # Its page may come later.
-    run.landed.update(entry.statement for _, entry in entries)
+    run.results.written.update(entry.statement for _, entry in entries)
     entity_page.save()
-    put_entity_ledger(changes, subject.id, entity_page.entity_ledger)
-    run.created.add(subject.id)
-    run.did(Verdict.CREATE, Zone.YELLOW, subject.title, path, _summary(run, subject.title, statements))
+    put_entity_ledger(changes, entity.id, entity_page.entity_ledger)
+    run.results.created.add(entity.id)
+    run.did(Verdict.CREATE, Zone.YELLOW, entity.title, path, _summary(run, entity.title, statements))
+    _list_page(run, entity, path, parent, listings)
+    if entity.projects:
+        _seed_golden_query(run, entity)
+
+
+def _list_page(run: Run, entity: Entity, path: str, parent: NoteInfo | None, listings: Listings) -> None:
+    """List a new page on its parent's page, or a project on the page of its source folder."""
     if parent:
-        listings.add(parent.path, _SECTIONS[subject.type], path, subject.title)
-    for project in subject.projects:
-        for page in changes.with_id(source_page_id(project.root.partition("/")[0])):
-            listings.add(page.path, messages.PROJECTS, path, subject.title)
-    if subject.projects and run.seeds < SEEDED_QUERIES:
-        run.seeds = len(golden_in(changes))
-        if (
-            run.seeds < SEEDED_QUERIES
-            and len(changes.named(subject.title)) == 1
-            and subject.title[0].isalnum()
-        ):
-            add_golden(changes, Golden(subject.title, subject.id))
+        listings.add(parent.path, _SECTIONS[entity.type], path, entity.title)
+    for project in entity.projects:
+        for page in run.changes.with_id(source_page_id(project.root.partition("/")[0])):
+            listings.add(page.path, messages.PROJECTS, path, entity.title)
+
+
+def _seed_golden_query(run: Run, entity: Entity) -> None:
+    """Make a new project's title a golden query, while the vault has few."""
+    changes, results = run.changes, run.results
+    if results.golden_queries < SEEDED_QUERIES:
+        results.golden_queries = len(golden_in(changes))
+    wanted = results.golden_queries < SEEDED_QUERIES
+    if wanted and len(changes.named(entity.title)) == 1 and entity.title[0].isalnum():
+        add_golden(changes, Golden(entity.title, entity.id))

@@ -44,7 +44,7 @@ def sensitive(statement: Statement, text: str, allowed: frozenset[str]) -> tuple
 
 def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> Item:
     place = redact(f"{source}:{line}" if line else source)
-    version = source_version(run.reader.text(source))
+    version = source_version(run.sources.reader.text(source))
     choices = {APPROVE: messages.LEAVE_OUT.say(run.lang)}
     if line and version:
         choices[ALLOW] = messages.FALSE_ALARM.say(run.lang)
@@ -62,9 +62,9 @@ def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> It
     )
 
 
-def screen_statements(run: Run, subject: Entity, source: str, statements: list[Statement]) -> list[Statement]:
+def screen_statements(run: Run, entity: Entity, source: str, statements: list[Statement]) -> list[Statement]:
     """The statements of one file that pass. The others raise an item."""
-    text, allowed = run.reader.text(source) or "", run.allowed
+    text, allowed = run.sources.reader.text(source) or "", run.allowed
     everything = "\n\n".join(
         f"{s.attribute}: {s.value}\n\n{s.evidence and s.evidence.quote}" for s in statements
     )
@@ -76,8 +76,8 @@ def screen_statements(run: Run, subject: Entity, source: str, statements: list[S
         return statements
     faults = {statement: sensitive(statement, text, allowed) for statement in statements}
     for rule, line in dict.fromkeys(filter(None, faults.values())):
-        item = privacy_item(run, subject.title, source, line, rule)
-        run.ask(subject, item, line, item.payload_as(PrivacyPayload)["version"])
+        item = privacy_item(run, entity.title, source, line, rule)
+        run.ask(entity, item, line, item.payload_as(PrivacyPayload)["version"])
     return [statement for statement, fault in faults.items() if fault is None]
 
 
@@ -109,10 +109,14 @@ def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
 
 def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
     if decision.choice != ALLOW:
-        run.rejected.add(item.slot)
+        run.inbox.rejected.add(item.slot)
         return
     place = item.payload_as(PrivacyPayload)
-    text = run.changes.text(place["path"], "") if "path" in place else run.reader.text(place["source"]) or ""
+    text = (
+        run.changes.text(place["path"], "")
+        if "path" in place
+        else run.sources.reader.text(place["source"]) or ""
+    )
     if source_version(text) != place["version"]:
         raise VersionConflict("the file changed after the item was made")
     alarms = [s for s in (*find_secrets(text), *find_contacts(text)) if s.line == place["line"]]

@@ -19,48 +19,48 @@ def identify_projects(run: Run) -> None:
     records = run.changes.records(projects_file(run.vault_dir.layout))
     known = {record["root"]: record["id"] for record in records}
     taken = set(known.values())
-    here = {project.root for project in run.survey.projects}
+    here = {project.root for project in run.sources.survey.projects}
     present = {known[root] for root in here if root in known}
-    absent = [r for r in records if r["id"] not in present and not run.presence.is_online(r["root"])]
+    absent = [r for r in records if r["id"] not in present and not run.sources.presence.is_online(r["root"])]
     titles = {page.wiki_id: page.title for page in run.changes.entries(pages_only=True)}
-    for project in run.survey.projects:
+    for project in run.sources.survey.projects:
         former = None if project.root in known else _former_place(run, project, absent)
         wiki_id = str(former["id"] if former else known.get(project.root) or _new_id(run, project, taken))
         taken.add(wiki_id)
-        subject = run.subjects.setdefault(
+        entity = run.entities.setdefault(
             wiki_id, Entity(wiki_id, "project", titles.get(wiki_id, project.title))
         )
-        subject.projects.append(project)
+        entity.projects.append(project)
         if former:
             absent = [record for record in absent if record["id"] != wiki_id]
-            subject.moved = (former["root"], project.root)
+            entity.moved = (former["root"], project.root)
     for record in records:  # A folder that is still there, but has lost what made it a project.
-        if record["id"] not in run.subjects and run.presence.is_online(record["root"]):
-            subject_for(run, record["id"], "project", record["id"])
+        if record["id"] not in run.entities and run.sources.presence.is_online(record["root"]):
+            entity_for(run, record["id"], "project", record["id"])
 
 
-def subject_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Entity:
-    if wiki_id not in run.subjects:
+def entity_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Entity:
+    if wiki_id not in run.entities:
         page = next(iter(run.changes.with_id(wiki_id)), None)
-        run.subjects[wiki_id] = (
+        run.entities[wiki_id] = (
             Entity(wiki_id, page.type, page.title) if page else Entity(wiki_id, page_type, title)
         )
-    return run.subjects[wiki_id]
+    return run.entities[wiki_id]
 
 
-def add_other_subjects(run: Run) -> None:
+def add_other_entities(run: Run) -> None:
     """Entities that are no project here, but have items waiting or facts that an agent proposed."""
     changes = run.changes
-    for wiki_id, items in list(run.waiting_on.items()):
+    for wiki_id, items in list(run.inbox.waiting_on.items()):
         if wiki_id:
-            subject_for(run, wiki_id, wiki_id.partition("-")[0], items[0].entity)
-    projects = {entity_ledger_path(changes.layout, wiki_id) for wiki_id in run.subjects}
+            entity_for(run, wiki_id, wiki_id.partition("-")[0], items[0].entity)
+    projects = {entity_ledger_path(changes.layout, wiki_id) for wiki_id in run.entities}
     for path in changes.files_in(entities_folder(changes.layout)):
         content = b"" if path in projects else changes.read(path) or b""
         if b'"by": "agent"' in content or b'"by": "owner"' in content:
             wiki_id = parse_entity_ledger(content, path).parent or entity_id_in(content, path)
             if changes.with_id(wiki_id):
-                subject_for(run, wiki_id)
+                entity_for(run, wiki_id)
 
 
 def _new_id(run: Run, project: Project, taken: set[str]) -> str:
@@ -81,7 +81,10 @@ def remote_of(run: Run, project: Project) -> str:
 
     files = (file for file in project.files if file.format == "git_config")
     remotes = (
-        f.value for file in files for f in run.reader.reading(file).findings if f.attribute == "remote"
+        f.value
+        for file in files
+        for f in run.sources.reader.reading(file).findings
+        if f.attribute == "remote"
     )
     return next((value_key("remote", remote) for remote in remotes if not find_secrets(remote)), "")
 
@@ -109,21 +112,23 @@ def _has_files_of(run: Run, project: Project, record: Record) -> bool:
         for source, version in parse_entity_ledger(run.changes.read(path), path).versions.items()
         if source.startswith(prefix) and "licen" not in source.lower()  # Unrelated projects share these.
     }
-    same = sum(source_version(run.reader.text(source)) == version for source, version in versions.items())
+    same = sum(
+        source_version(run.sources.reader.text(source)) == version for source, version in versions.items()
+    )
     return same > 0 and 2 * same >= len(versions)
 
 
-def register_projects(run: Run, subjects: list[Entity]) -> None:
-    """Remember the folders of those subjects that have a page. An old root stays for other clones."""
+def register_projects(run: Run, entities: list[Entity]) -> None:
+    """Remember the folders of those entities that have a page. An old root stays for other clones."""
     path = projects_file(run.vault_dir.layout)
     records = {record["root"]: record for record in run.changes.records(path)}
-    for subject in subjects:
-        for project in subject.projects if run.changes.with_id(subject.id) else ():
+    for entity in entities:
+        for project in entity.projects if run.changes.with_id(entity.id) else ():
             old = records.get(project.root, {})
             if not old.get("remote") and ((remote := remote_of(run, project)) or not old):
                 records[project.root] = {
                     "root": project.root,
-                    "id": old.get("id", subject.id),
+                    "id": old.get("id", entity.id),
                     "remote": remote,
                 }
     run.changes.put_records(path, records.values())
@@ -140,11 +145,11 @@ def entity_names(run: Run) -> dict[str, str]:
         for name in (page.title, *page.aliases)
     ]
     paged = {page.wiki_id for page in pages}
-    coming = [s for s in run.subjects.values() if s.projects and s.id not in paged]
+    coming = [s for s in run.entities.values() if s.projects and s.id not in paged]
     named += [
-        (subject.title, subject.id)
-        for subject in coming
-        if ItemKind.CREATE.slot(subject.id) not in run.rejected
+        (entity.title, entity.id)
+        for entity in coming
+        if ItemKind.CREATE.slot(entity.id) not in run.inbox.rejected
     ]
     holders: dict[str, set[str]] = {}
     for name, wiki_id in named:

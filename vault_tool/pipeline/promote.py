@@ -1,22 +1,25 @@
-"""Step 3: carry out a page's green steps, and ask the owner about the others."""
+"""Step 3, promote: carry out a page's green steps, and ask the owner about the others."""
 
 from collections import defaultdict
 from dataclasses import replace
+from typing import NamedTuple
 
 from vault_tool.inbox.render import COMES, GOES
-from vault_tool.model.facts import AGENT, OWNER, Statement
-from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemLine
+from vault_tool.model.facts import Statement
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
 from vault_tool.model.report import Outcome
-from vault_tool.model.terms import Mark, Route, Verdict, Zone
-from vault_tool.model.values import quote_holds
+from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.model.values import subject as subject_of
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.classify import Action, SourceState, Step
+from vault_tool.pipeline.conflicts import raise_conflicts
+from vault_tool.pipeline.corrections import approved_statements
+from vault_tool.pipeline.open_pages import OpenPage
 from vault_tool.pipeline.run import Entity, Run
 
 _IGNORED = {Action.DUPLICATE: messages.DUPLICATE, Action.REFUSED: messages.REFUSED_BEFORE}
-_SAID = {
+_SUMMARIES = {
     Action.ADD: messages.ADDED,
     Action.CITE: messages.CITED,
     Action.UNCITE: messages.UNCITED,
@@ -25,31 +28,45 @@ _SAID = {
 }
 
 
-def approved_statements(
-    entity_page: EntityPage, entries: list[tuple[int, ItemLine]], decision: Decision
-) -> list[Statement]:
-    """The entries as the owner approved them. A value that was corrected or struck out does not return."""
-    statements = []
-    for number, entry in entries:
-        statement, value = entry.statement, decision.corrections.get(number)
-        if value is not None:
-            entity_page.reject(statement)
-            holds = statement.evidence and quote_holds(statement.attribute, value, statement.evidence.quote)
-            statement = replace(
-                statement, value=value, evidence=statement.evidence if holds else None, by=OWNER
-            )
-        elif statement.by == AGENT and decision.route is not Route.YES:
-            statement = replace(statement, by=OWNER)  # Reviewed, so no longer inferred.
-        statements += [statement] if statement.value else []
-    return statements
+class UpdatedPage(NamedTuple):
+    """A page whose facts are in order, and whose links are still to be made."""
+
+    entity: Entity
+    entity_page: EntityPage
+    mentions: list[Statement]  # New ones, which are written together with their link.
+    new: bool
 
 
-class Promotion:
+def promote(run: Run, page: OpenPage, steps: list[Step]) -> UpdatedPage:
+    """Apply a page's green and approved steps, and raise inbox items for the rest and for conflicts."""
+    entity, entity_page = page.entity, page.entity_page
+    mentions = [step for step in steps if _is_new_mention(step, entity_page)]
+    promotion = _Promotion(run, entity, entity_page, page.sources)
+    promotion.promote([step for step in steps if step not in mentions])
+    disputed = raise_conflicts(run, entity, entity_page)
+    if page.new:  # It is reported as one change.
+        ledger = entity_page.entity_ledger
+        for source in {written.source for written in ledger.written} & page.sources.keys():
+            ledger.note_version(source, page.sources[source].version)
+    else:  # A disputed value is reported as a conflict.
+        run.results.outcomes += [line for about, line in promotion.outcomes if about.key not in disputed]
+    added = [step.statement for step in mentions if step.action is Action.ADD]
+    return UpdatedPage(entity, entity_page, added, page.new)
+
+
+def _is_new_mention(step: Step, entity_page: EntityPage) -> bool:
+    adds = step.action in (Action.ADD, Action.CITE) and step.statement.key not in entity_page.live
+    return adds and step.statement.attribute == "mentions"
+
+
+class _Promotion:
+    """Sorts one page's steps into those to apply, to ask about and to ignore, and does so."""
+
     def __init__(
-        self, run: Run, subject: Entity, entity_page: EntityPage, sources: dict[str, SourceState]
+        self, run: Run, entity: Entity, entity_page: EntityPage, sources: dict[str, SourceState]
     ) -> None:
-        self.run, self.subject, self.entity_page, self.sources = run, subject, entity_page, sources
-        self.said: list[tuple[Statement, Outcome]] = []
+        self.run, self.entity, self.entity_page, self.sources = run, entity, entity_page, sources
+        self.outcomes: list[tuple[Statement, Outcome]] = []
 
     def promote(self, steps: list[Step]) -> None:
         green, asked = [], defaultdict(list)
@@ -65,18 +82,20 @@ class Promotion:
             (self._ask_older if older else self._ask_archive)(source, group)
 
     def _ignore(self, step: Step) -> None:
-        if step.action is Action.REFUSED or step.statement not in self.run.landed:
+        if step.action is Action.REFUSED or step.statement not in self.run.results.written:
             summary = messages.about(_IGNORED[step.action], step.statement, self.run.lang)
             outcome = Outcome(
-                Verdict.IGNORE, Zone.NONE, self.subject.title, self.entity_page.path, summary, False
+                Verdict.IGNORE, Zone.NONE, self.entity.title, self.entity_page.path, summary, False
             )
-            self.subject.top.ignored.append(outcome)
+            self.run.results.of(self.entity).ignored.append(outcome)
 
     def _stale_elsewhere(self, statement: Statement) -> bool:
-        """Another clone lacks this fact's source. The mark stays until the owner decides."""
+        """Whether another clone lacks this fact's source, so that the mark stays until the owner decides."""
         return any(
-            item.kind == "archive" and self.run.is_foreign(item) and item.id not in self.run.decided
-            for item in self.run.waiting_on.get(self.subject.top.id, [])
+            item.kind == "archive"
+            and self.run.inbox.is_foreign(item)
+            and item.id not in self.run.inbox.decided
+            for item in self.run.inbox.waiting_on.get(self.entity.top.id, [])
             if statement.key in {entry.statement.key for entry in item.entries}
         )
 
@@ -86,41 +105,43 @@ class Promotion:
             statement, cell = step.statement, self.entity_page.live.get(step.statement.key)
             if step.action is Action.RETIRE:
                 self.entity_page.remove(statement.key, to_history=True)
-                self.run.departed[self.subject.id].append(statement)
+                self.run.results.retired[self.entity.id].append(statement)
             elif step.action is Action.UNCITE and cell:
                 self.entity_page.uncite(cell, step.source)
             elif step.action is Action.FRESH and cell:
                 self.entity_page.fact_page.mark(cell, Mark.STALE, False)
             else:
                 self.entity_page.add(statement)
-                self.run.landed.add(statement)
-                self.run.arrived[self.subject.id].update([] if cell else [statement.key])
+                self.run.results.written.add(statement)
+                self.run.results.added[self.entity.id].update([] if cell else [statement.key])
             if step.source in self.sources:
                 self.entity_page.entity_ledger.note_version(step.source, self.sources[step.source].version)
-        self._tell(steps, zone)
+        self._report(steps, zone)
 
-    def _tell(self, steps: list[Step], zone: Zone) -> None:
-        """An old value and its successor are told as one change."""
+    def _report(self, steps: list[Step], zone: Zone) -> None:
+        """Add the steps to the report, with an old value and its successor as one change."""
         lang, leaving = self.run.lang, [s for s in steps if s.action is Action.RETIRE]
         adding = {step.statement.key for step in steps if step.action is Action.ADD}
-        told = []
+        lines = []
         for step in steps:
             new = step.statement
             if step.action is Action.ADD and (old := _predecessor(step, leaving)):
                 leaving.remove(old)
-                told.append((new, messages.about(messages.CHANGED, new, lang, old=old.statement.value)))
+                lines.append((new, messages.about(messages.CHANGED, new, lang, old=old.statement.value)))
             elif step.action is not Action.RETIRE and not (step.action is Action.CITE and new.key in adding):
-                told.append((new, messages.about(_SAID[step.action], new, lang, source=step.source)))
-        told += [(step.statement, messages.about(messages.RETIRED, step.statement, lang)) for step in leaving]
-        title, path = self.subject.title, self.entity_page.path
-        self.said += [
-            (new, Outcome(Verdict.UPDATE, zone, title, path, summary, True)) for new, summary in told
+                lines.append((new, messages.about(_SUMMARIES[step.action], new, lang, source=step.source)))
+        lines += [
+            (step.statement, messages.about(messages.RETIRED, step.statement, lang)) for step in leaving
+        ]
+        title, path = self.entity.title, self.entity_page.path
+        self.outcomes += [
+            (new, Outcome(Verdict.UPDATE, zone, title, path, summary, True)) for new, summary in lines
         ]
 
     def _item(self, kind: str, slot: str, verdict: Verdict, summary: str, entries: list[ItemLine]) -> Item:
-        subject, path = self.subject, self.entity_page.path
+        entity, path = self.entity, self.entity_page.path
         return Item(
-            "", kind, slot, verdict, Zone.YELLOW, subject.top.title, summary, path, entries=tuple(entries)
+            "", kind, slot, verdict, Zone.YELLOW, entity.top.title, summary, path, entries=tuple(entries)
         )
 
     def _ask_older(self, source: str, steps: list[Step]) -> None:
@@ -128,9 +149,9 @@ class Promotion:
         steps = sorted(steps, key=lambda step: step.action in (Action.ADD, Action.CITE))
         sides = [COMES if step.action in (Action.ADD, Action.CITE) else GOES for step in steps]
         entries = [ItemLine(step.statement, side.say(lang)) for step, side in zip(steps, sides, strict=True)]
-        slot = f"older:{self.subject.id}:{source}:{self.sources[source].version}"
+        slot = f"older:{self.entity.id}:{source}:{self.sources[source].version}"
         item = self._item("older", slot, Verdict.UPDATE, messages.OLDER.say(lang, source=source), entries)
-        if decision := self.run.ask(self.subject, replace(item, payload={"source": source})):
+        if decision := self.run.ask(self.entity, replace(item, payload={"source": source})):
             approved = []
             for number, (step, entry) in enumerate(zip(steps, entries, strict=True), 1):
                 if step.action in (Action.ADD, Action.CITE):
@@ -149,34 +170,12 @@ class Promotion:
         )
         summary = messages.GONE.say(lang, source=source, facts=facts)
         entries = [ItemLine(step.statement) for step in steps]
-        item = self._item("archive", f"archive:{self.subject.id}:{source}", Verdict.ARCHIVE, summary, entries)
+        item = self._item("archive", f"archive:{self.entity.id}:{source}", Verdict.ARCHIVE, summary, entries)
         choices = {APPROVE: messages.TO_HISTORY.say(lang), REJECT: messages.KEEP.say(lang)}
         for step in steps:
             self.entity_page.fact_page.mark(self.entity_page.live[step.statement.key], Mark.STALE, True)
-        payload = {"source": source, "page": self.subject.id}
-        self.run.ask(self.subject, replace(item, choices=choices, payload=payload))
-
-    def apply_archives(self) -> None:
-        """These are decided by their entries, since the clone that decides may still have the source."""
-        for item in self.run.waiting_on.get(self.subject.top.id, []):
-            decision = self.run.decisions.get(item.id)
-            if item.kind != "archive" or item.payload["page"] != self.subject.id or not decision:
-                continue
-            if item.id in self.run.decided:
-                continue
-            self.run.decided[item.id] = (item, decision)
-            for number, entry in enumerate(item.entries, 1):
-                cell = self.entity_page.live.get(entry.statement.key)
-                if cell and decision.approves and number not in decision.corrections:
-                    self.entity_page.remove(cell.key, to_history=True)
-                    self.run.departed[self.subject.id].append(entry.statement)
-                elif cell:
-                    self.entity_page.keep(cell)
-            source = item.payload["source"]
-            if source in self.sources:
-                self.entity_page.entity_ledger.note_version(source, self.sources[source].version)
-            verdict = Verdict.ARCHIVE if decision.approves else Verdict.IGNORE
-            self.run.did(verdict, Zone.YELLOW, self.subject.title, self.entity_page.path, item.summary)
+        payload = {"source": source, "page": self.entity.id}
+        self.run.ask(self.entity, replace(item, choices=choices, payload=payload))
 
 
 def _predecessor(new: Step, leaving: list[Step]) -> Step | None:

@@ -1,15 +1,25 @@
-"""Step 6: the report of a run, kept in the same commit."""
+"""Step 6, report: the file that goes into the run's commit, and the result that the caller gets."""
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
+from dataclasses import replace
 from itertools import groupby
+from typing import NamedTuple
 
+from vault_tool.inbox import queue
 from vault_tool.inbox.render import VERDICTS
 from vault_tool.markdown.escape import inert
-from vault_tool.model.errors import Problem
+from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.report import Outcome
+from vault_tool.model.items import Item
+from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Verdict
+from vault_tool.pipeline.run import Run
+from vault_tool.pipeline.scan_cache import ScanCache
+from vault_tool.privacy.secrets import redact
+from vault_tool.storage.layout import FAILURE_REPORT
+from vault_tool.writing.index_pages import update_indexes
+from vault_tool.writing.write import Receipt
 
 _TITLE = Phrase("# Run {run}", "# 运行 {run}")
 _CHANGED = Phrase("Changed", "已改动")
@@ -18,7 +28,77 @@ _REMARKS = Phrase("Your remarks", "你的备注")
 _WARNINGS = Phrase("Warnings", "警告")
 _FAILED = Phrase("Rolled back", "已回滚")
 _HELD = Phrase("Held in the inbox by the next run", "下次运行将暂缓")
-_BOOKS = Phrase("Only the indexes, the inbox or the ledger changed.", "只有索引、收件箱或台账有改动。")
+_NO_PAGES = Phrase("Only the indexes, the inbox or the ledger changed.", "只有索引、收件箱或台账有改动。")
+
+
+class StagedReport(NamedTuple):
+    path: str | None  # None when the run changed nothing.
+    waiting: list[Item]  # The inbox after the run.
+
+
+def stage_report(run: Run, scan_cache: ScanCache) -> StagedReport:
+    """Stage the inbox file and the index pages and, if anything changed, the report and commit subject."""
+    changes = run.changes
+    waiting = queue.waiting(changes)
+    queue.update_inbox(changes, always=True)
+    update_indexes(changes, always=True)
+    if not changes.edits():
+        return StagedReport(None, waiting)
+    new = [_as_outcome(item) for item in waiting if item.id not in run.inbox.waiting]
+    done = [outcome for outcome in run.results.outcomes if outcome.applied]
+    remarks = [f"{item.entity}: {said.remark}" for item, said in run.inbox.decided.values() if said.remark]
+    path = f"{changes.layout.reports}/{changes.run}.md"
+    changes.put(
+        path, render_report(changes.run, run.lang, [*done, *new], remarks, _warnings(run, scan_cache))
+    )
+    changes.summary = commit_subject(done)
+    return StagedReport(path, waiting)
+
+
+def success_report(
+    run: Run, scan_cache: ScanCache, staged: StagedReport, receipt: Receipt[None], *, dry_run: bool
+) -> Report:
+    """The result of a run that passed its checks."""
+    report = _report(run, scan_cache, staged, receipt.warnings)
+    return replace(report, commit=receipt.commit, dry_run=dry_run, report=None if dry_run else staged.path)
+
+
+def rollback_report(run: Run, scan_cache: ScanCache, staged: StagedReport, failure: RolledBack) -> Report:
+    """The result of a run that was taken back: no changes, and the inbox as it was."""
+    return replace(
+        _report(run, scan_cache, staged, [failure.hint]),
+        inbox=len(run.inbox.waiting),
+        rolled_back=True,
+        changes=(),
+        problems=tuple(failure.problems),
+        report=FAILURE_REPORT,
+    )
+
+
+def _report(run: Run, scan_cache: ScanCache, staged: StagedReport, warnings: Sequence[str]) -> Report:
+    outcomes = [*run.results.outcomes, *map(_as_outcome, staged.waiting)]
+    return Report(
+        verdicts=count_verdicts(outcomes, run.sources.survey.ignored + scan_cache.ignored()),
+        inbox=len(staged.waiting),
+        commit=None,
+        rolled_back=False,
+        run=run.changes.run,
+        dry_run=False,
+        projects=len(run.sources.survey.projects),
+        changes=tuple(outcomes),
+        problems=(),
+        offline=run.sources.offline(),
+        report=None,
+        warnings=tuple(dict.fromkeys([*_warnings(run, scan_cache), *filter(None, warnings)])),
+    )
+
+
+def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
+    return [redact(text, run.allowed) for text in (*run.sources.survey.warnings, *scan_cache.warnings())]
+
+
+def _as_outcome(item: Item) -> Outcome:
+    return Outcome(item.verdict, item.zone, item.entity, item.path, item.summary, False, item.failed)
 
 
 def count_verdicts(outcomes: Iterable[Outcome], ignored: int) -> dict[str, int]:
@@ -35,7 +115,7 @@ def commit_subject(outcomes: Sequence[Outcome]) -> str:
 def render_report(
     run: str, lang: str, outcomes: Sequence[Outcome], remarks: Sequence[str], warnings: Sequence[str]
 ) -> str:
-    """Pages are named, not linked: a report must not break when a page is renamed."""
+    """The report as Markdown. It names pages without linking them, so that a rename cannot break it."""
     done = [outcome for outcome in outcomes if outcome.applied]
     waiting = [outcome for outcome in outcomes if not outcome.applied]
     sections = {
@@ -53,7 +133,7 @@ def render_failure(run: str, lang: str, problems: Sequence[Problem], blamed: Seq
 
 def _document(run: str, lang: str, sections: dict[Phrase, list[str]]) -> str:
     parts = [f"## {title.say(lang)}\n\n" + "\n".join(lines) for title, lines in sections.items() if lines]
-    return "\n\n".join([_TITLE.say(lang, run=run), *(parts or [_BOOKS.say(lang)])]) + "\n"
+    return "\n\n".join([_TITLE.say(lang, run=run), *(parts or [_NO_PAGES.say(lang)])]) + "\n"
 
 
 def _bullets(lines: Iterable[str]) -> list[str]:

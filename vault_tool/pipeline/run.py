@@ -1,4 +1,4 @@
-"""The state of one run: what it can see, what the owner decided, and what has come of it so far."""
+"""The state of one run, in three groups: the inbox, the sources and the results so far."""
 
 import json
 import platform
@@ -25,108 +25,151 @@ from vault_tool.storage.vault_dir import VaultDir
 
 @dataclass
 class Entity:
-    """An entity whose facts a run keeps. It may have no page yet."""
+    """A project, person or other thing whose facts a run updates. It may have no page yet."""
 
     id: str
     type: str
     title: str
     projects: list[Project] = field(default_factory=list)  # Several after a merge.
     moved: tuple[str, str] | None = None  # The project's old root and its new one.
-    # The rest is filled in as it is scanned and promoted.
-    statements: list[Statement] = field(default_factory=list)
-    children: list["Entity"] = field(default_factory=list)
     source: str = ""  # For a decision, its record.
-    parent: "Entity | None" = field(default=None, repr=False)
-    files: set[str] = field(default_factory=set)  # The vault's files that its result depends on,
-    cited: set[str] = field(default_factory=set)  # and the sources outside its projects.
-    held: bool = False
-    warnings: list[str] = field(default_factory=list)
-    ignored: list[Outcome] = field(default_factory=list)
-    raised: list[Item] = field(default_factory=list)
+    parent: "Entity | None" = field(default=None, repr=False)  # For a timeline or a decision, its project.
 
     @property
     def top(self) -> "Entity":
         return self.parent or self
 
 
-class Run:
+@dataclass
+class EntityResult:
+    """What the latest pass found for a top-level entity and its children."""
+
+    files: set[str] = field(default_factory=set)  # The vault's files that the result depends on,
+    cited: set[str] = field(default_factory=set)  # and the sources outside the entity's projects.
+    held: bool = False  # Its changes wait for the owner.
+    warnings: list[str] = field(default_factory=list)
+    ignored: list[Outcome] = field(default_factory=list)
+    raised: list[Item] = field(default_factory=list)  # Questions that have no answer yet.
+
+
+class InboxState:
+    """The inbox as the run found it, and the owner's answers."""
+
     def __init__(self, changes: ChangeSet, *, yes: bool) -> None:
-        self.changes, self.vault_dir, self.lang, self.yes = changes, changes.vault_dir, changes.lang, yes
-        self.survey = survey(self.vault_dir)
-        self.reader, self.presence = SourceReader(self.vault_dir), Presence(self.vault_dir)
+        self.yes = yes  # Approve every item that `--yes` may confirm.
         self.waiting = {item.id: item for item in queue.waiting(changes)}
-        self.waiting_on: defaultdict[str, list[Item]] = defaultdict(list)
+        self.waiting_on: defaultdict[str, list[Item]] = defaultdict(list)  # By entity id.
         for item in self.waiting.values():
             self.waiting_on[item.payload.get("subject", "")].append(item)
         self.rejected = queue.rejected_slots(changes)
-        self.decisions: dict[str, Decision] = {}
-        self.decided: dict[str, tuple[Item, Decision]] = {}
-        self.subjects: dict[str, Entity] = {}
-        self.outcomes: list[Outcome] = []
-        self.allowed = changes.allowed
-        self.claims: defaultdict[str, list[Statement]] = defaultdict(list)  # Those that passed, by page id.
-        self.failures = _last_failure(self.vault_dir)  # The subjects and items that made the last run fail.
-        self.has_new_claims: set[str] = set()  # Subjects with new claims.
-        self.mentionable: frozenset[str] = frozenset()  # The names that this pass seeks in prose.
-        self.seeds = 0
-        self.trusted: set[str] = set()  # Held subjects that the owner let through.
-        self.created: set[str] = set()
-        self.landed: set[Statement] = set()
-        self.arrived: defaultdict[str, set[FactKey]] = defaultdict(set)
-        self.departed: defaultdict[str, list[Statement]] = defaultdict(list)
-        self.responsible: dict[str, str] = {}  # For each changed path, the subject or item that changed it.
+        self.decisions: dict[str, Decision] = {}  # The owner's answers, by item id,
+        self.decided: dict[str, tuple[Item, Decision]] = {}  # and those that were carried out.
+        self.failures = _last_failure(changes.vault_dir)  # What made the last run fail, by entity or item id.
+        self.trusted: set[str] = set()  # Held entities that the owner let through.
         # Clones see different sources. Knowing who raised an item stops them from undoing each other.
-        self.machine = digest(platform.node(), self.vault_dir.root, length=8)
-        raw = SourceFolder(RAW_SOURCE, f"/{self.vault_dir.layout.raw}", None)
-        self._folders: Mapping[str, SourceFolder] = {**source_folders(self.vault_dir), RAW_SOURCE: raw}
+        self.machine = digest(platform.node(), changes.vault_dir.root, length=8)
+
+    def is_foreign(self, item: Item) -> bool:
+        """Whether another clone of the vault raised the item."""
+        return bool(item.payload.get("machine", self.machine) != self.machine)
+
+
+class Sources:
+    """The source folders as this machine sees them."""
+
+    def __init__(self, vault_dir: VaultDir) -> None:
+        self._vault_dir = vault_dir
+        self.survey = survey(vault_dir)
+        self.reader, self.presence = SourceReader(vault_dir), Presence(vault_dir)
+        raw = SourceFolder(RAW_SOURCE, f"/{vault_dir.layout.raw}", None)
+        self._folders: Mapping[str, SourceFolder] = {**source_folders(vault_dir), RAW_SOURCE: raw}
 
     def evidence(self, source: str, line: int, quote: str) -> Evidence:
+        """A quote with the link to its file."""
         name, _, relative = source.partition("/")
         return Evidence(source, line, quote, self._folders[name].url(relative))
 
-    def ask(self, subject: Entity, item: Item, *binding: object) -> Decision | None:
-        """The owner's answer to exactly this item. Without one, the item waits."""
-        payload = {**item.payload, "subject": subject.top.id, "machine": self.machine}
-        item = identified(replace(item, payload=payload), *binding)
-        if item.slot in self.rejected:
-            subject.top.ignored.append(
-                Outcome(Verdict.IGNORE, Zone.NONE, item.entity, item.path, item.summary, False)
-            )
-            return None
-        decision = self.decisions.get(item.id) if item.id not in self.decided else None
-        if decision is None and item.confirmable and (self.yes or subject.top.id in self.trusted):
-            decision = Decision(APPROVE, Route.YES)
-        if decision is None:
-            subject.top.raised.append(item)
-        else:
-            self.decided[item.id] = (item, decision)
-        return decision
-
-    def offer(self, item: Item, *binding: object) -> None:
-        """Queue an item that is not asked again in later runs, but waits as it is."""
-        if item.slot in self.rejected:
-            self.did(Verdict.IGNORE, Zone.NONE, item.entity, item.path, item.summary)
-        else:
-            queue.enqueue(self.changes, identified(item, *binding))
-
-    def is_foreign(self, item: Item) -> bool:
-        return bool(item.payload.get("machine", self.machine) != self.machine)
-
     def can_judge(self, source: str) -> bool:
+        """Whether the file's folder is online and readable, so that a missing file means a deleted one."""
         unreadable = any(f"{source}/".startswith(f"{name}/") for name in self.survey.unreadable)
         return not unreadable and self.presence.is_online(source)
 
     def is_gone(self, source: str) -> bool:
         return self.can_judge(source) and not self.reader.exists(source)
 
+    def offline(self) -> tuple[str, ...]:
+        return Presence(self._vault_dir).offline()  # Afresh, since the run may have followed a moved project.
+
+
+class Results:
+    """What the run has done so far. Entities are given by their id."""
+
+    def __init__(self) -> None:
+        self.by_entity: defaultdict[str, EntityResult] = defaultdict(EntityResult)  # Those that were scanned.
+        self.outcomes: list[Outcome] = []  # The lines of the report.
+        self.claims: defaultdict[str, list[Statement]] = defaultdict(list)  # Those that passed their checks.
+        self.has_new_claims: set[str] = set()  # The top-level entities that those claims belong to.
+        self.created: set[str] = set()  # Entities whose page was made.
+        self.written: set[Statement] = set()  # Statements put on a page, as a fact or as its evidence.
+        self.added: defaultdict[str, set[FactKey]] = defaultdict(set)  # Each entity's new facts,
+        self.retired: defaultdict[str, list[Statement]] = defaultdict(list)  # and those moved to History.
+        self.responsible: dict[str, str] = {}  # For each changed path, the entity or item that changed it.
+        self.golden_queries = 0  # How many the vault had when they were last counted.
+
+    def of(self, entity: Entity) -> EntityResult:
+        return self.by_entity[entity.top.id]
+
+    def restart(self, entity: Entity) -> None:
+        """Drop what an earlier pass found for the entity, apart from its cited sources and its hold."""
+        earlier = self.of(entity)
+        self.by_entity[entity.id] = EntityResult(cited=earlier.cited, held=earlier.held)
+
+
+class Run:
+    """What the steps of one `wiki up` share."""
+
+    def __init__(self, changes: ChangeSet, *, yes: bool) -> None:
+        self.changes, self.vault_dir, self.lang = changes, changes.vault_dir, changes.lang
+        self.sources = Sources(self.vault_dir)
+        self.inbox = InboxState(changes, yes=yes)
+        self.results = Results()
+        self.entities: dict[str, Entity] = {}
+        self.allowed = changes.allowed  # Fingerprints of what the owner said is no secret.
+        self.mentionable: frozenset[str] = frozenset()  # The names that this pass seeks in prose.
+
+    def ask(self, entity: Entity, item: Item, *binding: object) -> Decision | None:
+        """Return the owner's answer to exactly this item. Without one, raise it for the inbox."""
+        inbox = self.inbox
+        payload = {**item.payload, "subject": entity.top.id, "machine": inbox.machine}
+        item = identified(replace(item, payload=payload), *binding)
+        if item.slot in inbox.rejected:
+            self.results.of(entity).ignored.append(
+                Outcome(Verdict.IGNORE, Zone.NONE, item.entity, item.path, item.summary, False)
+            )
+            return None
+        decision = inbox.decisions.get(item.id) if item.id not in inbox.decided else None
+        if decision is None and item.confirmable and (inbox.yes or entity.top.id in inbox.trusted):
+            decision = Decision(APPROVE, Route.YES)
+        if decision is None:
+            self.results.of(entity).raised.append(item)
+        else:
+            inbox.decided[item.id] = (item, decision)
+        return decision
+
+    def offer(self, item: Item, *binding: object) -> None:
+        """Queue an item that is not asked again in later runs, but waits as it is."""
+        if item.slot in self.inbox.rejected:
+            self.did(Verdict.IGNORE, Zone.NONE, item.entity, item.path, item.summary)
+        else:
+            queue.enqueue(self.changes, identified(item, *binding))
+
     def did(self, verdict: Verdict, zone: Zone, entity: str, page: str, summary: str) -> None:
-        self.outcomes.append(Outcome(verdict, zone, entity, page, summary, verdict is not Verdict.IGNORE))
+        """Add a line to the report."""
+        outcome = Outcome(verdict, zone, entity, page, summary, verdict is not Verdict.IGNORE)
+        self.results.outcomes.append(outcome)
 
     def warn(self, message: str) -> None:
         self.changes.warnings.append(message)
-
-    def offline(self) -> tuple[str, ...]:
-        return Presence(self.vault_dir).offline()  # Afresh, since the run may have followed a moved project.
 
 
 def _last_failure(vault_dir: VaultDir) -> dict[str, Any]:

@@ -1,6 +1,7 @@
-"""Step 1: what a subject's sources say now."""
+"""Step 1, scan: read what an entity's sources and claims say."""
 
 from collections.abc import Collection, Iterable
+from typing import NamedTuple
 
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Statement
 from vault_tool.model.items import ItemKind
@@ -17,104 +18,129 @@ MENTION_FILES = 40  # A project's first prose files, nearest its root, are searc
 _HOLDING_CLAIMS = (ItemKind.CREATE, ItemKind.LINK, ItemKind.HELD)
 
 
-def scan_subject(run: Run, subject: Entity, names: dict[str, str]) -> None:
-    """Fill in the subject's statements and children."""
-    subject.warnings, subject.ignored, subject.raised, subject.children = [], [], [], []
-    files = [file for project in subject.projects for file in project.files]
-    readings = {file: run.reader.reading(file) for file in files}
+class Scanned(NamedTuple):
+    """What the sources say about an entity."""
+
+    entity: Entity
+    statements: list[Statement]
+    children: tuple["Scanned", ...] = ()  # A project's timeline and decisions, which have their own pages.
+
+
+def scan(run: Run, entity: Entity, names: dict[str, str]) -> Scanned:
+    """Read an entity's files and claims. `names` gives the id behind each name that prose may mention.
+
+    An unreadable file leaves a warning, and a sensitive value an inbox item, in place of a statement.
+    """
+    run.results.restart(entity)
+    files = [file for project in entity.projects for file in project.files]
+    stated, releases, records = _read_files(run, entity, files)
+    statements = [*stated, *_mentions(run, entity, files, names, stated), *_claims(run, entity)]
+    if entity.type != "project":
+        return Scanned(entity, statements)
+    children = [*_timeline(run, entity, releases), *_decisions(run, entity, records)]
+    claimed = (Scanned(child, [*said, *run.results.claims.get(child.id, [])]) for child, said, _ in children)
+    return Scanned(entity, statements, tuple(claimed))
+
+
+def _read_files(
+    run: Run, entity: Entity, files: list[SourceFile]
+) -> tuple[list[Statement], list[Statement], list[SourceFile]]:
+    """Return the files' facts, their releases, and those files that record a decision."""
+    readings = {file: run.sources.reader.reading(file) for file in files}
     stated: list[Statement] = []
     releases: list[Statement] = []
     records: list[SourceFile] = []
     for file in sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id)):
         reading = readings[file]
         if reading.error:
-            subject.warnings.append(f"{file.id} cannot be read: {reading.error.rstrip('.')}. Its facts stay.")
-        stated += _statements(run, subject, file, file.component, reading.findings)
-        releases += _statements(run, subject, file, file.component, reading.releases)
+            warning = f"{file.id} cannot be read: {reading.error.rstrip('.')}. Its facts stay."
+            run.results.of(entity).warnings.append(warning)
+        stated += _statements(run, entity, file, file.component, reading.findings)
+        releases += _statements(run, entity, file, file.component, reading.releases)
         records += [file] if reading.decision_title else []
-    stated += _mentions(run, subject, files, names, stated)
-    subject.statements = [*stated, *_claims(run, subject)]
-    if subject.type == "project":
-        _add_timeline(run, subject, releases)
-        _add_decisions(run, subject, records)
-    for child in subject.children:
-        child.statements += run.claims.get(child.id, [])
+    return stated, releases, records
 
 
 def _statements(
-    run: Run, subject: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
+    run: Run, entity: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
 ) -> list[Statement]:
     found = [
-        Statement(component, f.attribute, " ".join(f.value.split()), run.evidence(file.id, f.line, f.quote))
+        Statement(
+            component, f.attribute, " ".join(f.value.split()), run.sources.evidence(file.id, f.line, f.quote)
+        )
         for f in findings
         if f.value.strip()
     ]
-    return screen_statements(run, subject, file.id, found) if found else []
+    return screen_statements(run, entity, file.id, found) if found else []
 
 
 def _mentions(
-    run: Run, subject: Entity, files: Collection[SourceFile], names: dict[str, str], stated: list[Statement]
+    run: Run, entity: Entity, files: Collection[SourceFile], names: dict[str, str], stated: list[Statement]
 ) -> list[Statement]:
     # Where a fact already names an entity, a mention adds nothing.
-    seen = {subject.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
-    prose = [f for f in files if f.prose and not (r := run.reader.reading(f)).releases and not r.error]
+    seen = {entity.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
+    prose = [
+        f for f in files if f.prose and not (r := run.sources.reader.reading(f)).releases and not r.error
+    ]
     found = []
     for file in sorted(prose, key=lambda file: (file.id.count("/"), file.id))[:MENTION_FILES]:
-        for finding in run.reader.mentions(file, run.mentionable):
+        for finding in run.sources.reader.mentions(file, run.mentionable):
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
-                found += _statements(run, subject, file, "", [finding])
+                found += _statements(run, entity, file, "", [finding])
     return found
 
 
-def _claims(run: Run, subject: Entity) -> list[Statement]:
-    """This run's claims, and earlier ones that are still waiting for the subject's page."""
+def _claims(run: Run, entity: Entity) -> list[Statement]:
+    """This run's claims, and earlier ones that are still waiting for the entity's page."""
     earlier = [
         entry.statement
-        for item in run.waiting_on.get(subject.id, [])
+        for item in run.inbox.waiting_on.get(entity.id, [])
         if item.kind in _HOLDING_CLAIMS
         for entry in item.entries
-        if entry.statement.by in (AGENT, OWNER) and entry.statement not in run.landed
-        if item.slot not in run.rejected and _still_holds(run, entry.statement.evidence)
+        if entry.statement.by in (AGENT, OWNER) and entry.statement not in run.results.written
+        if item.slot not in run.inbox.rejected and _still_holds(run, entry.statement.evidence)
     ]
-    return list(dict.fromkeys([*earlier, *run.claims.get(subject.id, [])]))
+    return list(dict.fromkeys([*earlier, *run.results.claims.get(entity.id, [])]))
 
 
 def _still_holds(run: Run, evidence: Evidence | None) -> bool:
-    if evidence is None or not run.can_judge(evidence.source):
+    if evidence is None or not run.sources.can_judge(evidence.source):
         return True
-    return evidence.quote in (run.reader.text(evidence.source) or "")
+    return evidence.quote in (run.sources.reader.text(evidence.source) or "")
 
 
-def _add_timeline(run: Run, subject: Entity, releases: list[Statement]) -> None:
-    wiki_id = f"timeline-{subject.id.removeprefix('project-')}"
-    if releases or run.changes.with_id(wiki_id):
-        title = messages.TIMELINE.say(run.lang, title=subject.title)
-        subject.children.append(Entity(wiki_id, "timeline", title, statements=releases, parent=subject))
+def _timeline(run: Run, entity: Entity, releases: list[Statement]) -> list[Scanned]:
+    """The project's timeline, if it has releases or such a page already."""
+    wiki_id = f"timeline-{entity.id.removeprefix('project-')}"
+    if not releases and not run.changes.with_id(wiki_id):
+        return []
+    title = messages.TIMELINE.say(run.lang, title=entity.title)
+    return [Scanned(Entity(wiki_id, "timeline", title, parent=entity), releases)]
 
 
-def _add_decisions(run: Run, subject: Entity, records: list[SourceFile]) -> None:
-    known = dict(read_entity_ledger(run.changes, subject.id).children)
+def _decisions(run: Run, entity: Entity, records: list[SourceFile]) -> list[Scanned]:
+    """One child for each decision record, and an empty one for each known decision whose record is gone."""
+    known = dict(read_entity_ledger(run.changes, entity.id).children)
     by_source, here = {source: child for child, source in known.items()}, {file.id for file in records}
+    children: list[Scanned] = []
     for file in records:
-        reading = run.reader.reading(file)
-        title = _screened_title(run, reading.decision_title)
-        by_title = id_for("decision", f"{subject.id.removeprefix('project-')} {title}")
+        reading = run.sources.reader.reading(file)
+        title = " ".join(redact(reading.decision_title, run.allowed).split())
+        by_title = id_for("decision", f"{entity.id.removeprefix('project-')} {title}")
         name = file.id.rpartition("/")[2]
         moved = (c for c, old in known.items() if old not in here and old.rpartition("/")[2] == name)
         wiki_id = by_source.get(file.id) or next(moved, by_title)
-        if any(child.id == wiki_id for child in subject.children) or known.get(wiki_id, file.id) in here - {
-            file.id
-        }:
+        taken = any(child.entity.id == wiki_id for child in children)
+        if taken or known.get(wiki_id, file.id) in here - {file.id}:
             wiki_id = id_for("decision", file.id)
         said = [finding for finding in reading.decision if finding.attribute != "title"]  # The page has it.
-        statements = _statements(run, subject, file, "", said or reading.decision)
-        subject.children.append(
-            Entity(wiki_id, "decision", title, statements=statements, source=file.id, parent=subject)
+        statements = _statements(run, entity, file, "", said or reading.decision)
+        children.append(
+            Scanned(Entity(wiki_id, "decision", title, source=file.id, parent=entity), statements)
         )
-    for wiki_id in sorted(known.keys() - {child.id for child in subject.children}):
-        subject.children.append(Entity(wiki_id, "decision", wiki_id, source=known[wiki_id], parent=subject))
-
-
-def _screened_title(run: Run, title: str) -> str:
-    return " ".join(redact(title, run.allowed).split())
+    for wiki_id in sorted(known.keys() - {child.entity.id for child in children}):
+        children.append(
+            Scanned(Entity(wiki_id, "decision", wiki_id, source=known[wiki_id], parent=entity), [])
+        )
+    return children

@@ -1,10 +1,10 @@
-"""Which subjects may have changed since the last run. It only saves time: without it, all are looked at."""
+"""Finds the entities that may have changed since the last run. Without its file, all are scanned."""
 
 import json
 from typing import Any
 
 from vault_tool.model.digests import digest, version_of
-from vault_tool.pipeline.projects import source_version
+from vault_tool.pipeline.projects import entity_names, source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.sources.registry import registry
 from vault_tool.storage.code_stamp import code_stamp
@@ -18,7 +18,7 @@ READERS = ("markdown", "model", "pipeline", "privacy", "sources")
 
 
 def context_of(run: Run, names: dict[str, str]) -> str:
-    """What every subject's result depends on."""
+    """A digest of what every entity's result depends on."""
     changes = run.changes
     ids = set(names.values())
     paged = sorted(
@@ -28,7 +28,7 @@ def context_of(run: Run, names: dict[str, str]) -> str:
     )
     settled = (
         sorted(run.allowed),
-        sorted(run.rejected),
+        sorted(run.inbox.rejected),
         run.lang,
         run.vault_dir.attributes,
         registry().origins,  # With each plugin's version.
@@ -38,33 +38,64 @@ def context_of(run: Run, names: dict[str, str]) -> str:
 
 
 class ScanCache:
-    def __init__(self, run: Run, context: str) -> None:
+    """For each entity, a digest of all that its last scan depended on, and that scan's warnings."""
+
+    def __init__(self, run: Run) -> None:
+        self._context = context_of(run, entity_names(run))
         self._run, self._code = run, code_stamp(*READERS)
         self._versions = run.changes.cache.versions(run.vault_dir.layout.facts)
         try:
             self._stored = json.loads(run.vault_dir.read(_FILE) or b"{}")
-            usable = self._stored["context"] == [context, self._code]
-            self.seen: dict[str, Any] = dict(self._stored["subjects"]) if usable else {}
+            usable = self._stored["context"] == [self._context, self._code]
+            self._seen: dict[str, Any] = dict(self._stored["entities"]) if usable else {}
         except (ValueError, KeyError, TypeError):
-            self._stored, self.seen = {}, {}
+            self._stored, self._seen = {}, {}
 
-    def is_unchanged(self, subject: Entity) -> bool:
-        seen = self.seen.get(subject.id)
-        items = [item.id for item in self._run.waiting_on.get(subject.id, [])]
-        return bool(seen and seen["state"] == self._state(subject, seen["files"], seen["cited"], items))
+    def changed_entities(self) -> list[Entity]:
+        """The entities to scan: those with an answer, a claim, a failure or a changed file."""
+        return [entity for entity in self._run.entities.values() if self._needs_scan(entity)]
 
-    def note(self, subject: Entity, items: list[str]) -> None:
-        files, cited = sorted(subject.files), sorted(subject.cited)
-        state = "" if subject.held else self._state(subject, files, cited, items)
-        seen = {"files": files, "cited": cited, "ignored": len(subject.ignored), "warnings": subject.warnings}
-        self.seen[subject.id] = {"state": state, **seen}
+    def warnings(self) -> list[str]:
+        """The warnings from each entity's latest scan, in this run or an earlier one."""
+        return [text for key in self._run.entities for text in self._seen.get(key, {}).get("warnings", [])]
 
-    def _state(self, subject: Entity, files: list[str], cited: list[str], items: list[str]) -> str:
+    def ignored(self) -> int:
+        """How many statements those scans ignored."""
+        return sum(self._seen.get(key, {}).get("ignored", 0) for key in self._run.entities)
+
+    def _needs_scan(self, entity: Entity) -> bool:
+        inbox = self._run.inbox
+        items = inbox.waiting_on.get(entity.id, [])
+        answered = any(item.id in inbox.decisions or (inbox.yes and item.confirmable) for item in items)
+        pending = entity.id in self._run.results.has_new_claims or entity.id in inbox.failures
+        return answered or pending or not self._is_unchanged(entity)
+
+    def _is_unchanged(self, entity: Entity) -> bool:
+        seen = self._seen.get(entity.id)
+        items = [item.id for item in self._run.inbox.waiting_on.get(entity.id, [])]
+        return bool(seen and seen["state"] == self._state(entity, seen["files"], seen["cited"], items))
+
+    def note(self, entity: Entity, items: list[str]) -> None:
+        """Record an entity's result, with the ids of its waiting items."""
+        result = self._run.results.of(entity)
+        files, cited = sorted(result.files), sorted(result.cited)
+        state = "" if result.held else self._state(entity, files, cited, items)
+        seen = {"files": files, "cited": cited, "ignored": len(result.ignored), "warnings": result.warnings}
+        self._seen[entity.id] = {"state": state, **seen}
+
+    def note_context(self) -> None:
+        """Record the names and pages as the passes left them."""
+        self._context = context_of(self._run, entity_names(self._run))
+
+    def _state(self, entity: Entity, files: list[str], cited: list[str], items: list[str]) -> str:
         run = self._run
         return digest(
-            [(project.root, project.stamp) for project in subject.projects],
+            [(project.root, project.stamp) for project in entity.projects],
             [self._version(path) for path in files],
-            [(run.can_judge(source), source_version(run.reader.text(source))) for source in cited],
+            [
+                (run.sources.can_judge(source), source_version(run.sources.reader.text(source)))
+                for source in cited
+            ],
             sorted(items),
         )
 
@@ -76,8 +107,8 @@ class ScanCache:
             (changes.read(path) if changes.is_staged(path) else changes.vault_dir.read(path)) or b""
         )
 
-    def save(self, context: str) -> None:
-        subjects = {wiki_id: seen for wiki_id, seen in self.seen.items() if wiki_id in self._run.subjects}
-        state = {"context": [context, self._code], "subjects": subjects}
+    def save(self) -> None:
+        entities = {wiki_id: seen for wiki_id, seen in self._seen.items() if wiki_id in self._run.entities}
+        state = {"context": [self._context, self._code], "entities": entities}
         if state != self._stored:
             replace_file(self._run.vault_dir.root / _FILE, json.dumps(state).encode())

@@ -1,0 +1,67 @@
+"""One pass over a list of entities: what they share, and linking and saving their pages at its end."""
+
+from vault_tool.markdown.header import set_field
+from vault_tool.pipeline.links import Relations
+from vault_tool.pipeline.listings import Listings
+from vault_tool.pipeline.projects import entity_names, register_projects
+from vault_tool.pipeline.promote import UpdatedPage
+from vault_tool.pipeline.run import Entity, Run
+from vault_tool.pipeline.scan_cache import context_of
+from vault_tool.sources.git_history import activity
+
+
+class Batch:
+    """The pages of one pass. They are linked last, when every new project has its page."""
+
+    def __init__(self, run: Run, entities: list[Entity]) -> None:
+        self._run, self._entities = run, entities
+        self.names = entity_names(run)
+        if run.mentionable != self.names.keys():
+            run.mentionable = frozenset(self.names)
+        self._context = context_of(run, self.names)
+        self.listings = Listings(run.changes)
+        self.pages: list[UpdatedPage] = []
+
+    def link_and_save(self) -> list[Entity]:
+        """Link and stage the pages, and return the entities that need another pass."""
+        run, relations = self._run, Relations(self._run, self.listings)
+        for page in self.pages:
+            relations.relate(page.entity, page.entity_page, page.mentions, approved=page.new)
+        changed = {}
+        for page in self.pages:
+            if _save(run, page) or page.new:
+                changed[page.entity.top.id] = page.entity.top
+        self.listings.write()
+        for entity in self._entities:
+            entity.moved = None
+        register_projects(run, self._entities)
+        if context_of(run, entity_names(run)) != self._context:  # Any project may mention a new page.
+            return list(run.entities.values())
+        return list(changed.values())
+
+
+def _save(run: Run, page: UpdatedPage) -> bool:
+    """Stage the page. True when it changed, so that it is looked at again."""
+    entity, path = page.entity, page.entity_page.path
+    before = run.changes.text(path)
+    changed = page.entity_page.save()
+    if changed or page.new:
+        run.results.responsible[path] = entity.top.id
+    if entity.projects and (page.new or run.changes.text(path) != before):
+        _note_activity(run, entity, path)
+    return changed
+
+
+def _note_activity(run: Run, entity: Entity, path: str) -> None:
+    """Put a project's months of activity, and a moved folder's name, into the header of its page.
+
+    It is only for a page that is being written anyway, so that a new commit alone changes nothing.
+    """
+    text, page = run.changes.text(path), run.changes.with_id(entity.id)[0]
+    months = activity(entity.projects[0].path)
+    for key, month, pick in zip(("first_activity", "last_activity"), months or (), (min, max), strict=False):
+        text = set_field(text, key, pick(month, str(page.fields.get(key) or month)), path=path)
+    folder = entity.projects[0].title
+    if entity.moved and folder not in (page.title, *page.aliases):
+        text = set_field(text, "aliases", [*page.aliases, folder], path=path)
+    run.changes.put(path, text)
