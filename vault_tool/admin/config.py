@@ -21,6 +21,7 @@ def known_key(key: str) -> str:
 
 
 def parse_setting(key: str, typed: str) -> Any:
+    """Convert a typed value to the setting's type, and validate it."""
     kind = type(SETTINGS[known_key(key)].default)
     value: Any = typed
     if kind is list and not typed.lstrip().startswith("["):
@@ -51,6 +52,7 @@ def set_setting(vault_dir: VaultDir, caller: Caller, key: str, value: Any) -> Re
 
 
 def add_query(vault_dir: VaultDir, caller: Caller, query: str, page: str) -> Receipt[str]:
+    """Add a golden query that must keep finding `page`."""
     parse_query(query)
 
     def plan(changes: ChangeSet) -> str:

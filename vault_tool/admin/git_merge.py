@@ -1,4 +1,4 @@
-"""Settling a git merge where two clones changed the same generated lines."""
+"""Resolving a git merge where two clones changed the same generated lines."""
 
 import re
 
@@ -43,6 +43,7 @@ def resolve_conflicts(changes: ChangeSet, repository: Repository) -> set[str]:
 
 
 def _golden(changes: ChangeSet, base: bytes | None, ours: bytes, theirs: bytes) -> str:
+    """Merge two versions of the golden queries file."""
     path = changes.layout.golden
     changes.put(path, ours)
     for golden in read_golden(theirs, path):
@@ -55,7 +56,7 @@ def _golden(changes: ChangeSet, base: bytes | None, ours: bytes, theirs: bytes) 
 
 
 def merge_page(base: str, ours: str, theirs: str, lang: str) -> str | None:
-    """None when both sides also changed what the owner wrote."""
+    """Merge two versions of a page fact by fact. None if both also changed the owner's text."""
     if _owners_part(theirs) not in (_owners_part(base), _owners_part(ours)):
         if _owners_part(ours) != _owners_part(base):
             return None
@@ -99,6 +100,7 @@ def _cells(fact_page: FactPage) -> dict[object, FactValue]:
 
 
 def _with_facts(ours: FactPage, base: FactPage, theirs: FactPage) -> str:
+    """Apply to `ours` the changes that `theirs` made to facts, evidence and marks."""
     mine, before, now = _cells(ours), _cells(base), _cells(theirs)
     for key in (before.keys() - now.keys()) & mine.keys():
         ours.remove(mine[key])

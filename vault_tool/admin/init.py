@@ -34,7 +34,7 @@ from vault_tool.writing.write import write
 
 
 def choose_layout(root: Path) -> Layout:
-    """The usual names, except those that the owner uses already, in any letter case."""
+    """Choose the folder names: the defaults, except those that the owner uses in any letter case."""
     top = {fold(entry.name) for entry in os.scandir(root)} if root.is_dir() else set()
     stems: set[str] = set()
     for _, folders, files in os.walk(root):
@@ -83,7 +83,10 @@ def init_vault(
     project: bool = False,
     commit: bool = True,
 ) -> InitResult:
-    """A `project` space uses the repository around it. Without `commit`, committing is left to the owner."""
+    """Create a vault at `path`, or add the files that an existing one lacks.
+
+    A `project` space uses the repository around it. Without `commit`, committing is left to the owner.
+    """
     root = path.expanduser().resolve()
     if is_hidden(root):
         raise Refused("An agent may make only its own role's space.")
@@ -95,7 +98,7 @@ def init_vault(
     recover(VaultDir(root, Layout(), {}))  # A first `init` that was killed left half a vault.
     existed = system_folder(root) is not None
     project = project or (existed and project_space(root) == root)
-    vault_dir = open_vault(root) if existed else _new_home(root, owner or "", lang or "en")
+    vault_dir = open_vault(root) if existed else _new_vault_dir(root, owner or "", lang or "en")
     if not existed:
         vault_dir = vault_dir._replace(
             settings={**vault_dir.settings, "git.commit": commit, "project": project}
@@ -143,7 +146,7 @@ def _is_in_repository(root: Path) -> bool:
     return bool(run_git(root, "ls-files", ok=(0, 128)))
 
 
-def _new_home(root: Path, owner: str, lang: str) -> VaultDir:
+def _new_vault_dir(root: Path, owner: str, lang: str) -> VaultDir:
     settings = read_settings({"format": FORMAT, "owner": " ".join(owner.split()), "lang": lang}, "init")
     return VaultDir(root, choose_layout(root), settings)
 
@@ -196,6 +199,7 @@ def _config(vault_dir: VaultDir) -> str:
 
 
 def _add_lines(changes: ChangeSet, path: str, lines: list[str]) -> None:
+    """Append to a file those lines that it lacks."""
     content = changes.read(path) or b""
     newline = newline_of(content.decode(errors="replace")).encode()
     missing = [line.encode() + newline for line in lines if line.encode() not in content.splitlines()]
