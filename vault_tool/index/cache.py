@@ -21,12 +21,15 @@ _UNDER = "path >= ? AND path < ?"
 
 
 def _bounds(folder: str) -> tuple[str, str]:
+    """Return the range of paths within a folder, for `_UNDER`."""
     folder = folder.strip("/")
     return (f"{folder}/", f"{folder}0") if folder else ("", "\U0010ffff")  # `0` follows `/`.
 
 
 class Cache:
-    """For one thread. Any number of them, in any processes, may share a vault.
+    """Queries on the indexed notes, names and links of one vault.
+
+    For one thread. Any number of them, in any processes, may share a vault.
 
     Reading does not look for changed files: `refresh` does. But a cache that is missing, unfinished,
     damaged or outdated is built before it answers.
@@ -131,7 +134,7 @@ class Cache:
         return self._entries(f"type IN ({', '.join('?' * len(types))})", *types)
 
     def count_notes(self) -> int:
-        """The owner's own notes: no pages, no collected material and nothing generated."""
+        """Count the owner's own notes: no pages, raw material or generated files."""
         sql = "SELECT count(*) FROM notes WHERE wiki_id = '' AND level = 1"
         return self._rows(sql, make=lambda row: int(row[0]))[0]
 
