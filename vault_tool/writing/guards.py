@@ -27,7 +27,7 @@ def in_self_layer(layout: Layout, path: str) -> bool:
 
 
 def is_setup(layout: Layout, path: str) -> bool:
-    """Settings, rules and agents' instructions: whoever writes these sets the boundaries."""
+    """Whether a path holds settings, rules or agents' instructions, which set the boundaries."""
     if within(path, layout.system):
         return not layout.is_bookkeeping(path) and path != layout.golden
     return path.startswith(".") or "/." in path or fold(path) in _AGENT_FILES
@@ -38,11 +38,11 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
     layout, chosen = changes.layout, caller.chosen_channel()
     channel = chosen or default_channel
     for path, edit in changes.differences().items():
-        founding = path in changes.setup and edit.before is None and path not in changes.saved
+        setup_file = path in changes.setup and edit.before is None and path not in changes.saved
         if channel is Channel.READ:
             raise Refused(f"The channel {channel} writes nothing.")
         if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
-            if founding and default_channel is not Channel.SELF:
+            if setup_file and default_channel is not Channel.SELF:
                 continue
             if channel is not Channel.SELF or default_channel is not Channel.SELF:
                 raise Refused(
@@ -83,7 +83,7 @@ def guard_files(changes: ChangeSet) -> None:
 
 
 def obstacle(changes: ChangeSet, path: str) -> WikiError | None:
-    """A path that leads somewhere else is not written, nor a file that was made read-only."""
+    """Return the error for a path that is read-only or behind a symbolic link, or None."""
     place = changes.vault_dir.root / path
     if fold(os.path.realpath(place)) != fold(str(place)):
         return Refused(f"{path} is reached through a symbolic link, so it is not written.")

@@ -1,4 +1,4 @@
-"""`reviewed` says that the owner read this very text, so no other change may set it or carry it along."""
+"""Removing `reviewed` from text that the owner has not reviewed."""
 
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import read_header, set_field
@@ -17,6 +17,7 @@ def substance(text: str) -> str:
 
 
 def drop_unearned_reviews(changes: ChangeSet) -> None:
+    """Undo any `reviewed` that a change adds, or keeps on changed text, without approval."""
     origins = {new: old for old, new in changes.moves.items()}
     for path, edit in changes.edits().items():
         if path in changes.reviewed or b"reviewed" not in (edit.after or b"") or not changes.entry(path):

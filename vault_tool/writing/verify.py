@@ -14,7 +14,10 @@ from vault_tool.writing.privacy_gate import secrets_in
 
 
 class ChangeCheck:
-    """Made before the files are written, and asked once they are reindexed."""
+    """Compares the checks' results before and after one change.
+
+    Made before the files are written, and asked once they are reindexed.
+    """
 
     def __init__(self, changes: ChangeSet) -> None:
         self.hint = ""
@@ -78,12 +81,12 @@ class ChangeCheck:
                 yield Problem(checks.WIKILINK, link.source, message)
 
     def _comes_back(self, link: StoredLink) -> bool:
-        """Old text returns as it was, broken links and all, unless this very change breaks them."""
+        """Whether a broken link is part of restored text, and was not broken by this change."""
         ours = link_key(link.target) in self._came_or_went
         return link.source in self._changes.restored and link.source in self._edits and not ours
 
     def _privacy_problems(self) -> Iterator[Problem]:
-        """The guard screened what we wrote. This is for a file that holds something else by now."""
+        """Find secrets in files that changed after we wrote them. The guard screened our text."""
         allowed = self._changes.allowed
         for path, edit in self._edits.items():
             if (content := self._changes.vault_dir.read(path)) != edit.after:
@@ -117,7 +120,7 @@ class ChangeCheck:
                         yield Problem(checks.EVIDENCE, path, f"{evidence.source} is in no source folder")
 
     def _queries(self) -> list[Golden]:
-        """A query that this change adds has no baseline yet, and one that it removes no longer counts."""
+        """Return the golden queries that exist both before and after the change."""
         path = self._changes.layout.golden
         kept = read_golden(self._changes.read(path), path)
         try:
