@@ -41,7 +41,7 @@ def add_agent_files(changes: ChangeSet) -> None:
     for path in theirs:
         if b"wiki" not in (target.read(path) or b""):
             target.warnings.append(f"{path} stays as it is. `wiki agent install` adds wiki's entries to it.")
-    target.apply_and_commit()
+    target.write_staged()
 
 
 def install_agents(
@@ -53,7 +53,10 @@ def install_agents(
     user: bool = False,
     dry_run: bool = False,
 ) -> Installed:
-    """By default, where this vault's agents start: in the vault, or around it for a project space."""
+    """Install the skills, instructions and settings of the named agents.
+
+    By default, where this vault's agents start: in the vault, or around it for a project space.
+    """
     if user:
         return _install_outside(vault_dir, caller, names, None, dry_run=dry_run)
     around = repository_top(vault_dir.root) if project_space(vault_dir.root) == vault_dir.root else None
@@ -75,7 +78,7 @@ def _install_in_vault(
         target = VaultTarget(changes)
         _add_settings(target, agents, vault_dir, [], "")
         add_instructions(target, list(agents), vault_instructions(vault_dir), merge=True)
-        files = target.apply_and_commit()
+        files = target.write_staged()
         changes.setup.update(files)
         return files
 
@@ -105,7 +108,7 @@ def _install_outside(
     _add_settings(target, agents, vault_dir, options, f"/{vault}")
     if repository:
         add_instructions(target, list(agents), repository_instructions(vault_dir, options), merge=True)
-    files = target.apply_and_commit(dry_run=dry_run)
+    files = target.write_staged(dry_run=dry_run)
     if repository and files and not within:
         target.warnings.append("These files name the vault by its path on this machine. None is committed.")
     if not repository and vault_dir.root != user_space().resolve():

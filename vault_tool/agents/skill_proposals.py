@@ -179,7 +179,7 @@ def install_proposed(changes: ChangeSet, item: Item) -> None:
     for folder in _FOLDERS:
         target.put(f"{folder}/{skill_text.checked_name(name)}/{SKILL}", texts[SKILL])
         target.put(f"{folder}/{name}/{PURPOSE}", skill_text.as_installed(texts[PURPOSE]))
-    if not (installed := target.apply_and_commit()) and target.staged:
+    if not (installed := target.write_staged()) and target.staged:
         raise WikiError("No skills folder of this vault can be written.")
     changes.installs.update(installed)
     discard_drafts(changes, item)

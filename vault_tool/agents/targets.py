@@ -93,7 +93,7 @@ class VaultTarget(Target):
         why = "git ignores it here; `wiki agent install --user` installs outside the vault"
         return found | dict.fromkeys(ignored, why)
 
-    def apply_and_commit(self) -> list[str]:
+    def write_staged(self) -> list[str]:
         files = self.writable()
         for path, content in files.items():
             self._changes.put(path, content)
@@ -115,7 +115,7 @@ class FolderTarget(Target):
         outside = [p for p in paths if not (self.root / p).resolve().is_relative_to(self.root)]
         return dict.fromkeys(outside if self._confined else [], "a symbolic link leads out of the folder")
 
-    def apply_and_commit(self, *, dry_run: bool) -> list[str]:
+    def write_staged(self, *, dry_run: bool) -> list[str]:
         files = self.writable()
         for path, content in {} if dry_run else files.items():
             replace_file((self.root / path).resolve(), content)
