@@ -38,7 +38,7 @@ class BundleFile:
     known_as: str  # The path by which the other files' links name it.
     wanted: str  # Where it would go in the vault. This is not to be trusted.
     content: str | bytes  # Redacted; text for Markdown.
-    as_it_is: bool  # It needs no header of ours: it came from a vault, or is raw material.
+    verbatim: bool  # It needs no header of ours: it came from a vault, or is raw material.
 
     @property
     def version(self) -> str:
@@ -51,11 +51,11 @@ class Bundle:
 
     folder: Path
     format: str
-    home_folder: str  # Where its pages go, unless they say otherwise.
+    default_folder: str  # Where its pages go, unless they say otherwise.
     bundle_files: list[BundleFile] = field(default_factory=list)
     skipped: list[str] = field(default_factory=list)
     warnings: list[str] = field(default_factory=list)
-    extra_changes: BundleLedger = field(default_factory=BundleLedger)
+    ledger: BundleLedger = field(default_factory=BundleLedger)
 
     def skip(self, file: str, why: object) -> None:
         self.skipped.append(redact(f"{file}: {getattr(why, 'strerror', None) or why}"))
@@ -65,8 +65,8 @@ def read_bundle(folder: Path, layout: Layout, screen: Screen) -> Bundle:
     studio = not (folder / okf.LEDGER_FILE).exists() and any(
         place.name in STUDIO_TYPES for place in folder.glob("wiki/*/*")
     )
-    home_folder = f"{layout.folder_for('knowledge')}/{slug(redact(folder.name))}"
-    bundle = Bundle(folder, STUDIO if studio else OKF, home_folder)
+    default_folder = f"{layout.folder_for('knowledge')}/{slug(redact(folder.name))}"
+    bundle = Bundle(folder, STUDIO if studio else OKF, default_folder)
     _Reader(bundle, layout, screen).read()
     return bundle
 
@@ -80,7 +80,7 @@ class _Reader:
         bundle, files = self.bundle, sorted(self._files())
         if okf.LEDGER_FILE in files:
             files.remove(okf.LEDGER_FILE)
-            bundle.extra_changes = parse_ledger(
+            bundle.ledger = parse_ledger(
                 self._bytes(okf.LEDGER_FILE).decode("utf-8-sig", "replace"), self.screen.allowed
             )
         # A listing says nothing that the vault's own indexes do not, so it comes only where a link needs it.
@@ -91,7 +91,7 @@ class _Reader:
         for file in later:
             listing = is_note(file)
             if listing:
-                needed = not bundle.extra_changes.layers and (file in cited or self._is_concept(file))
+                needed = not bundle.ledger.layers and (file in cited or self._is_concept(file))
             else:
                 needed = file in cited or within(self._wanted(file), self.layout.raw)
             if needed:
@@ -180,21 +180,21 @@ class _Reader:
 
     def _wanted(self, file: str) -> str:
         """Return the vault path that a file should get."""
-        if self.bundle.extra_changes.layers and not is_note(file):
+        if self.bundle.ledger.layers and not is_note(file):
             return self._rebased(file)
         *folders, name = redact_path(file, self.screen.allowed).split("/")
         stem, suffix = posixpath.splitext(name)
         parts = [*map(file_stem, folders), file_stem(stem) + (suffix and f".{slug(suffix)}")]
         if self.bundle.format != STUDIO:
-            return "/".join([self.bundle.home_folder, *parts])
+            return "/".join([self.bundle.default_folder, *parts])
         if parts[0] == "raw":
             return "/".join([self.layout.raw, *parts[1:]])
-        area = slug(parts[1]) if len(parts) > 2 else slug(self.bundle.home_folder.rpartition("/")[2])
+        area = slug(parts[1]) if len(parts) > 2 else slug(self.bundle.default_folder.rpartition("/")[2])
         return f"{self.layout.folder_for('knowledge')}/{area}/{parts[-1]}"
 
     def _rebased(self, path: str) -> str:
         """Translate a path from the exporting vault's folder names to this vault's."""
-        for layer, folder in self.bundle.extra_changes.layers.items():
+        for layer, folder in self.bundle.ledger.layers.items():
             if path.startswith(f"{folder}/"):
                 return f"{getattr(self.layout, layer)}{path.removeprefix(folder)}"
         return path

@@ -74,7 +74,7 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     placement.skipped += [f"{a.file}: git ignores {path}" for a, path in placement.new if path in ignored]
     placement.new = [(bundle_file, path) for bundle_file, path in placement.new if path not in ignored]
     placement.places |= {bundle_file.known_as: path for bundle_file, path in placement.new}
-    if bundle.extra_changes.layers and fold(changes.layout.index) not in map(fold, placement.places):
+    if bundle.ledger.layers and fold(changes.layout.index) not in map(fold, placement.places):
         placement.places[changes.layout.index] = changes.layout.index  # Every vault has its own.
     return placement
 

@@ -7,7 +7,7 @@ from pathlib import Path
 from vault_tool.changes import ChangeSet
 from vault_tool.exchange import convert, destinations
 from vault_tool.exchange.bundle import OKF, Bundle, BundleFile, read_bundle
-from vault_tool.exchange.ledger import adopt_books
+from vault_tool.exchange.ledger import import_ledger
 from vault_tool.exchange.links import Targets, target_for
 from vault_tool.exchange.redact import Screen
 from vault_tool.index.notes import read_note
@@ -60,6 +60,8 @@ def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
 
 
 class _Import:
+    """Stages a bundle's new files and ledger records in a change set."""
+
     def __init__(self, changes: ChangeSet, bundle: Bundle) -> None:
         self.changes, self.bundle, self.allowed = changes, bundle, changes.allowed
         self.placement = destinations.place(changes, bundle)
@@ -82,11 +84,11 @@ class _Import:
             for bundle_file, path in new
             if isinstance(bundle_file.content, str)
         }
-        titles = {path: convert.title_of(*note) for path, note in notes.items() if not note[0].as_it_is}
+        titles = {path: convert.title_of(*note) for path, note in notes.items() if not note[0].verbatim}
         for path in titles:
             self.relations.note(path, notes[path][1], partial(self._locate, notes[path][0]), titles)
         # Pages that bring an id come first, so that no new id takes it.
-        for bundle_file, path in sorted(new, key=lambda pair: not pair[0].as_it_is):
+        for bundle_file, path in sorted(new, key=lambda pair: not pair[0].verbatim):
             changes.put(path, self._page(path, *notes[path]) if path in notes else bundle_file.content)
         ids = {path: entry.wiki_id for path in notes if (entry := changes.entry(path))}
         verified = self._verified([*notes])
@@ -97,7 +99,7 @@ class _Import:
                 changes.records(imports_file(changes.layout)) + records,
             )
             changes.warnings += self.bundle.warnings
-            adopt_books(changes, self.bundle.extra_changes, set(ids.values()) - {""}, self.evidence_names)
+            import_ledger(changes, self.bundle.ledger, set(ids.values()) - {""}, self.evidence_names)
         changes.zone = Zone.YELLOW
         changes.imported = {path for _, path in new}
         changes.mark_restored(*changes.imported)
@@ -123,7 +125,7 @@ class _Import:
             text = text.replace(f"]: [{inert(old)}:", f"]: [{inert(new)}:")
         header = read_header(text)
         wiki_id, fields = header.text("wiki_id"), {}
-        if not bundle_file.as_it_is:
+        if not bundle_file.verbatim:
             fields = convert.page_fields(
                 bundle_file, text, self.bundle.format, partial(self._locate, bundle_file)
             )
@@ -139,20 +141,20 @@ class _Import:
         return redact(convert.with_fields(text, fields), self.allowed)
 
     def _target(self, link: Link, bundle_file: BundleFile, path: str) -> str:
-        """A link keeps its spelling wherever that still finds the same file."""
-        if not link.target or (bundle_file.as_it_is and path.startswith(f"{self.changes.layout.raw}/")):
+        """Return a link's target after the import, unchanged if it still finds the same file."""
+        if not link.target or (bundle_file.verbatim and path.startswith(f"{self.changes.layout.raw}/")):
             return link.target  # Raw material is quoted as evidence, so it stays as it was collected.
         place = self._locate(bundle_file, link.target)
         if place is None and link.target.endswith("/"):
             return link.target
         if place is None:
             self.broken += len(self.after.find(link.target, path)) != 1
-            rooted = link.target.startswith("/") and not bundle_file.as_it_is and self.bundle.format == OKF
-            return target_for(link, path, self.bundle.home_folder + link.target) if rooted else link.target
+            rooted = link.target.startswith("/") and not bundle_file.verbatim and self.bundle.format == OKF
+            return target_for(link, path, self.bundle.default_folder + link.target) if rooted else link.target
         return link.target if self.after.find(link.target, path) == [place] else target_for(link, path, place)
 
     def _verified(self, paths: list[str]) -> tuple[str, ...]:
-        """Nothing was checked here, so the owner is told of each claim to have been."""
+        """Return the pages that read `[verified]`, and warn that nothing was checked here."""
         changes = self.changes
         notes = {path: read_note(path, changes.text(path), changes.layout, self.allowed) for path in paths}
         verified = tuple(sorted(path for path, note in notes.items() if note.label == memory.VERIFIED))
@@ -163,10 +165,10 @@ class _Import:
                 "`wiki verify` checks their quotes once their sources are added.",
             )
         claims = [n for n in notes.values() if n.fields.keys() & {"verified", "human_reviewed_at"}]
-        if unheeded := sum(note.label != memory.VERIFIED for note in claims):
+        if unverified := sum(note.label != memory.VERIFIED for note in claims):
             changes.warnings.insert(
                 0,
-                f"Pages that the bundle calls verified: {unheeded}. The claim stays in their headers, "
+                f"Pages that the bundle calls verified: {unverified}. The claim stays in their headers, "
                 "but does not make them [verified] here.",
             )
         return verified

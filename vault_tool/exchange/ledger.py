@@ -51,7 +51,7 @@ def render_ledger(
         ]
 
     maps = sorted((vault_dir.root / maps_folder(vault_dir.layout)).glob("*.jsonl"))
-    extra_changes = BundleLedger(
+    ledger = BundleLedger(
         {layer: getattr(vault_dir.layout, layer) for layer in LAYERS},
         records(sources_file(vault_dir.layout)),
         [record for record in records(projects_file(vault_dir.layout)) if record["id"] in ids],
@@ -62,7 +62,7 @@ def render_ledger(
         },
         {path.stem: records(path.relative_to(vault_dir.root).as_posix()) for path in maps},
     )
-    table = _redacted({"format": 1, **vars(extra_changes)}, allowed)
+    table = _redacted({"format": 1, **vars(ledger)}, allowed)
     return f"{json.dumps(table, ensure_ascii=False, indent=1)}\n".encode()
 
 
@@ -103,41 +103,39 @@ def _checked(record: Record, keys: str) -> Record:
     return record
 
 
-def adopt_books(
-    changes: ChangeSet, extra_changes: BundleLedger, ids: Collection[str], renamed: Mapping[str, str]
+def import_ledger(
+    changes: ChangeSet, ledger: BundleLedger, ids: Collection[str], renamed: Mapping[str, str]
 ) -> None:
     """Take in the records of the pages with these ids, which the import has made. None replaces one of ours.
 
     `renamed` has the new evidence name of each raw file that had to take another.
     """
     for page in ids:
-        if page in extra_changes.entities and not changes.exists(
-            path := entity_ledger_path(changes.layout, page)
-        ):
-            records = extra_changes.entities[page]
+        if page in ledger.entities and not changes.exists(path := entity_ledger_path(changes.layout, page)):
+            records = ledger.entities[page]
             moved = [
                 r | {"source": renamed[r["source"]]} if r.get("source") in renamed else r for r in records
             ]
             changes.put_records(path, moved)
     known = changes.records(projects_file(changes.layout))
     roots = {record["root"] for record in known}
-    new = [record for record in extra_changes.projects if record["id"] in ids and record["root"] not in roots]
+    new = [record for record in ledger.projects if record["id"] in ids and record["root"] not in roots]
     changes.put_records(projects_file(changes.layout), [*known, *new])
-    for name, records in extra_changes.maps.items():
+    for name, records in ledger.maps.items():
         path = map_file(changes.layout, file_stem(name))
         pages = [r for r in records if r["is"] == "page" and (r["id"] in ids or not changes.with_id(r["id"]))]
         if any(page["id"] in ids for page in pages) and not changes.exists(path):
             changes.put_records(path, [*(record for record in records if record["is"] == "map"), *pages])
-    _adopt_sources(changes, extra_changes)
+    _adopt_sources(changes, ledger)
 
 
-def _adopt_sources(changes: ChangeSet, extra_changes: BundleLedger) -> None:
+def _adopt_sources(changes: ChangeSet, ledger: BundleLedger) -> None:
     """Register the bundle's sources by name. None is read until the owner gives its path."""
     records = {record["name"]: record for record in changes.records(sources_file(changes.layout))}
     removed = (
         source_paths(changes.vault_dir.root).keys() - records.keys()
     )  # Its name would make it read again.
-    for source in extra_changes.sources:
+    for source in ledger.sources:
         name, link = source["name"], source["link"]
         plain = (
             name == file_stem(name) and link.startswith("file:///") and set(link).isdisjoint(" \t\r\n()<>")
