@@ -14,7 +14,7 @@ from vault_tool.pages import history
 from vault_tool.pages.find import matches
 from vault_tool.pages.headers import put_fields, with_fields
 from vault_tool.pages.relink import carried
-from vault_tool.pages.rules import changeable_page, keep_disputes, put_vetted, refuse_beyond_reach
+from vault_tool.pages.rules import changeable_page, keep_disputes, put_vetted, refuse_protected
 from vault_tool.storage.repository import Repository
 
 ARCHIVED, DELETED = "archived", "deleted"
@@ -26,18 +26,19 @@ _TOMBSTONE = Phrase(
 
 def plan_archive(changes: ChangeSet, page: NoteInfo) -> str:
     if page.status != ARCHIVED:
-        put_fields(changes, page.path, **_retiring(page, ARCHIVED))
+        put_fields(changes, page.path, **_retired_fields(page, ARCHIVED))
     changes.summary = f"Archive {page.title}"
     return page.path
 
 
-def _retiring(page: NoteInfo, status: str) -> dict[str, FieldValue]:
+def _retired_fields(page: NoteInfo, status: str) -> dict[str, FieldValue]:
     if page.status == ARCHIVED:
         return {"status": status}
     return {"status": status, "previous_status": page.fields.get("status") or None}
 
 
 def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
+    """Replace a page's body with a notice and mark it deleted. The file stays, for links."""
     changes.summary = f"Delete {page.title}"
     if page.status == DELETED:
         return page.path
@@ -48,7 +49,7 @@ def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
             hint="Commit it first, or archive it.",
         )
     keep_disputes(page.path, FactPage(changes.text(page.path)), FactPage(""))
-    text = with_fields(changes.text(page.path), _retiring(page, DELETED), page.path)
+    text = with_fields(changes.text(page.path), _retired_fields(page, DELETED), page.path)
     newline = newline_of(text)
     header = text[: read_header(text).body_start].rstrip("\r\n")
     changes.put(page.path, f"{header}{newline * 2}{_TOMBSTONE.say(changes.lang)}{newline}")
@@ -56,7 +57,7 @@ def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
 
 
 def plan_restore(changes: ChangeSet, name: str) -> str:
-    """Takes a name, since a file that was removed by hand has no entry."""
+    """Restore an archived, deleted or removed page, by name since a removed file has no entry."""
     if not matches(changes, name) and (path := _bring_back_file(changes, name)):
         changes.summary = f"Restore {path}"
         return path
@@ -76,7 +77,7 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
 
 
 def _undeleted(changes: ChangeSet, page: NoteInfo) -> str:
-    """The tombstone's header, the last text before it, and whatever was typed under it since."""
+    """Rebuild a deleted page from its header, its last body in git, and any text added since."""
     tombstone, repository = changes.text(page.path), Repository(changes.vault_dir.root)
     start = read_header(tombstone).body_start
     for revision in history.revisions(changes.vault_dir, page.path):
@@ -89,11 +90,12 @@ def _undeleted(changes: ChangeSet, page: NoteInfo) -> str:
 
 
 def _was_emptied(text: str) -> bool:
-    """A page that was only marked `status: deleted` by hand still has its text."""
+    """Whether deleting removed the body. A page only marked `status: deleted` by hand keeps it."""
     return any(words in text for words in _TOMBSTONE) or not text[read_header(text).body_start :].strip()
 
 
 def _bring_back_file(changes: ChangeSet, name: str) -> str:
+    """Restore a removed file from git, and return its path, or an empty string."""
     vault_dir, repository, key = (
         changes.vault_dir,
         Repository(changes.vault_dir.root),
@@ -104,7 +106,7 @@ def _bring_back_file(changes: ChangeSet, name: str) -> str:
     for commit, path in gone:
         named = path.endswith(".md") and key in (name_key(path[:-3]), name_key(path[:-3].rpartition("/")[2]))
         if named and not changes.exists(path) and (content := repository.content(commit, path)) is not None:
-            refuse_beyond_reach(changes.layout, path)
+            refuse_protected(changes.layout, path)
             changes.put(path, content)
             changes.put(path, carried(changes, changes.text(path), path, path))
             changes.mark_restored(path)
@@ -113,7 +115,7 @@ def _bring_back_file(changes: ChangeSet, name: str) -> str:
 
 
 def plan_revert(changes: ChangeSet, page: NoteInfo, revision: int, by: str = AGENT) -> str:
-    """The page's text becomes that of a revision. It keeps the id and the names that it has now."""
+    """Replace a page's text with that of a revision, keeping its present id and names."""
     wanted = history.numbered(history.revisions(changes.vault_dir, page.path), revision, page.path)
     text = _decoded(Repository(changes.vault_dir.root).content(wanted.commit, wanted.path), wanted)
     now = read_header(changes.text(page.path))

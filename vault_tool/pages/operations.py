@@ -30,7 +30,10 @@ class PageReceipt:
 
 
 def perform(vault_dir: VaultDir, caller: Caller, operation: str, arguments: Mapping[str, Any]) -> PageReceipt:
-    """Carry out one of `OPERATIONS`. Raise NeedsApproval unless the caller has confirmed."""
+    """Carry out a page operation and commit it.
+
+    Carry out one of `OPERATIONS`. Raise NeedsApproval unless the caller has confirmed.
+    """
 
     def plan(changes: ChangeSet) -> tuple[str, str]:
         changes.zone = Zone.YELLOW

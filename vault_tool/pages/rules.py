@@ -135,11 +135,11 @@ def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
 
 def changeable_page(changes: ChangeSet, name: str) -> NoteInfo:
     page = find_page(changes, name)
-    refuse_beyond_reach(changes.layout, page.path)
+    refuse_protected(changes.layout, page.path)
     return page
 
 
-def refuse_beyond_reach(layout: Layout, path: str) -> None:
+def refuse_protected(layout: Layout, path: str) -> None:
     if in_self_layer(layout, path):
         raise Refused(
             f"{path} is protected: no page command changes the self layer.",

@@ -26,7 +26,10 @@ class SaveReceipt:
 def save(
     vault_dir: VaultDir, caller: Caller, message: str | None = None, *, self_layer: bool = False
 ) -> SaveReceipt:
-    """Everything but the self layer; or with `self_layer`, that alone, which needs live approval."""
+    """Commit the files that were edited by hand.
+
+    Everything but the self layer; or with `self_layer`, that alone, which needs live approval.
+    """
     if not vault_dir.settings["git.commit"]:
         raise Refused(NOT_COMMITTING, hint="Commit with git.")
     chosen = caller.chosen_channel()
@@ -54,6 +57,7 @@ def save(
 def _why_left(
     vault_dir: VaultDir, path: str, tracked: bool, self_layer: bool, channel: Channel | None
 ) -> str:
+    """Return why a file is left out of this save, or an empty string."""
     layout, place = vault_dir.layout, vault_dir.root / path
     protected = in_self_layer(layout, path) or (tracked and within(path, layout.snapshots))
     if protected != self_layer:

@@ -30,7 +30,10 @@ class UndoReceipt:
 
 
 def undo(vault_dir: VaultDir, caller: Caller, run: str | None = None) -> UndoReceipt:
-    """`run` is a run's id or the start of its commit; by default, the latest that is not undone yet."""
+    """Revert one run with a new commit.
+
+    `run` is a run's id or the start of its commit; by default, the latest that is not undone yet.
+    """
     if not vault_dir.settings["git.commit"]:
         raise Refused(NOT_COMMITTING, hint="There is no run to undo; use git.")
     target, layout = _chosen(vault_dir, run), vault_dir.layout
@@ -54,19 +57,20 @@ def undo(vault_dir: VaultDir, caller: Caller, run: str | None = None) -> UndoRec
 
 
 def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
+    """Find the run to undo, and refuse one that is undone already or created the vault."""
     if name is not None and len(name) < 4:
         raise BadInput("Give a run's id, or at least four characters of its commit.")
     for commit, undone in run_commits(vault_dir):
-        founding = commit.files.get(vault_dir.layout.config) == "A"
+        is_init = commit.files.get(vault_dir.layout.config) == "A"
         if name is None:
             # Saved edits are the owner's own, and go only when that run is named.
-            passed = undone or founding or {UNDOES_TRAILER, SAVES_TRAILER} & commit.trailers.keys()
+            passed = undone or is_init or {UNDOES_TRAILER, SAVES_TRAILER} & commit.trailers.keys()
             if not passed and _undoable(vault_dir.layout, commit):
                 return commit
         elif name == commit.run or commit.id.startswith(name.lower()):
             if undone:
                 raise BadInput(f"Run {commit.run} is undone already.", hint="To redo it, undo its undo.")
-            if founding:
+            if is_init:
                 raise Refused(f"Run {commit.run} made the vault, and cannot be undone.")
             return commit
     raise NotFound(
@@ -75,7 +79,10 @@ def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
 
 
 def _undoable(layout: Layout, commit: Commit) -> list[str]:
-    """Indexes and the inbox file follow from the rest. Reports and snapshots record what did happen."""
+    """Return the paths of a commit that an undo reverts.
+
+    Indexes and the inbox file follow from the rest. Reports and snapshots record what did happen.
+    """
     return [
         path
         for path in commit.files
@@ -121,6 +128,7 @@ def _put(changes: ChangeSet, path: str, content: bytes | None) -> None:
 
 
 def _reverted(changes: ChangeSet, commit: Commit, path: str, edit: Edit) -> bytes | None:
+    """Return a file's content without the run's edit, or refuse if later edits would be lost."""
     now = changes.read(path)
     if now in edit:
         return edit.before
@@ -136,6 +144,7 @@ def _reverted(changes: ChangeSet, commit: Commit, path: str, edit: Edit) -> byte
 
 
 def _revert_records(changes: ChangeSet, path: str, edit: Edit) -> None:
+    """Reverse a run's changes to a ledger file, line by line."""
     before, after, now = (set((text or b"").splitlines()) for text in (*edit, changes.read(path)))
     lines = sorted((now - (after - before)) | (before - after))
     if lines or edit.before is not None:
@@ -145,7 +154,7 @@ def _revert_records(changes: ChangeSet, path: str, edit: Edit) -> None:
 
 
 def _move_back(changes: ChangeSet, commit: Commit, new: str, old: str, edits: dict[str, Edit]) -> None:
-    """The page takes later edits along, and later links follow it."""
+    """Reverse a rename, keeping later edits and updating later links."""
     same = link_key(old) == link_key(new)  # Where case is ignored, both paths are one file.
     if not same:
         _reverted(changes, commit, old, edits[old])  # Refuses if something else stands there now.

@@ -11,7 +11,7 @@ from vault_tool.model.facts import OWNER
 from vault_tool.pages import history
 from vault_tool.pages.diffs import redacted_diff
 from vault_tool.pages.operations import perform
-from vault_tool.pages.rules import refuse_beyond_reach
+from vault_tool.pages.rules import refuse_protected
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.web.context import current_context, page_url
 from vault_tool.web.textarea import as_saved, for_editing
@@ -30,7 +30,7 @@ def _editable(path: str) -> tuple[str, str]:
     """Return a note's text and version. Refuse if saving what a browser may see would lose some of it."""
     context = current_context()
     context.entry(path)
-    refuse_beyond_reach(context.vault_dir.layout, path)
+    refuse_protected(context.vault_dir.layout, path)
     content = context.vault_dir.read(path) or b""
     text = content.decode(errors="replace")
     if text.encode() != content or "\0" in text:

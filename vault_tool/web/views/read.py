@@ -15,7 +15,7 @@ from vault_tool.model.errors import NotFound, Refused
 from vault_tool.model.facts import Evidence
 from vault_tool.pages.find import matches
 from vault_tool.pages.graph import backlinks
-from vault_tool.pages.rules import refuse_beyond_reach
+from vault_tool.pages.rules import refuse_protected
 from vault_tool.search.search import search
 from vault_tool.storage.layout import within
 from vault_tool.storage.settings import SETTINGS
@@ -99,7 +99,7 @@ def heading(entry: NoteInfo) -> dict[str, Any]:
 
 def _is_changeable(path: str) -> bool:
     try:
-        refuse_beyond_reach(current_context().vault_dir.layout, path)
+        refuse_protected(current_context().vault_dir.layout, path)
     except Refused:
         return False
     return True
