@@ -17,7 +17,7 @@ from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact, redact_path
 from vault_tool.privacy.tables import redact_columns
 from vault_tool.sources.convert import format_of, text_of
-from vault_tool.sources.walk import PathFilter, Rules, is_foreign, read_rules
+from vault_tool.sources.walk import Folder, PathFilter, Rules, is_foreign, prefix_of, walk
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
@@ -34,45 +34,39 @@ def check_openable(path: Path) -> None:
         raise BadInput("it is not a regular file" if path.exists() else "there is no such file")
 
 
-def files_under(vault_dir: VaultDir, folder: Path) -> Iterator[tuple[Path, str]]:
-    """Each entry with the reason to leave it out, which is empty for a file to take."""
+def files_under(vault_dir: VaultDir, folder: Path) -> list[tuple[Path, str]]:
+    """List each entry with the reason to leave it out, which is empty for a file to take."""
     folder = folder.resolve()
     top = next((place for place in (folder, *folder.parents) if (place / ".git").exists()), folder)
-    gate = PathFilter(vault_dir, top.name, top)
-    rules: Rules = ()
-    prefix = ""
-    for name in folder.relative_to(top).parts:
-        rules, prefix = read_rules(str(top / prefix), prefix, rules), f"{prefix}{name}/"
-    waiting = [(prefix, rules)]
-    while waiting:
-        prefix, rules = waiting.pop()
-        try:
-            rules = read_rules(str(top / prefix), prefix, rules)
-            entries = sorted((top / prefix).iterdir())
-        except OSError as error:
-            yield top / prefix, f"it cannot be read: {error.strerror}"
-            continue
-        for entry in entries:
-            inner = not entry.is_symlink() and entry.is_dir()
-            relative = prefix + entry.name + "/" * inner
-            if why := _why_not(gate, entry, relative, rules):
-                yield entry, why
-            elif inner:
-                waiting.append((relative, () if (entry / ".git").exists() else rules))
+    path_filter, start = PathFilter(vault_dir, top.name, top), prefix_of(folder, top)
+    found = []
+
+    def visit(inner: Folder) -> Iterator[str]:
+        for path in sorted(Path(entry.path) for entry in inner.entries.values()):
+            is_folder = inner.entries[path.name].is_dir(follow_symlinks=False)
+            why = _why_not(path_filter, path, inner.prefix + path.name + "/" * is_folder, inner.rules)
+            if is_folder and not why:
+                yield path.name
             else:
-                yield entry, ""
+                found.append((path, why))
+
+    def on_error(prefix: str, error: OSError) -> None:
+        found.append((top / prefix, f"it cannot be read: {error.strerror}"))
+
+    walk(path_filter, visit, on_error, start=start, rules=path_filter.rules_above(start), depth_first=True)
+    return found
 
 
-def _why_not(gate: PathFilter, entry: Path, relative: str, rules: Rules) -> str:
+def _why_not(path_filter: PathFilter, entry: Path, relative: str, rules: Rules) -> str:
     if never_open(str(entry)):
         return _PRIVATE
     if entry.is_symlink():
         return "it is a symbolic link"
     if entry.name.startswith((".", "~$")) or is_foreign(entry.name):
         return "it is hidden or installed"
-    if gate.is_vault(str(entry)):
+    if path_filter.is_vault(str(entry)):
         return "it is the vault"
-    return "it is ignored" if gate.ignores(relative, rules) else ""
+    return "it is ignored" if path_filter.ignores(relative, rules) else ""
 
 
 GRADES = ("A", "B", "C")

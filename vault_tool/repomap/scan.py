@@ -14,7 +14,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.repomap import languages, symbols
 from vault_tool.repomap.languages import Language, language_of
 from vault_tool.repomap.symbols import Symbol, read_symbols
-from vault_tool.repomap.walking import walk
+from vault_tool.repomap.walking import repository_files
 from vault_tool.sources import formats
 from vault_tool.sources.decode import decode
 from vault_tool.sources.extractors import extract
@@ -76,7 +76,7 @@ class _ParseCache:
 
 def read_contents(vault_dir: VaultDir, folder: Path, progress: Progress | None = None) -> Contents:
     contents, parses = Contents(), _ParseCache(vault_dir, folder)
-    files = walk(vault_dir, folder, contents.unparsed)
+    files = repository_files(vault_dir, folder, contents.unparsed)
     for done, path in enumerate(files):
         if progress:
             progress("read", done, len(files))

@@ -1,61 +1,50 @@
-"""The files of a repository that may be read."""
+"""Lists the files of a repository that go into its map."""
 
-import os
 from collections.abc import Iterator
 from pathlib import Path
 
 from vault_tool.privacy.paths import never_open
 from vault_tool.sources.git_history import work_tree
-from vault_tool.sources.walk import PathFilter, Rules, is_foreign, read_rules
+from vault_tool.sources.walk import Folder, PathFilter, is_foreign, is_tool_folder, prefix_of, walk
 from vault_tool.storage.vault_dir import VaultDir
 
 SKIPPED = frozenset({"node_modules", "dist", "build", "out", "vendor"})
 
 
-def walk(vault_dir: VaultDir, folder: Path, unread: dict[str, str]) -> list[str]:
-    """Paths relative to `folder`. No link is followed. What cannot be listed is noted in `unread`."""
+def repository_files(vault_dir: VaultDir, folder: Path, unread: dict[str, str]) -> list[str]:
+    """List files relative to `folder`, following no link. What cannot be listed is noted in `unread`."""
     top = work_tree(folder) or folder
-    gate = PathFilter(vault_dir, folder.name, top)
-    start, rules = _outer_rules(gate, top, folder)
-    files, waiting = [], [(start, rules)]
-    for prefix, rules in waiting:
-        try:
-            for relative, inner in _entries(gate, prefix, rules, outermost=prefix == start):
-                if not relative.isprintable():
-                    unread[ascii(relative.removeprefix(start))] = "its name is not plain text"
-                elif relative.endswith("/"):
-                    waiting.append((relative, inner))
-                else:
-                    files.append(relative.removeprefix(start))
-        except OSError as error:
-            unread[prefix.removeprefix(start) or "./"] = error.strerror or "it cannot be listed"
+    path_filter, start = PathFilter(vault_dir, folder.name, top), prefix_of(folder, top)
+    files = []
+
+    def skip(inner: Folder) -> bool:
+        return inner.prefix != start and (is_tool_folder(inner) or path_filter.is_vault(inner.path))
+
+    def visit(inner: Folder) -> Iterator[str]:
+        for relative in _wanted(path_filter, inner):
+            if not relative.isprintable():
+                unread[ascii(relative.removeprefix(start))] = "its name is not plain text"
+            elif relative.endswith("/"):
+                yield relative[len(inner.prefix) : -1]
+            else:
+                files.append(relative.removeprefix(start))
+
+    def on_error(prefix: str, error: OSError) -> None:
+        unread[prefix.removeprefix(start) or "./"] = error.strerror or "it cannot be listed"
+
+    rules = path_filter.rules_above(start, unignore=True)
+    walk(path_filter, visit, on_error, start=start, rules=rules, skip=skip)
     return sorted(files)
 
 
-def _outer_rules(gate: PathFilter, top: Path, folder: Path) -> tuple[str, Rules]:
-    """One part of a repository is still under the .gitignore files above it."""
-    prefix = ""
-    rules: Rules = ()
-    for part in folder.relative_to(top).parts:
-        rules = read_rules(str(top / prefix), prefix, rules)
-        prefix += f"{part}/"
-        if gate.ignores(prefix, rules):  # It was asked for by name.
-            rules = ()
-    return prefix, rules
-
-
-def _entries(gate: PathFilter, prefix: str, rules: Rules, *, outermost: bool) -> Iterator[tuple[str, Rules]]:
-    place = os.path.normpath(os.path.join(gate.root, prefix))
-    with os.scandir(place) as listing:
-        entries = {entry.name: entry for entry in listing}
-    if not outermost and ("pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries or gate.is_vault(place)):
-        return
-    rules = read_rules(place, prefix, () if ".git" in entries else rules)
-    for name, entry in entries.items():
+def _wanted(path_filter: PathFilter, folder: Folder) -> Iterator[str]:
+    """The paths of a folder's files and subfolders that belong in a map."""
+    for name, entry in folder.entries.items():
         if name.startswith(".") or never_open(entry.path):
             continue
         if entry.is_dir(follow_symlinks=False):
-            if name not in SKIPPED and not is_foreign(name) and not gate.ignores(f"{prefix}{name}/", rules):
-                yield f"{prefix}{name}/", rules
-        elif entry.is_file(follow_symlinks=False) and not gate.ignores(prefix + name, rules):
-            yield prefix + name, rules
+            relative, wanted = f"{folder.prefix}{name}/", name not in SKIPPED and not is_foreign(name)
+        else:
+            relative, wanted = folder.prefix + name, entry.is_file(follow_symlinks=False)
+        if wanted and not path_filter.ignores(relative, folder.rules):
+            yield relative

@@ -12,7 +12,15 @@ from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
 from vault_tool.sources.registry import registry
-from vault_tool.sources.walk import GIT_CONFIG, PathFilter, Rules, is_foreign, is_side_folder, read_rules
+from vault_tool.sources.walk import (
+    GIT_CONFIG,
+    Folder,
+    PathFilter,
+    is_foreign,
+    is_side_folder,
+    is_tool_folder,
+    walk,
+)
 from vault_tool.storage.registers import allowed_secrets, source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -48,12 +56,12 @@ class Survey(NamedTuple):
 
 
 @dataclass
-class _Draft:
+class _OpenProject:
     prefix: str
     path: str
     files: list[SourceFile] = field(default_factory=list)
     marks: list[object] = field(default_factory=list)
-    spoken_for: set[tuple[str, str]] = field(default_factory=set)
+    formats_seen: set[tuple[str, str]] = field(default_factory=set)
 
     def mark(self, name: str, status: os.stat_result) -> None:
         self.marks.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
@@ -62,15 +70,16 @@ class _Draft:
             self.marks.append(now)
 
 
-class _Folder(NamedTuple):
-    path: str
-    prefix: str  # Relative to the source folder, ending in a slash.
-    rules: Rules = ()
-    project: _Draft | None = None
+class _Place(NamedTuple):
+    """The project and component that a folder belongs to."""
+
+    project: _OpenProject | None = None
     component: str = ""  # The prefix of the nearest manifest's folder, or of the project.
 
 
-class _Walk:
+class _Surveyor:
+    """Sorts the files that a walk finds into projects."""
+
     def __init__(self, source_roots: set[str], allowed: frozenset[str]) -> None:
         self.source_roots, self.allowed = source_roots, allowed
         self.projects: list[Project] = []
@@ -79,59 +88,48 @@ class _Walk:
         self.warnings: list[str] = []
         self.ignored = 0
 
-    def source(self, gate: PathFilter) -> bool:
-        """False when the folder turns out to hold nothing."""
-        self.gate = gate
-        self.drafts: list[_Draft] = []
+    def source(self, path_filter: PathFilter) -> bool:
+        """Survey one source folder. Returns False if it holds nothing."""
+        self.path_filter = path_filter
+        self.open_projects: list[_OpenProject] = []
         self.saw_a_file = False
-        queue = [_Folder(gate.root, "")]
-        for folder in queue:  # Breadth first, so that the top-most of two compose files is the main one.
-            try:
-                queue += self._visit(folder)
-            except OSError as error:
-                self._unreadable(folder.prefix, error)
-        for draft in self.drafts:
-            title = os.path.basename(draft.path) or gate.name
-            files = tuple(sorted(draft.files))
+        self.places = {"": _Place()}  # Of the folders that wait for their visit, by prefix.
+        # Breadth first, so that the top-most of two compose files is the main one.
+        walk(path_filter, self._visit, self._unreadable, skip=self._skip)
+        for project in self.open_projects:
+            title = os.path.basename(project.path) or path_filter.name
+            files = tuple(sorted(project.files))
             self.projects.append(
-                Project(self._id(draft.prefix), title, draft.path, files, digest(*draft.marks))
+                Project(self._id(project.prefix), title, project.path, files, digest(*project.marks))
             )
         return self.saw_a_file
 
     def _id(self, relative: str) -> str:
-        return f"{self.gate.name}/{relative}".rstrip("/")
+        return f"{self.path_filter.name}/{relative}".rstrip("/")
 
     def _unreadable(self, relative: str, error: OSError) -> None:
         self.unreadable.append(self._id(relative))
         self.warnings.append(f"{self._id(relative)} cannot be read: {error.strerror}.")
 
-    def _visit(self, folder: _Folder) -> list[_Folder]:
-        with os.scandir(folder.path) as listing:
-            entries = {entry.name: entry for entry in listing}
-        if "pyvenv.cfg" in entries or "CACHEDIR.TAG" in entries or self.gate.is_vault(folder.path):
-            return []
-        rules = () if ".git" in entries else folder.rules
-        if ".gitignore" in entries:
-            rules = read_rules(folder.path, folder.prefix, rules)
-        files, below = self._sort_out(entries, folder._replace(rules=rules))
-        folder = self._place(folder, {entry.name for entry in files}, repository=".git" in entries)
-        for entry in files:
-            self._list(entry, folder)
-        return [
-            _Folder(entry.path, f"{folder.prefix}{entry.name}/", rules, folder.project, folder.component)
-            for entry in below
-            if not (folder.project and is_side_folder(entry.path))
-        ]
+    def _skip(self, folder: Folder) -> bool:
+        return is_tool_folder(folder) or self.path_filter.is_vault(folder.path)
 
-    def _sort_out(
-        self, entries: dict[str, os.DirEntry[str]], folder: _Folder
-    ) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
+    def _visit(self, folder: Folder) -> list[str]:
+        files, below = self._sort_out(folder)
+        place = self._place(folder, self.places.pop(folder.prefix), {entry.name for entry in files})
+        for entry in files:
+            self._list(entry, folder.prefix + entry.name, place)
+        names = [entry.name for entry in below if not (place.project and is_side_folder(entry.path))]
+        self.places.update({f"{folder.prefix}{name}/": place for name in names})
+        return names
+
+    def _sort_out(self, folder: Folder) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
         """The files and the folders that may be looked at."""
         files: list[os.DirEntry[str]] = []
         below: list[os.DirEntry[str]] = []
         # COPYING.LESSER comes first, since the COPYING beside it is only the licence that it builds on.
-        for name in sorted(entries, key=lambda name: (name != "COPYING.LESSER", name)):
-            entry, relative = entries[name], folder.prefix + name
+        for name in sorted(folder.entries, key=lambda name: (name != "COPYING.LESSER", name)):
+            entry, relative = folder.entries[name], folder.prefix + name
             if name.startswith("."):
                 continue
             is_folder = entry.is_dir(follow_symlinks=False)
@@ -144,34 +142,35 @@ class _Walk:
                 continue
             if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
                 self.warnings.append(f"{self._id(relative)!a} is skipped: its name is not plain text.")
-            elif self.gate.ignores(relative + "/" * is_folder, folder.rules):
+            elif self.path_filter.ignores(relative + "/" * is_folder, folder.rules):
                 self.ignored += 1
             elif (shown := _redacted(name, self.allowed)) != name:
                 self.warnings.append(f"{self._id(folder.prefix + shown)} is skipped until it is renamed.")
             elif is_folder:
                 below.append(entry)
-            elif never_open(relative) or (entry.is_symlink() and not self.gate.admit(relative)):
+            elif never_open(relative) or (entry.is_symlink() and not self.path_filter.admit(relative)):
                 self.ignored += 1
             elif os.path.isfile(entry.path) if entry.is_symlink() else entry.is_file():
                 files.append(entry)
         return files, below
 
-    def _place(self, folder: _Folder, names: set[str], *, repository: bool) -> _Folder:
+    def _place(self, folder: Folder, outer: _Place, names: set[str]) -> _Place:
         """Start a project or a component here, if this folder is one."""
+        repository = ".git" in folder.entries
         manifest = any(map(formats.is_manifest, names))
-        if repository or (not folder.project and (manifest or "readme" in map(formats.named_format, names))):
-            project = _Draft(folder.prefix, folder.path)
-            self.drafts.append(project)
+        if repository or (not outer.project and (manifest or "readme" in map(formats.named_format, names))):
+            project = _OpenProject(folder.prefix, folder.path)
+            self.open_projects.append(project)
             if repository:
                 self._repository(project)
-            return folder._replace(project=project, component=folder.prefix)
+            return _Place(project, folder.prefix)
         if manifest and formats.DOC_FOLDERS.isdisjoint(
-            folder.prefix[len(folder.component) :].lower().split("/")
+            folder.prefix[len(outer.component) :].lower().split("/")
         ):
-            return folder._replace(component=folder.prefix)
-        return folder
+            return _Place(outer.project, folder.prefix)
+        return outer
 
-    def _repository(self, project: _Draft) -> None:
+    def _repository(self, project: _OpenProject) -> None:
         self.saw_a_file = True
         git = os.path.join(project.path, ".git")
         if not os.path.isdir(git):  # A worktree: finding its HEAD means reading outside the folder.
@@ -181,13 +180,13 @@ class _Walk:
                 project.mark(name, os.stat(os.path.join(git, name)))
         relative, path = project.prefix + GIT_CONFIG, os.path.join(git, "config")
         linked = os.path.islink(git) or os.path.islink(path)
-        if not linked and os.path.isfile(path) and not self.gate.ignores(relative, ()):
+        if not linked and os.path.isfile(path) and not self.path_filter.ignores(relative, ()):
             project.mark(relative, os.stat(path))
             project.files.append(SourceFile(self._id(relative), path, "", False, "git_config"))
 
-    def _list(self, entry: os.DirEntry[str], folder: _Folder) -> None:
-        relative, project = folder.prefix + entry.name, folder.project
-        kind = formats.format_of(relative[len(folder.component) :] if project else entry.name)
+    def _list(self, entry: os.DirEntry[str], relative: str, place: _Place) -> None:
+        project = place.project
+        kind = formats.format_of(relative[len(place.component) :] if project else entry.name)
         if not kind:
             return
         try:
@@ -198,10 +197,10 @@ class _Walk:
         if kind in ("prose", "overview") and status.st_size > formats.SIZE_LIMIT:
             self.ignored += 1
         elif project:
-            if kind in formats.LESSER and (folder.component, kind) in project.spoken_for:
+            if kind in formats.LESSER and (place.component, kind) in project.formats_seen:
                 kind = formats.LESSER[kind]
-            project.spoken_for.add((folder.component, kind))
-            component = folder.component[len(project.prefix) :].rstrip("/")
+            project.formats_seen.add((place.component, kind))
+            component = place.component[len(project.prefix) :].rstrip("/")
             project.files.append(
                 SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind)
             )
@@ -211,21 +210,26 @@ class _Walk:
 
 
 def survey(vault_dir: VaultDir) -> Survey:
+    """Find the projects and loose prose in every source folder."""
     folders = source_folders(vault_dir)
-    gates = {
+    path_filters = {
         name: PathFilter(vault_dir, name, folder.path) for name, folder in folders.items() if folder.path
     }
-    walk = _Walk({gate.root for gate in gates.values()}, allowed_secrets(vault_dir))
+    surveyor = _Surveyor(
+        {path_filter.root for path_filter in path_filters.values()}, allowed_secrets(vault_dir)
+    )
     offline = [
         name
         for name in sorted(folders)
-        if name not in gates or not os.path.isdir(gates[name].root) or not walk.source(gates[name])
+        if name not in path_filters
+        or not os.path.isdir(path_filters[name].root)
+        or not surveyor.source(path_filters[name])
     ]
     return Survey(
-        projects=tuple(sorted(walk.projects)),
-        loose=tuple(sorted(walk.loose)),
+        projects=tuple(sorted(surveyor.projects)),
+        loose=tuple(sorted(surveyor.loose)),
         offline=tuple(offline),
-        unreadable=tuple(walk.unreadable),
-        ignored=walk.ignored,
-        warnings=(*registry().problems, *walk.warnings),
+        unreadable=tuple(surveyor.unreadable),
+        ignored=surveyor.ignored,
+        warnings=(*registry().problems, *surveyor.warnings),
     )

@@ -1,10 +1,12 @@
-"""Which paths of a source folder may be read."""
+"""Walks a source folder under its .gitignore files, and says which of its paths may be read."""
 
 import os
 import re
+from collections import deque
+from collections.abc import Callable, Iterable
 from functools import lru_cache
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from vault_tool.privacy.paths import never_open
 from vault_tool.storage.projects import holds_vault
@@ -41,8 +43,8 @@ def _verdict(text: str, path: str) -> bool | None:
     return verdict
 
 
-def read_rules(folder: str, prefix: str, outer: Rules) -> Rules:
-    """The rules inside a folder. Raises OSError when they cannot be known."""
+def _read_rules(folder: str, prefix: str, outer: Rules) -> Rules:
+    """Add a folder's .gitignore to the rules from above it. Raises OSError if it cannot be read."""
     path = os.path.join(folder, ".gitignore")
     if os.path.islink(path) or not os.path.isfile(path):  # git does not follow a link here either.
         return outer
@@ -51,7 +53,10 @@ def read_rules(folder: str, prefix: str, outer: Rules) -> Rules:
 
 
 class PathFilter:
-    """One source folder. Paths are relative to it, and those of folders end in a slash."""
+    """Decides which paths of one source folder may be read.
+
+    Paths are relative to the folder, and those of folders end in a slash.
+    """
 
     def __init__(self, vault_dir: VaultDir, name: str, root: Path, *, raw: bool = False) -> None:
         self.name = name
@@ -70,11 +75,25 @@ class PathFilter:
         return False
 
     def is_vault(self, folder: str) -> bool:
-        """Our own vault, or another space inside the source: its pages are not ours to show."""
+        """Whether a folder is our own vault or another space, whose pages are not ours to show."""
         return folder == self._vault or (folder != self.root and holds_vault(folder))
 
+    def rules_above(self, prefix: str, *, unignore: bool = False) -> Rules:
+        """The rules that the folders above `prefix` set, for a walk that starts there.
+
+        With `unignore`, rules that exclude the way there are dropped, since it was asked for by name.
+        """
+        rules: Rules = ()
+        above = ""
+        for name in prefix.split("/")[:-1]:
+            rules = _read_rules(os.path.join(self.root, above), above, rules)
+            above += f"{name}/"
+            if unignore and self.ignores(above, rules):
+                rules = ()
+        return rules
+
     def _rules_in(self, prefix: str) -> Rules | None:
-        """None for a folder that is excluded."""
+        """The rules that apply inside a folder, or None if it is excluded."""
         if prefix not in self._rules:
             above, slash, name = prefix[:-1].rpartition("/")
             outer = self._rules_in(above + slash) if prefix else ()
@@ -84,7 +103,7 @@ class PathFilter:
                 self._rules[prefix] = None
             else:
                 repository = os.path.lexists(os.path.join(folder, ".git"))
-                self._rules[prefix] = read_rules(folder, prefix, () if repository else outer)
+                self._rules[prefix] = _read_rules(folder, prefix, () if repository else outer)
         return self._rules[prefix]
 
     def _allows(self, relative: str) -> bool:
@@ -113,6 +132,57 @@ class PathFilter:
         return path if allowed else None
 
 
+class Folder(NamedTuple):
+    """One folder of a walk, with its listing."""
+
+    path: str
+    prefix: str  # Relative to the source folder. It ends in a slash, or is empty for the source folder.
+    entries: dict[str, os.DirEntry[str]]
+    rules: Rules  # For `PathFilter.ignores`.
+
+
+def walk(
+    path_filter: PathFilter,
+    visit: Callable[[Folder], Iterable[str]],
+    on_error: Callable[[str, OSError], None],
+    *,
+    start: str = "",
+    rules: Rules = (),
+    skip: Callable[[Folder], bool] | None = None,
+    depth_first: bool = False,
+) -> None:
+    """List folders from the prefix `start` down, breadth first, keeping track of the .gitignore rules.
+
+    The caller decides what is left out. `skip` drops a folder before its .gitignore is read, and `visit`
+    returns the names of the subfolders to enter. A folder that cannot be read goes to `on_error` by its
+    prefix. `rules` are those from above `start`; a nested repository starts afresh, as in git.
+    """
+    waiting = deque([(os.path.normpath(os.path.join(path_filter.root, start)), start, rules)])
+    while waiting:
+        path, prefix, rules = waiting.pop() if depth_first else waiting.popleft()
+        try:
+            with os.scandir(path) as listing:
+                entries = {entry.name: entry for entry in listing}
+            folder = Folder(path, prefix, entries, () if ".git" in entries else rules)
+            if skip and skip(folder):
+                continue
+            if ".gitignore" in entries:
+                folder = folder._replace(rules=_read_rules(path, prefix, folder.rules))
+            waiting += [(entries[name].path, f"{prefix}{name}/", folder.rules) for name in visit(folder)]
+        except OSError as error:
+            on_error(prefix, error)
+
+
+def prefix_of(folder: Path, top: Path) -> str:
+    """A folder's path below `top`, as `walk` takes it."""
+    return "".join(f"{name}/" for name in folder.relative_to(top).parts)
+
+
+def is_tool_folder(folder: Folder) -> bool:
+    """Whether a folder is a virtual environment or a tagged cache."""
+    return "pyvenv.cfg" in folder.entries or "CACHEDIR.TAG" in folder.entries
+
+
 _FOREIGN = frozenset({"node_modules", "bower_components", "site-packages", "__pycache__", "__MACOSX"})
 _SIDE = re.compile(
     r"_*(?:vendor(?:ed)?|third[-_]?party|3rdparty|external|extern|deps|pods"
@@ -125,12 +195,12 @@ _WORKSPACES = frozenset({"packages", "apps", "crates", "services", "modules", "l
 
 
 def is_foreign(name: str) -> bool:
-    """Installed or generated, wherever it stands."""
+    """Whether a folder's name marks it as installed or generated, wherever it stands."""
     return name in _FOREIGN or name.endswith((".egg-info", ".dist-info"))
 
 
 def is_side_folder(path: str) -> bool:
-    """Vendored code, build output, tests or examples inside a project."""
+    """Whether a project's folder holds vendored code, build output, tests or examples."""
     above, name = os.path.split(path)
     if not _SIDE.fullmatch(name.lower()) or os.path.basename(above) in _WORKSPACES:
         return False
