@@ -3,7 +3,7 @@
 import re
 
 from vault_tool.markdown.structure import fence_after
-from vault_tool.model.attributes import known, label
+from vault_tool.model.attributes import is_custom, known, label
 
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
 _PAST = re.compile(r" {0,3}(?:##|[-*+] +\d{4}-\d\d)")
@@ -83,5 +83,6 @@ def searchable(text: str) -> str:
 
 def _in_both_languages(fact: re.Match[str]) -> str:
     """Expand an attribute to its English and Chinese names, so that either finds the fact."""
-    names = [fact[1], label(fact[1], "en"), label(fact[1], "zh")] if known(fact[1]) else [fact[1]]
+    labelled = known(fact[1]) or is_custom(fact[1])
+    names = [fact[1], label(fact[1], "en"), label(fact[1], "zh")] if labelled else [fact[1]]
     return f"{' '.join(dict.fromkeys(names))}::"
