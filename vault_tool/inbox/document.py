@@ -177,7 +177,7 @@ def _squeezed(line: str) -> str:
 
 
 def _fence_after(line: str, fence: str) -> str:
-    """Track only fences like ours, backticks at the margin, so that a diff's own lines end none."""
+    """Track only backtick fences at the margin, like ours, so that a `~~~` in a remark hides no tick."""
     return fence_after(line, fence) if line.startswith("```") else fence
 
 

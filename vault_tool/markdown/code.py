@@ -64,7 +64,7 @@ def _parser() -> Any:
 
 @lru_cache(maxsize=1)
 def parsed(body: str) -> str:
-    """`without_code` by the CommonMark parser alone, which counts in bytes."""
+    """Hide code as `without_code` does, with the CommonMark parser alone. The parser counts in bytes."""
     data = body.encode("utf-8", "replace")
     parts = []
     done = 0

@@ -45,6 +45,7 @@ def _escape(found: re.Match[str]) -> str:
 
 
 def plain(markdown: str) -> str:
+    """Undo Markdown's backslash escapes and character references."""
     return _ESCAPE.sub(_unescape, markdown)
 
 
@@ -59,11 +60,15 @@ def fenced(text: str) -> str:
 
 
 def broken_up(code: str) -> str:
-    """Templater runs `<%` even in code, and Dataview runs code that starts with `=`."""
+    """Break up template commands with a zero-width space.
+
+    Templater runs `<%` even in code, and Dataview runs code that starts with `=`.
+    """
     return re.sub(r"(?<=<)(?=%)|\A(?=\s*+\$?=)", "\u200b", code)
 
 
 def unbroken(text: str) -> str:
+    """Restore the template commands that `broken_up` broke."""
     return text.replace("<\u200b%", "<%")
 
 

@@ -1,4 +1,4 @@
-"""A page seen as its facts. Changes are spliced in, and every other line keeps its bytes."""
+"""Reads and edits the facts on a page. Changes are spliced in, and every other line keeps its bytes."""
 
 import re
 from collections.abc import Iterable, Iterator
@@ -43,6 +43,8 @@ class _Definition(NamedTuple):
 
 
 class FactPage:
+    """A page's lines, with its facts and evidence parsed for editing. `text` renders it again."""
+
     def __init__(self, text: str, lang: str = "en") -> None:
         self.lang = lang
         self._newline = newline_of(text)
@@ -88,6 +90,7 @@ class FactPage:
                 self._lines.append(text)
 
     def cells(self, *, past: bool = False) -> list[FactValue]:
+        """The page's current values, or with `past` those under History."""
         return [
             cell
             for row in self._lines
@@ -99,6 +102,7 @@ class FactPage:
         return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
+        """Add a value in its section, on a shared line if the attribute is a long list."""
         if attribute in _LEADS and not component and not any(self._rows(self._lead())):
             row = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
@@ -111,6 +115,7 @@ class FactPage:
         return row.cells[-1]
 
     def cite(self, cell: FactValue, evidence: Evidence) -> None:
+        """Attach evidence to a value, as a footnote."""
         if evidence not in self._refs:
             name = digest(evidence.source, evidence.quote, evidence.line)
             ref = next(name[:size] for size in range(6, 17) if name[:size] not in self._taken)
@@ -122,6 +127,7 @@ class FactPage:
             cell.written = ""
 
     def uncite(self, cell: FactValue, source: str) -> None:
+        """Remove a value's footnotes that cite this source."""
         for ref in [ref for ref in cell.refs if ref in self.evidence and self.evidence[ref].source == source]:
             cell.refs.remove(ref)
             cell.written = ""
@@ -182,6 +188,7 @@ class FactPage:
         )
 
     def text(self) -> str:
+        """Render the page, adding the new footnotes and dropping those that were left unused."""
         used = set(fact_syntax.REFERENCE.findall("".join(self._rendered(definitions=False))))
         gone = self._released - used
         self._lines = [x for x in self._lines if not (isinstance(x, _Definition) and x.ref in gone)]

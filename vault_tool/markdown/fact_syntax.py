@@ -90,15 +90,18 @@ def value_of(markdown: str) -> str:
 
 
 def fact_opening(attribute: str, lang: str, *, bullet: bool = True) -> str:
+    """The text that comes before the values on a fact line."""
     return f"{'- ' if bullet else ''}{label(attribute, lang)}:: "
 
 
 def history_opening(day: str, component: str, attribute: str, lang: str) -> str:
+    """The text that comes before the value on a history line."""
     where = f" ({inert(component)})" if component else ""
     return _WAS.say(lang, day=day, attribute=label(attribute, lang) + where)
 
 
 def parse_fact(line: str, component: str) -> FactLine | None:
+    """Parse an `attribute:: value` line, or return None for any other."""
     found = _FIELD.match(line)
     if not found or not (name := found[2].strip(" \t*_")):
         return None
@@ -106,6 +109,7 @@ def parse_fact(line: str, component: str) -> FactLine | None:
 
 
 def parse_history(line: str) -> FactLine | None:
+    """Parse a dated line of the History section, or return None for any other."""
     found = _PAST.match(line)
     if not found:
         return None
@@ -115,7 +119,10 @@ def parse_history(line: str) -> FactLine | None:
 
 
 def _with_cells(row: FactLine, rest: str) -> FactLine | None:
-    """Values are split only after a footnote or a mark, so a comma inside a value is just a comma."""
+    """Split a line's text into values.
+
+    They are split only after a footnote or a mark, so a comma inside a value is just a comma.
+    """
     start, more = 0, True
     while more and (tags := _TAGS.search(rest, start)):
         markdown, end = rest[start : tags.start()].strip(), tags.end()
@@ -139,10 +146,12 @@ def _with_cells(row: FactLine, rest: str) -> FactLine | None:
 
 
 def citation(evidence: Evidence) -> str:
+    """Render evidence as the text of a footnote."""
     return f"[{inert(evidence.source)}:{evidence.line}]({evidence.url}) {quoted(evidence.quote)}"
 
 
 def parse_citation(text: str) -> Evidence | None:
+    """Read evidence back from the text of a footnote, or return None."""
     found = _CITATION.match(text)
     if not found or not (quote := text[found.end() :].strip()):
         return None

@@ -147,7 +147,7 @@ def _salvage(source: str) -> dict[str, Any]:
 
 
 def render_header(fields: Mapping[str, Any]) -> str:
-    """A new page's header. A field whose value is None is left out."""
+    """Write a new page's header. A field whose value is None is left out."""
     lines = (f"{inline(key)}{after_key(value)}\n" for key, value in fields.items() if value is not None)
     return f"---\n{''.join(lines)}---\n"
 

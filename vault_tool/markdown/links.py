@@ -39,6 +39,7 @@ class Link(NamedTuple):
 
 
 def find_links(text: str) -> list[Link]:
+    """List the links in a file, leaving out those in code."""
     return [link for link, _ in _scan(text)]
 
 
@@ -62,7 +63,10 @@ def _scan(text: str) -> Iterator[tuple[Link, int]]:
 
 @cache
 def _link_pattern(escapes: bool) -> re.Pattern[str]:
-    """With no escapes to pass over, the pattern starts with one character, which is quick to find."""
+    """The pattern that finds links.
+
+    With no escapes to pass over, it starts with one character, which is quick to find.
+    """
     return re.compile(rf"\\. | {_LINK}" if escapes else _LINK, re.X)
 
 

@@ -45,7 +45,10 @@ def _places(target: str, source_path: str) -> list[str]:
 
 
 def _best(paths: list[str], written: str) -> list[str]:
-    """In one folder, the file spelled as written beats its twins (`note.md`, `Note.md`, `note`)."""
+    """Choose among paths that a link matches.
+
+    In one folder, the file spelled as written beats its twins (`note.md`, `Note.md`, `note`).
+    """
     if len(paths) > 1 and len({_fold(path) for path in paths}) == 1:
         for spelling in (f"/{written}.md", f"/{written}"):
             if exact := [path for path in paths if f"/{path}".endswith(spelling)]:

@@ -23,6 +23,7 @@ def headings(text: str) -> list[Heading]:
 
 
 def newline_of(text: str) -> str:
+    """The line ending that a text uses, judged by its first line."""
     return "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
 
 

@@ -36,7 +36,7 @@ def slug(text: str) -> str:
 
 
 def _capped(name: str, limit: int, whole: str) -> str:
-    """A digest keeps apart long names that start alike."""
+    """Shorten a name that is too long. A digest keeps apart long names that start alike."""
     data = name.encode()
     if len(data) <= limit:
         return name

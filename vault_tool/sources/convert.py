@@ -26,11 +26,12 @@ _BINARY = re.compile(r"[\x00-\x06]")
 
 
 def format_of(path: Path) -> str:
-    """Empty for a kind of file that is not taken."""
+    """The format that a file is ingested as, or "" for a kind that is not taken."""
     return (BUILT_IN | CONVERTED).get(path.suffix[1:].lower(), "")
 
 
 def text_of(path: Path) -> str:
+    """Read a file as text, converting it if it is a document."""
     kind = format_of(path)
     if not kind:
         raise BadInput(f"only these kinds of file are taken: {', '.join(BUILT_IN | CONVERTED)}")
@@ -58,7 +59,7 @@ def _decoded(content: bytes) -> str:
 
 
 def _unescaped(string: re.Match[str]) -> str:
-    """Programs write Chinese as `\\uXXXX`, which neither search nor the privacy gate could read."""
+    r"""Decode `\uXXXX` escapes, in which programs write Chinese that search and redaction could not read."""
 
     def characters(escape: re.Match[str]) -> str:
         found: str = json.loads(f'"{escape[1]}"') if escape[1] else ""
@@ -79,7 +80,10 @@ def _converters() -> Any:
 
 
 def _converted(path: Path, kind: str) -> str:
-    """One converter is asked, so a damaged file cannot pass as plain text, and nothing is fetched."""
+    """Convert a document to Markdown.
+
+    One converter is asked, so a damaged file cannot pass as plain text, and nothing is fetched.
+    """
     converters = _converters()
     from markitdown import MissingDependencyException, StreamInfo
 

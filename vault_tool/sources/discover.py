@@ -31,6 +31,8 @@ _redacted = lru_cache(maxsize=4096)(redact_path)  # Projects share most of their
 
 
 class SourceFile(NamedTuple):
+    """A file that facts may be read from."""
+
     id: str  # source-name/relative/path
     path: str
     component: str
@@ -39,6 +41,8 @@ class SourceFile(NamedTuple):
 
 
 class Project(NamedTuple):
+    """A repository, or a folder with a manifest or README, and its files."""
+
     root: str  # source-name, or source-name/relative
     title: str
     path: str
@@ -47,6 +51,8 @@ class Project(NamedTuple):
 
 
 class Survey(NamedTuple):
+    """What the source folders hold, and what could not be looked at."""
+
     projects: tuple[Project, ...]
     loose: tuple[SourceFile, ...]  # Prose in no project.
     offline: tuple[str, ...]
@@ -57,6 +63,8 @@ class Survey(NamedTuple):
 
 @dataclass
 class _OpenProject:
+    """A project whose files are still being found."""
+
     prefix: str
     path: str
     files: list[SourceFile] = field(default_factory=list)
@@ -64,6 +72,7 @@ class _OpenProject:
     formats_seen: set[tuple[str, str]] = field(default_factory=set)
 
     def mark(self, name: str, status: os.stat_result) -> None:
+        """Add a file's size and times to the project's stamp."""
         self.marks.append((name, status.st_size, status.st_mtime_ns, status.st_ctime_ns))
         now = time.time_ns()
         if min(abs(now - status.st_mtime_ns), abs(now - status.st_ctime_ns)) < SETTLED_NS:
@@ -171,6 +180,7 @@ class _Surveyor:
         return outer
 
     def _repository(self, project: _OpenProject) -> None:
+        """Add a repository's HEAD to the project's stamp, and its git config to the files."""
         self.saw_a_file = True
         git = os.path.join(project.path, ".git")
         if not os.path.isdir(git):  # A worktree: finding its HEAD means reading outside the folder.
@@ -185,6 +195,7 @@ class _Surveyor:
             project.files.append(SourceFile(self._id(relative), path, "", False, "git_config"))
 
     def _list(self, entry: os.DirEntry[str], relative: str, place: _Place) -> None:
+        """Add a file to its project, or to the loose prose."""
         project = place.project
         kind = formats.format_of(relative[len(place.component) :] if project else entry.name)
         if not kind:

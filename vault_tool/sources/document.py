@@ -10,6 +10,8 @@ Span = tuple[int, int]
 
 
 class Document:
+    """A source file's text, and the findings that an extractor adds to it."""
+
     def __init__(self, text: str, id: str) -> None:
         self.text = text
         self.id = id
@@ -19,6 +21,7 @@ class Document:
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
     def add(self, attribute: str, value: str, span: Span) -> None:
+        """Record a finding, quoting the text at `span`. A blank value or quote is left out."""
         cut = self.text[span[0] : span[1]]
         start = span[1] - len(cut.lstrip())
         if cut.strip() and value.strip():
@@ -35,7 +38,7 @@ class Document:
 
 
 def lines(text: str) -> Iterator[tuple[int, str]]:
-    """Each line, after its offset."""
+    """Yield each line as (offset, line)."""
     start = 0
     for line in text.split("\n"):
         yield start, line

@@ -30,11 +30,12 @@ def _month(seconds: int) -> str:
 
 
 def work_tree(folder: Path) -> Path | None:
+    """The top of the repository that holds a folder, or None."""
     return next((place for place in (folder, *folder.parents) if os.path.lexists(place / ".git")), None)
 
 
 def head_of(folder: Path) -> str:
-    """Empty for a folder with no repository or no commit."""
+    """The id of the HEAD commit, or "" for a folder with no repository or no commit."""
     try:
         return run_git(folder, "rev-parse", "--verify", "HEAD^{commit}").strip() if work_tree(folder) else ""
     except GitFailed:

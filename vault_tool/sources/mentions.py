@@ -72,7 +72,7 @@ def _occurrences(prose: str, names: frozenset[str]) -> Iterator[tuple[str, int, 
 
 
 def _on_word_boundaries(before: str, name: str, after: str) -> bool:
-    """In Chinese, 同步 is not in 不同步骤."""
+    """Whether a match is a whole word. In Chinese, 同步 is not in 不同步骤."""
     head = re.split(rf"[^{_HAN}]", before)[-1] + name
     tail = re.split(rf"[^{_HAN}]", after)[0]
     pieces = re.findall(rf"[{_HAN}]+|[^{_HAN}]+", head + tail)
@@ -117,6 +117,7 @@ def _quoted(text: str, prose: str, start: int, end: int) -> Span:
 
 
 def find_mentions(text: str, id: str, names: Collection[str]) -> list[Finding]:
+    """Find the first mention of each name in a text, outside code and addresses."""
     shown = visible(text, id)
     prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), shown)
     document, found = Document(text, id), set()

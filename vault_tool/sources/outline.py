@@ -23,6 +23,8 @@ _ABBREVIATION = re.compile(
 
 
 class Block(NamedTuple):
+    """A heading, paragraph, list item or table row, with its offset."""
+
     start: int
     text: str
     level: int = 0  # Of a heading.

@@ -9,13 +9,15 @@ from vault_tool.storage.vault_dir import VaultDir
 
 
 class Presence:
+    """Tells which source folders and projects are on this machine."""
+
     def __init__(self, vault_dir: VaultDir) -> None:
         self._folders = source_folders(vault_dir)
         self._roots = {record["root"]: record["id"] for record in project_records(vault_dir)}
         self._holds_files = cache(_holds_files)
 
     def is_online(self, source: str) -> bool:
-        """False for a file or root whose source folder or whole project is absent here, or empty."""
+        """Whether the source folder and project of a file or root are here, and not empty."""
         name, *parts = source.split("/")
         if name == RAW_SOURCE:
             return True

@@ -46,10 +46,10 @@ class SourceReader:
 
     def __init__(self, vault_dir: VaultDir) -> None:
         folders = source_folders(vault_dir).items()
-        self._gates = {
+        self._path_filters = {
             name: PathFilter(vault_dir, name, folder.path) for name, folder in folders if folder.path
         }
-        self._gates[RAW_SOURCE] = PathFilter(
+        self._path_filters[RAW_SOURCE] = PathFilter(
             vault_dir, RAW_SOURCE, vault_dir.root / vault_dir.layout.raw, raw=True
         )
         self._contents: dict[str, bytes] = {}
@@ -109,7 +109,7 @@ class SourceReader:
         """Where a file that may be read is on this machine, whether or not it exists."""
         if id not in self._paths:
             name, _, relative = id.partition("/")
-            path = self._gates[name].admit(relative) if name in self._gates else None
+            path = self._path_filters[name].admit(relative) if name in self._path_filters else None
             self._paths[id] = Path(path) if path else None
         return self._paths[id]
 
@@ -142,7 +142,9 @@ class SourceReader:
     def _identify_path(self, path: str) -> str | None:
         folder, name = os.path.split(os.path.abspath(path))
         path = os.path.join(os.path.realpath(folder), name)
-        for gate in sorted(self._gates.values(), key=lambda gate: -len(gate.root)):
-            if relative := gate.relative(path):
-                return f"{gate.name}/{relative}" if gate.admit(relative) else None
+        for path_filter in sorted(
+            self._path_filters.values(), key=lambda path_filter: -len(path_filter.root)
+        ):
+            if relative := path_filter.relative(path):
+                return f"{path_filter.name}/{relative}" if path_filter.admit(relative) else None
         return None

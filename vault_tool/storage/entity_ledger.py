@@ -26,6 +26,8 @@ class WrittenFact(NamedTuple):
 
 
 class Rejected(NamedTuple):
+    """A value that the owner turned down, and that is not proposed again."""
+
     component: str
     attribute: str
     value: str
@@ -46,6 +48,8 @@ class AcceptedValues(NamedTuple):
 
 @dataclass
 class EntityLedger:
+    """What was written to one page, what its owner decided, and the source versions behind it."""
+
     written: set[WrittenFact] = field(default_factory=set)
     rejected: set[Rejected] = field(default_factory=set)
     both: set[AcceptedValues] = field(default_factory=set)
@@ -73,11 +77,13 @@ class EntityLedger:
 
 
 def stored_entity_ledger(vault_dir: VaultDir, wiki_id: str) -> EntityLedger:
+    """Read an entity's ledger from disk. It is empty if there is none."""
     path = entity_ledger_path(vault_dir.layout, wiki_id)
     return parse_entity_ledger(vault_dir.read(path), path)
 
 
 def parse_entity_ledger(content: bytes | None, path: str) -> EntityLedger:
+    """Parse an entity's ledger file. Raises BadInput for a damaged record."""
     entity_ledger = EntityLedger()
     for record in parse_records(content, path):
         try:
@@ -117,6 +123,7 @@ def _take(entity_ledger: EntityLedger, record: Record) -> None:
 
 
 def render_entity_ledger(wiki_id: str, entity_ledger: EntityLedger) -> bytes:
+    """Serialise an entity's ledger as sorted JSON Lines."""
     return render_records(
         [
             {
@@ -141,4 +148,5 @@ def render_entity_ledger(wiki_id: str, entity_ledger: EntityLedger) -> bytes:
 
 
 def entity_id_in(content: bytes | None, path: str) -> str:
+    """The id of the page that a ledger file belongs to, or ""."""
     return next((str(r["id"]) for r in parse_records(content, path) if r.get("is") == "page"), "")

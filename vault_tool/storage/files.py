@@ -8,11 +8,13 @@ from pathlib import Path
 
 
 def scratch_for(path: Path) -> Path:
+    """The temporary file that `replace_file` writes beside `path`."""
     # Short and hidden: the file's own name may already be as long as the file system allows.
     return path.with_name(f".wiki-{threading.get_native_id()}.tmp")
 
 
 def replace_file(path: Path, content: bytes) -> None:
+    """Write a file atomically, keeping its permissions and making its folder if needed."""
     path.parent.mkdir(parents=True, exist_ok=True)
     scratch = scratch_for(path)
     try:

@@ -82,6 +82,7 @@ def _input_file(detach_dir: Path | None) -> IO[bytes]:
 
 
 def stop_detached(detach_dir: Path) -> None:
+    """Wait for a detached git that a killed command left running, and stop it if it lingers."""
     stop_holder(detach_dir / _INPUT, detach_dir / _PROCESS)
 
 
@@ -93,6 +94,7 @@ def run_git(
     ok: tuple[int, ...] = (0,),
     detach_dir: Path | None = None,
 ) -> str:
+    """Run git as `git_bytes` does, with text in and out."""
     given = stdin.encode("utf-8", "surrogateescape")
     output = git_bytes(folder, *args, stdin=given, env=env, ok=ok, detach_dir=detach_dir)
     return output.decode("utf-8", "surrogateescape")

@@ -33,11 +33,15 @@ def fold(path: str) -> str:
 
 
 def within(path: str, folder: str) -> bool:
+    """Whether a path is the folder or lies inside it, ignoring case."""
     return f"{fold(path)}/".startswith(f"{fold(folder)}/")
 
 
 class Layout(NamedTuple):
-    """Every name but `system` can be set under `[paths]`, so that an adopted vault keeps its own."""
+    """The names of a vault's folders and special files.
+
+    Every name but `system` can be set under `[paths]`, so that an adopted vault keeps its own.
+    """
 
     system: str = "_system"
     index: str = "INDEX.md"  # type: ignore[assignment]
@@ -93,7 +97,7 @@ class Layout(NamedTuple):
         return path == self.inbox or path.startswith((f"{self.ledger}/", f"{self.reports}/"))
 
     def level(self, path: str) -> int:
-        """0 routes, 1 answers, 2 gives history and reasons, 3 is evidence."""
+        """A file's reading level: 0 routes, 1 answers, 2 gives history and reasons, 3 is evidence."""
         if self.is_index(path):
             return 0
         if path.startswith(f"{self.facts}/"):

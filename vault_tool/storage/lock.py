@@ -15,6 +15,7 @@ class Busy(WikiError):
 
 @contextmanager
 def vault_lock(vault_dir: VaultDir, patience: float = PATIENCE) -> Iterator[None]:
+    """Hold the vault's write lock. Raises Busy after waiting `patience` seconds for it."""
     from filelock import FileLock, Timeout
 
     vault_dir.cache_dir.mkdir(exist_ok=True)

@@ -1,4 +1,4 @@
-"""Where Windows, macOS and Linux differ. File names are portable everywhere: see `markdown/names.py`."""
+"""Where Windows, macOS and Linux differ. File names are portable everywhere: see `markdown/slugs.py`."""
 
 import os
 import re
@@ -24,7 +24,7 @@ def path_from_url(url: str, *, windows: bool = not POSIX) -> str | None:
 
 
 def is_same_file(first: Path, second: Path) -> bool:
-    """True for `Tea.md` and `tea.md` where the file system ignores case, as on Windows and macOS."""
+    """Whether two paths name one file, as `Tea.md` and `tea.md` do on Windows and macOS."""
     return first.exists() and second.exists() and first.samefile(second)
 
 

@@ -12,10 +12,12 @@ _UNSEARCHED = (".git", "node_modules")
 
 
 def repository_top(place: Path) -> Path | None:
+    """The top of the repository that holds `place`, or None."""
     return next((folder for folder in (place, *place.parents) if os.path.exists(folder / ".git")), None)
 
 
 def holds_vault(folder: str) -> bool:
+    """Whether a folder is the root of a vault."""
     return any(os.access(f"{folder}/{system}/config.toml", os.F_OK) for system in SYSTEM_FOLDERS)
 
 
@@ -31,7 +33,7 @@ def project_space(place: Path) -> Path | None:
 
 
 def _own_folders(folder: str) -> list[str]:
-    """Neither links nor nested repositories: what lies there is another project's."""
+    """List subfolders, without links and nested repositories: what lies there is another project's."""
     try:
         with os.scandir(folder) as entries:
             inner = [e.path for e in entries if e.is_dir(follow_symlinks=False) and e.name not in _UNSEARCHED]

@@ -10,6 +10,7 @@ Record = dict[str, Any]
 
 
 def parse_records(content: bytes | None, path: str) -> list[Record]:
+    """Parse a ledger file. Raises BadInput, naming the line, for one that is not a JSON object."""
     records = []
     for number, line in enumerate((content or b"").splitlines(), 1):
         if not line.strip():
@@ -28,5 +29,6 @@ def parse_records(content: bytes | None, path: str) -> list[Record]:
 
 
 def render_records(records: Iterable[Mapping[str, Any]]) -> bytes:
+    """Serialise records, sorted and without duplicates."""
     lines = {json.dumps(record, ensure_ascii=False) + "\n" for record in records}
     return "".join(sorted(lines)).encode()

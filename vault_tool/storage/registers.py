@@ -1,4 +1,4 @@
-"""The ledger's vault-wide lists: source folders, projects, and the privacy alarms that were allowed."""
+"""Reads the ledger's vault-wide lists: source folders, projects, and the privacy alarms that were allowed."""
 
 from pathlib import Path
 from typing import NamedTuple
@@ -12,6 +12,8 @@ RAW_SOURCE = "raw"  # The source name under which collected material is cited.
 
 
 class SourceFolder(NamedTuple):
+    """A registered source folder, and where it is on this machine."""
+
     name: str
     link: str  # The `file:///` prefix on pages. It is for clicking, and no check follows it.
     path: Path | None  # None where this machine was not told where the folder is.
@@ -30,6 +32,7 @@ def project_records(vault_dir: VaultDir) -> list[Record]:
 
 
 def source_folders(vault_dir: VaultDir) -> dict[str, SourceFolder]:
+    """The registered source folders, by name."""
     from vault_tool.storage.user_config import source_paths  # Search needs this module, but not platformdirs.
 
     paths = source_paths(vault_dir.root)

@@ -27,6 +27,8 @@ _LOCK_PATIENCE = 3.0  # Seconds. Editors take git's lock for a moment whenever t
 
 
 class Repository:
+    """Reads and commits a vault's files with git."""
+
     def __init__(self, root: Path) -> None:
         self.root, self._detach_dir = root, root / CACHE
         try:
@@ -222,7 +224,7 @@ class Repository:
         return run_git(self.top, "rev-list", "--fixed-strings", f"--grep={trailer}", span).split()
 
     def stop_leftover_git(self) -> None:
-        """A killed command's git may still be at work. Only afterwards is it known whether it committed."""
+        """Stop a killed command's git, if it is still at work. Only then is it known whether it committed."""
         stop_detached(self._detach_dir)
 
     def conflicted(self, path: str) -> tuple[bytes | None, ...]:

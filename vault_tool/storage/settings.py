@@ -51,6 +51,7 @@ def check_setting(key: str, value: Any) -> None:
 
 
 def parse_toml(content: bytes, name: str) -> dict[str, Any]:
+    """Parse a TOML file. Raises BadInput, naming the file, if it cannot be read."""
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:

@@ -28,29 +28,37 @@ AGENT_SHELLS = (
 
 
 class Space(NamedTuple):
+    """A vault that can be opened by name."""
+
     name: str  # `user`, `project:NAME` or `agent:ROLE`.
     scope: str
     path: Path
 
 
 def checked_role(role: str) -> str:
+    """A role's name in lower case. Raises BadInput if it cannot be one."""
     if not _ROLE.fullmatch(role):
         raise BadInput(f"“{role}” cannot be a role.", hint="Use up to 40 letters, digits, - and _.")
     return role.casefold()
 
 
 def pinned_role() -> str:
+    """The role that WIKI_ROLE names, or ""."""
     role = os.environ.get("WIKI_ROLE")
     return checked_role(role) if role else ""
 
 
 def is_agent() -> bool:
-    """Editors set the agents' variables in people's terminals too, so those count only without one."""
+    """Whether an agent is running this command.
+
+    Editors set the agents' variables in people's terminals too, so those count only without one.
+    """
     at_terminal = sys.stdin is not None and sys.stdin.isatty()
     return bool(pinned_role()) or (not at_terminal and any(map(os.environ.get, AGENT_SHELLS)))
 
 
 def agent_space(role: str) -> Path:
+    """The folder of a role's vault."""
     return _agents_folder() / checked_role(role)
 
 
@@ -59,16 +67,21 @@ def _agents_folder() -> Path:
 
 
 def is_another_roles(root: Path) -> bool:
+    """Whether a vault belongs to a role other than the one in WIKI_ROLE."""
     role = pinned_role()
     return bool(role) and root.is_relative_to(_agents_folder()) and not root.is_relative_to(agent_space(role))
 
 
 def remember_project(root: Path) -> None:
+    """Record a project space in the user's configuration, so that `list_spaces` finds it."""
     replace_file(config_dir() / "projects" / digest(root), os.fsencode(root))
 
 
 def list_spaces(*, for_agent: bool) -> list[Space]:
-    """An agent is shown the user's space, the project that it works in, and its own role's."""
+    """List the spaces that the caller may see.
+
+    An agent is shown the user's space, the project that it works in, and its own role's.
+    """
     projects = {here} if (here := project_space(Path.cwd())) else set()
     roles = [agent_space(role)] if (role := pinned_role()) else []
     if not for_agent and not role:
@@ -94,7 +107,10 @@ def _named_projects(roots: list[Path]) -> list[Space]:
 
 
 def open_space(name: str, *, for_agent: bool = False) -> VaultDir:
-    """`project` and `agent` mean one's own. A hidden space gives the same error as one that is not there."""
+    """Open a space by its name; `project` and `agent` mean one's own.
+
+    A hidden space gives the same error as one that is not there.
+    """
     spaces = list_spaces(for_agent=for_agent or is_agent())
     wanted = f"{AGENT}:{pinned_role()}" if name == AGENT else name
     here = project_space(Path.cwd()) if name == PROJECT else None

@@ -23,10 +23,12 @@ def data_dir() -> Path:
 
 
 def user_space() -> Path:
+    """The folder of the user's own vault."""
     return data_dir() / "vault"
 
 
 def read_table(path: Path) -> dict[str, Any]:
+    """Parse a TOML file, which reads as empty if it is missing."""
     return parse_toml(path.read_bytes(), str(path)) if path.is_file() else {}
 
 
@@ -35,10 +37,12 @@ def _paths_file(vault: Path) -> Path:
 
 
 def source_paths(vault: Path) -> dict[str, Path]:
+    """Where a vault's source folders are on this machine, by name."""
     return {name: Path(path) for name, path in read_table(_paths_file(vault)).get("sources", {}).items()}
 
 
 def save_source_paths(vault: Path, paths: dict[str, Path]) -> None:
+    """Record where a vault's source folders are on this machine."""
     import tomlkit
 
     table = {"vault": str(vault), "sources": {name: str(path) for name, path in sorted(paths.items())}}

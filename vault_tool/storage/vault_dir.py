@@ -13,6 +13,8 @@ from vault_tool.storage.settings import parse_toml, read_settings
 
 
 class VaultDir(NamedTuple):
+    """A vault's root folder, with the layout and settings from its `config.toml`."""
+
     root: Path
     layout: Layout
     settings: Mapping[str, Any]
@@ -44,12 +46,13 @@ def check_relative(path: str) -> None:
 
 
 def system_folder(root: Path) -> str | None:
+    """The name of the folder that holds `config.toml`, or None if `root` is not a vault."""
     # `_wiki` is used only where `_system` was taken, so it is looked for first.
     return next((name for name in reversed(SYSTEM_FOLDERS) if (root / name / "config.toml").is_file()), None)
 
 
 def is_hidden(root: Path) -> bool:
-    """Under WIKI_ROLE, another role's space is not there, even by its path."""
+    """Whether a vault is another role's space, which under WIKI_ROLE is not there even by its path."""
     if not os.environ.get("WIKI_ROLE"):
         return False
     from vault_tool.storage.spaces import is_another_roles
@@ -58,6 +61,7 @@ def is_hidden(root: Path) -> bool:
 
 
 def open_vault(root: Path) -> VaultDir:
+    """Open the vault at `root`. Raises NotFound if there is none."""
     root = root.expanduser().resolve()
     system = system_folder(root)
     if system is None or is_hidden(root):
