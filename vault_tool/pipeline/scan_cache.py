@@ -14,7 +14,7 @@ from vault_tool.storage.ledger import sources_file
 
 _FILE = f"{CACHE}/scanned.json"
 # Another release may extract other facts from the same files.
-READERS = ("markdown", "model", "pipeline", "privacy", "sources")
+READERS = ("markdown", "model", "pipeline", "plugins.py", "privacy", "sources", "storage")
 
 
 def context_of(run: Run, names: dict[str, str]) -> str:

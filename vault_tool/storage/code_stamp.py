@@ -9,11 +9,12 @@ _PACKAGE = Path(__file__).parents[1]
 
 
 @cache
-def code_stamp(*packages: str) -> int:
-    """Checksum every file in the named subpackages, at any depth. A name that is no folder raises."""
+def code_stamp(*parts: str) -> int:
+    """Checksum the named modules and subpackages, at any depth. A name that is not there raises."""
     checksum = 0
-    for package in packages:
-        for path in _files(os.fspath(_PACKAGE / package)):
+    for part in parts:
+        place = os.fspath(_PACKAGE / part)
+        for path in [place] if part.endswith(".py") else _files(place):
             with open(path, "rb") as file:
                 checksum = zlib.crc32(file.read(), checksum)
     return checksum
