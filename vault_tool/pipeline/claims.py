@@ -1,4 +1,4 @@
-"""Reading an agent's claims. A malformed one stops the run before anything is written."""
+"""Parses an agent's claims. A malformed one stops the run before anything is written."""
 
 import json
 import re
@@ -23,6 +23,8 @@ _ATTRIBUTE = re.compile(r"[^\W_][\w./-]*")
 
 
 class Claim(NamedTuple):
+    """A fact that an agent proposes, with its source and quote, not checked yet."""
+
     entity: str
     attribute: str
     value: str
@@ -33,6 +35,7 @@ class Claim(NamedTuple):
 
 
 def claim_from(record: Any, place: str) -> Claim:
+    """Validate one JSON record as a claim. `place` names it in error messages."""
     if not isinstance(record, Mapping):
         raise BadInput(f"{place}: a claim is a JSON object with entity, attribute, value, source and quote.")
     fields = {}
@@ -56,7 +59,7 @@ def claim_from(record: Any, place: str) -> Claim:
 
 
 def parse_claims(content: bytes, name: str) -> list[Claim]:
-    """JSON Lines. Objects spread over several lines, and a JSON array of them, read the same."""
+    """Parse claims from JSON Lines, from objects spread over several lines, or from a JSON array."""
     from vault_tool.sources.decode import decode
 
     try:

@@ -1,4 +1,4 @@
-"""Step 2: compare three versions of each fact (source, ledger and page) and say what should happen. Pure."""
+"""Step 2, classify: compare each fact in the source, the ledger and the page, and say what to do. Pure."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
@@ -36,6 +36,8 @@ class Action(Enum):
 
 
 class Step(NamedTuple):
+    """One thing to do about one fact."""
+
     action: Action
     statement: Statement
     source: str  # The source whose change causes it.
@@ -45,10 +47,13 @@ class Step(NamedTuple):
 def classify(
     entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
 ) -> list[Step]:
+    """Return the steps that would bring the page in line with the statements."""
     return list(_Comparison(entity_page, statements, sources).steps())
 
 
 class _Comparison:
+    """The three versions of a page's facts, indexed by fact key."""
+
     def __init__(
         self, entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
     ) -> None:
@@ -64,10 +69,11 @@ class _Comparison:
         self.written: defaultdict[FactKey, dict[str, WrittenFact]] = defaultdict(dict)
         for written in sorted(entity_ledger.written):
             self.written[written.key][written.source] = written
-        self.bundle_files: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
+        # Statements that the ledger does not have yet, by source, component and attribute.
+        self.unwritten: defaultdict[tuple[str, str, str], list[Statement]] = defaultdict(list)
         for s in statements:
             if s.source not in self.written.get(s.key, {}):
-                self.bundle_files[s.source, s.component, s.attribute].append(s)
+                self.unwritten[s.source, s.component, s.attribute].append(s)
         self.rejected = {
             r.key
             for r in entity_ledger.rejected
@@ -87,6 +93,7 @@ class _Comparison:
         return Step(action, statement, source, source in self.older and statement.by != AGENT)
 
     def _off_page(self, key: FactKey, statements: list[Statement]) -> Iterator[Step]:
+        """The steps for a fact that the sources state and the page lacks."""
         # A git merge can bring back the record of a value that lost a conflict. That is no deletion.
         if key in self.rejected or (self.written.get(key) and key not in self.lapsed):
             yield Step(Action.REFUSED, statements[0], statements[0].source)
@@ -98,6 +105,7 @@ class _Comparison:
     def _on_page(
         self, cell: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
     ) -> Iterator[Step]:
+        """The steps for a fact on the page: gain or lose evidence, go stale or fresh, or retire."""
         quotes = {evidence.source: evidence.quote for evidence in self.entity_page.fact_page.cited(cell)}
         lost = [
             w for w in written.values() if w.source not in stated and self._is_lost(w, quotes.get(w.source))
@@ -132,6 +140,7 @@ class _Comparison:
         return self.entity_page.statement(cell, written.source)
 
     def _is_lost(self, written: WrittenFact, quote: str | None) -> bool:
+        """Whether a source that was cited for a fact has stopped supporting it."""
         if written.source not in self.sources:
             return False
         if written.by == EXTRACTOR and self._is_withdrawn(written):
@@ -142,7 +151,7 @@ class _Comparison:
         """Whether the fact's own source now gives another value, or is a manifest that no longer lists it."""
         if written.by == EXTRACTOR and self.sources[written.source].complete:
             return True
-        others = self.bundle_files.get((written.source, written.component, written.attribute), [])
+        others = self.unwritten.get((written.source, written.component, written.attribute), [])
         if written.by == EXTRACTOR:
             others = [other for other in others if other.by == EXTRACTOR]
         if written.attribute in _INDEPENDENT:

@@ -1,4 +1,4 @@
-"""The conditions that an agent's claim must pass. `consistent` is judged when its page is opened."""
+"""Checks an agent's claim against the conditions. `consistent` is judged when its page is opened."""
 
 import re
 from dataclasses import replace
@@ -33,7 +33,10 @@ _SENTENCE_END = re.compile(r"[。；！;!]|\.(?!\S)")
 
 
 def contradiction_item(run: Run, entity: str, statement: Statement) -> Item | None:
-    """Only words in the form `attribute: value` can be compared. Nothing is read into prose."""
+    """Return an item if the statement contradicts the owner's own words.
+
+    Only words in the form `attribute: value` can be compared. Nothing is read into prose.
+    """
     page, noted = page_for(run.changes, CONTRADICTIONS)
     own = _latest_words(run, statement.attribute)
     if not own or agree(statement.attribute, list(own), [statement.value]):
@@ -77,44 +80,23 @@ _THE_OWNER = {"me", "i", "owner", "the owner", "user", "the user", "self", "我"
 
 
 def check_claim(run: Run, claim: Claim) -> None:
-    """Pass the claim on to its entity, or put it in the inbox with the conditions that it fails."""
+    """Accept the claim for its entity, or put it in the inbox with the conditions that it fails."""
     source = run.sources.reader.identify(claim.source) if claim.source else None
     text = (run.sources.reader.text(source) if source else None) or ""
-    line = locate(text, claim.quote) or 0
-    evidence = (
-        run.sources.evidence(source, line, claim.quote)
-        if source
-        else Evidence(claim.source or "?", 0, claim.quote, "#")
-    )
-    statement = Statement(
-        claim.component or _component(run, source, claim), claim.attribute, claim.value, evidence, AGENT
-    )
-    named_secret = [
-        (s.rule, 0) for s in (*find_secrets(claim.entity, run.allowed), *find_contacts(claim.entity))
-    ]
-    if fault := next(iter(named_secret), None) or sensitive(statement, text, run.allowed):
-        known = not named_secret and _candidates(run, claim)
-        item = privacy_item(run, claim.entity if known else "?", source or "?", fault[1], fault[0])
-        run.offer(item, fault[1], item.payload_as(PrivacyPayload)["version"])
+    statement = _statement(run, claim, source, text)
+    if _stop_if_sensitive(run, claim, statement, source, text):
         return
     if _is_about_self(run, claim):
         item = _item(run, claim, statement, [], (Condition.IDENTITY,))
         run.offer(replace(item, zone=Zone.RED, path="", choices={REJECT: ""}))
         return
     entities = _candidates(run, claim) or [_new_entity(run, claim)]
-    entity, open_slots = (
-        entities[0],
-        {item.slot for item in run.inbox.waiting.values() if item.id not in run.inbox.decisions},
-    )
-    about = (
-        "owner"
-        if _is_owner(run, claim.entity) or _is_owner(run, entity.title)
-        else "person"
-        if entity.type == "person"
-        else "thing"
-    )
+    entity = entities[0]
+    about = _about(run, claim, entity)
+    quoted = bool(statement.evidence and statement.evidence.line)
+    open_slots = {item.slot for item in run.inbox.waiting.values() if item.id not in run.inbox.decisions}
     holds = {
-        Condition.SOURCE: bool(line) and quote_holds(claim.attribute, claim.value, claim.quote),
+        Condition.SOURCE: quoted and quote_holds(claim.attribute, claim.value, claim.quote),
         Condition.ENTITY: len(entities) == 1
         and (not text or _is_about(run, entity, claim, source or "", text)),
         Condition.CONFLICT: conflict_slot(entity.id, statement.component, claim.attribute) not in open_slots,
@@ -125,17 +107,49 @@ def check_claim(run: Run, claim: Claim) -> None:
     elif about == "owner" and (contradiction := contradiction_item(run, entity.title, statement)):
         run.offer(contradiction)
     else:
-        _pass_on(run, entity, statement)
+        _accept(run, entity, statement)
 
 
-def _pass_on(run: Run, entity: Entity, statement: Statement) -> None:
+def _statement(run: Run, claim: Claim, source: str | None, text: str) -> Statement:
+    """The claim as a statement. Its evidence has line 0 when the quote is not in the source's `text`."""
+    evidence = (
+        run.sources.evidence(source, locate(text, claim.quote) or 0, claim.quote)
+        if source
+        else Evidence(claim.source or "?", 0, claim.quote, "#")
+    )
+    component = claim.component or _component(run, source, claim)
+    return Statement(component, claim.attribute, claim.value, evidence, AGENT)
+
+
+def _stop_if_sensitive(run: Run, claim: Claim, statement: Statement, source: str | None, text: str) -> bool:
+    """Queue a privacy item if the claim holds a secret or a contact, and say whether it did."""
+    in_name = [(s.rule, 0) for s in (*find_secrets(claim.entity, run.allowed), *find_contacts(claim.entity))]
+    fault = in_name[0] if in_name else sensitive(statement, text, run.allowed)
+    if fault is None:
+        return False
+    rule, line = fault
+    known = not in_name and _candidates(run, claim)
+    item = privacy_item(run, claim.entity if known else "?", source or "?", line, rule)
+    run.offer(item, line, item.payload_as(PrivacyPayload)["version"])
+    return True
+
+
+def _about(run: Run, claim: Claim, entity: Entity) -> str:
+    """Whether the claim is about the `owner`, another `person` or a `thing`."""
+    if _is_owner(run, claim.entity) or _is_owner(run, entity.title):
+        return "owner"
+    return "person" if entity.type == "person" else "thing"
+
+
+def _accept(run: Run, entity: Entity, statement: Statement) -> None:
+    """Hand a claim that passed to the scan of its entity."""
     run.results.claims[entity.id].append(statement)
     parent = read_entity_ledger(run.changes, entity.id).parent
     run.results.has_new_claims.add(entity_for(run, parent or entity.id, entity.type, entity.title).id)
 
 
 def _component(run: Run, source: str | None, claim: Claim) -> str:
-    """A claim from a component's own file is about that component, as an extractor's would be."""
+    """The component whose file the claim cites, as for an extractor's statement."""
     own = (s for s in _candidates(run, claim) if s.id in run.entities)
     return next(
         (f.component for s in own for p in run.entities[s.id].projects for f in p.files if f.id == source), ""
@@ -147,6 +161,7 @@ def _is_owner(run: Run, name: str) -> bool:
 
 
 def _is_about_self(run: Run, claim: Claim) -> bool:
+    """Whether the claim is aimed at the self layer."""
     layout = run.vault_dir.layout
     named = [*run.changes.with_id(claim.entity), *run.changes.named(claim.entity)]
     pathlike = layout.self_layer.casefold() in re.split(r"[/\\]", claim.entity.casefold())[:-1]
@@ -159,6 +174,7 @@ def _is_about_self(run: Run, claim: Claim) -> bool:
 
 
 def _candidates(run: Run, claim: Claim) -> list[Entity]:
+    """The entities that the claim's name could mean."""
     changes, key = run.changes, name_key(claim.entity)
     pages = (
         changes.with_id(claim.entity)
@@ -181,6 +197,7 @@ def _candidates(run: Run, claim: Claim) -> list[Entity]:
 
 
 def _new_entity(run: Run, claim: Claim) -> Entity:
+    """The entity for a name that matches none."""
     technology = technology_named(claim.entity) if claim.type in ("", "technology") else None
     if _is_owner(run, claim.entity) and claim.type in ("", "person"):
         page_type, title = "person", run.vault_dir.settings["owner"] or claim.entity
@@ -192,7 +209,7 @@ def _new_entity(run: Run, claim: Claim) -> Entity:
 
 
 def _is_about(run: Run, entity: Entity, claim: Claim, source: str, text: str) -> bool:
-    """The source belongs to the entity, or names it."""
+    """Whether the source belongs to the entity, or names it."""
     holders = [
         (len(p.root), s.id)
         for s in run.entities.values()
@@ -247,7 +264,7 @@ def _item(
 
 
 def apply_claim(run: Run, item: Item, decision: Decision) -> None:
-    """The owner vouches for a claim that failed. Evidence that does not hold is left off the page."""
+    """Accept a failed claim that the owner vouches for. Evidence that does not hold is left off the page."""
     if not decision.approves:
         return
     statement = item.entries[0].statement
@@ -259,4 +276,4 @@ def apply_claim(run: Run, item: Item, decision: Decision) -> None:
         path = create_page(run.changes, entity.id, entity.type, entity.title)
         run.did(Verdict.CREATE, Zone.INBOX, entity.title, path, item.summary)
     if value:
-        _pass_on(run, entity, replace(statement, value=value, evidence=evidence if holds else None, by=OWNER))
+        _accept(run, entity, replace(statement, value=value, evidence=evidence if holds else None, by=OWNER))

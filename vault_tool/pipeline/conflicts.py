@@ -1,4 +1,4 @@
-"""Where sources, or a source and the owner, disagree. Both values stand until the owner decides."""
+"""Finds where sources, or a source and the owner, disagree. Both values stand until the owner decides."""
 
 from collections import defaultdict
 from itertools import combinations
@@ -50,6 +50,7 @@ def disagreements(entity_page: EntityPage) -> dict[tuple[str, str], list[tuple[S
 def _compatible(
     entity_page: EntityPage, place: tuple[str, str], a: list[FactValue], b: list[FactValue]
 ) -> bool:
+    """Whether two sources' values agree, or the owner has said that both are true."""
     values = {cell.key.value for cell in a + b}
     settled = (both for both in entity_page.entity_ledger.both if both[:2] == place)
     if any(values <= {value_key(place[1], value) for value in both.values} for both in settled):
@@ -72,6 +73,7 @@ def raise_conflicts(run: Run, entity: Entity, entity_page: EntityPage) -> set[Fa
 
 
 def _ask(run: Run, entity: Entity, entity_page: EntityPage, a: Side, b: Side) -> bool:
+    """Ask which of two sides is right, and say whether an answer was carried out."""
     lang = run.lang
     entries = [
         ItemLine(entity_page.statement(c, side[0]), name)
@@ -101,6 +103,7 @@ def _ask(run: Run, entity: Entity, entity_page: EntityPage, a: Side, b: Side) ->
 def _apply_answer(
     run: Run, entity: Entity, entity_page: EntityPage, entries: list[ItemLine], decision: Decision
 ) -> None:
+    """Keep the chosen values, and move the others to History as rejected."""
     sides = {A: "A", B: "B", BOTH: "AB"}.get(decision.choice, "")
     chosen = [(number, entry) for number, entry in enumerate(entries, 1) if entry.group in sides]
     kept = approved_statements(entity_page, chosen, decision)

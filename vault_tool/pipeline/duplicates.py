@@ -1,4 +1,4 @@
-"""Two pages that are one entity: they have the same git remote, or one goes by the other's name."""
+"""Proposes merging two pages that share a git remote or a name, and carries out the answer."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -17,10 +17,11 @@ from vault_tool.storage.ledger import projects_file
 
 
 def propose_merges(run: Run) -> None:
+    """Queue an item for each pair of duplicates, and withdraw those whose pair has gone."""
     items: dict[str, Item] = {}
     for keeper, loser, why in _duplicates(run):
         slot = ItemKind.MERGE.slot(*sorted([keeper.wiki_id, loser.wiki_id]))
-        summary = messages.TWINS.say(run.lang, old=loser.title, new=keeper.title, why=why)
+        summary = messages.MERGE.say(run.lang, old=loser.title, new=keeper.title, why=why)
         payload = MergePayload(keeper=keeper.wiki_id, loser=loser.wiki_id, why=why)
         item = Item(
             "",
@@ -47,6 +48,7 @@ def propose_merges(run: Run) -> None:
 
 
 def _duplicates(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
+    """Yield the page to keep, the page to merge into it, and the reason."""
     entries = run.changes.entries(pages_only=True, under=run.vault_dir.layout.facts)
     pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
     by_remote = defaultdict(set)

@@ -1,4 +1,4 @@
-"""The page that a fact is about, if it has one or deserves one."""
+"""Finds the page that a fact's value should link to, if it has one or deserves one."""
 
 import re
 from typing import NamedTuple
@@ -20,6 +20,8 @@ _NAMING_A_PAGE = ("mentions", "project", "employer")
 
 
 class Wanted(NamedTuple):
+    """The name in a fact's value that could become a link."""
+
     name: str
     type: str  # Empty where the page must exist already.
     span: tuple[int, int]  # The part of the value that becomes the link.
@@ -27,6 +29,8 @@ class Wanted(NamedTuple):
 
 
 class Target(NamedTuple):
+    """The page or note that a name links to."""
+
     id: str  # A page's id, or a note's path.
     title: str
     type: str  # Empty for a note.
@@ -34,6 +38,7 @@ class Target(NamedTuple):
 
 
 def wanted_by(attribute: str, value: str) -> Wanted | None:
+    """The technology, person or page that a fact names, if any."""
     if spotted := technology_in(attribute, value):
         return Wanted(spotted[0].name, "technology", spotted[1:], spotted[0].about)
     if attribute in _PEOPLE:
@@ -50,6 +55,8 @@ def named_in(attribute: str, value: str) -> str:
 
 
 class Targets:
+    """Looks up link targets by name, and remembers the answers."""
+
     def __init__(self, run: Run) -> None:
         self._changes = run.changes
         self._found: dict[tuple[str, str], Target | None] = {}

@@ -1,4 +1,4 @@
-"""Links between pages: each new one is confirmed, and makes the technology's or person's page if need be."""
+"""Links facts to pages. The owner confirms each new link, which may create a technology or person page."""
 
 from collections import defaultdict
 from dataclasses import replace
@@ -22,13 +22,15 @@ _SECTIONS = {"technology": messages.USED_BY, "person": messages.PROJECTS}
 
 
 class Relations:
+    """Makes the links of one pass."""
+
     def __init__(self, run: Run, listings: Listings) -> None:
         self._run, self._listings, self._targets = run, listings, Targets(run)
 
     def relate(
         self, entity: Entity, entity_page: EntityPage, mentions: list[Statement], *, approved: bool
     ) -> None:
-        """`approved` is for a page that was just confirmed, together with its links."""
+        """Link a page's facts and new mentions. `approved` is for a page just confirmed with its links."""
         related: defaultdict[Target, list[Statement]] = defaultdict(list)
         cells = [
             cell for cell in entity_page.fact_page.cells() if Mark.STALE not in cell.marks and _is_ours(cell)
@@ -38,6 +40,10 @@ class Relations:
                 related[target].append(statement)
         for target, statements in related.items():
             self._relate(entity, entity_page, target, statements, approved)
+        self._unlist(entity, entity_page)
+
+    def _unlist(self, entity: Entity, entity_page: EntityPage) -> None:
+        """Take the page off the lists of the targets that only its retired facts named."""
         if retired := self._run.results.retired.pop(entity.id, None):
             remaining = {
                 self._target(entity_page.statement(c))
@@ -60,6 +66,7 @@ class Relations:
         statements: list[Statement],
         approved: bool,
     ) -> None:
+        """Link the statements that name one target, asking first if the link is new."""
         run, known = self._run, target.id in entity_page.entity_ledger.linked
         new = [s for s in statements if s.key not in entity_page.live]
         if known and target.path and not new:
@@ -105,6 +112,7 @@ class Relations:
         )
 
     def _create(self, entity: Entity, target: Target, cell: FactValue) -> Target:
+        """Create the page of a technology or person that a fact names."""
         run = self._run
         wanted = wanted_by(cell.row.attribute, cell.value) or Wanted("", "", (0, 0))
         about = wanted.about[run.lang == "zh"]
@@ -123,6 +131,7 @@ class Relations:
         return target._replace(path=path)
 
     def _link(self, entity: Entity, entity_page: EntityPage, cell: FactValue, target: Target) -> None:
+        """Turn the name in a value into a link, and list the project on the target's page."""
         wanted = wanted_by(cell.row.attribute, cell.value)
         start, end = wanted.span if wanted else (0, len(cell.value))
         before, name, after = cell.value[:start], cell.value[start:end], cell.value[end:]
@@ -134,12 +143,12 @@ class Relations:
 
 
 def _is_ours(cell: FactValue) -> bool:
-    """Not linked yet, and not a line that the owner typed."""
+    """Whether `wiki` wrote the value and it has no link yet."""
     return bool(cell.refs) and "[[" not in cell.markdown
 
 
 def _piece(text: str) -> str:
-    """Part of a value. Spaces at its ends are inside the line here, and need no escape."""
+    """Escape part of a value. Spaces at its ends are inside the line here, and need no escape."""
     core = text.strip(" ")
     return (
         text.replace(core, inert(core).replace("!", "\\!") if core.endswith("!") else inert(core), 1)

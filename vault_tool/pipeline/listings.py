@@ -13,7 +13,7 @@ _LISTED = re.compile(r"^- \[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\][ \t]*\r?(?:\n|\
 
 
 class Listings:
-    """Gathered and written once a page, since one technology may list a thousand projects."""
+    """Gathers list lines and writes each page once, since one technology may list a thousand projects."""
 
     def __init__(self, changes: ChangeSet) -> None:
         self._changes = changes

@@ -1,4 +1,4 @@
-"""Following a source file to its new place, so that its facts neither go stale nor come back deleted."""
+"""Follows a source file to its new place, so that its facts neither go stale nor come back deleted."""
 
 from dataclasses import replace
 
@@ -13,6 +13,7 @@ from vault_tool.sources.reader import locate
 
 
 def follow_moves(run: Run, entity: Entity, entity_page: EntityPage) -> None:
+    """Repoint the page's evidence at each source whose file or project folder has moved."""
     cited = {written.source for written in entity_page.entity_ledger.written} - {""}
     for source in sorted(cited):
         if entity.top.moved and source.startswith(f"{entity.top.moved[0]}/"):
@@ -61,6 +62,7 @@ def _new_place(
 
 
 def _move(run: Run, entity_page: EntityPage, old: str, new: str, component: str | None) -> None:
+    """Rewrite the footnotes and ledger records of one source. A `component` of None leaves facts in place."""
     text, entity_ledger = run.sources.reader.text(new), entity_page.entity_ledger
     for written in sorted(w for w in entity_ledger.written if w.source == old):
         keeps_place = component is None or written.by != EXTRACTOR or written.attribute == "mentions"

@@ -24,7 +24,7 @@ _SECTIONS = {"decision": Phrase("Decisions", "决策"), "timeline": RELATIONS}
 
 
 def is_new(run: Run, entity: Entity) -> bool:
-    """An entity ledger without a page means that the owner deleted the page."""
+    """Whether the entity never had a page. A ledger without a page means that the owner deleted it."""
     return not run.changes.with_id(entity.id) and not run.changes.exists(
         entity_ledger_path(run.vault_dir.layout, entity.id)
     )

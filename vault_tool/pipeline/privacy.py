@@ -108,6 +108,7 @@ def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
 
 
 def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
+    """Carry out the answer to a privacy item: leave the value out, or allow it as a false alarm."""
     if decision.choice != ALLOW:
         run.inbox.rejected.add(item.slot)
         return

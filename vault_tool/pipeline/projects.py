@@ -1,4 +1,4 @@
-"""Which page each project folder belongs to, also after the folder has moved."""
+"""Matches each project folder to its entity, also after the folder has moved."""
 
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
@@ -16,6 +16,7 @@ from vault_tool.storage.records import Record
 
 
 def identify_projects(run: Run) -> None:
+    """Add an entity to the run for each project folder, known, moved or new."""
     records = run.changes.records(projects_file(run.vault_dir.layout))
     known = {record["root"]: record["id"] for record in records}
     taken = set(known.values())
@@ -40,6 +41,7 @@ def identify_projects(run: Run) -> None:
 
 
 def entity_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> Entity:
+    """The run's entity with this id, which is added if the run lacks it."""
     if wiki_id not in run.entities:
         page = next(iter(run.changes.with_id(wiki_id)), None)
         run.entities[wiki_id] = (
@@ -49,7 +51,7 @@ def entity_for(run: Run, wiki_id: str, page_type: str = "", title: str = "") -> 
 
 
 def add_other_entities(run: Run) -> None:
-    """Entities that are no project here, but have items waiting or facts that an agent proposed."""
+    """Add the entities that are no project here, but have items waiting or facts that an agent proposed."""
     changes = run.changes
     for wiki_id, items in list(run.inbox.waiting_on.items()):
         if wiki_id:
@@ -64,7 +66,7 @@ def add_other_entities(run: Run) -> None:
 
 
 def _new_id(run: Run, project: Project, taken: set[str]) -> str:
-    """A project page that the owner made beforehand is used, so that no twin arises."""
+    """Choose a new project's id. A page that the owner made beforehand is used, to avoid a duplicate."""
     made = [
         e for e in run.changes.named(project.title) if e.type == "project" and e.wiki_id not in ("", *taken)
     ]
@@ -77,6 +79,7 @@ def _new_id(run: Run, project: Project, taken: set[str]) -> str:
 
 
 def remote_of(run: Run, project: Project) -> str:
+    """The project's git remote in comparable form, or empty text."""
     from vault_tool.model.values import value_key
 
     files = (file for file in project.files if file.format == "git_config")
@@ -90,11 +93,12 @@ def remote_of(run: Run, project: Project) -> str:
 
 
 def source_version(text: str | None) -> str:
-    """Of the decoded text, so that encoding and line ends make no difference. Empty for a missing file."""
+    """Hash a source's decoded text, so that encoding and line ends do not count. Empty for a missing file."""
     return "" if text is None else version_of(text.encode("utf-8", "replace"))
 
 
 def _former_place(run: Run, project: Project, absent: list[Record]) -> Record | None:
+    """The record of the absent project that this one is, going by its remote or its files."""
     remote = remote_of(run, project) if absent else ""
     for record in absent:
         if remote and record.get("remote"):
@@ -106,6 +110,7 @@ def _former_place(run: Run, project: Project, absent: list[Record]) -> Record | 
 
 
 def _has_files_of(run: Run, project: Project, record: Record) -> bool:
+    """Whether at least half of the files cited for an absent project are in this one, unchanged."""
     prefix, path = f"{record['root']}/", entity_ledger_path(run.vault_dir.layout, record["id"])
     versions = {
         f"{project.root}/{source.removeprefix(prefix)}": version
@@ -158,6 +163,6 @@ def entity_names(run: Run) -> dict[str, str]:
 
 
 def _is_everywhere(title: str) -> bool:
-    """Prose names languages and runtimes in every example and comparison, which relates it to nothing."""
+    """Whether a technology is a language or runtime, which prose names too often to mean a relation."""
     technology = technology_named(title)
     return technology is not None and technology.kind in ("language", "runtime")

@@ -64,6 +64,7 @@ def _read_files(
 def _statements(
     run: Run, entity: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
 ) -> list[Statement]:
+    """Turn a file's findings into statements with evidence, without those that fail the privacy check."""
     found = [
         Statement(
             component, f.attribute, " ".join(f.value.split()), run.sources.evidence(file.id, f.line, f.quote)
@@ -77,6 +78,7 @@ def _statements(
 def _mentions(
     run: Run, entity: Entity, files: Collection[SourceFile], names: dict[str, str], stated: list[Statement]
 ) -> list[Statement]:
+    """The first mention of each other entity in the project's prose."""
     # Where a fact already names an entity, a mention adds nothing.
     seen = {entity.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
     prose = [

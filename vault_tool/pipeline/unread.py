@@ -90,7 +90,7 @@ def _opening(text: str, most: int) -> tuple[int, int]:
 
 
 def _by_usefulness(vault_dir: VaultDir) -> list[tuple[SourceFile, str]]:
-    """Projects take turns, each with its best file, so that one manual cannot fill the budget."""
+    """Order the prose files. Projects take turns, so that one manual cannot fill the budget."""
     ranked = []
     turns: Counter[str] = Counter()
     for file, entity in sorted(_prose(vault_dir), key=lambda pair: _rank(pair[0])):
