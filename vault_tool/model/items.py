@@ -120,7 +120,7 @@ class Item:
     @property
     def confirmable(self) -> bool:
         """Whether `--yes` may approve it."""
-        return ItemKind(self.kind).confirmable and self.zone is Zone.YELLOW and not self.failed
+        return self.kind.confirmable and self.zone is Zone.YELLOW and not self.failed
 
     @property
     def slot_key(self) -> str:

@@ -2,7 +2,8 @@
 
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
 
@@ -13,7 +14,7 @@ _REJECTED = Phrase("the draft was rejected; `{command}` brings it back", "草稿
 def keep_drafts(run: Run) -> None:
     changes = run.changes
     if changes.entries(under=changes.layout.drafts) or any(
-        i.kind == "draft" for i in run.inbox.waiting.values()
+        i.kind is ItemKind.DRAFT for i in run.inbox.waiting.values()
     ):
         from vault_tool.intake.drafts.expiry import expire, relist
 
@@ -26,7 +27,8 @@ def apply_draft(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.intake.drafts.decide import accept, discard
     from vault_tool.intake.drafts.draft import content_version
 
-    if content_version(run.changes, item.path) != item.payload["version"]:
+    draft = item.payload_as(DraftPayload)
+    if content_version(run.changes, item.path) != draft["version"]:
         raise VersionConflict(
             f"{item.path} changed after it was shown.", hint="Look at it again in the inbox."
         )
@@ -35,7 +37,7 @@ def apply_draft(run: Run, item: Item, decision: Decision) -> None:
         _report_removal(run, item.entity, item.path, _REJECTED)
         return
     way = decision.choice.removeprefix(APPROVE).strip()
-    other = item.payload["similar"]["id"] if way else ""
+    other = draft["similar"]["id"] if way else ""
     page = accept(run.changes, item.path, reviewed=True, way=way, other=other)
     run.did(Verdict.MERGE if way == "merge" else Verdict.CREATE, Zone.YELLOW, item.entity, page, item.summary)
 

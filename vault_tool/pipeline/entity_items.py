@@ -1,8 +1,7 @@
 """Keeping an entity's inbox items in step with what the run asked about it."""
 
 from vault_tool.inbox import queue
-from vault_tool.model.items import Item
-from vault_tool.pipeline.decisions import ASKED_AGAIN
+from vault_tool.model.items import Item, ItemKind
 from vault_tool.pipeline.run import Entity, Run
 
 
@@ -29,14 +28,16 @@ def update_items(run: Run, entity: Entity) -> list[str]:
 
 def _stays(run: Run, entity: Entity, item: Item, asked_here: bool) -> bool:
     """Whether an item stays although this run did not raise it."""
-    if item.kind not in (*ASKED_AGAIN, "privacy") or (run.results.of(entity).held and item.kind != "held"):
+    if not (item.kind.asked_again or item.kind is ItemKind.PRIVACY) or (
+        run.results.of(entity).held and item.kind is not ItemKind.HELD
+    ):
         return True
-    if item.kind == "conflict":
+    if item.kind is ItemKind.CONFLICT:
         return False
     sources = {item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)} - {""}
     if not asked_here and sources and not any(map(run.sources.can_judge, sources)):
-        return not (item.kind == "create" and run.changes.with_id(item.slot.removeprefix("create:")))
+        return not (item.kind is ItemKind.CREATE and run.changes.with_id(item.slot_key))
     if not run.inbox.is_foreign(item) or item.id in run.inbox.decisions:
         return False
-    unmade = item.kind == "create" and not run.changes.with_id(item.slot.removeprefix("create:"))
-    return asked_here or unmade or item.kind in ("older", "archive", "privacy")
+    unmade = item.kind is ItemKind.CREATE and not run.changes.with_id(item.slot_key)
+    return asked_here or unmade or item.kind in (ItemKind.OLDER, ItemKind.ARCHIVE, ItemKind.PRIVACY)

@@ -10,7 +10,8 @@ from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import AGENT, Statement
-from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
+from vault_tool.model.payloads import HeldPayload, Payload
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
@@ -61,7 +62,7 @@ def hold_item(run: Run, item: Item, failure: dict[str, Any]) -> None:
     """Ask again, unticked, saying why the answer could not be carried out."""
     why = str(failure["why"])
     summary = messages.HELD.say(run.lang, title=item.payload.get("asked", item.summary), why=why)
-    payload = {"asked": item.summary, **item.payload, "queries": failure.get("queries", [])}
+    payload: Payload = {"asked": item.summary, **item.payload, "queries": failure.get("queries", [])}
     failed = tuple(dict.fromkeys([*item.failed, Condition.CONSISTENT]))
     queue.withdraw(run.changes, item)
     again = identified(replace(item, summary=summary, failed=failed, payload=payload), item.id)
@@ -75,25 +76,25 @@ def is_held(run: Run, scanned: "Scanned") -> bool:
     """
     entity, result = scanned.entity, run.results.of(scanned.entity)
     earlier = [
-        i.payload
+        i.payload_as(HeldPayload)
         for i in run.inbox.waiting_on.get(entity.id, [])
-        if i.kind == "held" and "state" in i.payload
+        if i.kind is ItemKind.HELD and "state" in i.payload
     ]
     if entity.id in run.inbox.trusted or not (
-        earlier or entity.id in run.inbox.failures or any(s.startswith("held:") for s in run.inbox.rejected)
+        earlier or entity.id in run.inbox.failures or any(map(ItemKind.HELD.owns, run.inbox.rejected))
     ):
         return False
     pages = [page.version for page in run.changes.with_id(entity.id)]
     found = [s for member in (scanned, *scanned.children) for s in member.statements if s.by != AGENT]
     state = digest(pages, [(s.key, s.source) for s in found], length=8)
-    slot = f"held:{entity.id}:{state}"
+    slot = ItemKind.HELD.slot(entity.id, state)
     failure = run.inbox.failures.get(entity.id) or next((p for p in earlier if p["state"] == state), None)
     if failure is None:
         result.held = slot in run.inbox.rejected
         return result.held
     item = _item(run, entity, slot, [s for s in scanned.statements if s.by == AGENT], failure["why"])
     accept = messages.NEW_BASELINE if failure["queries"] else messages.TRY_AGAIN
-    payload = {"state": state, "why": failure["why"], "queries": failure["queries"]}
+    payload = HeldPayload(state=state, why=failure["why"], queries=failure["queries"])
     item = replace(item, choices={APPROVE: accept.say(run.lang), REJECT: ""}, payload=payload)
     result.held = run.ask(entity, item) is None
     if not result.held:
@@ -131,7 +132,7 @@ def _item(run: Run, entity: Entity, slot: str, statements: list[Statement], why:
     pages = run.changes.with_id(entity.id)
     return Item(
         id="",
-        kind="held",
+        kind=ItemKind.HELD,
         slot=slot,
         verdict=Verdict.UPDATE if pages else Verdict.CREATE,
         zone=Zone.INBOX,

@@ -8,7 +8,8 @@ from vault_tool.index.cache import NoteInfo
 from vault_tool.memories.scores import is_evictable
 from vault_tool.model import memory
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.items import APPROVE, REJECT, Decision, Item
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
+from vault_tool.model.payloads import ChallengePayload, MemoryPayload, ReviewPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
 from vault_tool.writing.guards import in_self_layer
@@ -22,7 +23,7 @@ def propose_evictions(run: Run) -> None:
     """Also withdraws the questions about memories that no longer arise."""
     for item in run.inbox.waiting.values():
         if (
-            item.kind in ("evict", "challenge", "review")
+            item.kind in (ItemKind.EVICT, ItemKind.CHALLENGE, ItemKind.REVIEW)
             and item.id not in run.inbox.decided
             and _is_moot(run, item)
         ):
@@ -48,8 +49,11 @@ def _today(run: Run) -> date:
     return date.fromisoformat(run.changes.today)
 
 
-def _page(run: Run, item: Item, key: str = "page") -> NoteInfo | None:
-    name = item.payload[key]
+def _page(run: Run, item: Item) -> NoteInfo | None:
+    return _named(run, item.payload_as(MemoryPayload)["page"])
+
+
+def _named(run: Run, name: str) -> NoteInfo | None:
     return next(iter(run.changes.with_id(name)), None) or run.changes.entry(name)
 
 
@@ -57,23 +61,23 @@ def _is_moot(run: Run, item: Item) -> bool:
     page = _page(run, item)
     if page is None or memory.is_retired(page.fields):
         return True
-    if item.kind == "challenge":
+    if item.kind is ItemKind.CHALLENGE:
         return page.status != "stale"
-    return item.kind == "evict" and not is_evictable(page, _today(run))
+    return item.kind is ItemKind.EVICT and not is_evictable(page, _today(run))
 
 
 def _eviction(run: Run, page: NoteInfo) -> Item:
     item = Item(
         id="",
-        kind="evict",
-        slot=f"evict:{page.wiki_id}",
+        kind=ItemKind.EVICT,
+        slot=ItemKind.EVICT.slot(page.wiki_id),
         verdict=Verdict.ARCHIVE,
         zone=Zone.YELLOW,
         entity=page.title,
         summary=_FADED.say(run.lang, title=page.title),  # Without the score, which changes every day.
         path=page.path,
         choices={APPROVE: _ARCHIVE.say(run.lang), REJECT: _KEEP.say(run.lang)},
-        payload={"page": page.wiki_id},
+        payload=MemoryPayload(page=page.wiki_id),
     )
     return identified(item)
 
@@ -92,7 +96,7 @@ def apply_eviction(run: Run, item: Item, decision: Decision) -> None:
 def apply_challenge(run: Run, item: Item, decision: Decision) -> None:
     from vault_tool.memories.relations import reinstate, relate
 
-    page, challenger = _page(run, item), _page(run, item, "challenger")
+    page, challenger = _page(run, item), _named(run, item.payload_as(ChallengePayload)["challenger"])
     if page is None:
         return
     if decision.approves and challenger:
@@ -112,7 +116,7 @@ def apply_review(run: Run, item: Item, decision: Decision) -> None:
     page = _page(run, item)
     if not decision.approves or page is None:
         return
-    if substance(run.changes.text(page.path)) == item.payload["state"]:
+    if substance(run.changes.text(page.path)) == item.payload_as(ReviewPayload)["state"]:
         mark_reviewed(run.changes, page)
         run.did(Verdict.UPDATE, Zone.YELLOW, page.title, page.path, item.summary)
     else:

@@ -6,6 +6,8 @@ from typing import NamedTuple
 from vault_tool.index.cache import NoteInfo
 from vault_tool.model import memory
 from vault_tool.model.facts import Statement
+from vault_tool.model.items import ItemKind
+from vault_tool.model.payloads import ArchivePayload
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.entity import EntityPage
@@ -116,7 +118,11 @@ def _apply_archive_answers(
     """
     for item in run.inbox.waiting_on.get(entity.top.id, []):
         decision = run.inbox.decisions.get(item.id)
-        if item.kind != "archive" or item.payload["page"] != entity.id or not decision:
+        if (
+            item.kind is not ItemKind.ARCHIVE
+            or item.payload_as(ArchivePayload)["page"] != entity.id
+            or not decision
+        ):
             continue
         if item.id in run.inbox.decided:
             continue

@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from vault_tool.inbox.render import COMES, GOES
 from vault_tool.model.facts import Statement
-from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
+from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
+from vault_tool.model.payloads import ArchivePayload, Payload
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.model.values import subject as subject_of
@@ -92,7 +93,7 @@ class _Promotion:
     def _stale_elsewhere(self, statement: Statement) -> bool:
         """Whether another clone lacks this fact's source, so that the mark stays until the owner decides."""
         return any(
-            item.kind == "archive"
+            item.kind is ItemKind.ARCHIVE
             and self.run.inbox.is_foreign(item)
             and item.id not in self.run.inbox.decided
             for item in self.run.inbox.waiting_on.get(self.entity.top.id, [])
@@ -138,7 +139,9 @@ class _Promotion:
             (new, Outcome(Verdict.UPDATE, zone, title, path, summary, True)) for new, summary in lines
         ]
 
-    def _item(self, kind: str, slot: str, verdict: Verdict, summary: str, entries: list[ItemLine]) -> Item:
+    def _item(
+        self, kind: ItemKind, slot: str, verdict: Verdict, summary: str, entries: list[ItemLine]
+    ) -> Item:
         entity, path = self.entity, self.entity_page.path
         return Item(
             "", kind, slot, verdict, Zone.YELLOW, entity.top.title, summary, path, entries=tuple(entries)
@@ -149,9 +152,11 @@ class _Promotion:
         steps = sorted(steps, key=lambda step: step.action in (Action.ADD, Action.CITE))
         sides = [COMES if step.action in (Action.ADD, Action.CITE) else GOES for step in steps]
         entries = [ItemLine(step.statement, side.say(lang)) for step, side in zip(steps, sides, strict=True)]
-        slot = f"older:{self.entity.id}:{source}:{self.sources[source].version}"
-        item = self._item("older", slot, Verdict.UPDATE, messages.OLDER.say(lang, source=source), entries)
-        if decision := self.run.ask(self.entity, replace(item, payload={"source": source})):
+        slot = ItemKind.OLDER.slot(self.entity.id, source, self.sources[source].version)
+        item = self._item(
+            ItemKind.OLDER, slot, Verdict.UPDATE, messages.OLDER.say(lang, source=source), entries
+        )
+        if decision := self.run.ask(self.entity, replace(item, payload=Payload(source=source))):
             approved = []
             for number, (step, entry) in enumerate(zip(steps, entries, strict=True), 1):
                 if step.action in (Action.ADD, Action.CITE):
@@ -170,11 +175,13 @@ class _Promotion:
         )
         summary = messages.GONE.say(lang, source=source, facts=facts)
         entries = [ItemLine(step.statement) for step in steps]
-        item = self._item("archive", f"archive:{self.entity.id}:{source}", Verdict.ARCHIVE, summary, entries)
+        item = self._item(
+            ItemKind.ARCHIVE, ItemKind.ARCHIVE.slot(self.entity.id, source), Verdict.ARCHIVE, summary, entries
+        )
         choices = {APPROVE: messages.TO_HISTORY.say(lang), REJECT: messages.KEEP.say(lang)}
         for step in steps:
             self.entity_page.fact_page.mark(self.entity_page.live[step.statement.key], Mark.STALE, True)
-        payload = {"source": source, "page": self.entity.id}
+        payload = ArchivePayload(source=source, page=self.entity.id)
         self.run.ask(self.entity, replace(item, choices=choices, payload=payload))
 
 

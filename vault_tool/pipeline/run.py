@@ -13,6 +13,7 @@ from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence, FactKey, Statement
 from vault_tool.model.items import APPROVE, Decision, Item
+from vault_tool.model.payloads import Payload
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Route, Verdict, Zone
 from vault_tool.sources.discover import Project, survey
@@ -140,7 +141,7 @@ class Run:
     def ask(self, entity: Entity, item: Item, *binding: object) -> Decision | None:
         """Return the owner's answer to exactly this item. Without one, raise it for the inbox."""
         inbox = self.inbox
-        payload = {**item.payload, "subject": entity.top.id, "machine": inbox.machine}
+        payload: Payload = {**item.payload, "subject": entity.top.id, "machine": inbox.machine}
         item = identified(replace(item, payload=payload), *binding)
         if item.slot in inbox.rejected:
             self.results.of(entity).ignored.append(
