@@ -12,6 +12,9 @@ from support import fake_token
 
 import vault_tool
 from vault_tool import BadInput, NeedsApproval, NotFound, Refused, Vault, VersionConflict
+from vault_tool.model.terms import Route
+from vault_tool.self_layer.proposals import record_answers
+from vault_tool.writing.approval import Caller
 
 MANUAL = (Path(__file__).parents[1] / "docs/python.md").read_text("utf-8")
 
@@ -83,6 +86,16 @@ def test_yes_passes_no_boundary(orders, monkeypatch):
         with pytest.raises(Refused, match="writes nothing"):
             write()
     assert orders.state() == before
+
+
+def test_the_owners_words_cannot_be_undone_by_a_program(site):
+    with pytest.raises(NeedsApproval) as need:
+        record_answers(site.vault_dir, Caller(), {"values": "Candour."})
+    record_answers(site.vault_dir, Caller().approving(Route.WEB, need.value.preview), {"values": "Candour."})
+    before = site.state()
+    with pytest.raises(NeedsApproval, match="live approval"):
+        Vault.open(site.root).undo()
+    assert site.state() == before
 
 
 def test_bad_arguments_are_named(site):
