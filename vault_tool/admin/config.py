@@ -34,6 +34,7 @@ def parse_setting(key: str, typed: str) -> Any:
 
 
 def set_setting(vault_dir: VaultDir, caller: Caller, key: str, value: Any) -> Receipt[None]:
+    """Change one setting in `config.toml`, keeping the owner's comments."""
     import tomlkit
 
     check_setting(known_key(key), value)

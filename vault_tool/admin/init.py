@@ -65,6 +65,8 @@ _GOLDEN_NOTE = Phrase(
 
 @dataclass(frozen=True)
 class InitResult:
+    """What `wiki init` created."""
+
     vault: str
     created: bool  # False when it was a vault already.
     commit: str | None

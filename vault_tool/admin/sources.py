@@ -37,6 +37,8 @@ _ABOUT = Phrase(
 
 @dataclass(frozen=True)
 class Source:
+    """A registered source folder, and whether it can be read on this machine."""
+
     name: str
     path: str | None  # None where this machine was not told where the folder is.
     online: bool

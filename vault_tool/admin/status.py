@@ -16,6 +16,8 @@ from vault_tool.writing.journal import RUN_TRAILER
 
 @dataclass(frozen=True)
 class Status:
+    """The result of `wiki status`."""
+
     vault: str
     pages: int
     notes: int
