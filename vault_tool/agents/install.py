@@ -20,6 +20,8 @@ from vault_tool.writing.write import write
 
 @dataclass(frozen=True)
 class Installed:
+    """The result of `wiki agent install`."""
+
     folder: str
     agents: tuple[str, ...]
     files: tuple[str, ...]  # Those that were made or changed.

@@ -8,6 +8,8 @@ SHARED_SKILLS, CLAUDE_SKILLS = ".agents/skills", ".claude/skills"
 
 
 class Agent(NamedTuple):
+    """The paths of one coding agent's skills and settings."""
+
     skills: str
     servers: tuple[str, ...]  # The file that lists MCP servers; any others are used only where they exist.
     permissions: str = ""

@@ -43,6 +43,8 @@ _NO_REASON = Phrase("no reason given", "未说明原因")
 
 @dataclass(frozen=True)
 class Proposal:
+    """A proposed skill, with its inbox item and draft files."""
+
     name: str
     item: str
     drafts: tuple[str, ...]
@@ -173,6 +175,7 @@ def discard_drafts(changes: ChangeSet, item: Item) -> None:
 
 
 def install_proposed(changes: ChangeSet, item: Item) -> None:
+    """Copy an approved skill into each skills folder, and remove its drafts."""
     skill = item.payload_as(SkillPayload)
     name, texts = skill["name"], _texts(changes, skill["drafts"])
     target = VaultTarget(changes)
