@@ -72,6 +72,8 @@ def read_bundle(folder: Path, layout: Layout, screen: Screen) -> Bundle:
 
 
 class _Reader:
+    """Fills a `Bundle` from its folder, within the size limits."""
+
     def __init__(self, bundle: Bundle, layout: Layout, screen: Screen) -> None:
         self.bundle, self.layout, self.screen = bundle, layout, screen
         self.bytes_left = LARGEST_IMPORT

@@ -26,6 +26,8 @@ _LONGEST_NAME = 230  # Bytes, which leaves room for the qualifier.
 
 @dataclass
 class Placement:
+    """Where a bundle's files go, and which are present already or skipped."""
+
     new: list[tuple[BundleFile, str]] = field(default_factory=list)
     places: dict[str, str] = field(
         default_factory=dict

@@ -33,6 +33,8 @@ _FOLDERS, _PAGES = Phrase("Folders", "目录"), Phrase("Pages", "页面")
 
 @dataclass(frozen=True)
 class Exported:
+    """The result of `wiki export`."""
+
     path: str
     pages: int
     attachments: int
@@ -41,6 +43,7 @@ class Exported:
 
 
 def export_okf(cache: Cache, destination: Path) -> Exported:
+    """Write the vault's notes, redacted, to an empty folder as an OKF bundle."""
     vault_dir = cache.vault_dir
     folder = _checked_destination(vault_dir, destination)
     screen, skipped = Screen(allowed_secrets(vault_dir)), []

@@ -29,6 +29,8 @@ from vault_tool.writing.write import write
 
 @dataclass(frozen=True)
 class Imported:
+    """The result of `wiki import`."""
+
     format: str
     added: tuple[str, ...]
     present: int  # Files that the vault has already.
@@ -42,6 +44,7 @@ class Imported:
 
 
 def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
+    """Import a bundle or Studio folder as one change that needs confirmation."""
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         hint = "Unpack it first." if folder.exists() else ""

@@ -33,6 +33,8 @@ _MAP = {"map": "commit", "page": "key id built chosen"}
 
 @dataclass
 class BundleLedger:
+    """The ledger records in a bundle, and the exporting vault's folder names."""
+
     layers: dict[str, str] = field(default_factory=dict)
     sources: list[Record] = field(default_factory=list)
     projects: list[Record] = field(default_factory=list)
@@ -75,6 +77,7 @@ def _redacted(value: Any, allowed: Collection[str]) -> Any:
 
 
 def parse_ledger(text: str, allowed: Collection[str]) -> BundleLedger:
+    """Parse, redact and validate a bundle's ledger file."""
     try:
         table = _redacted(json.loads(text), allowed)
         if table["format"] != 1:
