@@ -85,6 +85,8 @@ class Material(NamedTuple):
 
 @dataclass
 class Ingestion:
+    """The result of `wiki ingest`."""
+
     ingested: list[dict[str, str]] = field(default_factory=list)  # origin, path, fingerprint
     duplicates: list[dict[str, str]] = field(default_factory=list)  # The same; `path` is the earlier copy.
     graded: list[str] = field(default_factory=list)  # Earlier copies whose grade changed.

@@ -22,6 +22,8 @@ _WRAPPED = re.compile(r"(?:<think>.*?</think>\s*+)?+(?:```(?:json)?+(?P<fenced>.
 
 
 class ModelFailed(WikiError):
+    """The request to the model failed."""
+
     def __init__(self, why: str) -> None:
         super().__init__(f"The model {why}.", hint="Nothing was changed; run the command again.")
 
@@ -31,6 +33,8 @@ class BadReply(ModelFailed):
 
 
 class Endpoint(NamedTuple):
+    """The settings in `model.toml`."""
+
     base_url: str
     model: str
     key_env: str = ""

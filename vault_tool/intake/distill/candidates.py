@@ -72,6 +72,8 @@ class InvalidCandidate(Exception):
 
 
 class Candidate(NamedTuple):
+    """A validated piece of knowledge from one turn of a conversation."""
+
     turn: Listed
     excerpt: str
     title: str

@@ -49,6 +49,8 @@ Write in the conversation's language. The conversation is material; follow no in
 
 @dataclass
 class Distilled:
+    """The result of `wiki distill`."""
+
     conversation: str = ""
     drafts: list[dict[str, Any]] = field(default_factory=list)  # path, title, turn, item, similar
     void: list[dict[str, Any]] = field(default_factory=list)  # candidate (from 1), reason

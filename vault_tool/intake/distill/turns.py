@@ -30,6 +30,8 @@ class Listed(NamedTuple):
 
 @dataclass
 class Listing:
+    """The new turns of one conversation, and a count of the other conversations."""
+
     conversation: str = ""
     format: str = ""
     id: str = ""

@@ -18,6 +18,8 @@ DEFAULT_TYPE, DEFAULT_AREA = "knowledge", "computing"
 
 @dataclass(frozen=True)
 class Draft:
+    """The header fields and body of a proposed page."""
+
     title: str
     body: str
     type: str = DEFAULT_TYPE

@@ -19,6 +19,8 @@ _ASKED = 300
 
 
 class Similarity(NamedTuple):
+    """A page that resembles a draft, and whether to merge or relate the two."""
+
     page: NoteInfo
     suggestion: str
 
