@@ -19,6 +19,8 @@ _OUTCOMES = {"approve": "upheld", "reject": "dismissed"}
 
 @dataclass(frozen=True)
 class Event:
+    """One dated event in a page's history."""
+
     day: str  # Empty where the vault holds no date.
     event: str  # created, a relation, upheld, dismissed, fact, moved or reviewed.
     path: str
@@ -40,6 +42,8 @@ class Stage:
 
 @dataclass(frozen=True)
 class Trace:
+    """The result of `wiki trace`."""
+
     path: str
     current: tuple[str, ...]  # The pages of the line that are not retired.
     pages: tuple[Stage, ...]  # Oldest first.
