@@ -39,6 +39,7 @@ def propose(vault_dir: VaultDir, caller: Caller, topic: str, words: str) -> Rece
 
 
 def checked_words(words: str, allowed: frozenset[str]) -> str:
+    """Normalise the owner's words, and refuse empty, overlong or sensitive ones."""
     words = words.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
     if not words:
         raise BadInput("There are no words to record.")

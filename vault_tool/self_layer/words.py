@@ -75,6 +75,8 @@ def dated_lines(text: str) -> Iterator[tuple[str, str]]:
 
 @dataclass(frozen=True)
 class SelfPage:
+    """A page of the self layer, redacted and without its header."""
+
     topic: str  # Empty for a note that the owner added to the layer.
     path: str
     title: str
