@@ -17,6 +17,7 @@ from vault_tool.storage.registers import allowed_secrets
 
 
 def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
+    """List the current and past facts of one entity, or of all."""
     vault_dir = cache.vault_dir
     if entity is None:
         pages = cache.entries(pages_only=True, under=vault_dir.layout.facts)

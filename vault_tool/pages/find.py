@@ -56,6 +56,7 @@ def named_paths(notes: Notes, names: Iterable[str]) -> tuple[str, ...]:
 
 
 def find_page(notes: Notes, name: str) -> NoteInfo:
+    """Return the one note that a name matches, or raise with suggestions."""
     found = matches(notes, name)
     if len(found) == 1:
         return found[0]

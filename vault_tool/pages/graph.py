@@ -16,6 +16,8 @@ class Backlink:
 
 @dataclass(frozen=True)
 class FaultyLink:
+    """A link that leads to no file, or to several."""
+
     path: str
     line: int
     target: str
@@ -50,6 +52,7 @@ def resolved_links(cache: Cache) -> list[tuple[StoredLink, list[str]]]:
 
 
 def link_report(cache: Cache) -> LinkReport:
+    """Find the broken and ambiguous links, and the notes that nothing links to."""
     links = resolved_links(cache)
     faulty = [FaultyLink(x.source, x.line, x.target, tuple(found)) for x, found in links if len(found) != 1]
     reached = {

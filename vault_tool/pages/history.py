@@ -25,6 +25,8 @@ _PAGE_OF_LOG = 50
 
 @dataclass(frozen=True)
 class Commit:
+    """A git commit, with its trailers and changed files."""
+
     id: str
     date: str
     subject: str
@@ -46,6 +48,8 @@ class Commit:
 
 @dataclass(frozen=True)
 class Revision:
+    """One committed version of a page."""
+
     number: int  # From 1, for the oldest.
     commit: str
     date: str
@@ -56,6 +60,8 @@ class Revision:
 
 @dataclass(frozen=True)
 class Run:
+    """One commit made by `wiki`, as `wiki log` shows it."""
+
     run: str
     commit: str
     date: str

@@ -19,6 +19,7 @@ _EMPTY_SECTION = re.compile(rf"^(\r?\n)?## (?:{'|'.join(RELATIONS)})(?:\r?\n){{1
 
 
 def plan_link(changes: ChangeSet, page: NoteInfo, other: str, relation: str | None = None) -> str:
+    """Add a link or a relation from one page to another."""
     target = find_page(changes, other)
     if target.path == page.path:
         raise BadInput(f"{page.path} cannot be linked to itself.")

@@ -27,6 +27,7 @@ _OWN_FIELDS = {
 
 
 def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") -> str:
+    """Merge a page into another, unless that would change a disputed fact."""
     keeper = changeable_page(changes, into)
     if memory.is_retired(keeper.fields):
         raise BadInput(

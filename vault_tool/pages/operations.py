@@ -22,6 +22,8 @@ _TRIES = 10  # Another process can get in between a preview and its write.
 
 @dataclass(frozen=True)
 class PageReceipt:
+    """The result of a page operation."""
+
     path: str
     version: str
     commit: str | None  # None when nothing changed, or when committing is left to the owner.

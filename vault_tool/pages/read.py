@@ -13,6 +13,8 @@ from vault_tool.storage.settings import check_setting
 
 @dataclass(frozen=True)
 class Excerpt:
+    """The part of a page that fits in a budget of tokens."""
+
     path: str
     version: str  # Of the whole file.
     text: str
@@ -33,6 +35,7 @@ def count_tokens(text: str) -> int:
 
 
 def read_page(cache: Cache, name: str, *, offset: int = 0, tokens: int | None = None) -> Excerpt:
+    """Read a page, redacted, from `offset` until the budget of tokens is used."""
     vault_dir = cache.vault_dir
     tokens = vault_dir.settings["read.tokens"] if tokens is None else tokens
     check_setting("read.tokens", tokens)

@@ -53,6 +53,7 @@ _RENAMED = Phrase("Rename {old} to {new}", "将 {old} 改名为 {new}")
 
 
 def plan_rename(changes: ChangeSet, page: NoteInfo, title: str, reason: str = "") -> str:
+    """Change a page's title and file name, and update the links to it."""
     title, old = checked_title(changes, title, page.path), page.path
     new = _new_path(changes, page, title)
     if (title, new) == (page.title, old):

@@ -140,6 +140,7 @@ def changeable_page(changes: ChangeSet, name: str) -> NoteInfo:
 
 
 def refuse_protected(layout: Layout, path: str) -> None:
+    """Refuse a path that no page command may change."""
     if in_self_layer(layout, path):
         raise Refused(
             f"{path} is protected: no page command changes the self layer.",

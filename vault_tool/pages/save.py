@@ -17,6 +17,8 @@ from vault_tool.writing.write import write
 
 @dataclass(frozen=True)
 class SaveReceipt:
+    """The result of `wiki save`."""
+
     commit: str | None
     saved: tuple[str, ...]
     left: tuple[str, ...]  # Edited too, but not for this save. The warnings say why.

@@ -29,6 +29,8 @@ FROM notes JOIN places USING (id) WHERE place = {CURRENT} AND notes.level IN (1,
 
 @dataclass(frozen=True)
 class Node:
+    """A page, note or folder in the tree."""
+
     path: str  # A folder's ends with a slash.
     title: str
     type: str  # `folder` for a folder, and empty for most notes.

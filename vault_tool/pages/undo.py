@@ -21,6 +21,8 @@ from vault_tool.writing.write import write
 
 @dataclass(frozen=True)
 class UndoReceipt:
+    """The result of `wiki undo`."""
+
     undone: str  # The run that was taken back.
     summary: str  # That run's.
     run: str  # This one. Undoing it brings the change back.
