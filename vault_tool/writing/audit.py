@@ -23,6 +23,8 @@ _WARNINGS = (checks.HEADER, checks.WIKILINK, checks.FILE_LINK, checks.EVIDENCE)
 
 @dataclass(frozen=True)
 class Finding:
+    """A problem that `wiki verify` found, with its severity."""
+
     check: str
     path: str
     message: str
@@ -36,6 +38,7 @@ class Audit:
 
 
 def audit(cache: Cache, *, strict: bool = False) -> Audit:
+    """Run every check on the whole vault. With `strict`, a warning also fails it."""
     allowed, entries = allowed_secrets(cache.vault_dir), cache.entries()
     pages = {entry.path for entry in entries if entry.wiki_id}
     findings = []

@@ -15,6 +15,8 @@ TOP = 5  # The page must be among this many hits.
 
 
 class Golden(NamedTuple):
+    """A query and the page that it must find."""
+
     query: str
     expect: str  # A page's id, or a note's path.
 
@@ -66,6 +68,7 @@ def remove_golden(changes: ChangeSet, unwanted: Callable[[Golden], bool]) -> int
 
 
 def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
+    """Search for each query by keywords, and record its top hits."""
     # Verification must give the same answer on every machine, with or without a model.
     vault_dir = cache.vault_dir._replace(settings={**cache.vault_dir.settings, "search.semantic": False})
     trials = []

@@ -15,6 +15,8 @@ _AGENT_FILES = {"agents.md", "claude.md", "gemini.md", "opencode.json"}
 
 
 class IgnoredByGit(Refused):
+    """A change touches a file that git ignores."""
+
     def __init__(self, paths: list[str]) -> None:
         message = f"git ignores {paths[0]}, so a change to it could not be undone."
         super().__init__(message, hint="Change it by hand, or take it out of .gitignore.")
