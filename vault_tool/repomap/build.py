@@ -28,6 +28,8 @@ from vault_tool.writing.write import write
 
 @dataclass(frozen=True)
 class Built:
+    """The result of `wiki repo build`."""
+
     name: str
     overview: str | None
     modules: int
@@ -42,6 +44,7 @@ class Built:
 
 
 def build_map(vault_dir: VaultDir, caller: Caller, path: Path, progress: Progress | None = None) -> Built:
+    """Parse a repository, and write or update the pages of its map."""
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")

@@ -11,6 +11,8 @@ MOST_PAGES = 24
 
 
 class Group(NamedTuple):
+    """The modules that share one page of symbols."""
+
     folder: str  # Empty for the root, else with a trailing slash.
     part: int  # From 1. A folder that cannot be split by its subfolders takes several pages.
     modules: list[Module]

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 
 class Language(NamedTuple):
+    """A tree-sitter grammar, and the node types that declare or enclose symbols."""
+
     title: str
     grammar: str  # `module:function`
     declarations: frozenset[str]

@@ -59,6 +59,8 @@ class MapPage(NamedTuple):
 
 @dataclass
 class Map:
+    """The ledger's record of one repository's map."""
+
     name: str
     commit: str = ""  # The repository's HEAD when a page last changed.
     pages: dict[str, MapPage] = field(default_factory=dict)

@@ -60,6 +60,8 @@ def _listed(lines: list[str], most: int, lang: str) -> list[str]:
 
 
 class Renderer:
+    """Renders the titles and bodies of a map's pages."""
+
     def __init__(self, name: str, lang: str, contents: Contents, groups: Sequence[Group]) -> None:
         self._name, self._lang, self._contents = name, lang, contents
         self._groups = {group.key: group for group in groups}

@@ -34,6 +34,8 @@ class Module(NamedTuple):
 
 @dataclass
 class Contents:
+    """The modules, manifests and description that were read from a repository."""
+
     modules: list[Module] = field(default_factory=list)
     manifests: dict[str, tuple[Finding, ...]] = field(default_factory=dict)
     description: str = ""

@@ -21,6 +21,8 @@ class PageStatus:
 
 @dataclass(frozen=True)
 class MapStatus:
+    """One map as `wiki repo status` shows it."""
+
     name: str
     path: str | None  # None where this machine was not told where the repository is.
     overview: str | None
