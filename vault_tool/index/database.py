@@ -168,6 +168,7 @@ def _is_blank(connection: sqlite3.Connection) -> bool:
 
 @contextmanager
 def transaction(connection: sqlite3.Connection, *, write: bool = False) -> Iterator[None]:
+    """Run a block in a transaction, or in the one that is already open."""
     if connection.in_transaction:
         yield
         return

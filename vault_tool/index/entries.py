@@ -10,6 +10,8 @@ ENTRY_COLUMNS = (
 
 
 class NoteInfo(NamedTuple):
+    """A note's indexed header fields, summary and version."""
+
     path: str
     version: str
     title: str
@@ -37,6 +39,8 @@ class NoteFile(NamedTuple):
 
 
 class StoredLink(NamedTuple):
+    """An indexed link, before its target is resolved."""
+
     source: str
     target: str
     anchor: str

@@ -32,6 +32,8 @@ _UNSEARCHED_KEYS = frozenset((
 
 
 class Note(NamedTuple):
+    """A parsed and redacted note, ready to index."""
+
     title: str
     stem: str
     wiki_id: str

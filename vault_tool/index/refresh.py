@@ -18,6 +18,8 @@ _BATCH = 500  # Files in a transaction: at most this much work is repeated after
 
 
 class State(NamedTuple):
+    """The single row of the cache's `state` table."""
+
     signature: str = ""
     birth: str = ""  # New whenever the cache is emptied.
     generation: str = ""  # New whenever its contents change.
@@ -38,6 +40,8 @@ def manifest_generation(manifest: Path) -> str:
 
 
 class Refresher:
+    """Finds changed files, and indexes them in batches."""
+
     def __init__(self, vault_dir: VaultDir, connection: sqlite3.Connection, manifest: Path | None) -> None:
         self._vault_dir = vault_dir
         self._connection = connection
