@@ -36,6 +36,8 @@ class Scope(NamedTuple):
 
 
 class Candidate(NamedTuple):
+    """A note's indexed tokens, loaded for ranking."""
+
     id: int
     names: str
     topics: str
@@ -86,6 +88,7 @@ def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
 
 
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
+    """Load the best notes by FTS5's BM25, and those that have the query as a name."""
     condition, values = scope.condition()
     if (
         not weighed.rarity

@@ -10,6 +10,8 @@ _ANSWERS = 0.7  # At this cosine, a note counts as holding the whole question.
 
 
 class Likeness(NamedTuple):
+    """A note's semantic similarity to the query."""
+
     cosine: float
     line: int  # Of the note's most similar excerpt.
 

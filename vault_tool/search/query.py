@@ -33,6 +33,8 @@ _WEAK_CHARACTERS = "的了是在和与有我个里吗呢哪谁"
 
 
 class Term(NamedTuple):
+    """A weighted token or phrase of a query."""
+
     tokens: str  # One token, or several in a row.
     weight: float
     unit: bool = False  # A word or character of the question, as against a combination of them.
@@ -122,6 +124,7 @@ def _terms(text: str) -> list[Term]:
 
 
 def parse_query(text: str) -> Query:
+    """Split a query into terms, of which quoted phrases are required."""
     if not text.strip():
         raise BadInput("The query is empty.", hint="Give words or a question to search for.")
     if len(text) > MOST_CHARACTERS:

@@ -23,6 +23,8 @@ _PLACES_TRIED = 20
 
 
 class Match(NamedTuple):
+    """A note's score for a query."""
+
     id: int
     score: float
     coverage: float  # The share of the question that the note holds, by the rarity of its words.

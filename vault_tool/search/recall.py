@@ -50,12 +50,16 @@ _DATED_FOLDER = re.compile(r"/(\d{4})/(\d\d)/(\d\d)/")
 
 @dataclass(frozen=True)
 class Recalled(Hit):
+    """A hit with the factors that adjusted its score."""
+
     relevance: float = 0.0
     factors: dict[str, float] = field(default_factory=dict)  # score = relevance × (1 + Σ weight × factor)
 
 
 @dataclass(frozen=True)
 class Recollection:
+    """The result of `wiki recall`."""
+
     hits: list[Recalled]  # Knowledge.
     raw: list[Recalled]  # Level 3: collected material, sources and drafts.
 

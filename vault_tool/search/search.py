@@ -15,6 +15,8 @@ from vault_tool.storage.vault_dir import VaultDir
 
 @dataclass(frozen=True)
 class Hit:
+    """One search result: a note and its best passage."""
+
     path: str
     title: str
     line: int

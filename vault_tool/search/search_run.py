@@ -19,6 +19,8 @@ _BEST = 3
 
 
 class SearchRun:
+    """Ranks the notes for one query, level by level."""
+
     def __init__(
         self,
         cache: Cache,

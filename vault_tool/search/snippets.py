@@ -16,6 +16,8 @@ _WARNINGS = ("disputed", "stale")
 
 
 class Passage(NamedTuple):
+    """A snippet, with its line number and marks."""
+
     line: int
     text: str
     marks: tuple[str, ...]
