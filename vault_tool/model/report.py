@@ -21,6 +21,8 @@ class Outcome:
 
 @dataclass(frozen=True)
 class Report:
+    """The result of `wiki up`."""
+
     verdicts: dict[str, int]
     inbox: int
     commit: str | None
