@@ -10,7 +10,7 @@ import tomllib
 from pathlib import Path
 
 import pytest
-from support import Result, put
+from support import Result, Site, put
 
 import vault_tool
 from vault_tool.sources import registry
@@ -130,6 +130,27 @@ def test_verify_reports_a_check_and_an_old_problem_blocks_nothing(tea, change, e
     report = tea.run("up", "--yes").json
     assert report["commit"]
     assert any("no-todo (wiki-tea 1.0)" in w for w in report["warnings"]) == (expected[0] == "plugin")
+
+
+def test_a_blocking_check_does_not_block_undo(tea):
+    tea.site.source("tea/README.md", TODO)
+    tea.site.up("--yes")
+    page = tea.site.ok("facts", "tea")["facts"][0]["page"]
+    tea.site.write(page, tea.site.read(page).replace("TODO", "done"))
+    tea.site.ok("save")
+    tea.install()
+    assert tea.run("undo", tea.site.git("rev-parse", "HEAD")[:10]).code == 0
+    assert "TODO" in tea.site.read(page)
+
+
+def test_a_blocking_check_does_not_block_import(tea, tmp_path):
+    other = Site.make(tmp_path / "other")
+    other.source("tea/README.md", TODO)
+    other.up("--yes")
+    other.ok("export", tmp_path / "bundle")
+    tea.install()
+    assert tea.run("import", tmp_path / "bundle", "--yes").code == 0
+    assert "TODO" in tea.site.read(other.ok("facts", "tea")["facts"][0]["page"])
 
 
 def test_a_transcript_reader(tea, tmp_path):

@@ -49,7 +49,8 @@ class ChangeCheck:
                 yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, self._cache.with_id(entry.wiki_id))
             # A check that was installed later must not stand in the way of an undo or an import.
-            if self._page_checks and entry.path not in self._changes.restored:
+            exempt = entry.path in self._changes.restored or entry.path in self._changes.imported
+            if self._page_checks and not exempt:
                 yield from self._page_checks.problems(entry, blocking=True)
         if self._page_checks:
             warnings = self._changes.warnings
