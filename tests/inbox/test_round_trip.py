@@ -47,8 +47,8 @@ languages = st.sampled_from(["en", "zh"])
 
 def told(fact_page, **which):
     return sorted(
-        (c.row.component, c.row.attribute, c.value, repr(fact_page.cited(c)))
-        for c in fact_page.cells(**which)
+        (c.line.component, c.line.attribute, c.value, repr(fact_page.cited(c)))
+        for c in fact_page.values(**which)
     )
 
 
@@ -67,8 +67,8 @@ def test_facts_and_history_read_back(stated, lang, newline):
     assert (told(again), again.text(), again.unparsed) == (wanted, text, [])
     assert {link.kind for link in find_links(text)} <= {"file"}
     assert set(start.split(newline)) <= set(text.split(newline))
-    for cell in again.cells():
-        again.retire(cell, "2026-01-02")
+    for fact in again.values():
+        again.retire(fact, "2026-01-02")
     retired = FactPage(again.text())
     assert (told(retired), told(retired, past=True)) == ([], wanted)
 
@@ -129,7 +129,7 @@ def test_an_entry_can_be_struck_out_although_the_editor_renumbers(edit):
 )
 def test_a_line_as_linters_and_owners_leave_it(line):
     text = f"## Facts\n{line}\n"
-    assert [(cell.row.attribute, cell.value, cell.refs) for cell in FactPage(text).cells()] == [
+    assert [(fact.line.attribute, fact.value, fact.refs) for fact in FactPage(text).values()] == [
         ("dependency", "a", ["1"]),
         ("dependency", "b", ["2"]),
     ]

@@ -75,8 +75,8 @@ def merge_page(base: str, ours: str, theirs: str, lang: str) -> str | None:
 def _owners_part(text: str) -> list[str]:
     """The page without its facts, listings and their headings."""
     fact_page, sections = FactPage(text), set(_listings(text).values())
-    for cell in fact_page.cells() + fact_page.cells(past=True):
-        fact_page.remove(cell)
+    for fact in fact_page.values() + fact_page.values(past=True):
+        fact_page.remove(fact)
     return [
         line
         for line in map(str.strip, fact_page.prose().splitlines())
@@ -95,27 +95,29 @@ def _listings(text: str) -> dict[str, str]:
     return found
 
 
-def _cells(fact_page: FactPage) -> dict[object, FactValue]:
-    return {(c.key, c.row.past and c.row.opening): c for c in fact_page.cells() + fact_page.cells(past=True)}
+def _fact_values(fact_page: FactPage) -> dict[object, FactValue]:
+    return {
+        (c.key, c.line.past and c.line.opening): c for c in fact_page.values() + fact_page.values(past=True)
+    }
 
 
 def _with_facts(ours: FactPage, base: FactPage, theirs: FactPage) -> str:
     """Apply to `ours` the changes that `theirs` made to facts, evidence and marks."""
-    mine, before, now = _cells(ours), _cells(base), _cells(theirs)
+    mine, before, now = _fact_values(ours), _fact_values(base), _fact_values(theirs)
     for key in (before.keys() - now.keys()) & mine.keys():
         ours.remove(mine[key])
-    for key, cell in now.items():
+    for key, fact in now.items():
         old = before.get(key)
         if old and key not in mine:
             continue
-        merged = mine.get(key) or ours.take(cell)
+        merged = mine.get(key) or ours.take(fact)
         cited = base.cited(old) if old else []
-        for evidence in set(cited) - set(theirs.cited(cell)):
+        for evidence in set(cited) - set(theirs.cited(fact)):
             ours.uncite(merged, evidence.source)
-        for evidence in theirs.cited(cell):
+        for evidence in theirs.cited(fact):
             if evidence not in cited and evidence.source not in {e.source for e in ours.cited(merged)}:
                 ours.cite(merged, evidence)
         for mark in Mark:
-            if (mark in cell.marks) != (old is not None and mark in old.marks):
-                ours.mark(merged, mark, mark in cell.marks)
+            if (mark in fact.marks) != (old is not None and mark in old.marks):
+                ours.mark(merged, mark, mark in fact.marks)
     return ours.text()

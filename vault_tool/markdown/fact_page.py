@@ -81,40 +81,40 @@ class FactPage:
                 if cited := fact_syntax.parse_citation(line[definition.end() :]):
                     self.evidence[definition[1]] = cited
                 self._lines.append(_Definition(text, definition[1]))
-            elif row := _row(line, section, component, lead):
-                row.ending = text[len(line) :]
-                self._lines.append(row)
+            elif fact_line := _fact_line(line, section, component, lead):
+                fact_line.ending = text[len(line) :]
+                self._lines.append(fact_line)
             else:
                 if section is FACTS and line.startswith(("- ", "* ", "+ ")):
                     self.unparsed.append((number, line))
                 self._lines.append(text)
 
-    def cells(self, *, past: bool = False) -> list[FactValue]:
+    def values(self, *, past: bool = False) -> list[FactValue]:
         """The page's current values, or with `past` those under History."""
         return [
-            cell
-            for row in self._lines
-            if isinstance(row, FactLine) and row.past == past
-            for cell in row.cells
+            fact
+            for fact_line in self._lines
+            if isinstance(fact_line, FactLine) and fact_line.past == past
+            for fact in fact_line.values
         ]
 
-    def cited(self, cell: FactValue) -> list[Evidence]:
-        return [self.evidence[ref] for ref in cell.refs if ref in self.evidence]
+    def cited(self, fact: FactValue) -> list[Evidence]:
+        return [self.evidence[ref] for ref in fact.refs if ref in self.evidence]
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
         """Add a value in its section, on a shared line if the attribute is a long list."""
-        if attribute in _LEADS and not component and not any(self._rows(self._lead())):
-            row = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
+        if attribute in _LEADS and not component and not any(self._fact_lines(self._lead())):
+            fact_line = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
-            self._insert(int(isinstance(first, _Heading) and first.level == 1), row, apart=True)
+            self._insert(int(isinstance(first, _Heading) and first.level == 1), fact_line, apart=True)
         else:
-            row = self._row_for(component, attribute)
-        if row.cells and not row.cells[-1].separator:
-            row.cells[-1].separator = ", "
-        row.cells.append(FactValue(row, markdown, [], list(marks)))
-        return row.cells[-1]
+            fact_line = self._fact_line_for(component, attribute)
+        if fact_line.values and not fact_line.values[-1].separator:
+            fact_line.values[-1].separator = ", "
+        fact_line.values.append(FactValue(fact_line, markdown, [], list(marks)))
+        return fact_line.values[-1]
 
-    def cite(self, cell: FactValue, evidence: Evidence) -> None:
+    def cite(self, fact: FactValue, evidence: Evidence) -> None:
         """Attach evidence to a value, as a footnote."""
         if evidence not in self._refs:
             name = digest(evidence.source, evidence.quote, evidence.line)
@@ -122,52 +122,54 @@ class FactPage:
             self._taken.add(ref)
             self._added.append(ref)
             self._refs[evidence], self.evidence[ref] = ref, evidence
-        if self._refs[evidence] not in cell.refs:
-            cell.refs.append(self._refs[evidence])
-            cell.written = ""
+        if self._refs[evidence] not in fact.refs:
+            fact.refs.append(self._refs[evidence])
+            fact.written = ""
 
-    def uncite(self, cell: FactValue, source: str) -> None:
+    def uncite(self, fact: FactValue, source: str) -> None:
         """Remove a value's footnotes that cite this source."""
-        for ref in [ref for ref in cell.refs if ref in self.evidence and self.evidence[ref].source == source]:
-            cell.refs.remove(ref)
-            cell.written = ""
+        for ref in [ref for ref in fact.refs if ref in self.evidence and self.evidence[ref].source == source]:
+            fact.refs.remove(ref)
+            fact.written = ""
             self._released.add(ref)
 
-    def mark(self, cell: FactValue, mark: Mark, on: bool) -> None:
-        if (mark in cell.marks) != on:
-            cell.marks = [m for m in Mark if (on if m is mark else m in cell.marks)]
-            cell.written = ""
+    def mark(self, fact: FactValue, mark: Mark, on: bool) -> None:
+        if (mark in fact.marks) != on:
+            fact.marks = [m for m in Mark if (on if m is mark else m in fact.marks)]
+            fact.written = ""
 
-    def remove(self, cell: FactValue) -> None:
-        row = cell.row
-        row.cells.remove(cell)
-        self._released.update(cell.refs)
-        if not row.cells:
-            at = self._lines.index(row)
-            self._lines[at : at + 1] = [f"-{row.remark}{row.ending}"] if row.remark.strip() else []
+    def remove(self, fact: FactValue) -> None:
+        fact_line = fact.line
+        fact_line.values.remove(fact)
+        self._released.update(fact.refs)
+        if not fact_line.values:
+            at = self._lines.index(fact_line)
+            self._lines[at : at + 1] = (
+                [f"-{fact_line.remark}{fact_line.ending}"] if fact_line.remark.strip() else []
+            )
 
-    def retire(self, cell: FactValue, day: str) -> None:
+    def retire(self, fact: FactValue, day: str) -> None:
         """Move a value to History, with its evidence and whatever the owner wrote beside it."""
-        old = cell.row
+        old = fact.line
         opening = fact_syntax.history_opening(day, old.component, old.attribute, self.lang)
-        row = FactLine(old.component, old.attribute, opening, past=True)
-        if len(old.cells) == 1:
-            row.remark, old.remark = old.remark, ""
-        row.cells.append(
-            FactValue(row, inert(cell.value) if cell.refs else cell.markdown, list(cell.refs), [])
+        fact_line = FactLine(old.component, old.attribute, opening, past=True)
+        if len(old.values) == 1:
+            fact_line.remark, old.remark = old.remark, ""
+        fact_line.values.append(
+            FactValue(fact_line, inert(fact.value) if fact.refs else fact.markdown, list(fact.refs), [])
         )
-        self.remove(cell)
-        self._append(self._section(HISTORY), row)
+        self.remove(fact)
+        self._append(self._section(HISTORY), fact_line)
 
-    def take(self, cell: FactValue) -> FactValue:
+    def take(self, fact: FactValue) -> FactValue:
         """Add another page's value, without its evidence."""
-        old = cell.row
+        old = fact.line
         if not old.past:
-            return self.add(old.component, old.attribute, cell.markdown, cell.marks)
-        row = FactLine(old.component, old.attribute, old.opening, past=True)
-        row.cells.append(FactValue(row, cell.markdown, [], []))
-        self._append(self._section(HISTORY), row)
-        return row.cells[0]
+            return self.add(old.component, old.attribute, fact.markdown, fact.marks)
+        fact_line = FactLine(old.component, old.attribute, old.opening, past=True)
+        fact_line.values.append(FactValue(fact_line, fact.markdown, [], []))
+        self._append(self._section(HISTORY), fact_line)
+        return fact_line.values[0]
 
     def prose(self) -> str:
         """The body without our own headings, for a page whose facts were all taken."""
@@ -210,25 +212,29 @@ class FactPage:
 
     def _text_of(self, line: str | FactLine | _Heading | _Definition) -> str:
         if isinstance(line, FactLine):
-            return line.render(self.lang) if line.cells else line.opening + line.ending
+            return line.render(self.lang) if line.values else line.opening + line.ending
         return line if isinstance(line, str) else line.text
 
-    def _rows(self, span: range) -> Iterator[tuple[int, FactLine]]:
-        return ((at, row) for at in span if isinstance(row := self._lines[at], FactLine))
+    def _fact_lines(self, span: range) -> Iterator[tuple[int, FactLine]]:
+        return ((at, fact_line) for at in span if isinstance(fact_line := self._lines[at], FactLine))
 
-    def _row_for(self, component: str, attribute: str) -> FactLine:
+    def _fact_line_for(self, component: str, attribute: str) -> FactLine:
         span = self._section(RELATIONS) if attribute == "mentions" else self._component(component)
-        rows = list(self._rows(span))
-        shared = [row for _, row in rows if row.attribute == attribute and row.cells[-1].refs]
+        fact_lines = list(self._fact_lines(span))
+        shared = [
+            fact_line
+            for _, fact_line in fact_lines
+            if fact_line.attribute == attribute and fact_line.values[-1].refs
+        ]
         if shared and attribute in _COMPACT:
             return shared[-1]
-        row = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
-        later = next((at for at, other in rows if rank(other.attribute) > rank(attribute)), None)
+        fact_line = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
+        later = next((at for at, other in fact_lines if rank(other.attribute) > rank(attribute)), None)
         if later is None:
-            self._append(span, row)
+            self._append(span, fact_line)
         else:
-            self._insert(later, row)
-        return row
+            self._insert(later, fact_line)
+        return fact_line
 
     def _until(self, start: int, level: int) -> range:
         """From `start` to the next heading of that level or above, or to the footnotes."""
@@ -266,10 +272,10 @@ class FactPage:
     def _heading(self, at: int, level: int, title: str) -> int:
         return self._insert(at, _Heading(f"{'#' * level} {title}{self._newline}", level, title), apart=True)
 
-    def _append(self, span: range, row: FactLine) -> None:
+    def _append(self, span: range, fact_line: FactLine) -> None:
         last = next((at for at in reversed(span) if self._text_of(self._lines[at]).strip()), span.start - 1)
         listed = self._text_of(self._lines[last]).startswith(("-", "*", "+", " ", "\t"))
-        self._insert(last + 1, row, apart=not listed)
+        self._insert(last + 1, fact_line, apart=not listed)
 
     def _insert(self, at: int, line: FactLine | _Heading | _Definition, *, apart: bool = False) -> int:
         """Insert a line, with blank lines around it if `apart`, and return where it stands."""
@@ -289,11 +295,11 @@ def _section_titled(title: str) -> Phrase | None:
     return next((name for name in _SECTIONS if title.casefold() in (name.en.casefold(), name.zh)), None)
 
 
-def _row(line: str, section: Phrase | None, component: str, lead: bool) -> FactLine | None:
+def _fact_line(line: str, section: Phrase | None, component: str, lead: bool) -> FactLine | None:
     if section is HISTORY:
         return fact_syntax.parse_history(line)
-    row = fact_syntax.parse_fact(line, component)
-    if row is None or section is not None:
-        return row
+    fact_line = fact_syntax.parse_fact(line, component)
+    if fact_line is None or section is not None:
+        return fact_line
     # Elsewhere `a:: b` is the owner's own Dataview field, unless it is a fact that they moved there.
-    return row if row.cells[0].refs or (lead and row.attribute in _LEADS) else None
+    return fact_line if fact_line.values[0].refs or (lead and fact_line.attribute in _LEADS) else None

@@ -37,18 +37,18 @@ _WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|]{1,1000})(?:\|([^\[\]]{0,1000}))?\]
 class FactValue:
     """One value on a line, with its footnote references and marks."""
 
-    row: "FactLine"
+    line: "FactLine"
     markdown: str
     refs: list[str]
     marks: list[Mark]
-    written: str = ""  # The cell as it stands in the file; empty once it was changed.
-    separator: str = ", "  # What stands between it and the next cell.
+    written: str = ""  # The value as it stands in the file; empty once it was changed.
+    separator: str = ", "  # What stands between it and the next value.
     value: str = field(init=False)
     key: FactKey = field(init=False)
 
     def __post_init__(self) -> None:
         self.value = value_of(self.markdown)
-        self.key = fact_key(self.row.component, self.row.attribute, self.value)
+        self.key = fact_key(self.line.component, self.line.attribute, self.value)
 
     def render(self, lang: str) -> str:
         refs = "".join(f"[^{ref}]" for ref in self.refs)
@@ -64,16 +64,16 @@ class FactLine:
     attribute: str
     opening: str
     past: bool = False
-    cells: list[FactValue] = field(default_factory=list)
+    values: list[FactValue] = field(default_factory=list)
     remark: str = ""  # What the owner wrote after the last value.
     ending: str = ""
 
     def render(self, lang: str) -> str:
         """Only a footnote or a mark ends a value, so what follows one with neither goes on the next line."""
-        newline, text, last = self.ending or "\n", self.opening, self.cells[-1]
-        for cell in self.cells[:-1]:
-            separator = cell.separator or ("" if cell.written else ", ")
-            text += cell.render(lang) + (separator if cell.refs or cell.marks else newline + self.opening)
+        newline, text, last = self.ending or "\n", self.opening, self.values[-1]
+        for fact in self.values[:-1]:
+            separator = fact.separator or ("" if fact.written else ", ")
+            text += fact.render(lang) + (separator if fact.refs or fact.marks else newline + self.opening)
         # With no separator, it was written with the comma that a linter put before its footnote.
         text += (last if last.separator else replace(last, written="")).render(lang)
         apart = self.remark.strip() and not (last.refs or last.marks)
@@ -105,7 +105,7 @@ def parse_fact(line: str, component: str) -> FactLine | None:
     found = _FIELD.match(line)
     if not found or not (name := found[2].strip(" \t*_")):
         return None
-    return _with_cells(FactLine(component, canonical(name), found[0]), line[found.end() :])
+    return _with_values(FactLine(component, canonical(name), found[0]), line[found.end() :])
 
 
 def parse_history(line: str) -> FactLine | None:
@@ -113,12 +113,12 @@ def parse_history(line: str) -> FactLine | None:
     found = _PAST.match(line)
     if not found:
         return None
-    return _with_cells(
+    return _with_values(
         FactLine(plain(found[2] or ""), canonical(found[1]), found[0], True), line[found.end() :]
     )
 
 
-def _with_cells(row: FactLine, rest: str) -> FactLine | None:
+def _with_values(fact_line: FactLine, rest: str) -> FactLine | None:
     """Split a line's text into values.
 
     They are split only after a footnote or a mark, so a comma inside a value is just a comma.
@@ -131,18 +131,20 @@ def _with_cells(row: FactLine, rest: str) -> FactLine | None:
         moved = not separator and markdown.endswith((",", "，")) and bool(rest[end:].strip())
         named = re.findall(_TAG, tags[0])
         refs, marks = [ref for ref, _ in named if ref], [_MARK_NAMED[word] for _, word in named if word]
-        cell = FactValue(row, markdown[:-1].strip() if moved else markdown, refs, marks, rest[start:end])
-        row.cells.append(cell)
+        fact = FactValue(
+            fact_line, markdown[:-1].strip() if moved else markdown, refs, marks, rest[start:end]
+        )
+        fact_line.values.append(fact)
         start, more = end, moved or bool(separator and rest[separator.end() :].strip())
         if more:
-            cell.separator = separator[0] if separator else ""
-            start += len(cell.separator)
+            fact.separator = separator[0] if separator else ""
+            start += len(fact.separator)
     if more:
         written = rest[start:].rstrip()
-        row.cells.append(FactValue(row, written.strip(), [], [], written))
+        fact_line.values.append(FactValue(fact_line, written.strip(), [], [], written))
         start += len(written)
-    row.remark = rest[start:]
-    return row if all(cell.value for cell in row.cells) else None
+    fact_line.remark = rest[start:]
+    return fact_line if all(fact.value for fact in fact_line.values) else None
 
 
 def citation(evidence: Evidence) -> str:

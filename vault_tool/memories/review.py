@@ -41,9 +41,9 @@ def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
     """Set `reviewed`, and clear the `[inferred]` marks. The caller has the owner's answer."""
     if page.wiki_id:
         fact_page = FactPage(changes.text(page.path))
-        for cell in fact_page.cells():
-            if Mark.INFERRED in cell.marks:
-                fact_page.mark(cell, Mark.INFERRED, False)
+        for fact in fact_page.values():
+            if Mark.INFERRED in fact.marks:
+                fact_page.mark(fact, Mark.INFERRED, False)
         changes.put(page.path, fact_page.text())
     put_fields(changes, page.path, reviewed=changes.today)
 

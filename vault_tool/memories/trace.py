@@ -134,6 +134,6 @@ def _past_facts(cache: Cache, page: NoteInfo) -> Iterator[Event]:
     text = redact(
         (cache.vault_dir.read(page.path) or b"").decode(errors="replace"), allowed_secrets(cache.vault_dir)
     )
-    for cell in FactPage(text).cells(past=True):
-        day = str(memory.day_of({"day": cell.row.opening.lstrip("-*+ ")}, "day") or "")
-        yield Event(day, "fact", page.path, "", f"{cell.row.attribute} was {cell.value}")
+    for fact in FactPage(text).values(past=True):
+        day = str(memory.day_of({"day": fact.line.opening.lstrip("-*+ ")}, "day") or "")
+        yield Event(day, "fact", page.path, "", f"{fact.line.attribute} was {fact.value}")

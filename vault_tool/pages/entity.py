@@ -39,62 +39,62 @@ class EntityPage:
         self.changes, self.id, self.path = changes, wiki_id, path
         self.fact_page = FactPage(changes.text(path), changes.lang)
         self.entity_ledger = read_entity_ledger(changes, wiki_id)
-        self.live: dict[FactKey, FactValue] = {cell.key: cell for cell in reversed(self.fact_page.cells())}
+        self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
 
-    def statement(self, cell: FactValue, source: str | None = None) -> Statement:
+    def statement(self, fact: FactValue, source: str | None = None) -> Statement:
         """A fact as the page has it, with its evidence from `source`, or its first."""
-        evidence = next((e for e in self.fact_page.cited(cell) if source in (None, e.source)), None)
-        by = AGENT if Mark.INFERRED in cell.marks else ""
-        return Statement(cell.row.component, cell.row.attribute, cell.value, evidence, by)
+        evidence = next((e for e in self.fact_page.cited(fact) if source in (None, e.source)), None)
+        by = AGENT if Mark.INFERRED in fact.marks else ""
+        return Statement(fact.line.component, fact.line.attribute, fact.value, evidence, by)
 
     def add(self, statement: Statement, *, markdown: str = "", marks: Iterable[Mark] = ()) -> FactValue:
         """Put a fact on the page, or add evidence to the one that is there."""
-        cell = self.live.get(statement.key)
-        if cell is None:
+        fact = self.live.get(statement.key)
+        if fact is None:
             marks = {*marks, *([Mark.INFERRED] if statement.by == AGENT else [])}
             value = markdown or inert(statement.value)
-            cell = self.fact_page.add(statement.component, statement.attribute, value, sorted(marks))
-            self.live[statement.key] = cell
+            fact = self.fact_page.add(statement.component, statement.attribute, value, sorted(marks))
+            self.live[statement.key] = fact
         elif statement.by != AGENT:
-            self.fact_page.mark(cell, Mark.INFERRED, False)
+            self.fact_page.mark(fact, Mark.INFERRED, False)
         if statement.evidence:
-            self.uncite(cell, statement.source)
-            self.fact_page.cite(cell, statement.evidence)
+            self.uncite(fact, statement.source)
+            self.fact_page.cite(fact, statement.evidence)
         self.entity_ledger.written.add(
-            WrittenFact(statement.component, statement.attribute, cell.value, statement.source, statement.by)
+            WrittenFact(statement.component, statement.attribute, fact.value, statement.source, statement.by)
         )
-        return cell
+        return fact
 
-    def uncite(self, cell: FactValue, source: str) -> None:
-        if cell.refs:
-            self.fact_page.uncite(cell, source)
+    def uncite(self, fact: FactValue, source: str) -> None:
+        if fact.refs:
+            self.fact_page.uncite(fact, source)
             self.entity_ledger.written = {
-                w for w in self.entity_ledger.written if w.source != source or w.key != cell.key
+                w for w in self.entity_ledger.written if w.source != source or w.key != fact.key
             }
 
     def remove(self, key: FactKey, *, to_history: bool) -> None:
-        for cell in self.fact_page.cells():
-            if cell.key == key and to_history:
-                self.fact_page.retire(cell, self.changes.today)
-            elif cell.key == key:
-                self.fact_page.remove(cell)
+        for fact in self.fact_page.values():
+            if fact.key == key and to_history:
+                self.fact_page.retire(fact, self.changes.today)
+            elif fact.key == key:
+                self.fact_page.remove(fact)
         self.live.pop(key, None)
         self._forget(key)
 
-    def keep(self, cell: FactValue) -> None:
+    def keep(self, fact: FactValue) -> None:
         """Keep a fact whose evidence is gone, as the owner's own statement."""
-        for evidence in self.fact_page.cited(cell):
-            self.fact_page.uncite(cell, evidence.source)
-        self.fact_page.mark(cell, Mark.STALE, False)
-        self.fact_page.mark(cell, Mark.INFERRED, False)
-        self.vouch(cell)
+        for evidence in self.fact_page.cited(fact):
+            self.fact_page.uncite(fact, evidence.source)
+        self.fact_page.mark(fact, Mark.STALE, False)
+        self.fact_page.mark(fact, Mark.INFERRED, False)
+        self.vouch(fact)
 
-    def vouch(self, cell: FactValue) -> None:
+    def vouch(self, fact: FactValue) -> None:
         """Record a fact as the owner's in the ledger alone, leaving the page unchanged."""
-        self._forget(cell.key)
+        self._forget(fact.key)
         self.entity_ledger.written.add(
-            WrittenFact(cell.row.component, cell.row.attribute, cell.value, "", OWNER)
+            WrittenFact(fact.line.component, fact.line.attribute, fact.value, "", OWNER)
         )
 
     def reject(self, statement: Statement, winner: str = "") -> None:

@@ -33,9 +33,9 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
             cache.warn(unparsed_warning(page.path, number))
         owners = stored_entity_ledger(vault_dir, page.wiki_id).owners_own()
         facts += [
-            _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.cells()
+            _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.values()
         ]
-        facts += [_fact(page, cell, fact_page.cited(cell), reader) for cell in fact_page.cells(past=True)]
+        facts += [_fact(page, fact, fact_page.cited(fact), reader) for fact in fact_page.values(past=True)]
     return facts
 
 
@@ -43,16 +43,25 @@ def unparsed_warning(path: str, number: int) -> str:
     return f"{path}:{number} is not in the form `- attribute:: value`. It is kept as it is."
 
 
-def _fact(page: NoteInfo, cell: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
-    row = cell.row
+def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
+    fact_line = fact.line
     # A value that the owner changed keeps its old footnote, which no longer speaks for it.
-    cited = [e for e in cited if quote_holds(row.attribute, cell.value, e.quote, implied=True)]
-    warnings = (mark for mark in (Mark.DISPUTED, Mark.STALE) if mark in cell.marks)
-    status = "history" if row.past else next(warnings, "active")
-    labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in cell.marks)
+    cited = [e for e in cited if quote_holds(fact_line.attribute, fact.value, e.quote, implied=True)]
+    warnings = (mark for mark in (Mark.DISPUTED, Mark.STALE) if mark in fact.marks)
+    status = "history" if fact_line.past else next(warnings, "active")
+    labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in fact.marks)
     label = next(labels, memory.VERIFIED if cited else memory.USER_STATED)
-    evidence = tuple(e if row.past else _current_evidence(e, reader) for e in cited)
-    return Fact(page.title, page.path, row.component, row.attribute, cell.value, str(status), label, evidence)
+    evidence = tuple(e if fact_line.past else _current_evidence(e, reader) for e in cited)
+    return Fact(
+        page.title,
+        page.path,
+        fact_line.component,
+        fact_line.attribute,
+        fact.value,
+        str(status),
+        label,
+        evidence,
+    )
 
 
 def _current_evidence(evidence: Evidence, reader: SourceReader) -> Evidence:

@@ -76,12 +76,12 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
         EntityPage(changes, loser.wiki_id, loser.path),
         EntityPage(changes, keeper.wiki_id, keeper.path),
     )
-    for cell in giving.fact_page.cells() + giving.fact_page.cells(past=True):
-        existing = None if cell.row.past else taking.live.get(cell.key)
-        moved = existing or taking.fact_page.take(cell)
-        for evidence in giving.fact_page.cited(cell):
+    for fact in giving.fact_page.values() + giving.fact_page.values(past=True):
+        existing = None if fact.line.past else taking.live.get(fact.key)
+        moved = existing or taking.fact_page.take(fact)
+        for evidence in giving.fact_page.cited(fact):
             taking.fact_page.cite(moved, evidence)
-        giving.fact_page.remove(cell)
+        giving.fact_page.remove(fact)
     old, new = giving.entity_ledger, taking.entity_ledger
     new.written |= old.written
     new.rejected |= old.rejected

@@ -114,8 +114,8 @@ def _reject_facts(
                 Rejected(written.component, written.attribute, written.value, "")
             )
     retired = {w.key for w in before.written} - {w.key for w in after.written}
-    stale = {cell.key for cell in FactPage(text).cells() if Mark.STALE in cell.marks}
-    for key, cell in entity_page.live.items():
-        if not is_open(key) and (key in retired or (key in stale and Mark.STALE not in cell.marks)):
-            entity_page.vouch(cell)
+    stale = {fact.key for fact in FactPage(text).values() if Mark.STALE in fact.marks}
+    for key, fact in entity_page.live.items():
+        if not is_open(key) and (key in retired or (key in stale and Mark.STALE not in fact.marks)):
+            entity_page.vouch(fact)
     entity_page.save()

@@ -61,8 +61,8 @@ def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]
 
 def _prose(text: str) -> set[str]:
     fact_page = FactPage(text)
-    for cell in fact_page.cells() + fact_page.cells(past=True):
-        fact_page.remove(cell)
+    for fact in fact_page.values() + fact_page.values(past=True):
+        fact_page.remove(fact)
     return set(filter(None, map(str.strip, fact_page.prose().splitlines())))
 
 
@@ -70,10 +70,10 @@ def keep_disputes(path: str, before: FactPage, after: FactPage) -> None:
     """Refuse a change to disputed facts, which only an inbox decision may resolve."""
 
     def values(fact_page: FactPage, place: tuple[str, str]) -> Counter[object]:
-        cells = (cell for cell in fact_page.cells() if cell.key[:2] == place)
-        return Counter((cell.key, frozenset(cell.marks), frozenset(fact_page.cited(cell))) for cell in cells)
+        facts = (fact for fact in fact_page.values() if fact.key[:2] == place)
+        return Counter((fact.key, frozenset(fact.marks), frozenset(fact_page.cited(fact))) for fact in facts)
 
-    for place in sorted({cell.key[:2] for cell in before.cells() if Mark.DISPUTED in cell.marks}):
+    for place in sorted({fact.key[:2] for fact in before.values() if Mark.DISPUTED in fact.marks}):
         if values(before, place) != values(after, place):
             raise Refused(
                 f"{path}: {place[1]} is disputed, and a page command cannot settle that.",
@@ -86,14 +86,14 @@ def _mark_inferred(before: FactPage, after: FactPage) -> list[FactValue]:
     fresh = []
     for past in (False, True):
         known: dict[object, list[FactValue]] = {}
-        for cell in before.cells(past=past):
-            known.setdefault((cell.key, frozenset(before.cited(cell))), []).append(cell)
-        for cell in after.cells(past=past):
-            earlier = known.get((cell.key, frozenset(after.cited(cell))))
+        for fact in before.values(past=past):
+            known.setdefault((fact.key, frozenset(before.cited(fact))), []).append(fact)
+        for fact in after.values(past=past):
+            earlier = known.get((fact.key, frozenset(after.cited(fact))))
             marks = earlier.pop(0).marks if earlier else [Mark.INFERRED]
-            fresh += [cell] if earlier is None else []
+            fresh += [fact] if earlier is None else []
             for mark in marks:
-                after.mark(cell, mark, True)
+                after.mark(fact, mark, True)
     return fresh
 
 
@@ -107,7 +107,7 @@ def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue
     named = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(n)}(?![a-z])" for n in ("the user", owner) if n), re.I
     )
-    said = [(cell.row.attribute, cell.value, subject) for cell in fresh]
+    said = [(fact.line.attribute, fact.value, subject) for fact in fresh]
     for line in set(new.splitlines()) - set(old.splitlines()):
         readings = {line, named.sub(" the owner ", line), named.sub("本人", line).replace("本人 ", "本人")}
         said += [("note", text, "thing" if subject == "thing" else "person") for text in readings]

@@ -82,8 +82,8 @@ class _Comparison:
         self.lapsed = {r.key for r in entity_ledger.rejected} - self.rejected
 
     def steps(self) -> Iterator[Step]:
-        for key, cell in reversed(self.entity_page.live.items()):
-            yield from self._on_page(cell, self.written.get(key, {}), self.stated.get(key, {}))
+        for key, fact in reversed(self.entity_page.live.items()):
+            yield from self._on_page(fact, self.written.get(key, {}), self.stated.get(key, {}))
         for key, by_source in self.stated.items():
             if key not in self.entity_page.live:
                 yield from self._off_page(key, list(by_source.values()))
@@ -103,10 +103,10 @@ class _Comparison:
             yield self._step(Action.CITE if place else Action.ADD, statement, statement.source)
 
     def _on_page(
-        self, cell: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
+        self, fact: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
     ) -> Iterator[Step]:
         """The steps for a fact on the page: gain or lose evidence, go stale or fresh, or retire."""
-        quotes = {evidence.source: evidence.quote for evidence in self.entity_page.fact_page.cited(cell)}
+        quotes = {evidence.source: evidence.quote for evidence in self.entity_page.fact_page.cited(fact)}
         lost = [
             w for w in written.values() if w.source not in stated and self._is_lost(w, quotes.get(w.source))
         ]
@@ -117,7 +117,7 @@ class _Comparison:
                 and source in self.sources
                 and quotes[source] not in self.sources[source].text
             )
-            confirms = statement.by == EXTRACTOR and Mark.INFERRED in cell.marks
+            confirms = statement.by == EXTRACTOR and Mark.INFERRED in fact.marks
             if moved_on or confirms or (source not in written and room > 0):
                 room -= source not in written
                 supported |= source not in self.older
@@ -125,19 +125,19 @@ class _Comparison:
             elif statement.by == AGENT:
                 yield Step(Action.DUPLICATE, statement, source)
         if supported:
-            yield from (self._step(Action.UNCITE, self._as_cited(cell, w), w.source) for w in lost)
+            yield from (self._step(Action.UNCITE, self._as_cited(fact, w), w.source) for w in lost)
             confirmed = stated or any(w.source in self.sources and w not in lost for w in written.values())
-            if Mark.STALE in cell.marks and confirmed:
-                yield Step(Action.FRESH, self.entity_page.statement(cell), "")
+            if Mark.STALE in fact.marks and confirmed:
+                yield Step(Action.FRESH, self.entity_page.statement(fact), "")
         elif lost and not stated:
             certain = [w for w in lost if self._is_withdrawn(w) or w.source in self.older]
             cause = (certain or lost)[0]
             yield self._step(
-                Action.RETIRE if certain else Action.STALE, self._as_cited(cell, cause), cause.source
+                Action.RETIRE if certain else Action.STALE, self._as_cited(fact, cause), cause.source
             )
 
-    def _as_cited(self, cell: FactValue, written: WrittenFact) -> Statement:
-        return self.entity_page.statement(cell, written.source)
+    def _as_cited(self, fact: FactValue, written: WrittenFact) -> Statement:
+        return self.entity_page.statement(fact, written.source)
 
     def _is_lost(self, written: WrittenFact, quote: str | None) -> bool:
         """Whether a source that was cited for a fact has stopped supporting it."""

@@ -32,10 +32,10 @@ def disagreements(entity_page: EntityPage) -> dict[tuple[str, str], list[tuple[S
     said: defaultdict[tuple[str, str], defaultdict[str, list[FactValue]]] = defaultdict(
         lambda: defaultdict(list)
     )
-    for cell in entity_page.fact_page.cells():
-        if not holds_many(cell.row.attribute) and Mark.STALE not in cell.marks:
-            for source in sorted(sources.get(cell.key) or {""}):
-                said[cell.key[:2]][source].append(cell)
+    for fact in entity_page.fact_page.values():
+        if not holds_many(fact.line.attribute) and Mark.STALE not in fact.marks:
+            for source in sorted(sources.get(fact.key) or {""}):
+                said[fact.key[:2]][source].append(fact)
     pairs = {
         place: [
             (a, b)
@@ -51,11 +51,11 @@ def _compatible(
     entity_page: EntityPage, place: tuple[str, str], a: list[FactValue], b: list[FactValue]
 ) -> bool:
     """Whether two sources' values agree, or the owner has said that both are true."""
-    values = {cell.key.value for cell in a + b}
+    values = {fact.key.value for fact in a + b}
     settled = (both for both in entity_page.entity_ledger.both if both[:2] == place)
     if any(values <= {value_key(place[1], value) for value in both.values} for both in settled):
         return True
-    return agree(place[1], [cell.value for cell in a], [cell.value for cell in b])
+    return agree(place[1], [fact.value for fact in a], [fact.value for fact in b])
 
 
 def raise_conflicts(run: Run, entity: Entity, entity_page: EntityPage) -> set[FactKey]:
@@ -66,9 +66,9 @@ def raise_conflicts(run: Run, entity: Entity, entity_page: EntityPage) -> set[Fa
         if not any([_ask(run, entity, entity_page, *pairs[0]) for pairs in found.values()]):  # noqa: C419
             break
         del items[raised:]  # An answer may have uncovered another pair, so look again.
-    disputed = {cell.key for pairs in found.values() for pair in pairs for _, cells in pair for cell in cells}
-    for cell in entity_page.fact_page.cells():
-        entity_page.fact_page.mark(cell, Mark.DISPUTED, cell.key in disputed)
+    disputed = {fact.key for pairs in found.values() for pair in pairs for _, facts in pair for fact in facts}
+    for fact in entity_page.fact_page.values():
+        entity_page.fact_page.mark(fact, Mark.DISPUTED, fact.key in disputed)
     return disputed
 
 
@@ -80,7 +80,7 @@ def _ask(run: Run, entity: Entity, entity_page: EntityPage, a: Side, b: Side) ->
         for name, side in zip("AB", (a, b), strict=True)
         for c in side[1]
     ]
-    first, second = (", ".join(cell.value for cell in cells) for _, cells in (a, b))
+    first, second = (", ".join(fact.value for fact in facts) for _, facts in (a, b))
     statement = entries[0].statement
     item = Item(
         id="",
@@ -114,8 +114,8 @@ def _apply_answer(
             entity_page.reject(entry.statement, winner=values[0] if values else "")
             run.results.retired[entity.id].append(entry.statement)
     for statement in kept:
-        cell = entity_page.live.get(statement.key) or entity_page.add(statement)
-        entity_page.fact_page.mark(cell, Mark.INFERRED, False)
+        fact = entity_page.live.get(statement.key) or entity_page.add(statement)
+        entity_page.fact_page.mark(fact, Mark.INFERRED, False)
     first = entries[0].statement
     if decision.choice == BOTH:
         entity_page.entity_ledger.both.add(

@@ -32,10 +32,10 @@ class Relations:
     ) -> None:
         """Link a page's facts and new mentions. `approved` is for a page just confirmed with its links."""
         related: defaultdict[Target, list[Statement]] = defaultdict(list)
-        cells = [
-            cell for cell in entity_page.fact_page.cells() if Mark.STALE not in cell.marks and _is_ours(cell)
+        facts = [
+            fact for fact in entity_page.fact_page.values() if Mark.STALE not in fact.marks and _is_ours(fact)
         ]
-        for statement in [*(replace(entity_page.statement(cell), by="") for cell in cells), *mentions]:
+        for statement in [*(replace(entity_page.statement(fact), by="") for fact in facts), *mentions]:
             if (target := self._target(statement)) and target.id != entity.id:
                 related[target].append(statement)
         for target, statements in related.items():
@@ -47,8 +47,8 @@ class Relations:
         if retired := self._run.results.retired.pop(entity.id, None):
             remaining = {
                 self._target(entity_page.statement(c))
-                for c in entity_page.fact_page.cells()
-                if c.row.attribute != "mentions"
+                for c in entity_page.fact_page.values()
+                if c.line.attribute != "mentions"
             }
             for target in {self._target(statement) for statement in retired} - remaining:
                 if target and target.path and target.type in _SECTIONS:
@@ -111,14 +111,14 @@ class Relations:
             entries=tuple(map(ItemLine, statements)),
         )
 
-    def _create(self, entity: Entity, target: Target, cell: FactValue) -> Target:
+    def _create(self, entity: Entity, target: Target, fact: FactValue) -> Target:
         """Create the page of a technology or person that a fact names."""
         run = self._run
-        wanted = wanted_by(cell.row.attribute, cell.value) or Wanted("", "", (0, 0))
+        wanted = wanted_by(fact.line.attribute, fact.value) or Wanted("", "", (0, 0))
         about = wanted.about[run.lang == "zh"]
         body, fields = (
             about and f"{inert(about)}\n",
-            {"by": AGENT if Mark.INFERRED in cell.marks else EXTRACTOR},
+            {"by": AGENT if Mark.INFERRED in fact.marks else EXTRACTOR},
         )
         path = create_page(run.changes, target.id, target.type, target.title, body=body, fields=fields)
         # The entity ledger keeps the page from being made again if the owner deletes it.
@@ -130,21 +130,21 @@ class Relations:
         self._targets.forget()
         return target._replace(path=path)
 
-    def _link(self, entity: Entity, entity_page: EntityPage, cell: FactValue, target: Target) -> None:
+    def _link(self, entity: Entity, entity_page: EntityPage, fact: FactValue, target: Target) -> None:
         """Turn the name in a value into a link, and list the project on the target's page."""
-        wanted = wanted_by(cell.row.attribute, cell.value)
-        start, end = wanted.span if wanted else (0, len(cell.value))
-        before, name, after = cell.value[:start], cell.value[start:end], cell.value[end:]
+        wanted = wanted_by(fact.line.attribute, fact.value)
+        start, end = wanted.span if wanted else (0, len(fact.value))
+        before, name, after = fact.value[:start], fact.value[start:end], fact.value[end:]
         markdown = f"{_piece(before)}{wikilink(target.path, name)}{_piece(after)}"
-        if value_of(markdown) == cell.value:  # A label cannot hold every character.
-            cell.markdown, cell.written = markdown, ""
-        if entity.type == "project" and target.type in _SECTIONS and cell.row.attribute != "mentions":
+        if value_of(markdown) == fact.value:  # A label cannot hold every character.
+            fact.markdown, fact.written = markdown, ""
+        if entity.type == "project" and target.type in _SECTIONS and fact.line.attribute != "mentions":
             self._listings.add(target.path, _SECTIONS[target.type], entity_page.path, entity.title)
 
 
-def _is_ours(cell: FactValue) -> bool:
+def _is_ours(fact: FactValue) -> bool:
     """Whether `wiki` wrote the value and it has no link yet."""
-    return bool(cell.refs) and "[[" not in cell.markdown
+    return bool(fact.refs) and "[[" not in fact.markdown
 
 
 def _piece(text: str) -> str:

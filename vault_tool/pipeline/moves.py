@@ -42,8 +42,8 @@ def _new_place(
     """A file that is new to this page, and is the same as the one that is gone or holds all its quotes."""
     quotes = {
         e.quote
-        for cell in entity_page.fact_page.cells()
-        for e in entity_page.fact_page.cited(cell)
+        for fact in entity_page.fact_page.values()
+        for e in entity_page.fact_page.cited(fact)
         if e.source == source
     }
     name, projects = source.rpartition("/")[2], entity.top.projects or run.sources.survey.projects
@@ -67,19 +67,19 @@ def _move(run: Run, entity_page: EntityPage, old: str, new: str, component: str 
     for written in sorted(w for w in entity_ledger.written if w.source == old):
         keeps_place = component is None or written.by != EXTRACTOR or written.attribute == "mentions"
         moved = written._replace(source=new, component=written.component if keeps_place else component or "")
-        cell = entity_page.live.get(written.key)
-        statement = entity_page.statement(cell, old) if cell else None
+        fact = entity_page.live.get(written.key)
+        statement = entity_page.statement(fact, old) if fact else None
         entity_ledger.written.discard(written)
-        if not cell or not statement or not statement.evidence:
+        if not fact or not statement or not statement.evidence:
             entity_ledger.written.add(moved)
             continue
         quote = statement.evidence.quote
         evidence = run.sources.evidence(new, locate(text or "", quote) or statement.evidence.line, quote)
-        entity_page.uncite(cell, old)
-        if moved.key != written.key and not cell.refs:
+        entity_page.uncite(fact, old)
+        if moved.key != written.key and not fact.refs:
             entity_page.remove(written.key, to_history=False)
         statement = replace(statement, component=moved.component, evidence=evidence, by=written.by)
-        entity_page.add(statement, markdown=cell.markdown, marks=cell.marks)
+        entity_page.add(statement, markdown=fact.markdown, marks=fact.marks)
     version = entity_ledger.versions.get(old)
     entity_ledger.note_version(old, None)
     entity_ledger.note_version(new, version)

@@ -128,12 +128,12 @@ def _apply_archive_answers(
             continue
         run.inbox.decided[item.id] = (item, decision)
         for number, entry in enumerate(item.entries, 1):
-            cell = entity_page.live.get(entry.statement.key)
-            if cell and decision.approves and number not in decision.corrections:
-                entity_page.remove(cell.key, to_history=True)
+            fact = entity_page.live.get(entry.statement.key)
+            if fact and decision.approves and number not in decision.corrections:
+                entity_page.remove(fact.key, to_history=True)
                 run.results.retired[entity.id].append(entry.statement)
-            elif cell:
-                entity_page.keep(cell)
+            elif fact:
+                entity_page.keep(fact)
         source = item.payload["source"]
         if source in sources:
             entity_page.entity_ledger.note_version(source, sources[source].version)

@@ -25,38 +25,47 @@ class FactLines:
 
     def body(self) -> str:
         """Return the page as Markdown with inline HTML, its evidence footnotes turned into links."""
-        cells = self._sheet.cells() + self._sheet.cells(past=True)
-        rows = {row.render(self._lang).rstrip("\n"): row for row in {cell.row for cell in cells}}
-        cited = {ref for cell in cells for ref in cell.refs if ref in self._sheet.evidence}
+        facts = self._sheet.values() + self._sheet.values(past=True)
+        fact_lines = {
+            fact_line.render(self._lang).rstrip("\n"): fact_line
+            for fact_line in {fact.line for fact in facts}
+        }
+        cited = {ref for fact in facts for ref in fact.refs if ref in self._sheet.evidence}
         lines = []
         for line, prose in zip(self._body.split("\n"), without_code(self._body).split("\n"), strict=True):
             definition = DEFINITION.match(prose)
             if not (definition and definition[1] in cited):
-                lines.append(self._row(rows[line]) if line in rows and line[:1] == prose[:1] else line)
+                lines.append(
+                    self._fact_line(fact_lines[line])
+                    if line in fact_lines and line[:1] == prose[:1]
+                    else line
+                )
         return "\n".join(lines)
 
-    def _row(self, row: FactLine) -> str:
-        opening = row.opening
-        if not row.past:
+    def _fact_line(self, fact_line: FactLine) -> str:
+        opening = fact_line.opening
+        if not fact_line.past:
             bullet = opening[: len(opening) - len(opening.lstrip(" \t-*+"))].removesuffix("**")
-            name = f'<span class="attribute">{inert(label(row.attribute, self._lang))}</span> '
+            name = f'<span class="attribute">{inert(label(fact_line.attribute, self._lang))}</span> '
             opening = bullet + name if bullet.strip() else ""  # The opening line reads as a sentence.
-        brief = sum(len(cell.refs) for cell in row.cells) > _MOST_NAMED
-        return opening + ", ".join(self._cell(cell, brief) for cell in row.cells) + row.remark
+        brief = sum(len(fact.refs) for fact in fact_line.values) > _MOST_NAMED
+        return (
+            opening + ", ".join(self._fact_value(fact, brief) for fact in fact_line.values) + fact_line.remark
+        )
 
-    def _cell(self, cell: FactValue, brief: bool) -> str:
+    def _fact_value(self, fact: FactValue, brief: bool) -> str:
         evidence = self._sheet.evidence
         # A value that the owner changed keeps its old footnote, which no longer speaks for it.
         holding = [
             ref
-            for ref in cell.refs
+            for ref in fact.refs
             if ref in evidence
-            and quote_holds(cell.row.attribute, cell.value, evidence[ref].quote, implied=True)
+            and quote_holds(fact.line.attribute, fact.value, evidence[ref].quote, implied=True)
         ]
-        parts = [cell.markdown, *(self._cite(ref, brief) for ref in holding)]
-        parts += [f"[^{ref}]" for ref in cell.refs if ref not in evidence]
-        parts += [f'<span class="badge {mark}">{MARKS[mark].say(self._lang)}</span>' for mark in cell.marks]
-        if not holding and Mark.INFERRED not in cell.marks:
+        parts = [fact.markdown, *(self._cite(ref, brief) for ref in holding)]
+        parts += [f"[^{ref}]" for ref in fact.refs if ref not in evidence]
+        parts += [f'<span class="badge {mark}">{MARKS[mark].say(self._lang)}</span>' for mark in fact.marks]
+        if not holding and Mark.INFERRED not in fact.marks:
             parts.append(f'<span class="badge user-stated">{WORDS["user-stated"].say(self._lang)}</span>')
         return " ".join(parts)
 

@@ -55,10 +55,10 @@ def golden_problem(trial: Trial) -> Problem:
     return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
 
 
-def _unsupported(path: str, cell: FactValue, evidence: Evidence) -> Problem | None:
-    if quote_holds(cell.row.attribute, cell.value, evidence.quote, implied=True):
+def _unsupported(path: str, fact: FactValue, evidence: Evidence) -> Problem | None:
+    if quote_holds(fact.line.attribute, fact.value, evidence.quote, implied=True):
         return None
-    return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{cell.value}”")
+    return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{fact.value}”")
 
 
 class EvidenceCheck:
@@ -88,24 +88,24 @@ class EvidenceCheck:
             return
         fact_page = FactPage(text)
         known = {evidence.quote for evidence in FactPage(earlier).evidence.values()} if earlier else set()
-        for cell in fact_page.cells():
-            for evidence in fact_page.cited(cell):
-                if evidence.quote in known or Mark.STALE in cell.marks:
+        for fact in fact_page.values():
+            for evidence in fact_page.cited(fact):
+                if evidence.quote in known or Mark.STALE in fact.marks:
                     continue
                 problem = self._follow(path, evidence)
                 if earlier is not None:
-                    yield from filter(None, [problem or _unsupported(path, cell, evidence)])
-                elif problem and self._still_supports(text, cell, evidence):
+                    yield from filter(None, [problem or _unsupported(path, fact, evidence)])
+                elif problem and self._still_supports(text, fact, evidence):
                     yield problem
 
-    def _still_supports(self, text: str, cell: FactValue, evidence: Evidence) -> bool:
+    def _still_supports(self, text: str, fact: FactValue, evidence: Evidence) -> bool:
         """Whether a footnote still serves as evidence for its value.
 
         A value that the owner changed, or brought back by undo, keeps an outdated footnote.
         """
         entity_ledger = stored_entity_ledger(self._vault_dir, read_header(text).text("wiki_id"))
-        ours = cell.key in {written.key for written in entity_ledger.written}
-        return cell.key not in entity_ledger.owners_own() and (ours or not _unsupported("", cell, evidence))
+        ours = fact.key in {written.key for written in entity_ledger.written}
+        return fact.key not in entity_ledger.owners_own() and (ours or not _unsupported("", fact, evidence))
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")
