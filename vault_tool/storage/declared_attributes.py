@@ -53,5 +53,7 @@ def _check_table(table: Any, where: str) -> None:
         if key not in _KEYS:
             raise BadInput(f"{where} has no key {key!r}.", hint=f"It takes: {', '.join(_KEYS)}.")
         kind, wanted = _KEYS[key]
-        if type(value) is not kind or (kind is list and not all(isinstance(v, str) for v in value)):
+        if type(value) is not kind or (
+            isinstance(value, list) and not all(isinstance(v, str) for v in value)
+        ):
             raise BadInput(f"{where}: {key} must be {wanted}.")
