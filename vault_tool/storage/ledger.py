@@ -1,6 +1,5 @@
 """The paths of the ledger's files. Each holds JSON Lines (see `records.py`); docs/format.md has the keys."""
 
-from vault_tool.markdown.slugs import file_stem
 from vault_tool.storage.layout import Layout
 
 
@@ -40,6 +39,8 @@ def entities_folder(layout: Layout) -> str:
 
 def entity_ledger_path(layout: Layout, wiki_id: str) -> str:
     """One entity's ledger. The owner may have typed any id, so it is made safe as a file name."""
+    from vault_tool.markdown.slugs import file_stem  # Search needs this module, but not that one's imports.
+
     return f"{entities_folder(layout)}/{file_stem(wiki_id)}.jsonl"
 
 
