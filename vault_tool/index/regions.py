@@ -2,7 +2,6 @@
 
 import re
 
-from vault_tool.markdown.structure import fence_after
 from vault_tool.model.attributes import is_custom, known, label
 
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
@@ -21,6 +20,8 @@ _MARKS = {
 
 def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
     """Split lines into the current text, and History with evidence. Blanks keep the line numbers."""
+    from vault_tool.markdown.structure import fence_after  # A search would pay to compile its patterns.
+
     current, history = [], []
     in_history, in_entry, in_evidence, fence = False, False, False, ""
     for line in lines:
