@@ -9,6 +9,7 @@ from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.privacy.secrets import find_secrets
+from vault_tool.sources.decode import decode
 
 LIMITS = {
     "entity": 200,
@@ -60,8 +61,6 @@ def claim_from(record: Any, place: str) -> Claim:
 
 def parse_claims(content: bytes, name: str) -> list[Claim]:
     """Parse claims from JSON Lines, from objects spread over several lines, or from a JSON array."""
-    from vault_tool.sources.decode import decode
-
     try:
         text = decode(content)
     except ValueError as error:

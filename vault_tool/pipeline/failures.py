@@ -24,7 +24,7 @@ from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.writing.golden import remove_golden
 from vault_tool.writing.guards import obstacle
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # A run that only carries out answers does not load the scan.
     from vault_tool.pipeline.scan import Scanned
 
 
@@ -59,7 +59,7 @@ def accept_baseline(run: Run, item: Item) -> None:
 
 
 def hold_item(run: Run, item: Item, failure: dict[str, Any]) -> None:
-    """Ask again, unticked, saying why the answer could not be carried out."""
+    """Queue an item again, unticked, saying why its answer could not be carried out."""
     why = str(failure["why"])
     summary = messages.HELD.say(run.lang, title=item.payload.get("asked", item.summary), why=why)
     payload: Payload = {"asked": item.summary, **item.payload, "queries": failure.get("queries", [])}
@@ -104,7 +104,7 @@ def is_held(run: Run, scanned: "Scanned") -> bool:
 
 
 def blocker(run: Run, entity_page: EntityPage) -> str:
-    """Why a page cannot be written as it stands."""
+    """Why a page cannot be written as it stands, or empty text if it can."""
     pages, path = run.changes.with_id(entity_page.id), entity_page.path
     if entity_page.fact_page.open_fence:
         return f"{path}:{entity_page.fact_page.open_fence} opens a code block that is never closed"

@@ -12,6 +12,7 @@ from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.payloads import ChallengePayload, MemoryPayload, ReviewPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
+from vault_tool.storage.repository import Repository
 from vault_tool.writing.guards import in_self_layer
 
 _FADED = Phrase("{title} has faded from use", "{title} 已久未使用")
@@ -20,7 +21,7 @@ _KEEP = Phrase("keep it, and do not ask again", "保留，不再询问")
 
 
 def propose_evictions(run: Run) -> None:
-    """Also withdraws the questions about memories that no longer arise."""
+    """Queue an item for each faded memory, and withdraw the questions about memories that are moot."""
     for item in run.inbox.waiting.values():
         if (
             item.kind in (ItemKind.EVICT, ItemKind.CHALLENGE, ItemKind.REVIEW)
@@ -38,8 +39,6 @@ def propose_evictions(run: Run) -> None:
             if item.slot not in closed:
                 faded[page.path] = item
     if faded:
-        from vault_tool.storage.repository import Repository
-
         # What git ignores is never named in a tracked file.
         for path in faded.keys() - Repository(run.vault_dir.root).ignored(faded):
             queue.enqueue(run.changes, faded[path])

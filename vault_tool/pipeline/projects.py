@@ -80,7 +80,7 @@ def _new_id(run: Run, project: Project, taken: set[str]) -> str:
 
 def remote_of(run: Run, project: Project) -> str:
     """The project's git remote in comparable form, or empty text."""
-    from vault_tool.model.values import value_key
+    from vault_tool.model.values import value_key  # A run with no change does not need it.
 
     files = (file for file in project.files if file.format == "git_config")
     remotes = (

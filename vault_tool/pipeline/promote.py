@@ -101,6 +101,7 @@ class _Promotion:
         )
 
     def apply(self, steps: list[Step], zone: Zone) -> None:
+        """Edit the page and its ledger as the steps say."""
         # Values leave first, so that a new description takes the old one's place at the top.
         for step in sorted(steps, key=lambda step: step.action is not Action.RETIRE):
             statement, cell = step.statement, self.entity_page.live.get(step.statement.key)
@@ -148,6 +149,7 @@ class _Promotion:
         )
 
     def _ask_older(self, source: str, steps: list[Step]) -> None:
+        """Ask before following a source that is back at an earlier version."""
         lang = self.run.lang
         steps = sorted(steps, key=lambda step: step.action in (Action.ADD, Action.CITE))
         sides = [COMES if step.action in (Action.ADD, Action.CITE) else GOES for step in steps]
@@ -169,6 +171,7 @@ class _Promotion:
             self.apply(approved, Zone.YELLOW)
 
     def _ask_archive(self, source: str, steps: list[Step]) -> None:
+        """Mark facts stale whose source has lost them, and ask whether to retire them."""
         lang = self.run.lang
         facts = messages.listed(
             [messages.about(messages.ADDED, step.statement, lang) for step in steps], lang, 1
@@ -186,6 +189,7 @@ class _Promotion:
 
 
 def _predecessor(new: Step, leaving: list[Step]) -> Step | None:
+    """The retiring step whose value a new one replaces, if any."""
     peers = [old for old in leaving if old.statement.key[:2] == new.statement.key[:2]]
     about = subject_of(new.statement.attribute, new.statement.value)
     same = [old for old in peers if subject_of(old.statement.attribute, old.statement.value) == about]

@@ -96,7 +96,7 @@ def _apply_decisions_and_claims(run: Run, decisions: Mapping[str, Decision], cla
     add_other_entities(run)
     carry_out(run, claims=True)
     if claims:
-        from vault_tool.pipeline.conditions import check_claim
+        from vault_tool.pipeline.conditions import check_claim  # Most runs have no claims.
 
         for claim in claims:
             check_claim(run, claim)
@@ -105,7 +105,7 @@ def _apply_decisions_and_claims(run: Run, decisions: Mapping[str, Decision], cla
 def _record_scans(run: Run, scan_cache: ScanCache) -> None:
     """Update the inbox items and the cached state of each entity that was scanned."""
     if run.results.by_entity:
-        from vault_tool.pipeline.entity_items import update_items
+        from vault_tool.pipeline.entity_items import update_items  # An idle run does not need it.
 
         for entity in (run.entities[wiki_id] for wiki_id in run.results.by_entity):
             scan_cache.note(entity, update_items(run, entity))
