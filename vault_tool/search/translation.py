@@ -1,0 +1,160 @@
+"""Translating the words of a question between Chinese and English, with dictionaries alone."""
+
+import math
+import re
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from vault_tool.index.tokens import GAP, phrase_of
+from vault_tool.search.cedict import Dictionary, Rendering, Sense
+from vault_tool.search.query import is_filler
+
+MOST_WORDS = 40
+_MOST_ENGLISH, _MOST_CHINESE = 10, 8  # Translations of one word.
+_LONGEST_SENSE = 4  # Words. What is longer explains, and does not translate.
+_LATER_SENSE = 0.93  # A factor for each sense that the dictionary gives before this one.
+_ONE_CHARACTER = 0.5  # A lone character is often part of a name, or grammar.
+_BESIDE_TERM = 0.5  # For the general senses of a word that software_terms.txt has.
+_PART = 0.7  # For one word of a longer sense.
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_ENGLISH = re.compile(r"(?<![A-Za-z0-9_./])[A-Za-z]{2,}(?![A-Za-z0-9_/]|\.[A-Za-z])")
+_PLACEHOLDERS = frozenset(("sb", "sth", "one", "oneself", "etc", "up", "out", "off"))
+# Question words and grammar, which the other language's text has no use for.
+_GRAMMAR = """
+为什么 怎么样 是什么 什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 哪种 哪一 多少 多久 是否 请问 我们
+关于 时候 什么时候 什么样 为何 何时 一个 一些 一种 一下 这个 那个 这些 那些 这种 可以 能否 能够
+应该 没有 有没有 是不是 还是 或者 以及 他们 它们 她们 你们 因为 所以 如果 但是 对于 进行 通过 作为
+其中 已经 的话 怎么办 的 了 是 在 和 与 有 我 你 他 她 它 个 里 吗 呢 吧 啊 哪 谁 被 把 对
+为 从 到 于 以 而 或 也 都 就 还 又 这 那 其 之 所 会 能 要 将 着 过 得 地 中 上 下 时
+一 不 几 多 种 该 给 让 向 由 及 等 来 去 做 些 么 并 最 更 很
+"""
+
+
+class Translation(NamedTuple):
+    """A word or phrase of the other language."""
+
+    tokens: str  # As the index holds them, so that they can be searched as a phrase.
+    weight: float  # Up to 1, for the usual translation.
+
+
+class Word(NamedTuple):
+    """A word of a question. Its translations are alternatives: count the best one that a text holds."""
+
+    text: str
+    tokens: str
+    translations: tuple[Translation, ...]  # Best first. Empty if the dictionaries lack the word.
+
+
+def translate(cache_dir: Path, question: str, *, to_chinese: bool = True) -> list[Word]:
+    """Return a question's words, without fillers, each with its translations into the other language.
+
+    Pass `to_chinese=False` when no Chinese text is searched: English words are then left out, and their
+    half of the dictionary is not prepared.
+    """
+    words: dict[str, Word] = {}
+    with Dictionary(cache_dir) as dictionary:
+        for run in _HAN.findall(question):
+            words |= {word.tokens: word for word in _chinese_words(dictionary, _folded(run))}
+        if to_chinese:
+            words |= {word.tokens: word for word in _english_words(dictionary, question)}
+    return list(words.values())[:MOST_WORDS]
+
+
+def _folded(chinese: str) -> str:
+    return phrase_of(chinese).replace(" ", "")
+
+
+@cache
+def _terms() -> tuple[dict[str, dict[str, float]], dict[str, dict[str, float]]]:
+    """Read software_terms.txt into weighted English for folded Chinese, and Chinese for English tokens."""
+    english: dict[str, dict[str, float]] = {}
+    chinese: dict[str, dict[str, float]] = {}
+    for line in Path(__file__).with_name("software_terms.txt").read_text(encoding="utf-8").splitlines():
+        if not line.startswith("#"):
+            left, _, right = line.partition(" = ")
+            others = [phrase_of(other) for other in right.split(", ")]
+            for word in _folded(left.replace(" ", "，")).split(GAP):
+                for place, other in enumerate(others):
+                    english.setdefault(word, {}).setdefault(other, _LATER_SENSE**place)
+                    chinese.setdefault(other, {}).setdefault(" ".join(word), _LATER_SENSE**place)
+    return english, chinese
+
+
+@cache
+def _grammar() -> frozenset[str]:
+    return frozenset(map(_folded, _GRAMMAR.split()))
+
+
+def _chinese_words(dictionary: Dictionary, run: str) -> Iterator[Word]:
+    terms = _terms()[0]
+    for word, senses in _segments(dictionary, run):
+        if word not in _grammar():
+            factor = _BESIDE_TERM if word in terms else _ONE_CHARACTER if len(word) == 1 else 1.0
+            general = ((tokens, weight * factor) for tokens, weight in _english_for(senses))
+            yield Word(word, " ".join(word), _best([*terms.get(word, {}).items(), *general], _MOST_ENGLISH))
+
+
+def _segments(dictionary: Dictionary, run: str) -> list[tuple[str, list[Sense]]]:
+    """Cut a run into the fewest known words, with the fewest lone characters that are not grammar."""
+    terms, grammar = _terms()[0], _grammar()
+    best: dict[int, tuple[float, list[tuple[str, list[Sense]]]]] = {len(run): (0, [])}
+    for start in reversed(range(len(run))):
+        listed = (run[start:end] for end in range(start + 1, min(start + 6, len(run) + 1)))
+        known: dict[str, list[Sense]] = {w: [] for w in listed if len(w) == 1 or w in terms or w in grammar}
+        known |= {word: senses for word, senses in dictionary.words_at(run, start).items() if senses}
+        choices = []
+        for word, senses in known.items():
+            cost, rest = best[start + len(word)]
+            cost += 0.6 if word in grammar else 0.9 if word in terms else 1.3 if len(word) == 1 else 1.0
+            choices.append((cost + 0.5, [(word, senses), *rest]))
+        best[start] = min(choices, key=lambda choice: choice[0])
+    return best[0][1]
+
+
+def _english_for(senses: list[Sense]) -> Iterator[tuple[str, float]]:
+    for sense in senses:
+        spelled = re.findall(r"[a-z0-9]+", sense.text.lower())
+        kept = [word for word in spelled if not is_filler(word) and word not in _PLACEHOLDERS]
+        weight = 1.0 if sense.computing else _LATER_SENSE**sense.position
+        if len(kept) == 1:
+            yield phrase_of(kept[0]), weight
+        elif 1 < len(kept) <= _LONGEST_SENSE:
+            yield phrase_of(" ".join(spelled)), weight
+            yield from ((phrase_of(word), weight * _PART ** (len(kept) - 1)) for word in kept)
+        if len(spelled) == 2 and kept and (len(kept) == 1 or "-" in sense.text):  # `log in`, `plug-in`.
+            yield phrase_of("".join(spelled)), weight * _PART
+
+
+def _english_words(dictionary: Dictionary, question: str) -> Iterator[Word]:
+    spelled = _ENGLISH.findall(question.lower())[: 2 * MOST_WORDS]
+    pairs = [f"{first} {second}" for first, second in pairwise(spelled) if not is_filler(first)]
+    for text in [word for word in spelled if not is_filler(word)] + pairs:
+        tokens = phrase_of(text)
+        terms = _terms()[1].get(tokens, {})
+        factor = _BESIDE_TERM if terms else 1.0
+        general = ((other, weight * factor) for other, weight in _chinese_for(dictionary.renderings(text)))
+        translations = _best([*terms.items(), *general], _MOST_CHINESE)
+        if translations or text not in pairs:
+            yield Word(text, tokens, translations)
+
+
+def _chinese_for(renderings: list[Rendering]) -> Iterator[tuple[str, float]]:
+    """Weigh the Chinese words for an English one by how common they are, and how early they give it."""
+    worths = [
+        math.log(10 + found.frequency)
+        * _LATER_SENSE**found.position
+        * (_ONE_CHARACTER if len(found.word) == 1 else 1)
+        for found in renderings
+    ]
+    for found, worth in zip(renderings, worths, strict=True):
+        yield phrase_of(found.word), worth / max(worths) * (_PART if len(found.word) == 1 else 1)
+
+
+def _best(weighted: Iterable[tuple[str, float]], most: int) -> tuple[Translation, ...]:
+    best: dict[str, float] = {}
+    for tokens, weight in sorted(weighted, key=lambda pair: -pair[1]):
+        best.setdefault(tokens, round(weight, 3))
+    return tuple(Translation(*pair) for pair in best.items() if pair[0])[:most]
