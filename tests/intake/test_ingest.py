@@ -112,9 +112,7 @@ def pdf(drawing):
     return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R>>\n%%EOF\n"
 
 
-def test_pdf_word_and_html_are_converted(tmp_path, monkeypatch):
-    monkeypatch.setenv("ORT_DISABLE_TELEMETRY", "1")
-    pytest.importorskip("markitdown", reason="needs the extra `documents`")
+def test_pdf_word_and_html_are_converted(tmp_path):
     assert (
         text_of(put(tmp_path / "a.pdf", pdf("BT /F 12 Tf 9 50 Td (Green tea) Tj ET"))).strip() == "Green tea"
     )

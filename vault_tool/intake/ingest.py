@@ -16,7 +16,7 @@ from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact, redact_path
 from vault_tool.privacy.tables import redact_columns
-from vault_tool.sources.convert import format_of, text_of
+from vault_tool.sources.convert import format_of, is_unreadable_kind, text_of, why_not_taken
 from vault_tool.sources.walk import Folder, PathFilter, Rules, is_foreign, prefix_of, walk
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
@@ -129,7 +129,7 @@ def _chosen(vault_dir: VaultDir, paths: Sequence[Path], result: Ingestion) -> It
             continue
         for path, why in files_under(vault_dir, given):
             if why or not format_of(path):
-                reason = why or "its kind is not taken"
+                reason = why or (why_not_taken(path) if is_unreadable_kind(path) else "its kind is not taken")
                 result.skipped.append({"origin": _origin(path), "reason": reason})
             else:
                 yield path

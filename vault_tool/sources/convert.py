@@ -1,61 +1,128 @@
-"""The text of a file, in each format that can be ingested."""
+"""The text of a file, in each format that can be ingested or read in place."""
 
 import json
-import logging
 import os
 import re
-from functools import cache
+import stat
+from collections.abc import Collection
+from importlib import import_module
 from pathlib import Path
-from typing import Any
 
 from vault_tool.model.errors import BadInput
-from vault_tool.sources.decode import decode
+from vault_tool.sources.decode import decode_file
+from vault_tool.sources.office.converted import TEXT_LIMIT, Converted, check_length
 
 BUILT_IN = {
     "md": "markdown", "markdown": "markdown", "txt": "text", "rst": "rst", "json": "json", "jsonl": "json",
     "yaml": "yaml", "yml": "yaml", "toml": "toml", "csv": "csv", "tsv": "csv",
 }  # fmt: skip
-CONVERTED = {"pdf": "pdf", "docx": "docx", "html": "html", "htm": "html"}
-TEXT_LIMIT = 10_000_000
+CONVERTED = {
+    "pdf": "pdf", "docx": "docx", "docm": "docx", "xlsx": "xlsx", "xlsm": "xlsx", "pptx": "pptx",
+    "pptm": "pptx", "html": "html", "htm": "html",
+}  # fmt: skip
+# Office formats with no reader, and what to save each as.
+UNREADABLE = {
+    **dict.fromkeys(("doc", "wps", "rtf", "odt", "pages"), "docx"),
+    **dict.fromkeys(("xls", "xlsb", "et", "ods", "numbers"), "xlsx"),
+    **dict.fromkeys(("ppt", "dps", "odp"), "pptx"),
+}
 DOCUMENT_LIMIT = 100_000_000
+INSTALL = "pip install '.[documents]'"
 
-_EXTRA = "it needs the extra `documents`: install wiki again as '.[documents]'"
+# The module in `office/` that reads each format.
+_READERS = {
+    "docx": "word", "xlsx": "excel", "pptx": "powerpoint", "pdf": "pdf", "html": "html", "csv": "delimited",
+}  # fmt: skip
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?', re.S)
 _ESCAPE = re.compile(r"((?:\\u(?!00[0-9])[0-9a-fA-F]{4})++)|\\.", re.S)
-_BINARY = re.compile(r"[\x00-\x06]")
 
 
-def format_of(path: Path) -> str:
+class MissingExtra(BadInput):
+    """The readers of office files are not installed."""
+
+
+def _suffix(name: str | os.PathLike[str]) -> str:
+    return os.path.splitext(name)[1][1:].lower()
+
+
+def format_of(name: str | os.PathLike[str]) -> str:
     """The format that a file is ingested as, or "" for a kind that is not taken."""
-    return (BUILT_IN | CONVERTED).get(path.suffix[1:].lower(), "")
+    return CONVERTED.get(_suffix(name)) or BUILT_IN.get(_suffix(name), "")
+
+
+def is_document(name: str | os.PathLike[str]) -> bool:
+    """Whether `convert` can turn this kind of file into Markdown."""
+    return format_of(name) in _READERS
+
+
+def is_unreadable_kind(name: str | os.PathLike[str]) -> bool:
+    """Whether it is an office file of a kind with no reader, which is worth naming to its owner."""
+    return _suffix(name) in UNREADABLE
+
+
+def why_not_taken(name: str | os.PathLike[str]) -> str:
+    """Why this kind of file cannot be read, or "" if it can."""
+    if newer := UNREADABLE.get(_suffix(name)):
+        return f"the .{_suffix(name)} format cannot be read; save it as .{newer}"
+    return "" if format_of(name) else f"only these kinds of file are taken: {', '.join(BUILT_IN | CONVERTED)}"
+
+
+def load(path: Path) -> bytes:
+    """A file's bytes, if its kind and size allow it to be read."""
+    if why := why_not_taken(path):
+        raise BadInput(why)
+    status = path.stat()
+    if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
+        raise BadInput("it is not a regular file")
+    limit = DOCUMENT_LIMIT if _suffix(path) in CONVERTED else TEXT_LIMIT
+    if status.st_size > limit:
+        raise BadInput(f"it is larger than {limit // 1_000_000} MB")
+    return path.read_bytes()
 
 
 def text_of(path: Path) -> str:
-    """Read a file as text, converting it if it is a document."""
-    kind = format_of(path)
-    if not kind:
-        raise BadInput(f"only these kinds of file are taken: {', '.join(BUILT_IN | CONVERTED)}")
-    limit = DOCUMENT_LIMIT if kind in CONVERTED else TEXT_LIMIT
-    if path.stat().st_size > limit:
-        raise BadInput(f"it is larger than {limit // 1_000_000} MB")
-    text = _converted(path, kind) if kind in CONVERTED else _decoded(path.read_bytes())
+    """Read a file as text, converting it unless it is text already."""
+    content, kind = load(path), format_of(path)
+    text = convert(content, path.name).text.rstrip() if kind in CONVERTED else decode_file(content)
     if not text.strip():
-        scanned = "it is an image-only PDF with no text in it; run OCR on it first"
-        raise BadInput(scanned if kind == "pdf" else "it holds no text")
-    if len(text) > TEXT_LIMIT:
-        raise BadInput(f"its text is longer than {TEXT_LIMIT:,} characters")
+        raise BadInput("it holds no text")
+    check_length(len(text))
     return _STRING.sub(_unescaped, text) if kind in ("json", "yaml", "toml") and "\\u" in text else text
 
 
-def _decoded(content: bytes) -> str:
+def convert(content: bytes, name: str) -> Converted:
+    """Convert a document to Markdown, secrets included.
+
+    Only the reader for its extension is asked, so a damaged file cannot pass as plain text.
+    """
+    if why := why_not_taken(name):
+        raise BadInput(why)
+    kind = format_of(name)
     try:
-        text = decode(content)
-    except ValueError as error:
-        raise BadInput(f"{error}; save it as UTF-8") from None
-    text, dropped = _BINARY.subn("", text)  # Fixed-width exports leave a stray NUL here and there.
-    if dropped > max(2, len(text) // 100):
-        raise BadInput("it holds binary data")
-    return text
+        reader = import_module(f"vault_tool.sources.office.{_READERS[kind]}")
+    except ImportError:
+        raise MissingExtra(f"it needs the extra `documents`: run `{INSTALL}` in wiki's own folder") from None
+    try:
+        document: Converted = reader.read(content) if content else Converted("")
+    except BadInput:
+        raise
+    except Exception as error:  # Each parser has errors of its own, which may quote the file.
+        raise BadInput(f"it is damaged or no {kind} file ({type(error).__name__})") from None
+    if not document.text.strip():
+        raise BadInput("it holds no text")
+    return document
+
+
+def redacted(document: Converted, allowed: Collection[str]) -> Converted:
+    """A document without its secrets. Every line keeps its number."""
+    from vault_tool.privacy.secrets import find_secrets, redact
+    from vault_tool.privacy.tables import redact_columns
+
+    text = redact(redact_columns(document.text, "\t|", allowed)[0], allowed)
+    if left := find_secrets(text, allowed):
+        raise BadInput(f"line {left[0].line} holds a {left[0].rule} that could not be redacted")
+    places = redact("\n".join(place for _, place in document.places), allowed).split("\n")
+    return Converted(text, tuple(zip((line for line, _ in document.places), places, strict=False)))
 
 
 def _unescaped(string: re.Match[str]) -> str:
@@ -66,38 +133,3 @@ def _unescaped(string: re.Match[str]) -> str:
         return found if found and not re.search("[\ud800-\udfff]", found) else escape[0]
 
     return _ESCAPE.sub(characters, string[0])
-
-
-@cache
-def _converters() -> Any:
-    os.environ["ORT_DISABLE_TELEMETRY"] = "1"  # markitdown loads onnxruntime, which reports by default.
-    logging.getLogger("pdfminer").setLevel(logging.ERROR)
-    try:
-        from markitdown import converters
-    except ImportError:
-        raise BadInput(_EXTRA) from None
-    return converters
-
-
-def _converted(path: Path, kind: str) -> str:
-    """Convert a document to Markdown.
-
-    One converter is asked, so a damaged file cannot pass as plain text, and nothing is fetched.
-    """
-    converters = _converters()
-    from markitdown import MissingDependencyException, StreamInfo
-
-    try:
-        if kind == "html":
-            text = converters.HtmlConverter().convert_string(_decoded(path.read_bytes())).markdown
-        else:
-            converter = converters.PdfConverter() if kind == "pdf" else converters.DocxConverter()
-            with path.open("rb") as file:
-                text = converter.convert(file, StreamInfo(extension=f".{kind}")).markdown
-    except MissingDependencyException:
-        raise BadInput(_EXTRA) from None
-    except (BadInput, OSError):
-        raise
-    except Exception as error:  # Each parser has errors of its own.
-        raise BadInput(f"it is damaged, encrypted or no {kind} file ({type(error).__name__})") from None
-    return re.sub(r"\r\n?|\f", "\n", _BINARY.sub("", text))

@@ -1,5 +1,10 @@
 """Bytes to text."""
 
+import re
+
+from vault_tool.model.errors import BadInput
+
+_BINARY = re.compile(r"[\x00-\x06]")
 # What English and Chinese files are saved in. Among all encodings, a short file is anyone's guess.
 _ENCODINGS = ["utf_8", "utf_16", "gb18030", "gb2312", "big5", "cp1252"]
 
@@ -15,3 +20,15 @@ def decode(content: bytes) -> str:
     if best is None:
         raise ValueError("it is not text in a known encoding")
     return str(best).removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def decode_file(content: bytes) -> str:
+    """The text of a file that a user gave. Raises BadInput, with the reason, for what is not text."""
+    try:
+        text = decode(content)
+    except ValueError as error:
+        raise BadInput(f"{error}; save it as UTF-8") from None
+    text, dropped = _BINARY.subn("", text)  # Fixed-width exports leave a stray NUL here and there.
+    if dropped > max(2, len(text) // 100):
+        raise BadInput("it holds binary data")
+    return text

@@ -1,0 +1,1 @@
+"""Readers that turn Word, Excel, PowerPoint, PDF, HTML and CSV files into Markdown."""
