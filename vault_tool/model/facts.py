@@ -66,6 +66,14 @@ class Fact:
     evidence: tuple[Evidence, ...]
 
 
+class Quote(NamedTuple):
+    """A further line that a finding rests on, such as the property that holds its version."""
+
+    source: str  # In the same file, or another of the project.
+    line: int
+    text: str
+
+
 @dataclass(frozen=True)
 class Finding:
     """An attribute and value that an extractor found, with its quote."""
@@ -74,6 +82,8 @@ class Finding:
     value: str
     quote: str  # Verbatim, with "\n" between lines.
     line: int  # Where the quote starts, from 1.
+    also: tuple[Quote, ...] = ()
+    rank: int = 0  # Above 0, it is stated only if its project has room for it. The lowest come first.
 
 
 @dataclass(frozen=True)

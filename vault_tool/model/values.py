@@ -1,9 +1,10 @@
 """Comparing facts' values with each other and with their quotes."""
 
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection, Iterator, Sequence
 from functools import lru_cache
 
+from vault_tool.model import purposes
 from vault_tool.model.attributes import canonical, holds_many
 from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold, iso_dates, tokens, unescaped, unmarked
@@ -64,6 +65,8 @@ def _package(value: str) -> tuple[str, str]:
 def value_key(attribute: str, value: str) -> str:
     """Return a key that is equal for all spellings of one value."""
     attribute = canonical(attribute)
+    if attribute in purposes.REWORDABLE:
+        value = purposes.command_key(purposes.split_purpose(value)[0])
     if attribute in _DEPENDENCIES:
         name, wanted = _package(value)
         return f"{name} {','.join(sorted(wanted.split(',')))}".strip()
@@ -147,16 +150,30 @@ def _in_order(words: list[str], part: list[str]) -> bool:
     return all(word in rest for word in part if word[0].isalnum())
 
 
-def _implies(attribute: str, value: str, quote: str) -> bool:
+def _names_package(quote: str, packages: Collection[str]) -> bool:
+    """Whether the quote has one of the packages. Maven writes a group and its artifact apart."""
+    return any(all(part in quote for part in package.rstrip("*").split(":")) for package in packages)
+
+
+def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False) -> bool:
     """Whether the quote has the value's words in order, given what the file's format supplies."""
+    if attribute in purposes.ATTRIBUTES:
+        value = purposes.split_purpose(value)[0]
+        if attribute == "ci" and value in purposes.CI_SERVICES:
+            return True
+        value = purposes.without_runner(value) if attribute in purposes.COMMANDS else value
     spotted = technology_in(attribute, value) if attribute in NAMING else None
-    if spotted and attribute in ("language", "runtime"):
-        value = value[spotted[2] :]  # The format names the language. The version must still be there.
-    elif spotted and any(package.rstrip(":") in fold(quote) for package in spotted[0].packages):
-        return True
+    if spotted and (
+        attribute in ("language", "runtime")
+        or spotted[0].kind == "tool"
+        or _names_package(fold(quote), spotted[0].packages)
+    ):
+        value = value[spotted[2] :]  # The format or a package names it. The version must still be there.
     if attribute in NAMING:
         value, quote = _with_proper_names(value), _with_proper_names(quote)
     words = tokens(quote)
+    if any_order:
+        return all(_in_order(words, [word]) for word in tokens(value))
     if attribute == "release" or attribute in _DEPENDENCIES:
         return all(_in_order(words, tokens(part)) for part in re.split("[ :,]", value))
     return _in_order(words, tokens(value))
@@ -198,3 +215,16 @@ def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False
         if implied and attribute not in _LICENSES and _implies(attribute, value, text):
             return True
     return False
+
+
+def supporting(attribute: str, value: str, quotes: Sequence[str]) -> list[bool]:
+    """For each of a fact's quotes, whether it speaks for the value.
+
+    A value that a build resolves stands in no one line, and its quotes then hold it together.
+    """
+    alone = [quote_holds(attribute, value, quote, implied=True) for quote in quotes]
+    if len(quotes) < 2 or all(alone):
+        return alone
+    texts = _readings("\n".join(quotes))
+    together = any(_implies(canonical(attribute), value, text, any_order=True) for text in texts)
+    return [True] * len(quotes) if together else alone

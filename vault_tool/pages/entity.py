@@ -6,7 +6,8 @@ from vault_tool.changes import ChangeSet
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import FactValue
-from vault_tool.model.facts import AGENT, OWNER, FactKey, Statement
+from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
+from vault_tool.model.purposes import REWORDABLE
 from vault_tool.model.terms import Mark
 from vault_tool.storage.entity_ledger import (
     EntityLedger,
@@ -48,9 +49,22 @@ class EntityPage:
         by = AGENT if Mark.INFERRED in fact.marks else ""
         return Statement(fact.line.component, fact.line.attribute, fact.value, evidence, by)
 
-    def add(self, statement: Statement, *, markdown: str = "", marks: Iterable[Mark] = ()) -> FactValue:
-        """Put a fact on the page, or add evidence to the one that is there."""
+    def add(
+        self,
+        statement: Statement,
+        *,
+        markdown: str = "",
+        marks: Iterable[Mark] = (),
+        also: Iterable[Evidence] = (),
+        reword: bool = False,
+    ) -> FactValue:
+        """Put a fact on the page, or add evidence to the one that is there.
+
+        `also` is further evidence from the same source. With `reword`, the page takes the statement's words.
+        """
         fact = self.live.get(statement.key)
+        if fact and reword:
+            fact.markdown, fact.value, fact.written = inert(statement.value), statement.value, ""
         if fact is None:
             marks = {*marks, *([Mark.INFERRED] if statement.by == AGENT else [])}
             value = markdown or inert(statement.value)
@@ -60,9 +74,12 @@ class EntityPage:
             self.fact_page.mark(fact, Mark.INFERRED, False)
         if statement.evidence:
             self.uncite(fact, statement.source)
-            self.fact_page.cite(fact, statement.evidence)
+            for evidence in (statement.evidence, *also):
+                self.fact_page.cite(fact, evidence)
+        # A purpose in the owner's words must not be recorded as ours, or it would be reworded.
+        value = statement.value if statement.attribute in REWORDABLE else fact.value
         self.entity_ledger.written.add(
-            WrittenFact(statement.component, statement.attribute, fact.value, statement.source, statement.by)
+            WrittenFact(statement.component, statement.attribute, value, statement.source, statement.by)
         )
         return fact
 

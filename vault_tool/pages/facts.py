@@ -1,6 +1,7 @@
 """Facts as readers get them, parsed back from the pages."""
 
 from dataclasses import replace
+from itertools import compress
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.markdown.fact_page import FactPage
@@ -8,7 +9,7 @@ from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.terms import Mark
-from vault_tool.model.values import quote_holds
+from vault_tool.model.values import supporting
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.reader import SourceReader, locate
@@ -46,7 +47,7 @@ def unparsed_warning(path: str, number: int) -> str:
 def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
     fact_line = fact.line
     # A value that the owner changed keeps its old footnote, which no longer speaks for it.
-    cited = [e for e in cited if quote_holds(fact_line.attribute, fact.value, e.quote, implied=True)]
+    cited = list(compress(cited, supporting(fact_line.attribute, fact.value, [e.quote for e in cited])))
     warnings = (mark for mark in (Mark.DISPUTED, Mark.STALE) if mark in fact.marks)
     status = "history" if fact_line.past else next(warnings, "active")
     labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in fact.marks)

@@ -6,7 +6,8 @@ from enum import Enum, auto
 from typing import NamedTuple
 
 from vault_tool.markdown.fact_syntax import FactValue
-from vault_tool.model.facts import AGENT, EXTRACTOR, FactKey, Statement, fact_key
+from vault_tool.model import purposes
+from vault_tool.model.facts import AGENT, EXTRACTOR, Evidence, FactKey, Statement, fact_key
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import subject
 from vault_tool.pages.entity import EntityPage
@@ -14,6 +15,10 @@ from vault_tool.storage.entity_ledger import WrittenFact
 
 MOST_EVIDENCE = 3  # Footnotes on one fact.
 _INDEPENDENT = ("mentions", "release", "note")  # A new value of these never takes the place of another.
+# A few of these are chosen from many, so one that is not chosen any more leaves without a question.
+_CHOSEN = purposes.ATTRIBUTES - {"release"}
+# These take judgement, so the extractor may drop one whose words are still in the file.
+_JUDGED = ("description", "license", "author", "maintainer")
 
 
 class SourceState(NamedTuple):
@@ -42,6 +47,8 @@ class Step(NamedTuple):
     statement: Statement
     source: str  # The source whose change causes it.
     older: bool = False  # That source is back at a superseded version, so the owner must confirm.
+    also: tuple[Evidence, ...] = ()  # Further lines of that source that the value rests on.
+    reworded: bool = False  # The page has the fact with an earlier purpose.
 
 
 def classify(
@@ -49,6 +56,16 @@ def classify(
 ) -> list[Step]:
     """Return the steps that would bring the page in line with the statements."""
     return list(_Comparison(entity_page, statements, sources).steps())
+
+
+def _is_reworded(fact: FactValue, written: dict[str, WrittenFact], statement: Statement) -> bool:
+    """Whether the source gives another purpose than the page, which the owner has not edited."""
+    return (
+        statement.by == EXTRACTOR
+        and statement.attribute in purposes.REWORDABLE
+        and statement.value != fact.value
+        and any(w.by == EXTRACTOR and w.value == fact.value for w in written.values())
+    )
 
 
 class _Comparison:
@@ -66,6 +83,10 @@ class _Comparison:
         for statement in statements:
             if self.stated[statement.key].setdefault(statement.source, statement) is not statement:
                 self.repeated.append(statement)
+        self.also: defaultdict[Statement, tuple[Evidence, ...]] = defaultdict(tuple)
+        for s in self.repeated:
+            if s.by == EXTRACTOR and s.evidence:
+                self.also[self.stated[s.key][s.source]] += (s.evidence,)
         self.written: defaultdict[FactKey, dict[str, WrittenFact]] = defaultdict(dict)
         for written in sorted(entity_ledger.written):
             self.written[written.key][written.source] = written
@@ -90,7 +111,8 @@ class _Comparison:
         yield from (Step(Action.DUPLICATE, s, s.source) for s in self.repeated if s.by == AGENT)
 
     def _step(self, action: Action, statement: Statement, source: str) -> Step:
-        return Step(action, statement, source, source in self.older and statement.by != AGENT)
+        older = source in self.older and statement.by != AGENT
+        return Step(action, statement, source, older, self.also.get(statement, ()))
 
     def _off_page(self, key: FactKey, statements: list[Statement]) -> Iterator[Step]:
         """The steps for a fact that the sources state and the page lacks."""
@@ -106,7 +128,8 @@ class _Comparison:
         self, fact: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
     ) -> Iterator[Step]:
         """The steps for a fact on the page: gain or lose evidence, go stale or fresh, or retire."""
-        quotes = {evidence.source: evidence.quote for evidence in self.entity_page.fact_page.cited(fact)}
+        cited = self.entity_page.fact_page.cited(fact)
+        quotes = {evidence.source: evidence.quote for evidence in reversed(cited)}
         lost = [
             w for w in written.values() if w.source not in stated and self._is_lost(w, quotes.get(w.source))
         ]
@@ -118,10 +141,14 @@ class _Comparison:
                 and quotes[source] not in self.sources[source].text
             )
             confirms = statement.by == EXTRACTOR and Mark.INFERRED in fact.marks
-            if moved_on or confirms or (source not in written and room > 0):
+            moved_on |= source in quotes and any(
+                further.quote not in (e.quote for e in cited) for further in self.also.get(statement, ())
+            )
+            reworded = statement is next(iter(stated.values())) and _is_reworded(fact, written, statement)
+            if moved_on or confirms or reworded or (source not in written and room > 0):
                 room -= source not in written
                 supported |= source not in self.older
-                yield self._step(Action.CITE, statement, source)
+                yield self._step(Action.CITE, statement, source)._replace(reworded=reworded)
             elif statement.by == AGENT:
                 yield Step(Action.DUPLICATE, statement, source)
         if supported:
@@ -130,7 +157,9 @@ class _Comparison:
             if Mark.STALE in fact.marks and confirmed:
                 yield Step(Action.FRESH, self.entity_page.statement(fact), "")
         elif lost and not stated:
-            certain = [w for w in lost if self._is_withdrawn(w) or w.source in self.older]
+            certain = [
+                w for w in lost if self._is_withdrawn(w, quotes.get(w.source)) or w.source in self.older
+            ]
             cause = (certain or lost)[0]
             yield self._step(
                 Action.RETIRE if certain else Action.STALE, self._as_cited(fact, cause), cause.source
@@ -143,13 +172,18 @@ class _Comparison:
         """Whether a source that was cited for a fact has stopped supporting it."""
         if written.source not in self.sources:
             return False
-        if written.by == EXTRACTOR and self._is_withdrawn(written):
+        if written.by == EXTRACTOR and self._is_withdrawn(written, quote):
             return True
         return quote is not None and quote not in self.sources[written.source].text
 
-    def _is_withdrawn(self, written: WrittenFact) -> bool:
+    def _is_withdrawn(self, written: WrittenFact, quote: str | None) -> bool:
         """Whether the fact's own source now gives another value, or is a manifest that no longer lists it."""
-        if written.by == EXTRACTOR and self.sources[written.source].complete:
+        state = self.sources[written.source]
+        if written.by == EXTRACTOR and (
+            state.complete
+            or (written.attribute in _CHOSEN and state.text.strip())
+            or (written.attribute in _JUDGED and quote and quote in state.text)
+        ):
             return True
         others = self.unwritten.get((written.source, written.component, written.attribute), [])
         if written.by == EXTRACTOR:

@@ -113,7 +113,7 @@ class _Promotion:
             elif step.action is Action.FRESH and cell:
                 self.entity_page.fact_page.mark(cell, Mark.STALE, False)
             else:
-                self.entity_page.add(statement)
+                self.entity_page.add(statement, also=step.also, reword=step.reworded)
                 self.run.results.written.add(statement)
                 self.run.results.added[self.entity.id].update([] if cell else [statement.key])
             if step.source in self.sources:

@@ -1,18 +1,20 @@
 """Step 1, scan: read what an entity's sources and claims say."""
 
 from collections.abc import Collection, Iterable
+from itertools import chain
 from typing import NamedTuple
 
-from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Statement
+from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Quote, Statement
 from vault_tool.model.items import ItemKind
 from vault_tool.pages.create import id_for
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.link_targets import named_in
-from vault_tool.pipeline.privacy import screen_statements
+from vault_tool.pipeline.privacy import screen_statements, sensitive
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.selection import select
 
 MENTION_FILES = 40  # A project's first prose files, nearest its root, are searched for mentions.
 _HOLDING_CLAIMS = (ItemKind.CREATE, ItemKind.LINK, ItemKind.HELD)
@@ -50,12 +52,14 @@ def _read_files(
     stated: list[Statement] = []
     releases: list[Statement] = []
     records: list[SourceFile] = []
-    for file in sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id)):
+    ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
+    for file, findings in select({file: readings[file].findings for file in ordered}):
+        stated += _statements(run, entity, file, file.component, findings)
+    for file in ordered:
         reading = readings[file]
         if reading.error:
             warning = f"{file.id} cannot be read: {reading.error.rstrip('.')}. Its facts stay."
             run.results.of(entity).warnings.append(warning)
-        stated += _statements(run, entity, file, file.component, reading.findings)
         releases += _statements(run, entity, file, file.component, reading.releases)
         records += [file] if reading.decision_title else []
     return stated, releases, records
@@ -65,14 +69,22 @@ def _statements(
     run: Run, entity: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
 ) -> list[Statement]:
     """Turn a file's findings into statements with evidence, without those that fail the privacy check."""
-    found = [
-        Statement(
-            component, f.attribute, " ".join(f.value.split()), run.sources.evidence(file.id, f.line, f.quote)
-        )
-        for f in findings
-        if f.value.strip()
-    ]
-    return screen_statements(run, entity, file.id, found) if found else []
+    found = []
+    for f in findings:
+        quotes, value = (Quote(file.id, f.line, f.quote), *f.also), " ".join(f.value.split())
+        lines = [Statement(component, f.attribute, value, run.sources.evidence(*quote)) for quote in quotes]
+        # A ranked finding was only on offer, so a sample password in it is no question for the owner.
+        if value and not (f.rank and any(_is_sensitive(run, statement) for statement in lines)):
+            found.append(lines)
+    by_source: dict[str, list[Statement]] = {}
+    for statement in chain.from_iterable(found):
+        by_source.setdefault(statement.source, []).append(statement)
+    passed = {s for source, said in by_source.items() for s in screen_statements(run, entity, source, said)}
+    return [statement for lines in found if passed.issuperset(lines) for statement in lines]
+
+
+def _is_sensitive(run: Run, statement: Statement) -> bool:
+    return bool(sensitive(statement, run.sources.reader.text(statement.source) or "", run.allowed))
 
 
 def _mentions(

@@ -1,6 +1,7 @@
 """Formatting fact lines for display: the attribute set apart, a link to each quote, and the marks."""
 
 from html import escape
+from itertools import compress
 
 from flask import url_for
 
@@ -11,7 +12,7 @@ from vault_tool.markdown.fact_syntax import DEFINITION, MARKS, FactLine, FactVal
 from vault_tool.markdown.header import body_start
 from vault_tool.model.attributes import label
 from vault_tool.model.terms import Mark
-from vault_tool.model.values import quote_holds
+from vault_tool.model.values import supporting
 from vault_tool.web.messages import WORDS
 
 _MOST_NAMED = 2  # On a line with more quotes than this, file names would drown the values.
@@ -56,12 +57,8 @@ class FactLines:
     def _fact_value(self, fact: FactValue, brief: bool) -> str:
         evidence = self._sheet.evidence
         # A value that the owner changed keeps its old footnote, which no longer speaks for it.
-        holding = [
-            ref
-            for ref in fact.refs
-            if ref in evidence
-            and quote_holds(fact.line.attribute, fact.value, evidence[ref].quote, implied=True)
-        ]
+        quotes = {ref: evidence[ref].quote for ref in fact.refs if ref in evidence}
+        holding = list(compress(quotes, supporting(fact.line.attribute, fact.value, list(quotes.values()))))
         parts = [fact.markdown, *(self._cite(ref, brief) for ref in holding)]
         parts += [f"[^{ref}]" for ref in fact.refs if ref not in evidence]
         parts += [f'<span class="badge {mark}">{MARKS[mark].say(self._lang)}</span>' for mark in fact.marks]

@@ -11,7 +11,7 @@ from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
 from vault_tool.model.terms import Mark
-from vault_tool.model.values import quote_holds
+from vault_tool.model.values import supporting
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader, locate
 from vault_tool.storage.entity_ledger import stored_entity_ledger
@@ -55,8 +55,8 @@ def golden_problem(trial: Trial) -> Problem:
     return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
 
 
-def _unsupported(path: str, fact: FactValue, evidence: Evidence) -> Problem | None:
-    if quote_holds(fact.line.attribute, fact.value, evidence.quote, implied=True):
+def _unsupported(path: str, fact: FactValue, evidence: Evidence, cited: list[Evidence]) -> Problem | None:
+    if supporting(fact.line.attribute, fact.value, [e.quote for e in cited])[cited.index(evidence)]:
         return None
     return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{fact.value}”")
 
@@ -89,23 +89,26 @@ class EvidenceCheck:
         fact_page = FactPage(text)
         known = {evidence.quote for evidence in FactPage(earlier).evidence.values()} if earlier else set()
         for fact in fact_page.values():
-            for evidence in fact_page.cited(fact):
+            cited = fact_page.cited(fact)
+            for evidence in cited:
                 if evidence.quote in known or Mark.STALE in fact.marks:
                     continue
                 problem = self._follow(path, evidence)
                 if earlier is not None:
-                    yield from filter(None, [problem or _unsupported(path, fact, evidence)])
-                elif problem and self._still_supports(text, fact, evidence):
+                    yield from filter(None, [problem or _unsupported(path, fact, evidence, cited)])
+                elif problem and self._still_supports(text, fact, evidence, cited):
                     yield problem
 
-    def _still_supports(self, text: str, fact: FactValue, evidence: Evidence) -> bool:
+    def _still_supports(self, text: str, fact: FactValue, evidence: Evidence, cited: list[Evidence]) -> bool:
         """Whether a footnote still serves as evidence for its value.
 
         A value that the owner changed, or brought back by undo, keeps an outdated footnote.
         """
         entity_ledger = stored_entity_ledger(self._vault_dir, read_header(text).text("wiki_id"))
         ours = fact.key in {written.key for written in entity_ledger.written}
-        return fact.key not in entity_ledger.owners_own() and (ours or not _unsupported("", fact, evidence))
+        return fact.key not in entity_ledger.owners_own() and (
+            ours or not _unsupported("", fact, evidence, cited)
+        )
 
     def _follow(self, path: str, evidence: Evidence) -> Problem | None:
         name, _, relative = evidence.source.partition("/")

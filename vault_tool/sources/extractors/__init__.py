@@ -5,9 +5,9 @@ from collections.abc import Iterable
 
 from vault_tool import plugins
 from vault_tool.model.facts import Finding, Reading
-from vault_tool.model.values import quote_holds, value_key
+from vault_tool.model.values import supporting, value_key
 from vault_tool.privacy.secrets import find_contacts
-from vault_tool.sources.document import Document
+from vault_tool.sources.document import Document, ProjectFiles
 from vault_tool.sources.formats import PROSE
 from vault_tool.sources.registry import registry
 
@@ -17,29 +17,30 @@ _LOGIN = re.compile(r"://[^/\s@]*+@")
 
 def _is_usable(finding: Finding) -> bool:
     """Tell whether the quote is short, holds the value, and shows no address or login."""
-    both = f"{finding.value}\n{finding.quote}"
+    quotes = [finding.quote, *(quote.text for quote in finding.also)]
+    both = "\n".join([finding.value, *quotes])
     return (
-        len(finding.quote) <= LONGEST_QUOTE
+        max(map(len, quotes)) <= LONGEST_QUOTE
         and not re.search("[\0-\x08\ud800-\udfff]", both)
         and not ("@" in both and (_LOGIN.search(both) or find_contacts(both)))
-        and quote_holds(finding.attribute, finding.value, finding.quote, implied=True)
+        and all(supporting(finding.attribute, finding.value, quotes))
     )
 
 
 def _usable_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
-    """Keep the first usable finding of each value."""
+    """Keep the first usable finding of each value, at its best rank."""
     first: dict[tuple[str, str], Finding] = {}
-    for finding in filter(_is_usable, findings):
+    for finding in sorted(filter(_is_usable, findings), key=lambda finding: finding.rank):
         first.setdefault((finding.attribute, value_key(finding.attribute, finding.value)), finding)
     return tuple(first.values())
 
 
-def extract(kind: str, text: str, id: str) -> Reading:
+def extract(kind: str, text: str, id: str, project: ProjectFiles | None = None) -> Reading:
     """Extract the facts in a file's text. Raises ValueError, with the cause, if it does not parse."""
     extractors, origins, _ = registry()
     if kind not in extractors:
         return Reading()
-    document = Document(text, id)
+    document = Document(text, id, project)
     try:
         extractors[kind].read(document)
     except RecursionError:

@@ -1,0 +1,95 @@
+"""Chooses, from all that a project's files offer, the few facts that matter.
+
+A finding without a rank is always stated. Ranked ones compete for a component's room, and give way where
+they would only repeat or contradict what a file says outright.
+"""
+
+from collections import defaultdict
+from collections.abc import Iterator, Mapping, Sequence
+from itertools import groupby
+from typing import NamedTuple
+
+from vault_tool.model.attributes import holds_many
+from vault_tool.model.facts import Finding
+from vault_tool.model.purposes import split_purpose
+from vault_tool.model.values import agree, subject, value_key
+from vault_tool.sources.discover import SourceFile
+
+# How many values the project itself keeps, and how many each component.
+_ROOM = {
+    "run": (4, 2),
+    "test": (3, 1),
+    "build": (3, 1),
+    "deploy": (3, 1),
+    "port": (6, 3),
+    "env": (12, 8),
+    "ci": (4, 2),
+}
+_ONE_IS_ENOUGH = ("version", "description")
+_LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
+
+
+class _Offer(NamedTuple):
+    file: SourceFile
+    finding: Finding
+
+
+def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[SourceFile, list[Finding]]]:
+    """Yield the findings to state with their files: first the plain ones, then the best ranked ones."""
+    plain: list[_Offer] = []
+    offers: defaultdict[tuple[str, str], list[_Offer]] = defaultdict(list)
+    for file, findings in found.items():
+        for finding in findings:
+            offers[file.component, finding.attribute].append(_Offer(file, finding))
+            plain += [] if finding.rank else [_Offer(file, finding)]
+    ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
+    for file, group in groupby([*plain, *ranked], key=lambda offer: offer.file):
+        yield file, [offer.finding for offer in group]
+
+
+def _best(offers: list[_Offer]) -> list[_Offer]:
+    """The ranked offers to keep, of one component and attribute."""
+    stated = [offer for offer in offers if not offer.finding.rank]
+    ranked = sorted((offer for offer in offers if offer.finding.rank), key=lambda offer: offer.finding.rank)
+    if not ranked:
+        return []
+    attribute = ranked[0].finding.attribute
+    if attribute in _ONE_IS_ENOUGH:
+        return [] if stated else ranked[:1]
+    if attribute in _ROOM:
+        return _distinct(attribute, ranked)[: _ROOM[attribute][bool(ranked[0].file.component)]]
+    return _new_and_agreeing(attribute, stated, ranked)
+
+
+def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
+    """One offer for each thing, at its best rank, from the first file that says what it is for."""
+    best: dict[str, _Offer] = {}
+    for offer in ranked:
+        key = value_key(attribute, offer.finding.value)
+        if key in best:
+            if split_purpose(offer.finding.value)[1] and not split_purpose(best[key].finding.value)[1]:
+                best[key] = offer
+        elif offer.finding.rank < _LAST_RESORT or offer.finding.rank == ranked[0].finding.rank:
+            best[key] = offer
+    return list(best.values())
+
+
+def _new_and_agreeing(attribute: str, stated: list[_Offer], ranked: list[_Offer]) -> list[_Offer]:
+    """The offers that add a subject, from the files that raise no conflict."""
+    kept = list(stated)
+    for file in dict.fromkeys(offer.file for offer in ranked):
+        named = {subject(attribute, offer.finding.value) for offer in kept}
+        own = [offer for offer in ranked if offer.file == file]
+        if all(subject(attribute, offer.finding.value) in named for offer in own):
+            continue
+        if holds_many(attribute):
+            kept += [offer for offer in own if subject(attribute, offer.finding.value) not in named]
+        elif all(
+            agree(attribute, _values(own, file), _values(kept, other)) for other in {o.file for o in kept}
+        ):
+            kept += own  # With what it shares, by which the files are seen to agree.
+    return kept[len(stated) :]
+
+
+def _values(offers: list[_Offer], file: SourceFile) -> list[str]:
+    return [offer.finding.value for offer in offers if offer.file == file]
