@@ -63,8 +63,8 @@ def test_a_query_finds_its_note_and_no_other(notes, text, query):
 def test_fuller_matches_rank_higher(notes):
     notes.write("full.md", "周末去杭州买绿茶")
     notes.write("city.md", "杭州，杭州，还是杭州")
-    notes.write("tea.md", "红茶")
-    assert notes.found("杭州 绿茶价格") == ["full", "city", "tea"]
+    notes.write("least.md", "红茶")
+    assert notes.found("杭州 绿茶价格") == ["full", "city", "least"]
 
 
 def test_characters_across_punctuation_rank_below_the_real_word(notes):

@@ -8,7 +8,8 @@ from collections.abc import Iterable
 
 from vault_tool.index.entries import NoteFile
 from vault_tool.index.notes import Note, read_note
-from vault_tool.index.tokens import name_key
+from vault_tool.index.schema import UNSEARCHED
+from vault_tool.index.tokens import has_chinese, name_key
 from vault_tool.markdown.resolve import link_key
 from vault_tool.storage.layout import Layout
 
@@ -37,9 +38,10 @@ def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:
         *(_JSON.encode(note.fields), note.header_error, file.modified, note.label),
     )
     length, lot = note.words[2].count(" "), zlib.crc32(file.path.encode())
+    chinese = note.place != UNSEARCHED and has_chinese(file.path + note.current)
     return {
         "notes": [entry],
-        "places": [(file.id, note.place, level, length, lot)],
+        "places": [(file.id, note.place, level, length, lot, chinese)],
         "texts": [(file.id, note.body_line, note.current, note.history)],
         "names": [(kind, name, file.id) for kind, name in _names(note)],
         "links": [

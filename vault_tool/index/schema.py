@@ -25,7 +25,9 @@ CREATE TABLE notes (
 CREATE INDEX notes_by_wiki_id ON notes (wiki_id) WHERE wiki_id != '';
 -- Narrow, because search reads a row of it for every note that matches.
 -- `lot` comes from the path and breaks ties, so that the order does not depend on when a note was indexed.
-CREATE TABLE places (id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER, lot INTEGER);
+CREATE TABLE places (
+    id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER, lot INTEGER, chinese INTEGER
+);
 CREATE TABLE texts (id INTEGER PRIMARY KEY, body_line INTEGER, current TEXT, history TEXT);
 CREATE TABLE names (kind TEXT, name TEXT, id INTEGER, PRIMARY KEY (id, kind, name)) WITHOUT ROWID;
 CREATE INDEX names_by_name ON names (kind, name);

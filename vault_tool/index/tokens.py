@@ -29,6 +29,7 @@ _UNSPACED = (
     0xF900, 0xFB00, 0x20000, 0x323B0,
 )  # fmt: skip
 
+_HAN = re.compile(r"[\u4e00-\u9fff]")
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
 _PUNCTUATION = bytes(
@@ -38,6 +39,10 @@ _PUNCTUATION = bytes(
 
 def is_unspaced(token: str) -> bool:
     return len(token) == 1 and bisect_right(_UNSPACED, ord(token)) % 2 == 1
+
+
+def has_chinese(text: str) -> bool:
+    return not text.isascii() and bool(_HAN.search(text))
 
 
 def _fold(character: str) -> str:

@@ -3,13 +3,14 @@
 import math
 import sqlite3
 from collections import Counter
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Mapping
 from itertools import accumulate
+from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, REPLACED, RETIRED
-from vault_tool.index.tokens import name_key
+from vault_tool.index.tokens import is_unspaced, name_key
 from vault_tool.search.query import MOST_TERMS, Query, Term, is_filler
 
 POOL = 60
@@ -18,6 +19,9 @@ _SHORTEST_PREFIX = 4
 # Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
 _MOST_POSTINGS = 6000
 _FEWEST_TELLING = 4
+_MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
+# What a translated word counts for. A Chinese word that matches as written scores for each character.
+INTO_ENGLISH, INTO_CHINESE = 2.0, 1.2
 
 
 class Scope(NamedTuple):
@@ -45,6 +49,15 @@ class Candidate(NamedTuple):
     type: str  # Empty for a note.
 
 
+class Translated(NamedTuple):
+    """A word of the query with those of its translations that the vault holds."""
+
+    own: Term
+    others: tuple[Term, ...]  # Best first. They count as one term, each by its weight.
+    worth: float  # Their rarity together, on the scale of the query's own terms.
+    unit_weight: float  # The word's part of `Weighed.unit_weight`.
+
+
 class Weighed(NamedTuple):
     """A query with the rarity of each of its terms in this vault."""
 
@@ -54,6 +67,12 @@ class Weighed(NamedTuple):
     unit_weight: float  # Of those of its words and characters.
     known: float  # The share of its words and characters that occur at all.
     average_length: float
+    translated: tuple[Translated, ...] = ()
+
+    def worths(self) -> dict[Term, float]:
+        """What each term and each translation adds to a text that holds it."""
+        others = {term: term.weight * word.worth for word in self.translated for term in word.others}
+        return others | {term: term.weight * rarity for term, rarity in self.rarity.items()}
 
 
 def rarity(holders: int, notes: int) -> float:
@@ -65,9 +84,10 @@ def count_holders(connection: sqlite3.Connection, term: Term) -> int:
     return int(connection.execute("SELECT count(*) FROM words(?)", (term.expression,)).fetchall()[0][0])
 
 
-def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
-    """Look up how rare each term is, and choose those that pick the candidates."""
-    notes, average = connection.execute("SELECT count(*), avg(length) FROM places").fetchall()[0]
+def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weighed:
+    """Look up how rare each term and its translations are, and choose the terms that pick the candidates."""
+    sql = "SELECT count(*), avg(length), max(chinese) FROM places"
+    notes, average, has_chinese = connection.execute(sql).fetchall()[0]
     rarities, held_by, unit_weight = {}, {}, 0.0
     for term in query.terms:
         holders = count_holders(connection, term)
@@ -80,18 +100,51 @@ def weigh(connection: sqlite3.Connection, query: Query) -> Weighed:
             unit_weight += term.unit * term.weight * rarities[term]
     for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
         del rarities[term]
-    known = sum(term.unit for term in rarities) / (sum(term.unit for term in query.terms) or 1)
+    translated = []
+    if has_chinese or not query.text.isascii():
+        translated = _translated(connection, cache_dir, query, rarities, notes, to_chinese=bool(has_chinese))
+    own = {term.tokens for term in rarities if term.unit}
+    unit_weight += sum(word.unit_weight for word in translated if own.isdisjoint(word.own.tokens.split()))
+    own.update(token for word in translated for token in word.own.tokens.split())
+    units = [term.tokens for term in query.terms if term.unit]
+    known = sum(unit in own for unit in units) / (len(units) or 1)
     rarest = sorted(rarities, key=held_by.__getitem__)
     affordable = sum(cost <= _MOST_POSTINGS for cost in accumulate(held_by[term] for term in rarest))
     telling = rarest[: max(affordable, _FEWEST_TELLING)]
-    return Weighed(query, rarities, telling, unit_weight, known, max(average or 0, 1))
+    return Weighed(query, rarities, telling, unit_weight, known, max(average or 0, 1), tuple(translated))
+
+
+def _translated(
+    connection: sqlite3.Connection,
+    cache_dir: Path,
+    query: Query,
+    rarities: Mapping[Term, float],
+    notes: int,
+    *,
+    to_chinese: bool,
+) -> list[Translated]:
+    from vault_tool.search.translation import translate  # A vault in one alphabet never needs it.
+
+    units = {term.tokens: term.weight * rarity for term, rarity in rarities.items() if term.unit}
+    found = []
+    for word in translate(cache_dir, query.unquoted, to_chinese=to_chinese):
+        others = (Term(*translation) for translation in word.translations)
+        holders = {term: count for term in others if (count := count_holders(connection, term))}
+        if holders:
+            best = max(term.weight for term in holders)
+            together = sum(term.weight / best * count for term, count in holders.items())
+            scale = INTO_ENGLISH if is_unspaced(word.tokens[0]) else INTO_CHINESE
+            worth = scale * rarity(min(round(together), notes), notes)
+            unit_weight = sum(units.get(token, 0) for token in word.tokens.split()) or worth
+            found.append(Translated(Term(word.tokens, 1), tuple(holders), worth, unit_weight))
+    return found
 
 
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
     """Load the best notes by FTS5's BM25, and those that have the query as a name."""
     condition, values = scope.condition()
     if (
-        not weighed.rarity
+        not (weighed.rarity or weighed.translated)
         or not connection.execute(f"SELECT 1 FROM places WHERE {condition}", values).fetchone()
     ):
         return []
@@ -105,9 +158,11 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
             (expression, *values),
         ).fetchall()
 
-    best = best_for(weighed.telling)
+    best = best_for(weighed.telling) if weighed.telling else []
     if len(best) < POOL and len(weighed.telling) < len(weighed.rarity):
         best += best_for(weighed.rarity)
+    if rarest := sorted(weighed.translated, key=lambda word: -word.worth)[:_MOST_TRANSLATED]:
+        best += best_for(term for word in rarest for term in word.others[:_TRANSLATIONS_TRIED])
     # A note that has the query for its name is never left out, however many others repeat the words.
     named = connection.execute(
         f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "

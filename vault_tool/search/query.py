@@ -66,6 +66,11 @@ class Query(NamedTuple):
     terms: tuple[Term, ...]
     required: tuple[Term, ...]
 
+    @property
+    def unquoted(self) -> str:
+        """The text outside quotes, which may be matched loosely."""
+        return _QUOTED.sub(" ", self.text)
+
 
 _FILLERS = frozenset([*_ENGLISH_FILLERS.split(), *_CHINESE_FILLERS.split(), *_WEAK_CHARACTERS])
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vault_tool.index.tokens import GAP, NAME_END
 from vault_tool.model.terms import ENTITY_TYPES
-from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Weighed, agreement
+from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Translated, Weighed, agreement
 from vault_tool.search.query import Term
 
 K1, B = 1.2, 0.5
@@ -62,9 +62,14 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
         if count := NAMES * names.count(core) + TOPICS * topics.count(core) + counts[term]:
             score += term.weight * rarity * count * (K1 + 1) / (count + damping)
             covered += term.unit * term.weight * rarity
+    for word in weighed.translated:
+        count, certainty = _translations_held(word, candidate)
+        if count:
+            score += word.worth * certainty * count * (K1 + 1) / (count + damping)
+            covered += word.unit_weight * certainty
     if not score:
         return None
-    coverage = covered / (weighed.unit_weight or 1)
+    coverage = min(covered / (weighed.unit_weight or 1), 1)
     gaps = [
         _gap(body, *map(cores.__getitem__, sorted(pair, key=counts.__getitem__)))
         for pair in pairwise(term for term in units if counts[term])
@@ -75,6 +80,21 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
     # Every page that links to an entity repeats its name, so rarity understates what naming it means.
     weight = ENTITY_NAME if naming and candidate.type in ENTITY_TYPES else OWN_NAME * naming
     return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
+
+
+def _translations_held(word: Translated, candidate: Candidate) -> tuple[float, float]:
+    """Count a word's translations in a note that lacks the word itself. Also give the best one's weight."""
+    names, topics, body = candidate.names, candidate.topics, candidate.body
+    own = word.own.core
+    if own in body or own in names or own in topics:
+        return 0, 0
+    count = best = 0.0
+    for term in word.others:
+        core = term.core
+        if found := NAMES * names.count(core) + TOPICS * topics.count(core) + body.count(core):
+            best = best or term.weight
+            count += found * term.weight / best
+    return count, best
 
 
 def _count(tokens: str, needle: str) -> int:

@@ -32,7 +32,7 @@ class SearchRun:
         self.cache = cache
         self.connection = connection
         self.filters = filters
-        self.weighed = weigh(connection, query)
+        self.weighed = weigh(connection, query, cache.vault_dir.cache_dir)
         self._likenesses = likenesses
         self._best_score = 0.0
 

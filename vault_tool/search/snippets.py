@@ -35,7 +35,7 @@ def best_passage(
 
     `near` is the line to show when no words match, as for a note that was found by its meaning.
     """
-    needles = {term.core: term.weight * rarity for term, rarity in weighed.rarity.items()}
+    needles = {term.core: worth for term, worth in weighed.worths().items()}
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)
     needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
