@@ -25,7 +25,6 @@ from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets, redact
 from vault_tool.self_layer.words import CONTRADICTIONS, as_finding, dated_lines, page_for
-from vault_tool.sources.reader import locate
 from vault_tool.writing.guards import in_self_layer
 
 _STATED = re.compile(r"(?<!\w)(\w{1,30}+)\*{0,2}[:：]{1,2}\*{0,2} {0,8}([^:：]{1,200})\Z")
@@ -82,9 +81,13 @@ _THE_OWNER = {"me", "i", "owner", "the owner", "user", "the user", "self", "我"
 def check_claim(run: Run, claim: Claim) -> None:
     """Accept the claim for its entity, or put it in the inbox with the conditions that it fails."""
     source = run.sources.reader.identify(claim.source) if claim.source else None
-    text = (run.sources.reader.text(source) if source else None) or ""
-    statement = _statement(run, claim, source, text)
-    if _stop_if_sensitive(run, claim, statement, source, text):
+    found = run.sources.reader.find(source, claim.quote) if source else None
+    original = run.sources.reader.original(source) if source else ""
+    text = found.text if found else original
+    if found and found.quote != claim.quote.replace("\r\n", "\n"):
+        claim = claim._replace(quote=found.quote)
+    statement = _statement(run, claim, source, found.line if found else 0)
+    if _stop_if_sensitive(run, claim, statement, source, original):
         return
     if _is_about_self(run, claim):
         item = _item(run, claim, statement, [], (Condition.IDENTITY,))
@@ -110,10 +113,10 @@ def check_claim(run: Run, claim: Claim) -> None:
         _accept(run, entity, statement)
 
 
-def _statement(run: Run, claim: Claim, source: str | None, text: str) -> Statement:
-    """The claim as a statement. Its evidence has line 0 when the quote is not in the source's `text`."""
+def _statement(run: Run, claim: Claim, source: str | None, line: int) -> Statement:
+    """The claim as a statement. Its evidence has line 0 when the quote is not in the source."""
     evidence = (
-        run.sources.evidence(source, locate(text, claim.quote) or 0, claim.quote)
+        run.sources.evidence(source, line, claim.quote)
         if source
         else Evidence(claim.source or "?", 0, claim.quote, "#")
     )
@@ -269,7 +272,7 @@ def apply_claim(run: Run, item: Item, decision: Decision) -> None:
         return
     statement = item.entries[0].statement
     value, evidence = decision.corrections.get(1, statement.value), statement.evidence
-    quoted = evidence and evidence.line and evidence.quote in (run.sources.reader.text(evidence.source) or "")
+    quoted = evidence and evidence.line and run.sources.reader.find(evidence.source, evidence.quote)
     holds = quoted and evidence and quote_holds(statement.attribute, value, evidence.quote)
     entity = Entity(*item.payload_as(ClaimPayload)["pages"][decision.choice])
     if value and is_new(run, entity) and entity.id not in run.entities:

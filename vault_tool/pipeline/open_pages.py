@@ -105,7 +105,11 @@ def _source_states(run: Run, scanned: Scanned, entity_page: EntityPage) -> dict[
             and (text := run.sources.reader.text(source)) is not None
             and not (reading and reading.error)
         ):
-            states[source] = SourceState(source_version(text), text, bool(reading and reading.complete))
+            states[source] = SourceState(
+                source_version(text),
+                run.sources.reader.quotable(source) or text,
+                bool(reading and reading.complete),
+            )
     return states
 
 

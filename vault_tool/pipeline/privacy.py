@@ -44,7 +44,7 @@ def sensitive(statement: Statement, text: str, allowed: frozenset[str]) -> tuple
 
 def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> Item:
     place = redact(f"{source}:{line}" if line else source)
-    version = source_version(run.sources.reader.text(source))
+    version = source_version(run.sources.reader.original(source) or None)
     choices = {APPROVE: messages.LEAVE_OUT.say(run.lang)}
     if line and version:
         choices[ALLOW] = messages.FALSE_ALARM.say(run.lang)
@@ -116,7 +116,7 @@ def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
     text = (
         run.changes.text(place["path"], "")
         if "path" in place
-        else run.sources.reader.text(place["source"]) or ""
+        else run.sources.reader.original(place["source"])
     )
     if source_version(text) != place["version"]:
         raise VersionConflict("the file changed after the item was made")

@@ -55,6 +55,11 @@ def is_document(name: str | os.PathLike[str]) -> bool:
     return format_of(name) in _READERS
 
 
+def is_binary_document(name: str | os.PathLike[str]) -> bool:
+    """Whether the file has no text but what `convert` gives."""
+    return format_of(name) in ("docx", "xlsx", "pptx", "pdf")
+
+
 def is_unreadable_kind(name: str | os.PathLike[str]) -> bool:
     """Whether it is an office file of a kind with no reader, which is worth naming to its owner."""
     return _suffix(name) in UNREADABLE

@@ -3,13 +3,19 @@
 import os
 import stat
 from pathlib import Path
+from typing import NamedTuple
 
 from vault_tool.markdown.escape import unbroken
 from vault_tool.model.digests import version_of
+from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Finding, Reading
 from vault_tool.sources import formats
+from vault_tool.sources.convert import DOCUMENT_LIMIT, convert, is_binary_document, is_document
 from vault_tool.sources.decode import decode
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.office.cache import read_document
+from vault_tool.sources.office.converted import Converted
+from vault_tool.sources.quotes import find_quote
 from vault_tool.sources.walk import GIT_CONFIG, PathFilter
 from vault_tool.storage.platform import path_from_url
 from vault_tool.storage.registers import RAW_SOURCE, source_folders
@@ -41,6 +47,15 @@ def _cause(error: Exception) -> str:
     return (error.strerror if isinstance(error, OSError) else "") or str(error) or type(error).__name__
 
 
+class Located(NamedTuple):
+    """A quote in a source."""
+
+    text: str  # The text that holds it.
+    line: int
+    quote: str  # As that text spells it.
+    place: str = ""  # Its page, sheet or slide.
+
+
 class SourceReader:
     """One run's view of the sources: each file is read once, so its version and its findings match."""
 
@@ -52,6 +67,9 @@ class SourceReader:
         self._path_filters[RAW_SOURCE] = PathFilter(
             vault_dir, RAW_SOURCE, vault_dir.root / vault_dir.layout.raw, raw=True
         )
+        self._vault_dir = vault_dir
+        self._documents: dict[str, Converted] = {}
+        self._originals: dict[str, str] = {}
         self._contents: dict[str, bytes] = {}
         self._texts: dict[str, str] = {}
         self._readings: dict[SourceFile, Reading] = {}
@@ -61,12 +79,21 @@ class SourceReader:
     def _content(self, id: str, path: str) -> bytes:
         if id not in self._contents:
             # Collected material, such as a long conversation, may be far larger than a README.
-            self._contents[id] = _read(
-                path, formats.SIZE_LIMIT * (25 if id.startswith(f"{RAW_SOURCE}/") else 1)
-            )
+            limit = formats.SIZE_LIMIT * (25 if id.startswith(f"{RAW_SOURCE}/") else 1)
+            self._contents[id] = _read(path, limit)
         return self._contents[id]
 
+    def _document(self, id: str, path: str) -> Converted:
+        if id not in self._documents:
+            try:
+                self._documents[id] = read_document(self._vault_dir, path)
+            except BadInput as error:
+                raise ValueError(error.message) from None
+        return self._documents[id]
+
     def _text(self, id: str, path: str) -> str:
+        if is_binary_document(id):
+            return self._document(id, path).text
         if id not in self._texts:
             text = decode(self._content(id, path))
             self._texts[id] = unbroken(text) if id.startswith(f"{RAW_SOURCE}/") else text
@@ -75,6 +102,8 @@ class SourceReader:
     def version(self, file: SourceFile) -> str:
         """A hash of the content that ignores the newline style. It is "" for a file that cannot be read."""
         try:
+            if is_binary_document(file.id):  # Not kept, since a folder of them may not fit in memory.
+                return version_of(_read(file.path, DOCUMENT_LIMIT))
             return version_of(self._content(file.id, file.path).replace(b"\r\n", b"\n"))
         except (OSError, ValueError):
             return ""
@@ -118,11 +147,48 @@ class SourceReader:
         return path is not None and os.path.isfile(path)
 
     def text(self, id: str) -> str | None:
+        """A file's text. That of a Word, Excel, PowerPoint or PDF file is redacted Markdown."""
         path = self.local_path(id)
         try:
             return self._text(id, str(path)) if path else None
         except (OSError, ValueError):
             return None
+
+    def document(self, id: str) -> Converted | None:
+        """An office, HTML or CSV file as redacted Markdown."""
+        path = self.local_path(id) if is_document(id) else None
+        try:
+            return self._document(id, str(path)) if path else None
+        except (OSError, ValueError):
+            return None
+
+    def original(self, id: str) -> str:
+        """A file's text with its secrets, by which to judge what someone quotes from it."""
+        text, path = self.text(id), self.local_path(id)
+        if not (text and path and is_binary_document(id) and "‹redacted " in text):
+            return text or ""
+        try:
+            if id not in self._originals:
+                self._originals[id] = convert(_read(str(path), DOCUMENT_LIMIT), id).text
+            return self._originals[id]
+        except (OSError, ValueError, BadInput):
+            return text
+
+    def quotable(self, id: str) -> str | None:
+        """All that may be quoted from a file: for HTML and CSV, both its own text and its Markdown."""
+        text = self.text(id)
+        document = None if is_binary_document(id) else self.document(id)
+        return f"{text or ''}\0{document.text}" if document else text
+
+    def find(self, id: str, quote: str, line: int = 1) -> Located | None:
+        """Find a quote, preferably from `line` on. In a document it may be wrapped differently."""
+        text = "" if is_binary_document(id) else self.text(id) or ""
+        own = find_quote(text, quote, line=line)
+        document = None if own and own.line == line else self.document(id)
+        found = document and find_quote(document.text, quote, line=line, rewrapped=True)
+        if document and found and (not own or found.line == line):
+            return Located(document.text, *found, document.place(found.line))
+        return Located(text, *own) if own else None
 
     def identify(self, source: str | os.PathLike[str]) -> str | None:
         """The evidence id for an id, a path or a `file:` URL. None for what may not be read."""

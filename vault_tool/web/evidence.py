@@ -1,6 +1,5 @@
 """A quote among the lines around it: the only text from outside the vault that is ever served."""
 
-import re
 from typing import NamedTuple
 
 from vault_tool.model.facts import Evidence
@@ -27,13 +26,16 @@ def lines_around(vault_dir: VaultDir, evidence: Evidence) -> list[SourceLine]:
     Empty unless the source holds the quote: a footnote that only names a file opens nothing.
     """
     allowed = allowed_secrets(vault_dir)
+    found = SourceReader(vault_dir).find(evidence.source, evidence.quote, evidence.line)
+    if not found:
+        return []
     # The whole text is redacted first, since a cut could part a secret from what gives it away.
-    text = redact(re.sub(r"\r\n?", "\n", SourceReader(vault_dir).text(evidence.source) or ""), allowed)
-    text, quote = _without_contacts(text), _without_contacts(re.sub(r"\r\n?", "\n", evidence.quote))
+    text = redact(found.text, allowed)
+    text, quote = _without_contacts(text), _without_contacts(found.quote)
     cited_line = len(text) - len(text.split("\n", max(evidence.line - 1, 0))[-1])
     start = text.find(quote, cited_line)
     start = text.find(quote) if start < 0 else start
-    if start < 0 or not quote.strip():
+    if start < 0:
         return []
     *above, opening = text[:start].split("\n")
     closing, *below = text[start + len(quote) :].removesuffix("\n").split("\n")
