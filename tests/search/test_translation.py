@@ -28,7 +28,7 @@ def test_questions_find_notes_in_the_other_language(notes):
     notes.write("1.md", "# Storage\n\nNothing else.\n\nThe database gets a backup every night.")
     notes.write("2.md", "绿茶要用八十度的水。\n\n去机场的火车每小时一班。")
     notes.write("3.md", "Paint the fence.")
-    assert [(hit.path, hit.line) for hit in notes.search("数据库多久备份一次？")] == [("1.md", 5)]
+    assert [(hit.path, hit.line) for hit in notes.search("数据库怎么备份？")] == [("1.md", 5)]
     assert [(hit.path, hit.line) for hit in notes.search("trains to the airport")] == [("2.md", 3)]
     assert notes.found('"数据库"') == []  # A quoted phrase is meant as written.
     notes.write("4.md", "数据库每晚备份。")

@@ -62,9 +62,9 @@ def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> 
     fields = dict(header.fields)
     wiki_id = header.text("wiki_id")
     body_line = 1 if header.error else header.body_line  # A broken header is searched as text.
-    current, history = text, ""
+    current, history = regions.without_data(text), ""
     if wiki_id:
-        current, history = map("\n".join, regions.split_history(text.split("\n")))
+        current, history = map("\n".join, regions.split_history(current.split("\n")))
     body = "".join(current.split("\n", body_line - 1)[body_line - 1 :])
     stem = redact(path.rpartition("/")[2][:-3], allowed)
     title = _one_line(header.text("title")) or stem
@@ -106,14 +106,14 @@ def _one_line(text: str) -> str:
 def _words(
     names: list[str], tags: list[str], header: Header, body: str, history: str
 ) -> tuple[str, str, str, str]:
-    topics = "\n".join([*tags, *heading_texts(body)])
+    topics = "\n\n".join([*tags, *heading_texts(body)])
     properties = [
         value for key in header.fields if key not in _UNSEARCHED_KEYS for value in header.texts(key)
     ]
     return (
         name_tokens(names),
         tokens_of(regions.searchable(topics)),
-        tokens_of(regions.searchable("\n".join([*properties, body]))),
+        tokens_of(regions.searchable("\n\n".join([*properties, body]))),
         tokens_of(regions.searchable(history)),
     )
 

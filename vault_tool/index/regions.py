@@ -12,10 +12,25 @@ _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
 _FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
 _ATTRIBUTE = re.compile(r"^(?:- )?([\w-]{1,40})::", re.MULTILINE)
 _DEEPER = re.compile(r"^- \[\[[^\[\]/\n]++/(?:decisions|timeline)/[^\[\]\n]++\]\]$", re.MULTILINE)
+# What plugins and editors keep in a note for themselves, and no reader sees.
+_DATA = {
+    "# Drawing": re.compile(r"^#+ Drawing\n+```(?:compressed-)?json\n.*?(?:^```|\Z)", re.M | re.DOTALL),
+    "EXCALIDRAW VIEW": re.compile(r"^==⚠ +Switch to EXCALIDRAW VIEW.*", re.M),
+    "%% kanban:": re.compile(r"^%% kanban:settings\n.*?(?:^%%|\Z)", re.M | re.DOTALL),
+    ";base64,": re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[\w+/=%]+"),
+}
 _MARKS = {
     "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
     "[inferred]": "inferred", "[推断]": "inferred",
 }  # fmt: skip
+
+
+def without_data(text: str) -> str:
+    """Blank a drawing's JSON, a board's settings and embedded images. The lines keep their numbers."""
+    for sign, pattern in _DATA.items():
+        if sign in text and (sign != "# Drawing" or "excalidraw" in text):
+            text = pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
+    return text
 
 
 def split_history(lines: list[str]) -> tuple[list[str], list[str]]:

@@ -13,6 +13,7 @@ from bisect import bisect_right
 import Stemmer
 
 from vault_tool.index.hanzi import simplified
+from vault_tool.index.joins import rejoin
 
 GAP = "_"
 NAME_END = "|"
@@ -29,6 +30,16 @@ _UNSPACED = (
     0xF900, 0xFB00, 0x20000, 0x323B0,
 )  # fmt: skip
 
+# Letters that Unicode does not take apart, as they are typed on a keyboard that lacks them.
+_PLAIN_LETTERS = str.maketrans(
+    dict(zip("øłđðħŧıØŁĐÐĦŦىیکةٱ", "olddhtiOLDDHTييكها", strict=True))
+    | {"æ": "ae", "œ": "oe", "þ": "th", "Æ": "Ae", "Œ": "Oe", "Þ": "Th", "ـ": ""}
+)
+# Marks that writers may leave out: accents, the vowels of Hebrew, Arabic and Syriac, and variation selectors.
+# The vowel signs of Indian scripts and Thai are letters, and stay.
+_OPTIONAL_MARK = re.compile(
+    r"[\u0300-\u074a\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f\U000e0100-\U000e01ef]"
+)
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
@@ -45,16 +56,28 @@ def has_chinese(text: str) -> bool:
     return not text.isascii() and bool(_HAN.search(text))
 
 
+def is_symbol(token: str) -> bool:
+    """Whether a token is a sign or an emoji. Those of ASCII and those that draw boxes are punctuation."""
+    return (
+        len(token) == 1
+        and (unicodedata.category(token) in ("So", "Sc", "Sm") or token in "§¶†‡※‰‼⁉")
+        and not (token.isascii() or "\u2500" <= token <= "\u259f" or token in "＋＜＝＞｜～＄\ufffc\ufffd")
+    )
+
+
 def _fold(character: str) -> str:
     category = unicodedata.category(character)
+    if category == "Cf":  # Invisible, like a soft hyphen or a joiner.
+        return ""
     if category[0] not in "LNM":
-        return character if character in "+#" else "" if character == "\xad" else " "
+        return character if character in "+#" else " "
+    if category == "Nd":
+        return str(unicodedata.decimal(character))
     if is_unspaced(character):
         return f"{_OPEN}{simplified(character)}{_CLOSE}"
     parts = unicodedata.normalize("NFD", character)
-    return "".join(
-        part for part in parts if not ("\u0300" <= part <= "\u036f" or "\ufe00" <= part <= "\ufe0f")
-    )
+    kept = (part for part in parts if unicodedata.category(part)[0] != "M" or not _OPTIONAL_MARK.match(part))
+    return "".join(kept).translate(_PLAIN_LETTERS)
 
 
 class _Characters(dict[int, str]):
@@ -62,10 +85,13 @@ class _Characters(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        # A sign such as ™ must not become letters that join the word before it.
-        if unicodedata.category(character)[0] != "S" or character == "＋":
-            character = unicodedata.normalize("NFKC", character)
-        folded = self[code] = "".join(map(_fold, character))
+        if is_symbol(character):  # Even ™, which must not become letters that join the word before it.
+            folded = f" {_ASIDE}{character.replace('￥', '¥')} "
+        elif unicodedata.category(character)[0] == "S" and character != "＋":
+            folded = _fold(character)
+        else:
+            folded = "".join(map(_fold, unicodedata.normalize("NFKC", character)))
+        self[code] = folded
         return folded
 
 
@@ -93,7 +119,10 @@ class _Chunks(dict[bytes, str]):
             if run:
                 tokens += (run, GAP)
             for word in rest.split():
-                tokens.append(self[word.encode()] if word.isascii() else self._word(word))
+                if word[0] == _ASIDE:  # A symbol, which a phrase passes over.
+                    tokens.append(f"{_ASIDE} {word[1]}{_ASIDE}")
+                else:
+                    tokens.append(self[word.encode()] if word.isascii() else self._word(word))
         return " ".join(filter(None, tokens))
 
     def _word(self, text: str) -> str:
@@ -116,12 +145,24 @@ _CHUNKS = _Chunks()
 
 
 def split_tokens(text: str) -> tuple[str, str]:
-    """Return a text's tokens and, separately, the parts of its identifiers (`getUser`, `utf8`)."""
+    """Return a text's tokens and, separately, its symbols and the parts of its words (`getUser`, `utf8`)."""
     # NFKC is slow on long text, and only half-width kana need it across characters.
     text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
+    if text.isalnum():
+        return _split(text)
+    text, removed = rejoin(text)
+    tokens, aside = _split(text)
+    if removed:
+        more, parts = _split(removed)
+        aside += f" {more}{parts}" if more else parts
+    return tokens, aside
+
+
+def _split(text: str) -> tuple[str, str]:
     chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
-    pieces = " ".join(filter(None, map(_CHUNKS.__getitem__, chunks))).split(_ASIDE)
-    return "".join(pieces[::2]), "".join(pieces[1::2])
+    joined = " ".join(filter(None, map(_CHUNKS.__getitem__, chunks)))
+    pieces = joined.replace(f" {_ASIDE}", _ASIDE).split(_ASIDE)
+    return "".join(pieces[::2]).lstrip(), "".join(pieces[1::2])
 
 
 def tokens_of(text: str) -> str:
@@ -132,7 +173,7 @@ def tokens_of(text: str) -> str:
     The parts of identifiers come last, where they cannot break a phrase.
     """
     tokens, aside = split_tokens(text) if text else ("", "")
-    return f" {tokens}{aside} " if tokens else ""
+    return f" {tokens}{aside} " if tokens else f"{aside} " if aside else ""
 
 
 def phrase_of(text: str) -> str:
@@ -141,12 +182,18 @@ def phrase_of(text: str) -> str:
 
 def name_tokens(names: list[str]) -> str:
     """Each name's tokens, ended by `NAME_END`, which SQLite takes for a space. Then their parts."""
-    split = dict(map(split_tokens, names))
-    return "".join(f" {tokens} {NAME_END}" for tokens in split if tokens) + "".join(split.values()) + " "
+    split = dict.fromkeys(map(split_tokens, names))
+    whole = dict.fromkeys(f" {tokens} {NAME_END}" for tokens, _ in split if tokens)
+    return "".join(whole) + "".join(aside for _, aside in split) + " "
 
 
 def tokens_by_line(text: str) -> list[str]:
-    return [tokens_of(line) for line in text.split("\n")]
+    """Tokenise each line. A word that a hyphen divides counts for the line on which it starts."""
+    lines = text.split("\n")
+    return [
+        tokens_of(f"{line}\n{following.lstrip('> ').partition(' ')[0]}" if line.endswith("-") else line)
+        for line, following in zip(lines, [*lines[1:], ""], strict=True)
+    ]
 
 
 def name_key(name: str) -> str:

@@ -5,7 +5,7 @@ from itertools import groupby, pairwise
 from typing import NamedTuple
 
 from vault_tool.index.hanzi import regional_synonyms
-from vault_tool.index.tokens import GAP, is_unspaced, phrase_of, split_tokens
+from vault_tool.index.tokens import GAP, is_symbol, is_unspaced, phrase_of, split_tokens
 from vault_tool.model.errors import BadInput, Refused
 
 MOST_CHARACTERS = 2000
@@ -82,7 +82,7 @@ def is_filler(word: str) -> bool:
 def _run_terms(characters: list[str]) -> list[Term]:
     """Make terms from a run of unspaced characters: each one, each pair, and regional synonyms."""
     run = " ".join(characters)
-    for filler in phrase_of(_CHINESE_FILLERS).split(f" {GAP} "):
+    for filler in map(phrase_of, _CHINESE_FILLERS.split()):
         run = run.replace(filler, GAP)
     synonyms = regional_synonyms("".join(characters))
     terms = [Term(phrase_of(synonym), SYNONYM) for synonym in synonyms]
@@ -100,6 +100,7 @@ def _chunk_terms(chunk: str) -> list[Term]:
     spelled = re.findall(r"[a-z]+", chunk.lower())
     fillers = {phrase_of(word) for word in spelled if is_filler(word)}
     terms = [Term(part, PART) for part in aside.split() if len(part) > 1 and not part.isdigit()]
+    terms += [Term(part, WORD, unit=True) for part in aside.split() if is_symbol(part)]
     for unspaced, group in groupby(tokens.split(), lambda token: token == GAP or is_unspaced(token)):
         words = list(group)
         if unspaced:
@@ -134,7 +135,9 @@ def parse_query(text: str) -> Query:
         raise BadInput("The query is empty.", hint="Give words or a question to search for.")
     if len(text) > MOST_CHARACTERS:
         raise Refused(f"A query is limited to {MOST_CHARACTERS:,} characters; this one has {len(text):,}.")
-    phrases = [phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text)]
+    phrases = []
+    for plain, curly in _QUOTED.findall(text):
+        phrases += [phrase_of(plain or curly), *filter(is_symbol, split_tokens(plain or curly)[1].split())]
     required = tuple(Term(phrase, WORD, unit=True) for phrase in dict.fromkeys(phrases) if phrase)
     unique: dict[str, Term] = {}
     for term in (*required, *_terms(text)):

@@ -1,0 +1,53 @@
+"""Rejoining words and phrases that layout or markup has split, before they are tokenised.
+
+Each pattern starts with a literal or runs only on Chinese text, since every source file passes through here.
+"""
+
+import re
+
+_LETTER = r"[\u3041-\u30fa\u3400-\u9fff]"  # Han and kana, in which a space or a line end divides nothing.
+_ANY_LETTER = re.compile(_LETTER)
+_MARKS = r"[*_=~`\[\]]{0,6}+"
+# One space or one wrap, within marks of emphasis. A blank line, a bullet or a very short line does divide.
+_BREAK = r"(?:(?<=.{5})[ \t]*+\r?\n[ \t>]*+|[ \u3000])?"
+_BETWEEN_LETTERS = re.compile(rf"(?<={_LETTER})(?=[\s*_=~`\[\]]){_MARKS}{_BREAK}{_MARKS}(?={_LETTER})")
+_HEADING = re.compile(r"#(?<![^\n]#)#* .*")
+_ADDRESS = re.compile(r"\]\(([^()\s]+)\)")
+_INLINE_TAG = re.compile(
+    r"</?(?:[bisu]|em|strong|mark|del|ins|su[bp])>|</(?:span|font)>|<(?:span|font) [^<>\n]*>"
+)
+_LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]{2}-) ?\r?\n[ \t>]*(?=[a-zß-ÿа-я]{2})")
+_INNER_EMPHASIS = re.compile(r"\*(?<!\*\*)(\*{0,2})([^\W\d_]{1,40})\*\1(?!\*)")
+_LAST_WORD = re.compile(r"[^\W\d_]*\Z")
+_FIRST_WORD = re.compile(r"[^\W\d_]{0,40}")
+
+
+def rejoin(text: str) -> tuple[str, str]:
+    """Return the text as a reader takes it, and what was taken out of it and must still be found.
+
+    That is the addresses of links, and the pieces of each joined word: `well-` and `known` may be two words.
+    """
+    aside: list[str] = []
+
+    def address(found: re.Match[str]) -> str:
+        aside.append(found[1])
+        return "]"
+
+    def pieces(found: re.Match[str], inner: str) -> str:
+        before = _LAST_WORD.findall(found.string[max(found.start() - 40, 0) : found.start()])[0]
+        after = _FIRST_WORD.findall(found.string, found.end(), found.end() + 40)[0]
+        if not (before or after) or _ANY_LETTER.search(before + inner + after):
+            return found[0]
+        aside.append(f"{before} {inner} {after}")
+        return inner
+
+    text = _ADDRESS.sub(address, text)
+    if "</" in text:
+        aside += [tag for tag in _INLINE_TAG.findall(text) if " " in tag]
+        text = _INLINE_TAG.sub("", text)
+    text = _LINE_END_HYPHEN.sub(lambda found: pieces(found, ""), text)
+    text = _INNER_EMPHASIS.sub(lambda found: pieces(found, found[2]), text)
+    text = text.replace("\xad\n", "")
+    if not text.isascii() and _ANY_LETTER.search(text):
+        text = _BETWEEN_LETTERS.sub("", _HEADING.sub(r"\g<0>.", text))
+    return text, ". ".join(aside)
