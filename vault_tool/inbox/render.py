@@ -91,9 +91,7 @@ def as_diff(item: Item) -> str:
         sign = "-" if item.verdict is Verdict.ARCHIVE or group in GOES else "+"
         where = f" ({statement.component})" if statement.component else ""
         lines.append(f"{sign} {statement.attribute}{where}: {statement.value}")
-        lines += (
-            [f"    {evidence.source}:{evidence.line}  {' '.join(evidence.quote.split())}"] if evidence else []
-        )
+        lines += [f"    {evidence.where}  {' '.join(evidence.quote.split())}"] if evidence else []
     return "\n".join(filter(None, [*lines, item.diff]))
 
 

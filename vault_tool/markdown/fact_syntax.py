@@ -30,6 +30,7 @@ _PAST = re.compile(
 )
 DEFINITION = re.compile(r" {0,3}\[\^([^\]\[\s]{1,64})\]:[ \t]*")
 _CITATION = re.compile(r"\[(.{1,1000}?):(\d{1,9})\]\(([^\s()]{1,4000})\)[ \t]*")
+_PLACE = re.compile(r"\(((?:page|slide|sheet|row)\s.{1,200}?)\)\s+(?=[`“])", re.S)
 _WIKILINK = re.compile(r"(?<!\\)\[\[([^\[\]|]{1,1000})(?:\|([^\[\]]{0,1000}))?\]\]")
 
 
@@ -149,7 +150,8 @@ def _with_values(fact_line: FactLine, rest: str) -> FactLine | None:
 
 def citation(evidence: Evidence) -> str:
     """Render evidence as the text of a footnote."""
-    return f"[{inert(evidence.source)}:{evidence.line}]({evidence.url}) {quoted(evidence.quote)}"
+    place = f"({inert(evidence.place)}) " if evidence.place else ""
+    return f"[{inert(evidence.source)}:{evidence.line}]({evidence.url}) {place}{quoted(evidence.quote)}"
 
 
 def parse_citation(text: str) -> Evidence | None:
@@ -157,4 +159,6 @@ def parse_citation(text: str) -> Evidence | None:
     found = _CITATION.match(text)
     if not found or not (quote := text[found.end() :].strip()):
         return None
-    return Evidence(plain(found[1]), int(found[2]), unquoted(quote), found[3])
+    place = _PLACE.match(quote)
+    quote, where = (quote[place.end() :], " ".join(plain(place[1]).split())) if place else (quote, "")
+    return Evidence(plain(found[1]), int(found[2]), unquoted(quote), found[3], where)

@@ -1,6 +1,6 @@
 """Facts, their evidence, and the findings that extractors make in one source file."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property, lru_cache
 from typing import NamedTuple
 
@@ -16,6 +16,12 @@ class Evidence:
     line: int
     quote: str
     url: str
+    place: str = field(default="", compare=False)  # In an office file: its page, sheet or slide.
+
+    @property
+    def where(self) -> str:
+        """The file with the place or line, for display."""
+        return f"{self.source} ({self.place})" if self.place else f"{self.source}:{self.line}"
 
 
 class FactKey(NamedTuple):

@@ -121,7 +121,7 @@ def _claims(run: Run, entity: Entity) -> list[Statement]:
 def _still_holds(run: Run, evidence: Evidence | None) -> bool:
     if evidence is None or not run.sources.can_judge(evidence.source):
         return True
-    return evidence.quote in (run.sources.reader.text(evidence.source) or "")
+    return run.sources.reader.find(evidence.source, evidence.quote) is not None
 
 
 def _timeline(run: Run, entity: Entity, releases: list[Statement]) -> list[Scanned]:

@@ -48,6 +48,8 @@ def _any_wrapping(quote: str) -> re.Pattern[str]:
             parts.append(f"{_GAP}*+")
         elif left.end() < right.start():
             parts.append(f"{_GAP}++")
+        elif pair.isalpha():
+            parts.append(r"(?:-\n*+)?")
         # A hyphen at a line's end may or may not belong to the word.
         parts.append(r"(?:-\s*+)?" if right[0] == "\xad" else re.escape(right[0]))
     return re.compile("".join(parts) or "(?!)")

@@ -190,6 +190,11 @@ class SourceReader:
             return Located(document.text, *found, document.place(found.line))
         return Located(text, *own) if own else None
 
+    def place(self, id: str, line: int, quote: str) -> str:
+        """The page, sheet or slide of a quote in a document. Empty for any other file."""
+        found = self.find(id, quote, line) if line and is_document(id) else None
+        return found.place if found else ""
+
     def identify(self, source: str | os.PathLike[str]) -> str | None:
         """The evidence id for an id, a path or a `file:` URL. None for what may not be read."""
         given = os.fspath(source)

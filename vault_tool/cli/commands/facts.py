@@ -31,7 +31,7 @@ def _row(fact: Fact) -> tuple[str, str, str, str]:
     marks = [f"[{fact.status}]"] * (fact.status in ("disputed", "history")) + [fact.label] * (
         fact.label != "[verified]"
     )
-    where = ", ".join(f"{evidence.source}:{evidence.line}" for evidence in fact.evidence)
+    where = ", ".join(evidence.where for evidence in fact.evidence)
     return (
         fact.attribute + (f" ({fact.component})" if fact.component else ""),
         fact.value,
