@@ -1,0 +1,1 @@
+"""The sources cut into passages, and kept in the cache for questions."""

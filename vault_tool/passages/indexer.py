@@ -1,0 +1,136 @@
+"""Bringing one project's passages in line with its files."""
+
+import json
+import os
+import sqlite3
+import zlib
+from collections.abc import Collection
+from typing import NamedTuple
+
+from vault_tool.passages import commits
+from vault_tool.passages.cut import Piece, cut
+from vault_tool.passages.files import list_files
+from vault_tool.passages.roles import Role, role_of
+from vault_tool.passages.schema import LAST_PASSAGE, PASSAGE_BITS, ROLE_BITS, id_range, indexed
+from vault_tool.passages.stamps import UNSETTLED, stamp
+from vault_tool.passages.text import NotText, Unreadable, is_generated, source_text
+from vault_tool.sources.walk import PathFilter
+
+MOST_FILES = 20_000  # Of one project. Those nearest to its top come first.
+MOST_DATA = 60_000  # Characters of a file of data or settings. A longer one is a dump, and its start is kept.
+_WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
+
+
+class _Stored(NamedTuple):
+    id: int
+    stamp: int
+    version: int
+
+
+class Indexer:
+    """Updates the rows of one project, inside the caller's transaction."""
+
+    def __init__(self, connection: sqlite3.Connection, project: int, allowed: frozenset[str]) -> None:
+        self._run, self._run_many = connection.execute, connection.executemany
+        self._project, self._allowed = project, allowed
+        self._range = id_range(project)
+        rows = self._run("SELECT path, id, stamp, version FROM files WHERE id BETWEEN ? AND ?", self._range)
+        self._stored = {row[0]: _Stored(*row[1:]) for row in rows}
+        last = max((stored.id for stored in self._stored.values()), default=self._range[0])
+        self._last_file = last >> PASSAGE_BITS + ROLE_BITS
+
+    def update(self, path_filter: PathFilter, start: str, others: Collection[str]) -> None:
+        """Read what has changed below the prefix `start` of a source folder."""
+        listing = list_files(path_filter, start, others, self._allowed)
+        files, problems = listing.files[:MOST_FILES], listing.problems
+        if len(listing.files) > MOST_FILES:
+            root = f"{path_filter.name}/{start}".rstrip("/")
+            problems.append(f"{root} has more than {MOST_FILES:,} files, and the deepest are not searched.")
+        heads = [start + name for name in commits.HEAD_STATE]
+        watched = [*listing.watched, *heads, *files]
+        whole = stamp(path_filter.root, watched)  # Before reading, so that a change meanwhile is noticed.
+        for relative in files:
+            self._file(path_filter.root, relative, relative[len(start) :])
+        if len(listing.watched) > 1:
+            self._commits(os.path.join(path_filter.root, start), stamp(path_filter.root, heads))
+        self._remove_the_rest()
+        self._run("REPLACE INTO watched VALUES (?, ?)", (self._project, "\n".join(watched)))
+        self._run(
+            "UPDATE projects SET (passages, files) = (SELECT total(passages), count(*) FROM files "
+            "WHERE id BETWEEN ? AND ?), stamp = ?, problems = ? WHERE id = ?",
+            (*self._range, whole, json.dumps(problems + self._unread(path_filter.name, start)), self._project),
+        )
+
+    def remove(self) -> None:
+        self._remove_the_rest()
+        for table in ("projects", "watched"):
+            self._run(f"DELETE FROM {table} WHERE id = ?", (self._project,))
+
+    def _unread(self, source: str, start: str) -> list[str]:
+        sql = "SELECT path, problem FROM files WHERE id BETWEEN ? AND ? AND problem != '' ORDER BY path"
+        return [f"{source}/{start}{path} is not searched: {why}." for path, why in self._run(sql, self._range)]
+
+    def _file(self, folder: str, relative: str, path: str) -> None:
+        stored, now = self._stored.get(path), stamp(folder, [relative])
+        if stored and stored.stamp == now != UNSETTLED:
+            del self._stored[path]
+            return
+        role, text, problem = role_of(path), "", ""
+        try:
+            text = source_text(f"{folder}/{relative}", self._allowed)
+        except NotText:
+            pass
+        except Unreadable as error:
+            problem = str(error)
+        if role not in _WRITTEN and is_generated(text):
+            text = ""
+        elif role in (Role.MINOR, Role.SETTINGS) and len(text) > MOST_DATA:
+            text, role = text[:MOST_DATA].rpartition("\n")[0], Role.MINOR
+        version = zlib.crc32((text + problem).encode(errors="replace"))
+        if not self._keep(path, now, version):
+            self._add(path, role, cut(text, os.path.basename(path)), now, version, problem)
+
+    def _commits(self, folder: str, now: int) -> None:
+        """Keep the commits as the passages of one file, each with its hash for a heading."""
+        stored = self._stored.get(commits.FOLDER)
+        if stored and stored.stamp == now != UNSETTLED:
+            del self._stored[commits.FOLDER]
+        elif messages := commits.recent_commits(folder, self._allowed):
+            version = zlib.crc32(" ".join(messages).encode())
+            if not self._keep(commits.FOLDER, now, version):
+                pieces = [Piece(1, name, message) for name, message in messages.items()]
+                self._add(commits.FOLDER, Role.COMMIT, pieces, now, version, "")
+
+    def _keep(self, path: str, now: int, version: int) -> bool:
+        """Keep a file's passages if its text is the same, and otherwise leave them to be removed."""
+        if path not in self._stored or self._stored[path].version != version:
+            return False
+        self._run("UPDATE files SET stamp = ? WHERE id = ?", (now, self._stored.pop(path).id))
+        return True
+
+    def _add(self, path: str, role: Role, pieces: list[Piece], now: int, version: int, problem: str) -> None:
+        self._last_file += 1
+        file = (self._last_file << ROLE_BITS | role) << PASSAGE_BITS
+        rows = [(file + number, *piece) for number, piece in enumerate(pieces[:LAST_PASSAGE], 1)]
+        self._run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (file, path, now, version, len(rows), problem))
+        self._run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
+        words = _words(file, path, [(row[0], row[2], row[3]) for row in rows])
+        self._run_many("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", words)
+
+    def _remove_the_rest(self) -> None:
+        for path, stored in self._stored.items():
+            span = (stored.id, stored.id + LAST_PASSAGE)
+            rows = self._run("SELECT id, heading, text FROM passages WHERE id BETWEEN ? AND ?", span).fetchall()
+            self._run_many(
+                "INSERT INTO words (words, rowid, heading, body) VALUES ('delete', ?, ?, ?)",
+                _words(stored.id, path, rows),
+            )
+            self._run("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
+            self._run("DELETE FROM files WHERE id = ?", (stored.id,))
+        self._stored = {}
+
+
+def _words(file: int, path: str, passages: list[tuple[int, str, str]]) -> list[tuple[int, str, str]]:
+    """The index's rows for a file. It keeps no copy of them, so removing them takes the same rows again."""
+    rows = [(number, indexed(heading), indexed(text)) for number, heading, text in passages]
+    return [(file, "", indexed(path)), *rows] if rows else []

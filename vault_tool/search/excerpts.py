@@ -1,0 +1,112 @@
+"""Trimming a passage to the lines that matter for a question."""
+
+import re
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from vault_tool.index.tokens import tokens_of
+from vault_tool.passages.lookup import Candidate
+from vault_tool.passages.roles import Role
+from vault_tool.search.note_passages import plain
+from vault_tool.search.passage_ranking import Sought
+
+GAP = "…"
+_WIDE = re.compile(r"[^\0-\u2e7f]")
+_IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
+_LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
+_PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
+_SENTENCE = re.compile(r".+?(?:[.;!?] |[。；！？]|$)")
+_WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
+
+
+class Excerpt(NamedTuple):
+    line: int
+    last_line: int
+    text: str
+
+
+def cost(text: str) -> float:
+    """Estimate tokens: four characters make one, and so does a Chinese character."""
+    return len(text) / 4 if text.isascii() else (len(text) + 3 * len(_WIDE.findall(text))) / 4
+
+
+def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerpt:
+    """The run of lines that holds the most of the question within `room` tokens, under the line that leads it."""
+    if passage.role is Role.FACT:
+        return Excerpt(passage.line, passage.line, _fact(passage.text, sought, room))
+    numbered = _lines(passage)
+    if not numbered:
+        return Excerpt(passage.line, passage.line, "")
+    numbers, lines = [number for number, _ in numbered], [line for _, line in numbered]
+    lead = _tidy(passage.lead, passage).strip()
+    lead = lead if cost(lead) < room / 3 else ""
+    first, last = _best_run(lines, sought, room - cost(lead), passage.heading)
+    text = _dedented(lines[first : last + 1])
+    if first == last and cost(text) > room:
+        text = _part_of_line(text, sought, room - cost(lead))
+    if not lead or passage.lead_line >= numbers[first]:
+        return Excerpt(numbers[first], numbers[last], text)
+    adjoining = first > 0 and numbers[first - 1] == passage.lead_line
+    return Excerpt(passage.lead_line, numbers[last], f"{lead}\n{text}" if adjoining else f"{lead}\n{GAP}\n{text}")
+
+
+def _tidy(text: str, passage: Candidate) -> str:
+    if not passage.root:
+        return plain(text)
+    if passage.role in _WRITTEN:
+        text = _LINK.sub(r"\1", _IMAGE.sub("", text))
+    return _PADDING.sub(lambda found: " " * (found[0][0] == " "), text)
+
+
+def _lines(passage: Candidate) -> list[tuple[int, str]]:
+    """The lines that say something, with their numbers."""
+    numbered = enumerate(_tidy(passage.text, passage).split("\n"), passage.line)
+    return [(number, line.rstrip()) for number, line in numbered if line.strip(" \t#=~^*/-")]
+
+
+def _dedented(lines: list[str]) -> str:
+    margin = min(len(line) - len(line.lstrip()) for line in lines)
+    return "\n".join(line[margin:] for line in lines)
+
+
+def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: str = "") -> tuple[int, int]:
+    """The first and last of the lines to show. What follows a match is kept before what precedes it."""
+    costs = [cost(line) + 0.25 for line in lines]
+    if sum(costs) <= room:
+        return 0, len(lines) - 1
+    named = tokens_of(heading)  # The heading is shown anyway, so the lines are for the rest of the question.
+    factors = [0.5 if each.worth_in(named) else 1.0 for each in sought]
+    worths = [[f * each.worth_in(tokens) for f, each in zip(factors, sought, strict=True)] for tokens in map(tokens_of, lines)]
+    sums = list(map(sum, worths))
+    best, most = (0, 0), -1.0
+    for first in range(len(lines)):
+        last, used = first, costs[first]
+        while last + 1 < len(lines) and used + costs[last + 1] <= room:
+            last += 1
+            used += costs[last]
+        inside = range(first, last + 1)
+        peak = max(inside, key=sums.__getitem__)
+        after = sum(costs[peak + 1 : last + 1]) / room
+        worth = sum(map(max, zip(*worths[first : last + 1], strict=True))) + 0.05 * sum(sums[first : last + 1])
+        worth += sums[peak] * (0.5 + 0.3 * min(after, 0.6) + 0.1 * used / room)
+        if worth > most:
+            best, most = (first, last), worth
+    return best
+
+
+def _part_of_line(line: str, sought: Sequence[Sought], room: float) -> str:
+    width = max(int(room * len(line) / cost(line)) // 2, 1)
+    parts = [s[at : at + width] for s in _SENTENCE.findall(line) for at in range(0, len(s), width)]
+    first, last = _best_run(parts, sought, room - 2)
+    return GAP * (first > 0) + "".join(parts[first : last + 1]).strip() + GAP * (last + 1 < len(parts))
+
+
+def _fact(line: str, sought: Sequence[Sought], room: float) -> str:
+    """A line of facts, with only the values that were asked about if there are such."""
+    attribute, mark, rest = line.partition(":: ")
+    values = [plain(value) for value in re.split(r"(?<=[0-9a-f]{6}\]), |(?<=[a-z议时断]\]), ", rest)]
+    asked = [value for value in values if any(each.worth_in(tokens_of(value)) for each in sought)]
+    if asked and len(asked) < len(values):
+        values = [*asked, GAP]
+    text = plain(attribute) + mark + ", ".join(values)
+    return text if cost(text) <= room else _part_of_line(text, sought, room)

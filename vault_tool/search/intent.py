@@ -1,0 +1,71 @@
+"""The kind of a question, and how much it favours each kind of file."""
+
+import re
+from enum import Enum
+from typing import NamedTuple
+
+from vault_tool.passages.roles import Role
+
+
+class Kind(NamedTuple):
+    """A kind of question: what shows it, and the factors that it puts on the usual weights of roles."""
+
+    clue: str
+    favours: dict[Role, float]
+
+
+class Intent(Enum):
+    """What a question asks for. It may be several of these."""
+
+    HOW_TO = Kind(
+        r"\bhow (?:do|can|should|would) (?:i|we|you)\b|\bhow to\b|\bcommand\b|\binstall|\bdeploy|\brun\b"
+        r"|怎么(?!回事|实现|处理)|如何|怎样|命令",
+        {Role.README: 1.1, Role.PROSE: 1.1, Role.MANIFEST: 1.1, Role.CI: 1.1, Role.CODE: 0.85},
+    )
+    HISTORY = Kind(
+        r"\bwhen (?:did|was|were)\b|\bsince (?:when|wh\w+ \w+)|\bwhat(?:'s| is| has)? (?:changed|new)\b"
+        r"|\b(?:changes|changelog|breaking|recent(?:ly)?|lately|commits?)\b|\b(?:did|was|were)\b.*\d\.\d"
+        r"|(?:哪个|什么|哪一?)版本?(?:开始|起|加|引入|修|支持)|什么时候|何时|改了|改动|变更|更新了|修复?了|新增了|最近",
+        {Role.CHANGELOG: 2.0, Role.COMMIT: 1.8},
+    )
+    WHY = Kind(
+        r"\bwhy\b|\breason|\brationale|\bdecided\b|为什么|为啥|为何|原因|怎么回事",
+        {Role.DECISION: 1.25, Role.README: 1.1, Role.PROSE: 1.1, Role.COMMIT: 1.2},
+    )
+    CODE = Kind(
+        r"\bwhere (?:is|are|does|in)\b|\bhow does\b|\b(?:function|method|class|module|code|logic)(?:e?s)?\b"
+        r"|\bimplement|在哪|哪里|哪个(?:文件|类)|函数|方法|实现|代码|逻辑",
+        {Role.CODE: 1.45, Role.README: 0.85, Role.PROSE: 0.8, Role.CHANGELOG: 0.8},
+    )
+    SETTING = Kind(
+        r"\b(?:defaults?|settings?|options?|config\w*|variables?|ports?)\b|默认|配置|设置|变量|端口|参数",
+        {Role.SETTINGS: 1.2},
+    )
+    VERSION = Kind(
+        r"\b(?:versions?|depend\w*|requires?|librar(?:y|ies))\b|版本|依赖",
+        {Role.MANIFEST: 1.3},
+    )
+    TESTS = Kind(r"\btest|测试|单测", {Role.TEST: 1.4, Role.CI: 1.1})
+    EXAMPLES = Kind(r"\b(?:example|sample|demo)|示例|例子", {Role.EXAMPLE: 1.5})
+    CI = Kind(r"\b(?:ci|workflows?|pipelines?|github actions)\b|流水线|持续集成", {Role.CI: 1.5})
+
+
+WEIGHTS = {
+    Role.README: 1.15, Role.PROSE: 1.05, Role.CHANGELOG: 0.7, Role.DECISION: 1.0, Role.MANIFEST: 1.0,
+    Role.SETTINGS: 0.95, Role.CI: 0.75, Role.CODE: 0.8, Role.TEST: 0.55, Role.EXAMPLE: 0.6, Role.COMMIT: 0.65,
+    Role.MINOR: 0.5, Role.FACT: 1.15, Role.PAGE: 1.15,
+}  # fmt: skip
+
+
+def intents_of(question: str) -> frozenset[Intent]:
+    lowered = question.lower()
+    return frozenset(intent for intent in Intent if re.search(intent.value.clue, lowered, re.ASCII))
+
+
+def role_weights(intents: frozenset[Intent]) -> list[float]:
+    """The weight of each role for a question, by the role's number."""
+    weights = [WEIGHTS[role] for role in Role]
+    for intent in Intent:
+        for role, factor in intent.value.favours.items() if intent in intents else ():
+            weights[role] *= factor
+    return weights

@@ -1,0 +1,122 @@
+"""Which projects a question is about: those that it names, or the one around the working directory."""
+
+import os
+import re
+from collections.abc import Callable, Mapping
+from typing import NamedTuple
+
+from vault_tool.index.cache import Cache
+from vault_tool.index.tokens import name_key
+from vault_tool.model.errors import NotFound
+from vault_tool.storage.registers import project_records
+
+_ACROSS = re.compile(
+    r"\b(?:which|what|all|other|any|many|of)(?: of)?(?: my| our| the)? (?:projects|repos|repositories)\b"
+    r"|\bwhich (?:project|repo|repository)\b|(?:哪些|哪个|哪几个|所有|其他|多少个?)(?:项目|仓库)",
+    re.IGNORECASE,
+)
+_JOINERS = re.compile(r"[-_ ]+")
+
+
+class KnownProject(NamedTuple):
+    """A project that has a page, a folder, or both."""
+
+    title: str
+    names: tuple[str, ...]  # Also its aliases and the names of its folders.
+    roots: tuple[str, ...]
+    page: str = ""
+
+
+class ProjectScope(NamedTuple):
+    """The projects that a question keeps to, and the question without their names."""
+
+    projects: tuple[KnownProject, ...]  # Empty for the whole vault.
+    text: str
+    guessed: bool = False  # Taken from the working directory, or from a name that is also an ordinary word.
+
+
+def known_projects(cache: Cache, folders: Mapping[str, str]) -> list[KnownProject]:
+    """Join the project pages with the project folders, which are given as titles by root."""
+    roots: dict[str, list[str]] = {}
+    for record in project_records(cache.vault_dir):
+        roots.setdefault(record["id"], []).append(record["root"])
+    projects, paged = [], set()
+    for page in cache.of_types(("project",)):
+        if page.wiki_id:
+            own = tuple(roots.get(page.wiki_id, ()))
+            names = (page.title, *page.aliases, *(folders[root] for root in own if root in folders))
+            projects.append(KnownProject(page.title, tuple(dict.fromkeys(names)), own, page.path))
+            paged.update(own)
+    return projects + [KnownProject(t, (t,), (root,)) for root, t in folders.items() if root not in paged]
+
+
+def scope_of(
+    question: str, projects: list[KnownProject], chosen: str | None, folder_of: Callable[[str], str] | None
+) -> ProjectScope:
+    """Find a question's scope. Without `folder_of`, the working directory does not count."""
+    if chosen is not None:
+        own = _chosen(projects, chosen)
+        return ProjectScope(own, _named_in(question, own)[1])
+    if _ACROSS.search(question):
+        return ProjectScope((), question)
+    named, rest, spelled = _named_in(question, projects)
+    here = _around(projects, folder_of) if folder_of else ()
+    if named and all(map(_is_ordinary, spelled)):
+        if here and here != named:
+            return ProjectScope(here, question, guessed=True)
+        return ProjectScope(named, rest if len(spelled) == 1 else question, guessed=True)
+    if len(spelled) > 1:  # In "how does shop call billing", each name may be a word in the other's files.
+        return ProjectScope(named, question)
+    return ProjectScope(named, rest) if named else ProjectScope(here, question, guessed=bool(here))
+
+
+def _chosen(projects: list[KnownProject], name: str) -> tuple[KnownProject, ...]:
+    key = name_key(name.rstrip("/"))
+    own = tuple(p for p in projects if key in map(name_key, (*p.names, *p.roots, *filter(None, [p.page]))))
+    if not own:
+        from difflib import get_close_matches
+
+        near = get_close_matches(name, [project.title for project in projects])
+        hint = f"Did you mean {', '.join(near)}?" if near else "`wiki list --type project` lists them."
+        raise NotFound(f"There is no project “{name}”.", hint=hint)
+    return own
+
+
+def _named_in(
+    question: str, projects: list[KnownProject] | tuple[KnownProject, ...]
+) -> tuple[tuple[KnownProject, ...], str, list[str]]:
+    """The projects that a question names, the rest of it, and the names. A longer name hides its parts."""
+    squeezed = _JOINERS.sub("", name_key(question))
+    bearers: dict[str, list[KnownProject]] = {}
+    for project in projects:
+        for name in dict.fromkeys(map(name_key, project.names)):
+            if len(name) > 1 and _JOINERS.sub("", name) in squeezed:
+                bearers.setdefault(name, []).append(project)
+    named, spelled = [], []
+    for name in sorted(bearers, key=len, reverse=True):
+        pattern = "[-_ ]?".join(map(re.escape, _JOINERS.split(name)))
+        # Part of a longer identifier, as in `kamal-proxy` or `flask.cli`, stays a search word.
+        before = r"(?<![a-z0-9_./-])" if name[0].isascii() else ""
+        after = r"(?![a-z0-9_]|[./-][a-z])(?:['’]s\b)?" if name[-1].isascii() else ""
+        rest, count = re.subn(before + pattern + after, " ", question, flags=re.IGNORECASE)
+        if count:
+            question = rest
+            named += bearers[name]
+            spelled.append(name)
+    return tuple(dict.fromkeys(named)), question, spelled
+
+
+def _is_ordinary(name: str) -> bool:
+    from vault_tool.search.vocabulary import is_common
+
+    return is_common(name)
+
+
+def _around(projects: list[KnownProject], folder_of: Callable[[str], str]) -> tuple[KnownProject, ...]:
+    try:
+        here = os.path.join(os.path.realpath(os.getcwd()), "")
+    except OSError:  # The working directory has been removed.
+        return ()
+    folders = [(folder_of(root), project) for project in projects for root in project.roots]
+    around = [pair for pair in folders if pair[0] and here.startswith(os.path.join(pair[0], ""))]
+    return (max(around, key=lambda pair: len(pair[0]))[1],) if around else ()

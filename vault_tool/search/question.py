@@ -1,0 +1,133 @@
+"""A question as the things that it asks about, each with the words that may stand for it in a passage."""
+
+import re
+from itertools import pairwise
+from pathlib import Path
+from typing import NamedTuple
+
+from vault_tool.index.tokens import GAP, phrase_of, split_tokens
+from vault_tool.search.intent import Intent, intents_of
+from vault_tool.search.query import is_filler
+from vault_tool.search.translation import Word, translate
+from vault_tool.search.vocabulary import is_common, synonyms
+
+MOST_CONCEPTS = 80
+TRANSLATED = 0.9  # The weight of the usual translation.
+LONE_CHARACTER = 0.5
+ASKING = 0.3  # For a word that shapes the question, and that the answer need not hold.
+PHRASE = 0.5  # For two words in a row.
+COMPOUND = 1.0  # For the whole of `src/app.py` or `getUser`, whose parts count as well.
+PART = 0.6
+
+_HAN = re.compile(r"[\u3400-\u9fff]+")
+_QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
+_CHUNK = re.compile(r"[^\W\u3400-\u9fff]+(?:[./:-]+[^\W\u3400-\u9fff]+)*[+#]*")
+_CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
+_ASKING_WORDS = """
+use used uses using need needs want get got make way work works thing things actually really exactly still
+tell say says know mean means happen happens put go goes take takes like own many much long kind sort
+something anything everything someone one ones out up off down over all each every other only more most
+before between through during under within without across since until rather instead specific different
+function method class
+"""
+_ASKING = frozenset(_ASKING_WORDS.split())
+
+
+class Concept(NamedTuple):
+    """One thing that a question asks about."""
+
+    text: str  # As it was asked.
+    forms: dict[str, float]  # The tokens that stand for it, its own first, each with a weight up to 1.
+    weight: float = 1.0
+    is_word: bool = True  # Or it is a combination of the question's words.
+    is_name: bool = False  # A name or an identifier, which an answer cannot put in other words.
+
+
+class Question(NamedTuple):
+    text: str
+    concepts: tuple[Concept, ...]
+    required: tuple[str, ...]  # The tokens of quoted phrases.
+    intents: frozenset[Intent]
+
+    @property
+    def is_chinese(self) -> bool:
+        return _HAN.search(self.text) is not None
+
+
+def parse_question(text: str, cache_dir: Path, *, to_chinese: bool) -> Question:
+    """Split a question into concepts. With `to_chinese`, English words get Chinese forms too."""
+    words = translate(cache_dir, text, to_chinese=to_chinese) if to_chinese or _HAN.search(text) else []
+    required = tuple(filter(None, (phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text))))
+    concepts: dict[str, Concept] = {}
+    for concept in (*_spaced(text, {word.tokens: word for word in words}), *_chinese(text, words)):
+        concepts.setdefault(next(iter(concept.forms)), concept)
+    kept = sorted(concepts.values(), key=lambda concept: not concept.is_word)[:MOST_CONCEPTS]
+    return Question(text, tuple(kept), required, intents_of(text))
+
+
+def _forms(tokens: str, word: Word | None) -> dict[str, float]:
+    forms = {tokens: 1.0, **synonyms(tokens)}
+    for other, weight in word.translations if word else ():
+        forms.setdefault(other, TRANSLATED * weight)
+    return forms
+
+
+def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
+    """The concepts of whatever is not Chinese."""
+    concepts, row = [], []
+    for found in _CHUNK.finditer(_CONTRACTION.sub("", text)):
+        chunk = found[0]
+        tokens, aside = split_tokens(chunk)
+        tokens = tokens.removesuffix(f" {GAP}")
+        row.append((chunk, tokens))
+        if not tokens or (is_filler(chunk) and not (chunk.isupper() and len(chunk) > 1)):
+            continue
+        if re.fullmatch(r"[vV]?\d+(?:\.\d+)+", chunk):
+            concepts.append(Concept(chunk, {tokens.removeprefix("v "): 1.0}, is_name=True))
+        elif " " in tokens or aside:
+            concepts += _compound(chunk, tokens, aside, translated)
+        else:
+            is_name = chunk != chunk.lower() and found.start() > 0 and not is_common(chunk)
+            weight = ASKING if chunk.lower() in _ASKING else 1.0
+            concepts.append(Concept(chunk, _forms(tokens, translated.get(tokens)), weight, is_name=is_name))
+    for (first, left), (second, right) in pairwise(row):
+        tokens = f"{left} {right}"
+        forms = _forms(tokens, translated.get(tokens))
+        if left and right and (len(forms) > 1 or not (is_filler(first) or is_filler(second))):
+            forms.setdefault(phrase_of(first + second), 1.0)
+            concepts.append(Concept(f"{first} {second}", forms, PHRASE, is_word=False))
+    return concepts
+
+
+def _compound(chunk: str, tokens: str, aside: str, translated: dict[str, Word]) -> list[Concept]:
+    """An identifier or a hyphenated word, and its parts."""
+    hyphenated = re.fullmatch("[A-Za-z][a-z]*(?:-[a-z]+)+", chunk) is not None
+    forms = {**_forms(tokens, None), phrase_of(re.sub(r"[\W_]", "", chunk)): 1.0}
+    whole = Concept(chunk, forms, PHRASE if hyphenated else COMPOUND, not hyphenated, not hyphenated)
+    spelled = {phrase_of(word): word for word in re.split(r"[\W_]+", chunk)}
+    parts = [part for part in (*tokens.split(), *aside.split()) if part != tokens and len(part) > 1]
+    return [
+        whole,
+        *(
+            Concept(word, _forms(part, translated.get(part)), 1.0 if hyphenated else PART, hyphenated)
+            for part in parts
+            if not is_filler(word := spelled.get(part, part))
+        ),
+    ]
+
+
+def _chinese(text: str, words: list[Word]) -> list[Concept]:
+    concepts = []
+    for word in words:
+        if _HAN.match(word.text):
+            forms = {word.tokens: 1.0} | {other: TRANSLATED * weight for other, weight in word.translations}
+            for other, weight in word.translations[:1]:
+                forms = forms | {o: w * weight * TRANSLATED for o, w in synonyms(other).items()} | forms
+            concepts.append(Concept(word.text, forms, LONE_CHARACTER if len(word.text) == 1 else 1.0))
+    told = "".join(concept.text for concept in concepts)
+    for run in _HAN.findall(text):
+        # The dictionary may have cut in the wrong place, and words side by side say more than apart.
+        for pair in pairwise(phrase_of(run).split()):
+            if all(character in told for character in pair):
+                concepts.append(Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False))
+    return concepts

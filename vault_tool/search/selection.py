@@ -1,0 +1,59 @@
+"""Judging ranked passages: whether they answer the question, and which of them to show."""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from vault_tool.passages.lookup import Candidate
+from vault_tool.passages.roles import Role, original_of
+from vault_tool.search.passage_ranking import Ranked
+from vault_tool.search.retrieval import Retrieved
+
+ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
+FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
+SAME_FILE = 0.9  # A factor for each better passage of the same file.
+_BEST = 10
+_SUFFICES = 0.95
+
+
+def coverage(found: Retrieved, ranked: Ranked) -> float:
+    """The share of the question's words that a passage holds, by their worth."""
+    pairs = [(s.worth, held) for s, held in zip(found.sought, ranked.held, strict=True) if s.concept.is_word]
+    return sum(worth * held for worth, held in pairs) / (sum(worth for worth, _ in pairs) or 1)
+
+
+def missing_words(found: Retrieved) -> tuple[str, ...]:
+    """The telling words of the question that nothing in scope holds, in any form."""
+    concepts = [sought.concept for sought in found.sought if not sought.needles]
+    return tuple(concept.text for concept in concepts if concept.is_word and concept.weight >= 1)
+
+
+def is_answered(found: Retrieved) -> bool:
+    if any(sought.concept.is_name and not sought.needles for sought in found.sought):
+        return False
+    return any(coverage(found, ranked) >= ENOUGH for ranked in found.ranked[:_BEST])
+
+
+def in_order(found: Retrieved) -> Iterator[Candidate]:
+    """Yield the passages to show: the vault's own that suffice, then the best, without translations."""
+    seen: Counter[str] = Counter()
+    spread = []
+    for ranked in found.ranked:
+        if ranked.score > FLOOR * found.ranked[0].score:
+            spread.append(ranked._replace(score=ranked.score * SAME_FILE ** min(seen[ranked.passage.full_path], 3)))
+            seen[ranked.passage.full_path] += 1
+    spread.sort(key=lambda ranked: -ranked.score)
+    cheap = [r for r in spread[:_BEST] if not r.passage.root and coverage(found, r) >= _SUFFICES][:2]
+    versions: dict[str, list[Ranked]] = {}
+    for ranked in (*cheap, *(ranked for ranked in spread if ranked not in cheap)):
+        passage = ranked.passage
+        if passage.root and passage.role in (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION):
+            shown = versions.setdefault(f"{passage.root}/{original_of('/' + passage.path)}", [])
+            if _repeats(ranked, [other for other in shown if other.passage.path != passage.path]):
+                continue
+            shown.append(ranked)
+        yield passage
+
+
+def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
+    """Whether a passage holds nothing of the question beyond a passage of its file's translation."""
+    return any(all(o > 0 or not own for own, o in zip(ranked.held, other.held, strict=True)) for other in translations)
