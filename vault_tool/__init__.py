@@ -21,15 +21,17 @@ if TYPE_CHECKING:
     from vault_tool.pages.operations import PageReceipt
     from vault_tool.pages.read import Excerpt
     from vault_tool.pages.undo import UndoReceipt
+    from vault_tool.search.ask import Answer, Passage
     from vault_tool.search.search import Hit
     from vault_tool.vault import Vault
     from vault_tool.writing.approval import NeedsApproval
     from vault_tool.writing.audit import Audit, Finding
 
 __all__ = [
-    "Audit", "Backlink", "BadInput", "Evidence", "Excerpt", "Fact", "Finding", "Hit",
-    "InboxItem", "NeedsApproval", "NotFound", "Outcome", "PageInfo", "PageReceipt", "Problem", "Refused",
-    "Report", "RolledBack", "Statement", "UndoReceipt", "Vault", "VersionConflict", "WikiError",
+    "Answer", "Audit", "Backlink", "BadInput", "Evidence", "Excerpt", "Fact", "Finding", "Hit",
+    "InboxItem", "NeedsApproval", "NotFound", "Outcome", "PageInfo", "PageReceipt", "Passage", "Problem",
+    "Refused", "Report", "RolledBack", "Statement", "UndoReceipt", "Vault", "VersionConflict",
+    "WikiError",
 ]  # fmt: skip
 
 # Each name is imported on first use, because every command starts by importing this package.
@@ -51,6 +53,7 @@ _EXPORTS = {
     "pages.operations": ("PageReceipt",),
     "pages.read": ("Excerpt",),
     "pages.undo": ("UndoReceipt",),
+    "search.ask": ("Answer", "Passage"),
     "search.search": ("Hit",),
     "vault": ("Vault",),
     "writing.approval": ("NeedsApproval",),

@@ -20,6 +20,7 @@ if TYPE_CHECKING:  # Each method imports what it needs, so that a search does no
     from vault_tool.pages.operations import PageReceipt
     from vault_tool.pages.read import Excerpt
     from vault_tool.pages.undo import UndoReceipt
+    from vault_tool.search.ask import Answer
     from vault_tool.search.search import Hit
     from vault_tool.writing.audit import Audit
 
@@ -62,12 +63,32 @@ class Vault:
         vault._on_warnings = on_warnings
         return vault
 
+    def ask(
+        self,
+        question: str,
+        *,
+        project: str | None = None,
+        budget: int | None = None,
+        type: str | None = None,
+        area: str | None = None,
+        tag: str | None = None,
+        status: str | None = None,
+        history: bool = False,
+    ) -> "Answer":
+        """Answer a question with the passages of pages and source files that bear on it, best first."""
+        from vault_tool.search.ask import ask
+
+        filters = Filters(type=type, area=area, tag=tag, status=status, history=history)
+        with self._cache() as cache:
+            return ask(cache, question, project=project, budget=budget, filters=filters)
+
     def search(
         self,
         query: str,
         limit: int | None = None,
         *,
         level: int | None = None,
+        project: str | None = None,
         type: str | None = None,
         area: str | None = None,
         tag: str | None = None,
@@ -75,11 +96,11 @@ class Vault:
         history: bool = False,
     ) -> "list[Hit]":
         """Search pages and notes, best first."""
-        from vault_tool.search.search import search
+        from vault_tool.search.scoped import search_notes
 
         filters = Filters(type=type, area=area, tag=tag, status=status, history=history)
         with self._cache() as cache:
-            return search(cache.vault_dir, cache, query, limit=limit, level=level, filters=filters)
+            return search_notes(cache, query, project=project, limit=limit, level=level, filters=filters)
 
     def read(self, page: str, offset: int = 0, *, tokens: int | None = None) -> "Excerpt":
         """Read a page from the character `offset`, within a budget of tokens and with secrets redacted."""

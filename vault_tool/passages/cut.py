@@ -42,13 +42,16 @@ _DEFINITION = re.compile(
     rf"\n([ \t]{{0,8}}+)(?=[a-zA-Z])(?:(?:{_MODIFIER} )*+"
     r"(?:def|defp|class|func|fn|fun|function\*?|module|defmodule|interface|struct|enum|trait|record|impl"
     r"|type(?= [A-Z]))"
-    r"(?:<[^>\n]*>)? (?:\([^)\n]*\) |self\.)?([\w$:?!]*[\w?!])(?=[ ]*(?:[(<{:=\[\n]|extends|implements|struct|inter|for ))"
+    r"(?:<[^>\n]*>)? (?:\([^)\n]*\) |self\.)?([\w$:?!]*[\w?!])"
+    r"(?=[ ]*(?:[(<{:=\[\n]|extends|implements|struct|inter|for ))"
     rf"|(?:{_MODIFIER} )++(?:[\w<>\[\],.?]+ ){{0,3}}(\w+)(?:<[\w, ]+>)?\("
     r"|(?<=\n)(?:export )?const (\w+)(?=[ :][^\n]*[{(\[]\n)"
     r"|(?<=\n)(?:[\w*:<>]+ ){0,4}\*?([\w:]+)\([^;\n]*\)\s?\{)"
 )
 _COMMENT_STARTS = ("#", "//", "/*", "*", "@", "[", "--", ";")
-_BLOCK = re.compile(r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))")
+_BLOCK = re.compile(
+    r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
+)
 _TARGET = re.compile(r"\n()([\w.$/%-]+)[ \w]*:(?!=)")
 _BREAKS = (re.compile(r"\n\s*\n(?=\S)"), re.compile(r"\n(?=[-*+] |\d+\. |\| )"), re.compile(r"\n\s*\n"))
 _DECORATION = re.compile(r"<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|[\[\]`*]")
@@ -84,22 +87,33 @@ def _plain_marks(text: str) -> list[_Mark]:
     """Find the headings of reStructuredText, or else of AsciiDoc, Org and manual pages."""
     styles: dict[tuple[str, str], int] = {}
     return [
-        _Mark(found.start() + 1, found.start(2), styles.setdefault((found[1], found[3]), len(styles)), found[2])
+        _Mark(
+            found.start() + 1, found.start(2), styles.setdefault((found[1], found[3]), len(styles)), found[2]
+        )
         for found in _UNDERLINED.finditer(text)
-    ] or [_Mark(found.start(1), found.start(1), len(found[1]), found[2]) for found in _PREFIXED.finditer(text)]
+    ] or [
+        _Mark(found.start(1), found.start(1), len(found[1]), found[2]) for found in _PREFIXED.finditer(text)
+    ]
 
 
 def _marks(text: str, pattern: re.Pattern[str]) -> list[_Mark]:
     """Mark each match of a pattern whose first group is the indentation, and whose last is the name."""
     return [
-        _Mark(_above_comments(text, found.start(1)), found.start(1), len(found[1]), found[found.lastindex or 0])
+        _Mark(
+            _above_comments(text, found.start(1)), found.start(1), len(found[1]), found[found.lastindex or 0]
+        )
         for found in pattern.finditer(text)
     ]
 
 
 def _block_marks(text: str) -> list[_Mark]:
     return [
-        _Mark(_above_comments(text, found.start() + 1), found.start() + 1, len(found[2] or ""), found[1] or found[3])
+        _Mark(
+            _above_comments(text, found.start() + 1),
+            found.start() + 1,
+            len(found[2] or ""),
+            found[1] or found[3],
+        )
         for found in _BLOCK.finditer(text)
     ]
 

@@ -18,7 +18,9 @@ class Listing(NamedTuple):
     problems: list[str]
 
 
-def list_files(path_filter: PathFilter, start: str, others: Collection[str], allowed: frozenset[str]) -> Listing:
+def list_files(
+    path_filter: PathFilter, start: str, others: Collection[str], allowed: frozenset[str]
+) -> Listing:
     """List the files below the prefix `start`, without entering the folders whose real paths are `others`."""
     parts = start.split("/")[:-1]
     above = ["".join(f"{name}/" for name in parts[:depth]) for depth in range(len(parts))]
@@ -52,7 +54,9 @@ def list_files(path_filter: PathFilter, start: str, others: Collection[str], all
     def unreadable(prefix: str, error: OSError) -> None:
         listing.watched.append(prefix)
         if not isinstance(error, FileNotFoundError | NotADirectoryError):
-            listing.problems.append(f"{path_filter.name}/{prefix}".rstrip("/") + f" cannot be read: {error.strerror}.")
+            listing.problems.append(
+                f"{path_filter.name}/{prefix}".rstrip("/") + f" cannot be read: {error.strerror}."
+            )
 
     def skip(folder: Folder) -> bool:
         return is_tool_folder(folder) or path_filter.is_vault(folder.path)

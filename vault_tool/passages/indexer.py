@@ -58,7 +58,12 @@ class Indexer:
         self._run(
             "UPDATE projects SET (passages, files) = (SELECT total(passages), count(*) FROM files "
             "WHERE id BETWEEN ? AND ?), stamp = ?, problems = ? WHERE id = ?",
-            (*self._range, whole, json.dumps(problems + self._unread(path_filter.name, start)), self._project),
+            (
+                *self._range,
+                whole,
+                json.dumps(problems + self._unread(path_filter.name, start)),
+                self._project,
+            ),
         )
 
     def remove(self) -> None:
@@ -68,7 +73,9 @@ class Indexer:
 
     def _unread(self, source: str, start: str) -> list[str]:
         sql = "SELECT path, problem FROM files WHERE id BETWEEN ? AND ? AND problem != '' ORDER BY path"
-        return [f"{source}/{start}{path} is not searched: {why}." for path, why in self._run(sql, self._range)]
+        return [
+            f"{source}/{start}{path} is not searched: {why}." for path, why in self._run(sql, self._range)
+        ]
 
     def _file(self, folder: str, relative: str, path: str) -> None:
         stored, now = self._stored.get(path), stamp(folder, [relative])
@@ -112,7 +119,9 @@ class Indexer:
         self._last_file += 1
         file = (self._last_file << ROLE_BITS | role) << PASSAGE_BITS
         rows = [(file + number, *piece) for number, piece in enumerate(pieces[:LAST_PASSAGE], 1)]
-        self._run("INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (file, path, now, version, len(rows), problem))
+        self._run(
+            "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (file, path, now, version, len(rows), problem)
+        )
         self._run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
         words = _words(file, path, [(row[0], row[2], row[3]) for row in rows])
         self._run_many("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", words)
@@ -120,7 +129,9 @@ class Indexer:
     def _remove_the_rest(self) -> None:
         for path, stored in self._stored.items():
             span = (stored.id, stored.id + LAST_PASSAGE)
-            rows = self._run("SELECT id, heading, text FROM passages WHERE id BETWEEN ? AND ?", span).fetchall()
+            rows = self._run(
+                "SELECT id, heading, text FROM passages WHERE id BETWEEN ? AND ?", span
+            ).fetchall()
             self._run_many(
                 "INSERT INTO words (words, rowid, heading, body) VALUES ('delete', ?, ?, ?)",
                 _words(stored.id, path, rows),

@@ -57,7 +57,7 @@ class Lookup:
 
     def load(self, ids: Iterable[int]) -> list[Candidate]:
         rows = self._run(
-            "SELECT passages.id, path, line, heading, text, lead_line, lead FROM json_each(?) "
+            "SELECT passages.id, files.path, line, heading, text, lead_line, lead FROM json_each(?) "
             f"JOIN passages ON passages.id = value JOIN files ON files.id = value & ~{LAST_PASSAGE}",
             (json.dumps(list(ids)),),
         )

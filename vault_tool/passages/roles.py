@@ -29,7 +29,9 @@ SETTINGS_SUFFIXES = frozenset(
     {"yml", "yaml", "toml", "json", "jsonc", "json5", "ini", "cfg", "conf", "config", "properties", "xml"}
     | {"example", "sample", "template", "dist", "service", "plist", "tf", "hcl"}
 )
-_MINOR_SUFFIXES = frozenset({"css", "scss", "sass", "less", "styl", "po", "pot", "resx", "jsonl", "log", "sln"})
+_MINOR_SUFFIXES = frozenset(
+    {"css", "scss", "sass", "less", "styl", "po", "pot", "resx", "jsonl", "log", "sln"}
+)
 
 _UNREAD_SUFFIXES = """
 png jpg jpeg gif webp avif heic bmp ico icns tif tiff svg psd ai eps ttf otf woff woff2 eot mp3 mp4 m4a mov
@@ -50,9 +52,13 @@ _HIDDEN_FOLDERS = frozenset(
     | {".husky", ".changeset", ".cargo", ".config", ".ci"}
 )
 
-_TEST_FOLDER = re.compile(r"(?:.*[-_.])?(?:tests?|specs)|spec|_*tests?_*|testing|e2e|test[-_]?data|.*tests|_*mocks?_*")
+_TEST_FOLDER = re.compile(
+    r"(?:.*[-_.])?(?:tests?|specs)|spec|_*tests?_*|testing|e2e|test[-_]?data|.*tests|_*mocks?_*"
+)
 _TEST_NAME = re.compile(r"test_.*|conftest\.py|.*[._-](?:test|spec)s?\.\w+")
-_EXAMPLE_FOLDER = re.compile(r"_?(?:examples?|samples?|demos?|playgrounds?|bench(?:marks?|es)?|fixtures|示例)")
+_EXAMPLE_FOLDER = re.compile(
+    r"_?(?:examples?|samples?|demos?|playgrounds?|bench(?:marks?|es)?|fixtures|示例)"
+)
 _MINOR_FOLDER = re.compile(r"locales?|i18n|l10n|translations|issue_template|pull_request_template|migrations")
 _CI = re.compile(
     r"(?:.*/)?(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*|\.(?:circleci|buildkite|woodpecker)/.*"
@@ -64,15 +70,19 @@ _BY_NAME = {
     r"(?:[._-][a-z_-]{2,7})?(?:\.(?:md|mdx|rst|txt|adoc))?",
     Role.MINOR: r"(?:(?:un)?licen[sc]e|copying|notice|authors|code[-_]of[-_]conduct|pull_request_template)"
     r"(?:-\w+)?(?:\.(?:md|rst|txt))?|\.\w+ignore|\.gitattributes",
-    Role.MANIFEST: r"(?:package|composer|deno|global)\.json|(?:pyproject|cargo)\.toml|setup\.(?:py|cfg)|go\.mod"
-    r"|pom\.xml|.*\.(?:gradle(?:\.kts)?|[cf]sproj|props|gemspec|mk|dockerfile|cabal)|.*requirements.*\.(?:txt|in)"
-    r"|(?:gnu)?makefile.*|(?:just|rake|gem|pip|proc|container)file|dockerfile.*|cmakelists\.txt|taskfile\.ya?ml"
+    Role.MANIFEST: r"(?:package|composer|deno|global)\.json|(?:pyproject|cargo)\.toml|setup\.(?:py|cfg)"
+    r"|go\.mod"
+    r"|pom\.xml|.*\.(?:gradle(?:\.kts)?|[cf]sproj|props|gemspec|mk|dockerfile|cabal)"
+    r"|.*requirements.*\.(?:txt|in)"
+    r"|(?:gnu)?makefile.*|(?:just|rake|gem|pip|proc|container)file|dockerfile.*|cmakelists\.txt"
     r"|(?:docker-)?compose.*\.ya?ml|pubspec\.yaml|mix\.exs|package\.swift|tox\.ini|.*\.versions\.toml"
-    r"|\.(?:nvmrc|tool-versions|\w+-version)|rust-toolchain.*",
+    r"|\.(?:nvmrc|tool-versions|\w+-version)|rust-toolchain.*|taskfile\.ya?ml",
 }
 _NAMED = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
 _DECISION_FOLDER = re.compile(r"adrs?|rfcs?|(?:architecture[-_])?decisions?(?:[-_]\w+)?|决策(?:记录)?")
-_SETTINGS_CODE = re.compile(r"(?:.*/)?(?:(?:config|conf|settings)/[^/]+|(?:[^/]*\.)?(?:config|settings)\.\w+)")
+_SETTINGS_CODE = re.compile(
+    r"(?:.*/)?(?:(?:config|conf|settings)/[^/]+|(?:[^/]*\.)?(?:config|settings)\.\w+)"
+)
 
 _OURS = r"en|zh|cn|chs|cht|chinese|english|中文"
 _OTHERS = r"ja|jp|ko|kr|fr|de|es|pt|ru|it|tr|vi|pl|uk|ar|fa|nl|th"

@@ -26,8 +26,12 @@ CREATE TABLE projects (
     problems TEXT
 );
 CREATE TABLE watched (id INTEGER PRIMARY KEY, paths TEXT);
-CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT, stamp INTEGER, version INTEGER, passages INTEGER, problem TEXT);
-CREATE TABLE passages (id INTEGER PRIMARY KEY, line INTEGER, heading TEXT, text TEXT, lead_line INTEGER, lead TEXT);
+CREATE TABLE files (
+    id INTEGER PRIMARY KEY, path TEXT, stamp INTEGER, version INTEGER, passages INTEGER, problem TEXT
+);
+CREATE TABLE passages (
+    id INTEGER PRIMARY KEY, line INTEGER, heading TEXT, text TEXT, lead_line INTEGER, lead TEXT
+);
 CREATE VIRTUAL TABLE words USING fts5 (
     heading, body, content = '', columnsize = 0, detail = column,
     tokenize = "ascii tokenchars '{TOKEN_CHARACTERS}'"
@@ -35,7 +39,14 @@ CREATE VIRTUAL TABLE words USING fts5 (
 INSERT INTO words (words, rank) VALUES ('automerge', 16);
 INSERT INTO words (words, rank) VALUES ('hashsize', 16000000)
 """
-_READERS = ("passages", "privacy", "index/tokens.py", "index/hanzi.py", "sources/decode.py", "sources/walk.py")
+_READERS = (
+    "passages",
+    "privacy",
+    "index/tokens.py",
+    "index/hanzi.py",
+    "sources/decode.py",
+    "sources/walk.py",
+)
 _PAIR = re.compile(r" ([^\0-\u0dff]) (?=([^\0-\u0dff]) )")
 
 
@@ -59,7 +70,7 @@ def role_number(passage: int) -> int:
 
 
 def pairs_in(tokens: str) -> list[str]:
-    """Each two neighbouring characters of an unspaced script. The index keeps no positions to find them by."""
+    """Each two neighbouring characters of an unspaced script, since the index keeps no positions."""
     return [] if tokens.isascii() else list(map("".join, _PAIR.findall(tokens)))
 
 

@@ -52,7 +52,9 @@ class PassageStore:
     def __exit__(self, *_: object) -> None:
         self._database.close()
 
-    def refresh_all(self, roots: Mapping[str, str], progress: Progress = lambda done, total: None) -> list[str]:
+    def refresh_all(
+        self, roots: Mapping[str, str], progress: Progress = lambda done, total: None
+    ) -> list[str]:
         """Take in every change, given the title of each project by its root. Returns what was not read."""
 
         def work(connection: sqlite3.Connection) -> list[str]:
@@ -97,7 +99,9 @@ class PassageStore:
                 if progress:
                     progress(done, len(changed))
                 if current.get(project.id) == project.root:  # Another process may have been here first.
-                    Indexer(connection, project.id, allowed).update(filters[project.source], project.prefix, others)
+                    Indexer(connection, project.id, allowed).update(
+                        filters[project.source], project.prefix, others
+                    )
 
     def outdated(self, connection: sqlite3.Connection, passages: Iterable[int]) -> list[Project]:
         """The projects in which the file of one of these passages has changed."""
@@ -113,7 +117,9 @@ class PassageStore:
     def folder_of(self, root: str) -> str:
         """Where a project is on this machine, or "" if its source folder is not known here."""
         source, _, relative = root.partition("/")
-        return os.path.normpath(os.path.join(self.folders[source], relative)) if source in self.folders else ""
+        return (
+            os.path.normpath(os.path.join(self.folders[source], relative)) if source in self.folders else ""
+        )
 
     def is_present(self, source: str) -> bool:
         """Whether a source folder is on this machine, and holds anything."""
@@ -130,7 +136,9 @@ class PassageStore:
 
     def _is_fresh(self, connection: sqlite3.Connection, project: Project) -> bool:
         rows = connection.execute("SELECT paths FROM watched WHERE id = ?", (project.id,)).fetchall()
-        return bool(rows) and is_unchanged(self.folders[project.source], rows[0][0].split("\n"), project.stamp)
+        return bool(rows) and is_unchanged(
+            self.folders[project.source], rows[0][0].split("\n"), project.stamp
+        )
 
     def _refresh_all(
         self, connection: sqlite3.Connection, roots: Mapping[str, str], progress: Progress | None = None

@@ -10,16 +10,22 @@ from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
 from vault_tool.search.excerpts import cost, excerpt
-from vault_tool.search.note_passages import MOST_NOTES, notes_about, passages_of
+from vault_tool.search.note_passages import MOST_NOTES, passages_of
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
+from vault_tool.search.scoped import filters_admit_sources
 from vault_tool.search.search_run import SearchRun, run_search
 from vault_tool.search.selection import in_order, is_answered, missing_words
 
 DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 2000, 50, 8000
 OVERHEAD = 10  # Tokens for a passage's path and label.
-ROOM = (170, 130, 110, 90)  # Tokens for the text of the first passages, at the default budget; then as the last.
+ROOM = (
+    170,
+    130,
+    110,
+    90,
+)  # Tokens for the text of the first passages, at the default budget; then as the last.
 _NEAREST = 3  # Passages that follow a miss.
 
 
@@ -79,8 +85,9 @@ def _checked(budget: int | None) -> int:
 
 
 def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Filters) -> Answer:
-    by_header = filters._replace(history=False) != UNFILTERED  # A source file has no type, area or tags.
-    found = retriever.retrieve(scope, _from_vault(retriever, scope, filters), sources=not by_header)
+    found = retriever.retrieve(
+        scope, _from_vault(retriever, scope, filters), sources=filters_admit_sources(filters)
+    )
     answered = is_answered(found)
     passages, tokens = _fill(retriever, found, budget, None if answered else _NEAREST)
     titles = tuple(dict.fromkeys(project.title for project in scope.projects))
@@ -91,20 +98,20 @@ def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> 
     """The passages of the scope's own pages, and of the notes that match the question best."""
 
     def passages(search_run: SearchRun) -> list[Candidate]:
-        connection, own = search_run.connection, []
-        if scope.projects:
-            search_run.among = notes_about(connection, scope.projects, widely=scope.guessed)
-            own = [project.page for project in scope.projects if filters == UNFILTERED]
+        connection = search_run.connection
+        own = [project.page for project in scope.projects if filters == UNFILTERED]
         best = [match.id for match in search_run.down_to(3)[:MOST_NOTES]]
         sql = "SELECT id FROM notes WHERE path = ?"
         pages = [row[0] for path in own for row in connection.execute(sql, (path,))]
         return passages_of(search_run, pages + best, retriever.projects)
 
-    text = scope.text if scope.text.strip() else scope.projects[0].title
-    return run_search(retriever.cache.vault_dir, retriever.cache, text, filters, passages)
+    text = scope.text if scope.has_words or not scope.projects else scope.projects[0].title
+    return run_search(retriever.cache.vault_dir, retriever.cache, text, filters, passages, scope)
 
 
-def _fill(retriever: Retriever, found: Retrieved, budget: int, most: int | None) -> tuple[tuple[Passage, ...], int]:
+def _fill(
+    retriever: Retriever, found: Retrieved, budget: int, most: int | None
+) -> tuple[tuple[Passage, ...], int]:
     """Trim the passages and take them in order until the budget is used. Returns them with their cost."""
     passages: list[Passage] = []
     used, scale = 0.0, math.sqrt(max(budget / DEFAULT_BUDGET, 1))
@@ -116,7 +123,9 @@ def _fill(retriever: Retriever, found: Retrieved, budget: int, most: int | None)
         if text and used + OVERHEAD + cost(text) <= budget and all(text != shown.text for shown in passages):
             kind = "source" if passage.root else "fact" if passage.role is Role.FACT else "page"
             title, label = retriever.title_of(passage), passage.label or SOURCE_LABEL
-            passages.append(Passage(passage.full_path, line, last_line, text, kind, title, passage.heading, label))
+            passages.append(
+                Passage(passage.full_path, line, last_line, text, kind, title, passage.heading, label)
+            )
             used += OVERHEAD + cost(text)
     return tuple(passages), math.ceil(used)
 

@@ -30,11 +30,12 @@ class Scope(NamedTuple):
     levels: range
     filters: Filters
     places: tuple[int, ...] = (CURRENT, REPLACED)
+    among: str = "1"  # A SQL condition on `places.id`, which keeps a search to some projects.
 
     def condition(self) -> tuple[str, list[object]]:
         """Return a SQL condition on the table `places`, and its parameters."""
         places = (*self.places, RETIRED) if self.filters.includes_retired else self.places
-        sql = f"place IN ({', '.join(map(str, places))}) AND level >= ? AND level < ?"
+        sql = f"place IN ({', '.join(map(str, places))}) AND level >= ? AND level < ? AND {self.among}"
         conditions, values = self.filters.as_sql()
         return " AND ".join([sql, *conditions]), [self.levels.start, self.levels.stop, *values]
 

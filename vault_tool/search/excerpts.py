@@ -31,7 +31,7 @@ def cost(text: str) -> float:
 
 
 def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerpt:
-    """The run of lines that holds the most of the question within `room` tokens, under the line that leads it."""
+    """The run of lines that holds the most of the question in `room` tokens, under its leading line."""
     if passage.role is Role.FACT:
         return Excerpt(passage.line, passage.line, _fact(passage.text, sought, room))
     numbered = _lines(passage)
@@ -47,7 +47,9 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
     if not lead or passage.lead_line >= numbers[first]:
         return Excerpt(numbers[first], numbers[last], text)
     adjoining = first > 0 and numbers[first - 1] == passage.lead_line
-    return Excerpt(passage.lead_line, numbers[last], f"{lead}\n{text}" if adjoining else f"{lead}\n{GAP}\n{text}")
+    return Excerpt(
+        passage.lead_line, numbers[last], f"{lead}\n{text}" if adjoining else f"{lead}\n{GAP}\n{text}"
+    )
 
 
 def _tidy(text: str, passage: Candidate) -> str:
@@ -76,7 +78,10 @@ def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: 
         return 0, len(lines) - 1
     named = tokens_of(heading)  # The heading is shown anyway, so the lines are for the rest of the question.
     factors = [0.5 if each.worth_in(named) else 1.0 for each in sought]
-    worths = [[f * each.worth_in(tokens) for f, each in zip(factors, sought, strict=True)] for tokens in map(tokens_of, lines)]
+    worths = [
+        [f * each.worth_in(tokens) for f, each in zip(factors, sought, strict=True)]
+        for tokens in map(tokens_of, lines)
+    ]
     sums = list(map(sum, worths))
     best, most = (0, 0), -1.0
     for first in range(len(lines)):
@@ -87,7 +92,9 @@ def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: 
         inside = range(first, last + 1)
         peak = max(inside, key=sums.__getitem__)
         after = sum(costs[peak + 1 : last + 1]) / room
-        worth = sum(map(max, zip(*worths[first : last + 1], strict=True))) + 0.05 * sum(sums[first : last + 1])
+        worth = sum(map(max, zip(*worths[first : last + 1], strict=True))) + 0.05 * sum(
+            sums[first : last + 1]
+        )
         worth += sums[peak] * (0.5 + 0.3 * min(after, 0.6) + 0.1 * used / room)
         if worth > most:
             best, most = (first, last), worth

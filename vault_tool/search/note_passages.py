@@ -1,48 +1,26 @@
-"""The vault's part in an answer: which notes belong to a project, and notes cut into passages."""
+"""The vault's part in an answer: notes cut into passages."""
 
 import json
 import re
-import sqlite3
 from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
-from vault_tool.index.tokens import phrase_of
 from vault_tool.passages.cut import SEPARATOR, cut
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.search.project_scope import KnownProject
-from vault_tool.search.search import line_label
+from vault_tool.search.search import label_and_marks
 from vault_tool.search.search_run import SearchRun
+from vault_tool.search.snippets import fact_label
 
 MOST_NOTES = 8
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
 _LINKS_ALONE = re.compile(r"(?:\s*- \[\[[^\n]*\]\]|#+ [^\n]*|\s)*")
 
 
-def own_notes(connection: sqlite3.Connection, projects: Sequence[KnownProject]) -> dict[int, str]:
-    """The ids of the projects' pages and of their decisions and timelines, each with its project's title."""
-    found = {}
-    for project in projects:
-        rows = connection.execute(
-            "SELECT id FROM notes WHERE path = ?1 UNION SELECT id FROM notes WHERE type IN "
-            "('decision', 'timeline') AND instr(json_extract(fields, '$.parent'), '[[' || ?2 || '|')",
-            (project.page, project.page.removesuffix(".md")),
-        )
-        found |= {row[0]: project.title for row in rows}
-    return found
-
-
-def notes_about(connection: sqlite3.Connection, projects: Sequence[KnownProject]) -> set[int]:
-    """The ids of the projects' own pages, and of the notes that name one and are no other entity's page."""
-    names = " OR ".join(f'"{tokens}"' for p in projects for name in p.names if (tokens := phrase_of(name)))
-    sql = (
-        "SELECT id FROM words(?) JOIN notes ON id = words.rowid "
-        "WHERE wiki_id = '' OR type NOT IN ('project', 'person', 'technology', 'timeline')"
-    )
-    return {*own_notes(connection, projects), *(row[0] for row in (connection.execute(sql, (names,)) if names else ()))}
-
-
-def passages_of(search_run: SearchRun, ids: Sequence[int], projects: Sequence[KnownProject]) -> list[Candidate]:
+def passages_of(
+    search_run: SearchRun, ids: Sequence[int], projects: Sequence[KnownProject]
+) -> list[Candidate]:
     """Cut notes into passages: one for each line of facts, and the rest along its headings."""
     titles = {project.page: project.title for project in projects if project.page}
     passages = [passage for note in dict.fromkeys(ids) for passage in _passages(search_run, note, titles)]
@@ -63,10 +41,11 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
         if then or regions.is_fact(line):
             lines[number - 1] = ""
-            own = line_label(label, level, status, then or line, past=bool(then))
+            warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"]
+            own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
-    label = line_label(label, level, status, "")
+    label = label_and_marks(label, level, status)[0]
     for line, heading, text, lead_line, lead in cut("\n".join(lines), "note.md"):
         if not _LINKS_ALONE.fullmatch(text):
             heading = heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))

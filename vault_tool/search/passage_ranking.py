@@ -139,7 +139,11 @@ class Ranker:
                     best, most = max(best, worth * count * (K1 + 1) / (count + damping)), max(most, worth)
             score += best
             held.append(most / sought.worth)
-        words = [(s.worth, share) for s, share in zip(self.sought, held, strict=True) if s.concept.is_word and s.needles]
+        words = [
+            (s.worth, share)
+            for s, share in zip(self.sought, held, strict=True)
+            if s.concept.is_word and s.needles
+        ]
         fullness = sum(worth * share for worth, share in words) / (sum(worth for worth, _ in words) or 1)
         whole = self._files.get(passage.id & ~LAST_PASSAGE, 0.0) if passage.root else 0.7 * score
         score = (score + FILE * whole) * (1 + FULLNESS * fullness) * self._weights[passage.role]

@@ -2,12 +2,14 @@
 
 import os
 import re
+import sqlite3
 from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
 from vault_tool.index.cache import Cache
-from vault_tool.index.tokens import name_key
+from vault_tool.index.tokens import name_key, phrase_of
 from vault_tool.model.errors import NotFound
+from vault_tool.search.query import is_filler
 from vault_tool.storage.registers import project_records
 
 _ACROSS = re.compile(
@@ -15,6 +17,7 @@ _ACROSS = re.compile(
     r"|\bwhich (?:project|repo|repository)\b|(?:哪些|哪个|哪几个|所有|其他|多少个?)(?:项目|仓库)",
     re.IGNORECASE,
 )
+_UNQUOTED = r'(?=[^"“”]*(?:["“][^"“”]*["”][^"“”]*)*$)'  # A quoted phrase is searched whole.
 _JOINERS = re.compile(r"[-_ ]+")
 
 
@@ -33,6 +36,11 @@ class ProjectScope(NamedTuple):
     projects: tuple[KnownProject, ...]  # Empty for the whole vault.
     text: str
     guessed: bool = False  # Taken from the working directory, or from a name that is also an ordinary word.
+
+    @property
+    def has_words(self) -> bool:
+        """Whether the question holds more than the names of projects."""
+        return not all(map(is_filler, re.findall(r"\w+", self.text)))
 
 
 def known_projects(cache: Cache, folders: Mapping[str, str]) -> list[KnownProject]:
@@ -70,6 +78,29 @@ def scope_of(
     return ProjectScope(named, rest) if named else ProjectScope(here, question, guessed=bool(here))
 
 
+def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
+    """A SQL condition on `places.id` for the notes in a scope.
+
+    They are the projects' pages with their decisions and timelines, and the other notes that name one.
+    A guessed scope only leaves out the pages of other projects.
+    """
+    ids = []
+    for project in filter(lambda project: project.page, scope.projects):
+        ids += connection.execute(
+            "SELECT id FROM notes WHERE path = ? OR type IN ('decision', 'timeline') "
+            "AND instr(json_extract(fields, '$.parent'), ?)",
+            (project.page, f"[[{project.page.removesuffix('.md')}|"),
+        ).fetchall()
+    others = "wiki_id != '' AND (type = 'project' OR json_extract(fields, '$.parent') IS NOT NULL)"
+    names = [f'"{tokens}"' for p in scope.projects for name in p.names if (tokens := phrase_of(name))]
+    if names and not scope.guessed:
+        sql = f"SELECT id FROM words(?) JOIN notes ON id = words.rowid WHERE NOT ({others})"
+        ids += connection.execute(sql, (" OR ".join(names),)).fetchall()
+    own = f"places.id IN ({', '.join(str(row[0]) for row in ids)})"
+    unrelated = f"EXISTS (SELECT 1 FROM notes WHERE notes.id = places.id AND {others})"
+    return f"({own} OR NOT {unrelated})" if scope.guessed else own
+
+
 def _chosen(projects: list[KnownProject], name: str) -> tuple[KnownProject, ...]:
     key = name_key(name.rstrip("/"))
     own = tuple(p for p in projects if key in map(name_key, (*p.names, *p.roots, *filter(None, [p.page]))))
@@ -98,7 +129,7 @@ def _named_in(
         # Part of a longer identifier, as in `kamal-proxy` or `flask.cli`, stays a search word.
         before = r"(?<![a-z0-9_./-])" if name[0].isascii() else ""
         after = r"(?![a-z0-9_]|[./-][a-z])(?:['’]s\b)?" if name[-1].isascii() else ""
-        rest, count = re.subn(before + pattern + after, " ", question, flags=re.IGNORECASE)
+        rest, count = re.subn(before + pattern + after + _UNQUOTED, " ", question, flags=re.IGNORECASE)
         if count:
             question = rest
             named += bearers[name]

@@ -13,6 +13,7 @@ from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.index.tokens import name_key, phrase_of
 from vault_tool.model import memory, segmenting
 from vault_tool.search.candidates import load_candidates
+from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import MOST_CHARACTERS, is_filler
 from vault_tool.search.ranking import Match
 from vault_tool.search.search import Hit, checked_limit, hit_for
@@ -63,6 +64,9 @@ class Recollection:
     hits: list[Recalled]  # Knowledge.
     raw: list[Recalled]  # Level 3: collected material, sources and drafts.
 
+    def __bool__(self) -> bool:
+        return bool(self.hits or self.raw)
+
 
 def recall(
     vault_dir: VaultDir,
@@ -74,6 +78,7 @@ def recall(
     goals: Sequence[str] = (),
     topic: str = "",
     today: date | None = None,
+    scope: ProjectScope | None = None,
 ) -> Recollection:
     """Knowledge and raw material for a question, at most `limit` in all. The caller refreshes the cache."""
     most = checked_limit(vault_dir, limit)
@@ -90,7 +95,7 @@ def recall(
         for_raw = min(len(raw), max(most - len(knowledge), most // 4))
         return Recollection(reranker.best(knowledge, most - for_raw), reranker.best(raw, for_raw))
 
-    return run_search(vault_dir, cache, query, filters, answer)
+    return run_search(vault_dir, cache, query, filters, answer, scope)
 
 
 def _stated_goals(vault_dir: VaultDir, cache: Cache, connection: sqlite3.Connection) -> list[str]:

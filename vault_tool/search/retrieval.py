@@ -40,7 +40,9 @@ class Retriever:
     def title_of(self, passage: Candidate) -> str | None:
         return self._titles.get(passage.root) if passage.root else passage.project
 
-    def retrieve(self, scope: ProjectScope, from_vault: list[Candidate], *, sources: bool = True) -> Retrieved:
+    def retrieve(
+        self, scope: ProjectScope, from_vault: list[Candidate], *, sources: bool = True
+    ) -> Retrieved:
         """Rank the passages of the sources in scope, together with those given from the vault."""
         if not sources or not self._store.sources:
             return self._rank(scope.text, None, from_vault)
@@ -55,7 +57,9 @@ class Retriever:
                 self._store.refresh(connection, changed)
                 with transaction(connection):
                     projects = in_scope(connection)
-                    found = self._rank(scope.text, Lookup(connection, projects, whole=not scope.projects), from_vault)
+                    found = self._rank(
+                        scope.text, Lookup(connection, projects, whole=not scope.projects), from_vault
+                    )
                     shown = [ranked.passage.id for ranked in found.ranked if ranked.passage.root]
                     outdated = self._store.outdated(connection, shown)
                 changed = [project for project in outdated if project.id not in {p.id for p in fresh}]

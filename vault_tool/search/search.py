@@ -1,11 +1,13 @@
 """`wiki search`: from a question to hits, within the budgets."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.ranking import Match
 from vault_tool.search.search_run import SearchRun, run_search
 from vault_tool.search.snippets import best_passage
@@ -36,8 +38,9 @@ def search(
     limit: int | None = None,
     level: int | None = None,
     filters: Filters = UNFILTERED,
+    scope: ProjectScope | None = None,
 ) -> list[Hit]:
-    """The best notes for a question. The caller refreshes the cache."""
+    """The best notes for a question, within its scope. The caller refreshes the cache."""
     limit = checked_limit(vault_dir, limit)
     if level not in (None, 0, 1, 2, 3):
         raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
@@ -45,7 +48,7 @@ def search(
     def answer(search_run: SearchRun) -> list[Hit]:
         return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit)]
 
-    return run_search(vault_dir, cache, query, filters, answer)
+    return run_search(vault_dir, cache, query, filters, answer, scope)
 
 
 def best_paths(vault_dir: VaultDir, cache: Cache, query: str, *, limit: int, level: int) -> list[str]:
@@ -87,14 +90,22 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
         lines = [now or then for now, then in zip(lines, past, strict=True)]
     budget = vault_dir.settings["search.snippet"]
     passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
-    marks = list(passage.marks)
+    was = bool(past and past[passage.line - 1])
+    label, marks = label_and_marks(label, level, status, passage.label, passage.marks, past=was)
+    return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), marks)
+
+
+def label_and_marks(
+    label: str, level: int, status: str, own: str = "", warnings: Sequence[str] = (), *, past: bool = False
+) -> tuple[str, tuple[str, ...]]:
+    """Label a line, from its note's label, level and status, and from its own label and warnings."""
+    marks = list(warnings)
     if status in (*RETIRED, "redirect", "stale") and status not in marks:
         marks.append(status)
-    if past and past[passage.line - 1]:
+    if past:
         marks.append("history")
     # Only a page's facts are checked. The same form in a note, a draft or raw material proves nothing.
     # And a line without evidence or mark is the owner's only on a page that is otherwise checked.
-    if passage.label and level < 3 and (label == VERIFIED or USER_STATED not in (label, passage.label)):
-        label = passage.label
-    label = "[disputed]" if "disputed" in marks else STALE if marks else label
-    return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), tuple(marks))
+    if own and level < 3 and (label == VERIFIED or USER_STATED not in (label, own)):
+        label = own
+    return "[disputed]" if "disputed" in marks else STALE if marks else label, tuple(marks)

@@ -10,6 +10,7 @@ from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED
 from vault_tool.search.candidates import POOL, Scope, find_candidates, weigh
 from vault_tool.search.fusion import Likeness, fuse
+from vault_tool.search.project_scope import ProjectScope, notes_condition
 from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, behind_notes, rank, tables_among
 from vault_tool.storage.vault_dir import VaultDir
@@ -28,6 +29,7 @@ class SearchRun:
         query: Query,
         filters: Filters,
         likenesses: dict[int, Likeness],
+        among: str = "1",
     ) -> None:
         self.cache = cache
         self.connection = connection
@@ -35,6 +37,7 @@ class SearchRun:
         self.weighed = weigh(connection, query, cache.vault_dir.cache_dir)
         self._likenesses = likenesses
         self._best_score = 0.0
+        self.among = among  # See `Scope.among`.
 
     def cheapest(self, deepest: int = 3) -> list[Match]:
         """Search level 1, and then each deeper level until a hit covers enough of the query."""
@@ -53,11 +56,11 @@ class SearchRun:
         return self.within(range(1, level + 1))
 
     def indexes(self) -> list[Match]:
-        return self._ranked(Scope(range(1), self.filters, (INDEX,)))
+        return self._ranked(Scope(range(1), self.filters, (INDEX,), self.among))
 
     def within(self, levels: range) -> list[Match]:
         """Search these levels, putting each superseded page's successors in its place."""
-        scope = Scope(levels, self.filters)
+        scope = Scope(levels, self.filters, among=self.among)
         matches = []
         for match in self._ranked(scope):
             if self._place(match.id) != REPLACED:
@@ -118,17 +121,26 @@ class SearchRun:
 
 
 def run_search(
-    vault_dir: VaultDir, cache: Cache, text: str, filters: Filters, answer: Callable[[SearchRun], Result]
+    vault_dir: VaultDir,
+    cache: Cache,
+    text: str,
+    filters: Filters,
+    answer: Callable[[SearchRun], Result],
+    scope: ProjectScope | None = None,
 ) -> Result:
     """Parse a query, and call `answer` with a `SearchRun` on one state of the cache."""
     query = parse_query(text)
+    if scope and scope.text != text and scope.has_words:
+        text = scope.text
+        query = parse_query(text)
     # Embedding can take minutes, so it is done before the cache is held for reading.
     by_path = _likenesses(cache, text) if vault_dir.settings["search.semantic"] else {}
 
     def ask(connection: sqlite3.Connection) -> Result:
         notes = connection.execute("SELECT path, id FROM notes") if by_path else ()
         likenesses = {note_id: by_path[path] for path, note_id in notes if path in by_path}
-        return answer(SearchRun(cache, connection, query, filters, likenesses))
+        among = notes_condition(connection, scope) if scope and scope.projects else "1"
+        return answer(SearchRun(cache, connection, query, filters, likenesses, among))
 
     return cache.consult(ask)
 

@@ -39,7 +39,9 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
     spread = []
     for ranked in found.ranked:
         if ranked.score > FLOOR * found.ranked[0].score:
-            spread.append(ranked._replace(score=ranked.score * SAME_FILE ** min(seen[ranked.passage.full_path], 3)))
+            spread.append(
+                ranked._replace(score=ranked.score * SAME_FILE ** min(seen[ranked.passage.full_path], 3))
+            )
             seen[ranked.passage.full_path] += 1
     spread.sort(key=lambda ranked: -ranked.score)
     cheap = [r for r in spread[:_BEST] if not r.passage.root and coverage(found, r) >= _SUFFICES][:2]
@@ -56,4 +58,16 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
 
 def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
     """Whether a passage holds nothing of the question beyond a passage of its file's translation."""
-    return any(all(o > 0 or not own for own, o in zip(ranked.held, other.held, strict=True)) for other in translations)
+    return any(
+        all(o > 0 or not own for own, o in zip(ranked.held, other.held, strict=True))
+        for other in translations
+    )
+
+
+def best_of_each_file(found: Retrieved) -> list[Ranked]:
+    """The best passage of each file, best first."""
+    best: dict[str, Ranked] = {}
+    for ranked in found.ranked:
+        if ranked.score > 0:
+            best.setdefault(ranked.passage.full_path, ranked)
+    return list(best.values())

@@ -56,10 +56,10 @@ def best_passage(
     marks = tuple(mark for mark in regions.marks_in(line) if mark in _WARNINGS)
     if len(line) < budget:
         line = _with_following(line, islice(lines, best + 1, None), budget)
-    return Passage(best + 1, _cut(line, needles, budget), marks, _fact_label(lines[best]))
+    return Passage(best + 1, _cut(line, needles, budget), marks, fact_label(lines[best]))
 
 
-def _fact_label(line: str) -> str:
+def fact_label(line: str) -> str:
     if not regions.is_fact(line):
         return ""
     return (

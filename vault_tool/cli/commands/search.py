@@ -8,23 +8,31 @@ import click
 
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.index.filters import Filters
+from vault_tool.search.project_scope import ProjectScope
+from vault_tool.search.scoped import SourceHit, in_scope, search_all
 from vault_tool.search.search import Hit
 
 _NOTHING = "No hits."
 
 
-def _question(command: Callable[..., None]) -> Callable[..., None]:
+def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
         click.option("--history", is_flag=True, help="Also search retired pages, History and evidence."),
         click.option("--status", metavar="STATUS", help="Only notes with this status, even a retired one."),
         click.option("--tag", metavar="TAG", help="Only notes with this tag, or one nested under it."),
         click.option("--area", metavar="AREA", help="Only notes in this area."),
         click.option("--type", metavar="TYPE", help="Only notes of this type."),
-        click.option("--limit", type=int, metavar="N", help="The most hits to show, up to 20."),
-        click.argument("words", metavar="QUERY", nargs=-1, required=True),
+        click.option(
+            "--project", metavar="NAME", help="Keep to this project (default: the one named or around)."
+        ),
     ):
         command = decorate(command)
     return command
+
+
+def _question(command: Callable[..., None]) -> Callable[..., None]:
+    limit = click.option("--limit", type=int, metavar="N", help="The most hits to show, up to 20.")
+    return click.argument("words", metavar="QUERY", nargs=-1, required=True)(limit(filter_options(command)))
 
 
 def _describe(hit: Hit) -> str:
@@ -33,16 +41,35 @@ def _describe(hit: Hit) -> str:
     return f"{hit.path}:{hit.line}  {hit.title}  L{hit.level} {' '.join(flags)}{snippet}"
 
 
+def _describe_source(hit: SourceHit) -> str:
+    snippet = "".join(f"\n    {line}" for line in hit.snippet.splitlines())
+    return f"{hit.path}:{hit.line}  {hit.heading}".rstrip() + snippet
+
+
 @click.command(cls=Command)
 @_question
 @click.option("--level", type=click.IntRange(0, 3), metavar="N", help="Search down to this level (0 to 3).")
 @pass_session
 def search(
-    session: Session, /, words: Sequence[str], limit: int | None, level: int | None, **filters: Any
+    session: Session,
+    /,
+    words: Sequence[str],
+    limit: int | None,
+    level: int | None,
+    project: str | None,
+    **filters: Any,
 ) -> None:
-    """Search pages and notes with a question, words or a "quoted phrase"."""
-    hits = session.api.search(" ".join(words), limit, level=level, **filters)
-    session.show({"hits": [asdict(hit) for hit in hits]}, "\n\n".join(map(_describe, hits)) or _NOTHING)
+    """Search pages, notes and source files with a question, words or a "quoted phrase"."""
+    with session.cache() as cache:
+        found = search_all(
+            cache, " ".join(words), project=project, limit=limit, level=level, filters=Filters(**filters)
+        )
+    blocks = [
+        *map(_describe, found.hits),
+        *["Sources:"][: len(found.sources)],
+        *map(_describe_source, found.sources),
+    ]
+    session.show(asdict(found), "\n\n".join(blocks) or _NOTHING)
 
 
 @click.command(cls=Command)
@@ -61,21 +88,29 @@ def recall(
     goals: Sequence[str],
     topic: str,
     explain: bool,
+    project: str | None,
     **filters: Any,
 ) -> None:
     """Recall knowledge and raw material, favouring lessons, memories in use and current goals."""
-    from vault_tool.search.recall import WEIGHTS, Recalled, recall
+    from vault_tool.search.recall import WEIGHTS, Recalled, Recollection, recall
 
-    with session.cache() as cache:
-        found = recall(
+    query = " ".join(words)
+
+    def within(scope: ProjectScope | None) -> Recollection:
+        chosen = Filters(**filters)
+        return recall(
             session.vault_dir,
             cache,
-            " ".join(words),
+            query,
             limit=limit,
-            filters=Filters(**filters),
+            filters=chosen,
             goals=goals,
             topic=topic,
+            scope=scope,
         )
+
+    with session.cache() as cache:
+        found = in_scope(cache, query, project, within)
 
     def describe(hit: Recalled) -> str:
         shares = [f"{name} {value:g} × {WEIGHTS[name]}" for name, value in hit.factors.items() if value]
