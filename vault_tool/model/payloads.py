@@ -26,6 +26,8 @@ class HeldPayload(Payload, total=False):
 
 class PrivacyPayload(Payload):
     path: NotRequired[str]  # A file of the vault, in place of `source`.
+    # In place of both: for each of several files of the vault, its version and its lines in question.
+    files: NotRequired[dict[str, tuple[str, list[int]]]]
     line: int
     version: str
 

@@ -38,9 +38,8 @@ def save(
     self_layer = self_layer or chosen is Channel.SELF
 
     def plan(changes: ChangeSet) -> tuple[tuple[str, ...], tuple[str, ...]]:
-        repository, left = Repository(vault_dir.root), []
-        edited = [path for path in dict.fromkeys(repository.edited()) if not within(path, CACHE)]
-        for path, committed in repository.contents("HEAD", edited).items():
+        left = []
+        for path, committed in hand_edits(vault_dir).items():
             if why := _why_left(vault_dir, path, committed is not None, self_layer, chosen):
                 left.append(path)
                 changes.warnings.append(f"{path} is not saved: {why}.")
@@ -54,6 +53,13 @@ def save(
     receipt = write(vault_dir, caller, plan, default_channel=Channel.SELF if self_layer else Channel.UPDATE)
     saved, left = receipt.result
     return SaveReceipt(receipt.commit, saved if receipt.commit else (), left, receipt.warnings)
+
+
+def hand_edits(vault_dir: VaultDir) -> dict[str, bytes | None]:
+    """Each file that differs from the last commit, with what that commit holds."""
+    repository = Repository(vault_dir.root)
+    edited = [path for path in dict.fromkeys(repository.edited()) if not within(path, CACHE)]
+    return repository.contents("HEAD", edited)
 
 
 def _why_left(

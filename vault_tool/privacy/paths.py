@@ -1,4 +1,4 @@
-"""Files that are never opened, known by their path alone."""
+"""Files known by their path alone: those that are never opened, and those that need no screening."""
 
 import re
 
@@ -18,6 +18,18 @@ _NAMES = re.compile(
     | .*\.crypt\d+ | chatstorage\.sqlite""",
     re.X | re.S,
 )
+_TEMPLATE = re.compile(
+    r"(?:.*\.)?env(?:[._-].*)?[._-](?:example|sample|template|dist)|(?:example|sample)\.env"
+)
+# What Obsidian downloads. A plugin's settings, in `data.json`, are the owner's and may well hold a key.
+_INSTALLED = re.compile(
+    r"(?:^|/)\.obsidian[^/]*/(?:plugins|themes)/[^/]+/(?:.*\.(?:[cm]?js|css|map|wasm)|manifest\.json)$"
+)
+
+
+def is_installed_code(relative_path: str) -> bool:
+    """Whether this is the published code of an Obsidian plugin or theme."""
+    return _INSTALLED.search(relative_path) is not None
 
 
 def never_open(relative_path: str) -> bool:
@@ -29,4 +41,4 @@ def never_open(relative_path: str) -> bool:
         or [*folders[-1:], name] == [".docker", "config.json"]
     ):
         return True
-    return _NAMES.fullmatch(name) is not None
+    return _NAMES.fullmatch(name) is not None and not _TEMPLATE.fullmatch(name)

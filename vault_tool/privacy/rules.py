@@ -1,9 +1,10 @@
-"""Secrets known by their shape: provider keys, tokens, private keys and passwords in URLs."""
+"""Secrets known by their shape: provider keys, tokens and private keys."""
 
 import re
+from binascii import a2b_base64
 from collections.abc import Iterator
 
-from vault_tool.privacy.values import Span, is_random, is_stock, pattern
+from vault_tool.privacy.values import Span, is_random, pattern
 
 # Keys that announce themselves. Each holds an unbroken run of at least RUN letters, digits, `_` or `-`.
 RUN = 20
@@ -17,12 +18,20 @@ KEY_SHAPES = {
         r"(?:LTAI[A-Za-z0-9]{16,20}|AKID[A-Za-z0-9]{32})(?![A-Za-z0-9])",
         r"(?:gsk_|xai-|pplx-|r8_|whsec_)[A-Za-z0-9]{30,}+",
         r"SG\.[\w-]{22}\.[\w-]{43}",
+        r"(?:nvapi-|tvly-|pcsk_|lsv2_(?:pt|sk)_|sb_secret_|sq0(?:atp|csp)-|xkeysib-|AKLT)[\w-]{22,}+",
+        r"(?:key-|dapi|SK)[0-9a-f]{32}(?![A-Za-z0-9])",
+        r"[0-9a-f]{32}(?:-us[0-9]{1,2}|\.[A-Za-z0-9]{16})(?![A-Za-z0-9])",
+        r"[\w~.]{3}[0-9]Q~[\w~.-]{31,34}",
     ),
     "token": (
         r"gh[pousr]_[A-Za-z0-9]{30,}+",
         r"github_pat_\w{30,}+",
-        r"glpat-[\w-]{20,}+",
-        r"xox[abeprs]-[A-Za-z0-9-]{16,}+",
+        r"gl(?:pat|rt|dt|ptt)-[\w-]{20,}+",
+        r"(?:dckr_pat_|glsa_|glc_|sntry[su]_|sbp_|hv[sb]\.|dp\.(?:pt|st)\.|PMAK-|ATATT3|figd_|pul-)[\w.=-]{24,}+",
+        r"(?:tskey-[a-z]+-|rubygems_|shp(?:ss|ca|pa)_|do[or]_v1_|nfp_|pscale_(?:pw|tkn)_)[\w-]{24,}+",
+        r"[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])",
+        r"SCT[0-9]{3,8}T[A-Za-z0-9]{20,}+",
+        r"(?:xox[abceprs]|xapp)-[A-Za-z0-9-]{16,}+",
         r"(?:hf_|npm_|ntn_|dop_v1_|shpat_|lin_api_)[A-Za-z0-9]{30,}+",
         r"pypi-AgE[\w-]{40,}+",
         r"ya29\.[\w-]{30,}+",
@@ -30,6 +39,7 @@ KEY_SHAPES = {
         r"[0-9]{8,10}:AA[\w-]{33}",
         r"hooks\.slack\.com/services/T\w++/B\w++/\w{20,}+",
     ),
+    "private-key": (r"AGE-SECRET-KEY-1[A-Z0-9]{50,}+", r"LS0tLS1CRUdJTi[A-Za-z0-9+/]{60,}+=*"),
 }
 
 _GROUPS = "|".join(f"({'|'.join(shapes)})" for shapes in KEY_SHAPES.values())
@@ -43,9 +53,17 @@ def known_keys(text: str, start: int, end: int) -> Iterator[Span]:
         key = found[0]
         if not found.lastindex or pattern("x{6}|[_-]your|example|placeholder|0{16}", re.I).search(key):
             continue
-        # `sk-` also starts ordinary names, such as sk-learn-pipeline-for-beginners.
-        if not key.startswith("sk-") or pattern("[A-Za-z0-9]{16}").search(key) or is_random(key):
+        if _is_key(key):
             yield list(KEY_SHAPES)[found.lastindex - 1], *found.span()
+
+
+def _is_key(key: str) -> bool:
+    if key.startswith("LS0t"):  # A PEM block in base64, as Kubernetes keeps them. Most are certificates.
+        return b"PRIVATE KEY" in a2b_base64(key[:60])
+    if key.startswith(("M", "N", "O")):  # A Discord bot's token has no prefix of its own.
+        return is_random(key) and bool(pattern("[0-9]").search(key))
+    # A prefix may also start an ordinary name, such as sk-learn-pipeline-for-beginners.
+    return bool(pattern("[A-Za-z0-9]{16}").search(key)) or is_random(key)
 
 
 def private_keys(text: str) -> Iterator[Span]:
@@ -57,11 +75,3 @@ def private_keys(text: str) -> Iterator[Span]:
         rf"(?:(?:[A-Za-z0-9+/=]|{gap})*+-----END [A-Z0-9 ]{{1,40}}-----|(?:{gap}++[A-Za-z0-9+/=]{{16,}}+)*+)"
     )
     return (("private-key", *found.span()) for found in block.finditer(text))
-
-
-def url_passwords(text: str) -> Iterator[Span]:
-    for found in pattern(r"://([^\s/:@]{0,100}+):([^\s/]{1,200})@(?=[\w\[])").finditer(text):
-        user, value = found.groups()
-        port = pattern(r"\d+[?#,;\"')]").match(value)
-        if len(value) > 2 and value != user and not port and not is_stock(value):
-            yield "url-password", *found.span(2)

@@ -9,10 +9,12 @@ from typing import NamedTuple
 
 from vault_tool.model.digests import digest
 from vault_tool.model.splice import splice
-from vault_tool.privacy import numbers, rules
+from vault_tool.privacy import addresses, numbers, rules, sessions
+from vault_tool.privacy.columns import secrets_below
+from vault_tool.privacy.commands import command_passwords
 from vault_tool.privacy.contacts import contacts
-from vault_tool.privacy.labels import labelled
-from vault_tool.privacy.values import Span, pattern
+from vault_tool.privacy.labels import labels_in, secret_after
+from vault_tool.privacy.values import Span, is_tutorial_value, pattern
 
 # Short on purpose: hundreds of phone numbers share each fingerprint, so it does not give one away.
 FINGERPRINT_LENGTH = 6
@@ -21,6 +23,8 @@ _WIDE = {code: code - 0xFEE0 for code in range(0xFF10, 0xFF5B) if chr(code).isal
 _WIDE_IN_UTF8 = re.compile(rb"\xef(?:\xbc[\x90-\x99\xa1-\xba]|\xbd[\x81-\x9a])")  # ０-９, Ａ-Ｚ and ａ-ｚ.
 _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
+_PLAIN = (string.ascii_lowercase + string.punctuation + string.whitespace).encode()
+_FEWEST_CAPITALS_AND_DIGITS = 4  # With fewer, a long word is a name and not a key.
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
 
@@ -33,6 +37,7 @@ class Secret(NamedTuple):
     start: int
     end: int
     fingerprint: str
+    tutorial: bool = False  # A password that tutorials use, such as 123456.
 
 
 def find_secrets(text: str, allowed: Collection[str] = ()) -> list[Secret]:
@@ -76,7 +81,10 @@ def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:
         start, end = (at + bisect_left(dropped, at) for at in (first, last))
         line += text.count("\n", counted, start)
         counted = start
-        found.append(Secret(rule, line, start, end, digest("secret", value, length=FINGERPRINT_LENGTH)))
+        fingerprint = digest("secret", value, length=FINGERPRINT_LENGTH)
+        found.append(
+            Secret(rule, line, start, end, fingerprint, "password" in rule and is_tutorial_value(value))
+        )
     return found
 
 
@@ -104,13 +112,30 @@ def _secrets(text: str) -> Iterator[Span]:
     if "PRIVATE KEY" in text:
         yield from rules.private_keys(text)
     for start, end in _words_with(ascii_text, ascii_text.translate(_RUNS), b"a" * rules.RUN):
-        yield from rules.known_keys(text, start, end)
+        if len(ascii_text[start:end].translate(None, _PLAIN)) >= _FEWEST_CAPITALS_AND_DIGITS:
+            yield from rules.known_keys(text, start, end)
     if "@" in text:
-        yield from rules.url_passwords(text)
+        yield from addresses.url_passwords(text)
+    yield from addresses.url_secrets(text)
     for run in _DIGIT_RUN.finditer(ascii_text.translate(_DIGITS)):
         if run[0].count(b"0") >= numbers.SHORTEST:
             yield from numbers.personal_numbers(text, max(run.start() - 4, 0), run.end() + 3)
-    yield from labelled(text)
+    lowered = ascii_text.lower().decode()
+    yield from _labelled(text, lowered)
+    yield from command_passwords(text, lowered)
+    yield from sessions.cookies(text, lowered)
+    yield from sessions.recovery_phrases(text, lowered)
+
+
+def _labelled(text: str, lowered: str) -> Iterator[Span]:
+    """The secrets that follow a label, or stand in a column below it."""
+    last = ("", 0, 0)
+    for label, start, end in labels_in(text, lowered):
+        if last[1] <= start < last[2]:
+            continue
+        if span := secret_after(text, label, start, end):
+            yield (last := span)
+        yield from secrets_below(text, label, start, end)
 
 
 def _words_with(ascii_text: bytes, shape: bytes, clue: bytes) -> Iterator[tuple[int, int]]:

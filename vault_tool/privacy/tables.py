@@ -47,6 +47,6 @@ def _is_label(cell: str) -> bool:
     lowered = cell.lower()
     return (
         len(cell) <= _LONGEST_HEADING
-        and any(clue in lowered for _, clue, _ in LABELS)
+        and any(label.clue in lowered for label in LABELS)
         and bool(find_secrets(f"{cell}: {'q7Zx' * 2}Lm49vTr2Kd8w"))
     )

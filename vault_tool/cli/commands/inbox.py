@@ -130,13 +130,24 @@ def reopen(session: Session, entity: str) -> None:
 
 
 @click.command(cls=Command)
-@click.argument("path")
+@click.argument("paths", nargs=-1, metavar="[PATH]...")
 @pass_session
-def allow(session: Session, path: str) -> None:
-    """Ask to let a false privacy alarm in a vault file pass.
+def allow(session: Session, paths: tuple[str, ...]) -> None:
+    """Ask to let false privacy alarms pass.
 
-    It puts an item in the inbox, where only the owner can allow it.
+    Without PATH it covers all that stops `wiki save`, in one question: on a terminal, or else in the inbox.
+    With PATH it puts an item in the inbox for each line. Only the owner can answer.
     """
-    from vault_tool.admin.allow import request_exception
+    from vault_tool.admin.allow import allow_now, request_exception, unsaved_alarms
 
-    _list(session, request_exception(session.vault_dir, caller_of(session), path).result)
+    vault_dir, caller = session.vault_dir, caller_of(session)
+    if paths or not session.interactive:
+        _list(session, request_exception(vault_dir, caller, *paths).result)
+        return
+    alarms = unsaved_alarms(vault_dir, caller)
+    for alarm in alarms:
+        click.echo(printable(f"{alarm.shown}:{alarm.secret.line} ({alarm.secret.rule})"), err=True)
+    if not click.confirm("Are all of these false alarms, which may be committed?", err=True):
+        raise Refused("Not approved. Nothing was changed.")
+    receipt = allow_now(vault_dir, caller.approving(Route.TERMINAL), alarms)
+    session.show({"items": [], "allowed": len(alarms), "commit": receipt.commit}, "Allowed.\nNext: wiki save")

@@ -1,0 +1,69 @@
+"""Passwords given to a command or a statement by position or by a one-letter option: `mysql -pX`."""
+
+import re
+from collections.abc import Iterator
+
+from vault_tool.privacy.values import Span, is_evident_password, is_password, pattern
+
+_VALUE = r"""(?:"(?P<double>[^"\n]{1,100})"|'(?P<single>[^'\n]{1,100})'|(?P<bare>[!#-&(-_a-~]{1,100}+))"""
+_USER = r"""[ =]?["']?[\w.@\\/-]{1,60}"""
+# The programs, and what stands before the password. In other programs these options mean something else.
+_OPTIONS = (
+    (r"mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar", "-p"),
+    (r"sshpass", r"(?<=sshpass )-p ?"),
+    (r"mongo\w*|(?:docker|podman|helm registry|az|oc|cf) login|(?:crack|net)\w*exec", "-p "),
+    (r"sqlcmd|[io]sql|bcp|(?:un)?zip|mosquitto_\w+|ipmitool", "-P ?"),
+    (r"redis-cli|valkey-cli", "-a "),
+    (r"ldap\w+", "-w "),
+    (r"curl|https?|xh|lftp|etcdctl", rf"(?:-[uUa]|--(?:proxy-)?user|--auth){_USER}[:,]"),
+    (r"smbclient|rpcclient", rf"-U{_USER}%"),
+)
+# A fixed clue in lower case, and what stands between it and the password.
+_PHRASES = (
+    ("identified ", r"(?:with \w+ )?by "),
+    ("securestring ", r"(?:-string )?"),
+    ("htpasswd -", r"[a-z]*b[a-z]* (?:-\w+ )*(?:\S*[/.]\S* )?\w+ "),
+    ("sqlplus ", r"(?:-\w+ )?\w+/(?=[^\s@]+(?:@|\s|\Z))"),
+    ("auth", r"""(?: ?= ?)?\(["'][\w.@-]+["'], ?(?=["'])"""),
+    ("/user:", r"\S+ "),
+    ("wifi:", r"(?:[a-z]:[^;\n]*;)*p:(?=[^;\n]+;)"),
+)
+_PIPED = r"""echo (?:-n )?["']?(?:\w+:)?([^\s"'|]{4,100})["']? ?\| ?(?:sudo -S|.{0,80}(?:passwd|-stdin))"""
+
+
+def command_passwords(text: str, lowered: str) -> Iterator[Span]:
+    """Yield the span of each password in a command line or an SQL statement."""
+    for option in pattern(r" -(?:[pPaUuw]|-(?:user|proxy-user|auth)\b)").finditer(text):
+        command = _command_before(text, option.start())
+        for programs, lead in _OPTIONS:
+            if pattern(rf"(?<![\w-])(?:{programs})(?:\.exe)? ").search(command) and (
+                found := pattern(lead + _VALUE).match(text, option.start() + 1)
+            ):
+                yield from _password(found, "`")
+    for clue, lead in _PHRASES:
+        at = lowered.find(clue)
+        while at >= 0:
+            if found := pattern(lead + _VALUE, re.I).match(text, at + len(clue)):
+                yield from _password(found, {"sqlplus ": "@", "wifi:": ";"}.get(clue, "`"))
+            at = lowered.find(clue, at + 1)
+    for found in pattern(_PIPED).finditer(text):
+        if is_evident_password(found[1]):
+            yield "password", *found.span(1)
+
+
+def _command_before(text: str, end: int) -> str:
+    """The command that an option belongs to, with its continued lines."""
+    before = pattern(r"\\\r?\n").sub(" ", text[max(end - 300, 0) : end + 1])
+    return pattern(r"\n|&&|[|;] ").split(before)[-1]
+
+
+def _password(found: re.Match[str], stop: str) -> Iterator[Span]:
+    group = found.lastgroup or ""
+    value, start = found[group], found.start(group)
+    if group == "bare":
+        value = value.partition(stop)[0].rstrip(".,;)\\")
+        # A port, a further option, or the next word of a sentence.
+        if pattern(r"-.*|[\d.]{1,15}:[\d:]+|\d{1,5}|[A-Za-z-]+").fullmatch(value):
+            return
+    if is_password(value, quoted=group != "bare", alone=True):
+        yield "password", start, start + len(value)

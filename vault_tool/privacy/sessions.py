@@ -1,0 +1,31 @@
+"""Secrets that open an account without a password: session cookies and recovery phrases."""
+
+import re
+from collections.abc import Iterator
+
+from vault_tool.privacy.values import Span, is_long_token, pattern
+
+_COOKIE = r"""[\w.-]=["']?([\w%.:+/=|*~-]{16,}+)"""
+_SESSION = r"""sess(?:ion)?(?:[_-]?(?:id|data|ss))?["']?(?:=|: ?)["']?([\w%.:+/=*-]{16,}+)"""
+_WORDS = r"""[*"']{0,2} ?[:：=][*"'`\s]{0,8}((?:[a-z]{3,8} ){11,23}[a-z]{3,8})(?![a-z ,])"""
+
+
+def cookies(text: str, lowered: str) -> Iterator[Span]:
+    """Yield the generated values in each Cookie header, and those of cookies named as a session's."""
+    for header in pattern(r"""cookies?["']?(?: ?[:=]|(?<!["']) (?=["']))[^\n]{16,4000}""").finditer(lowered):
+        for found in pattern(_COOKIE, re.A).finditer(text, header.start() + len("cookie"), header.end()):
+            if is_long_token(found[1]):
+                yield "cookie", *found.span(1)
+    for found in pattern(_SESSION, re.A).finditer(lowered):
+        value = text[found.start(1) : found.end(1)]
+        # Agents and logs name their conversations by a UUID, which opens nothing.
+        if is_long_token(value) and not pattern("[0-9a-f-]{36}").fullmatch(value):
+            yield "cookie", *found.span(1)
+
+
+def recovery_phrases(text: str, lowered: str) -> Iterator[Span]:
+    """Yield the twelve or more words after a label such as `seed phrase`."""
+    for searched, label in ((lowered, " phrase"), (lowered, "mnemonic"), (text, "助记词")):
+        for found in pattern(label + _WORDS).finditer(searched) if label in searched else ():
+            if not {"the", "and", "for", "with", "are", "was"} & set(found[1].split()):
+                yield "private-key", *found.span(1)
