@@ -59,6 +59,7 @@ class ChangeSet:
         self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
         self.moves: dict[str, str] = {}
         self.saved: dict[str, bytes | None] = {}  # Hand edits to commit as they stand, with what HEAD has.
+        self.rewritten: dict[str, bytes | None] = {}  # What a git hook made of files as they were committed.
         self.warnings: list[str] = []
         self._seen: dict[str, bytes | None] = {}
         self._staged: dict[str, bytes | None] = {}

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache
+from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.intake.distill.watermarks import why_nothing
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
@@ -43,10 +44,12 @@ def status(cache: Cache) -> Status:
     unsaved, merge = repository.edited(), repository.under_way()
     pages = len(cache.entries(pages_only=True, under=layout.facts))
     failed = (vault_dir.root / FAILURE).exists()
+    presence = Presence(vault_dir)
     nothing = why_nothing(vault_dir)
     notices = {
         f"The last run was rolled back: see {FAILURE_REPORT}.": failed,
         f"The last distill gave nothing: {nothing}.": nothing,
+        "HEAD is detached, so commits are on no branch.": not merge and repository.is_detached(),
     }
     steps = {
         f"Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.": merge,
@@ -60,7 +63,7 @@ def status(cache: Cache) -> Status:
         pages=pages,
         notes=cache.count_notes(),
         sources=sources,
-        offline=Presence(vault_dir).offline(),
+        offline=presence.offline(),
         inbox=len(items),
         ticked=ticked,
         unsaved=tuple(unsaved),
@@ -70,7 +73,11 @@ def status(cache: Cache) -> Status:
                 | _committed_outside(repository, layout.self_layer)
             )
         ),
-        notices=tuple(notice for notice, applies in notices.items() if applies),
+        notices=(
+            *(notice for notice, applies in notices.items() if applies),
+            *presence.how_to_connect(),
+            *copy_warnings(vault_dir, cache.entries(pages_only=True)),
+        ),
         next=next(step for step, applies in steps.items() if applies),
     )
 

@@ -1,7 +1,7 @@
 """Stores and reads pending items: one ledger file an item, never edited, so that clones merge."""
 
 import os
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 from typing import Any
 
@@ -56,8 +56,18 @@ def pending_items(vault_dir: VaultDir) -> list[Item]:
     folder = pending_folder(vault_dir.layout)
     names = os.listdir(vault_dir.root / folder) if (vault_dir.root / folder).is_dir() else []
     paths = [f"{folder}/{name}" for name in names if name.endswith(".jsonl")]
-    items = [parse_pending(content, path) for path in paths if (content := vault_dir.read(path))]
-    return in_order(items)
+    return stored_items((path, content) for path in paths if (content := vault_dir.read(path)))
+
+
+def stored_items(files: Iterable[tuple[str, bytes]]) -> list[Item]:
+    """Read and sort the items in these files. A sync tool's copy of an item's file is no item."""
+    own = ((path, content) for path, content in files if is_item_file(path))
+    return in_order([parse_pending(content, path) for path, content in own])
+
+
+def is_item_file(path: str) -> bool:
+    """Whether a file is named after an item's id alone."""
+    return path.rpartition("/")[2].removesuffix(".jsonl").isalnum()
 
 
 def in_order(items: list[Item]) -> list[Item]:

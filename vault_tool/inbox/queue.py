@@ -2,7 +2,7 @@
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.document import InboxDocument
-from vault_tool.inbox.pending import in_order, parse_pending, render_pending
+from vault_tool.inbox.pending import parse_pending, render_pending, stored_items
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.terms import Route
 from vault_tool.storage.ledger import decisions_file, pending_folder, pending_path
@@ -14,7 +14,7 @@ WITHDRAWN = "withdrawn"
 def waiting(changes: ChangeSet) -> list[Item]:
     """List the pending items as the change set has them."""
     paths = [path for path in changes.files_in(pending_folder(changes.layout)) if path.endswith(".jsonl")]
-    return in_order([parse_pending(changes.read(path) or b"", path) for path in paths])
+    return stored_items((path, changes.read(path) or b"") for path in paths)
 
 
 def path_of(changes: ChangeSet, item: Item) -> str:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from itertools import islice
@@ -84,7 +85,9 @@ def commits(vault_dir: VaultDir, *options: str, paths: tuple[str, ...] = (".",))
         first, subject, *_ = f"{message}\n".split("\n")
         files = {path: status.strip() for status, path in zip(listed[::2], listed[1::2], strict=False)}
         commit, date = first.split()
-        trailers = dict(_TRAILER.findall(message.rstrip().rpartition("\n\n")[2]))
+        # A hook may have added paragraphs of its own after ours.
+        paragraphs = map(_TRAILER.findall, reversed(message.rstrip().split("\n\n")[1:]))
+        trailers = dict(next(filter(None, paragraphs), []))
         found.append(Commit(commit, date, subject, trailers, files))
     return found
 
@@ -184,5 +187,5 @@ def runs(vault_dir: VaultDir, limit: int = 20) -> list[Run]:
             tuple(p for p in commit.files if not layout.is_bookkeeping(p) and not layout.is_index(p)),
             undone,
         )
-        for commit, undone in islice(run_commits(vault_dir), max(limit, 0))
+        for commit, undone in islice(run_commits(vault_dir), min(max(limit, 0), sys.maxsize))
     ]

@@ -22,7 +22,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.writing.golden import remove_golden
-from vault_tool.writing.guards import obstacle
+from vault_tool.writing.guards import conflict_marker_line, obstacle
 
 if TYPE_CHECKING:  # A run that only carries out answers does not load the scan.
     from vault_tool.pipeline.scan import Scanned
@@ -108,6 +108,8 @@ def blocker(run: Run, entity_page: EntityPage) -> str:
     pages, path = run.changes.with_id(entity_page.id), entity_page.path
     if entity_page.fact_page.open_fence:
         return f"{path}:{entity_page.fact_page.open_fence} opens a code block that is never closed"
+    if line := conflict_marker_line(run.changes.read(path)):
+        return f"{path}:{line} holds the markers of a git conflict"
     if len(pages) > 1:
         return f"{pages[0].path} and {pages[1].path} have the same id"
     if pages[0].header_error:

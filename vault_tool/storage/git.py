@@ -64,6 +64,12 @@ def git_bytes(
         if detach_dir:
             (detach_dir / _PROCESS).write_text(str(running.proc.pid))
         output, complaint = running.proc.communicate()
+    if running.proc.returncode == 128 and b"safe.directory" in complaint:  # In whatever language git speaks.
+        command = complaint.decode(errors="replace").strip().splitlines()[-1].strip()
+        raise GitFailed(
+            f"git refuses the repository at {folder}, because another user owns it.",
+            hint=f"If you trust it, run `{command}`.",
+        )
     if running.proc.returncode not in ok:
         said = " ".join((complaint or output).decode(errors="replace").split())[:400]
         command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)

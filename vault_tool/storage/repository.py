@@ -23,6 +23,7 @@ _UNDER_WAY = {
     "CHERRY_PICK_HEAD": "cherry-pick",
     "REVERT_HEAD": "revert",
 }
+_STASH = "stash pop"
 _LOCK_PATIENCE = 3.0  # Seconds. Editors take git's lock for a moment whenever they refresh.
 
 
@@ -34,9 +35,8 @@ class Repository:
         try:
             found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
         except GitFailed as error:
-            raise GitFailed(
-                error.message, hint="`wiki init` makes a repository where there is none."
-            ) from None
+            hint = error.hint or "`wiki init` makes a repository where there is none."
+            raise GitFailed(error.message, hint=hint) from None
         git_dir, top, self.prefix = found.split("\n")[:3]
         self.git_dir, self.top = Path(git_dir), Path(top)
 
@@ -69,7 +69,17 @@ class Repository:
 
     def under_way(self) -> str:
         """The name of the unfinished git operation, if there is one."""
-        return next((name for mark, name in _UNDER_WAY.items() if (self.git_dir / mark).exists()), "")
+        marked = next((name for mark, name in _UNDER_WAY.items() if (self.git_dir / mark).exists()), "")
+        # `git stash pop` and `git pull --autostash` leave conflicts, and no other trace.
+        return marked or (_STASH if self.unmerged() else "")
+
+    def is_detached(self) -> bool:
+        """Whether HEAD is on no branch."""
+        return not (self.git_dir / "HEAD").read_bytes().startswith(b"ref:")
+
+    def has_hook(self, name: str) -> bool:
+        path = run_git(self.top, "rev-parse", "--git-path", f"hooks/{name}").removesuffix("\n")
+        return os.access(self.top / path, os.X_OK)
 
     def unmerged(self) -> set[str]:
         entries = run_git(self.root, "ls-files", "--unmerged", "-z").split("\0")
@@ -115,7 +125,13 @@ class Repository:
             time.sleep(0.05)
 
     def refuse_unfinished(self) -> None:
-        if operation := self.under_way():
+        operation = self.under_way()
+        if operation == _STASH:
+            raise Refused(
+                f"git has an unsettled conflict in {min(self.unmerged())}, as after a stash pop.",
+                hint="Run `wiki reindex`, which merges facts. Settle the rest by hand, and `git add` it.",
+            )
+        if operation:
             raise Refused(
                 f"A git {operation} is under way.",
                 hint="Finish it first; `wiki reindex` settles conflicts in the indexes and the inbox.",
@@ -150,34 +166,51 @@ class Repository:
             if path in wanted
         }
 
-    def committed(self, paths: Collection[str]) -> Staged:
-        """`paths` as HEAD has them."""
-        listing = run_git(self.root, "ls-tree", "-r", "-z", "HEAD").split("\0")
+    def committed(self, paths: Collection[str], revision: str = "HEAD") -> Staged:
+        """`paths` as a commit or tree has them."""
+        listing = run_git(self.root, "ls-tree", "-r", "-z", revision).split("\0")
         held = {path: entry.split() for entry, _, path in (line.partition("\t") for line in listing if line)}
         absent = ["000000", "", "0" * len(self.head() or "")]
         return {path: " ".join(held.get(path, absent)[::2]) for path in paths}
+
+    def changed_by(self, commit: str) -> Staged:
+        """The files that a commit changed, as it has them."""
+        asked = ("diff-tree", "-r", "-z", "--root", "--relative", "--no-renames", "--no-commit-id", commit)
+        raw = run_git(self.root, *asked).split("\0")
+        return {
+            path: " ".join(change.split()[1:4:2]) for change, path in zip(raw[::2], raw[1::2], strict=False)
+        }
 
     def tree_with(self, staged: Staged, base: str | None) -> str:
         with self._own_index() as env:
             self._fill(staged, base, env)
             return run_git(self.top, "write-tree", env=env).strip()
 
-    def commit(self, staged: Staged, message: str) -> str:
-        """Commit exactly `staged` on top of HEAD, with the owner's hooks and signing."""
-        while True:
-            base = self.head()
-            with self._own_index() as env:
-                self._fill(staged, base, env)
-                command = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
-                env["GIT_LITERAL_PATHSPECS"] = "0"  # Hooks inherit it.
-                detach_dir = (
-                    None if "commit.gpgsign" in self._configured else self._detach_dir
-                )  # Signing may ask.
+    def commit(self, staged: Staged, message: str, base: str | None, *, hooks: bool = True) -> str | None:
+        """Commit exactly `staged` on top of `base`, with the owner's hooks and signing.
+
+        Returns None, having committed nothing, if HEAD is no longer `base`.
+        """
+        with self._own_index() as env:
+            self._fill(staged, base, env)
+            command: tuple[str, ...] = ("commit", "-q", "--allow-empty", "--cleanup=whitespace", "-F", "-")
+            command += () if hooks else ("--no-verify",)
+            env["GIT_LITERAL_PATHSPECS"] = "0"  # Hooks inherit it.
+            # Signing may ask for a passphrase, which needs the terminal.
+            detach_dir = None if "commit.gpgsign" in self._configured else self._detach_dir
+            try:
                 run_git(self.top, *self._identity(), *command, stdin=message, env=env, detach_dir=detach_dir)
-            made, *parents = run_git(self.top, "rev-list", "--parents", "-1", "HEAD").split()
-            if parents == ([base] if base else []) or not self._is_ours(made, message):
-                return made
-            self.move_head(made, parents[0])  # Someone committed just before us; ours would undo theirs.
+            except GitFailed as error:
+                if "but expected" in error.message and self.head() != base:
+                    return None
+                raise
+        made, *parents = run_git(self.top, "rev-list", "--parents", "-1", "HEAD").split()
+        if parents == ([base] if base else []):
+            return made
+        if not self._is_ours(made, message):  # Someone committed just after us.
+            return next(iter(self.commits_with(message.strip().splitlines()[-1], base)), made)
+        self.move_head(made, parents[0])  # Someone committed just before us; ours would undo theirs.
+        return None
 
     def _is_ours(self, commit: str, message: str) -> bool:
         return message.strip().splitlines()[-1] in run_git(self.top, "log", "-1", "--format=%B", commit)

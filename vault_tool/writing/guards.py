@@ -1,9 +1,13 @@
 """What a change set may touch: its channel, the self layer, and the kind of file at each path."""
 
+import itertools
 import os
+import re
 import stat
+from pathlib import Path
 
 from vault_tool.changes import ChangeSet, Edit
+from vault_tool.markdown.structure import fence_after
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel, Zone
 from vault_tool.storage.layout import Layout, fold, within
@@ -84,14 +88,55 @@ def guard_files(changes: ChangeSet) -> None:
             raise error
 
 
+def guard_conflict_markers(changes: ChangeSet, repository: Repository) -> None:
+    """Refuse to commit the markers of a git conflict, unless the last commit has them too."""
+    for path, edit in changes.differences().items():
+        line = conflict_marker_line(edit.after)
+        if line and not conflict_marker_line(repository.content("HEAD", path)):
+            raise Refused(
+                f"{path}:{line} holds the markers of a git conflict.",
+                hint="Keep the lines that you want, and delete the markers.",
+            )
+
+
+def conflict_marker_line(content: bytes | None) -> int:
+    """The line on which a git conflict starts, or 0. One in a code block is taken for an example."""
+    if not content or b"\n>>>>>>> " not in content:
+        return 0
+    fence, start, divided = "", 0, False
+    for number, line in enumerate(content.decode(errors="replace").split("\n"), 1):
+        if start and divided and line.startswith(">>>>>>> "):
+            return start
+        if start:
+            divided |= line.rstrip() == "======="
+        elif not fence and line.startswith("<<<<<<< "):
+            start = number
+        else:
+            fence = fence_after(line.rstrip("\r"), fence)
+    return 0
+
+
 def obstacle(changes: ChangeSet, path: str) -> WikiError | None:
-    """Return the error for a path that is read-only or behind a symbolic link, or None."""
+    """Return the error for a path that is read-only, behind a symbolic link or in another repository."""
     place = changes.vault_dir.root / path
     if fold(os.path.realpath(place)) != fold(str(place)):
         return Refused(f"{path} is reached through a symbolic link, so it is not written.")
+    if inner := _inner_repository(changes.vault_dir.root, path):
+        return Refused(
+            f"{path} is inside {inner}, a submodule or git repository of its own, so wiki cannot commit it.",
+            hint="Edit it by hand, and commit it there.",
+        )
     if os.path.exists(place) and not place.stat().st_mode & stat.S_IWUSR:
         return WikiError(f"{path} is read-only.", hint="Make it writable and try again.")
     return None
+
+
+def _inner_repository(root: Path, path: str) -> str:
+    """The folder above a path that is a repository of its own, or a submodule that is not checked out."""
+    modules = (root / ".gitmodules").read_bytes() if os.path.isfile(f"{root}/.gitmodules") else b""
+    declared = re.findall(r'(?m)^\s*path\s*=\s*"?(.+?)"?\s*$', modules.decode(errors="replace"))
+    folders = itertools.accumulate(path.split("/")[:-1], "{}/{}".format)
+    return next((f for f in folders if f in declared or os.path.lexists(f"{root}/{f}/.git")), "")
 
 
 def guard_ignored(changes: ChangeSet, repository: Repository) -> None:

@@ -14,6 +14,7 @@ from vault_tool.storage.git import merge_lines
 from vault_tool.storage.layout import CACHE, JOURNAL
 from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir, check_relative
+from vault_tool.writing.hooks import commit_as_hooks_allow
 
 RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
 
@@ -60,8 +61,11 @@ class Journal:
     def close(self, vault_dir: VaultDir) -> None:
         (vault_dir.root / JOURNAL).unlink(missing_ok=True)
 
-    def settle(self, vault_dir: VaultDir, repository: Repository) -> list[str]:
-        """Finish the write if it was committed, or else take it back. Returns notices for the owner."""
+    def settle(self, vault_dir: VaultDir, repository: Repository, *, failed: bool = False) -> list[str]:
+        """Finish the write if it was committed, or else take it back. Returns notices for the owner.
+
+        A write that has `failed` is taken back even if another program has committed its files meanwhile.
+        """
         for path in (*self.written, *self.folders):
             check_relative(path)
         repository.stop_leftover_git()
@@ -70,9 +74,13 @@ class Journal:
         if ours := repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
             # git's index lagged behind our commit, so a commit that the owner made since may have undone it.
             if head != ours[0] and (undone := repository.capture(intact, head)):
-                repository.commit(undone, f"Bring back an interrupted run\n\nWiki-Completes: {self.run}\n")
+                message = f"Bring back an interrupted run\n\nWiki-Completes: {self.run}\n"
+                while not commit_as_hooks_allow(repository, undone, message, repository.head()):
+                    continue
             repository.update_index(repository.committed([*self.written, *self.saved]))
-        elif head == self.head or len(intact) < len(self.written) or repository.capture(intact, head):
+        elif (
+            failed or head == self.head or len(intact) < len(self.written) or repository.capture(intact, head)
+        ):
             self._drop_saving_commit(repository)
             notices = self._restore(vault_dir)
         # Otherwise the owner has committed all of it meanwhile, and it stands.

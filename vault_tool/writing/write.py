@@ -47,8 +47,8 @@ class Transaction:
         update_indexes(changes)
         if changes.differences() and not dry_run:
             commit = _guard_and_commit(changes, self.caller, self.default_channel, resolving_merge)
-        changed = changes.differences().items()
-        versions = {path: "" if edit.after is None else version_of(edit.after) for path, edit in changed}
+        written = {path: edit.after for path, edit in changes.differences().items()} | changes.rewritten
+        versions = {path: "" if after is None else version_of(after) for path, after in written.items()}
         warnings = (*self.notices, *changes.cache.warnings, *changes.warnings)
         return Receipt(None, changes.run, commit, versions, warnings)
 
@@ -114,6 +114,7 @@ def _guard_and_commit(
     repository = Repository(changes.vault_dir.root)
     if not resolving_merge:
         repository.refuse_unfinished()
+        guards.guard_conflict_markers(changes, repository)
     guards.guard_ignored(changes, repository)
     screen(changes, lambda path: repository.content("HEAD", path))
     require_approval(changes, caller)
