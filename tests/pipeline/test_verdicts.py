@@ -242,7 +242,8 @@ def test_absent_or_empty_project_is_offline(orders):
     orders.source("other/README.md", "# Other\n\nSomething else entirely.\n")
     orders.up("--yes")
     shutil.rmtree(orders.code / "orders")
-    assert orders.up()["commit"] is None
+    page = orders.read(PAGE)
+    assert (orders.up()["inbox"], orders.read(PAGE)) == (1, page)
     (orders.code / "orders").mkdir()
     assert orders.up()["commit"] is None
     assert orders.ok("status")["offline"] == ["code/orders"]

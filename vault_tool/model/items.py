@@ -46,6 +46,7 @@ class ItemKind(StrEnum):
     CLAIM = "claim", payloads.ClaimPayload, _Rule.CORRECTABLE
     PRIVACY = "privacy", payloads.PrivacyPayload  # A value that looks sensitive.
     MERGE = "merge", payloads.MergePayload  # Two pages that may be one entity.
+    GONE = "gone", payloads.MemoryPayload  # A project whose folder went, and whose page may be archived.
     DRAFT = "draft", payloads.DraftPayload  # A draft that would become a page.
     SKILL = "skill", payloads.SkillPayload  # A skill to install.
     CHANGE = "change", payloads.ChangePayload  # A page operation that waits for approval.

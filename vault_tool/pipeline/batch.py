@@ -1,9 +1,10 @@
 """One pass over a list of entities: what they share, and linking and saving their pages at its end."""
 
 from vault_tool.markdown.header import set_field
+from vault_tool.pipeline.identify import register_projects
 from vault_tool.pipeline.links import Relations
 from vault_tool.pipeline.listings import Listings
-from vault_tool.pipeline.projects import entity_names, register_projects
+from vault_tool.pipeline.projects import entity_names
 from vault_tool.pipeline.promote import UpdatedPage
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.pipeline.scan_cache import context_of
@@ -33,7 +34,7 @@ class Batch:
                 changed[page.entity.top.id] = page.entity.top
         self.listings.write()
         for entity in self._entities:
-            entity.moved = None
+            entity.follows_moves = False
         register_projects(run, self._entities)
         if context_of(run, entity_names(run)) != self._context:  # Any project may mention a new page.
             return list(run.entities.values())
@@ -62,6 +63,6 @@ def _note_activity(run: Run, entity: Entity, path: str) -> None:
     for key, month, pick in zip(("first_activity", "last_activity"), months or (), (min, max), strict=False):
         text = set_field(text, key, pick(month, str(page.fields.get(key) or month)), path=path)
     folder = entity.projects[0].title
-    if entity.moved and folder not in (page.title, *page.aliases):
+    if any(move.certain for move in entity.moves) and not run.changes.named(folder):
         text = set_field(text, "aliases", [*page.aliases, folder], path=path)
     run.changes.put(path, text)

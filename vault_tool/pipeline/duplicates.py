@@ -53,10 +53,13 @@ def _duplicates(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
     pages = {e.wiki_id: e for e in entries if e.type in ENTITY_TYPES and not memory.is_retired(e.fields)}
     by_remote = defaultdict(set)
     for record in run.changes.records(projects_file(run.vault_dir.layout)):
+        if len({record["id"], record.get("like")} & pages.keys()) == 2:
+            yield pages[record["like"]], pages[record["id"]], messages.MAYBE_MOVED.say(run.lang)
         if record.get("remote") and record["id"] in pages:
             by_remote[record["remote"]].add(record["id"])
-    for ids in by_remote.values():
-        keeper, *others = sorted(ids, key=lambda wiki_id: (len(wiki_id), wiki_id))
+    for remote, ids in by_remote.items():
+        repository = name_key(remote.rpartition("/")[2])
+        keeper, *others = sorted(ids, key=lambda i: (name_key(pages[i].title) != repository, len(i), i))
         yield from ((pages[keeper], pages[other], messages.SAME_REMOTE.say(run.lang)) for other in others)
     by_name = defaultdict(set)
     for page in pages.values():
@@ -68,12 +71,37 @@ def _duplicates(run: Run) -> Iterator[tuple[NoteInfo, NoteInfo, str]]:
                 yield page, pages[other], messages.SAME_NAME.say(run.lang, name=alias)
 
 
+def _twin_children(run: Run, loser: NoteInfo, keeper: NoteInfo) -> list[tuple[NoteInfo, NoteInfo]]:
+    """The timelines of two projects, and the pages that both have for one decision record."""
+    from vault_tool.pages.entity import read_entity_ledger
+
+    def children(page: NoteInfo) -> dict[str, NoteInfo]:
+        decisions = read_entity_ledger(run.changes, page.wiki_id).children
+        ids = {source.rpartition("/")[2]: child for child, source in decisions.items()}
+        ids[""] = f"timeline-{page.wiki_id.removeprefix('project-')}"
+        return {name: found[0] for name, child in ids.items() if (found := run.changes.with_id(child))}
+
+    old, new = children(loser), children(keeper)
+    shared = sorted(old.keys() & new.keys()) if keeper.type == "project" else []
+    return [(old[name], new[name]) for name in shared if not name or old[name].title == new[name].title]
+
+
 def apply_merge(run: Run, item: Item, decision: Decision) -> None:
+    from vault_tool.pages.entity import put_entity_ledger, read_entity_ledger
     from vault_tool.pages.find import find_page
     from vault_tool.pages.merge import merge_pages
 
     if decision.approves:
         merge = item.payload_as(MergePayload)
         loser, keeper = find_page(run.changes, merge["loser"]), find_page(run.changes, merge["keeper"])
-        merge_pages(run.changes, loser, keeper, " ".join(filter(None, [merge["why"], decision.remark])))
+        why = " ".join(filter(None, [merge["why"], decision.remark]))
+        twins = _twin_children(run, loser, keeper)
+        for old, new in twins:
+            merge_pages(run.changes, old, new, why)
+        merge_pages(run.changes, loser, keeper, why)
+        if twins:
+            ledger = read_entity_ledger(run.changes, keeper.wiki_id)
+            for old, _ in twins:
+                ledger.children.pop(old.wiki_id, None)
+            put_entity_ledger(run.changes, keeper.wiki_id, ledger)
         run.did(Verdict.MERGE, Zone.YELLOW, keeper.title, keeper.path, item.summary)

@@ -9,6 +9,7 @@ from vault_tool.pages.find import find_page
 from vault_tool.pipeline.conditions import apply_claim
 from vault_tool.pipeline.drafts import apply_draft
 from vault_tool.pipeline.duplicates import apply_merge
+from vault_tool.pipeline.gone import apply_gone
 from vault_tool.pipeline.memories import apply_challenge, apply_eviction, apply_review
 from vault_tool.pipeline.privacy import apply_privacy
 from vault_tool.pipeline.run import Run
@@ -38,6 +39,7 @@ def apply_skill(run: Run, item: Item, decision: Decision) -> None:
 HANDLERS = {
     ItemKind.PRIVACY: apply_privacy,
     ItemKind.MERGE: apply_merge,
+    ItemKind.GONE: apply_gone,
     ItemKind.CLAIM: apply_claim,
     ItemKind.DRAFT: apply_draft,
     ItemKind.SKILL: apply_skill,

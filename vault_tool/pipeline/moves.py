@@ -1,8 +1,11 @@
 """Follows a source file to its new place, so that its facts neither go stale nor come back deleted."""
 
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import replace
+from functools import cached_property
 
-from vault_tool.model.facts import EXTRACTOR
+from vault_tool.model.facts import EXTRACTOR, Evidence, Statement
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
@@ -10,76 +13,179 @@ from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.reader import locate
+from vault_tool.storage.entity_ledger import WrittenFact
 
 
-def follow_moves(run: Run, entity: Entity, entity_page: EntityPage) -> None:
-    """Repoint the page's evidence at each source whose file or project folder has moved."""
-    cited = {written.source for written in entity_page.entity_ledger.written} - {""}
-    for source in sorted(cited):
-        if entity.top.moved and source.startswith(f"{entity.top.moved[0]}/"):
-            _move(
-                run,
-                entity_page,
-                source,
-                entity.top.moved[1] + source.removeprefix(entity.top.moved[0]),
-                None,
-            )
-        elif run.sources.is_gone(source) and (file := _new_place(run, entity, entity_page, source, cited)):
-            _move(run, entity_page, source, file.id, file.component if entity.type != "decision" else None)
-            cited.add(file.id)
-            run.did(
-                Verdict.UPDATE,
-                Zone.GREEN,
-                entity.title,
-                entity_page.path,
-                messages.MOVED.say(run.lang, old=source, new=file.id),
-            )
+def follow_moves(run: Run, entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
+    """Repoint the page's evidence at each source whose project folder or file has moved."""
+    if entity.top.moves and entity.top.follows_moves:
+        _Mover(run, entity, entity_page).follow_folders()
+    _Mover(run, entity, entity_page).follow_files(statements)
 
 
-def _new_place(
-    run: Run, entity: Entity, entity_page: EntityPage, source: str, cited: set[str]
-) -> SourceFile | None:
-    """A file that is new to this page, and is the same as the one that is gone or holds all its quotes."""
-    quotes = {
-        e.quote
-        for fact in entity_page.fact_page.values()
-        for e in entity_page.fact_page.cited(fact)
-        if e.source == source
-    }
-    name, projects = source.rpartition("/")[2], entity.top.projects or run.sources.survey.projects
-    files = [*(file for project in projects for file in project.files), *run.sources.survey.loose]
-    for file in sorted(files, key=lambda file: not file.id.endswith(f"/{name}")):
-        text = run.sources.reader.text(file.id) if file.id not in cited else None
+class _Mover:
+    """Moves the footnotes and ledger records of one page."""
+
+    def __init__(self, run: Run, entity: Entity, entity_page: EntityPage) -> None:
+        self._run, self._entity, self._page = run, entity, entity_page
+        self._ledger, self._text = entity_page.entity_ledger, run.sources.reader.text
+        self._written: defaultdict[str, list[WrittenFact]] = defaultdict(list)  # By source.
+        for written in sorted(self._ledger.written):
+            if written.source:
+                self._written[written.source].append(written)
+
+    def follow_folders(self) -> None:
+        top = self._entity.top
+        moves = {move.old: move for move in top.moves}
+        # One root may lie inside another, and a file belongs to the innermost.
+        roots = sorted({*moves, *(project.root for project in top.projects)}, key=len, reverse=True)
+        earlier = defaultdict(list)
+        for source, version in self._ledger.superseded:
+            earlier[source].append(version)
+        followed = set()
+        for source in sorted(self._written):
+            root = next((root for root in roots if source.startswith(f"{root}/")), "")
+            if root not in moves or (not moves[root].certain and self._run.sources.reader.exists(source)):
+                continue
+            new = moves[root].new + source.removeprefix(root)
+            if moves[root].certain or self._has_moved_on(source, new):
+                self._move(source, new, None)
+                version = self._ledger.versions.pop(source, "")
+                current = self._ledger.versions.setdefault(new, version) if version else ""
+                self._ledger.superseded.update((new, old) for old in earlier[source] if old != current)
+                if moves[root].certain:
+                    self._ledger.superseded.difference_update((source, old) for old in earlier[source])
+                followed.add(moves[root])
+        for move in sorted(followed):
+            if self._entity is top and move.certain and top.projects:
+                self._report(move.old, move.new)
+
+    def _has_moved_on(self, theirs: str, ours: str) -> bool:
+        """Whether our copy of a file in another machine's folder is newer, and has lost a quote.
+
+        Otherwise the footnotes stay, or two machines would take them from each other in every run.
+        """
+        text = self._text(ours)
         version = source_version(text)
-        if text is None or (file.id, version) in entity_page.entity_ledger.superseded:
-            continue
-        kin = file.id.rpartition("/")[2].partition(".")[0] == name.partition(".")[0] or len(quotes) > 1
-        if version == entity_page.entity_ledger.versions.get(source) or (
-            kin and quotes and all(q in text for q in quotes)
-        ):
-            return file
-    return None
+        if text is None:
+            return False
+        if not self._ledger.superseded.isdisjoint({(theirs, version), (ours, version)}):
+            if self._ledger.versions.get(ours) != version:
+                self._ledger.superseded.add((ours, version))
+            return False
+        return any(quote not in text for quote in self._quotes(theirs))
+
+    def follow_files(self, statements: list[Statement]) -> None:
+        stated = {(statement.source, statement.component) for statement in statements}
+        sources, cited = self._run.sources, set(self._written)
+        files = {file.id: file for project in self._entity.top.projects for file in project.files}
+        for source in sorted(self._written):
+            if source in files:
+                # A manifest that came or went puts the files beside it into another component.
+                if stated.isdisjoint((source, w.component) for w in self._written[source] if _is_placed(w)):
+                    self._move(source, source, files[source].component)
+            elif sources.is_gone(source) and (file := self._new_place(source, cited)):
+                self._move(source, file.id, file.component)
+                cited.add(file.id)
+                version = self._ledger.versions.get(source)
+                self._ledger.note_version(source, None)
+                self._ledger.superseded.discard((file.id, source_version(self._text(file.id))))
+                self._ledger.note_version(file.id, version)
+                sources.seen.moved_away.add(source)
+                sources.seen.moved_away.discard(file.id)
+                self._report(source, file.id)
+
+    def _report(self, old: str, new: str) -> None:
+        summary = messages.MOVED.say(self._run.lang, old=old, new=new)
+        self._run.did(Verdict.UPDATE, Zone.GREEN, self._entity.title, self._page.path, summary)
+
+    def _quotes(self, source: str) -> set[str]:
+        facts = (self._page.live.get(written.key) for written in self._written[source])
+        cited = self._page.fact_page.cited
+        return {e.quote for fact in facts if fact for e in cited(fact) if e.source == source}
+
+    @cached_property
+    def _uncited(self) -> list[SourceFile]:
+        """The files that a source may have become. A project's own never move into another project."""
+        top, survey = self._entity.top, self._run.sources.survey
+        projects = top.projects if top.type == "project" else survey.projects
+        files = [*(file for project in projects for file in project.files), *survey.loose]
+        return [file for file in files if file.id not in self._written and self._text(file.id) is not None]
+
+    @cached_property
+    def _index(self) -> dict[tuple[str, str], list[SourceFile]]:
+        """Those files by their version, by their name with its folder's, and by the stem of their name."""
+        index = defaultdict(list)
+        for file in self._uncited:
+            index["version", source_version(self._text(file.id))].append(file)
+            index["tail", _tail(file.id)].append(file)
+            index["stem", _stem(file.id)].append(file)
+        return index
+
+    def _candidates(self, source: str) -> Iterator[SourceFile]:
+        """The files that are the same as one that is gone, or hold all its quotes. The likeliest first."""
+        version, quotes = self._ledger.versions.get(source, ""), self._quotes(source)
+
+        def holding(files: list[SourceFile]) -> Iterator[SourceFile]:
+            return (f for f in files if quotes and all(q in (self._text(f.id) or "") for q in quotes))
+
+        yield from holding(self._index["tail", _tail(source)])
+        yield from sorted(self._index["version", version], key=lambda file: _stem(file.id) != _stem(source))
+        yield from holding(self._index["stem", _stem(source)])
+        if len(quotes) > 1:
+            yield from holding(self._uncited)
+        # A manifest that was edited as its folder moved. Its reading then says which facts are left.
+        edited = [file for file in self._index["tail", _tail(source)] if file.id not in self._written]
+        if len(edited) == 1 and edited[0].component and self._run.sources.reader.reading(edited[0]).complete:
+            yield edited[0]
+
+    def _new_place(self, source: str, cited: set[str]) -> SourceFile | None:
+        for file in self._candidates(source):
+            # At a place that it left on another machine, the file is part of an older checkout.
+            left = (file.id, source_version(self._text(file.id))) in self._ledger.superseded
+            if file.id not in cited and (not left or file.id in self._run.sources.seen.moved_away):
+                return file
+        return None
+
+    def _move(self, old: str, new: str, component: str | None) -> None:
+        """Rewrite the footnotes and records of one source. A `component` of None leaves facts in place."""
+        page = self._page
+        for written in self._written[old]:
+            stays = not _is_placed(written) or self._entity.type == "decision"
+            place = written.component if stays or component is None else component
+            moved = written._replace(source=new, component=place)
+            if moved == written:
+                continue
+            page.entity_ledger.written.discard(written)
+            fact = page.live.get(written.key)
+            cited = [e for e in page.fact_page.cited(fact) if e.source == old] if fact else []
+            if fact and cited:
+                statement = replace(page.statement(fact, old), component=place, by=written.by)
+                evidence = [self._evidence(new, e) for e in cited]
+                page.fact_page.uncite(fact, old)
+                if moved.key != written.key:
+                    if not fact.refs:
+                        page.remove(written.key, to_history=False)
+                    statement = replace(statement, evidence=evidence[0])
+                    fact = page.add(statement, markdown=fact.markdown, marks=fact.marks)
+                if moved.key != written.key or all(e.source != new for e in page.fact_page.cited(fact)):
+                    for quote in evidence:
+                        page.fact_page.cite(fact, quote)
+            page.entity_ledger.written.add(moved)
+
+    def _evidence(self, source: str, old: Evidence) -> Evidence:
+        line = locate(self._text(source) or "", old.quote) or old.line
+        return self._run.sources.evidence(source, line, old.quote)
 
 
-def _move(run: Run, entity_page: EntityPage, old: str, new: str, component: str | None) -> None:
-    """Rewrite the footnotes and ledger records of one source. A `component` of None leaves facts in place."""
-    text, entity_ledger = run.sources.reader.text(new), entity_page.entity_ledger
-    for written in sorted(w for w in entity_ledger.written if w.source == old):
-        keeps_place = component is None or written.by != EXTRACTOR or written.attribute == "mentions"
-        moved = written._replace(source=new, component=written.component if keeps_place else component or "")
-        fact = entity_page.live.get(written.key)
-        statement = entity_page.statement(fact, old) if fact else None
-        entity_ledger.written.discard(written)
-        if not fact or not statement or not statement.evidence:
-            entity_ledger.written.add(moved)
-            continue
-        quote = statement.evidence.quote
-        evidence = run.sources.evidence(new, locate(text or "", quote) or statement.evidence.line, quote)
-        entity_page.uncite(fact, old)
-        if moved.key != written.key and not fact.refs:
-            entity_page.remove(written.key, to_history=False)
-        statement = replace(statement, component=moved.component, evidence=evidence, by=written.by)
-        entity_page.add(statement, markdown=fact.markdown, marks=fact.marks)
-    version = entity_ledger.versions.get(old)
-    entity_ledger.note_version(old, None)
-    entity_ledger.note_version(new, version)
+def _is_placed(written: WrittenFact) -> bool:
+    """Whether a fact's component follows from where its file is."""
+    return written.by == EXTRACTOR and written.attribute != "mentions"
+
+
+def _tail(source: str) -> str:
+    return "/".join(source.split("/")[-2:])
+
+
+def _stem(source: str) -> str:
+    return source.rpartition("/")[2].partition(".")[0]

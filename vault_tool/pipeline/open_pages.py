@@ -81,7 +81,7 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
         steps = classify(entity_page, scanned.statements, _source_states(run, scanned, entity_page))
         failures.hold_page(run, entity, steps, why)
         return None
-    follow_moves(run, entity, entity_page)
+    follow_moves(run, entity, entity_page, scanned.statements)
     sources = _source_states(run, scanned, entity_page)
     _apply_archive_answers(run, entity, entity_page, sources)
     return OpenPage(entity, entity_page, scanned.statements, sources, new)

@@ -8,7 +8,9 @@ from typing import NamedTuple
 
 from vault_tool.inbox import queue
 from vault_tool.inbox.render import VERDICTS
+from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.markdown.escape import inert
+from vault_tool.model import memory
 from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item
@@ -87,14 +89,23 @@ def _report(run: Run, scan_cache: ScanCache, staged: StagedReport, warnings: Seq
         projects=len(run.sources.survey.projects),
         changes=tuple(outcomes),
         problems=(),
-        offline=run.sources.offline(),
+        offline=_offline(run),
         report=None,
         warnings=tuple(dict.fromkeys([*_warnings(run, scan_cache), *filter(None, warnings)])),
     )
 
 
+def _offline(run: Run) -> tuple[str, ...]:
+    """What is offline, without the projects that the owner has archived."""
+    gone = ((root, run.changes.with_id(wiki_id)) for wiki_id, root in run.sources.presence.gone().items())
+    archived = {root for root, pages in gone if pages and memory.is_retired(pages[0].fields)}
+    return tuple(name for name in run.sources.offline() if name not in archived)
+
+
 def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
-    return [redact(text, run.allowed) for text in (*run.sources.survey.warnings, *scan_cache.warnings())]
+    copies = copy_warnings(run.vault_dir, run.changes.entries(pages_only=True))
+    found = (*run.sources.survey.warnings, *scan_cache.warnings(), *copies)
+    return [redact(text, run.allowed) for text in found]
 
 
 def _as_outcome(item: Item) -> Outcome:

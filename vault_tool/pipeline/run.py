@@ -5,7 +5,7 @@ import platform
 from collections import defaultdict
 from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
@@ -21,7 +21,17 @@ from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.layout import FAILURE
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
+from vault_tool.storage.seen import load_seen
+from vault_tool.storage.user_config import first_place
 from vault_tool.storage.vault_dir import VaultDir
+
+
+class FolderMove(NamedTuple):
+    """A root that a project's page may cite, and the root that stands for it here."""
+
+    old: str
+    new: str
+    certain: bool  # False where the old root may be the project's folder on another machine.
 
 
 @dataclass
@@ -32,7 +42,9 @@ class Entity:
     type: str
     title: str
     projects: list[Project] = field(default_factory=list)  # Several after a merge.
-    moved: tuple[str, str] | None = None  # The project's old root and its new one.
+    moves: list[FolderMove] = field(default_factory=list)
+    follows_moves: bool = True  # Only in its first pass, since another project may have the old root.
+    like: str = ""  # For a new project, the id of an absent one that it may be.
     source: str = ""  # For a decision, its record.
     parent: "Entity | None" = field(default=None, repr=False)  # For a timeline or a decision, its project.
 
@@ -68,7 +80,7 @@ class InboxState:
         self.failures = _last_failure(changes.vault_dir)  # What made the last run fail, by entity or item id.
         self.trusted: set[str] = set()  # Held entities that the owner let through.
         # Clones see different sources. Knowing who raised an item stops them from undoing each other.
-        self.machine = digest(platform.node(), changes.vault_dir.root, length=8)
+        self.machine = digest(platform.node(), first_place(changes.vault_dir.root), length=8)
 
     def is_foreign(self, item: Item) -> bool:
         """Whether another clone of the vault raised the item."""
@@ -79,9 +91,9 @@ class Sources:
     """The source folders as this machine sees them."""
 
     def __init__(self, vault_dir: VaultDir) -> None:
-        self._vault_dir = vault_dir
         self.survey = survey(vault_dir)
         self.reader, self.presence = SourceReader(vault_dir), Presence(vault_dir)
+        self.seen = load_seen(vault_dir.root)
         raw = SourceFolder(RAW_SOURCE, f"/{vault_dir.layout.raw}", None)
         self._folders: Mapping[str, SourceFolder] = {**source_folders(vault_dir), RAW_SOURCE: raw}
 
@@ -99,7 +111,7 @@ class Sources:
         return self.can_judge(source) and not self.reader.exists(source)
 
     def offline(self) -> tuple[str, ...]:
-        return Presence(self._vault_dir).offline()  # Afresh, since the run may have followed a moved project.
+        return self.presence.offline()
 
 
 class Results:

@@ -1,6 +1,7 @@
 """`wiki up`: scan, classify, promote, reindex, verify, report, and on a failure roll back."""
 
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 from functools import partial
 
 from vault_tool.changes import ChangeSet
@@ -13,12 +14,16 @@ from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
 from vault_tool.pipeline.drafts import keep_drafts
 from vault_tool.pipeline.duplicates import propose_merges
+from vault_tool.pipeline.gone import ask_about_gone_projects
+from vault_tool.pipeline.identify import identify_projects, note_seen_projects
 from vault_tool.pipeline.memories import propose_evictions
-from vault_tool.pipeline.projects import add_other_entities, identify_projects
+from vault_tool.pipeline.projects import add_other_entities
 from vault_tool.pipeline.report import rollback_report, stage_report, success_report
 from vault_tool.pipeline.run import Run
 from vault_tool.pipeline.scan_cache import ScanCache
 from vault_tool.storage.layout import FAILURE
+from vault_tool.storage.seen import save_seen
+from vault_tool.storage.user_config import confirm_place
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import IgnoredByGit
@@ -84,6 +89,7 @@ def up(
         raise
     if not dry_run:
         scan_cache.save()
+        receipt = replace(receipt, warnings=(*receipt.warnings, *_remember_sources(run)))
         (vault_dir.root / FAILURE).unlink(missing_ok=True)
     return success_report(run, scan_cache, staged, receipt, dry_run=dry_run)
 
@@ -113,11 +119,23 @@ def _record_scans(run: Run, scan_cache: ScanCache) -> None:
 
 
 def _maintain(run: Run) -> None:
-    """Close the answered items, then look for duplicate pages, old drafts and faded memories."""
+    """Close the answered items, then look for duplicates, gone projects, old drafts and faded memories."""
     queue.settle(run.changes, *run.inbox.decided.values())
+    note_seen_projects(run)
     propose_merges(run)
+    ask_about_gone_projects(run)
     keep_drafts(run)
     propose_evictions(run)
+
+
+def _remember_sources(run: Run) -> list[str]:
+    """Save what this machine has seen. Returns a warning if the user's configuration is read-only."""
+    try:
+        confirm_place(run.vault_dir.root)
+        save_seen(run.vault_dir.root, run.sources.seen)
+    except OSError as error:
+        return [f"{error.filename} cannot be written, so projects that go will count as offline."]
+    return []
 
 
 def _credit_live_approval(changes: ChangeSet, caller: Caller) -> None:

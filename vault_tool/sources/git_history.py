@@ -25,6 +25,18 @@ def activity(project_path: str | os.PathLike[str]) -> tuple[str, str] | None:
         return None
 
 
+def first_commit(project_path: str | os.PathLike[str]) -> str:
+    """The id of the commit that began a repository. Empty without one, or where a shallow clone hides it."""
+    folder = Path(project_path)
+    if not os.path.lexists(folder / ".git") or os.path.exists(folder / ".git/shallow"):
+        return ""
+    try:
+        listing = ("rev-list", "--max-parents=0", "--first-parent", "HEAD", "--")
+        return run_git(folder, "--git-dir=.git", *listing).strip()
+    except (GitFailed, OSError):
+        return ""
+
+
 def _month(seconds: int) -> str:
     return time.strftime("%Y-%m", time.gmtime(seconds))
 

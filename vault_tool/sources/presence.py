@@ -1,19 +1,28 @@
 """Whether a source is here to be judged. One that is offline has not lost anything."""
 
 import os
-from functools import cache
-from pathlib import Path
+from collections.abc import Iterable
+from functools import cache, cached_property
 
+from vault_tool.storage.records import Record
 from vault_tool.storage.registers import RAW_SOURCE, project_records, source_folders
+from vault_tool.storage.seen import Seen, load_seen
 from vault_tool.storage.vault_dir import VaultDir
 
 
 class Presence:
-    """Tells which source folders and projects are on this machine."""
+    """Tells which source folders and projects are on this machine.
 
-    def __init__(self, vault_dir: VaultDir) -> None:
+    A run passes in the project records and the machine's memory, where it has changed them.
+    """
+
+    def __init__(
+        self, vault_dir: VaultDir, records: Iterable[Record] | None = None, seen: Seen | None = None
+    ) -> None:
+        self._vault, self._given = vault_dir.root, seen
         self._folders = source_folders(vault_dir)
-        self._roots = {record["root"]: record["id"] for record in project_records(vault_dir)}
+        records = project_records(vault_dir) if records is None else records
+        self._roots: dict[str, str] = {record["root"]: record["id"] for record in records}
         self._holds_files = cache(_holds_files)
 
     def is_online(self, source: str) -> bool:
@@ -23,20 +32,59 @@ class Presence:
             return True
         folder = self._folders[name].path if name in self._folders else None
         depth = next((n for n in range(len(parts), 0, -1) if "/".join([name, *parts[:n]]) in self._roots), 0)
-        return folder is not None and self._holds_files(folder.joinpath(*parts[:depth]))
+        return folder is not None and self._holds_files(os.path.join(folder, *parts[:depth]))
 
     def offline(self) -> tuple[str, ...]:
         """The source folders that are not here, and the projects missing from those that are."""
         folders = [name for name in self._folders if not self.is_online(name)]
-        present = {page for root, page in self._roots.items() if self.is_online(root)}
-        here = self._folders.keys() - set(folders)
         projects = [
-            r for r, page in self._roots.items() if page not in present and r.partition("/")[0] in here
+            root
+            for root, page in self._missing.items()
+            if page not in self._present or root in self._seen.projects
         ]
         return tuple(sorted([*folders, *projects]))
 
+    def gone(self) -> dict[str, str]:
+        """By page id, the root of each project that this machine had, and that its source folder has lost.
 
-def _holds_files(folder: Path) -> bool:
+        A project that was never here is only offline, and so is everything in a source that is absent.
+        """
+        return {
+            page: root
+            for root, page in self._missing.items()
+            if page not in self._present and root in self._seen.projects
+        }
+
+    def how_to_connect(self) -> list[str]:
+        """For each source that is not here, the command that says where it is."""
+        return [
+            f"The source {name} is not at {folder.path}. If it moved, run `wiki source relocate {name} DIR`."
+            if folder.path
+            else f"The source {name} has no folder here yet. Run `wiki source add DIR --name {name}`."
+            for name, folder in self._folders.items()
+            if not folder.path or not os.path.isdir(folder.path)
+        ]
+
+    @cached_property
+    def _seen(self) -> Seen:
+        return self._given or load_seen(self._vault)
+
+    @cached_property
+    def _missing(self) -> dict[str, str]:
+        """The roots that their source folder lacks although it is here, with their pages."""
+        here = {name for name in self._folders if self.is_online(name)}
+        return {
+            r: page
+            for r, page in self._roots.items()
+            if r.partition("/")[0] in here and not self.is_online(r)
+        }
+
+    @cached_property
+    def _present(self) -> set[str]:
+        return {page for root, page in self._roots.items() if self.is_online(root)}
+
+
+def _holds_files(folder: str) -> bool:
     for _, folders, files in os.walk(folder):
         if any(not name.startswith(".") for name in files):
             return True

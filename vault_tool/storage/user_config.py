@@ -1,9 +1,12 @@
 """What this machine knows and a vault must not: where the sources are.
 
 A cloned vault cannot make `wiki` read anything, because these paths are kept in the user's own
-configuration directory, under the place where the vault stands.
+configuration directory, under the place where the vault stands. A random token, kept there and in the
+vault's cache, which git does not carry, finds them again after the vault's folder was moved.
 """
 
+import os
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +14,10 @@ import platformdirs
 
 from vault_tool.model.digests import digest
 from vault_tool.storage.files import replace_file
+from vault_tool.storage.layout import CACHE
 from vault_tool.storage.settings import parse_toml
+
+_TOKEN = f"{CACHE}/token"
 
 
 def config_dir() -> Path:
@@ -32,18 +38,63 @@ def read_table(path: Path) -> dict[str, Any]:
     return parse_toml(path.read_bytes(), str(path)) if path.is_file() else {}
 
 
-def _paths_file(vault: Path) -> Path:
+def machine_file(vault: Path, suffix: str) -> Path:
+    """One of this machine's files about a vault. For a vault that was moved, that of its old place."""
+    own = _named_file(vault)
+    return (own if own.exists() else _file_before_move(vault) or own).with_suffix(suffix)
+
+
+def _named_file(vault: Path) -> Path:
     return config_dir() / "vaults" / f"{digest(vault)}.toml"
+
+
+def _token(vault: Path) -> str:
+    try:
+        return (vault / _TOKEN).read_text("ascii", errors="replace")
+    except OSError:
+        return ""
+
+
+def _file_before_move(vault: Path) -> Path | None:
+    """The file that holds the vault's token, if the vault that it names has left its place."""
+    token = _token(vault)
+    for path in sorted(_named_file(vault).parent.glob("*.toml")) if token else ():
+        table = read_table(path) if token.encode() in path.read_bytes() else {}
+        if table.get("token") == token and _token(Path(table["vault"])) != token:
+            return path
+    return None
 
 
 def source_paths(vault: Path) -> dict[str, Path]:
     """Where a vault's source folders are on this machine, by name."""
-    return {name: Path(path) for name, path in read_table(_paths_file(vault)).get("sources", {}).items()}
+    table = read_table(machine_file(vault, ".toml"))
+    return {name: Path(path) for name, path in table.get("sources", {}).items()}
+
+
+def first_place(vault: Path) -> Path:
+    """Where the vault stood on this machine before any move."""
+    table = read_table(machine_file(vault, ".toml"))
+    return Path(table.get("first", table.get("vault", vault)))
 
 
 def save_source_paths(vault: Path, paths: dict[str, Path]) -> None:
     """Record where a vault's source folders are on this machine."""
     import tomlkit
 
-    table = {"vault": str(vault), "sources": {name: str(path) for name, path in sorted(paths.items())}}
-    replace_file(_paths_file(vault), tomlkit.dumps(table).encode())
+    old, new, token = machine_file(vault, ".toml"), _named_file(vault), os.urandom(16).hex()
+    sources = {name: str(path) for name, path in sorted(paths.items())}
+    table = {"vault": str(vault), "first": str(first_place(vault)), "token": token, "sources": sources}
+    replace_file(new, tomlkit.dumps(table).encode())
+    replace_file(vault / _TOKEN, token.encode())
+    if old != new:
+        with suppress(FileNotFoundError):
+            old.with_suffix(".json").replace(new.with_suffix(".json"))
+        old.unlink(missing_ok=True)
+
+
+def confirm_place(vault: Path) -> None:
+    """File a moved vault's paths under its new place, and give a token to a vault that lacks one."""
+    path = machine_file(vault, ".toml")
+    table = read_table(path)
+    if table and (path != _named_file(vault) or table.get("token") != _token(vault)):
+        save_source_paths(vault, source_paths(vault))

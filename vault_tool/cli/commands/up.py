@@ -11,6 +11,7 @@ from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.inbox.pending import pending_items
 from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Verdict
+from vault_tool.sources.presence import Presence
 
 _MOST_LINES = 40
 
@@ -76,6 +77,9 @@ def _draw(session: Session, report: Report) -> None:
         "Would wait in the inbox" if report.dry_run else "In the inbox", waiting, everything=report.dry_run
     )
     say()
+    unconnected = Presence(session.vault_dir).how_to_connect() if report.offline else []
+    for advice in unconnected:
+        say(advice)
     if report.dry_run:
         say("Dry run: nothing was written.")
     elif report.inbox:
@@ -85,7 +89,7 @@ def _draw(session: Session, report: Report) -> None:
             say("      wiki up --yes accepts all new pages and links.")
     elif not report.projects and not report.offline:
         say("Next: wiki source add DIR, to read a folder of your projects.")
-    else:
+    elif done or not unconnected:
         say("Next: wiki search QUERY, or wiki facts PROJECT." if done else "The vault is up to date.")
 
 
