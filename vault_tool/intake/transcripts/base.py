@@ -73,6 +73,28 @@ def text_blocks(content: object) -> list[str]:
     return [text for b in blocks if b.get("type") in ("text", "Text") and (text := as_text(b.get("text")))]
 
 
+def without_tags(text: str, names: str) -> str:
+    """Remove the elements that a program put in a prompt. `names` is a pattern for their tags.
+
+    A tag that is never closed, or that stands inside a sentence or in code, is the user's own.
+    """
+    opening = re.compile(rf"(^[ \t]*+)?<({names})(?=[\s>])[^<>]{{0,500}}>", re.M)
+    kept, position, at, unclosed, fences = [], 0, 0, set(), 0
+    while found := opening.search(text, at):
+        fences += text.count("```", at, found.start())
+        at, closing = found.end(), f"</{found[2]}>"
+        end = -1 if closing in unclosed else text.find(closing, at)
+        if end < 0:
+            unclosed.add(closing)
+            continue
+        end += len(closing)
+        stands_apart = found[1] is not None or found.start() == position or text[at : at + 1] == "\n"
+        if stands_apart and fences % 2 == 0:
+            kept.append(text[position : found.start()])
+            position = at = end
+    return "".join([*kept, text[position:]]).strip()
+
+
 def branch(nodes: Mapping[str, Any], leaf: str, parent_key: str) -> list[Record]:
     """Return the nodes from the root to `leaf`."""
     path: dict[str, Record] = {}

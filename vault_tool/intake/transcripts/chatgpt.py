@@ -1,6 +1,9 @@
 """Reads ChatGPT's export, in which a conversation is a tree and only one branch was kept."""
 
+import json
+import re
 from collections.abc import Iterator
+from contextlib import suppress
 
 from vault_tool.intake.transcripts.base import (
     ASSISTANT,
@@ -15,6 +18,11 @@ from vault_tool.intake.transcripts.base import (
     conversation,
 )
 
+# The web page draws these as citations, cards and links: a kind and its fields between private characters.
+_MARKER = re.compile("( ?)\ue200([^\ue200\ue201]*)(?:\ue201|\\Z)")
+_LEFTOVER = re.compile(r"[\ue200-\ue206]| ?【\d+(?::\d+)?†[^】]{0,200}】")
+_NAME = re.compile(r'\[\s*"(?:[^"\\]|\\.)*"\s*,\s*("(?:[^"\\]|\\.)*")')
+
 
 def fits(record: Record) -> bool:
     """Tell whether a record is a ChatGPT conversation."""
@@ -24,7 +32,9 @@ def fits(record: Record) -> bool:
 def read(records: Iterator[Record]) -> Conversation:
     """Read the current branch of one conversation."""
     record = next(records)
-    nodes = branch(record["mapping"], as_text(record.get("current_node")), "parent")
+    mapping, leaf = record["mapping"], as_text(record.get("current_node"))
+    # A shared link's copy may not say which branch was kept.
+    nodes = branch(mapping, leaf if leaf in mapping else next(reversed(mapping), ""), "parent")
     said = (_said(as_record(node.get("message"))) for node in nodes)
     return conversation(
         "chatgpt", record.get("conversation_id") or record.get("id"), record.get("title"), said
@@ -41,7 +51,17 @@ def _said(message: Record) -> tuple[str, str]:
     ):
         return role, ""
     parts = (part.get("text") if isinstance(part, dict) else part for part in as_list(content.get("parts")))
-    return role, "\n\n".join(filter(None, map(as_text, parts)))
+    text = "\n\n".join(filter(None, map(as_text, parts)))
+    return role, _LEFTOVER.sub("", _MARKER.sub(_shown, text)) if role == ASSISTANT else text
+
+
+def _shown(marker: re.Match[str]) -> str:
+    """The words that a marker puts in its sentence: a name or a link's text, and none for a citation."""
+    kind, first, *_ = (*marker[2].split("\ue202"), "")
+    if kind.endswith("entity") and (name := _NAME.match(first)):
+        with suppress(ValueError):
+            return marker[1] + as_text(json.loads(name[1]))
+    return marker[1] + first if kind in ("url", "link_title", "video") else ""
 
 
 READER = TranscriptReader(fits, read)

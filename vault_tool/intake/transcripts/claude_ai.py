@@ -1,5 +1,6 @@
 """Reads claude.ai's export. Newer ones branch, and the last message ends the branch that was kept."""
 
+import re
 from collections.abc import Iterator
 
 from vault_tool.intake.transcripts.base import (
@@ -8,6 +9,7 @@ from vault_tool.intake.transcripts.base import (
     Conversation,
     Record,
     TranscriptReader,
+    as_list,
     as_record,
     as_text,
     branch,
@@ -16,6 +18,7 @@ from vault_tool.intake.transcripts.base import (
 )
 
 _ROLES = {"human": USER, "assistant": ASSISTANT}
+_PASTED = re.compile(r"(?:paste[\w -]*\.txt)?", re.I)  # A long paste is stored as a file.
 _PARENT = "parent_message_uuid"
 
 
@@ -33,11 +36,21 @@ def read(records: Iterator[Record]) -> Conversation:
         leaf = as_text(record.get("current_leaf_message_uuid"))
         messages = branch(nodes, leaf if leaf in nodes else next(reversed(nodes)), _PARENT)
     said = (
-        (role, "\n\n".join(text_blocks(message.get("content") or message.get("text"))))
+        (role, _words(message))
         for message in messages
         if (role := _ROLES.get(as_text(message.get("sender"))))
     )
     return conversation("claude.ai", record.get("uuid"), record.get("name"), said)
+
+
+def _words(message: Record) -> str:
+    """A message's text, then what was pasted into it. An uploaded file is only named."""
+    blocks = text_blocks(message.get("content") or message.get("text"))
+    for attachment in map(as_record, as_list(message.get("attachments"))):
+        name = as_text(attachment.get("file_name"))
+        is_pasted = _PASTED.fullmatch(name)
+        blocks.append(as_text(attachment.get("extracted_content")) if is_pasted else f"[attachment: {name}]")
+    return "\n\n".join(filter(None, blocks))
 
 
 READER = TranscriptReader(fits, read)

@@ -24,7 +24,10 @@ from vault_tool.model.errors import BadInput, WikiError
 from vault_tool.plugins import SKIPPED
 from vault_tool.sources.decode import decode
 
-_FORMATS = "Claude Code and Codex logs, ChatGPT and claude.ai exports, and User:/Assistant: text are read."
+_FORMATS = (
+    "Claude Code, Codex and Gemini CLI logs, ChatGPT and claude.ai exports, "
+    "and User:/Assistant: text are read."
+)
 _EXPORTED = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
 _ARRAY = re.compile(r"\s*+\[\s*+[{\]]")
 _WHOLE = re.compile(r"\s*+\{[ \t]*+\r?\n")  # An object spread over lines is not a line of a log.
@@ -64,9 +67,19 @@ def _in_file(path: Path, warnings: list[str]) -> Iterator[Conversation]:
             yield from _in_stream(file, warnings)
         return
     with zipfile.ZipFile(path) as archive:
-        for name in sorted(filter(_EXPORTED.fullmatch, archive.namelist())):
-            with archive.open(name) as member:
-                yield from _in_stream(member, warnings)
+        yield from _in_archive(archive, warnings, nested=False)
+
+
+def _in_archive(archive: zipfile.ZipFile, warnings: list[str], *, nested: bool) -> Iterator[Conversation]:
+    names = sorted(name for name in archive.namelist() if not name.startswith("__MACOSX/"))
+    exported = list(filter(_EXPORTED.fullmatch, names))
+    for name in exported:
+        with archive.open(name) as member:
+            yield from _in_stream(member, warnings)
+    if not exported and not nested:  # A large export comes as archives inside one.
+        for name in (name for name in names if name.lower().endswith(".zip")):
+            with archive.open(name) as member, zipfile.ZipFile(member) as inner:
+                yield from _in_archive(inner, warnings, nested=True)
 
 
 def _in_stream(file: IO[bytes], warnings: list[str]) -> Iterator[Conversation]:
