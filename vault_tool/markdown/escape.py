@@ -25,6 +25,7 @@ _ACTIVE = re.compile(
 )
 _NUMBERED = re.compile(r"\A(\d{1,9})([.)])(?= |\Z)")
 _ESCAPE = re.compile(r"\\([!-/:-@\[-`{-~])|&#([0-9]{1,6});|&(lt|gt|amp);")
+AROUND_URL = re.compile(r"(?<!\\)<(\w{2,10}://[^\s<>]+)>")
 _NAMED = {"lt": "<", "gt": ">", "amp": "&"}
 _UNFIT_FOR_CODE = re.compile(
     rf"[`{_UNPRINTABLE}]|\A(?:\s|\$?=|\Z)|\s\Z|\[(?:[\[^]|.\])|\]\(|<(?![ =\d])|\{{[{{%]|%%|::"
@@ -47,6 +48,11 @@ def _escape(found: re.Match[str]) -> str:
 def plain(markdown: str) -> str:
     """Undo Markdown's backslash escapes and character references."""
     return _ESCAPE.sub(_unescape, markdown)
+
+
+def shown(markdown: str) -> str:
+    """As `plain`, and without the angle brackets that linters put around a bare address."""
+    return plain(AROUND_URL.sub(r"\1", markdown) if "<" in markdown else markdown)
 
 
 def _unescape(found: re.Match[str]) -> str:
@@ -82,4 +88,4 @@ def unquoted(markdown: str) -> str:
     ends = markdown[:1] + markdown[1:][-1:]
     if ends == "``":
         return markdown[1:-1]
-    return plain(markdown[1:-1] if ends in ("“”", '""') else markdown)
+    return shown(markdown[1:-1] if ends in ("“”", '""') else markdown)

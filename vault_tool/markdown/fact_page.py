@@ -1,23 +1,32 @@
 """Reads and edits the facts on a page. Changes are spliced in, and every other line keeps its bytes."""
 
 import re
+import textwrap
 from collections.abc import Iterable, Iterator
-from typing import NamedTuple
 
 from vault_tool.markdown import fact_syntax
-from vault_tool.markdown.escape import inert, plain
+from vault_tool.markdown.equivalence import LIST_MARKER
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.fact_reader import (
+    LEADS,
+    SECTIONS,
+    Definition,
+    Heading,
+    PageBody,
+    Part,
+    component_titled,
+    section_titled,
+)
 from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sections import newline_of
-from vault_tool.markdown.structure import fence_after, parse_heading
+from vault_tool.markdown.written_values import Written, recognise
 from vault_tool.model.attributes import rank
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import Mark
 
-_SECTIONS = (FACTS, RELATIONS, HISTORY)
-_LEADS = ("description", "decision")  # The first of these is the page's opening line.
 # Long lists share a line.
 _COMPACT = {
     "dependency",
@@ -31,63 +40,31 @@ _COMPACT = {
 }
 
 
-class _Heading(NamedTuple):
-    text: str
-    level: int
-    title: str
-
-
-class _Definition(NamedTuple):
-    text: str
-    ref: str
-
-
 class FactPage:
-    """A page's lines, with its facts and evidence parsed for editing. `text` renders it again."""
+    """A page's lines, with its facts and evidence parsed for editing. `text` renders it again.
 
-    def __init__(self, text: str, lang: str = "en") -> None:
+    `written` are the ledger's facts. With them, a value is known again under a heading in another letter
+    case, respaced, or with a remark before its footnote.
+    """
+
+    def __init__(self, text: str, lang: str = "en", written: Iterable[Written] = ()) -> None:
         self.lang = lang
         self._newline = newline_of(text)
         start = read_header(text).body_start
         self._header = text[:start]
-        self._lines: list[str | FactLine | _Heading | _Definition] = []
+        self._body = PageBody(text[start:], self._header.count("\n") + 1)
+        self._lines = self._body.parts
         self._released: set[str] = set()
         self._added: list[str] = []
-        self.evidence: dict[str, Evidence] = {}
-        self.unparsed: list[tuple[int, str]] = []  # Lines under Facts that are not facts, by number.
-        self.open_fence = 0  # The line of a code block that is never closed, and so hides what follows.
-        self._read(re.findall(r"[^\n]*\n|[^\n]+", text[start:]))
+        # The line last added for each attribute, and to History: the next one follows it without a search.
+        self._latest: dict[tuple[str, str] | None, FactLine] = {}
+        self.evidence = self._body.evidence
+        self.open_fence = self._body.open_fence
+        self.unparsed = self._body.unreadable()  # Lines that look like facts and are not read, by number.
         self._refs = {evidence: ref for ref, evidence in self.evidence.items()}
-        self._taken = {line.ref for line in self._lines if isinstance(line, _Definition)}
-
-    def _read(self, lines: list[str]) -> None:
-        section: Phrase | None = None
-        component, fence, lead = "", "", True
-        for number, text in enumerate(lines, self._header.count("\n") + 1):
-            line = text.rstrip("\r\n")
-            in_fence, fence = fence, fence_after(line, fence)
-            if in_fence or fence:
-                self.open_fence = (self.open_fence or number) if fence else 0
-                self._lines.append(text)
-            elif heading := parse_heading(line):
-                level, title = heading
-                if level <= 2:
-                    section, component = _section_titled(title), ""
-                    lead = lead and level == 1
-                elif level == 3 and section is FACTS:
-                    component = plain(title)
-                self._lines.append(_Heading(text, level, title))
-            elif definition := fact_syntax.DEFINITION.match(line):
-                if cited := fact_syntax.parse_citation(line[definition.end() :]):
-                    self.evidence[definition[1]] = cited
-                self._lines.append(_Definition(text, definition[1]))
-            elif fact_line := _fact_line(line, section, component, lead):
-                fact_line.ending = text[len(line) :]
-                self._lines.append(fact_line)
-            else:
-                if section is FACTS and line.startswith(("- ", "* ", "+ ")):
-                    self.unparsed.append((number, line))
-                self._lines.append(text)
+        self._taken = {line.ref for line in self._lines if isinstance(line, Definition)}
+        if written:
+            recognise(self.values(), written)
 
     def values(self, *, past: bool = False) -> list[FactValue]:
         """The page's current values, or with `past` those under History."""
@@ -103,10 +80,10 @@ class FactPage:
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
         """Add a value in its section, on a shared line if the attribute is a long list."""
-        if attribute in _LEADS and not component and not any(self._fact_lines(self._lead())):
+        if attribute in LEADS and not component and not any(self._fact_lines(self._lead())):
             fact_line = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
-            self._insert(int(isinstance(first, _Heading) and first.level == 1), fact_line, apart=True)
+            self._insert(int(isinstance(first, Heading) and first.level == 1), fact_line, apart=True)
         else:
             fact_line = self._fact_line_for(component, attribute)
         if fact_line.values and not fact_line.values[-1].separator:
@@ -139,27 +116,38 @@ class FactPage:
             fact.written = ""
 
     def remove(self, fact: FactValue) -> None:
+        """Take a value off the page. What the owner wrote beside or under it stays."""
         fact_line = fact.line
         fact_line.values.remove(fact)
+        fact_line.remark += fact.remark
         self._released.update(fact.refs)
         if not fact_line.values:
-            at = self._lines.index(fact_line)
-            self._lines[at : at + 1] = (
-                [f"-{fact_line.remark}{fact_line.ending}"] if fact_line.remark.strip() else []
-            )
+            at, remark = self._lines.index(fact_line), fact_line.remark.strip(" \t,，")
+            left = f"- {remark}{fact_line.ending}{fact_line.below}" if remark else _dedented(fact_line.below)
+            self._lines[at : at + 1] = [left] if left else []
 
     def retire(self, fact: FactValue, day: str) -> None:
-        """Move a value to History, with its evidence and whatever the owner wrote beside it."""
+        """Move a value to History, with its evidence and whatever the owner wrote beside or under it."""
         old = fact.line
         opening = fact_syntax.history_opening(day, old.component, old.attribute, self.lang)
-        fact_line = FactLine(old.component, old.attribute, opening, past=True)
+        fact_line = FactLine(old.component, old.attribute, opening, past=True, remark=fact.remark)
+        fact.remark = ""
         if len(old.values) == 1:
-            fact_line.remark, old.remark = old.remark, ""
+            fact_line.remark += old.remark
+            below = old.below if old.below.endswith("\n") or not old.below else old.below + self._newline
+            fact_line.below, old.remark, old.below = textwrap.indent(_dedented(below), "  "), "", ""
         fact_line.values.append(
             FactValue(fact_line, inert(fact.value) if fact.refs else fact.markdown, list(fact.refs), [])
         )
         self.remove(fact)
-        self._append(self._section(HISTORY), fact_line)
+        self._add_to_history(fact_line)
+
+    def _add_to_history(self, fact_line: FactLine) -> None:
+        if (latest := self._latest.get(None)) and latest.values:
+            self._insert(self._lines.index(latest) + 1, fact_line)
+        else:
+            self._append(self._section(HISTORY), fact_line)
+        self._latest[None] = fact_line
 
     def take(self, fact: FactValue) -> FactValue:
         """Add another page's value, without its evidence."""
@@ -168,7 +156,7 @@ class FactPage:
             return self.add(old.component, old.attribute, fact.markdown, fact.marks)
         fact_line = FactLine(old.component, old.attribute, old.opening, past=True)
         fact_line.values.append(FactValue(fact_line, fact.markdown, [], []))
-        self._append(self._section(HISTORY), fact_line)
+        self._add_to_history(fact_line)
         return fact_line.values[0]
 
     def prose(self) -> str:
@@ -176,9 +164,9 @@ class FactPage:
         self.text()
         kept, section = [], None
         for line in self._lines:
-            if isinstance(line, _Heading) and line.level <= 2:
-                section = _section_titled(line.title)
-            if not (isinstance(line, _Heading) and section):
+            if isinstance(line, Heading) and line.level <= 2:
+                section = section_titled(line.title)
+            if not (isinstance(line, Heading) and section):
                 kept.append(self._text_of(line))
         return re.sub(r"(\r?\n){3,}", r"\1\1", "".join(kept))
 
@@ -186,39 +174,72 @@ class FactPage:
         """Another page's text, with new names for the footnotes that this page has too."""
         suffix = digest(text, length=4)
         return fact_syntax.REFERENCE.sub(
-            lambda ref: f"[^{ref[1]}-{suffix}]" if ref[1] in self._taken else ref[0], text
+            lambda ref: ref[0].replace(ref[1], f"{ref[1]}-{suffix}", 1) if ref[1] in self._taken else ref[0],
+            text,
         )
 
     def text(self) -> str:
         """Render the page, adding the new footnotes and dropping those that were left unused."""
         used = set(fact_syntax.REFERENCE.findall("".join(self._rendered(definitions=False))))
         gone = self._released - used
-        self._lines = [x for x in self._lines if not (isinstance(x, _Definition) and x.ref in gone)]
-        defined = [at for at, line in enumerate(self._lines) if isinstance(line, _Definition)]
+        self._drop_footnotes(gone)
+        defined = [at for at, line in enumerate(self._lines) if isinstance(line, Definition)]
         at = defined[-1] + 1 if defined else len(self._lines)
         for count, ref in enumerate(ref for ref in self._added if ref in used):
             line = f"[^{ref}]: {fact_syntax.citation(self.evidence[ref])}{self._newline}"
-            at = self._insert(at, _Definition(line, ref), apart=not defined and not count) + 1
+            at = self._insert(at, Definition(line, ref), apart=not defined and not count) + 1
         for ref in gone | (set(self._added) - used):
             if ref in self.evidence:
                 self._refs.pop(self.evidence.pop(ref), None)
         self._added, self._released = [], set()
         return self._header + "".join(self._rendered())
 
+    def markdown_parts(self) -> Iterator[tuple[Part, str]]:
+        """Each part of the body with its text, for a reader that shows facts in its own way."""
+        return ((line, self._text_of(line)) for line in self._lines)
+
+    def _drop_footnotes(self, refs: set[str]) -> None:
+        """Remove these footnotes' definitions. A remark in one stays, as a paragraph."""
+        kept: list[Part] = []
+        for line in self._lines:
+            if not (isinstance(line, Definition) and line.ref in refs):
+                kept.append(line)
+                continue
+            above = self._text_of(kept[-1]) if kept else "\n"
+            if remark := (line.remark + self._newline + _dedented(line.below)).strip():
+                gap = self._newline * ((not above.endswith("\n")) + bool(above.strip()))
+                kept.append(f"{gap}{remark}{self._newline * 2}")
+            elif line.text.endswith("\n") and not above.endswith("\n"):  # It ended a run-on paragraph.
+                kept.append(self._newline)
+        self._lines = kept
+
     def _rendered(self, *, definitions: bool = True) -> Iterator[str]:
         for line in self._lines:
-            if definitions or not isinstance(line, _Definition):
+            if definitions or not isinstance(line, Definition):
                 yield self._text_of(line)
 
-    def _text_of(self, line: str | FactLine | _Heading | _Definition) -> str:
+    def _text_of(self, line: Part) -> str:
         if isinstance(line, FactLine):
-            return line.render(self.lang) if line.values else line.opening + line.ending
+            return (line.render(self.lang) if line.values else line.opening + line.ending) + line.below
+        if isinstance(line, Definition):
+            return line.text + line.below
         return line if isinstance(line, str) else line.text
 
     def _fact_lines(self, span: range) -> Iterator[tuple[int, FactLine]]:
         return ((at, fact_line) for at in span if isinstance(fact_line := self._lines[at], FactLine))
 
     def _fact_line_for(self, component: str, attribute: str) -> FactLine:
+        latest = self._latest.get((component, attribute))
+        if not latest or not latest.values or not latest.values[-1].refs:
+            latest = self._find_fact_line(component, attribute)
+        elif attribute not in _COMPACT:
+            at = self._lines.index(latest) + 1
+            latest = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
+            self._insert(at, latest)
+        self._latest[component, attribute] = latest
+        return latest
+
+    def _find_fact_line(self, component: str, attribute: str) -> FactLine:
         span = self._section(RELATIONS) if attribute == "mentions" else self._component(component)
         fact_lines = list(self._fact_lines(span))
         shared = [
@@ -240,7 +261,7 @@ class FactPage:
         """From `start` to the next heading of that level or above, or to the footnotes."""
         for at in range(start, len(self._lines)):
             line = self._lines[at]
-            if isinstance(line, _Definition) or (isinstance(line, _Heading) and 1 < line.level <= level):
+            if isinstance(line, Definition) or (isinstance(line, Heading) and 1 < line.level <= level):
                 return range(start, at)
         return range(start, len(self._lines))
 
@@ -249,13 +270,13 @@ class FactPage:
 
     def _headings(self, level: int) -> Iterator[tuple[int, str]]:
         return (
-            (at, x.title) for at, x in enumerate(self._lines) if isinstance(x, _Heading) and x.level == level
+            (at, x.title) for at, x in enumerate(self._lines) if isinstance(x, Heading) and x.level == level
         )
 
     def _section(self, name: Phrase) -> range:
-        known = {_section_titled(title): at for at, title in reversed(list(self._headings(2)))}
+        known = {section_titled(title): at for at, title in reversed(list(self._headings(2)))}
         if name not in known:
-            later = [known[other] for other in _SECTIONS[_SECTIONS.index(name) + 1 :] if other in known]
+            later = [known[other] for other in SECTIONS[SECTIONS.index(name) + 1 :] if other in known]
             last = max((at for at, _ in self._headings(2)), default=-1)
             known[name] = self._heading(
                 min(later, default=self._until(last + 1, 2).stop), 2, name.say(self.lang)
@@ -266,23 +287,29 @@ class FactPage:
         facts = self._section(FACTS)
         if not component:
             return self._until(facts.start, 3)
-        at = next((at for at, title in self._headings(3) if at in facts and plain(title) == component), None)
+        titles = {component_titled(title): at for at, title in self._headings(3) if at in facts}
+        # A heading in another letter case stands for the component that its facts were found to have.
+        held = (at for at, line in self._fact_lines(facts) if line.component == component)
+        inside = None if component in titles else next(held, None)
+        at = max(at for at in titles.values() if at < inside) if inside else titles.get(component)
         return self._until((self._heading(facts.stop, 3, inert(component)) if at is None else at) + 1, 3)
 
     def _heading(self, at: int, level: int, title: str) -> int:
-        return self._insert(at, _Heading(f"{'#' * level} {title}{self._newline}", level, title), apart=True)
+        marks = "#" * (level + self._body.shift)
+        return self._insert(at, Heading(f"{marks} {title}{self._newline}", level, title), apart=True)
 
     def _append(self, span: range, fact_line: FactLine) -> None:
         last = next((at for at in reversed(span) if self._text_of(self._lines[at]).strip()), span.start - 1)
-        listed = self._text_of(self._lines[last]).startswith(("-", "*", "+", " ", "\t"))
+        above = self._text_of(self._lines[last])
+        listed = LIST_MARKER.match(above) or above.startswith((" ", "\t"))
         self._insert(last + 1, fact_line, apart=not listed)
 
-    def _insert(self, at: int, line: FactLine | _Heading | _Definition, *, apart: bool = False) -> int:
+    def _insert(self, at: int, line: FactLine | Heading | Definition, *, apart: bool = False) -> int:
         """Insert a line, with blank lines around it if `apart`, and return where it stands."""
         if isinstance(line, FactLine):
             line.ending = self._newline
         above = self._text_of(self._lines[at - 1]) if at else self._header
-        below = self._text_of(self._lines[at]) if at < len(self._lines) else ""
+        below = self._text_of(self._lines[at]) if apart and at < len(self._lines) else ""
         before = [self._newline] * (
             (not above.endswith("\n") and bool(above)) + (apart and bool(above.strip()))
         )
@@ -291,15 +318,7 @@ class FactPage:
         return at + len(before)
 
 
-def _section_titled(title: str) -> Phrase | None:
-    return next((name for name in _SECTIONS if title.casefold() in (name.en.casefold(), name.zh)), None)
-
-
-def _fact_line(line: str, section: Phrase | None, component: str, lead: bool) -> FactLine | None:
-    if section is HISTORY:
-        return fact_syntax.parse_history(line)
-    fact_line = fact_syntax.parse_fact(line, component)
-    if fact_line is None or section is not None:
-        return fact_line
-    # Elsewhere `a:: b` is the owner's own Dataview field, unless it is a fact that they moved there.
-    return fact_line if fact_line.values[0].refs or (lead and fact_line.attribute in _LEADS) else None
+def _dedented(lines: str) -> str:
+    """The lines without their common margin. `textwrap` would take a carriage return for text."""
+    newline = newline_of(lines)
+    return textwrap.dedent(lines.replace(newline, "\n")).replace("\n", newline)

@@ -29,6 +29,12 @@ _KEY = re.compile(r"^(\w[\w -]{0,40}):(?![^ \t\r\n])", re.M)
 _KNOWN_KEY = re.compile(r"^(?:title|wiki_id|tags|aliases):", re.M)
 _FIRST_CONTENT = re.compile(r"^[^\s#]", re.M)
 _SENTENCE = re.compile(r"[,，。!?;]|^(?:\S+ ){4}")
+_RULE = "_" * 70  # What mdformat makes of a header's first line, without its front matter plugin.
+_OTHER_HEADERS = (
+    (r"\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+[ \t]*\r?(?:\n|\Z)", "TOML"),
+    (r"(?:;;;\s*)?\{\s*\"[^\"\n]+\"\s*:", "JSON"),
+    (r"[^\s:]+:: ", "Logseq"),
+)
 
 FieldValue = str | int | float | bool | Sequence[str] | None
 
@@ -88,7 +94,7 @@ def read_header(text: str) -> Header:
     absent = Header({}, int(text.startswith("\ufeff")))
     opening = _OPENING.match(text)
     if not opening:
-        return absent
+        return (text.startswith(_RULE, absent.body_start) and _read_flattened(text)) or absent
     try:
         source, rest = _handler().split(text)
     except ValueError:  # No closing line.
@@ -111,6 +117,29 @@ def read_header(text: str) -> Header:
     if not isinstance(fields, dict) or (fields and all(map(_SENTENCE.search, fields))):
         return absent
     return Header(fields, *body)
+
+
+def _read_flattened(text: str) -> Header | None:
+    """Read a page's header that a formatter took for a rule and a heading."""
+    from vault_tool.markdown.flattened_header import unflattened
+
+    if not (found := unflattened(text)):
+        return None
+    source, start = found
+    header = read_header(f"---\n{source}---\n")
+    error = header.error and "a formatter turned it into text; restore it with git"
+    return Header(header.fields, start, text.count("\n", 0, start) + 1, error, int(bool(error)))
+
+
+def with_yaml_header(text: str) -> str:
+    """The text, with a header that a formatter flattened written as YAML again."""
+    if not text.lstrip("\ufeff").startswith(_RULE):
+        return text
+    from vault_tool.markdown.flattened_header import unflattened
+
+    found = unflattened(text)
+    newline = "\r\n" if "\r\n" in text else "\n"
+    return f"---\n{found[0]}---\n".replace("\n", newline) + text[found[1] :] if found else text
 
 
 def body_start(text: str) -> int:
@@ -162,8 +191,11 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
         )
     if key not in header.fields if value is None else header.fields.get(key) == as_read(value):
         return text
+    text = with_yaml_header(text)
+    header = read_header(text)
     newline = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
     if header.body_line == 1:
+        _refuse_other_header(text[header.body_start :], key, path)
         new = render_header({key: value}).replace("\n", newline)
         changed = text[: header.body_start] + new + text[header.body_start :]
     else:
@@ -179,6 +211,44 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
             hint="Write the header with one `key: value` to a line.",
         )
     return changed
+
+
+def _refuse_other_header(body: str, key: str, path: str) -> None:
+    """Other tools read their properties only at the top of a file, so nothing may go above them."""
+    for pattern, kind in _OTHER_HEADERS:
+        if re.match(pattern, body):
+            raise BadInput(
+                f"{path} opens with {kind} properties, which a YAML header for `{key}` would displace.",
+                hint="Change them to a YAML header between two lines of ---, and try again.",
+            )
+
+
+def key_lines(text: str, key: str) -> str:
+    """The lines of a readable header that hold one key, as they were typed, without their margin."""
+    text = with_yaml_header(text)
+    source = text[text.index("\n") + 1 : text.rindex("\n", 0, read_header(text).body_start - 1) + 1]
+    loader = TextLoader(source)
+    loader.get_single_data()
+    start, _, end = _offsets(source, loader.entries[key])
+    margin = " " * loader.entries[key].key_start[1]
+    return source[start : source.index("\n", end) + 1].replace("\r\n", "\n").replace(f"\n{margin}", "\n")
+
+
+def copy_field(text: str, other: str, key: str) -> str | None:
+    """Add another file's key as it was typed there, so that it keeps its type. None if it does not fit."""
+    text = with_yaml_header(text)
+    header, lines = read_header(text), key_lines(other, key)
+    newline = "\r\n" if text[: text.find("\n") + 1].endswith("\r\n") else "\n"
+    if header.body_line == 1:
+        if any(re.match(pattern, text[header.body_start :]) for pattern, _ in _OTHER_HEADERS):
+            return None
+        at, lines = header.body_start, f"---\n{lines}---\n"
+    else:
+        at = text.rindex("\n", 0, header.body_start - 1) + 1
+    changed = text[:at] + lines.replace("\n", newline) + text[at:]
+    result = read_header(changed)
+    fits = not result.error and result.fields == {**header.fields, key: read_header(other).fields[key]}
+    return changed if fits else None
 
 
 def set_fields(text: str, fields: Mapping[str, FieldValue], *, path: str) -> str:

@@ -2,9 +2,9 @@
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
-from vault_tool.markdown.escape import inert
+from vault_tool.markdown.escape import fenced, inert
 from vault_tool.markdown.fact_page import FactPage
-from vault_tool.markdown.header import read_header, set_field
+from vault_tool.markdown.header import copy_field, key_lines, read_header, set_field
 from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
@@ -19,11 +19,16 @@ from vault_tool.storage.ledger import projects_file
 
 _MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
 _FROM = Phrase("## From {title}", "## 来自 {title}")
+_PROPERTIES = Phrase(
+    "Its properties, which this page's header does not take over:", "它的以下属性没有并入本页的页头："
+)
 # These speak of one page alone: its name, its place, and how far it can be trusted.
 _OWN_FIELDS = {
     "wiki_id", "title", "type", "aliases", "tags", "status", "previous_status", "parent", "order", "by",
     "reviewed", "superseded_by", "status_was",
 }  # fmt: skip
+_STATUSES = (*memory.RETIRED, "active", "stale", "redirect")  # Any other is the owner's own property.
+_KEPT_BY_WIKI = ("first_activity", "last_activity")
 
 
 def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") -> str:
@@ -45,13 +50,25 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
     """Move `loser`'s facts, text and links to `keeper`, and remove it or leave a redirect."""
     if loser.path == keeper.path:
         raise BadInput(f"{loser.path} cannot be merged into itself.")
+    if loser.header_error:
+        raise BadInput(
+            f"{loser.path}: the header cannot be read, so its properties would be lost: {loser.header_error}.",
+            hint="Correct it and try again.",
+        )
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
     record_evolution(changes, title, loser.path, keeper.path, keeper.title, reason)
     still_linked = relink(changes, loser.path, keeper.path)
     text = carried(changes, changes.text(loser.path), loser.path, keeper.path)
     changes.put(loser.path, text)
     rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
-    merged = _with_header_of(changes.text(keeper.path), text, loser, keeper)
+    merged, left = _with_header_of(changes.text(keeper.path), text, loser, keeper)
+    if left:
+        typed = "".join(key_lines(text, key) for key in left).rstrip()
+        rest = f"{_PROPERTIES.say(changes.lang)}\n\n{fenced(typed)}\n\n{rest.strip()}"
+        changes.warnings.append(
+            f"{keeper.path} keeps its own header. These properties of {loser.path} are in its text instead: "
+            f"{', '.join(left)}."
+        )
     if rest.strip():
         rest = FactPage(merged).without_clashing_footnotes(rest)
         merged = append_text(merged, f"{_FROM.say(changes.lang, title=inert(loser.title))}\n\n{rest.strip()}")
@@ -97,15 +114,24 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     return giving.fact_page.prose()
 
 
-def _with_header_of(text: str, losing: str, loser: NoteInfo, keeper: NoteInfo) -> str:
-    """Add the merged page's names, tags and other fields to the header of the kept one."""
+def _with_header_of(text: str, losing: str, loser: NoteInfo, keeper: NoteInfo) -> tuple[str, list[str]]:
+    """Add the merged page's names, tags and other fields to the header of the kept one.
+
+    Also returns the owner's keys that cannot go there, because the kept page gives them another value.
+    """
     ours, theirs = read_header(text), read_header(losing)
     stem = loser.path.rpartition("/")[2].removesuffix(".md")
     names = [*ours.texts("aliases"), loser.title, *theirs.texts("aliases"), stem]
-    fields = {key: value for key, value in theirs.fields.items() if key not in _OWN_FIELDS | set(ours.fields)}
-    fields["aliases"] = [name for name in dict.fromkeys(names) if name != keeper.title] or None
-    fields["tags"] = list(dict.fromkeys([*ours.texts("tags"), *theirs.texts("tags")])) or None
-    for key, value in fields.items():
-        if isinstance(value, str | list) and all(isinstance(part, str) for part in value):
-            text = set_field(text, key, value, path=keeper.path)
-    return text
+    aliases = [name for name in dict.fromkeys(names) if name != keeper.title]
+    tags = list(dict.fromkeys([*ours.texts("tags"), *theirs.texts("tags")]))
+    for key, values in (("aliases", aliases), ("tags", tags)):
+        text = set_field(text, key, values, path=keeper.path) if values else text
+    left = []
+    for key, value in theirs.fields.items():
+        if key in _OWN_FIELDS and not (key == "status" and value not in _STATUSES):
+            continue
+        if key not in ours.fields and (copied := copy_field(text, losing, key)):
+            text = copied
+        elif value and value != ours.fields.get(key) and key not in _KEPT_BY_WIKI:
+            left.append(key)
+    return text, left

@@ -1,0 +1,65 @@
+"""Recognises the values that `wiki` wrote on a page, after an edit that did not change what they say."""
+
+import re
+from collections.abc import Iterable, Iterator
+
+from vault_tool.markdown.fact_syntax import ASIDE, FactValue, value_of
+from vault_tool.model.facts import FactKey, fact_key
+from vault_tool.model.quotes import squeezed
+
+Written = tuple[str, str, str]  # Component, attribute and value, as the ledger has them.
+
+_REMARK_STARTS = re.compile(r"[(（]|<!--|%%|\s(?:[-–—←→#]+|//|<-|->)\s|——")
+_REMARK_ENDS = re.compile(r"[)）]|-->|%%")
+_MOST_CUTS = 8
+
+
+def recognise(facts: list[FactValue], written: Iterable[Written]) -> None:
+    """Give each cited value the ledger's spelling, where only spacing, a heading's case or a remark differs."""
+    known = {fact_key(*record): record for record in sorted(written)}
+    strange = [fact for fact in facts if fact.key not in known]
+    if not strange or not known:
+        return
+    components = {key.component for key in known}
+    spellings = {squeezed(component).casefold(): component for component in sorted(components)}
+    for fact in strange:
+        if fact.line.component not in components:
+            fact.line.component = spellings.get(squeezed(fact.line.component).casefold(), fact.line.component)
+        fact.key = fact.key._replace(component=fact.line.component)
+    standing = {fact.key for fact in facts}
+    missing = {_loose(*record): record for key, record in known.items() if key not in standing}
+    for fact in strange:
+        if missing and fact.key not in known:
+            _match(fact, missing)
+
+
+def _loose(component: str, attribute: str, value: str) -> FactKey:
+    return FactKey(component, attribute, squeezed(value))
+
+
+def _match(fact: FactValue, missing: dict[FactKey, Written]) -> None:
+    line, text = fact.line, fact.markdown
+    # A paragraph that was joined to the line above has that line's words before its attribute.
+    words = line.attribute.split("-") if fact.refs else [line.attribute]
+    attributes = ["-".join(words[at:]) for at in range(len(words))]
+    for start, end in _cuts(fact):
+        for attribute in attributes:
+            if record := missing.pop(_loose(line.component, attribute, value_of(text[start:end])), None):
+                line.attribute, fact.value, fact.key = attribute, record[2], fact_key(*record)
+                if (start, end) != (0, len(text)):
+                    fact.markdown = text[start:end].strip()
+                    said = (text[:start].strip(" ,，"), text[end:].strip())
+                    fact.remark += "".join(f" {words}" for words in said if words)
+                return
+
+
+def _cuts(fact: FactValue) -> Iterator[tuple[int, int]]:
+    """The spans that may be the value itself, with a remark on either side left out. The whole comes first."""
+    text, starts, ends = fact.markdown, [0], [len(fact.markdown)]
+    if fact.refs:
+        if ASIDE.match(text):
+            starts += [found.end() for found in _REMARK_ENDS.finditer(text)]
+        if fact is not fact.line.values[0]:  # The remark on the value before it may hold commas.
+            starts += [found.end() for found in re.finditer("[,，、]", text)]
+        ends += [found.start() for found in _REMARK_STARTS.finditer(text)][::-1]
+    return ((start, end) for start in starts[:_MOST_CUTS] for end in ends[:_MOST_CUTS] if start < end)
