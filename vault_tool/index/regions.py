@@ -5,12 +5,12 @@ import re
 from vault_tool.model.attributes import is_custom, known, label
 
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
-_PAST = re.compile(r" {0,3}(?:##|[-*+] +\d{4}-\d\d)")
+_PAST = re.compile(r" {0,3}(?:##|(?:[-*+]|\d+[.)]) +\d{4}-\d\d)")
 _SECTION = re.compile(r" {0,3}##?[ \t]")
-_EVIDENCE = re.compile(r" {0,3}\[\^[0-9a-f]{6,}\]:")
+_EVIDENCE = re.compile(r" {0,3}\\?\[\^[0-9a-f]{6,}\\?\]:")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
 _FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
-_ATTRIBUTE = re.compile(r"^(?:- )?([\w-]{1,40})::", re.MULTILINE)
+_ATTRIBUTE = re.compile(r"^(?:[-*+] +|\d+[.)] +)?([\w-]{1,40})::", re.MULTILINE)
 _DEEPER = re.compile(r"^- \[\[[^\[\]/\n]++/(?:decisions|timeline)/[^\[\]\n]++\]\]$", re.MULTILINE)
 # What plugins and editors keep in a note for themselves, and no reader sees.
 _DATA = {
@@ -19,6 +19,7 @@ _DATA = {
     "%% kanban:": re.compile(r"^%% kanban:settings\n.*?(?:^%%|\Z)", re.M | re.DOTALL),
     ";base64,": re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[\w+/=%]+"),
 }
+_BLOCK = r"[ \t]*(?:(?:[-*+]|\d+[.)]|#+)\s|\\?\[\^[\w-]+\\?\]:|[\w-]+::\s|[>|]|```|~~~|\s*\Z)"
 _MARKS = {
     "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
     "[inferred]": "inferred", "[推断]": "inferred",
@@ -33,13 +34,24 @@ def without_data(text: str) -> str:
     return text
 
 
+def with_whole_facts(lines: list[str]) -> list[str]:
+    """Join each wrapped fact or footnote on its first line, so that its marks stay with it."""
+    joined, start = list(lines), -1
+    for number, line in enumerate(lines):
+        if start >= 0 and line and not line.startswith("- ") and not re.match(_BLOCK, line):
+            joined[start], joined[number] = f"{joined[start].rstrip()} {line.strip()}", ""
+        else:
+            start = number if ("::" in line and is_fact(line)) or line.startswith("\\[^") else -1
+    return joined
+
+
 def split_history(lines: list[str]) -> tuple[list[str], list[str]]:
     """Split lines into the current text, and History with evidence. Blanks keep the line numbers."""
     from vault_tool.markdown.structure import fence_after  # A search would pay to compile its patterns.
 
     current, history = [], []
     in_history, in_entry, in_evidence, fence = False, False, False, ""
-    for line in lines:
+    for line in with_whole_facts(lines):
         opening = line.lstrip()[:3]
         if fence or opening in ("```", "~~~"):
             fence = fence_after(line, fence)

@@ -3,7 +3,7 @@
 import re
 
 from vault_tool.markdown.escape import AROUND_URL, plain, shown
-from vault_tool.model.quotes import TYPOGRAPHY
+from vault_tool.model.respacing import TYPOGRAPHY
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _LIST_MARKERS = re.compile(rf"^{LIST_MARKER.pattern}", re.M)

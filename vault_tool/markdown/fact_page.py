@@ -173,10 +173,11 @@ class FactPage:
     def without_clashing_footnotes(self, text: str) -> str:
         """Another page's text, with new names for the footnotes that this page has too."""
         suffix = digest(text, length=4)
-        return fact_syntax.REFERENCE.sub(
-            lambda ref: ref[0].replace(ref[1], f"{ref[1]}-{suffix}", 1) if ref[1] in self._taken else ref[0],
-            text,
-        )
+
+        def renamed(ref: re.Match[str]) -> str:
+            return ref[0].replace(ref[1], f"{ref[1]}-{suffix}", 1) if ref[1] in self._taken else ref[0]
+
+        return fact_syntax.REFERENCE.sub(renamed, text)
 
     def text(self) -> str:
         """Render the page, adding the new footnotes and dropping those that were left unused."""

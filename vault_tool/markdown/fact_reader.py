@@ -11,6 +11,7 @@ from vault_tool.markdown.escape import plain
 from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine
 from vault_tool.markdown.paragraphs import continued_lines, heading_of, split_lines, unwrapped
 from vault_tool.markdown.structure import fence_after
+from vault_tool.model.attributes import canonical, known
 from vault_tool.model.facts import Evidence
 from vault_tool.model.i18n import Phrase
 
@@ -22,7 +23,7 @@ _SECTION_TITLED = {title.casefold(): name for name in SECTIONS for title in name
 # A formatter that knows no footnotes escapes them, and runs them together as one paragraph.
 _RUN_ON = re.compile(r"(?<=\s)(?=\\?\[\^[\w-]{1,64}\\?\]:\s+\\?\[)")
 _FIELD_LINE = re.compile(r"[ \t]*[^:：\[\]`<>#|]{1,80}(?:::(\s)?|(：：))")
-_BROKEN_FIELD = re.compile(r"::|：：|^[\w-]{1,40}(?:: |：)")
+_BROKEN_FIELD = re.compile(r"([\w-]{1,40})(?:: |：)")
 _GENERATED_NAME = re.compile(r"[0-9a-f]{6,16}")
 _COMMENT = re.compile(r"<!--.*?-->")
 
@@ -114,19 +115,19 @@ class PageBody:
         section: Phrase | None = None
         component, lead = "", True
         listed: FactLine | None = None  # A line with no value, whose values are the items under it.
-        for paragraph, known in zip(paragraphs, fixed, strict=True):
+        for paragraph, read in zip(paragraphs, fixed, strict=True):
             text = "".join(paragraph.lines)
-            if isinstance(known, Definition):
-                self.parts.append(known)
+            if isinstance(read, Definition):
+                self.parts.append(read)
                 continue
             line = unwrapped(paragraph.lines)
             if listed and line.strip() and _indent(line) <= _indent(listed.opening):
                 listed = None
-            if known:
-                level, title = known[0] - self.shift, known[1]
+            if read:
+                level, title = read[0] - self.shift, read[1]
                 if level <= 2:
                     section, component = section_titled(title), ""
-                    lead = lead and known[0] == 1 and not section
+                    lead = lead and read[0] == 1 and not section
                 elif level == 3 and section is FACTS:
                     component = component_titled(title)
                 self.parts.append(Heading(text, level, title))
@@ -197,13 +198,19 @@ class PageBody:
         }
         for number, text, section, literal in self._others:
             marker = None if literal else LIST_MARKER.match(text)
-            broken = marker and _BROKEN_FIELD.search(text[marker.end() :]) and not _indent(text)
+            broken = marker and not _indent(text) and _is_broken_field(text[marker.end() :])
             cites = marker and any(ref in self.evidence for ref in fact_syntax.REFERENCE.findall(text))
             if (section is FACTS and (broken or (cites and not _indent(text)))) or (
                 (section or "::" in text) and hides_a_value(text)
             ):
                 found[number] = text
         return sorted(found.items())
+
+
+def _is_broken_field(item: str) -> bool:
+    """Whether a list item that is no fact was meant as one. Any other is the owner's remark."""
+    named = _BROKEN_FIELD.match(item)
+    return "::" in item or "：：" in item or bool(named and known(canonical(named[1])))
 
 
 def _indent(line: str) -> int:

@@ -20,6 +20,7 @@ MARKS = {
     Mark.STALE: Phrase("stale", "过时"),
     Mark.INFERRED: Phrase("inferred", "推断"),
 }
+UNREADABLE = "is not in the form `- attribute:: value`, or its footnote is missing or damaged"
 _WAS = Phrase("- {day}, {attribute} was ", "- {day}，{attribute} 曾为 ")
 
 _MARK_NAMED = {word: mark for mark, words in MARKS.items() for word in words}

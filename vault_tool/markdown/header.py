@@ -33,7 +33,8 @@ _RULE = "_" * 70  # What mdformat makes of a header's first line, without its fr
 _OTHER_HEADERS = (
     (r"\+\+\+[ \t]*\r?\n(?s:.*?)\n\+\+\+[ \t]*\r?(?:\n|\Z)", "TOML"),
     (r"(?:;;;\s*)?\{\s*\"[^\"\n]+\"\s*:", "JSON"),
-    (r"[^\s:]+:: ", "Logseq"),
+    # Above prose they are Dataview's fields, which may stand anywhere.
+    (r"(?:[^\s:]+:: .*(?:\n|\Z))++\s*+(?:-\s|\Z)", "Logseq"),
 )
 
 FieldValue = str | int | float | bool | Sequence[str] | None

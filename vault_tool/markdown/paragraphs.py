@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from functools import lru_cache
 
 from vault_tool.markdown.structure import parse_heading
-from vault_tool.model.quotes import UNSPACED
+from vault_tool.model.respacing import UNSPACED
 
 # Without a line like this under another, nothing is wrapped or underlined, and the parser is not needed.
 _MAY_CONTINUE = re.compile(r"\n(?<!\n\n)(?!\r?\n|- \S|\[\^[\w-]+\]: \S|#{1,6} |\Z)")

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Iterator
 
 from vault_tool.markdown.fact_syntax import ASIDE, FactValue, value_of
 from vault_tool.model.facts import FactKey, fact_key
-from vault_tool.model.quotes import squeezed
+from vault_tool.model.respacing import squeezed
 
 Written = tuple[str, str, str]  # Component, attribute and value, as the ledger has them.
 
@@ -15,8 +15,12 @@ _MOST_CUTS = 8
 
 
 def recognise(facts: list[FactValue], written: Iterable[Written]) -> None:
-    """Give each cited value the ledger's spelling, where only spacing, a heading's case or a remark differs."""
+    """Give each value the ledger's spelling, where only spacing, a heading's case or a remark differs."""
     known = {fact_key(*record): record for record in sorted(written)}
+    for fact in facts:
+        record = known.get(fact.key)
+        if record and record[2] != fact.value and squeezed(record[2]) == squeezed(fact.value):
+            fact.value = record[2]
     strange = [fact for fact in facts if fact.key not in known]
     if not strange or not known:
         return
@@ -54,7 +58,7 @@ def _match(fact: FactValue, missing: dict[FactKey, Written]) -> None:
 
 
 def _cuts(fact: FactValue) -> Iterator[tuple[int, int]]:
-    """The spans that may be the value itself, with a remark on either side left out. The whole comes first."""
+    """The spans that may be the value itself, without a remark on either side. The whole comes first."""
     text, starts, ends = fact.markdown, [0], [len(fact.markdown)]
     if fact.refs:
         if ASIDE.match(text):

@@ -38,8 +38,8 @@ class EntityPage:
 
     def __init__(self, changes: ChangeSet, wiki_id: str, path: str) -> None:
         self.changes, self.id, self.path = changes, wiki_id, path
-        self.fact_page = FactPage(changes.text(path), changes.lang)
         self.entity_ledger = read_entity_ledger(changes, wiki_id)
+        self.fact_page = FactPage(changes.text(path), changes.lang, self.entity_ledger.spellings())
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
 
@@ -72,15 +72,15 @@ class EntityPage:
             self.live[statement.key] = fact
         elif statement.by != AGENT:
             self.fact_page.mark(fact, Mark.INFERRED, False)
-        if statement.evidence:
-            self.uncite(fact, statement.source)
-            for evidence in (statement.evidence, *also):
-                self.fact_page.cite(fact, evidence)
         # A purpose in the owner's words must not be recorded as ours, or it would be reworded.
         value = statement.value if statement.attribute in REWORDABLE else fact.value
-        self.entity_ledger.written.add(
-            WrittenFact(statement.component, statement.attribute, value, statement.source, statement.by)
-        )
+        record = WrittenFact(statement.component, statement.attribute, value, statement.source, statement.by)
+        if statement.evidence:
+            recorded = record in self.entity_ledger.written  # Then the ledger need not be searched.
+            (self.fact_page.uncite if recorded else self.uncite)(fact, statement.source)
+            for evidence in (statement.evidence, *also):
+                self.fact_page.cite(fact, evidence)
+        self.entity_ledger.written.add(record)
         return fact
 
     def uncite(self, fact: FactValue, source: str) -> None:
@@ -90,14 +90,18 @@ class EntityPage:
                 w for w in self.entity_ledger.written if w.source != source or w.key != fact.key
             }
 
-    def remove(self, key: FactKey, *, to_history: bool) -> None:
-        for fact in self.fact_page.values():
-            if fact.key == key and to_history:
+    def remove(self, *keys: FactKey, to_history: bool) -> None:
+        """Take facts off the page, in this order. It passes over the page once, however many they are."""
+        places = {key: place for place, key in enumerate(keys)}
+        leaving = (fact for fact in self.fact_page.values() if fact.key in places)
+        for fact in sorted(leaving, key=lambda fact: places[fact.key]):
+            if to_history:
                 self.fact_page.retire(fact, self.changes.today)
-            elif fact.key == key:
+            else:
                 self.fact_page.remove(fact)
-        self.live.pop(key, None)
-        self._forget(key)
+        for key in keys:
+            self.live.pop(key, None)
+        self._forget(*keys)
 
     def keep(self, fact: FactValue) -> None:
         """Keep a fact whose evidence is gone, as the owner's own statement."""
@@ -119,8 +123,9 @@ class EntityPage:
             Rejected(statement.component, statement.attribute, statement.value, winner)
         )
 
-    def _forget(self, key: FactKey) -> None:
-        self.entity_ledger.written = {written for written in self.entity_ledger.written if written.key != key}
+    def _forget(self, *keys: FactKey) -> None:
+        gone = set(keys)
+        self.entity_ledger.written = {w for w in self.entity_ledger.written if w.key not in gone}
 
     def save(self) -> bool:
         """Stage the page and the entity ledger. True when either changed."""

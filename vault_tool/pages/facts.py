@@ -5,14 +5,14 @@ from itertools import compress
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.markdown.fact_page import FactPage
-from vault_tool.markdown.fact_syntax import FactValue
+from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
-from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.entity_ledger import stored_entity_ledger
 from vault_tool.storage.registers import allowed_secrets
 
@@ -29,10 +29,12 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
     facts = []
     for page in pages:
         text = (vault_dir.read(page.path) or b"").decode(errors="replace")
-        fact_page = FactPage(redact(text if "\n" in text else text.replace("\r", "\n"), allowed))
+        entity_ledger = stored_entity_ledger(vault_dir, page.wiki_id)
+        text = redact(text if "\n" in text else text.replace("\r", "\n"), allowed)
+        fact_page = FactPage(text, written=entity_ledger.spellings())
         for number, _ in fact_page.unparsed:
             cache.warn(unparsed_warning(page.path, number))
-        owners = stored_entity_ledger(vault_dir, page.wiki_id).owners_own()
+        owners = entity_ledger.owners_own()
         facts += [
             _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.values()
         ]
@@ -41,7 +43,7 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
 
 
 def unparsed_warning(path: str, number: int) -> str:
-    return f"{path}:{number} is not in the form `- attribute:: value`. It is kept as it is."
+    return f"{path}:{number} {UNREADABLE}. It is kept as it is."
 
 
 def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
@@ -73,6 +75,6 @@ def _current_evidence(evidence: Evidence, reader: SourceReader) -> Evidence:
     text, path = reader.text(evidence.source), reader.local_path(evidence.source)
     if text is None or path is None:
         return evidence
-    rest = text.split("\n", max(evidence.line - 1, 0))[-1]
-    line = evidence.line if locate(rest, evidence.quote) == 1 else locate(text, evidence.quote)
-    return replace(evidence, url=path.as_uri(), line=line or evidence.line)
+    found = reader.find(evidence.source, evidence.quote, evidence.line)
+    line, quote = (found.line, found.quote) if found else (evidence.line, evidence.quote)
+    return replace(evidence, url=path.as_uri(), line=line, quote=quote)

@@ -19,15 +19,13 @@ from vault_tool.storage.ledger import projects_file
 
 _MERGED = Phrase("Merge {old} into {new}", "将 {old} 合并到 {new}")
 _FROM = Phrase("## From {title}", "## 来自 {title}")
-_PROPERTIES = Phrase(
-    "Its properties, which this page's header does not take over:", "它的以下属性没有并入本页的页头："
-)
+_PROPERTIES = Phrase("Its properties that differ from this page's:", "它与本页不同的属性：")
 # These speak of one page alone: its name, its place, and how far it can be trusted.
 _OWN_FIELDS = {
     "wiki_id", "title", "type", "aliases", "tags", "status", "previous_status", "parent", "order", "by",
     "reviewed", "superseded_by", "status_was",
 }  # fmt: skip
-_STATUSES = (*memory.RETIRED, "active", "stale", "redirect")  # Any other is the owner's own property.
+_STATUSES = (*memory.STATUSES, *memory.RETIRED)  # Any other is the owner's own property.
 _KEPT_BY_WIKI = ("first_activity", "last_activity")
 
 
@@ -52,7 +50,7 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
         raise BadInput(f"{loser.path} cannot be merged into itself.")
     if loser.header_error:
         raise BadInput(
-            f"{loser.path}: the header cannot be read, so its properties would be lost: {loser.header_error}.",
+            f"{loser.path}: the header cannot be read, and would be lost: {loser.header_error}.",
             hint="Correct it and try again.",
         )
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)

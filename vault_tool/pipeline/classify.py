@@ -7,10 +7,13 @@ from typing import NamedTuple
 
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model import purposes
+from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import AGENT, EXTRACTOR, Evidence, FactKey, Statement, fact_key
+from vault_tool.model.respacing import has_quote, squeezed
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import subject
 from vault_tool.pages.entity import EntityPage
+from vault_tool.pipeline.older_copies import returned_facts
 from vault_tool.storage.entity_ledger import WrittenFact
 
 MOST_EVIDENCE = 3  # Footnotes on one fact.
@@ -58,6 +61,12 @@ def classify(
     return list(_Comparison(entity_page, statements, sources).steps())
 
 
+def _place(key: FactKey, value: str, source: str) -> tuple[str, str, str, str]:
+    """What a value has in common with the one that replaces it."""
+    about = subject(key.attribute, value) if holds_many(key.attribute) else ""
+    return source, key.component, key.attribute, about
+
+
 def _is_reworded(fact: FactValue, written: dict[str, WrittenFact], statement: Statement) -> bool:
     """Whether the source gives another purpose than the page, which the owner has not edited."""
     return (
@@ -101,8 +110,23 @@ class _Comparison:
             if not r.winner or fact_key(r.component, r.attribute, r.winner) in entity_page.live
         }
         self.lapsed = {r.key for r in entity_ledger.rejected} - self.rejected
+        # Facts that an older copy of the page brought back, with the source that has since dropped each.
+        self.returned = {
+            fact.key: cited[0].source
+            for fact, cited in returned_facts(entity_page)
+            if fact.key not in self.stated
+            and all(e.source in sources and not has_quote(sources[e.source].text, e.quote) for e in cited)
+        }
+        # The values that had replaced them were not deleted by the owner, only overwritten.
+        self.overwritten = {
+            _place(key, entity_page.live[key].value, source)
+            for key, source in self.returned.items()
+            if Mark.STALE not in entity_page.live[key].marks
+        }
 
     def steps(self) -> Iterator[Step]:
+        for key, source in self.returned.items():
+            yield Step(Action.STALE, self.entity_page.statement(self.entity_page.live[key], source), source)
         for key, fact in reversed(self.entity_page.live.items()):
             yield from self._on_page(fact, self.written.get(key, {}), self.stated.get(key, {}))
         for key, by_source in self.stated.items():
@@ -117,7 +141,12 @@ class _Comparison:
     def _off_page(self, key: FactKey, statements: list[Statement]) -> Iterator[Step]:
         """The steps for a fact that the sources state and the page lacks."""
         # A git merge can bring back the record of a value that lost a conflict. That is no deletion.
-        if key in self.rejected or (self.written.get(key) and key not in self.lapsed):
+        absent = self.written.get(key) and key not in self.lapsed
+        if absent and self.overwritten:
+            absent = not any(_place(key, s.value, s.source) in self.overwritten for s in statements)
+        if absent and self.entity_page.fact_page.unparsed:
+            return  # It may stand on a line that cannot be read.
+        if absent or key in self.rejected:
             yield Step(Action.REFUSED, statements[0], statements[0].source)
             return
         current = [s for s in statements if s.source not in self.older] or statements
@@ -138,11 +167,12 @@ class _Comparison:
             moved_on = (
                 source in quotes
                 and source in self.sources
-                and quotes[source] not in self.sources[source].text
+                and not has_quote(self.sources[source].text, quotes[source])
             )
             confirms = statement.by == EXTRACTOR and Mark.INFERRED in fact.marks
             moved_on |= source in quotes and any(
-                further.quote not in (e.quote for e in cited) for further in self.also.get(statement, ())
+                squeezed(further.quote) not in (squeezed(e.quote) for e in cited)
+                for further in self.also.get(statement, ())
             )
             reworded = statement is next(iter(stated.values())) and _is_reworded(fact, written, statement)
             if moved_on or confirms or reworded or (source not in written and room > 0):
@@ -174,7 +204,7 @@ class _Comparison:
             return False
         if written.by == EXTRACTOR and self._is_withdrawn(written, quote):
             return True
-        return quote is not None and quote not in self.sources[written.source].text
+        return quote is not None and not has_quote(self.sources[written.source].text, quote)
 
     def _is_withdrawn(self, written: WrittenFact, quote: str | None) -> bool:
         """Whether the fact's own source now gives another value, or is a manifest that no longer lists it."""
@@ -182,7 +212,7 @@ class _Comparison:
         if written.by == EXTRACTOR and (
             state.complete
             or (written.attribute in _CHOSEN and state.text.strip())
-            or (written.attribute in _JUDGED and quote and quote in state.text)
+            or (written.attribute in _JUDGED and quote and has_quote(state.text, quote))
         ):
             return True
         others = self.unwritten.get((written.source, written.component, written.attribute), [])

@@ -4,12 +4,18 @@ import re
 from collections import defaultdict
 
 from vault_tool.changes import ChangeSet
+from vault_tool.markdown.equivalence import LIST_MARKER
+from vault_tool.markdown.escape import plain
 from vault_tool.markdown.links import wikilink
+from vault_tool.markdown.paragraphs import unwrapped
 from vault_tool.markdown.sections import add_to_section
 from vault_tool.model.i18n import Phrase
 from vault_tool.writing.guards import obstacle
 
-_LISTED = re.compile(r"^- \[\[([^\[\]|\n]+)(?:\|[^\[\]\n]*)?\]\][ \t]*\r?(?:\n|\Z)", re.MULTILINE)
+# A formatter may have changed the bullet, escaped the brackets or wrapped the label.
+_LISTED = re.compile(
+    rf"^{LIST_MARKER.pattern}\\?\[\[([^\[\]|]+?)(?:\|[^\[\]]*)?\]\\?\][ \t]*\r?(?:\n|\Z)", re.MULTILINE
+)
 
 
 class Listings:
@@ -33,7 +39,7 @@ class Listings:
                 changes.put(page, _without(changes.text(page), gone))
         for (page, section), lines in self._added.items():
             text = changes.text(page)
-            linked = set(re.findall(r"\[\[([^\[\]|\n]+)", text))
+            linked = set(map(_target, re.findall(r"\[\[([^\[\]|]+)", text)))
             new = [line for listed, line in lines.items() if listed not in linked]
             if new and not obstacle(changes, page):
                 changes.put(page, add_to_section(text, [section.say(changes.lang), *section], "\n".join(new)))
@@ -42,4 +48,8 @@ class Listings:
 
 
 def _without(text: str, gone: set[str]) -> str:
-    return _LISTED.sub(lambda line: "" if line[1] in gone else line[0], text)
+    return _LISTED.sub(lambda line: "" if _target(line[1]) in gone else line[0], text)
+
+
+def _target(written: str) -> str:
+    return plain(unwrapped(written.split("\n")))

@@ -6,6 +6,7 @@ from dataclasses import replace
 from functools import cached_property
 
 from vault_tool.model.facts import EXTRACTOR, Evidence, Statement
+from vault_tool.model.respacing import has_quote
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
@@ -73,7 +74,7 @@ class _Mover:
             if self._ledger.versions.get(ours) != version:
                 self._ledger.superseded.add((ours, version))
             return False
-        return any(quote not in text for quote in self._quotes(theirs))
+        return any(not has_quote(text, quote) for quote in self._quotes(theirs))
 
     def follow_files(self, statements: list[Statement]) -> None:
         stated = {(statement.source, statement.component) for statement in statements}
@@ -127,7 +128,7 @@ class _Mover:
         version, quotes = self._ledger.versions.get(source, ""), self._quotes(source)
 
         def holding(files: list[SourceFile]) -> Iterator[SourceFile]:
-            return (f for f in files if quotes and all(q in (self._text(f.id) or "") for q in quotes))
+            return (f for f in files if quotes and all(has_quote(self._text(f.id) or "", q) for q in quotes))
 
         yield from holding(self._index["tail", _tail(source)])
         yield from sorted(self._index["version", version], key=lambda file: _stem(file.id) != _stem(source))

@@ -1,14 +1,17 @@
 """Step 3, promote: carry out a page's green steps, and ask the owner about the others."""
 
+import shlex
 from collections import defaultdict
 from dataclasses import replace
 from typing import NamedTuple
 
 from vault_tool.inbox.render import COMES, GOES
+from vault_tool.markdown.fact_page import FactPage
 from vault_tool.model.facts import Statement
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
 from vault_tool.model.payloads import ArchivePayload, Payload
 from vault_tool.model.report import Outcome
+from vault_tool.model.respacing import squeezed
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.model.values import subject as subject_of
 from vault_tool.pages.entity import EntityPage
@@ -18,6 +21,7 @@ from vault_tool.pipeline.conflicts import raise_conflicts
 from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.open_pages import OpenPage
 from vault_tool.pipeline.run import Entity, Run
+from vault_tool.storage.repository import Repository
 
 _IGNORED = {Action.DUPLICATE: messages.DUPLICATE, Action.REFUSED: messages.REFUSED_BEFORE}
 _SUMMARIES = {
@@ -42,8 +46,9 @@ def promote(run: Run, page: OpenPage, steps: list[Step]) -> UpdatedPage:
     """Apply a page's green and approved steps, and raise inbox items for the rest and for conflicts."""
     entity, entity_page = page.entity, page.entity_page
     mentions = [step for step in steps if _is_new_mention(step, entity_page)]
+    _warn_of_older_copy(run, page, [step.statement for step in steps if step.action is Action.REFUSED])
     promotion = _Promotion(run, entity, entity_page, page.sources)
-    promotion.promote([step for step in steps if step not in mentions])
+    promotion.promote([step for step in steps if not _is_new_mention(step, entity_page)])
     disputed = raise_conflicts(run, entity, entity_page)
     if page.new:  # It is reported as one change.
         ledger = entity_page.entity_ledger
@@ -53,6 +58,27 @@ def promote(run: Run, page: OpenPage, steps: list[Step]) -> UpdatedPage:
         run.results.outcomes += [line for about, line in promotion.outcomes if about.key not in disputed]
     added = [step.statement for step in mentions if step.action is Action.ADD]
     return UpdatedPage(entity, entity_page, added, page.new)
+
+
+def _warn_of_older_copy(run: Run, page: OpenPage, refused: list[Statement]) -> None:
+    """Warn when facts have left a page with their footnotes since its last commit.
+
+    That is how an editor's older copy looks. So does a careful deletion, so nothing is put back.
+    """
+    entity_page = page.entity_page
+    quotes = (
+        {squeezed(evidence.quote) for evidence in entity_page.fact_page.evidence.values()} if refused else ()
+    )
+    gone = {s.key for s in refused if s.evidence and squeezed(s.evidence.quote) not in quotes}
+    if not gone:
+        return
+    committed = Repository(run.vault_dir.root).content("HEAD", entity_page.path) or b""
+    if lost := [fact for fact in FactPage(committed.decode(errors="replace")).values() if fact.key in gone]:
+        run.warn(
+            f"{entity_page.path} has lost facts since its last commit, such as “{lost[0].value}”, "
+            "and they count as deleted. If an editor saved an older copy over it, "
+            f"run `wiki inbox reopen {shlex.quote(page.entity.title)}`."
+        )
 
 
 def _is_new_mention(step: Step, entity_page: EntityPage) -> bool:
@@ -103,10 +129,11 @@ class _Promotion:
     def apply(self, steps: list[Step], zone: Zone) -> None:
         """Edit the page and its ledger as the steps say."""
         # Values leave first, so that a new description takes the old one's place at the top.
-        for step in sorted(steps, key=lambda step: step.action is not Action.RETIRE):
+        if leaving := [step.statement.key for step in steps if step.action is Action.RETIRE]:
+            self.entity_page.remove(*leaving, to_history=True)
+        for step in steps:
             statement, cell = step.statement, self.entity_page.live.get(step.statement.key)
             if step.action is Action.RETIRE:
-                self.entity_page.remove(statement.key, to_history=True)
                 self.run.results.retired[self.entity.id].append(statement)
             elif step.action is Action.UNCITE and cell:
                 self.entity_page.uncite(cell, step.source)
@@ -122,19 +149,16 @@ class _Promotion:
 
     def _report(self, steps: list[Step], zone: Zone) -> None:
         """Add the steps to the report, with an old value and its successor as one change."""
-        lang, leaving = self.run.lang, [s for s in steps if s.action is Action.RETIRE]
+        lang, leaving = self.run.lang, _Leaving(steps)
         adding = {step.statement.key for step in steps if step.action is Action.ADD}
         lines = []
         for step in steps:
             new = step.statement
-            if step.action is Action.ADD and (old := _predecessor(step, leaving)):
-                leaving.remove(old)
-                lines.append((new, messages.about(messages.CHANGED, new, lang, old=old.statement.value)))
+            if step.action is Action.ADD and (old := leaving.take_predecessor(new)):
+                lines.append((new, messages.about(messages.CHANGED, new, lang, old=old.value)))
             elif step.action is not Action.RETIRE and not (step.action is Action.CITE and new.key in adding):
                 lines.append((new, messages.about(_SUMMARIES[step.action], new, lang, source=step.source)))
-        lines += [
-            (step.statement, messages.about(messages.RETIRED, step.statement, lang)) for step in leaving
-        ]
+        lines += [(old, messages.about(messages.RETIRED, old, lang)) for old in leaving.unpaired()]
         title, path = self.entity.title, self.entity_page.path
         self.outcomes += [
             (new, Outcome(Verdict.UPDATE, zone, title, path, summary, True)) for new, summary in lines
@@ -188,10 +212,25 @@ class _Promotion:
         self.run.ask(self.entity, replace(item, choices=choices, payload=payload))
 
 
-def _predecessor(new: Step, leaving: list[Step]) -> Step | None:
-    """The retiring step whose value a new one replaces, if any."""
-    peers = [old for old in leaving if old.statement.key[:2] == new.statement.key[:2]]
-    about = subject_of(new.statement.attribute, new.statement.value)
-    same = [old for old in peers if subject_of(old.statement.attribute, old.statement.value) == about]
-    lone = peers if len(peers) == 1 and "dependency" not in new.statement.attribute else []
-    return next(iter(same or lone), None)
+class _Leaving:
+    """The retiring values, by component and attribute and then by subject, to pair with their successors."""
+
+    def __init__(self, steps: list[Step]) -> None:
+        self._places: defaultdict[tuple[str, str], dict[str, list[Statement]]] = defaultdict(dict)
+        for old in (step.statement for step in steps if step.action is Action.RETIRE):
+            self._places[old.key[:2]].setdefault(subject_of(old.attribute, old.value), []).append(old)
+
+    def take_predecessor(self, new: Statement) -> Statement | None:
+        """Remove and return the value that a new one replaces, if any."""
+        peers = self._places.get(new.key[:2])
+        if not peers:
+            return None
+        about = subject_of(new.attribute, new.value)
+        if about not in peers:
+            about = next(iter(peers))
+            if len(peers) > 1 or len(peers[about]) > 1 or "dependency" in new.attribute:
+                return None
+        return peers[about].pop(0) if len(peers[about]) > 1 else peers.pop(about)[0]
+
+    def unpaired(self) -> list[Statement]:
+        return [old for peers in self._places.values() for olds in peers.values() for old in olds]

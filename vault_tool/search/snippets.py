@@ -35,6 +35,7 @@ def best_passage(
 
     `near` is the line to show when no words match, as for a note that was found by its meaning.
     """
+    lines = regions.with_whole_facts(lines)
     needles = {term.core: worth for term, worth in weighed.worths().items()}
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)

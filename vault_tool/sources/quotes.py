@@ -4,6 +4,8 @@ import re
 from itertools import pairwise
 from typing import NamedTuple
 
+from vault_tool.model.respacing import quote_span
+
 # Scripts that are written, and wrapped, without spaces.
 UNSPACED = re.compile("[\u2e80-\u30ff\u3400-\u9fff\uf900-\ufaff\uff00-\uffef\U00020000-\U0003134f“”‘’]")
 
@@ -33,6 +35,8 @@ def find_quote(text: str, quote: str, *, line: int = 1, rewrapped: bool = False)
         pattern = _any_wrapping(quote)
         if found := pattern.search(text, cited) or pattern.search(text):
             start, quote = found.start(), found[0]
+    if start < 0 and (span := quote_span(text, quote)):  # A formatter has respaced the stored quote.
+        start, quote = span[0], text[span[0] : span[1]]
     return None if start < 0 else Match(text.count("\n", 0, start) + 1, quote)
 
 

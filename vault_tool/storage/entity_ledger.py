@@ -67,6 +67,10 @@ class EntityLedger:
         """The facts that stand on the owner's word alone, whatever footnote they still have."""
         return {w.key for w in self.written if not w.source} - {w.key for w in self.written if w.source}
 
+    def spellings(self) -> set[tuple[str, str, str]]:
+        """The component, attribute and value of each written fact."""
+        return {(w.component, w.attribute, w.value) for w in self.written}
+
     def note_version(self, source: str, version: str | None) -> None:
         """Record that facts now follow this version of a source; None says that the file is gone."""
         if earlier := self.versions.pop(source, None):

@@ -2,14 +2,15 @@
 
 from html import escape
 from itertools import compress
+from textwrap import dedent
 
 from flask import url_for
 
-from vault_tool.markdown.code import without_code
+from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
-from vault_tool.markdown.fact_syntax import DEFINITION, MARKS, FactLine, FactValue
-from vault_tool.markdown.header import body_start
+from vault_tool.markdown.fact_reader import Definition
+from vault_tool.markdown.fact_syntax import MARKS, FactLine, FactValue
 from vault_tool.model.attributes import label
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
@@ -22,33 +23,27 @@ class FactLines:
     def __init__(self, path: str, text: str, lang: str) -> None:
         self._path, self._lang = path, lang
         self._sheet = FactPage(text, lang)
-        self._body = text[body_start(text) :]
 
     def body(self) -> str:
         """Return the page as Markdown with inline HTML, its evidence footnotes turned into links."""
         facts = self._sheet.values() + self._sheet.values(past=True)
-        fact_lines = {
-            fact_line.render(self._lang).rstrip("\n"): fact_line
-            for fact_line in {fact.line for fact in facts}
-        }
         cited = {ref for fact in facts for ref in fact.refs if ref in self._sheet.evidence}
-        lines = []
-        for line, prose in zip(self._body.split("\n"), without_code(self._body).split("\n"), strict=True):
-            definition = DEFINITION.match(prose)
-            if not (definition and definition[1] in cited):
-                lines.append(
-                    self._fact_line(fact_lines[line])
-                    if line in fact_lines and line[:1] == prose[:1]
-                    else line
-                )
-        return "\n".join(lines)
+        parts = []
+        for part, text in self._sheet.markdown_parts():
+            if isinstance(part, FactLine):
+                text = self._fact_line(part) + part.ending + part.below
+            elif isinstance(part, Definition) and part.ref in cited:
+                remark = f"{part.remark}\n{dedent(part.below)}".strip()
+                text = remark and f"\n{remark}\n\n"
+            parts.append(text)
+        return "".join(parts)
 
     def _fact_line(self, fact_line: FactLine) -> str:
         opening = fact_line.opening
         if not fact_line.past:
-            bullet = opening[: len(opening) - len(opening.lstrip(" \t-*+"))].removesuffix("**")
+            bullet = LIST_MARKER.match(opening)
             name = f'<span class="attribute">{inert(label(fact_line.attribute, self._lang))}</span> '
-            opening = bullet + name if bullet.strip() else ""  # The opening line reads as a sentence.
+            opening = bullet[0] + name if bullet else ""  # The opening line reads as a sentence.
         brief = sum(len(fact.refs) for fact in fact_line.values) > _MOST_NAMED
         return (
             opening + ", ".join(self._fact_value(fact, brief) for fact in fact_line.values) + fact_line.remark
@@ -64,7 +59,7 @@ class FactLines:
         parts += [f'<span class="badge {mark}">{MARKS[mark].say(self._lang)}</span>' for mark in fact.marks]
         if not holding and Mark.INFERRED not in fact.marks:
             parts.append(f'<span class="badge user-stated">{WORDS["user-stated"].say(self._lang)}</span>')
-        return " ".join(parts)
+        return " ".join(parts) + fact.remark
 
     def _cite(self, ref: str, brief: bool) -> str:
         source = self._sheet.evidence[ref].source

@@ -6,14 +6,15 @@ from urllib.parse import unquote
 
 from vault_tool.index.cache import Cache, NoteInfo, StoredLink
 from vault_tool.markdown.fact_page import FactPage
-from vault_tool.markdown.fact_syntax import FactValue
+from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
+from vault_tool.model.respacing import has_quote
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
 from vault_tool.sources.presence import Presence
-from vault_tool.sources.reader import SourceReader, locate
+from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.entity_ledger import stored_entity_ledger
 from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
 from vault_tool.writing.golden import TOP, Trial
@@ -84,9 +85,11 @@ class EvidenceCheck:
 
         With `earlier`, only quotes that the earlier text did not have, and there the value too.
         """
-        if "[^" not in text:
+        if "[^" not in text and (earlier is not None or "::" not in text):
             return
         fact_page = FactPage(text)
+        if earlier is None:
+            yield from self._unreadable(path, text, fact_page)
         known = {evidence.quote for evidence in FactPage(earlier).evidence.values()} if earlier else set()
         for fact in fact_page.values():
             cited = fact_page.cited(fact)
@@ -98,6 +101,17 @@ class EvidenceCheck:
                     yield from filter(None, [problem or _unsupported(path, fact, evidence, cited)])
                 elif problem and self._still_supports(text, fact, evidence, cited):
                     yield problem
+
+    def _unreadable(self, path: str, text: str, fact_page: FactPage) -> Iterator[Problem]:
+        """Name what cannot be read on a page that `wiki up` has written facts to."""
+        if not fact_page.unparsed and not fact_page.open_fence:
+            return
+        if stored_entity_ledger(self._vault_dir, read_header(text).text("wiki_id")).written:
+            if fact_page.open_fence:
+                yield Problem(
+                    EVIDENCE, path, f"the code block of line {fact_page.open_fence} is never closed"
+                )
+            yield from (Problem(EVIDENCE, path, f"line {n} {UNREADABLE}") for n, _ in fact_page.unparsed)
 
     def _still_supports(self, text: str, fact: FactValue, evidence: Evidence, cited: list[Evidence]) -> bool:
         """Whether a footnote still serves as evidence for its value.
@@ -123,7 +137,7 @@ class EvidenceCheck:
         text = self._reader.text(evidence.source)
         if text is None:
             return Problem(FILE_LINK, path, f"{evidence.source} is gone or cannot be read")
-        if locate(text, evidence.quote) is None:
+        if not has_quote(text, evidence.quote) and not self._reader.find(evidence.source, evidence.quote):
             return Problem(
                 EVIDENCE, path, f"{evidence.source} does not contain the quote of line {evidence.line}"
             )

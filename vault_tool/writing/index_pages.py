@@ -95,4 +95,9 @@ def _filled(changes: ChangeSet, path: str, title: str, lines: list[str]) -> str:
     if "<<<<<<< " in text:  # A git conflict. Both sides of the owner's part stay.
         text = re.sub(r"(?m)^(?:<{7} .*|={7}|>{7} .*)\r?\n", "", text)
     start, end = text.find(BEGIN), text.rfind(END)
+    if 0 <= start < end and (found := text[start : end + len(END)]) != region:
+        from vault_tool.markdown.equivalence import comparable_lines  # An untouched index needs none of it.
+
+        # A formatter would only change it back.
+        region = found if comparable_lines(found) == comparable_lines(region) else region
     return text[:start] + region + text[end + len(END) :] if 0 <= start < end else append_text(text, region)

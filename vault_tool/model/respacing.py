@@ -26,7 +26,7 @@ def has_quote(text: str, quote: str) -> bool:
     return quote in text or squeezed(quote) in _squeezed_source(text)
 
 
-def find_quote(text: str, quote: str) -> tuple[int, int] | None:
+def quote_span(text: str, quote: str) -> tuple[int, int] | None:
     """The span of a quote in its source. An exact match comes first."""
     if not quote.strip():
         return None
