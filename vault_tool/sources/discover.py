@@ -21,7 +21,8 @@ from vault_tool.sources.walk import (
     is_tool_folder,
     walk,
 )
-from vault_tool.storage.registers import allowed_secrets, source_folders
+from vault_tool.sources.worktrees import extra_worktrees
+from vault_tool.storage.registers import allowed_secrets, project_records, source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
 # File systems keep coarse times, so a file this fresh can change again without its times changing.
@@ -236,11 +237,15 @@ def survey(vault_dir: VaultDir) -> Survey:
         or not os.path.isdir(path_filters[name].root)
         or not surveyor.source(path_filters[name])
     ]
+    worktrees = extra_worktrees(project.path for project in surveyor.projects)
+    if worktrees:  # One that has a page already keeps it.
+        known = {record["root"] for record in project_records(vault_dir)}
+        worktrees -= {project.path for project in surveyor.projects if project.root in known}
     return Survey(
-        projects=tuple(sorted(surveyor.projects)),
+        projects=tuple(sorted(project for project in surveyor.projects if project.path not in worktrees)),
         loose=tuple(sorted(surveyor.loose)),
         offline=tuple(offline),
         unreadable=tuple(surveyor.unreadable),
-        ignored=surveyor.ignored,
+        ignored=surveyor.ignored + len(worktrees),
         warnings=(*registry().problems, *surveyor.warnings),
     )
