@@ -51,8 +51,12 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
     targets, entries = Targets(everything), {entry.path: entry for entry in cache.entries()}
     contents: dict[str, bytes] = {}
     texts: dict[str, str] = {}
+    excluded = 0
     for path in _chosen(cache, everything, entries, targets):
         try:
+            if cache.exclusions.hides(path):
+                excluded += 1
+                continue
             if find_secrets(path, screen.allowed):
                 raise ValueError("its name looks private")
             if is_note(path):
@@ -61,6 +65,8 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
                 contents[path] = screen.attachment(path, (vault_dir.root / path).read_bytes())
         except (OSError, ValueError) as error:
             skipped.append(f"{redact(path)}: {getattr(error, 'strerror', None) or error}")
+    if excluded:
+        skipped.append(f"{excluded} files: search.exclude or Obsidian's settings exclude them")
     places = _places([*texts, *contents])
     files = {places[path]: content for path, content in contents.items()}
     for path, text in texts.items():

@@ -7,8 +7,9 @@ from typing import Any, Self
 
 from vault_tool.index.database import Database, Outdated, Result, transaction
 from vault_tool.index.entries import ENTRY_COLUMNS, NoteInfo, StoredLink, entry_from
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.refresh import Progress, Refresher, manifest_generation, read_state
-from vault_tool.index.schema import schema, signature
+from vault_tool.index.schema import SHADOW, SHADOWED, schema, signature
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.declared import using
@@ -33,12 +34,16 @@ class Cache:
 
     Reading does not look for changed files: `refresh` does. But a cache that is missing, unfinished,
     damaged or outdated is built before it answers.
+
+    The notes that the owner has excluded are in no answer, until `include_excluded` is called.
     """
 
     def __init__(self, vault_dir: VaultDir) -> None:
         self.vault_dir = vault_dir
         self._database = Database(vault_dir.cache_dir / "cache.sqlite", lambda: schema(vault_dir))
         self._signature = signature(vault_dir)
+        self.exclusions = Exclusions(vault_dir)
+        self._hiding = self.exclusions.hides_any
         self._skipped: list[str] = []
         self._notices: list[str] = []
 
@@ -58,7 +63,7 @@ class Cache:
     @property
     def warnings(self) -> list[str]:
         """What the last refresh left out, and whatever else made search fall short."""
-        warnings = [*self._skipped, *self._notices]
+        warnings = [*self.exclusions.warnings, *self._skipped, *self._notices]
         if trouble := self._database.trouble:
             warnings.append(f"The cache in .wiki cannot be written ({trouble}), so search is slower.")
         return warnings
@@ -66,6 +71,12 @@ class Cache:
     @property
     def _manifest(self) -> Path | None:
         return None if self._database.trouble else self.vault_dir.cache_dir / "manifest.json"
+
+    def include_excluded(self) -> None:
+        """Answer for excluded notes too. A write must keep their links whole, and a check must cover them."""
+        if self._hiding:
+            self._hiding = False
+            self._database.close()  # The views go with the connection.
 
     def warn(self, message: str) -> None:
         if message not in self._notices:
@@ -100,12 +111,18 @@ class Cache:
             refresher.files(paths, progress, trust_stamps=False)
         refresher.align_manifest()
         problems = sorted(connection.execute("SELECT path, problem FROM files WHERE problem != ''"))
-        self._skipped = unwalked + [f"{path} is not searched: {problem}." for path, problem in problems]
+        self._skipped = [
+            f"{path} is not searched: {problem}."
+            for path, problem in unwalked + problems
+            if not self.exclusions.is_unsearched(path)
+        ]
 
     def consult(self, read: Callable[[sqlite3.Connection], Result], *, lock: bool = False) -> Result:
         """Call `read` on one state of the cache, and again if the cache turns out to be damaged."""
 
         def work(connection: sqlite3.Connection) -> Result:
+            for table in SHADOWED if self._hiding else ():
+                connection.execute(SHADOW.format(table))
             while True:
                 with transaction(connection, write=lock):
                     if self._is_complete(connection):

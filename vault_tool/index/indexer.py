@@ -5,6 +5,7 @@ import sqlite3
 from collections.abc import Iterable
 
 from vault_tool.index.entries import NoteFile
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.schema import NOTE_TABLES
 from vault_tool.index.walk import UNSETTLED, Finder, is_note, settled_stamp, stamp_of
 from vault_tool.markdown.resolve import link_key
@@ -24,6 +25,7 @@ class Indexer:
         self._vault_dir = vault_dir
         self._connection = connection
         self._allowed = allowed_secrets(vault_dir)
+        self._exclusions = Exclusions(vault_dir)
         self._finder = Finder(vault_dir)
         self._waiting: list[NoteFile] = []
         self._waiting_size = 0
@@ -41,7 +43,7 @@ class Indexer:
     def _update(self, path: str, trust_stamps: bool) -> bool:
         run = self._connection.execute
         known = run(
-            "SELECT id, stamp, version FROM files LEFT JOIN notes USING (id) WHERE files.path = ?", (path,)
+            "SELECT id, stamp, version FROM files LEFT JOIN main.notes USING (id) WHERE files.path = ?", (path,)
         ).fetchone()
         status = self._finder.status(path)
         if status is None:
@@ -72,7 +74,7 @@ class Indexer:
         if known and known[2] == version:
             run = self._connection.execute
             run("UPDATE files SET stamp = ? WHERE id = ?", (stamp, known[0]))
-            run("UPDATE notes SET modified = ? WHERE id = ?", (status.st_mtime, known[0]))
+            run("UPDATE main.notes SET modified = ? WHERE id = ?", (status.st_mtime, known[0]))
             return False
         if known:
             self._forget(known[0])
@@ -84,7 +86,7 @@ class Indexer:
 
     def _forget(self, file_id: int) -> None:
         for table in ("files", *NOTE_TABLES):
-            self._connection.execute(f"DELETE FROM {table} WHERE id = ?", (file_id,))
+            self._connection.execute(f"DELETE FROM main.{table} WHERE id = ?", (file_id,))
         self._connection.execute("DELETE FROM words WHERE rowid = ?", (file_id,))
 
     def _add_file(self, path: str, stamp: int, problem: str = "") -> int:
@@ -95,5 +97,5 @@ class Indexer:
         if self._waiting:
             from vault_tool.index.rows import insert_notes  # Slow to import, and no stamp needs it.
 
-            insert_notes(self._connection, self._waiting, self._vault_dir.layout, self._allowed)
+            insert_notes(self._connection, self._waiting, self._vault_dir.layout, self._allowed, self._exclusions)
             self._waiting, self._waiting_size = [], 0

@@ -47,11 +47,11 @@ class Refresher:
         self._connection = connection
         self._manifest = manifest
 
-    def whole_vault(self, progress: Progress | None) -> list[str]:
-        """Index every changed file, and return warnings about what could not be walked."""
+    def whole_vault(self, progress: Progress | None) -> list[tuple[str, str]]:
+        """Index every changed file. Return the paths that could not be walked, each with the reason."""
         while True:
             before = read_state(self._connection)
-            found, warnings = walk(self._vault_dir)
+            found, left_out = walk(self._vault_dir)
             totals = self._connection.execute("SELECT count(*), ifnull(sum(stamp), 0) FROM files").fetchone()
             if totals != (len(found), sum(found.values())):
                 kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
@@ -61,7 +61,7 @@ class Refresher:
                 self._connection.execute(LAST_INDEX)
                 self._connection.execute("UPDATE state SET complete = 1 WHERE birth = ?", (before.birth,))
             if read_state(self._connection).birth == before.birth:  # Or another process emptied it meanwhile.
-                return warnings
+                return left_out
 
     def files(self, paths: list[str], progress: Progress | None, *, trust_stamps: bool) -> None:
         from vault_tool.index.indexer import Indexer  # Most searches find nothing changed.

@@ -7,8 +7,9 @@ from collections import defaultdict
 from collections.abc import Iterable
 
 from vault_tool.index.entries import NoteFile
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.notes import Note, read_note
-from vault_tool.index.schema import UNSEARCHED
+from vault_tool.index.schema import EXCLUDED, UNSEARCHED
 from vault_tool.index.tokens import has_chinese, name_key
 from vault_tool.markdown.resolve import link_key
 from vault_tool.storage.layout import Layout
@@ -19,16 +20,19 @@ _JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def insert_notes(
-    connection: sqlite3.Connection, files: Iterable[NoteFile], layout: Layout, allowed: frozenset[str]
+    connection: sqlite3.Connection, files: Iterable[NoteFile], layout: Layout, allowed: frozenset[str], exclusions: Exclusions
 ) -> None:
     tables: defaultdict[str, list[Row]] = defaultdict(list)
     for file in files:
         note = read_note(file.path, file.text, layout, allowed)
+        if exclusions.is_unsearched(file.path):
+            place = EXCLUDED if exclusions.hides(file.path) else UNSEARCHED
+            note = note._replace(place=place, current="", history="", words=("", "", "", ""))
         for table, rows in _rows(file, note, layout.level(file.path)).items():
             tables[table] += rows
     for table, rows in tables.items():
         if rows:
-            connection.executemany(f"INSERT INTO {table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+            connection.executemany(f"INSERT INTO main.{table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:
@@ -38,7 +42,7 @@ def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:
         *(_JSON.encode(note.fields), note.header_error, file.modified, note.label),
     )
     length, lot = note.words[2].count(" "), zlib.crc32(file.path.encode())
-    chinese = note.place != UNSEARCHED and has_chinese(file.path + note.current)
+    chinese = note.place < UNSEARCHED and has_chinese(file.path + note.current)
     return {
         "notes": [entry],
         "places": [(file.id, note.place, level, length, lot, chinese)],

@@ -3,13 +3,14 @@
 import unicodedata
 import zlib
 
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.tokens import TOKEN_CHARACTERS
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.vault_dir import VaultDir
 
 # A note's place in search.
-CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED = range(5)
+CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED, EXCLUDED = range(6)
 
 _SCHEMA = f"""
 CREATE TABLE state (signature TEXT, birth TEXT, generation TEXT, complete INTEGER);
@@ -44,8 +45,15 @@ INSERT INTO words (words, rank) VALUES ('hashsize', 8000000);
 INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
 """
 # Made when the first reading ends: to sort all links once is quicker than to put each in its place.
-LAST_INDEX = "CREATE INDEX IF NOT EXISTS links_by_key ON links (key)"
+LAST_INDEX = "CREATE INDEX IF NOT EXISTS main.links_by_key ON links (key)"
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
+# For a reader, these tables are shadowed by views without the excluded notes, so that no query can forget
+# the exclusions. What fills the tables names them as `main.notes` and so on.
+SHADOWED = ("notes", "links")
+SHADOW = (
+    "CREATE TEMP VIEW IF NOT EXISTS {0} AS SELECT * FROM main.{0} AS own "
+    f"WHERE NOT EXISTS (SELECT 1 FROM places WHERE places.id = own.id AND place = {EXCLUDED})"
+)
 # Any change to how notes are read or redacted outdates the cache, with no number to remember.
 READERS = ("index", "markdown", "model", "privacy", "storage")
 
@@ -53,7 +61,8 @@ READERS = ("index", "markdown", "model", "privacy", "storage")
 def signature(vault_dir: VaultDir) -> str:
     allowed = zlib.crc32(vault_dir.read(allowed_file(vault_dir.layout)) or b"")
     layout = zlib.crc32(repr((vault_dir.layout, vault_dir.attributes)).encode())
-    return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout}"
+    excluded = zlib.crc32(Exclusions(vault_dir).stamp.encode())
+    return f"{code_stamp(*READERS)} {unicodedata.unidata_version} {allowed} {layout} {excluded}"
 
 
 def schema(vault_dir: VaultDir) -> str:

@@ -13,6 +13,7 @@ from vault_tool.storage.vault_dir import VaultDir
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
+_INSTALLED = "node_modules"
 _NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
 
 
@@ -59,13 +60,23 @@ def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
 
 
 def _is_walked(vault_dir: VaultDir, folder: str) -> bool:
-    """Whether to enter a folder: not the ledger, nor a nested vault, which is another space."""
-    return folder != vault_dir.layout.ledger and not holds_vault(f"{vault_dir.root}/{folder}")
+    """Whether to enter a folder: not the ledger, installed packages, or a nested vault (another space)."""
+    if folder == vault_dir.layout.ledger or folder.rpartition("/")[2] == _INSTALLED:
+        return False
+    return not holds_vault(f"{vault_dir.root}/{folder}")
 
 
-def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[str]]:
-    """Every file's stamp by its path, and warnings about what had to be left out."""
-    stamps, warnings, folders = {}, [], [""]
+def _linked_from_outside(vault_dir: VaultDir, path: str) -> str:
+    """Return a link's path, with a slash for a folder, if it leads to notes that the walk never reaches."""
+    target = os.path.realpath(f"{vault_dir.root}/{path}")
+    if target.startswith(os.path.join(vault_dir.root, "")):
+        return ""
+    return f"{path}/" if os.path.isdir(target) else path if is_note(path) and os.path.isfile(target) else ""
+
+
+def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[tuple[str, str]]]:
+    """Every file's stamp by its path, and the paths that had to be left out, each with the reason."""
+    stamps, left_out, folders = {}, [], [""]
 
     def visit(folder: str, entries: Iterator[os.DirEntry[str]]) -> None:
         for entry in entries:
@@ -78,12 +89,14 @@ def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[str]]:
                     stamps[path] = stamp_of(path, entry.stat() if name.endswith(_NOTE_ENDINGS) else None)
                 elif entry.is_dir(follow_symlinks=False) and _is_walked(vault_dir, path):
                     folders.append(f"{path}/")
+                elif entry.is_symlink() and (linked := _linked_from_outside(vault_dir, path)):
+                    left_out.append((linked, "it is a symbolic link to a place outside the vault"))
             except UnicodeEncodeError:
-                warnings.append(f"{path!a} is not searched: its name is not UTF-8.")
+                left_out.append((ascii(path), "its name is not UTF-8"))
             except FileNotFoundError:
                 continue
             except OSError as error:
-                warnings.append(f"{path} is not searched: {error.strerror}.")
+                left_out.append((path, str(error.strerror)))
 
     while folders:
         folder = folders.pop()
@@ -93,8 +106,8 @@ def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[str]]:
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            warnings.append(f"{folder or vault_dir.root} is not searched: {error.strerror}.")
-    return stamps, warnings
+            left_out.append((folder or str(vault_dir.root), str(error.strerror)))
+    return stamps, left_out
 
 
 class Finder:
@@ -102,7 +115,8 @@ class Finder:
 
     def __init__(self, vault_dir: VaultDir) -> None:
         self._root = str(vault_dir.root)
-        self._walked = {"": True, vault_dir.layout.ledger: False}
+        self._vault_dir = vault_dir
+        self._walked = {"": True}
 
     def status(self, path: str) -> os.stat_result | None:
         return self._status(path, stat.S_IFREG)
@@ -111,7 +125,7 @@ class Finder:
         folder, _, name = path.rpartition("/")
         if folder not in self._walked:
             is_folder = self._status(folder, stat.S_IFDIR) is not None
-            self._walked[folder] = is_folder and not holds_vault(f"{self._root}/{folder}")
+            self._walked[folder] = is_folder and _is_walked(self._vault_dir, folder)
         if not name or name[0] == "." or not self._walked[folder]:
             return None
         try:

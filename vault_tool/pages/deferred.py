@@ -110,7 +110,9 @@ def _staged(changes: ChangeSet, operation: str, given: Mapping[str, Any]) -> tup
 
 
 def _diff(changes: ChangeSet, edits: Mapping[str, Edit]) -> str:
-    return redact("".join(diff_of(path, edit) for path, edit in edits.items()), changes.allowed)
+    hides = changes.cache.exclusions.hides
+    diffs = (diff_of(path, edit, excluded=hides(path)) for path, edit in edits.items())
+    return redact("".join(diffs), changes.allowed)
 
 
 def changed_lines(diff: str) -> Counter[str]:

@@ -9,7 +9,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
-from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.errors import BadInput, NotFound, Refused
 
 Notes = Cache | ChangeSet
 
@@ -22,6 +22,12 @@ def _as_path(notes: Notes, name: str) -> str:
     return name.removeprefix("./")
 
 
+def _shown(notes: Notes, entries: list[NoteInfo]) -> list[NoteInfo]:
+    """Drop excluded notes. A change set sees them, but a command may not name one."""
+    exclusions = (notes if isinstance(notes, Cache) else notes.cache).exclusions
+    return [entry for entry in entries if not exclusions.hides(entry.path)]
+
+
 def matches(notes: Notes, name: str) -> list[NoteInfo]:
     """Return the notes that best match a name.
 
@@ -30,8 +36,8 @@ def matches(notes: Notes, name: str) -> list[NoteInfo]:
     path = _as_path(notes, name)
     name = path if os.path.isabs(name.strip()) else name.strip()
     if entry := notes.entry(path) or ("/" in path and notes.entry(f"{path}.md")):
-        return [entry]
-    found = notes.with_id(name) or notes.named(name) or notes.named(name.removesuffix(".md"))
+        return _shown(notes, [entry])
+    found = _shown(notes, notes.with_id(name) or notes.named(name) or notes.named(name.removesuffix(".md")))
     for better in (
         lambda entry: not memory.is_retired(entry.fields),
         lambda entry: entry.level < 3,
@@ -57,17 +63,23 @@ def named_paths(notes: Notes, names: Iterable[str]) -> tuple[str, ...]:
 
 def find_page(notes: Notes, name: str) -> NoteInfo:
     """Return the one note that a name matches, or raise with suggestions."""
+    cache = notes if isinstance(notes, Cache) else notes.cache
     found = matches(notes, name)
     if len(found) == 1:
         return found[0]
     if found:
         paths = ", ".join(entry.path for entry in found[:5])
         raise BadInput(f"“{name}” could mean {paths}.", hint="Give its path.")
-    cache = notes if isinstance(notes, Cache) else notes.cache
+    # The answer is the same whether or not the file exists, so it tells nothing of an excluded folder.
+    if cache.exclusions.hides(f"{_as_path(notes, name).removesuffix('.md')}.md"):
+        raise Refused(
+            f"“{name}” is among the paths that the owner keeps from search and from agents.",
+            hint="They are set in `search.exclude`, and in Obsidian's excluded files.",
+        )
     for warning in cache.warnings:  # It names each file that is there, but could not be read.
         if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
             raise BadInput(warning.replace("is not searched", "cannot be read"))
-    titles = {name_key(entry.title): entry.title for entry in notes.entries() if entry.level < 3}
+    titles = {name_key(entry.title): entry.title for entry in _shown(notes, notes.entries()) if entry.level < 3}
     near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
     hint = (
         f"Did you mean {' or '.join(f'“{titles[key]}”' for key in near)}?" if near else "Try `wiki search`."

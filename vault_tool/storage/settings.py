@@ -22,6 +22,7 @@ SETTINGS = {
     "owner": Setting("", "The owner's name, as the owner gave it"),
     "lang": Setting("en", "The language of generated text", choices=LANGUAGES),
     "scan.ignore": Setting([], "Source paths to skip, as .gitignore patterns"),
+    "search.exclude": Setting([], "Paths to keep from search and from agents, as .gitignore patterns"),
     "search.hits": Setting(8, "Hits in one answer", 1, 20),
     "search.snippet": Setting(240, "Characters in a snippet", 20, 1000),
     "search.semantic": Setting(False, "Also search by meaning (needs the semantic extra)"),

@@ -41,6 +41,7 @@ class Preview:
     summary: str
     zone: Zone
     edits: dict[str, Edit] = field(repr=False)
+    excluded: frozenset[str] = frozenset()  # Paths whose text the diff does not show.
 
     @property
     def digest(self) -> str:
@@ -54,7 +55,7 @@ class Preview:
 
     @property
     def diff(self) -> str:
-        return "".join(diff_of(path, edit) for path, edit in self.edits.items())
+        return "".join(diff_of(path, edit, excluded=path in self.excluded) for path, edit in self.edits.items())
 
 
 class NeedsApproval(Refused):
@@ -85,9 +86,11 @@ def _changed_lines(edit: Edit) -> tuple[object, ...]:
     return edit.before is None, edit.after is None, sorted((old - new).items()), sorted((new - old).items())
 
 
-def diff_of(path: str, edit: Edit) -> str:
+def diff_of(path: str, edit: Edit, *, excluded: bool = False) -> str:
     import difflib
 
+    if excluded:
+        return f"--- {path}\n+++ {path}\n@@ The owner excludes this note, so its change is not shown. @@\n"
     old, new = ((content or b"").decode(errors="replace").splitlines() for content in edit)
     was, now = ("/dev/null" if content is None else path for content in edit)
     return "".join(f"{line}\n" for line in difflib.unified_diff(old, new, was, now, lineterm=""))
@@ -100,7 +103,7 @@ def preview_of(changes: ChangeSet) -> Preview:
         for path, edit in sorted(changes.differences().items())
         if not layout.is_bookkeeping(path) and not layout.is_index(path)
     }
-    return Preview(changes.summary, changes.zone, shown)
+    return Preview(changes.summary, changes.zone, shown, frozenset(filter(changes.cache.exclusions.hides, shown)))
 
 
 def require_approval(changes: ChangeSet, caller: Caller) -> None:

@@ -39,6 +39,7 @@ class Audit:
 
 def audit(cache: Cache, *, strict: bool = False) -> Audit:
     """Run every check on the whole vault. With `strict`, a warning also fails it."""
+    cache.include_excluded()
     allowed, entries = allowed_secrets(cache.vault_dir), cache.entries()
     pages = {entry.path for entry in entries if entry.wiki_id}
     findings = []
@@ -52,6 +53,10 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
         findings.append(Finding(problem.check, problem.path, message, "warning" if mild else "error"))
     for problem, severity in _page_check_problems(cache, entries):
         findings.append(Finding(problem.check, problem.path, redact(problem.message, allowed), severity))
+    # Other warnings would quote a note that the owner keeps from agents.
+    findings = [
+        f for f in findings if f.severity == "error" or f.check == checks.PRIVACY or not cache.exclusions.hides(f.path)
+    ]
     ok = not any(strict or finding.severity == "error" for finding in findings)
     return Audit(ok, tuple(dict.fromkeys(findings)))
 
