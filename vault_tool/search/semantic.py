@@ -1,22 +1,34 @@
-"""Search by meaning, with the extra `semantic`. Nothing imports this module unless the setting is on."""
+"""Search by meaning, in notes and in passages. Nothing imports this module unless the setting is on."""
 
 import functools
-import importlib
 import re
 import sqlite3
-import threading
-from collections.abc import Iterator
-from typing import Any
-
-import numpy
+import time
+from array import array
+from collections.abc import Callable, Sequence
 
 from vault_tool.index.cache import Cache
-from vault_tool.index.database import Database, transaction
+from vault_tool.index.database import Database
 from vault_tool.index.regions import searchable
 from vault_tool.index.schema import UNSEARCHED
-from vault_tool.model.digests import digest
+from vault_tool.passages.schema import LAST_PASSAGE, id_range, role_number, signature
+from vault_tool.passages.store import Project
+from vault_tool.privacy.secrets import redact
+from vault_tool.search.embedding import DEFAULT_MODEL, Embedder, EmbeddingFailed, configured_embedder
 from vault_tool.search.fusion import Likeness
+from vault_tool.search.vectors import SCHEMA, Excerpts, Vectors
 
+PATIENCE = 20  # Seconds that one question spends on embedding sources, which can take an hour in all.
+_NOTE, _SOURCE, _PROBE = "note:", "source:", "probe:"
+# To some models even unrelated texts have a cosine of 0.7. A query's cosine with these shows where zero is.
+_PROBES = (
+    "The heron stood still among the reeds.",
+    "Fold the egg whites gently into the batter.",
+    "The violinist bowed and left the stage.",
+    "山上的积雪到五月才融化。",
+)
+_ONLY_WORDS = "Only words were searched."
+_PASSAGE_CHARACTERS = 1000
 _BYTES = 480  # About 110 model tokens, in English and in Chinese alike; the model reads 128.
 _SENTENCE = re.compile(r"[^.!?。！？]{1,400}[.!?。！？]*")
 _ADDRESS = re.compile(r"\]\([^()\s]*\)")
@@ -41,94 +53,90 @@ def excerpts(title: str, text: str, body_line: int) -> list[tuple[int, str]]:
     return pieces or [(body_line, title)]
 
 
-MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
-_BATCH = 64  # Notes in a transaction, so that an interrupted first run keeps its work.
-# Vectors cost minutes, so they have a file of their own, without text, that outlives a rebuild.
-_SCHEMA = """
-CREATE TABLE excerpts (path TEXT, version TEXT, line INTEGER, key TEXT);
-CREATE INDEX excerpts_by_path ON excerpts (path);
-CREATE TABLE vectors (key TEXT PRIMARY KEY, vector BLOB)
-"""
-_MODEL_LOCK = threading.Lock()  # Its tokenizer serves one thread at a time.
-
-
-@functools.cache
-def _model() -> Any:
-    from sentence_transformers import SentenceTransformer
-
-    importlib.import_module("transformers.utils.logging").disable_progress_bar()
-    try:
-        return SentenceTransformer(MODEL, local_files_only=True)  # The network is for the first use only.
-    except OSError:
-        return SentenceTransformer(MODEL)
-
-
-def _embed(texts: list[str]) -> Any:
-    with _MODEL_LOCK:
-        return _model().encode(texts, normalize_embeddings=True, show_progress_bar=False)
-
-
 def likenesses(cache: Cache, query: str) -> dict[str, Likeness]:
-    """How near each note is to the query, by its path. New excerpts are embedded first."""
-    wanted = _embed([query.encode(errors="replace").decode()])[0]
-    sql = "SELECT path, version FROM notes JOIN places USING (id) WHERE place != ?"
-    versions = cache.consult(lambda connection: dict(connection.execute(sql, (UNSEARCHED,))))
+    """How near the nearest notes are to the query, by their paths. New excerpts are embedded first."""
+    sql = "SELECT ? || path, version FROM notes JOIN places USING (id) WHERE place < ?"
+    versions = cache.consult(lambda connection: dict(connection.execute(sql, (_NOTE, UNSEARCHED))))
 
-    def compare(connection: sqlite3.Connection) -> dict[str, Likeness]:
-        _update(cache, connection, versions)
-        best: dict[str, Likeness] = {}
-        for path, likeness in _cosines(connection, wanted):
-            if path not in best or likeness.cosine > best[path].cosine:
-                best[path] = likeness
-        return best
+    def load(name: str) -> Excerpts:
+        sql = "SELECT title, current, body_line FROM notes JOIN texts USING (id) WHERE path = ?"
+        rows = cache.consult(lambda c: c.execute(sql, (name.removeprefix(_NOTE),)).fetchall())
+        return [excerpt for row in rows for excerpt in excerpts(*row)]
 
-    database = Database(cache.vault_dir.cache_dir / "vectors.sqlite", lambda: _SCHEMA)
+    found = _nearest(cache, query, [_NOTE], lambda vectors: vectors.update(_NOTE, versions, load))
+    return {name.removeprefix(_NOTE): Likeness(cosine, line) for name, line, cosine in found}
+
+
+def passage_likenesses(
+    cache: Cache, connection: sqlite3.Connection, projects: Sequence[Project], query: str, *, whole: bool
+) -> dict[int, float]:
+    """How near the nearest passages of these projects are to the query, by their ids.
+
+    `connection` is to the passage cache. `whole` says that there are no other projects.
+    """
+    prefixes = {project.id: f"{_SOURCE}{project.root}//" for project in projects}
+    sql = "SELECT id, path, version FROM files WHERE id BETWEEN ? AND ? AND passages"
+    rows = [
+        (file, prefix + path, version)
+        for project, prefix in prefixes.items()
+        for file, path, version in connection.execute(sql, id_range(project))
+    ]
+    rows.sort(key=lambda row: role_number(row[0]))  # Prose is embedded before code.
+    files, cutting = {name: file for file, name, _ in rows}, signature(cache.vault_dir)
+    searched = [_SOURCE] if whole else list(prefixes.values())
+
+    def load(name: str) -> Excerpts:
+        sql = "SELECT id, heading, text FROM passages WHERE id BETWEEN ? AND ?"
+        return [
+            (number & LAST_PASSAGE, f"{heading}: {text}".removeprefix(": ")[:_PASSAGE_CHARACTERS])
+            for number, heading, text in connection.execute(sql, (files[name], files[name] + LAST_PASSAGE))
+            if text.strip()
+        ]
+
+    def update(vectors: Vectors) -> None:
+        until, left = time.monotonic() + PATIENCE, 0
+        for prefix in searched:
+            versions = {name: f"{cutting} {version}" for _, name, version in rows if name.startswith(prefix)}
+            left += vectors.update(prefix, versions, load, until)
+        if left:
+            cache.warn(f"Source files searched by words alone, until later questions embed them: {left}.")
+
+    found = _nearest(cache, query, searched, update)
+    return {files[name] + number: cosine for name, number, cosine in found if name in files}
+
+
+def _nearest(
+    cache: Cache, query: str, prefixes: list[str], update: Callable[[Vectors], object]
+) -> list[tuple[str, int, float]]:
+    """Update the vectors and return the nearest, nearest last. If that fails, warn and return none."""
+
+    def compare(connection: sqlite3.Connection) -> list[tuple[str, int, float]]:
+        vectors, zero = Vectors(connection, embedder), 0.0
+        if embedder.model != DEFAULT_MODEL:  # The thresholds of fusion.py are that model's.
+            vectors.update(_PROBE, {_PROBE: repr(_PROBES)}, lambda _: list(enumerate(_PROBES)))
+            cosines = [cosine for *_, cosine in vectors.nearest([_PROBE], wanted)]
+            zero = min(max(sum(cosines) / len(_PROBES), 0), 0.95)
+        update(vectors)
+        found = vectors.nearest(prefixes, wanted)
+        return [(name, place, (cosine - zero) / (1 - zero)) for name, place, cosine in found]
+
+    database = Database(cache.vault_dir.cache_dir / "vectors.sqlite", lambda: SCHEMA)
     try:
+        if any(warning.endswith(_ONLY_WORDS) for warning in cache.warnings):
+            return []  # One question does not wait twice for an endpoint that is down.
+        embedder = configured_embedder()
+        wanted = _query_vector(cache, embedder, redact(query.encode(errors="replace").decode()))
         return database.run(compare)
+    except EmbeddingFailed as error:
+        cache.warn(f"{error.message} {_ONLY_WORDS}")
+        return []
     finally:
         database.close()
         if database.trouble:
             cache.warn(f"Vectors cannot be kept in .wiki ({database.trouble}), so search by meaning is slow.")
 
 
-def _cosines(connection: sqlite3.Connection, wanted: Any) -> Iterator[tuple[str, Likeness]]:
-    cursor = connection.execute("SELECT path, line, vector FROM excerpts JOIN vectors USING (key)")
-    while rows := cursor.fetchmany(4096):
-        packed = b"".join(row[2] for row in rows)
-        if len(packed) != len(rows) * wanted.nbytes:
-            raise sqlite3.DatabaseError("a vector is damaged")
-        cosines = numpy.frombuffer(packed, numpy.float32).reshape(len(rows), -1) @ wanted
-        for (path, line, _), cosine in zip(rows, cosines.tolist(), strict=True):
-            yield path, Likeness(cosine, line)
-
-
-def _update(cache: Cache, connection: sqlite3.Connection, versions: dict[str, str]) -> None:
-    kept = dict(connection.execute("SELECT DISTINCT path, version FROM excerpts"))
-    changed = sorted(path for path in versions.keys() | kept.keys() if versions.get(path) != kept.get(path))
-    for start in range(0, len(changed), _BATCH):
-        paths = changed[start : start + _BATCH]
-        rows = [row for path in paths if path in versions for row in _excerpts_of(cache, path)]
-        keys = [digest(MODEL, text, length=32) for *_, text in rows]
-        with transaction(connection, write=True):
-            known = "SELECT 1 FROM vectors WHERE key = ?"
-            new = {
-                k: row[3]
-                for k, row in zip(keys, rows, strict=True)
-                if not connection.execute(known, (k,)).fetchall()
-            }
-            vectors = [vector.tobytes() for vector in _embed(list(new.values()))] if new else []
-            connection.executemany("INSERT INTO vectors VALUES (?, ?)", zip(new, vectors, strict=True))
-            connection.executemany("DELETE FROM excerpts WHERE path = ?", [(path,) for path in paths])
-            placed = [(*row[:3], key) for row, key in zip(rows, keys, strict=True)]
-            connection.executemany("INSERT INTO excerpts VALUES (?, ?, ?, ?)", placed)
-    if changed:
-        connection.execute("DELETE FROM vectors WHERE key NOT IN (SELECT key FROM excerpts)")
-
-
-def _excerpts_of(cache: Cache, path: str) -> list[tuple[str, str, int, str]]:
-    sql = "SELECT version, title, body_line, current FROM notes JOIN texts USING (id) WHERE path = ?"
-    return [
-        (path, version, line, text)
-        for version, title, body_line, current in cache.consult(lambda c: c.execute(sql, (path,)).fetchall())
-        for line, text in excerpts(title, current, body_line)
-    ]
+@functools.lru_cache(maxsize=1)
+def _query_vector(asker: Cache, embedder: Embedder, query: str) -> "array[float]":
+    """Embed a query once for all that one command searches."""
+    return embedder.embed([embedder.query_prefix + query])[0]
