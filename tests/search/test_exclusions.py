@@ -32,7 +32,9 @@ def test_no_command_shows_an_excluded_note(private, tmp_path):
     ]
     for command in reads:
         shown = json.dumps(private.ok(*command))
-        assert not any(word in shown for word in ("Private", "secretword", "Crimson", "gloomy", "wish")), command
+        assert not any(word in shown for word in ("Private", "secretword", "Crimson", "gloomy", "wish")), (
+            command
+        )
     assert not list((tmp_path / "bundle").rglob("d.md"))
     assert private.ok("links")["broken"] == []  # A link to it still leads somewhere.
     for command in (("read",), ("facts",), ("backlinks",), ("page", "diff"), ("page", "delete", "--yes")):
@@ -109,3 +111,13 @@ def test_a_linked_folder_is_named_until_it_is_excluded(notes, run, tmp_path):
     )
     notes.configure('[search]\nexclude = ["team"]')
     assert run("search", "tea")[2] == ""
+
+
+def test_an_excluded_source_gives_no_passage(site):
+    site.source("tea/package.json", '{"name": "tea"}')
+    site.source("tea/private/plan.md", "The takeover is in June.")
+    site.up("--yes")
+    assert site.ok("ask", "takeover")["found"]
+    site.ok("config", "set", "search.exclude", "Private")
+    assert "June" not in json.dumps([site.ok("ask", "takeover"), site.ok("search", "takeover")])
+    assert site.run("read", "code/tea/private/plan.md").code

@@ -16,12 +16,12 @@ def meaning(notes, monkeypatch):
     notes.write("a.md", "# Storage\n\nThe database is backed up every night.")
     notes.write("b.md", "Green tea is best brewed with water below boiling.")
     notes.write("c.md", "Back up the database weekly.", status="archived")
-    return pytest.importorskip("vault_tool.search.semantic")
+    return pytest.importorskip("vault_tool.search.embedding")
 
 
 @pytest.mark.semantic
-def test_a_chinese_question_finds_an_english_note(notes, meaning):
-    assert notes.found("数据库多久备份一次？") == ["a"]
+def test_a_question_in_any_language_finds_an_english_note(notes, meaning):
+    assert notes.found("Wann wird die Datenbank gesichert?") == ["a"]
     assert notes.found("怎么泡绿茶") == ["b"]
     assert notes.found('"black coffee" 绿茶') == []
 
@@ -29,8 +29,8 @@ def test_a_chinese_question_finds_an_english_note(notes, meaning):
 @pytest.mark.semantic
 def test_only_new_text_is_embedded(notes, cache, meaning, monkeypatch):
     notes.found("绿茶")
-    embedded, embed = [], meaning._embed
-    monkeypatch.setattr(meaning, "_embed", lambda texts: embedded.extend(texts) or embed(texts))
+    embedded, embed = [], meaning.Embedder.embed
+    monkeypatch.setattr(meaning.Embedder, "embed", lambda own, new: embedded.extend(new) or embed(own, new))
     notes.write("b.md", "The train to the airport leaves hourly.")
     cache.rebuild()
     assert notes.found("去机场的火车") == ["b"]
@@ -44,7 +44,7 @@ def test_damaged_vectors_are_made_again(notes, meaning):
 
 
 def test_without_the_extra_words_are_searched_with_a_warning(notes, run, monkeypatch):
-    monkeypatch.setitem(sys.modules, "vault_tool.search.semantic", None)
+    monkeypatch.setitem(sys.modules, "sentence_transformers", None)
     notes.configure("[search]\nsemantic = true")
     notes.write("a.md", "tea")
     code, out, err = run("search", "tea")

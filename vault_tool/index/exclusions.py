@@ -41,7 +41,9 @@ class Exclusions:
             filters = json.loads(content or b"{}").get("userIgnoreFilters") or []
             return [entry.strip() for entry in filters if entry.strip()]
         except (OSError, ValueError, AttributeError, TypeError):
-            self.warnings.append(f"{OBSIDIAN_SETTINGS} cannot be read, so its excluded files are not left out.")
+            self.warnings.append(
+                f"{OBSIDIAN_SETTINGS} cannot be read, so its excluded files are not left out."
+            )
             return []
 
     @property
@@ -79,7 +81,9 @@ class Exclusions:
 
     @cached_property
     def _rules(self) -> Any:
-        return _spec([fold(pattern.strip().replace("\\", "/")).removeprefix("./") for pattern in self._patterns])
+        return _spec(
+            [fold(pattern.strip().replace("\\", "/")).removeprefix("./") for pattern in self._patterns]
+        )
 
     @cached_property
     def _git_lines(self) -> list[str]:

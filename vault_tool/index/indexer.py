@@ -43,7 +43,8 @@ class Indexer:
     def _update(self, path: str, trust_stamps: bool) -> bool:
         run = self._connection.execute
         known = run(
-            "SELECT id, stamp, version FROM files LEFT JOIN main.notes USING (id) WHERE files.path = ?", (path,)
+            "SELECT id, stamp, version FROM files LEFT JOIN main.notes USING (id) WHERE files.path = ?",
+            (path,),
         ).fetchone()
         status = self._finder.status(path)
         if status is None:
@@ -97,5 +98,7 @@ class Indexer:
         if self._waiting:
             from vault_tool.index.rows import insert_notes  # Slow to import, and no stamp needs it.
 
-            insert_notes(self._connection, self._waiting, self._vault_dir.layout, self._allowed, self._exclusions)
+            insert_notes(
+                self._connection, self._waiting, self._vault_dir.layout, self._allowed, self._exclusions
+            )
             self._waiting, self._waiting_size = [], 0

@@ -20,7 +20,11 @@ _JSON = json.JSONEncoder(ensure_ascii=False)
 
 
 def insert_notes(
-    connection: sqlite3.Connection, files: Iterable[NoteFile], layout: Layout, allowed: frozenset[str], exclusions: Exclusions
+    connection: sqlite3.Connection,
+    files: Iterable[NoteFile],
+    layout: Layout,
+    allowed: frozenset[str],
+    exclusions: Exclusions,
 ) -> None:
     tables: defaultdict[str, list[Row]] = defaultdict(list)
     for file in files:

@@ -1,4 +1,4 @@
-"""Asking the model that the user configured. It is the only place where `wiki` opens a connection."""
+"""Asking the model that the user configured. Only this and search/embedding.py open a connection."""
 
 import json
 import os
@@ -50,6 +50,7 @@ def configured(caller: Caller) -> Endpoint:
         raise Refused(f"The channel {Channel.READ} writes nothing, so no model is asked.")
     path = config_dir() / "model.toml"
     table = read_table(path)
+    table.pop("embeddings", None)  # For search by meaning.
     if not table.get("base_url") or not table.get("model"):
         raise BadInput(f"No model is configured in {path}.", hint=_SETUP)
     for key, value in table.items():

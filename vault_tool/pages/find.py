@@ -79,7 +79,9 @@ def find_page(notes: Notes, name: str) -> NoteInfo:
     for warning in cache.warnings:  # It names each file that is there, but could not be read.
         if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
             raise BadInput(warning.replace("is not searched", "cannot be read"))
-    titles = {name_key(entry.title): entry.title for entry in _shown(notes, notes.entries()) if entry.level < 3}
+    titles = {
+        name_key(entry.title): entry.title for entry in _shown(notes, notes.entries()) if entry.level < 3
+    }
     near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
     hint = (
         f"Did you mean {' or '.join(f'“{titles[key]}”' for key in near)}?" if near else "Try `wiki search`."

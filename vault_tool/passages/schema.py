@@ -44,6 +44,7 @@ _READERS = (
     "privacy",
     "index/tokens.py",
     "index/hanzi.py",
+    "index/joins.py",
     "sources/decode.py",
     "sources/walk.py",
 )
@@ -52,7 +53,8 @@ _PAIR = re.compile(r" ([^\0-\u0dff]) (?=([^\0-\u0dff]) )")
 
 def signature(vault_dir: VaultDir) -> str:
     """What the contents depend on, beside the sources."""
-    settings = repr((vault_dir.read(allowed_file(vault_dir.layout)), vault_dir.settings["scan.ignore"]))
+    ignored = (vault_dir.settings["scan.ignore"], vault_dir.settings["search.exclude"])
+    settings = repr((vault_dir.read(allowed_file(vault_dir.layout)), ignored))
     return f"{code_stamp(*_READERS)} {unicodedata.unidata_version} {zlib.crc32(settings.encode())}"
 
 

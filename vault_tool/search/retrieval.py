@@ -8,6 +8,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.database import transaction
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.store import PassageStore, Project, problems_in, projects_in
+from vault_tool.search.fusion import ranked_with_meaning
 from vault_tool.search.passage_ranking import Ranked, Ranker, Sought
 from vault_tool.search.project_scope import KnownProject, ProjectScope, known_projects, scope_of
 from vault_tool.search.question import Question, parse_question
@@ -45,7 +46,7 @@ class Retriever:
     ) -> Retrieved:
         """Rank the passages of the sources in scope, together with those given from the vault."""
         if not sources or not self._store.sources:
-            return self._rank(scope.text, None, from_vault)
+            return self._rank(scope.text, None, from_vault, {})
         roots = {root for project in scope.projects for root in project.roots}
 
         def in_scope(connection: sqlite3.Connection) -> list[Project]:
@@ -55,11 +56,11 @@ class Retriever:
             changed = fresh = in_scope(connection) if scope.projects else []
             for _ in range(_TRIES):
                 self._store.refresh(connection, changed)
+                near = self._near(connection, in_scope(connection), scope)
                 with transaction(connection):
                     projects = in_scope(connection)
-                    found = self._rank(
-                        scope.text, Lookup(connection, projects, whole=not scope.projects), from_vault
-                    )
+                    lookup = Lookup(connection, projects, whole=not scope.projects)
+                    found = self._rank(scope.text, lookup, from_vault, near)
                     shown = [ranked.passage.id for ranked in found.ranked if ranked.passage.root]
                     outdated = self._store.outdated(connection, shown)
                 changed = [project for project in outdated if project.id not in {p.id for p in fresh}]
@@ -72,11 +73,25 @@ class Retriever:
 
         return self._store.consult(work)
 
-    def _rank(self, text: str, lookup: Lookup | None, from_vault: list[Candidate]) -> Retrieved:
+    def _near(
+        self, connection: sqlite3.Connection, projects: list[Project], scope: ProjectScope
+    ) -> dict[int, float]:
+        """How near in meaning the nearest passages are, if the owner has turned that on."""
+        if not (self.cache.vault_dir.settings["search.semantic"] and scope.has_words):
+            return {}
+        from vault_tool.search.semantic import passage_likenesses
+
+        return passage_likenesses(self.cache, connection, projects, scope.text, whole=not scope.projects)
+
+    def _rank(
+        self, text: str, lookup: Lookup | None, from_vault: list[Candidate], near: dict[int, float]
+    ) -> Retrieved:
         chinese = bool(lookup and lookup.has_chinese()) or any("的" in passage.text for passage in from_vault)
         question = parse_question(text, self.cache.vault_dir.cache_dir, to_chinese=chinese)
         ranker = Ranker(question, lookup, from_vault)
-        return Retrieved(question, ranker.sought, ranker.ranked(), ())
+        return Retrieved(
+            question, ranker.sought, ranked_with_meaning(ranker, near) if near else ranker.ranked(), ()
+        )
 
     def _offline(self, asked: Sequence[KnownProject], stored: Sequence[Project]) -> tuple[str, ...]:
         """The projects asked about, or else the source folders, that are not on this machine."""

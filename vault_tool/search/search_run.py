@@ -146,16 +146,9 @@ def run_search(
 
 
 def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:
-    try:
-        from vault_tool.search.semantic import likenesses
+    from vault_tool.search.semantic import likenesses  # Only with the setting on.
 
-        return likenesses(cache, text)
-    except ImportError:
-        cache.warn("search.semantic needs wiki's extra `semantic`, so only words were searched.")
-    except OSError as error:
-        cause = str(error).partition("\n")[0]
-        cache.warn(f"The model for search.semantic cannot be loaded, so only words were searched: {cause}")
-    return {}
+    return likenesses(cache, text)
 
 
 def _texts(value: object) -> list[str]:

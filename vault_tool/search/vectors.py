@@ -46,7 +46,11 @@ class Vectors:
         self._connection, self._embedder = connection, embedder
 
     def update(
-        self, prefix: str, versions: Mapping[str, str], load: Callable[[str], Excerpts], until: float = math.inf
+        self,
+        prefix: str,
+        versions: Mapping[str, str],
+        load: Callable[[str], Excerpts],
+        until: float = math.inf,
     ) -> int:
         """Make `versions` the documents under a prefix, embedding in their order what has changed.
 
@@ -76,9 +80,14 @@ class Vectors:
         keys = {text: digest(embedder.identity, text, length=32) for own in batch.values() for _, text in own}
         vectors = {text: vector for text, key in keys.items() if (vector := self._stored(key))}
         new = [text for text in keys if text not in vectors]
-        vectors.update(zip(new, embedder.embed([embedder.document_prefix + text for text in new]), strict=True))
+        vectors.update(
+            zip(new, embedder.embed([embedder.document_prefix + text for text in new]), strict=True)
+        )
         with transaction(self._connection, write=True):
-            run_many("INSERT OR IGNORE INTO vectors VALUES (?, ?)", [(keys[t], v.tobytes()) for t, v in vectors.items()])
+            run_many(
+                "INSERT OR IGNORE INTO vectors VALUES (?, ?)",
+                [(keys[t], v.tobytes()) for t, v in vectors.items()],
+            )
             for name, own in batch.items():
                 self._connection.execute("DELETE FROM excerpts WHERE name = ?", (name,))
                 rows = [(name, place, keys[text], _signs(vectors[text])) for place, text in own]
@@ -86,7 +95,9 @@ class Vectors:
             run_many("REPLACE INTO documents VALUES (?, ?)", [(name, versions[name]) for name in batch])
 
     def _stored(self, key: str) -> "array[float] | None":
-        for (packed,) in self._connection.execute("SELECT vector FROM vectors WHERE key = ?", (key,)).fetchall():
+        for (packed,) in self._connection.execute(
+            "SELECT vector FROM vectors WHERE key = ?", (key,)
+        ).fetchall():
             if len(packed) % 4:
                 raise sqlite3.DatabaseError("a vector is damaged")
             return array("f", packed)
@@ -94,11 +105,18 @@ class Vectors:
 
     def nearest(self, prefixes: list[str], wanted: "array[float]") -> list[tuple[str, int, float]]:
         """Return the name, place and cosine of the nearest excerpts under these prefixes, nearest last."""
-        sql, signs = f"SELECT name, place, key, signs FROM excerpts WHERE {_UNDER}", int.from_bytes(_signs(wanted))
+        sql, signs = (
+            f"SELECT name, place, key, signs FROM excerpts WHERE {_UNDER}",
+            int.from_bytes(_signs(wanted)),
+        )
         with transaction(self._connection):
             rows = (row for prefix in prefixes for row in self._connection.execute(sql, (prefix, prefix)))
-            near = heapq.nsmallest(_COMPARED, rows, key=lambda row: (int.from_bytes(row[3]) ^ signs).bit_count())
+            near = heapq.nsmallest(
+                _COMPARED, rows, key=lambda row: (int.from_bytes(row[3]) ^ signs).bit_count()
+            )
             found = [
-                (name, place, cosine(vector, wanted)) for name, place, key, _ in near if (vector := self._stored(key))
+                (name, place, cosine(vector, wanted))
+                for name, place, key, _ in near
+                if (vector := self._stored(key))
             ]
         return sorted(found, key=lambda row: row[2])

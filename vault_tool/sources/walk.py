@@ -8,6 +8,7 @@ from functools import lru_cache
 from pathlib import Path
 from typing import Any, NamedTuple
 
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.privacy.paths import never_open
 from vault_tool.storage.projects import holds_vault
 from vault_tool.storage.vault_dir import VaultDir
@@ -63,11 +64,14 @@ class PathFilter:
         self.root = os.path.realpath(root)
         self._vault = "" if raw else os.path.realpath(vault_dir.root)
         self._ignore = "\n".join(vault_dir.settings["scan.ignore"])
+        self._exclusions = Exclusions(vault_dir) if vault_dir.settings["search.exclude"] and not raw else None
         self._rules: dict[str, Rules | None] = {}
 
     def ignores(self, relative: str, rules: Rules) -> bool:
         """Whether an entry is excluded, given that its folder is not."""
         if self._ignore and any(_verdict(self._ignore, p) for p in (relative, f"{self.name}/{relative}")):
+            return True
+        if self._exclusions and self._exclusions.hides_source(f"{self.name}/{relative}"):
             return True
         for start, text in reversed(rules):
             if (verdict := _verdict(text, relative[start:])) is not None:

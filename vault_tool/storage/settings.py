@@ -25,7 +25,7 @@ SETTINGS = {
     "search.exclude": Setting([], "Paths to keep from search and from agents, as .gitignore patterns"),
     "search.hits": Setting(8, "Hits in one answer", 1, 20),
     "search.snippet": Setting(240, "Characters in a snippet", 20, 1000),
-    "search.semantic": Setting(False, "Also search by meaning (needs the semantic extra)"),
+    "search.semantic": Setting(False, "Also search by meaning (needs an endpoint, or the semantic extra)"),
     "read.tokens": Setting(3000, "Tokens in one read", 50, 8000),
     "read.turn_tokens": Setting(8000, "Tokens that an agent may read over MCP in one turn", 500, 20000),
     "golden.threshold": Setting(0.9, "The share of golden queries that must pass", 0, 1),

@@ -173,7 +173,7 @@ SETTINGS_IN_CHINESE = {
     "search.hits": "每次回答的结果数",
     "search.snippet": "每段摘录的字符数",
     "search.exclude": "不让搜索和智能体看到的路径，写法同 .gitignore",
-    "search.semantic": "同时按语义搜索（需安装 semantic 扩展）",
+    "search.semantic": "同时按语义搜索（需配置嵌入接口，或安装 semantic 扩展）",
     "read.tokens": "单次读取的 token 数",
     "read.turn_tokens": "智能体每轮可通过 MCP 读取的 token 数",
     "golden.threshold": "基准查询必须通过的比例",

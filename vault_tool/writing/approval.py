@@ -55,7 +55,9 @@ class Preview:
 
     @property
     def diff(self) -> str:
-        return "".join(diff_of(path, edit, excluded=path in self.excluded) for path, edit in self.edits.items())
+        return "".join(
+            diff_of(path, edit, excluded=path in self.excluded) for path, edit in self.edits.items()
+        )
 
 
 class NeedsApproval(Refused):
@@ -103,7 +105,9 @@ def preview_of(changes: ChangeSet) -> Preview:
         for path, edit in sorted(changes.differences().items())
         if not layout.is_bookkeeping(path) and not layout.is_index(path)
     }
-    return Preview(changes.summary, changes.zone, shown, frozenset(filter(changes.cache.exclusions.hides, shown)))
+    return Preview(
+        changes.summary, changes.zone, shown, frozenset(filter(changes.cache.exclusions.hides, shown))
+    )
 
 
 def require_approval(changes: ChangeSet, caller: Caller) -> None:

@@ -55,7 +55,9 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
         findings.append(Finding(problem.check, problem.path, redact(problem.message, allowed), severity))
     # Other warnings would quote a note that the owner keeps from agents.
     findings = [
-        f for f in findings if f.severity == "error" or f.check == checks.PRIVACY or not cache.exclusions.hides(f.path)
+        f
+        for f in findings
+        if f.severity == "error" or f.check == checks.PRIVACY or not cache.exclusions.hides(f.path)
     ]
     ok = not any(strict or finding.severity == "error" for finding in findings)
     return Audit(ok, tuple(dict.fromkeys(findings)))
