@@ -72,7 +72,7 @@ def test_notes_are_found_by_meaning_and_embedded_once(notes, meaning):
 def test_the_signs_pick_the_vectors_to_compare(notes, meaning, monkeypatch):
     monkeypatch.setattr(vectors, "_COMPARED", 4)
     for number in range(3, 30):
-        notes.write(f"{number}.md", f"Note {number}")
+        notes.write(f"{number}.md", f"A heron, number {number}")
     assert notes.found("oolong") == ["2"]
 
 

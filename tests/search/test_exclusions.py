@@ -2,7 +2,7 @@ import json
 
 import pytest
 
-DIARY = "---\ntitle: Crimson diary\ntags: [moods]\n---\nsecretword [[Tea]] [[unwritten wish]]\n\n- mood:: gloomy\n"
+DIARY = "---\ntitle: Crimson diary\ntags: [moods]\n---\nsecretword [[Tea]] [[a wish]]\n\n- mood:: gloomy\n"
 
 
 @pytest.fixture(params=["setting", "obsidian"])

@@ -48,7 +48,7 @@ class Embedder(NamedTuple):
 
 
 def configured_embedder() -> Embedder:
-    """Read the settings from the user's own directory, so that a cloned vault cannot have anything contacted."""
+    """Read the settings from the user's own directory, so that a cloned vault can contact nothing."""
     path = config_dir() / "model.toml"
     try:
         table = read_table(path).get("embeddings", {})
