@@ -44,6 +44,7 @@ class ChangeSet:
             vault_dir.lang,
             cache,
         )
+        cache.include_excluded()
         self.run = f"{time.strftime('%Y%m%d-%H%M%S')}-{os.urandom(2).hex()}"
         self.today = date.today().isoformat()
         self.summary = ""  # The commit's subject.

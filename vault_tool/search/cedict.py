@@ -65,7 +65,7 @@ def _source() -> Path:
 
 
 def _text() -> bytes:
-    """The whole dictionary. It is prepared as bytes, which takes half the time and a quarter of the memory."""
+    """The whole dictionary. It stays bytes, since as a string it takes four times the memory."""
     return zlib.decompress(_source().read_bytes(), wbits=31)
 
 

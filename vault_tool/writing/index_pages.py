@@ -43,6 +43,8 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
         pages = changes.entries(pages_only=True, under=f"{facts}/{category}")
         pages = [_summarised(changes, page) for page in pages if not memory.is_retired(page.fields)]
         path, title = changes.layout.index_for(category), TITLES[category].say(changes.lang)
+        if not changes.cache.exclusions.hides(path):
+            pages = [page for page in pages if not changes.cache.exclusions.hides(page.path)]
         text = _filled(changes, path, title, _listing(changes, pages))
         if text != changes.text(path, ""):
             if hidden := _ignored(changes, path, pages):
