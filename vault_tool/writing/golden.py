@@ -74,7 +74,7 @@ def run_golden(cache: Cache, queries: list[Golden]) -> list[Trial]:
     trials = []
     for golden in queries:
         page = next(iter(cache.with_id(golden.expect)), None) or cache.entry(golden.expect)
-        if page is None or memory.is_retired(page.fields):
+        if page is None or memory.is_retired(page.fields) or cache.exclusions.is_unsearched(page.path):
             trials.append(Trial(golden, "", ()))
         else:
             hits = best_paths(vault_dir, cache, golden.query, limit=TOP, level=max(page.level, 1))
