@@ -76,5 +76,5 @@ def _current_evidence(evidence: Evidence, reader: SourceReader) -> Evidence:
     if text is None or path is None:
         return evidence
     found = reader.find(evidence.source, evidence.quote, evidence.line)
-    line, quote = (found.line, found.quote) if found else (evidence.line, evidence.quote)
-    return replace(evidence, url=path.as_uri(), line=line, quote=quote)
+    now = found or evidence
+    return replace(evidence, url=path.as_uri(), line=now.line, quote=now.quote, place=now.place)

@@ -100,7 +100,8 @@ class Sources:
     def evidence(self, source: str, line: int, quote: str) -> Evidence:
         """A quote with the link to its file."""
         name, _, relative = source.partition("/")
-        return Evidence(source, line, quote, self._folders[name].url(relative))
+        url = self._folders[name].url(relative)
+        return Evidence(source, line, quote, url, self.reader.place(source, line, quote))
 
     def can_judge(self, source: str) -> bool:
         """Whether the file's folder is online and readable, so that a missing file means a deleted one."""

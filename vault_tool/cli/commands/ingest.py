@@ -23,9 +23,9 @@ from vault_tool.cli.session import Command, Session, pass_session
 def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
     """Copy files or folders into raw/, to be searched and cited.
 
-    It takes md, txt, rst, json, yaml, csv and toml, and with the extra `documents` PDF, Word and HTML.
-    Secrets are redacted and duplicates skipped. A file that cannot be taken is named, the others still
-    land, and the exit code is not 0.
+    It takes md, txt, rst, json, yaml, csv and toml, and with the extra `documents` Word, Excel, PowerPoint,
+    PDF and HTML. Secrets are redacted and duplicates skipped. A file that cannot be taken is named, the
+    others still land, and the exit code is not 0.
     """
     from vault_tool.intake.ingest import ingest
 

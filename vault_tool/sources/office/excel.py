@@ -29,6 +29,8 @@ def read(content: bytes) -> Converted:
         entry.get("name"): targets.get(entry.get("r:id", ""), "")
         for entry in package.xml(main).iterfind("sheets/sheet")
     }
+    if b"purl.oclc.org/ooxml" in package.read(main):  # openpyxl would find no sheet in it.
+        raise BadInput("it is a Strict Open XML Spreadsheet; save it as an Excel Workbook")
     with warnings.catch_warnings(action="ignore"):  # About features that a reader has no use for.
         book, formulas = _open(content, values=True), None
         for sheet in book.worksheets:

@@ -40,7 +40,9 @@ def read(content: bytes) -> Converted:
     package = Package(content)
     main = package.main("word/document.xml")
     reader, writer = _Reader(package, main), Writer()
-    (body,) = package.xml(main).findall("body")
+    body = package.xml(main)
+    if body.tag != "document":
+        raise ValueError(body.tag)
     # Only a program that lays out the pages knows them. Word leaves a mark at each break.
     paged = body.find(".//lastRenderedPageBreak") is not None
     _write(writer, reader.part(main, body), paged=paged)
