@@ -51,6 +51,7 @@ class _Placer:
         free += [r for r in map(self._before.__getitem__, doubted) if not self._identities.is_former_root(r)]
         unplaced = [p for root, p in self._here.items() if root in doubted or root not in self._before]
         taken = self._pair(unplaced, free)
+        taken |= self._returned(doubted, taken)
         given_up = {record["root"] for record in taken.values()}
         for root, match in doubted.items():
             if root in taken or root in given_up or self._is_replaced(root, match, settled):
@@ -70,6 +71,18 @@ class _Placer:
             and self._seen.get(root) != seen_stamp(project, record["id"])
         )
         return {root: match for root, match in matches if match.likeness is not Likeness.SAME}
+
+    def _returned(self, doubted: dict[str, Match], taken: dict[str, Record]) -> dict[str, Record]:
+        """For each project that is back at a former root, the record of the root that another has taken."""
+        lost = {self._before[root]["id"]: self._before[root] for root in doubted}
+        for record in taken.values():
+            lost.pop(record["id"], None)
+        return {
+            root: lost[record["id"]]
+            for root, record in self._before.items()
+            if record["id"] in lost and root in self._here and root not in doubted
+            if self._identities.is_former_root(record)
+        }
 
     def _pair(self, projects: list[Project], records: list[Record]) -> dict[str, Record]:
         """Give each folder the record that is surely its own, best matches first. Note what is unsure."""
