@@ -246,3 +246,16 @@ def test_only_the_machine_that_had_a_project_asks_and_only_while_it_is_gone(orde
     assert (there.up()["inbox"], orders.up()["inbox"]) == (0, 1)
     shutil.move(tmp_path / "away", orders.code / "orders")
     assert orders.up()["inbox"] == 0
+
+
+def test_the_hits_of_a_gone_project_say_so_before_any_run(orders):
+    def labels():
+        passages = [p for p in orders.ok("ask", "orders database")["passages"] if p["kind"] == "fact"]
+        return {hit["label"] for hit in (*orders.ok("search", "Takes orders")["hits"][:1], *passages)}
+
+    project(orders, "billing")
+    assert "[gone]" not in labels()
+    shutil.rmtree(orders.code / "orders")
+    assert labels() == {"[gone]"}
+    shutil.rmtree(orders.code)
+    assert "[gone]" not in labels()

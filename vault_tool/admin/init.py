@@ -19,7 +19,7 @@ from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import Channel
-from vault_tool.storage.files import bundled
+from vault_tool.storage.files import bundled, real_path
 from vault_tool.storage.git import run_git
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout, fold
 from vault_tool.storage.ledger import ledger_glob
@@ -89,7 +89,7 @@ def init_vault(
 
     A `project` space uses the repository around it. Without `commit`, committing is left to the owner.
     """
-    root = path.expanduser().resolve()
+    root = real_path(path)
     if is_hidden(root):
         raise Refused("An agent may make only its own role's space.")
     if root.exists() and not root.is_dir():

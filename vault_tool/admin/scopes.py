@@ -4,6 +4,7 @@ from pathlib import Path
 
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.storage import spaces
+from vault_tool.storage.files import real_path
 from vault_tool.storage.projects import PROJECT_DEPTH, project_space, repository_top
 from vault_tool.storage.user_config import user_space
 from vault_tool.storage.vault_dir import system_folder
@@ -36,7 +37,7 @@ def _for_role(role: str | None) -> Path:
 
 def _in_repository(path: Path | None) -> Path:
     """Choose and validate the folder of a project space."""
-    given = (path or Path.cwd()).expanduser().resolve()
+    given = real_path(path or Path.cwd())
     top = repository_top(given)
     if top is None:
         raise BadInput(

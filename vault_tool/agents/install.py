@@ -11,6 +11,7 @@ from vault_tool.agents.skills import RECORD, add_skills
 from vault_tool.agents.targets import FolderTarget, Target, VaultTarget
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.storage.files import real_path
 from vault_tool.storage.projects import project_space, repository_top
 from vault_tool.storage.user_config import user_space
 from vault_tool.storage.vault_dir import VaultDir
@@ -62,7 +63,7 @@ def install_agents(
     if user:
         return _install_outside(vault_dir, caller, names, None, dry_run=dry_run)
     around = repository_top(vault_dir.root) if project_space(vault_dir.root) == vault_dir.root else None
-    root = (repository or around or vault_dir.root).expanduser().resolve()
+    root = real_path(repository or around or vault_dir.root)
     if root == vault_dir.root:
         return _install_in_vault(vault_dir, caller, names, dry_run=dry_run)
     if not root.is_dir():

@@ -1,8 +1,10 @@
 """The entry point. A command's module is imported only when it runs, which keeps start-up short."""
 
+import errno
 import gc
 import importlib
 import io
+import re
 import sys
 from collections.abc import Sequence
 
@@ -53,6 +55,25 @@ def main(args: Sequence[str]) -> int:
         place = f"{error.filename}: " if error.filename else ""
         session.fail(WikiError(f"{place}{error.strerror or error}."))
         return WikiError.exit_code
+    except (OverflowError, RuntimeError, UnicodeEncodeError) as error:
+        if not (message := _odd_input(error, args)):
+            raise
+        session.fail(BadInput(message))
+        return BadInput.exit_code
+
+
+def _odd_input(error: Exception, args: Sequence[str]) -> str:
+    """The message for an error that an odd argument causes wherever it is first used, or empty text."""
+    if isinstance(error, OverflowError):
+        numbers = (arg for arg in args if re.search(r"\d{7}|\de\d|^inf$", arg, re.IGNORECASE))
+        return next((f"The number in “{arg}” is too large." for arg in numbers), "")
+    if isinstance(error, UnicodeEncodeError):
+        undecoded = (arg for arg in args if re.search("[\udc80-\udcff]", arg))
+        return next((f"The argument {arg!a} is not UTF-8." for arg in undecoded), "")
+    cause = error.__context__  # Before Python 3.13, pathlib wraps a loop in a RuntimeError.
+    if isinstance(cause, OSError) and cause.errno == errno.ELOOP:
+        return f"{cause.filename} is a loop of symbolic links."
+    return ""
 
 
 def run() -> None:

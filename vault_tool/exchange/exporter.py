@@ -21,6 +21,7 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.sources.decode import decode
+from vault_tool.storage.files import real_path
 from vault_tool.storage.layout import fold, within
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.repository import Repository
@@ -82,7 +83,7 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
 
 
 def _checked_destination(vault_dir: VaultDir, destination: Path) -> Path:
-    folder = destination.expanduser().resolve()
+    folder = real_path(destination)
     if folder.is_relative_to(vault_dir.root):
         raise Refused(f"{destination} is inside the vault.", hint="Export to a folder outside it.")
     if any(folder.is_relative_to(source) for source in source_paths(vault_dir.root).values()):

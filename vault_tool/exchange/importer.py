@@ -20,6 +20,7 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
+from vault_tool.storage.files import real_path
 from vault_tool.storage.ledger import imports_file
 from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir, system_folder
@@ -45,7 +46,7 @@ class Imported:
 
 def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
     """Import a bundle or Studio folder as one change that needs confirmation."""
-    folder = path.expanduser().resolve()
+    folder = real_path(path)
     if not folder.is_dir():
         hint = "Unpack it first." if folder.exists() else ""
         raise BadInput(f"{path} is not a folder." if hint else f"There is no folder {path}.", hint=hint)

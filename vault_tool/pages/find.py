@@ -17,8 +17,8 @@ Notes = Cache | ChangeSet
 def _as_path(notes: Notes, name: str) -> str:
     """Read a name as a path within the vault."""
     name = name.strip()
-    if os.path.isabs(name) and Path(name).resolve().is_relative_to(notes.vault_dir.root):
-        return Path(name).resolve().relative_to(notes.vault_dir.root).as_posix()
+    if os.path.isabs(name) and Path(os.path.realpath(name)).is_relative_to(notes.vault_dir.root):
+        return Path(os.path.realpath(name)).relative_to(notes.vault_dir.root).as_posix()
     return name.removeprefix("./")
 
 

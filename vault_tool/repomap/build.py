@@ -19,6 +19,7 @@ from vault_tool.repomap.render import GONE, Renderer
 from vault_tool.repomap.scan import Contents, Progress, read_contents
 from vault_tool.search.ranking import SYMBOLS
 from vault_tool.sources.git_history import head_of
+from vault_tool.storage.files import real_path
 from vault_tool.storage.layout import fold
 from vault_tool.storage.ledger import map_file
 from vault_tool.storage.vault_dir import VaultDir
@@ -45,7 +46,7 @@ class Built:
 
 def build_map(vault_dir: VaultDir, caller: Caller, path: Path, progress: Progress | None = None) -> Built:
     """Parse a repository, and write or update the pages of its map."""
-    folder = path.expanduser().resolve()
+    folder = real_path(path)
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
     if folder.is_relative_to(vault_dir.root):

@@ -8,6 +8,7 @@ from vault_tool.index import regions
 from vault_tool.passages.cut import SEPARATOR, cut
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
+from vault_tool.search.gone import gone_mark
 from vault_tool.search.project_scope import KnownProject
 from vault_tool.search.search import label_and_marks
 from vault_tool.search.search_run import SearchRun
@@ -35,17 +36,17 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     ).fetchall()[0]
     parent = str(json.loads(fields).get("parent", "")).strip("[]").partition("|")[0]
     project = titles.get(path) or titles.get(f"{parent}.md")
-    lines = current.split("\n")
+    lines, gone = current.split("\n"), gone_mark(search_run, note)
     past = history.split("\n") if history and search_run.filters.history else [""] * len(lines)
     lines[: body_line - 1] = [""] * (body_line - 1)
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
         if then or regions.is_fact(line):
             lines[number - 1] = ""
-            warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"]
+            warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + gone
             own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
-    label = label_and_marks(label, level, status)[0]
+    label = label_and_marks(label, level, status, warnings=gone)[0]
     for line, heading, text, lead_line, lead in cut("\n".join(lines), "note.md"):
         if not _LINKS_ALONE.fullmatch(text):
             heading = heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))

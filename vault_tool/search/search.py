@@ -7,6 +7,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.search.gone import GONE, gone_mark
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.ranking import Match
 from vault_tool.search.search_run import SearchRun, run_search
@@ -26,7 +27,7 @@ class Hit:
     level: int
     label: str
     score: float  # Comparable only within one answer.
-    # `disputed` or `stale` for the fact shown; a retired page's status; `history`.
+    # `disputed` or `stale` for the fact shown; `gone`; a retired page's status; `history`.
     marks: tuple[str, ...] = ()
 
 
@@ -91,7 +92,8 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     budget = vault_dir.settings["search.snippet"]
     passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
     was = bool(past and past[passage.line - 1])
-    label, marks = label_and_marks(label, level, status, passage.label, passage.marks, past=was)
+    warnings = [*passage.marks, *gone_mark(search_run, match.id)]
+    label, marks = label_and_marks(label, level, status, passage.label, warnings, past=was)
     return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), marks)
 
 
@@ -108,4 +110,6 @@ def label_and_marks(
     # And a line without evidence or mark is the owner's only on a page that is otherwise checked.
     if own and level < 3 and (label == VERIFIED or USER_STATED not in (label, own)):
         label = own
+    if GONE in marks and "disputed" not in marks:
+        return f"[{GONE}]", tuple(marks)
     return "[disputed]" if "disputed" in marks else STALE if marks else label, tuple(marks)

@@ -55,6 +55,13 @@ class Presence:
             if page not in self._present and root in self._seen.projects
         }
 
+    def is_gone(self, wiki_id: str) -> bool:
+        """Whether `gone` has this project, looking at its own folders alone."""
+        roots = [root for root, page in self._roots.items() if page == wiki_id]
+        return not any(map(self.is_online, roots)) and any(
+            root in self._seen.projects and self.is_online(root.partition("/")[0]) for root in roots
+        )
+
     def how_to_connect(self) -> list[str]:
         """For each source that is not here, the command that says where it is."""
         return [

@@ -1,10 +1,25 @@
-"""Replace a file atomically, and find the files that ship with the package."""
+"""Read typed paths, replace a file atomically, and find the files that ship with the package."""
 
 import os
 import stat
 import threading
 from contextlib import suppress
 from pathlib import Path
+
+from vault_tool.model.errors import BadInput
+
+
+def typed_path(path: str | os.PathLike[str]) -> Path:
+    """A path that a user typed. A `~` that names no home folder is part of the name, as in a shell."""
+    return Path(os.path.expanduser(path))
+
+
+def real_path(path: str | os.PathLike[str]) -> Path:
+    """A typed path made absolute, with its links followed. Raises BadInput if they go round in a circle."""
+    real = Path(os.path.realpath(typed_path(path)))
+    if any(map(os.path.islink, (real, *real.parents))):
+        raise BadInput(f"{os.fspath(path)} is a loop of symbolic links.")
+    return real
 
 
 def scratch_for(path: Path) -> Path:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.declared import NOTHING, Declared
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.storage.files import real_path
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
 from vault_tool.storage.projects import project_space
 from vault_tool.storage.settings import parse_toml, read_settings
@@ -62,7 +63,7 @@ def is_hidden(root: Path) -> bool:
 
 def open_vault(root: Path) -> VaultDir:
     """Open the vault at `root`. Raises NotFound if there is none."""
-    root = root.expanduser().resolve()
+    root = real_path(root)
     system = system_folder(root)
     if system is None or is_hidden(root):
         raise NotFound(f"{root} is not a vault.", hint="Make one with `wiki init PATH`, or pass --vault.")

@@ -10,6 +10,7 @@ from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.output import counted
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.model.errors import BadInput
+from vault_tool.storage.files import typed_path
 
 if TYPE_CHECKING:
     from vault_tool.intake.distill.distill import Distilled
@@ -41,7 +42,7 @@ def distill(
     from vault_tool.intake.distill import distill
     from vault_tool.intake.distill.candidates import parse_candidates
 
-    vault_dir, transcript = session.vault_dir, transcript.expanduser()
+    vault_dir, transcript = session.vault_dir, typed_path(transcript)
     if candidates and model:
         raise BadInput("Give --candidates or --model, not both.")
     if candidates:

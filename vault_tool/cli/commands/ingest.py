@@ -2,13 +2,13 @@
 
 from collections import Counter
 from dataclasses import asdict
-from pathlib import Path
 
 import click
 
 from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.output import counted
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.storage.files import typed_path
 
 
 @click.command(cls=Command)
@@ -29,9 +29,7 @@ def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
     """
     from vault_tool.intake.ingest import ingest
 
-    done = ingest(
-        session.vault_dir, caller_of(session), [Path(path).expanduser() for path in paths], grade=grade
-    )
+    done = ingest(session.vault_dir, caller_of(session), [typed_path(path) for path in paths], grade=grade)
     session.warn_all(done.warnings)
     session.warn_all([f"{r['origin']}:{r['line']}: redacted ({r['rule']})." for r in done.redacted])
     for failure in done.failed:
