@@ -195,6 +195,10 @@ Cookie: theme=dark; lang=en-US
 | Service | Password length |⏎|---|---|⏎| NAS | 12to64 |
 connect(user, password, host)⏎connect(alpha1, beta22, gamma3)
 密码长度：8-20位
+校验密码：`check_password(raw_password)`
+redis://[:password]@host:port/db
+var token = _0x5a5d3b
+WHERE phone_number > '15100000000'
 密码加密方式：bcrypt10
 {"src/password_reset.py": "3f9a1c77b2e4", "bin/password-tool": "3f9a1c77b2e4d0a1"}
 [^3f9a1c]: [code/app/password.py:12](file:///code/app/password.py)

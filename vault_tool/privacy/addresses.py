@@ -57,4 +57,4 @@ def url_passwords(text: str) -> Iterator[Span]:
 
 
 def _is_login(user: str, password: str) -> bool:
-    return len(password) > 2 and password != user and not is_stock(password)
+    return len(password) > 2 and password != user and not is_stock(password.rstrip("]"))

@@ -39,7 +39,7 @@ def personal_numbers(text: str, first: int, last: int) -> Iterator[Span]:
         if found["identity"] and (_identity_checks(digits) or "身份证" in before):
             yield "identity-number", start, end
         elif found["mobile"]:
-            if _is_mobile(found[0], before, after):
+            if not digits.endswith("0" * 7) and _is_mobile(found[0], before, after):
                 yield "mobile-number", start, end
         elif _is_card(digits, bool(found["gap"]), before, after):
             yield "card-number", start, end

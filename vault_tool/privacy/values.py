@@ -122,6 +122,8 @@ def is_password(value: str, *, quoted: bool, alone: bool) -> bool:
     """Whether a labelled value looks like a password. `alone` says that it ends its line or clause."""
     if len(value) < 4 or is_stock(value) or (not quoted and _is_code(value)):
         return False
+    if pattern(r"[a-z_.]+\([a-z_.,' ]*\)").fullmatch(value):  # As a manual shows a call.
+        return False
     # A caption, a message or the name of a setting repeats the word, and has no digit joined to it.
     if pattern(_TRANSLATED, re.I).search(value) and pattern(r"[A-Za-z_.:-]+|\S+ \S+ .*").fullmatch(value):
         return False
@@ -151,7 +153,7 @@ def is_evident_password(value: str, *, quoted: bool = False) -> bool:
 
 def is_token(value: str) -> bool:
     # Short hexadecimal is what ids and digests look like, ours among them.
-    if len(value) < 8 or pattern("[0-9a-f]{6,16}").fullmatch(value) or is_placeholder(value):
+    if len(value) < 8 or pattern("(?:_?0x)?[0-9a-f]{6,16}").fullmatch(value) or is_placeholder(value):
         return False
     if not pattern(r"[\w.~+/=:!@#$%^&*-]+", re.A).fullmatch(value):
         return len(value) >= 12 and _is_scrambled(value) and bool(pattern("[!-~]+").fullmatch(value))
