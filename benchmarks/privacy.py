@@ -9,6 +9,7 @@ from collections import Counter
 from collections.abc import Iterator
 from pathlib import Path
 
+import privacy_held_out as held_out
 import privacy_shapes as shapes
 
 from vault_tool.privacy.paths import is_installed_code, never_open
@@ -70,6 +71,7 @@ def main() -> None:
     parser.add_argument("--show", action="store_true", help="list each miss, and each finding's place")
     arguments = parser.parse_args()
     report_shapes("Development set", shapes.SECRETS, shapes.HARMLESS, arguments.show)
+    report_shapes("Held-out set", held_out.SECRETS, held_out.HARMLESS, arguments.show)
     for folder in arguments.folders:
         if not folder.is_dir():
             parser.error(f"{folder} is not a folder")

@@ -44,12 +44,12 @@ def fill(shape: str, seed: int) -> tuple[str, list[str]]:
     return re.sub("«(.*?)»", made_up, shape), values
 
 
-def _lines(block: str) -> list[str]:
+def lines(block: str) -> list[str]:
     return [line.replace("⏎", "\n").replace("⇥", "\t") for line in block.strip().split("\n")]
 
 
 # The rules were written with these in view.
-SECRETS = _lines(r"""
+SECRETS = lines(r"""
 password: «password»
 **Password:** «password»
 Password (prod): «password»
@@ -152,7 +152,7 @@ seed phrase: «words 12»
 手机：139«digits 8»
 """)
 
-HARMLESS = _lines(r"""
+HARMLESS = lines(r"""
 Password: unchanged
 Reset password: Settings
 "password": "Passwort"

@@ -58,18 +58,19 @@ def _quotes(text: str, quote: str, line: int, secret: Secret) -> bool:
     return start >= 0 and (text.count(quote) == 1 or text.count("\n", 0, start) + 1 == line)
 
 
-def _with_shorter_quote(statement: Statement, text: str, allowed: frozenset[str]) -> Statement | None:
-    """The statement with only that part of its quote which holds the value and no secret, if one does."""
-    if (evidence := statement.evidence) is None:
-        return None
-    for part in re.finditer(r"[^\n,;，；。]+", evidence.quote):
+def with_safe_quote(run: Run, statement: Statement) -> Statement:
+    """The statement, with its quote cut to the clause that holds the value if another holds a secret."""
+    evidence, allowed = statement.evidence, run.allowed
+    text = run.sources.reader.text(statement.source) or ""
+    if evidence is None or not _secrets(text, allowed) or not sensitive(statement, text, allowed):
+        return statement
+    for part in re.finditer(r"[^\n,;，；。(（]+", evidence.quote):
         line = evidence.line + evidence.quote.count("\n", 0, part.start())
         shorter = replace(statement, evidence=replace(evidence, line=line, quote=part[0].strip()))
-        if quote_holds(statement.attribute, statement.value, part[0]) and not sensitive(
-            shorter, text, allowed
-        ):
+        holds = quote_holds(statement.attribute, statement.value, part[0])
+        if holds and not sensitive(shorter, text, allowed):
             return shorter
-    return None
+    return statement
 
 
 def privacy_item(run: Run, entity: str, source: str, line: int, rule: str) -> Item:
@@ -104,9 +105,6 @@ def screen_statements(run: Run, entity: Entity, source: str, statements: list[St
         and not find_contacts(everything)
     ):
         return statements
-    statements = [
-        (sensitive(s, text, allowed) and _with_shorter_quote(s, text, allowed)) or s for s in statements
-    ]
     faults = {statement: sensitive(statement, text, allowed) for statement in statements}
     for rule, line in dict.fromkeys(filter(None, faults.values())):
         item = privacy_item(run, entity.title, source, line, rule)

@@ -13,7 +13,8 @@ _WEBHOOKS = (
     rf"hooks\.slack\.com/(?:workflows|triggers)/(?:\w+/){{1,3}}{_PART}",
     r"/bot(\d{6,12}:[\w-]{30,}+)",  # Telegram.
     r"hooks\.zapier\.com/hooks/catch/\d+/(\w{6,}+)",
-    rf"maker\.ifttt\.com/\S*?/key/{_PART}",
+    r"api\.vercel\.com/v1/integrations/deploy/\w+/(\w{10,}+)",
+    rf"maker\.ifttt\.com/\S{{1,100}}?/key/{_PART}",
     rf"(?:sctapi\.ftqq\.com|sc\.ftqq\.com|push\.ft07\.com/send|api\.day\.app|pushplus\.plus/send)/{_PART}",
     rf"(?:qmsg\.zendee\.cn/\w+|hc-ping\.com|hook\.[\w.]*make\.com|events\.pagerduty\.com/integration)/{_PART}",
     # Feishu, Lark, Mattermost, Rocket.Chat, n8n, Home Assistant and most others.

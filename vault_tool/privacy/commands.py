@@ -22,18 +22,25 @@ _OPTIONS = (
 _PHRASES = (
     ("identified ", r"(?:with \w+ )?by "),
     ("securestring ", r"(?:-string )?"),
-    ("htpasswd -", r"[a-z]*b[a-z]* (?:-\w+ )*(?:\S*[/.]\S* )?\w+ "),
+    ("htpasswd -", r"[a-z]*b[a-z]* (?:-\w+ ){0,3}(?:(?=\w*[/.])\S{1,200} )?\w+ "),
     ("sqlplus ", r"(?:-\w+ )?\w+/(?=[^\s@]+(?:@|\s|\Z))"),
     ("auth", r"""(?: ?= ?)?\(["'][\w.@-]+["'], ?(?=["'])"""),
-    ("/user:", r"\S+ "),
-    ("wifi:", r"(?:[a-z]:[^;\n]*;)*p:(?=[^;\n]+;)"),
+    ("getconnection(", r"""[^\n,]{1,200}, ?["']\w+["'], ?(?=["'])"""),
+    ("rabbitmqctl ", r"(?:add_user|change_password) \S{1,60} "),
+    ("net user ", r"\S{1,60} "),
+    ("/user:", r"\S{1,60} "),
+    ("wifi:", r"(?:[a-z]:[^;\n]{0,64};){0,3}p:(?=[^;\n]{1,64};)"),
 )
 _PIPED = r"""echo (?:-n )?["']?(?:\w+:)?([^\s"'|]{4,100})["']? ?\| ?(?:sudo -S|.{0,80}(?:passwd|-stdin))"""
+# An account and its password, with no label: `admin / X`.
+_LOGIN = r" / (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
 
 
 def command_passwords(text: str, lowered: str) -> Iterator[Span]:
     """Yield the span of each password in a command line or an SQL statement."""
-    for option in pattern(r" -(?:[pPaUuw]|-(?:user|proxy-user|auth)\b)").finditer(text):
+    for option in pattern(r" -(?:[pPaUuw]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)").finditer(
+        text
+    ):
         command = _command_before(text, option.start())
         for programs, lead in _OPTIONS:
             if pattern(rf"(?<![\w-])(?:{programs})(?:\.exe)? ").search(command) and (
@@ -46,9 +53,10 @@ def command_passwords(text: str, lowered: str) -> Iterator[Span]:
             if found := pattern(lead + _VALUE, re.I).match(text, at + len(clue)):
                 yield from _password(found, {"sqlplus ": "@", "wifi:": ";"}.get(clue, "`"))
             at = lowered.find(clue, at + 1)
-    for found in pattern(_PIPED).finditer(text):
-        if is_evident_password(found[1]):
-            yield "password", *found.span(1)
+    for searched, source in ((text, _PIPED), (lowered, _LOGIN)):
+        for found in pattern(source).finditer(searched):
+            if is_evident_password(text[found.start(1) : found.end(1)]):
+                yield "password", *found.span(1)
 
 
 def _command_before(text: str, end: int) -> str:

@@ -39,12 +39,15 @@ LABELS = (
     Label("token", "key", _BEFORE_A_LONG_VALUE, doubtful=True),
     Label("token", "密", "[钥鑰]"),
     Label("token", "秘钥"),
+    Label("token", "sk", r"(?<![a-z]sk)(?=[\"']? ?[:=?])", doubtful=True),
     Label("token", "私钥"),
     Label("token", "令牌"),
     Label("token", "bearer"),
     Label("token", "auth", r"""orization["']?[:=, ]{1,3}["']?(?:basic|token|bot|apikey|api-key|key|ssws)"""),
+    Label("password", "auth", "(?<=masterauth)"),
     Label("token", "auth", f"(?:orization)?{_BEFORE_A_LONG_VALUE}", doubtful=True),
     Label("token", "credential", "s?", doubtful=True),
+    Label("token", "salt", _BEFORE_A_LONG_VALUE, doubtful=True),
 )
 
 _LONGEST = 200
@@ -66,13 +69,13 @@ _LINKS = (
     rf"{_CLOSING}(?:{_SIGN}|(?<= )is:?(?= )|[是为成][:：]?|\|(?= ))"
     # A value in an attribute or a field of its own: XML properties, property lists, Kubernetes.
     r"""|["']?(?:[ \t]+[\w:-]+="[^"\n]{0,40}"){0,2}?,?\s{1,60}["']?[Vv]alue["']? ?[:=]"""
-    r"""|(?:</(?:key|name)>|["']>)\s{0,60}<(?:string|value)>|><!\[CDATA\["""
+    r"""|(?:</(?:key|name|t[hd])>|["'](?: \w+="\w*")?>)\s{0,60}<(?:string|value|td)>|><!\[CDATA\["""
     # An argument, or the value of a typed variable.
     r"""|(?:["'], ?|\(|: ?&?[A-Za-z]{3,9} ?= ?| string = )(?=["'])"""
     r"| (?:[-–—→]|->) (?=\S+[ \t\r]*(?:\n|\Z))"
-    r"| (?:was|(?:is|was|has been) (?:now|still|set to|changed to|reset to)|(?:set |changed )?to) "
+    r"|['’]s | (?:was|(?:is|was|has been) (?:now|still|set to|changed to|reset to)|(?:set |changed )?to) "
     # The next line, if the value is all that it holds.
-    r"|[*_]{0,2}[:：][*_]{0,2}(?: [|>]-?)?[ \t\r]*\n(?:\r?\n)?(?:```\w*\r?\n)?"
+    r"|[*_]{0,2}(?:[:：]|(?=\r?\n>))[*_]{0,2}(?: [|>]-?)?[ \t\r]*\n(?:\r?\n)?(?:```\w*\r?\n|> )?"
     r"(?=[ \t]*[^\s:=]+=*[ \t\r]*(?:\n|\Z))"
 )
 # With one of these beside the label, the value is about a secret, or is a key that is none.
@@ -129,7 +132,7 @@ def is_about_a_secret(words: str) -> bool:
 def _checked(text: str, label: Label, label_start: int, found: re.Match[str]) -> Span | None:
     quoted = bool(found["quoted"])
     start, end = found.span("quoted" if quoted else "bare")
-    if end - start < 4 or (label.doubtful and end - start < 6):
+    if end - start < (6 if label.doubtful else 4):
         return None
     value = text[start:end] if quoted else _trimmed(text[start:end])
     end = start + len(value)
@@ -192,8 +195,8 @@ def _is_evident(value: str, label: Label, before: str, qualifier: str, quoted: b
         secret = values.is_long_token(value)
     if not secret:
         return False
-    # `for the admin user` says whose it is, and so may hold any word.
-    about = "" if qualifier.startswith((" for ", " of ", " on ", " to ", " at ")) else qualifier
+    # A longer remark, such as `for the admin user` or `(expires in May)`, may hold any word.
+    about = "" if " " in qualifier.strip() else qualifier
     if label.doubtful and label.rule == "token":
         name = pattern(r"\w*[ _.-]?\Z").search(before)
         about = f"{name[0] if name else ''} {about}"
@@ -222,5 +225,5 @@ def _is_secret_in_prose(text: str, value: str, found: re.Match[str], label: Labe
         return len(value) >= 16 if announced else not label.doubtful and values.is_long_token(value)
     if label.doubtful:
         return before.endswith(("-", "-store", "-key"))
-    announced = before.endswith(("--", "_", "require")) or (found["quoted"] and " " not in value)
+    announced = before.endswith(("--", "_", "require", "master")) or (found["quoted"] and " " not in value)
     return bool(announced) or bool(pattern("[A-Za-z][0-9]|[0-9][A-Za-z]").search(value))

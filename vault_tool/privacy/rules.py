@@ -30,6 +30,7 @@ KEY_SHAPES = {
         r"(?:dckr_pat_|glsa_|glc_|sntry[su]_|sbp_|hv[sb]\.|dp\.(?:pt|st)\.|PMAK-|ATATT3|figd_|pul-)[\w.=-]{24,}+",
         r"(?:tskey-[a-z]+-|rubygems_|shp(?:ss|ca|pa)_|do[or]_v1_|nfp_|pscale_(?:pw|tkn)_)[\w-]{24,}+",
         r"[MNO][\w-]{23,25}\.[\w-]{6}\.[\w-]{27,38}(?![\w-])",
+        r"SEC[0-9a-f]{64}",
         r"SCT[0-9]{3,8}T[A-Za-z0-9]{20,}+",
         r"(?:xox[abceprs]|xapp)-[A-Za-z0-9-]{16,}+",
         r"(?:hf_|npm_|ntn_|dop_v1_|shpat_|lin_api_)[A-Za-z0-9]{30,}+",

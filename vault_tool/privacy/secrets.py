@@ -125,6 +125,7 @@ def _secrets(text: str) -> Iterator[Span]:
     yield from command_passwords(text, lowered)
     yield from sessions.cookies(text, lowered)
     yield from sessions.recovery_phrases(text, lowered)
+    yield from sessions.codes(text, lowered)
 
 
 def _labelled(text: str, lowered: str) -> Iterator[Span]:

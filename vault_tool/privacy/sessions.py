@@ -1,19 +1,27 @@
-"""Secrets that open an account without a password: session cookies and recovery phrases."""
+"""Secrets that open an account without a password: session cookies, recovery phrases and codes, and PINs."""
 
 import re
 from collections.abc import Iterator
 
 from vault_tool.privacy.values import Span, is_long_token, pattern
 
+_HEADERS = (
+    r"""cookies?["']?(?: ?[:=]|(?<!["']) (?=["']))([^\n]{16,4000})""",
+    r""" -b (["'][^\n"']{16,4000})""",  # curl's option.
+)
 _COOKIE = r"""[\w.-]=["']?([\w%.:+/=|*~-]{16,}+)"""
 _SESSION = r"""sess(?:ion)?(?:[_-]?(?:id|data|ss))?["']?(?:=|: ?)["']?([\w%.:+/=*-]{16,}+)"""
+# Hardware has pins too, but with short numbers.
+_PIN = r"PIN(?<![A-Za-z_]PIN)(?:码| code)?\*{0,2} ?(?:[:：]|is |是)[*` ]{0,4}([0-9]{4,8})(?![\w.-]\w)"
+_CODE = r"(?=[a-z-]{0,12}[0-9])[a-z0-9]{4,12}(?:-[a-z0-9]{4,6}){0,5}(?<=[\w-]{8})\b"
+_CODES = rf"\*{{0,2}}[:：][*`\s-]{{0,8}}({_CODE}(?:[`,\s-]{{1,8}}{_CODE}){{0,20}})"
 _WORDS = r"""[*"']{0,2} ?[:：=][*"'`\s]{0,8}((?:[a-z]{3,8} ){11,23}[a-z]{3,8})(?![a-z ,])"""
 
 
 def cookies(text: str, lowered: str) -> Iterator[Span]:
     """Yield the generated values in each Cookie header, and those of cookies named as a session's."""
-    for header in pattern(r"""cookies?["']?(?: ?[:=]|(?<!["']) (?=["']))[^\n]{16,4000}""").finditer(lowered):
-        for found in pattern(_COOKIE, re.A).finditer(text, header.start() + len("cookie"), header.end()):
+    for header in (found for source in _HEADERS for found in pattern(source).finditer(lowered)):
+        for found in pattern(_COOKIE, re.A).finditer(text, *header.span(1)):
             if is_long_token(found[1]):
                 yield "cookie", *found.span(1)
     for found in pattern(_SESSION, re.A).finditer(lowered):
@@ -29,3 +37,12 @@ def recovery_phrases(text: str, lowered: str) -> Iterator[Span]:
         for found in pattern(label + _WORDS).finditer(searched) if label in searched else ():
             if not {"the", "and", "for", "with", "are", "was"} & set(found[1].split()):
                 yield "private-key", *found.span(1)
+
+
+def codes(text: str, lowered: str) -> Iterator[Span]:
+    """Yield each labelled PIN, and the recovery codes after their label."""
+    for found in pattern(_PIN).finditer(text):
+        yield "password", *found.span(1)
+    for searched, label in ((lowered, " code(?:(?<=recovery code)|(?<=backup code))s?"), (text, "恢复码")):
+        for found in pattern(label + _CODES).finditer(searched):
+            yield "password", *found.span(1)
