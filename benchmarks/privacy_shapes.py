@@ -195,6 +195,10 @@ Cookie: theme=dark; lang=en-US
 | Service | Password length |⏎|---|---|⏎| NAS | 12to64 |
 connect(user, password, host)⏎connect(alpha1, beta22, gamma3)
 密码长度：8-20位
+private_key: Ed25519PrivateKey | Ed448PrivateKey
+credentials = base64.b64encode(f"{name}")
+let{tokenValue:c,tokenRaw:m,tokenStart:s}=t;b(t,e,77932)
+("http://user:pass@hostname", "hostname"),
 校验密码：`check_password(raw_password)`
 redis://[:password]@host:port/db
 var token = _0x5a5d3b

@@ -27,7 +27,7 @@ _PARAMETER = r"[?&;](?:key|sendkey|pushkey|sign?|(?:x-\w+-)?signature|ak|sk)=([\
 def url_secrets(text: str) -> Iterator[Span]:
     """Yield the secret part of each webhook, bot address and signed link."""
     for url in pattern(r"""://[^\s"'<>`)]{24,}+""").finditer(text):
-        if not pattern(r"[\w%-]{16}|zapier", re.A).search(url[0]):
+        if not pattern(r"[\w%-]{16}|zapier|vercel", re.A).search(url[0]):
             continue
         for found in pattern("|".join(_WEBHOOKS), re.A).finditer(text, *url.span()):
             value = found[found.lastindex or 0]

@@ -28,7 +28,7 @@ _PHRASES = (
     ("getconnection(", r"""[^\n,]{1,200}, ?["']\w+["'], ?(?=["'])"""),
     ("rabbitmqctl ", r"(?:add_user|change_password) \S{1,60} "),
     ("net user ", r"\S{1,60} "),
-    ("/user:", r"\S{1,60} "),
+    (" /user:", r"\S{1,60} "),
     ("wifi:", r"(?:[a-z]:[^;\n]{0,64};){0,3}p:(?=[^;\n]{1,64};)"),
 )
 _PIPED = r"""echo (?:-n )?["']?(?:\w+:)?([^\s"'|]{4,100})["']? ?\| ?(?:sudo -S|.{0,80}(?:passwd|-stdin))"""

@@ -135,12 +135,16 @@ def _checked(text: str, label: Label, label_start: int, found: re.Match[str]) ->
     if end - start < (6 if label.doubtful else 4):
         return None
     value = text[start:end] if quoted else _trimmed(text[start:end])
+    if label.rule == "token" and not quoted:  # In code, the next expression may follow with no space.
+        value = pattern("[,;{}]").split(value)[0]
     end = start + len(value)
     before = text[max(label_start - 24, 0) : label_start]
     if len(value) < 4 or _is_no_label(before, text[label_start:start]) or _is_file_note(found, value, label):
         return None
     if "qualifier" in found.re.groupindex:
         secret = _is_evident(value, label, before, found["qualifier"] or "", quoted)
+        # A list of tests names `"test_pass", "test_1"`.
+        secret = secret and not (before.endswith("test_") and found[0].startswith(('",', "',")))
         # Two doubts are too many, unless the qualifier is part of a name, as in `OPENAI_KEY_2`.
         plain_name = (found["qualifier"] or "").startswith(("_", "(", " (", "（", "1", "2", " for "))
         secret = secret and (plain_name or not label.doubtful or not label.clue.isascii())
@@ -226,4 +230,4 @@ def _is_secret_in_prose(text: str, value: str, found: re.Match[str], label: Labe
     if label.doubtful:
         return before.endswith(("-", "-store", "-key"))
     announced = before.endswith(("--", "_", "require", "master")) or (found["quoted"] and " " not in value)
-    return bool(announced) or bool(pattern("[A-Za-z][0-9]|[0-9][A-Za-z]").search(value))
+    return bool(announced) or bool(pattern("[A-Za-z][!#@]?[0-9]|[0-9][A-Za-z]").search(value))

@@ -40,7 +40,7 @@ _TRANSLATED = (
 )
 # Stand-ins such as `mysecretpassword` and `db-pass`.
 _STAND_IN = (
-    rf"(?:(?:{_SECRET_WORD}|my|the|an?|some|new|old|db|user|test|app|api|root|admin|proxy|str|word)"
+    rf"(?:(?:{_SECRET_WORD}|my|the|an?|some|new|old|db|user|test|app|api|root|admin|proxy|str|bytes|word)"
     r"[ _-]?){1,5}"
 )
 _TERM = (
@@ -155,11 +155,13 @@ def is_token(value: str) -> bool:
     # Short hexadecimal is what ids and digests look like, ours among them.
     if len(value) < 8 or pattern("(?:_?0x)?[0-9a-f]{6,16}").fullmatch(value) or is_placeholder(value):
         return False
+    if pattern(r"\A[A-Z]\w+(?:Key|Token|Schema)(?:\$\d|\|.*)?\Z|\.\w+\(").search(value):  # A type or a call.
+        return False
     if not pattern(r"[\w.~+/=:!@#$%^&*-]+", re.A).fullmatch(value):
         return len(value) >= 12 and _is_scrambled(value) and bool(pattern("[!-~]+").fullmatch(value))
     if _is_code(value) or not is_random(value):
         return False
-    return len(value) >= 24 or bool(pattern("[0-9]").search(value))
+    return len(value) >= 24 or len(_pieces(value)) >= 9 or bool(pattern("[0-9]").search(value))
 
 
 def is_long_token(value: str) -> bool:
