@@ -259,3 +259,18 @@ def test_the_hits_of_a_gone_project_say_so_before_any_run(orders):
     assert labels() == {"[gone]"}
     shutil.rmtree(orders.code)
     assert "[gone]" not in labels()
+
+
+def test_packages_that_move_keep_their_place_and_remarks_on_the_page(orders):
+    page = "facts/projects/orders.md"
+    for number in range(4):
+        project(orders, f"p{number}", folder=f"orders/packages/p{number}")
+    orders.up("--yes")
+    orders.edit(page, "### packages/p1\n", "### packages/p1\n\nMy remark.\n")
+    move(orders, "orders/packages", "orders/libs")
+    report = orders.up()
+    assert [change["summary"] for change in report["changes"]] == [
+        "code/orders/packages moved to code/orders/libs"
+    ]
+    assert "### libs/p1\n\nMy remark.\n" in orders.read(page) and "packages/" not in orders.read(page)
+    assert settled(orders)

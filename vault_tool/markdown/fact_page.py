@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from vault_tool.markdown import fact_syntax
 from vault_tool.markdown.equivalence import LIST_MARKER
@@ -141,6 +141,22 @@ class FactPage:
         )
         self.remove(fact)
         self._add_to_history(fact_line)
+
+    def rename_components(self, names: Mapping[str, str]) -> dict[str, str]:
+        """Retitle components in place, unless the new name is in use. Returns those that were renamed."""
+        facts = self._section(FACTS)
+        titles = {component_titled(title): at for at, title in self._headings(3) if at in facts}
+        names = {old: new for old, new in names.items() if old in titles and new not in titles}
+        for old, new in names.items():
+            text = f"{'#' * (3 + self._body.shift)} {inert(new)}{self._newline}"
+            self._lines[titles[old]] = Heading(text, 3, inert(new))
+        for _, fact_line in self._fact_lines(facts):
+            if fact_line.component in names:
+                fact_line.component = names[fact_line.component]
+                for fact in fact_line.values:
+                    fact.key = fact.key._replace(component=fact_line.component)
+        self._latest.clear()
+        return names
 
     def _add_to_history(self, fact_line: FactLine) -> None:
         if (latest := self._latest.get(None)) and latest.values:

@@ -10,11 +10,14 @@ from vault_tool.model.respacing import has_quote
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
+from vault_tool.pipeline.component_moves import rename_components
 from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.reader import locate
 from vault_tool.storage.entity_ledger import WrittenFact
+
+_MOST_NAMED = 3  # Files of one moved folder that the report names singly.
 
 
 def follow_moves(run: Run, entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
@@ -30,10 +33,14 @@ class _Mover:
     def __init__(self, run: Run, entity: Entity, entity_page: EntityPage) -> None:
         self._run, self._entity, self._page = run, entity, entity_page
         self._ledger, self._text = entity_page.entity_ledger, run.sources.reader.text
-        self._written: defaultdict[str, list[WrittenFact]] = defaultdict(list)  # By source.
+        self._written = self._by_source()
+
+    def _by_source(self) -> dict[str, list[WrittenFact]]:
+        by_source: dict[str, list[WrittenFact]] = {}
         for written in sorted(self._ledger.written):
             if written.source:
-                self._written[written.source].append(written)
+                by_source.setdefault(written.source, []).append(written)
+        return by_source
 
     def follow_folders(self) -> None:
         top = self._entity.top
@@ -77,24 +84,51 @@ class _Mover:
         return any(not has_quote(text, quote) for quote in self._quotes(theirs))
 
     def follow_files(self, statements: list[Statement]) -> None:
-        stated = {(statement.source, statement.component) for statement in statements}
-        sources, cited = self._run.sources, set(self._written)
-        files = {file.id: file for project in self._entity.top.projects for file in project.files}
-        for source in sorted(self._written):
-            if source in files:
-                # A manifest that came or went puts the files beside it into another component.
-                if stated.isdisjoint((source, w.component) for w in self._written[source] if _is_placed(w)):
-                    self._move(source, source, files[source].component)
-            elif sources.is_gone(source) and (file := self._new_place(source, cited)):
-                self._move(source, file.id, file.component)
-                cited.add(file.id)
+        places = self._places(statements)
+        destinations = [
+            (w.component, places[source].component if source in places else w.component)
+            for source, written in self._written.items()
+            for w in written
+            if places and _is_placed(w) and self._entity.type != "decision"
+        ]
+        if rename_components(self._page, destinations):
+            self._written = self._by_source()
+        moved_away = self._run.sources.seen.moved_away
+        for source, file in places.items():
+            self._move(source, file.id, file.component)
+            if file.id != source:
                 version = self._ledger.versions.get(source)
                 self._ledger.note_version(source, None)
                 self._ledger.superseded.discard((file.id, source_version(self._text(file.id))))
                 self._ledger.note_version(file.id, version)
-                sources.seen.moved_away.add(source)
-                sources.seen.moved_away.discard(file.id)
-                self._report(source, file.id)
+                moved_away.add(source)
+                moved_away.discard(file.id)
+        self._report_files([(source, file.id) for source, file in places.items() if file.id != source])
+
+    def _places(self, statements: list[Statement]) -> dict[str, SourceFile]:
+        """The file that each source has become, for those that moved or are in another component."""
+        stated = {(statement.source, statement.component) for statement in statements}
+        files = {file.id: file for project in self._entity.top.projects for file in project.files}
+        places, cited = {}, set(self._written)
+        for source, written in sorted(self._written.items()):
+            if source in files:
+                # A manifest that came or went puts the files beside it into another component.
+                held = {w.component for w in written if _is_placed(w)}
+                if held - {files[source].component} and stated.isdisjoint((source, c) for c in held):
+                    places[source] = files[source]
+            elif self._run.sources.is_gone(source) and (file := self._new_place(source, cited)):
+                places[source] = file
+                cited.add(file.id)
+        return places
+
+    def _report_files(self, moves: list[tuple[str, str]]) -> None:
+        """Report the files that moved, and those that moved together as their folder."""
+        by_folders = defaultdict(list)
+        for old, new in moves:
+            by_folders[_differing_folders(old, new)].append((old, new))
+        for both, files in by_folders.items():
+            for old, new in [both] if len(files) > _MOST_NAMED else files:
+                self._report(old, new)
 
     def _report(self, old: str, new: str) -> None:
         summary = messages.MOVED.say(self._run.lang, old=old, new=new)
@@ -182,6 +216,13 @@ class _Mover:
 def _is_placed(written: WrittenFact) -> bool:
     """Whether a fact's component follows from where its file is."""
     return written.by == EXTRACTOR and written.attribute != "mentions"
+
+
+def _differing_folders(old: str, new: str) -> tuple[str, str]:
+    """Two paths without the ending that they share."""
+    while min(old.count("/"), new.count("/")) > 1 and old.rpartition("/")[2] == new.rpartition("/")[2]:
+        old, new = old.rpartition("/")[0], new.rpartition("/")[0]
+    return old, new
 
 
 def _tail(source: str) -> str:
