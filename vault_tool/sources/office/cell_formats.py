@@ -31,7 +31,7 @@ def shown(value: object, code: str, epoch: datetime = _EPOCH) -> str:
     if not isinstance(value, int | float | date | time | timedelta):
         return "" if value is None else str(value)
     sections: list[list[str]] = [[]]
-    for token in _TOKEN.findall(code):
+    for token in _TOKEN.findall(re.sub(r"(?i)(s\]?)\.0+", r"\1", code)):  # Whole seconds only.
         if token == ";":
             sections.append([])
         else:
