@@ -1,6 +1,6 @@
 """Retrieval quality: nDCG@10 on sets of documents and judged queries.
 
-    python benchmarks/retrieval.py SETS [--semantic] [--qmd PROGRAM] [--keep FOLDER]
+    python benchmarks/retrieval.py SETS [--semantic] [--qmd PROGRAM] [--keep FOLDER] [--half 1|2]
 
 SETS is a set, or a folder of them. A set is a folder with `corpus.jsonl` (id, title, text) and
 `queries.jsonl` (id, query, relevant). Each document becomes a note with its title in the header.
@@ -87,12 +87,13 @@ def score_qmd(program: str, vault: Path, queries: Records, ids: dict[str, str]) 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("sets", type=Path)
-    parser.add_argument("--semantic", action="store_true", help="also score with the semantic extra")
+    parser.add_argument("--semantic", action="store_true", help="also score with search by meaning")
     parser.add_argument("--qmd", type=find_qmd, metavar="PROGRAM", help="also score qmd's keyword search")
     parser.add_argument(
         "--keep", type=Path, metavar="FOLDER", help="keep the vaults, and their vectors, here"
     )
     parser.add_argument("--queries", type=int, metavar="N", help="use only the first N queries of each set")
+    parser.add_argument("--half", type=int, choices=(1, 2), help="use only the odd (1) or even (2) queries")
     arguments = parser.parse_args()
     folders = sorted(path.parent for path in arguments.sets.rglob("corpus.jsonl"))
     if not folders:
@@ -103,6 +104,7 @@ def main() -> None:
             ids = write_vault(read_records(folder / "corpus.jsonl"), vault)
             queries = [query for query in read_records(folder / "queries.jsonl") if query["relevant"]]
             queries = queries[: arguments.queries]
+            queries = queries[arguments.half - 1 :: 2] if arguments.half else queries
             figures = [f"{len(queries)} queries", f"wiki {score_wiki(vault, queries, ids, semantic=False)}"]
             if arguments.semantic:
                 figures.append(f"semantic {score_wiki(vault, queries, ids, semantic=True)}")

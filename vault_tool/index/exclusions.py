@@ -98,7 +98,7 @@ class Exclusions:
 def _spec(lines: list[str]) -> Any:
     from pathspec import GitIgnoreSpec  # Slow to import, and most vaults exclude nothing.
 
-    patterns = []
+    patterns: list[Any] = []
     for line in lines:
         try:
             patterns += GitIgnoreSpec.from_lines([line]).patterns

@@ -102,7 +102,7 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
         del rarities[term]
     translated = []
-    if has_chinese or not query.text.isascii():
+    if (has_chinese or not query.text.isascii()) and not _names_a_page(connection, query):
         translated = _translated(connection, cache_dir, query, rarities, notes, to_chinese=bool(has_chinese))
     own = {term.tokens for term in rarities if term.unit}
     unit_weight += sum(word.unit_weight for word in translated if own.isdisjoint(word.own.tokens.split()))
@@ -113,6 +113,12 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     affordable = sum(cost <= _MOST_POSTINGS for cost in accumulate(held_by[term] for term in rarest))
     telling = rarest[: max(affordable, _FEWEST_TELLING)]
     return Weighed(query, rarities, telling, unit_weight, known, max(average or 0, 1), tuple(translated))
+
+
+def _names_a_page(connection: sqlite3.Connection, query: Query) -> bool:
+    """Whether the query is a page's name, which is not translated. Most golden queries are."""
+    sql = "SELECT 1 FROM names JOIN notes USING (id) WHERE kind = 'name' AND name = ? AND wiki_id != ''"
+    return bool(connection.execute(sql, (name_key(query.text),)).fetchall())
 
 
 def _translated(

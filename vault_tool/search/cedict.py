@@ -26,6 +26,7 @@ _KEY_LETTERS = 3
 _REMARK = re.compile(r"\([^()\n]*\)")
 _REMARK_BYTES = re.compile(_REMARK.pattern.encode())
 _ENTRY = re.compile(rb"\n[^ ]++ ([^ ]++) [^/]++(.*)")
+_COMMON_WORD = re.compile(rb"\n([^ ]++) (\d\d++)")  # In jieba's list, counted ten times or more.
 _COMPUTING = re.compile(r"\([^()]*(?:comput|software|Internet|programming)[^()]*\)")
 # A gloss that points to another entry, or describes the word without translating it.
 _NO_MEANING = re.compile(
@@ -75,7 +76,7 @@ def _by_first_character() -> dict[str, bytes]:
     for line in _text().split(b"\n"):
         line = line.partition(b" ")[2]
         lines[line[:3]].append(line)  # A common character has three bytes.
-    folded = defaultdict(list)
+    folded: defaultdict[str, list[bytes]] = defaultdict(list)
     for start, own in lines.items():
         if not (character := start.decode(errors="ignore")[:1]).isascii():
             folded[simplified(character)] += own
@@ -83,11 +84,8 @@ def _by_first_character() -> dict[str, bytes]:
 
 
 def _by_first_letters() -> dict[str, bytes]:
-    """Bucket the short senses by their first letters. Words that jieba's corpus lacks are too rare to try."""
-    frequencies = {}
-    with open(_package_file("jieba", "dict.txt"), "rb") as file:
-        while counted := b"".join(file.readlines(100_000)).split():
-            frequencies.update(zip(counted[::3], counted[1::3], strict=True))
+    """Bucket the short senses by their first letters. Rare words are not worth a search."""
+    frequencies = dict(_COMMON_WORD.findall(_package_file("jieba", "dict.txt").read_bytes()))
     lines = defaultdict(list)
     for word, glosses in _ENTRY.findall(_text()):
         if frequency := frequencies.get(word):

@@ -8,7 +8,8 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from vault_tool.index.tokens import GAP, phrase_of
+from vault_tool.index.hanzi import simplified
+from vault_tool.index.tokens import phrase_of
 from vault_tool.search.cedict import Dictionary, Rendering, Sense
 from vault_tool.search.query import is_filler
 
@@ -64,23 +65,40 @@ def translate(cache_dir: Path, question: str, *, to_chinese: bool = True) -> lis
 
 
 def _folded(chinese: str) -> str:
-    return phrase_of(chinese).replace(" ", "")
+    return "".join(map(simplified, chinese))
 
 
 @cache
-def _terms() -> tuple[dict[str, dict[str, float]], dict[str, dict[str, float]]]:
-    """Read software_terms.txt into weighted English for folded Chinese, and Chinese for English tokens."""
-    english: dict[str, dict[str, float]] = {}
-    chinese: dict[str, dict[str, float]] = {}
-    for line in Path(__file__).with_name("software_terms.txt").read_text(encoding="utf-8").splitlines():
-        if not line.startswith("#"):
-            left, _, right = line.partition(" = ")
-            others = [phrase_of(other) for other in right.split(", ")]
-            for word in _folded(left.replace(" ", "，")).split(GAP):
-                for place, other in enumerate(others):
-                    english.setdefault(word, {}).setdefault(other, _LATER_SENSE**place)
-                    chinese.setdefault(other, {}).setdefault(" ".join(word), _LATER_SENSE**place)
-    return english, chinese
+def _term_lines() -> list[tuple[list[str], str]]:
+    """Read software_terms.txt: each line's Chinese words, folded, and its English side."""
+    text = Path(__file__).with_name("software_terms.txt").read_text(encoding="utf-8")
+    sides = (line.partition(" = ") for line in text.splitlines() if not line.startswith("#"))
+    return [(_folded(chinese).split(), english) for chinese, _, english in sides]
+
+
+@cache
+def _chinese_terms() -> frozenset[str]:
+    return frozenset(word for words, _ in _term_lines() for word in words)
+
+
+def _terms_in_english(word: str) -> list[tuple[str, float]]:
+    return [
+        (phrase_of(other), _LATER_SENSE**place)
+        for words, english in _term_lines()
+        if word in words
+        for place, other in enumerate(english.split(", "))
+    ]
+
+
+def _terms_in_chinese(tokens: str) -> list[tuple[str, float]]:
+    return [
+        (" ".join(word), _LATER_SENSE**place)
+        for words, english in _term_lines()
+        if tokens[:2] in english  # Stemming every line would take longer than the search.
+        for place, other in enumerate(english.split(", "))
+        if other[:2] == tokens[:2] and phrase_of(other) == tokens
+        for word in words
+    ]
 
 
 @cache
@@ -89,17 +107,17 @@ def _grammar() -> frozenset[str]:
 
 
 def _chinese_words(dictionary: Dictionary, run: str) -> Iterator[Word]:
-    terms = _terms()[0]
+    terms = _chinese_terms()
     for word, senses in _segments(dictionary, run):
         if word not in _grammar():
             factor = _BESIDE_TERM if word in terms else _ONE_CHARACTER if len(word) == 1 else 1.0
             general = ((tokens, weight * factor) for tokens, weight in _english_for(senses))
-            yield Word(word, " ".join(word), _best([*terms.get(word, {}).items(), *general], _MOST_ENGLISH))
+            yield Word(word, " ".join(word), _best([*_terms_in_english(word), *general], _MOST_ENGLISH))
 
 
 def _segments(dictionary: Dictionary, run: str) -> list[tuple[str, list[Sense]]]:
     """Cut a run into the fewest known words, with the fewest lone characters that are not grammar."""
-    terms, grammar = _terms()[0], _grammar()
+    terms, grammar = _chinese_terms(), _grammar()
     best: dict[int, tuple[float, list[tuple[str, list[Sense]]]]] = {len(run): (0, [])}
     for start in reversed(range(len(run))):
         listed = (run[start:end] for end in range(start + 1, min(start + 6, len(run) + 1)))
@@ -133,10 +151,10 @@ def _english_words(dictionary: Dictionary, question: str) -> Iterator[Word]:
     pairs = [f"{first} {second}" for first, second in pairwise(spelled) if not is_filler(first)]
     for text in [word for word in spelled if not is_filler(word)] + pairs:
         tokens = phrase_of(text)
-        terms = _terms()[1].get(tokens, {})
+        terms = _terms_in_chinese(tokens)
         factor = _BESIDE_TERM if terms else 1.0
         general = ((other, weight * factor) for other, weight in _chinese_for(dictionary.renderings(text)))
-        translations = _best([*terms.items(), *general], _MOST_CHINESE)
+        translations = _best([*terms, *general], _MOST_CHINESE)
         if translations or text not in pairs:
             yield Word(text, tokens, translations)
 
