@@ -57,7 +57,7 @@ def _said(message: Record) -> tuple[str, str]:
 
 def _shown(marker: re.Match[str]) -> str:
     """The words that a marker puts in its sentence: a name or a link's text, and none for a citation."""
-    kind, first, *_ = (*marker[2].split("\ue202"), "")
+    kind, first = f"{marker[2]}\ue202".split("\ue202")[:2]
     if kind.endswith("entity") and (name := _NAME.match(first)):
         with suppress(ValueError):
             return marker[1] + as_text(json.loads(name[1]))

@@ -4,6 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
+from collections.abc import Iterator
 from itertools import islice
 
 from vault_tool.sources.decode import decode_file
@@ -15,7 +16,7 @@ def read(content: bytes) -> Converted:
     text, writer = decode_file(content), Writer()
     csv.field_size_limit(max(csv.field_size_limit(), TEXT_LIMIT))
 
-    def rows(separator: str) -> "csv.Reader":
+    def rows(separator: str) -> Iterator[list[str]]:
         return csv.reader(io.StringIO(text), delimiter=separator, skipinitialspace=True)
 
     def fit(separator: str) -> tuple[int, int]:

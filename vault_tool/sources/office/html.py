@@ -41,7 +41,7 @@ class _Converter(MarkdownConverter):
 
     def process_tag(self, node: Tag, parent_tags: set[str] | None = None) -> str:
         if node.name != "table":
-            return str(super().process_tag(node, parent_tags))
+            return str(super().process_tag(node, parent_tags))  # type: ignore[misc]
         rows = [row for row in node.find_all("tr") if row.find_parent("table") is node]
         cells = [
             [cell for cell in row.find_all(("td", "th")) if cell.find_parent("tr") is row] for row in rows
