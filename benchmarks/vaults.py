@@ -80,6 +80,16 @@ class Vault:
         manifest.write_text(json.dumps(fields, indent=2))
         return self.up(commits=True)
 
+    def up_after_bump(self, dependencies: int) -> Cost:
+        """Every dependency of one manifest gets a new version. Only the run that follows that is measured."""
+        manifest = self._sources / "storefront/package.json"
+        for _ in range(1 if self._edits else 2):
+            self._edits += 1
+            listed = {f"package-{number}": f"^{self._edits}.0.0" for number in range(dependencies)}
+            manifest.write_text(json.dumps({"name": "storefront", "dependencies": listed}, indent=2))
+            cost = self.up("--yes", commits=True)
+        return cost
+
     def append(self) -> Cost:
         self._edits += 1
         return self.wiki("page", "append", "orders", f"Remark {self._edits}.", "--yes")

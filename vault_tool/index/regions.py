@@ -19,7 +19,7 @@ _DATA = {
     "%% kanban:": re.compile(r"^%% kanban:settings\n.*?(?:^%%|\Z)", re.M | re.DOTALL),
     ";base64,": re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[\w+/=%]+"),
 }
-_BLOCK = r"[ \t]*(?:(?:[-*+]|\d+[.)]|#+)\s|\\?\[\^[\w-]+\\?\]:|[\w-]+::\s|[>|]|```|~~~|\s*\Z)"
+_BLOCK = r"[ \t]*(?:(?:[-*+]|\d+[.)]|#+)\s|\\?\[\^[\w-]+\\?\]:|[\w-]+::\s|[>|<]|[-=]{3}|```|~~~|\s*\Z)"
 _MARKS = {
     "[disputed]": "disputed", "[有争议]": "disputed", "[stale]": "stale", "[过时]": "stale",
     "[inferred]": "inferred", "[推断]": "inferred",
@@ -34,11 +34,16 @@ def without_data(text: str) -> str:
     return text
 
 
+def continues_paragraph(line: str) -> bool:
+    """Whether a line under a paragraph is part of it."""
+    return bool(line) and not line.startswith("- ") and not re.match(_BLOCK, line)
+
+
 def with_whole_facts(lines: list[str]) -> list[str]:
     """Join each wrapped fact or footnote on its first line, so that its marks stay with it."""
     joined, start = list(lines), -1
     for number, line in enumerate(lines):
-        if start >= 0 and line and not line.startswith("- ") and not re.match(_BLOCK, line):
+        if start >= 0 and continues_paragraph(line):
             joined[start], joined[number] = f"{joined[start].rstrip()} {line.strip()}", ""
         else:
             start = number if ("::" in line and is_fact(line)) or line.startswith("\\[^") else -1

@@ -232,5 +232,5 @@ def _continues(above: list[str], line: str, same_paragraph: bool) -> bool:
     # Nothing marks the end of a value without a footnote, so a break that no formatter made ends it.
     if not first or len(above) > 1 or "[" in above[0] + line or not above[0][first.end() :].strip():
         return True
-    joined = above[0] + line.strip().partition(" ")[0]
+    joined = above[0] + line.strip()
     return len(joined) + sum(not mark.isascii() for mark in joined) > NARROWEST_WRAP

@@ -43,7 +43,11 @@ _CITATION = re.compile(r"\\?\[(.{1,1000}?):(\d{1,9})\\?\]\\?\(<?([^\s()]{1,4000}
 _LATER_CITATION = re.compile(r"\\?\[[^\[\]]{1,1000}:\d{1,9}\\?\]\(<?file:")
 _PLACE = re.compile(r"\(((?:page|slide|sheet|row)\s.{1,200}?)\)\s*(?=[`“\"])")
 _CODE_SPAN = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)")
-_WIKILINK = re.compile(r"\\?\[\[([^\[\]|]{1,1000}?)(?:\\?\|([^\[\]]{0,1000}?))?\\?\]\\?\]")
+# mdformat escapes some of a link's brackets, or all if it wraps the link. `inert` would escape the bar too.
+_WIKILINK = re.compile(
+    r"\\?\[(?:\[|\\\[(?=[^\[\]|]{1,1000}(?<!\\)\|))"
+    r"([^\[\]|]{1,1000}?)(?:\\?\|([^\[\]]{0,1000}?))?\\?\]\\?\]"
+)
 _BOLD = re.compile(r"(?<!\\)\*\*(?=\S)(.+?)(?<=[^\s\\])\*\*")
 
 

@@ -11,6 +11,7 @@ Written = tuple[str, str, str]  # Component, attribute and value, as the ledger 
 
 _REMARK_STARTS = re.compile(r"[(（]|<!--|%%|\s(?:[-–—←→#]+|//|<-|->)\s|——")
 _REMARK_ENDS = re.compile(r"[)）]|-->|%%")
+_COMMAS = ",，、"
 _MOST_CUTS = 8
 
 
@@ -51,10 +52,23 @@ def _match(fact: FactValue, missing: dict[FactKey, Written]) -> None:
             if record := missing.pop(_loose(line.component, attribute, value_of(text[start:end])), None):
                 line.attribute, fact.value, fact.key = attribute, record[2], fact_key(*record)
                 if (start, end) != (0, len(text)):
-                    fact.markdown = text[start:end].strip()
-                    said = (text[:start].strip(" ,，"), text[end:].strip())
-                    fact.remark += "".join(f" {words}" for words in said if words)
+                    _set_remarks_aside(fact, start, end)
                 return
+
+
+def _set_remarks_aside(fact: FactValue, start: int, end: int) -> None:
+    """Make this span the value, and the rest remarks. The line keeps its bytes."""
+    text, at = fact.markdown, fact.line.values.index(fact)
+    before, after = text[:start], text[end:].strip()
+    if at and before.endswith(tuple(_COMMAS)) and fact.written.startswith(before):
+        previous = fact.line.values[at - 1]
+        said = previous.separator + before[:-1]
+        rest = fact.written[start:].lstrip()
+        previous.separator = fact.written[start - 1 : len(fact.written) - len(rest)]
+        previous.remark, previous.written = previous.remark + said, previous.written + said
+        fact.written, before = rest, ""
+    fact.markdown = text[start:end].strip()
+    fact.remark += "".join(f" {words}" for words in (before.strip(), after) if words)
 
 
 def _cuts(fact: FactValue) -> Iterator[tuple[int, int]]:
@@ -64,6 +78,6 @@ def _cuts(fact: FactValue) -> Iterator[tuple[int, int]]:
         if ASIDE.match(text):
             starts += [found.end() for found in _REMARK_ENDS.finditer(text)]
         if fact is not fact.line.values[0]:  # The remark on the value before it may hold commas.
-            starts += [found.end() for found in re.finditer("[,，、]", text)]
+            starts += [found.end() for found in re.finditer(f"[{_COMMAS}]", text)]
         ends += [found.start() for found in _REMARK_STARTS.finditer(text)][::-1]
     return ((start, end) for start in starts[:_MOST_CUTS] for end in ends[:_MOST_CUTS] if start < end)

@@ -14,7 +14,7 @@ from vault_tool.writing.guards import obstacle
 
 # A formatter may have changed the bullet, escaped the brackets or wrapped the label.
 _LISTED = re.compile(
-    rf"^{LIST_MARKER.pattern}\\?\[\[([^\[\]|]+?)(?:\|[^\[\]]*)?\]\\?\][ \t]*\r?(?:\n|\Z)", re.MULTILINE
+    rf"^{LIST_MARKER.pattern}\\?\[\\?\[([^\[\]|]+?)(?:\|[^\[\]]*)?\]\\?\][ \t]*\r?(?:\n|\Z)", re.MULTILINE
 )
 
 
@@ -39,7 +39,7 @@ class Listings:
                 changes.put(page, _without(changes.text(page), gone))
         for (page, section), lines in self._added.items():
             text = changes.text(page)
-            linked = set(map(_target, re.findall(r"\[\[([^\[\]|]+)", text)))
+            linked = set(map(_target, re.findall(r"\[\\?\[([^\[\]|]+)", text)))
             new = [line for listed, line in lines.items() if listed not in linked]
             if new and not obstacle(changes, page):
                 changes.put(page, add_to_section(text, [section.say(changes.lang), *section], "\n".join(new)))
@@ -52,4 +52,4 @@ def _without(text: str, gone: set[str]) -> str:
 
 
 def _target(written: str) -> str:
-    return plain(unwrapped(written.split("\n")))
+    return plain(unwrapped(written.split("\n"))).removesuffix("\\")
