@@ -65,6 +65,7 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
 
 def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str]) -> Iterator[Problem]:
     vault_dir, evidence = cache.vault_dir, checks.EvidenceCheck(cache)
+    generated = {vault_dir.layout.folder_for(kind) for kind in ("project", "timeline", "decision")}
     holders = defaultdict(list)
     for entry in entries:
         holders[entry.wiki_id].append(entry)
@@ -77,6 +78,8 @@ def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str
         if not entry.path.startswith(f"{vault_dir.layout.templates}/"):
             yield from checks.header_problems(entry)
             yield from checks.id_problems(entry, holders[entry.wiki_id])
+        if not entry.wiki_id and entry.path.rpartition("/")[0] in generated:
+            yield from filter(None, [checks.lost_header(entry.path, content)])
         if entry.wiki_id and not memory.is_retired(entry.fields):
             yield from evidence.problems(entry.path, content.decode(errors="replace"))
 

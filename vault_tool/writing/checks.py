@@ -1,5 +1,6 @@
 """The checks, one function each. They serve both `wiki verify` and the verification of a change."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import cached_property
 from urllib.parse import unquote
@@ -30,6 +31,14 @@ def header_problems(entry: NoteInfo) -> Iterator[Problem]:
         for key in ("title", "type"):
             if not entry.fields.get(key):
                 yield Problem(HEADER, entry.path, f"the page has no {key}")
+
+
+def lost_header(path: str, content: bytes) -> Problem | None:
+    """The problem with a note that is what is left of a page: empty, or with no id to be read."""
+    if content.strip() and not re.search(rb"\bwiki\\?_id\b|\[\^[0-9a-f]{6,}\\?\]:\s+\\?\[", content):
+        return None
+    why = "has lost its header" if content.strip() else "is empty"
+    return Problem(HEADER, path, f"the file {why}, so it is not read as a page; restore it with git")
 
 
 def id_problems(entry: NoteInfo, holders: Iterable[NoteInfo]) -> Iterator[Problem]:
