@@ -274,3 +274,17 @@ def test_packages_that_move_keep_their_place_and_remarks_on_the_page(orders):
     ]
     assert "### libs/p1\n\nMy remark.\n" in orders.read(page) and "packages/" not in orders.read(page)
     assert settled(orders)
+
+
+@pytest.mark.parametrize("remotes", [True, False])
+def test_two_projects_from_one_template_stay_two(site, tmp_path, remotes):
+    project(site, "orders", dependencies=["a", "b", "c", "d"])
+    repository(site, "orders", "orders" if remotes else None)
+    site.up("--yes")
+    move(site, "orders", "billing")
+    project(site, "billing", dependencies=["a", "b", "c", "d"])
+    if remotes:
+        git(site.code / "billing", "remote", "set-url", "origin", "https://example.com/me/billing.git")
+    site.up("--yes")
+    assert (pages(site), cited(site)) == (["billing", "orders"], {"orders"})
+    assert [item["verdict"] for item in site.items()] == ["merge"]

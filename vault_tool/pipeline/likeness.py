@@ -70,10 +70,11 @@ class Identities:
             likeness = Likeness.SAME
         elif history > 0:
             # Projects that began from one template share a history, and so does a fork.
-            stays_unnamed = not record.get("remote") and not self.remote(new)
-            likeness = max(by_facts, Likeness.UNSURE)
-            if stays_unnamed and by_facts is not Likeness.DIFFERENT:
-                likeness = Likeness.SAME
+            if remote < 0:
+                is_same = by_facts is Likeness.SAME and shared == 1
+            else:
+                is_same = not _described_apart(self._recorded(record["id"], old).facts, self._facts(new))
+            likeness = Likeness.SAME if is_same else Likeness.UNSURE
         elif remote < 0 and history < 0 and old != new:
             likeness = Likeness.DIFFERENT
         elif remote < 0 or history < 0:
@@ -88,8 +89,8 @@ class Identities:
         if not (common := old & new):
             return Likeness.DIFFERENT, 0
         shared = len(common) / len(old | new)
-        was, now = ({fact for fact in facts if fact[0] == "description"} for facts in (old, new))
-        if was and now and not was & now:
+        was, now = _descriptions(old), _descriptions(new)
+        if _described_apart(old, new):
             return Likeness.UNSURE if len(common) >= 3 and shared >= 0.6 else Likeness.DIFFERENT, shared
         text = self._run.sources.reader.text
         kept = sum(source_version(text(f"{project.root}/{path}")) == v for path, v in versions.items())
@@ -138,6 +139,16 @@ class Identities:
 def _first_commit(path: str, stamp: str) -> str:
     """The start of a repository's first commit id. The stamp makes git run again after a change."""
     return first_commit(path)[:12]
+
+
+def _descriptions(facts: frozenset[tuple[str, str]]) -> set[str]:
+    return {value for attribute, value in facts if attribute == "description"}
+
+
+def _described_apart(old: frozenset[tuple[str, str]], new: frozenset[tuple[str, str]]) -> bool:
+    """Whether both say what they are, and in other words."""
+    was, now = _descriptions(old), _descriptions(new)
+    return bool(was and now and not was & now)
 
 
 def _agreement(recorded: str | None, found: str | None) -> int:
