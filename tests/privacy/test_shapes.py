@@ -35,3 +35,12 @@ def test_code_captions_and_references_pass(line):
 )  # fmt: skip
 def test_tutorial_passwords_are_told_from_chosen_ones(value, tutorial):
     assert [secret.tutorial for secret in find_secrets(f"password: {value}")] == [tutorial]
+
+
+@pytest.mark.parametrize(
+    "table",
+    ["name, password\nnas, @\n", "name,password,\nnas,@,\n", "name,password\n\n,\nnas,@\n",
+     '\ufeff"name";"密码"\r\n"a;b";"@"\r\n', 'name,note,password\n"two\nlines",x,@\n'],
+)  # fmt: skip
+def test_a_column_is_found_as_spreadsheets_save_it(table):
+    assert redact(table.replace("@", "Otter" + "77x")) == table.replace("@", "‹redacted password›")

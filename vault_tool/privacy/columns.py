@@ -6,6 +6,8 @@ from vault_tool.privacy import values
 from vault_tool.privacy.labels import Label, is_about_a_secret
 from vault_tool.privacy.values import Span, pattern
 
+Cell = tuple[int, str]  # Its offset in the row, and its text.
+
 _LONGEST_ROW = 2000
 _LONGEST_HEADING = 40
 _HEADING_ENDS = r"""s?[*_`"]{0,2}(?: ?[(（][^\n)）]{1,20}[)）])?[*_`"]{0,2} {0,200}+(?:[|,;\t]|\r?\n)"""
@@ -28,16 +30,25 @@ def secrets_below(text: str, label: Label, start: int, end: int) -> Iterator[Spa
     name = headings[column][1]
     if len(name) > _LONGEST_HEADING or is_about_a_secret(name):
         return
-    for offset, row in rows:
-        cells = _cells(row, separator)
-        if len(cells) < 2 or (separator != "|" and len(cells) != len(headings)):
-            return
+    for offset, cells in _body(rows, separator, len(headings)):
         at, cell = cells[column] if column < len(cells) else (0, "")
         if cell.strip() == name.strip():  # The heading is repeated, and its own turn reads the rest.
             return
         found = pattern(r"""\s*(?:\*\*)?[`"]?([^\s`"]+?)[`"]?(?:\*\*)?(?:\s+[(（].*)?\s*""").fullmatch(cell)
         if found and _is_secret(found[1], label, separator):
             yield label.rule, offset + at + found.start(1), offset + at + found.end(1)
+
+
+def _body(rows: Iterator[tuple[int, str]], separator: str, width: int) -> Iterator[tuple[int, list[Cell]]]:
+    """Each row's offset and cells, up to the table's end. An export may have a blank or broken row or two."""
+    misfits = 0
+    for offset, row in rows:
+        cells = _cells(row, separator)
+        if len(cells) > 1 and (separator == "|" or abs(len(cells) - width) <= 1):
+            misfits = 0
+            yield offset, cells
+        elif separator == "|" or (misfits := misfits + 1) > 2:
+            return
 
 
 def _rows(text: str, start: int) -> Iterator[tuple[int, str]]:
@@ -54,12 +65,14 @@ def _separator(heading: str, below: str) -> str:
     """What separates the cells if a line is a table's heading, or else an empty string."""
     if "|" in heading:
         return "|" if pattern(_RULER).fullmatch(below) else ""
-    # Lists of arguments have commas too, but with spaces after them, and brackets or dots around.
-    plain = pattern(r"""\ufeff?"?\w[\w "/（）-]*(?:([,;\t])"?\w[\w "/（）-]*)+\r?""").fullmatch(heading)
-    return plain[1] if plain else ""
+    # Lists of arguments have commas too, but are indented, or have brackets or dots.
+    plain = pattern(r"""\ufeff?"?\w[\w "/（）-]*(?:([,;\t]) ?"?[\w][\w "/（）-]*|[,;\t])+\r?""").fullmatch(
+        heading
+    )
+    return (plain[1] or "") if plain else ""
 
 
-def _cells(row: str, separator: str) -> list[tuple[int, str]]:
+def _cells(row: str, separator: str) -> list[Cell]:
     """Each cell with its offset. A Markdown row may leave out its first bar."""
     start = row.index("|") + 1 if separator == "|" and row.lstrip(" \t>").startswith("|") else 0
     cell = r"[^|]*" if separator == "|" else rf'"(?:[^"]|"")*+"|[^{separator}]*'

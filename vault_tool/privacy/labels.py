@@ -229,5 +229,7 @@ def _is_secret_in_prose(text: str, value: str, found: re.Match[str], label: Labe
         return len(value) >= 16 if announced else not label.doubtful and values.is_long_token(value)
     if label.doubtful:
         return before.endswith(("-", "-store", "-key"))
-    announced = before.endswith(("--", "_", "require", "master")) or (found["quoted"] and " " not in value)
-    return bool(announced) or bool(pattern("[A-Za-z][!#@]?[0-9]|[0-9][A-Za-z]").search(value))
+    announced = before.endswith(("--", "_", "require", "master")) or bool(
+        found["quoted"] and " " not in value
+    )
+    return announced or bool(pattern("[A-Za-z][!#@]?[0-9]|[0-9][A-Za-z]").search(value))
