@@ -196,6 +196,15 @@ def test_csv_with_any_separator(separator, start):
     assert place(content, "a.csv", "王芳") == "row 4"
 
 
+def test_what_stands_above_a_table_is_not_taken_for_its_headings():
+    rows = "```csv\n# Exported today\n单位：青禾,,,日期：5月1日\n"
+    rows += "项目,客户,负责人,预算\n改版,星河,\x1b[32mJose\u0301\x1b[0m,90\n```"
+    assert lines(rows.encode(), "a.csv") == [
+        "Exported today", "单位：青禾  日期：5月1日", "| 项目 | 客户 | 负责人 | 预算 |",
+        "| --- | --- | --- | --- |", "| 改版 | 星河 | José | 90 |",
+    ]  # fmt: skip
+
+
 COMPOUND = b"\xd0\xcf\x11\xe0" + bytes(60)
 LOCK = f"/ID[<00><00>]/Encrypt<</Filter/Standard/V 1/R 2/P -4/O<{'11' * 32}>/U<{'22' * 32}>>>"
 

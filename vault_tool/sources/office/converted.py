@@ -4,12 +4,13 @@ import re
 from bisect import bisect_right
 from collections.abc import Sequence
 from typing import NamedTuple
+from unicodedata import normalize
 
 from vault_tool.model.errors import BadInput
 
 TEXT_LIMIT = 10_000_000
 
-_CONTROLS = re.compile("[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
+_CONTROLS = re.compile("\x1b\\[[0-9;]*m|[\x00-\x08\x0e-\x1f\x7f\xad\u200b\ufeff\ufffe\uffff\ud800-\udfff]")
 _BREAKS = re.compile("\r\n?|[\v\f\x85\u2028\u2029]")
 
 
@@ -27,7 +28,7 @@ class Converted(NamedTuple):
 
 def clean(text: str) -> str:
     """Text with plain line ends and spaces, and without invisible characters."""
-    return _CONTROLS.sub("", _BREAKS.sub("\n", text)).replace("\xa0", " ")
+    return normalize("NFC", _CONTROLS.sub("", _BREAKS.sub("\n", text)).replace("\xa0", " "))
 
 
 def one_line(text: str) -> str:
