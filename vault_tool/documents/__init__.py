@@ -1,0 +1,1 @@
+"""Reading work documents: minutes, plans, notes about people and organisations, and registers."""
