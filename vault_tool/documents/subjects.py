@@ -57,7 +57,7 @@ class DocumentReading(NamedTuple):
     kind: Kind
     day: str = ""  # When it happened or was written, as YYYY-MM-DD.
     subjects: tuple[Subject, ...] = ()
-    note: str = ""  # What was left out, and why.
+    cause: str = ""  # Why it cannot be read.
 
 
 def clean_label(label: str) -> str:

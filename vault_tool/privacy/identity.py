@@ -2,15 +2,21 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 from vault_tool.privacy.values import pattern
 
-OWNER_ATTRIBUTES = frozenset(
-    """name alias role title job-title position employer company organization organisation team department
-    project projects works-on maintains maintainer author author-of contributor member-of website homepage
-    github language languages technology uses tool editor education degree school certification publication
-    timezone 姓名 名字 别名 角色 职位 职务 岗位 雇主 公司 单位 组织 团队 部门 项目 参与项目 维护 维护者 作者
-    贡献者 网站 主页 语言 技术 使用 工具 编辑器 学历 学位 学校 证书 著作 时区""".split()  # noqa: SIM905
+# No list of words can cover every judgement, so only these kinds of attribute pass by themselves for a person.
+PERSON_ATTRIBUTES = frozenset(
+    """name full-name alias nickname role title job-title position employer company organization organisation team
+    department dept division project projects works-on works-at maintains maintainer author author-of contributor
+    member member-of leads owns responsible-for responsibilities responsibility manager reports-to joined hired
+    hire-date start-date left location office city based-in website homepage github language languages technology
+    uses tool editor education degree school certification publication timezone time-zone task decision attendee
+    attended meeting milestone client clients 姓名 名字 别名 角色 职位 职务 职称 岗位 雇主 公司 单位 组织 团队 部门
+    所在部门 所属部门 所属团队 所在公司 项目 参与项目 负责 负责项目 负责客户 职责 分工 上级 直属上级 汇报对象 汇报给
+    入职 入职日期 入职时间 入职年份 加入时间 办公地点 工作地点 城市 所在地 常驻 客户 维护 维护者 作者 贡献者 网站 主页
+    语言 技术 使用 工具 编辑器 学历 学位 学校 毕业院校 专业 证书 著作 时区 待办 任务 会议""".split()  # noqa: SIM905
 )
 
 # Attributes that only a person can have.
@@ -19,14 +25,6 @@ _PRIVATE_ATTRIBUTE = (
     r"|mental (?:health|state|illness)|medical (?:condition|history)|sexual\w*|ethnicity"
     r"|political (?:views?|leaning|affiliation))\b"
     r"|性格|人格|脾气|人品|智商|情商|心理(?:状态|健康)|病史|宗教|信仰|政治(?:倾向|立场|面貌)|性取向"
-)
-# Attributes that are ordinary for a thing (a service's health, a trait in Rust), but not for a person.
-_PERSONAL = (
-    r"\b(?:traits?|character|health|diagnos[ie]s|condition|illness|disease|disorder|disability|medication"
-    r"|beliefs?|believes|values|faith|politics|race|mood|emotions?|attitude|mindset"
-    r"|motivation|fears?|weakness(?:es)?|strengths?|flaws?|intelligence|worldview|principles"
-    r"|(?:decision|work|thinking) style)\b"
-    r"|特质|个性|健康|诊断|疾病|病情|用药|信念|价值观|世界观|情绪|心态|态度|动机|缺点|优点|弱点|决策风格|民族"
 )
 _TRAIT = (
     r"\b(?:perfectionis\w+|introvert\w*|extr[ao]vert\w*|narcissis\w+|neurotic|workaholic|procrastinat\w+"
@@ -67,7 +65,7 @@ _VERDICT = (
     r" (?:adhd|ocd|ptsd|autism|depression|anxiety|cancer|diabetes|insomnia)(?! ?\w)"
     r"|是.{0,6}(?:完美主义者|工作狂|佛教徒|基督徒)|(?:患有|性格(?:很|比较|非常)?[内外]向)(?!.{0,8}[的者])"
 )
-_PEOPLE = ("author", "maintainer", "owner", "作者", "维护者", "负责人")
+_PEOPLE = ("author", "maintainer", "owner", "lead", "contact", "作者", "维护者", "负责人", "对接人", "联系人")
 # A condition that names a field of work is no diagnosis.
 _FIELD = (
     r"[ -]?(?:research\w*|screening|detection|app|tracker|study|studies|institute|cent(?:er|re)"
@@ -75,24 +73,50 @@ _FIELD = (
     r"|load\w*|eval\w*|init\w*|lock\w*|updates?|ui|arts|gc)\b"
     r"|症?(?:研究|筛查|检测|中心|医院|协会|应用|项目|锁|型经济)"
 )
+# A judgement is told by its grammar, whatever the adjective: someone is "very" or "rather" something.
+_GRADED_ZH = r"(?:很|(?<!较)比较(?![了过一]|$)|(?<![亚以犹])太(?![原阳平仓湖古])|非常|特别|十分|相当|有点|有些|挺|蛮|极其|超级|不够|不太|过于|不好)"
+_GRADED = r"(?:very|rather|quite|too|so|really|extremely|pretty|a bit|a little|somewhat|kind of|overly)\b"
+_SOMEONE_ZH = r"(?:[\u4e00-\u9fff](?:总|经理|主任|老师|姐|哥)|此人|这个?人|(?<![其吉])[他她](?!们))"
+_REMARK = r"impressions?|opinions?|assessment|印象|评价|风格|为人|喜好|偏好"
+_FREE_TEXT = ("task", "decision", "milestone", "待办", "任务")
 
 
-def observable(attribute: str, value: str, *, about: str) -> bool:
-    """Whether a fact about the "owner", another "person" or a "thing" may be recorded.
+def observable(attribute: str, value: str, *, about: str, people: Iterable[str] = ()) -> bool:
+    """Whether a fact about the "owner", another "person" or a "thing" may be recorded without asking.
 
-    Word lists catch plain statements, not every paraphrase.
+    `people` are names that the value may speak of.
     """
     name, said = re.sub("[_-]", " ", _normal(attribute)), _normal(value)
-    if pattern(_PRIVATE_ATTRIBUTE).search(name) or _describes_someone(said):
+    if pattern(_PRIVATE_ATTRIBUTE).search(name) or judges_someone(value, people):
         return False
     if about == "thing":
-        return name not in _PEOPLE or not _has_trait(said) or _is_name(value)
-    if about == "owner" and name.replace(" ", "-") not in OWNER_ATTRIBUTES:
+        if pattern(f"(?:.* |.{{0,2}})(?:{_REMARK})").fullmatch(name) and (people or _is_graded(said)):
+            return False
+        return name not in _PEOPLE or not (_has_trait(said) or _is_graded(said)) or _is_name(value)
+    if name.replace(" ", "-") not in PERSON_ATTRIBUTES or pattern(_DISCLOSURE).search(said):
         return False
-    if pattern(_PERSONAL).search(name) or pattern(_DISCLOSURE).search(said):
-        return False
+    if name in _FREE_TEXT:
+        return True
     named = name in ("name", "alias", "project", "projects", "maintains", "姓名", "别名", "项目")
-    return not _has_trait(name) and (not _has_trait(said) or (named and _is_name(value)))
+    return not _is_graded(said) and (not _has_trait(said) or (named and _is_name(value)))
+
+
+def judges_someone(text: str, people: Iterable[str] = ()) -> bool:
+    """Whether a text says what someone is like. `people` are names that it may speak of."""
+    said = _normal(text)
+    if _describes_someone(said):
+        return True
+    for name in {part for person in people for part in (_normal(person), *_normal(person).split()[:1])}:
+        said = said.replace(name, "他" if not name.isascii() else "he") if len(name) > 1 else said
+    return bool(
+        pattern(rf"{_SOMEONE_ZH}[ (,]?(?:这个?人|为人|做事|说话|态度|情商|能力|人|也|都|一直|还是|确实){{0,2}}{_GRADED_ZH}").search(said)
+        or pattern(rf"\b(?:he|she)(?:'s| is| was| seems| can be| gets| \() ?{_GRADED}", re.A).search(said)
+        or _describes_someone(said)
+    )
+
+
+def _is_graded(text: str) -> bool:
+    return bool(pattern(rf"{_GRADED_ZH}|\b{_GRADED}", re.A).search(text))
 
 
 def _normal(text: str) -> str:

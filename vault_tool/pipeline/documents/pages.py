@@ -1,0 +1,116 @@
+"""Keeps the days, nicknames and lists of meetings on the pages that documents feed."""
+
+import re
+from collections import defaultdict
+
+from vault_tool.documents.minutes import DONE
+from vault_tool.documents.names import possible_owners
+from vault_tool.index.tokens import name_key
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.header import read_header, set_field
+from vault_tool.markdown.links import wikilink
+from vault_tool.markdown.sections import add_to_section, newline_of
+from vault_tool.model.facts import Statement
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import Mark
+from vault_tool.pages.entity import EntityPage
+from vault_tool.pipeline.run import Entity, Run
+from vault_tool.writing.guards import obstacle
+
+_LISTS = {"tasks": Phrase("Open tasks", "未完成的待办"), "meetings": Phrase("Meetings", "会议")}
+_LAST_LINK = re.compile(r".*\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
+
+
+def note_days(entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
+    """Record each document's day, and let a newer one bring back a value that an older one displaced."""
+    ledger = entity_page.entity_ledger
+    for rejected in [r for r in ledger.rejected if r.winner]:
+        place = rejected.key[:2]
+        settled = max((ledger.days.get(w.source, "") for w in ledger.written if w.key[:2] == place), default="")
+        new = (s.source for s in statements if s.key == rejected.key and s.source not in ledger.days)
+        if any(entity.days.get(source, "") > settled for source in new):
+            ledger.rejected.discard(rejected)
+    for source in {statement.source for statement in statements} & entity.days.keys():
+        ledger.days.pop(source, None)
+        ledger.days.update({source: entity.days[source]} if entity.days[source] else {})
+
+
+def update_header(run: Run, entity: Entity, entity_page: EntityPage) -> None:
+    """Put a meeting's day, and any nickname that is new on the page, into its header."""
+    path, text = entity_page.path, run.changes.text(entity_page.path)
+    header, day = read_header(text), max(entity.days.values(), default="")
+    if entity.type == "meeting" and day and day != (old := header.text("date")):
+        text = set_field(text, "date", day, path=path)
+        if old and header.text("title").startswith(old):
+            text = set_field(text, "title", header.text("title").replace(old, day, 1), path=path)
+    added = [entity_page.live.get(key) for key in run.results.added[entity.id] if key.attribute == "alias"]
+    past = (fact for fact in entity_page.fact_page.values(past=True) if fact.line.attribute == "alias")
+    retired = {fact.value for fact in past if fact.key not in entity_page.live}
+    aliases = [alias for alias in header.texts("aliases") if alias not in retired]
+    aliases += sorted({fact.value for fact in added if fact} - {entity.title, *aliases})
+    if aliases != header.texts("aliases"):
+        text = set_field(text, "aliases", aliases or None, path=path)
+    run.changes.put(path, text)
+
+
+class MeetingLists:
+    """Lists meetings on the pages of their people and projects, and open tasks on those of their owners."""
+
+    def __init__(self, run: Run, names: dict[str, str]) -> None:
+        self._run, self._ids = run, {name_key(name): wiki_id for name, wiki_id in names.items()}
+        # For each page and list, the new lines of each meeting.
+        self._lines: defaultdict[str, defaultdict[str, dict[str, list[str]]]] = defaultdict(
+            lambda: defaultdict(dict)
+        )
+
+    def add(self, entity: Entity, entity_page: EntityPage) -> None:
+        """Note what one meeting's page says. Call it before the page is saved."""
+        ledger, link = entity_page.entity_ledger, wikilink(entity_page.path, entity.title)
+        facts = [fact for fact in entity_page.live.values() if Mark.STALE not in fact.marks]
+        lines: dict[tuple[str, str], list[str]] = {(to, name): [] for to in ledger.linked for name in _LISTS}
+        came = [fact.value for fact in facts if fact.line.attribute in ("attendee", "absent")]
+        for fact in facts:
+            if fact.line.attribute in ("attendee", "project", "organization"):
+                wiki_id = self._ids.get(name_key(fact.value), "")
+                if wiki_id in ledger.linked:
+                    lines[wiki_id, "meetings"] = [f"- {link}"]
+            elif fact.line.attribute == "task" and not fact.value.endswith(DONE):
+                for wiki_id in self._owners(fact.value, came):
+                    ledger.linked.add(wiki_id)
+                    lines.setdefault((wiki_id, "tasks"), []).append(f"- {inert(fact.value)} · {link}")
+        for (wiki_id, name), listed in lines.items():
+            self._lines[wiki_id][name][entity_page.path.removesuffix(".md")] = sorted(listed)
+
+    def _owners(self, task: str, came: list[str]) -> set[str]:
+        """The ids of a task's owners. A first name stands for the one attendee who has it."""
+        found = set()
+        for name in possible_owners(task):
+            full = [other for other in came if other.split()[0].casefold() == name.casefold()]
+            found.add(self._ids.get(name_key(full[0] if len(full) == 1 else name), ""))
+        return {wiki_id for wiki_id in found if wiki_id.startswith("person-")}
+
+    def write(self) -> None:
+        changes = self._run.changes
+        for wiki_id, lists in self._lines.items():
+            for page in changes.with_id(wiki_id)[:1]:
+                text = changes.text(page.path)
+                for name, title in _LISTS.items():
+                    text = _with_list(text, name, [title.say(changes.lang), *title], lists[name])
+                if text != changes.text(page.path) and not obstacle(changes, page.path):
+                    changes.put(page.path, text)
+
+
+def _with_list(text: str, name: str, titles: list[str], new: dict[str, list[str]]) -> str:
+    """Replace these meetings' lines between the list's markers, newest first. Other lines stay."""
+    begin, end = f"<!-- wiki:{name} -->", f"<!-- /wiki:{name} -->"
+    region = re.compile(f"{begin}(.*?){end}", re.DOTALL)  # A merged page has two.
+    old = [line for found in region.findall(text) for line in found.splitlines() if line.strip()]
+    kept = [line for line in old if not (link := _LAST_LINK.match(line)) or link[1] not in new]
+    lines = list(dict.fromkeys([*kept, *(line for listed in new.values() for line in listed)]))
+    if set(lines) == set(old):
+        return text
+    lines.sort(key=lambda line: (link[2] or "") if (link := _LAST_LINK.match(line)) else "", reverse=True)
+    listing = [begin, "", *lines, "", end] if lines else [begin, end]
+    if not (first := region.search(text)):
+        return add_to_section(text, titles, "\n".join(listing))
+    return text[: first.start()] + newline_of(text).join(listing) + region.sub("", text[first.end() :])
