@@ -20,6 +20,11 @@ LIMITS = {
     "type": 20,
     "component": 300,
 }
+TYPES = (*ENTITY_TYPES, "meeting")
+_TYPE_NAMES = {
+    "organisation": "organization", "company": "organization", "组织": "organization", "公司": "organization",
+    "项目": "project", "技术": "technology", "人物": "person", "领域": "domain", "决策": "decision", "会议": "meeting",
+}  # fmt: skip
 _ATTRIBUTE = re.compile(r"[^\W_][\w./-]*")
 
 
@@ -50,12 +55,13 @@ def claim_from(record: Any, place: str) -> Claim:
         fields[key] = text if key in ("source", "quote") else " ".join(text.split())
     if missing := [key for key in ("entity", "attribute", "value") if not fields[key]]:
         raise BadInput(f"{place}: the claim has no `{missing[0]}`.")
-    claim = Claim(**fields)._replace(attribute=canonical(fields["attribute"]), type=fields["type"].lower())
+    page_type = _TYPE_NAMES.get(fields["type"].lower(), fields["type"].lower())
+    claim = Claim(**fields)._replace(attribute=canonical(fields["attribute"]), type=page_type)
     # As it was typed, since a key in lower case is no longer recognised.
     if not _ATTRIBUTE.fullmatch(claim.attribute) or find_secrets(fields["attribute"]):
         raise BadInput(f"{place}: `attribute` must be a plain name, such as database.")
-    if claim.type not in ("", "self", *ENTITY_TYPES):
-        raise BadInput(f"{place}: `type` must be one of {', '.join(ENTITY_TYPES)}.")
+    if claim.type not in ("", "self", *TYPES):
+        raise BadInput(f"{place}: `type` must be one of {', '.join(TYPES)}.")
     return claim
 
 

@@ -3,6 +3,7 @@
 import re
 from dataclasses import replace
 
+from vault_tool.documents.subjects import Kind
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.attributes import canonical
@@ -22,7 +23,7 @@ from vault_tool.pipeline.new_pages import is_new
 from vault_tool.pipeline.privacy import privacy_item, sensitive
 from vault_tool.pipeline.projects import entity_for
 from vault_tool.pipeline.run import Entity, Run
-from vault_tool.privacy.identity import observable
+from vault_tool.privacy.identity import judges_someone, observable
 from vault_tool.privacy.secrets import find_contacts, find_secrets, redact
 from vault_tool.self_layer.words import CONTRADICTIONS, as_finding, dated_lines, page_for
 from vault_tool.writing.guards import in_self_layer
@@ -90,7 +91,7 @@ def check_claim(run: Run, claim: Claim) -> None:
     if _stop_if_sensitive(run, claim, statement, source, original):
         return
     if _is_about_self(run, claim):
-        item = _item(run, claim, statement, [], (Condition.IDENTITY,))
+        item = claim_item(run, claim.entity, statement, [], (Condition.IDENTITY,))
         run.offer(replace(item, zone=Zone.RED, path="", choices={REJECT: ""}))
         return
     entities = _candidates(run, claim) or [_new_entity(run, claim)]
@@ -103,10 +104,10 @@ def check_claim(run: Run, claim: Claim) -> None:
         Condition.ENTITY: len(entities) == 1
         and (not text or _is_about(run, entity, claim, source or "", text)),
         Condition.CONFLICT: conflict_slot(entity.id, statement.component, claim.attribute) not in open_slots,
-        Condition.IDENTITY: observable(claim.attribute, claim.value, about=about),
+        Condition.IDENTITY: _is_observable(run, claim, source or "", about),
     }
     if failed := tuple(condition for condition, passed in holds.items() if not passed):
-        run.offer(_item(run, claim, statement, entities, failed))
+        run.offer(claim_item(run, claim.entity, statement, entities, failed))
     elif about == "owner" and (contradiction := contradiction_item(run, entity.title, statement)):
         run.offer(contradiction)
     else:
@@ -142,6 +143,19 @@ def _about(run: Run, claim: Claim, entity: Entity) -> str:
     if _is_owner(run, claim.entity) or _is_owner(run, entity.title):
         return "owner"
     return "person" if entity.type == "person" else "thing"
+
+
+def _is_observable(run: Run, claim: Claim, source: str, about: str) -> bool:
+    """Whether a claim judges nobody, in its value or its quote, and does not come from a diary."""
+    document = run.sources.documents.entries.get(source)
+    if document and document.kind == Kind.DIARY:
+        return False
+    pages = run.changes.entries(pages_only=True, under=run.vault_dir.layout.folder_for("person"))
+    people = [name for page in pages for name in (page.title, *page.aliases)]
+    people += [entity.title for entity in run.entities.values() if entity.type == "person"]
+    people = [name for name in [*people, *[claim.entity] * (about != "thing")] if name in claim.quote]
+    judged = about != "thing" and judges_someone(claim.quote, people)
+    return not judged and observable(claim.attribute, claim.value, about=about, people=people)
 
 
 def _accept(run: Run, entity: Entity, statement: Statement) -> None:
@@ -222,6 +236,8 @@ def _is_about(run: Run, entity: Entity, claim: Claim, source: str, text: str) ->
     holder = max(holders, default=(0, ""))[1]
     if holder and holder in (entity.id, read_entity_ledger(run.changes, entity.id).parent):
         return True
+    if entity.id in run.entities and source in dict(run.entities[entity.id].documents):
+        return True
     if holder and entity.type == "project" and (start := text.find(claim.quote)) >= 0:
         # Another project's file speaks of that project, except in a paragraph that names this one.
         text = (
@@ -230,12 +246,14 @@ def _is_about(run: Run, entity: Entity, claim: Claim, source: str, text: str) ->
             + text[start + len(claim.quote) :].partition("\n\n")[0]
         )
     aliases = [alias for page in run.changes.with_id(entity.id) for alias in page.aliases]
+    text = f"{source}\n{text}" if source in run.sources.documents.entries else text  # Its name may say it.
     return any(quote_holds("note", name, text) for name in {entity.title, claim.entity, *aliases})
 
 
-def _item(
-    run: Run, claim: Claim, statement: Statement, entities: list[Entity], failed: tuple[Condition, ...]
+def claim_item(
+    run: Run, name: str, statement: Statement, entities: list[Entity], failed: tuple[Condition, ...]
 ) -> Item:
+    """The item that asks the owner to vouch for a statement about one of the entities that go by `name`."""
     paths = [
         next((page.path for page in run.changes.with_id(s.id)), "")
         or suggested_path(run.changes, s.type, s.title)
@@ -247,7 +265,7 @@ def _item(
         else {f"{APPROVE} {n}": path for n, path in zip("ABCDEF", paths, strict=False)}
     )
     new = len(entities) == 1 and is_new(run, entities[0])
-    title = entities[0].title if len(entities) == 1 else claim.entity
+    title = entities[0].title if len(entities) == 1 else name
     return Item(
         id="",
         kind=ItemKind.CLAIM,

@@ -10,6 +10,7 @@ from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pipeline import messages
+from vault_tool.pipeline.conflicts import contradictions
 from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import wanted_by
 from vault_tool.pipeline.listings import Listings
@@ -20,6 +21,11 @@ from vault_tool.storage.registers import source_page_id
 from vault_tool.writing.golden import Golden, add_golden, golden_in
 
 SEEDED_QUERIES = 10  # Every write runs the golden queries, so they must stay few.
+_RECURRING = Phrase("New page {title}, who came to {count} meetings", "新页面 {title}，参加过 {count} 次会议")
+_CONTRADICTED = Phrase(
+    "{summary}; its sources disagree on {what}: {value} or {other}",
+    "{summary}；{what}的来源不一致：{value} 还是 {other}",
+)
 _SECTIONS = {"decision": Phrase("Decisions", "决策"), "timeline": RELATIONS}
 
 
@@ -33,7 +39,7 @@ def is_new(run: Run, entity: Entity) -> bool:
 def propose_new_page(run: Run, scanned: Scanned, names: dict[str, str], listings: Listings) -> set[str]:
     """Ask for the entity's page, and return the ids of the pages that were made."""
     entity = scanned.entity
-    if not scanned.statements and not entity.projects:
+    if not (scanned.statements or entity.projects or entity.meetings):
         return set()
     family = [scanned, *(c for c in scanned.children if c.statements and is_new(run, c.entity))]
     owned = [
@@ -42,7 +48,9 @@ def propose_new_page(run: Run, scanned: Scanned, names: dict[str, str], listings
         for s in _distinct(m.statements)
     ]
     entries = tuple(entry for _, entry in owned)
-    summary = _summary(run, entity.title, _distinct(scanned.statements))
+    summary = _summary(run, entity, _distinct(scanned.statements))
+    for a, b in contradictions(scanned.statements):
+        summary = messages.about(_CONTRADICTED, a, run.lang, summary=summary, other=b.value)
     if family[1:]:
         children = messages.listed([child.entity.title for child in family[1:]], run.lang, 2)
         summary = messages.WITH_PAGES.say(run.lang, summary=summary, names=children)
@@ -73,9 +81,11 @@ def _distinct(statements: list[Statement]) -> list[Statement]:
     return list(first.values())
 
 
-def _summary(run: Run, title: str, statements: list[Statement]) -> str:
+def _summary(run: Run, entity: Entity, statements: list[Statement]) -> str:
+    if entity.meetings and not statements:
+        return _RECURRING.say(run.lang, title=entity.title, count=entity.meetings)
     phrase = messages.NEW_PAGE_ONE if len(statements) == 1 else messages.NEW_PAGE
-    summary = phrase.say(run.lang, title=title, count=len(statements))
+    summary = phrase.say(run.lang, title=entity.title, count=len(statements))
     wanted = (wanted_by(statement.attribute, statement.value) for statement in statements)
     names = list(dict.fromkeys(w.name for w in wanted if w and w.type))
     return (
@@ -99,6 +109,7 @@ def _create(
     fields = {"parent": wikilink(parent.path, parent.title)} if parent else {}
     path = create_page(changes, entity.id, entity.type, entity.title, fields=fields)
     entity_page = EntityPage(changes, entity.id, path)
+    entity_page.labels = entity.labels
     entity_page.entity_ledger.parent = parent.wiki_id if parent else ""
     statements = approved_statements(entity_page, entries, decision)
     for statement in statements:
@@ -110,7 +121,7 @@ def _create(
     entity_page.save()
     put_entity_ledger(changes, entity.id, entity_page.entity_ledger)
     run.results.created.add(entity.id)
-    run.did(Verdict.CREATE, Zone.YELLOW, entity.title, path, _summary(run, entity.title, statements))
+    run.did(Verdict.CREATE, Zone.YELLOW, entity.title, path, _summary(run, entity, statements))
     _list_page(run, entity, path, parent, listings)
     if entity.projects:
         _seed_golden_query(run, entity)

@@ -12,6 +12,7 @@ from vault_tool.sources.outline import Block, plain
 _MARGIN = re.compile(r"[\s>]*+(?:(?:[-*+•]|\d++[.)])\s++)?")
 _LINE = re.compile(r":?([^:：|]{1,40})[:：]{1,2}+(?!//)(.++)")
 _ROW = re.compile(r"\|?([^|]++)\|([^|]++)\|?\s*+")
+_KEEPERS = ("负责人", "負責人")  # Of a code project. In a work document, it is a label of its own.
 _STRUCK = re.compile(r"~~[^~\n]++~~|<(del|s|strike)>[^<\n]*+</\1>")
 
 
@@ -25,6 +26,8 @@ class Statement(NamedTuple):
 
 def _attribute(key: str) -> str:
     name = re.sub(r"^[\W\d]++", "", plain(key[:200]))
+    if name in _KEEPERS:
+        return "maintainer"
     return canonical(name) if known(name) or is_custom(name) else ""
 
 
@@ -36,9 +39,9 @@ def _in_header(document: Document) -> Iterator[Statement]:
     header = read_header(document.text)
     keys = list(re.finditer(r"(?m)^([^\s:#-][^:\n]*+):", document.text[: header.body_start]))
     for key, end in zip(keys, [*(key.start() for key in keys[1:]), header.body_start], strict=False):
-        for value in header.texts(key[1]) if known(key[1]) or is_custom(key[1]) else ():
+        for value in header.texts(key[1]) if (attribute := _attribute(key[1])) else ():
             found = document.narrowed((key.end(), end), value)
-            yield Statement(canonical(key[1]), value, (key.start(), found[1]))
+            yield Statement(attribute, value, (key.start(), found[1]))
 
 
 def _in_block(block: Block, section: str) -> Iterator[Statement]:
