@@ -1,5 +1,7 @@
 """Proposing and creating an entity's page: one item covers its facts, its links and its children."""
 
+from typing import TYPE_CHECKING
+
 from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.links import wikilink
@@ -15,10 +17,12 @@ from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import wanted_by
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.run import Entity, Run
-from vault_tool.pipeline.scan import Scanned
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.registers import source_page_id
 from vault_tool.writing.golden import Golden, add_golden, golden_in
+
+if TYPE_CHECKING:  # The scan asks whether an entity is new.
+    from vault_tool.pipeline.scan import Scanned
 
 SEEDED_QUERIES = 10  # Every write runs the golden queries, so they must stay few.
 _RECURRING = Phrase("New page {title}, who came to {count} meetings", "新页面 {title}，参加过 {count} 次会议")
@@ -36,7 +40,7 @@ def is_new(run: Run, entity: Entity) -> bool:
     )
 
 
-def propose_new_page(run: Run, scanned: Scanned, names: dict[str, str], listings: Listings) -> set[str]:
+def propose_new_page(run: Run, scanned: "Scanned", names: dict[str, str], listings: Listings) -> set[str]:
     """Ask for the entity's page, and return the ids of the pages that were made."""
     entity = scanned.entity
     if not (scanned.statements or entity.projects or entity.meetings):
