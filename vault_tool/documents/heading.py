@@ -62,7 +62,7 @@ def read_heading(text: str, id: str, lines: list[Line]) -> Heading:
         for key, end in zip(keys, [*(key.start() - 1 for key in keys[1:]), closing], strict=False)
         for value in header.texts(key[1])
     ]
-    first = next((line for line in lines[:3] if line.level), lines[0] if lines else None)
+    first = next((line for line in lines[:3] if line.level == 1), lines[0] if lines else None)
     is_title = first and 0 < len(first.text) <= 120 and (first.level or not (first.mark or labelled(first.text)))
     stated = (Line(*value.span, value.text) for value in fields if value.label.lower() in ("title", "标题"))
     title = next(stated, first if first and is_title and not first.text.endswith(("。", ".")) else Line(0, 0, ""))

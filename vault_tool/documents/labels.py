@@ -38,7 +38,7 @@ _ROLES = {
 # What a column of a table, or a label in a plan or a profile, stands for.
 _MEANINGS = {
     "number": r"#|no\.?|id|\w+ id|ref|序号|编号|序|工号|\w{1,4}编号",
-    "person": r"(?:full |employee |staff |contact )?name|person|employee|member|(?:员工|成员|联系人)?姓名|名字|员工",
+    "person": r"(?:full |employee |staff |contact )?name|person|employee|member|(?:员工|成员|联系人)?姓名|名字|员工|代表",
     "project": r"project(?: name| title)?|项目(?:名称?)?",
     "organization": r"(?:client|customer|company|vendor|supplier|partner|account|organi[sz]ation)(?: name)?"
     r"|(?:客户|公司|供应商|合作方|合作伙伴|单位|企业|机构)(?:名称|全称)?|甲方",
@@ -102,7 +102,7 @@ def is_blank(value: str) -> bool:
     text = fold(value).strip(" .。;!-—–_/\\?…*")
     return not any(map(str.isalnum, text)) or bool(
         re.fullmatch(
-            r"none(?: \w+){0,2}|n/?a|nil|nothing|tb[dac]|no (?:\w+ )?(?:actions?|action items|decisions?)(?: \w+){0,2}"
+            r"none(?: \w+){0,2}|n/?a|nil|nothing|tb[dac]|to be \w+|no (?:\w+ )?(?:actions?|action items|decisions?)(?: \w+){0,2}"
             r"|暂?[无無](?:遗留问题|遗留|异议)?|没有|待定|待补充|略|x{2,}|.*(?:\{\{|<%).*|\{[^{}]*\}|\[[^\[\]]*\]",
             text,
         )

@@ -16,7 +16,7 @@ from vault_tool.sources.outline import plain
 _HEADING = re.compile(r" {0,3}(#{1,6})(?:\s++|(?=[^\x00-\x7f]))")
 _NUMBER = (
     r"\d{1,2}(?:\.\d{1,2})++\.?\s|\d{1,2}(?:[.．](?!\d)|[、)）])|[(（](?:\d{1,2}|[一二三四五六七八九十]{1,2})[)）]"
-    r"|[①-⑳]|[a-z][.)]\s"
+    r"|\d{1,2} [-–] |[①-⑳]|[a-z][.)]\s"
 )
 _MARK = re.compile(
     rf"(?P<indent>[\s>]*+)(?:(?P<bullet>[-*+]\s|[•·●○▪■◆]|-(?=[\u4e00-\u9fff]))\s*+)?"
@@ -79,8 +79,13 @@ def _line(start: int, raw: str, *, gap: bool = False) -> Line:
     return Line(start + mark.end(), start + len(raw), shown(body), indent, level, kind, done, gap)
 
 
-def _cells(start: int, raw: str) -> tuple[Line, ...]:
-    bars = [bar.start() for bar in re.finditer(r"(?<!\\)\|(?![^\[\]|]*+\]\])", raw)]
+def _tabs(raw: str) -> int:
+    """How many tabs part a line into cells, as in a table that was pasted as text."""
+    return raw.strip().count("\t") if "\t" in raw and _line(0, raw).start == 0 and not labelled(raw) else 0
+
+
+def _cells(start: int, raw: str, border: str = r"(?<!\\)\|(?![^\[\]|]*+\]\])") -> tuple[Line, ...]:
+    bars = [bar.start() for bar in re.finditer(border, raw)]
     cells = []
     for left, right in zip([-1, *bars], [*bars, len(raw)], strict=True):
         cell = raw[left + 1 : right]
@@ -119,6 +124,9 @@ def read_lines(text: str) -> list[Line]:
         ):
             cells = _cells(start, raw)
             found.append(Line(start, start + len(raw.rstrip()), "", gap=gap, cells=cells, head=not in_table))
+            gap, in_table = False, True
+        elif _tabs(raw) and (in_table or _tabs(raw) == _tabs(following)):
+            found.append(Line(start, start + len(raw), "", gap=gap, cells=_cells(start, raw, "\t"), head=not in_table))
             gap, in_table = False, True
         elif (line := _line(start, raw, gap=gap)).text:
             found.append(line)

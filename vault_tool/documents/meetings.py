@@ -9,7 +9,7 @@ from vault_tool.documents.minutes import MinutesReader
 from vault_tool.documents.names import names_in
 from vault_tool.documents.subjects import Subject, Value
 from vault_tool.model.days import find_date
-from vault_tool.model.spelling import fold, iso_dates
+from vault_tool.model.spelling import fold
 
 _MEETING = re.compile(
     r"(?<![a-z])(?:meetings?|minutes|mtg|sync|stand.?ups?|retro(?:spective)?s?|kick.?off|call|1.on.1|1:1|huddle)(?![a-z])"
@@ -97,8 +97,7 @@ def _day(values: list[Value], lines: list[Line], heading: Heading, own: Line | N
     day = next((day for day, _, _ in days if day), "")
     for found, place, date in days:
         if found == day and place.span[1] and date.day:
-            written = place.text[date.start : date.end]
-            return day, [Value("date", day if iso_dates(written) == day else written, place.span)]
+            return day, [Value("date", day, place.span)]
     return day, []
 
 

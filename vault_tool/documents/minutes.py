@@ -35,6 +35,7 @@ class _Section:
     opener: Line
     indent: int | None = None  # Of its first item.
     listed: bool = False  # Its items have list marks.
+    inline: bool = False  # Its first value is on the label's line.
     owner: Line | None = None  # A name that heads the items below it.
 
 
@@ -84,7 +85,7 @@ class MinutesReader:
         pair = labelled(line.text)
         named = role(pair[0]) if pair else ""
         value = pair[1] if pair and named else ""
-        if not named and (line.level or len(line.text) <= 24) and not line.text.endswith((".", "。")):
+        if not named and (line.level or (len(line.text) <= 24 and not line.text.endswith((".", "。")))):
             named = role(line.text)
         if line.level and self._heading(line, "" if value else named) and not value:
             return
@@ -106,8 +107,7 @@ class MinutesReader:
         elif named:
             self._labelled(named, value, line)
         elif section and within in _PEOPLE:
-            self._people(within, line.text, line, one=bool(line.mark) and among_items)
-            section.indent, section.listed = line.indent, section.listed or bool(line.mark)
+            self._person_of(section, line, among_items)
         elif section and within in _ITEMS:
             self._item_of(section, line)
         elif section and within in ("date", "topic") and section.indent is None:
@@ -128,7 +128,7 @@ class MinutesReader:
         self._label = None
         self._headings = [s for s in self._headings if s.opener.level < line.level]
         outer = self._headings[-1].role if self._headings else ""
-        if not named and outer in _ITEMS and line.mark and len(line.text) > 12:
+        if named in ("", "other meeting") and outer in _ITEMS and line.mark and len(line.text) > 12:
             self._add(outer, line.text, line.span)
             self._headings.append(_Section("", line))
             return True
@@ -142,6 +142,8 @@ class MinutesReader:
         """Whether a line lies past the part that a label opened."""
         opener = section.opener
         if opener.mark and line.mark == opener.mark and line.indent <= opener.indent:
+            return True
+        if line.mark and line.indent <= opener.indent and section.inline and line.gap:
             return True
         if line.mark or line.indent > opener.indent:
             return line.indent < opener.indent
@@ -163,7 +165,7 @@ class MinutesReader:
             value = value[: following.start()]
         if named in _PEOPLE and (named != "chair" or line.indent < 2):
             self._people(named, value, line)
-            self._label = _Section(named, line, line.indent) if named != "chair" else self._label
+            self._label = _Section(named, line, line.indent, inline=True) if named != "chair" else self._label
         elif named in _ITEMS:
             numbered = re.split(r"(?:^|(?<=[；;。\s]))(?:\d[、)）]|\d\.(?!\d)|[(（]\d[)）])\s*", value)
             for item in numbered[1:] if not numbered[0] else [value]:
@@ -190,6 +192,20 @@ class MinutesReader:
                     value = re.split("[)）]", pair[1])[0] if found[0][0] in "(（" else pair[1]
                     self._add(role(pair[0]), value, line.span)
                     break
+
+    def _person_of(self, section: _Section, line: Line, among_items: bool) -> None:
+        """Take a line under Attendees. The discussion may follow without a heading of its own."""
+        count = len(self.values)
+        if section.owner and line.indent > section.owner.indent + 1 and line.mark:
+            return self._unlabelled(line, "")  # What one of them reported.
+        self._people(section.role, line.text, line, one=bool(line.mark) and among_items)
+        found = self.values[count:]
+        if not found and section.listed and not line.mark and line.gap and not _GROUP.fullmatch(line.text):
+            section.role = ""
+        if not found:
+            self._unlabelled(line._replace(done=None), "")
+        section.owner = line if len(found) == 1 and line.mark and is_name(found[0].text, strict=True) else None
+        section.indent, section.listed = line.indent, section.listed or bool(found and line.mark)
 
     def _item_of(self, section: _Section, line: Line) -> None:
         """Take a line under Decisions or Tasks. What is nested under an item is its detail."""
@@ -234,21 +250,19 @@ class MinutesReader:
             text = min(text, shown(short), key=len)
         text = text.strip().rstrip("；;，,")
         done = done or bool(re.search(rf"[(（\[【]{_FINISHED.pattern[4:]}[)）\]】]|✅", text, re.IGNORECASE))
-        if len(text) > 2 and not is_blank(text):
+        if len(text) > 2 and not is_blank(text) and not re.fullmatch(r"\([^()]*\)", text):
             self.values.append(Value(named, text + DONE * (named == "task" and done), span))
 
     def _people(self, named: str, text: str, line: Line, *, one: bool = False) -> None:
-        for part in text.split("\t") if "\t" in text else [text]:
-            for name, away in names_in(part, one=one):
-                attribute = "absent" if away or line.done is False else named
-                self.values.append(Value(attribute, name, line.span))
+        for name, away in names_in(text, one=one):
+            self.values.append(Value("absent" if away or line.done is False else named, name, line.span))
 
     def _row(self, row: Line) -> None:
         """Take a table's row: a person, a task or a decision, or labels with their values."""
         section, labels = self._section, [cell.text for cell in row.cells]
         within = section.role if section else ""
         if row.head:
-            if self._label and self._label.indent is not None:
+            if self._label and self._label.indent is not None and not self._label.inline:
                 self._label = None
             is_form = role(labels[0]) in (*_PEOPLE, "date", "topic") and not any(map(meaning, labels[1:2]))
             self._columns = () if is_form and within not in _PEOPLE else row.cells

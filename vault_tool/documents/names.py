@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 
 from vault_tool.documents.labels import meaning, role
+from vault_tool.sources.mentions import is_ordinary
 
 _SURNAMES = (
     "王李张刘陈杨黄赵吴周徐孙马朱胡郭何高林罗郑梁谢宋唐许韩冯邓曹彭曾肖田董袁潘于蒋蔡余杜叶程苏魏吕丁任沈姚卢姜崔钟谭陆汪范金石廖贾"
@@ -45,7 +46,8 @@ def is_name(text: str, *, strict: bool = False) -> bool:
     if any(word.lower().strip(".") in _ORDINARY and word not in ("A", "A.", "He", "An") for word in words):
         return False
     lower = [word for word in words if word[0].islower() and word not in _PARTICLES]
-    return len(text) > 1 and (not lower or (len(words) <= 2 and not strict))
+    handle = len(words) <= 2 and not strict and not any(len(word) > 3 and is_ordinary(word) for word in lower)
+    return len(text) > 1 and (not lower or handle)
 
 
 def _without_asides(text: str) -> str:
@@ -63,6 +65,8 @@ def _in_part(part: str) -> Iterator[str]:
         # Two-character names are padded to line up with longer ones.
         part = re.sub(rf"(?<!\S)({_HAN})\s+({_HAN})(?![^\s\0])", r"\1\2", re.sub(r"(?<=\s)@[\w-]++(?a:\b)", "", part))
         words = [w for w in re.split(rf"[\s/@]+|[-—–]+(?={_HAN})|(?<={_HAN})[-—–]+", part) if w.strip("\0")]
+        if len(words) == 2 and re.search("[-—–]", part):  # 王芳-华为, or 华为-王芳
+            words = [max(words, key=lambda word: (is_name(word.strip("\0"), strict=True), len(word.strip("\0")) == 3))]
         for word in words:
             name = _HONORIFIC.sub("", word.strip("\0。."))
             if not is_name(name):  # 市场部王芳
