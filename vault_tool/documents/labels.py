@@ -8,7 +8,7 @@ from vault_tool.model.spelling import fold
 _WHO = "(?:人员?|者|成员|代表|嘉宾|同学|名单|人员名单|领导|专家|情况)?"
 # What a label or a heading of minutes introduces.
 _ROLES = {
-    "absent": r"(?:\w+ )?(?:absent(?:ees?)?|absences?|regrets|apolog(?:y|ies)(?: for absence| received)?|excused)"
+    "absent": r"(?:\w+ )?(?:absent(?:ees?)?|absences?|regrets|apolog(?:y|ies)(?: for absence| received)?|excused|unavailable|away)"
     r"(?: members| with \w+)?|not (?:present|attending|in attendance)|missing(?: attendees| members)?"
     rf"|(?:缺席|请假|缺勤|未到|未出席|未参会|未参加|未到会){_WHO}",
     "attendee": r"(?:\w+ ){0,3}(?:attendees?|present|in attendance)(?: list)?|(?:meeting )?(?:participants|attendance)"
@@ -77,8 +77,10 @@ def _spellings(label: str) -> list[str]:
     text = re.sub(r"(?<=[\u4e00-\u9fff]) (?=[\u4e00-\u9fff])", "", fold(label))
     text = re.sub(r"^[^\w#]+|[^\w)#]+$", "", re.sub(r"^:\w+:|\[!(\w+)\]", r"\1", text))
     whole = _ORDINAL.sub("", re.sub(r" ?\([^()]*+\)", "", text)).strip()
-    halves = re.split(r" ?[/&与及和、] ?| and |(?<=[\u4e00-\u9fff]) ?(?=[a-z])", whole)
-    return [whole, *halves] if len(halves) == 2 else [whole]
+    halves = re.split(r" ?[/&与及和、] ?| and |(?<=[\u4e00-\u9fff]) ?(?=[a-z][ -~]*$)|(?<=[a-z]) ?(?=[\u4e00-\u9fff]+$)", whole)
+    bilingual = len(halves) == 2 and halves[0].isascii() != halves[1].isascii()
+    paired = len(halves) == 2 and all(_look_up(0, [half]) or _look_up(1, [half]) for half in halves)
+    return [whole, *halves] if bilingual or paired or (len(halves) == 2 and not whole.isascii()) else [whole]
 
 
 def _look_up(table: int, spellings: list[str]) -> str:

@@ -198,7 +198,7 @@ class MinutesReader:
         count = len(self.values)
         if section.owner and line.indent > section.owner.indent + 1 and line.mark:
             return self._unlabelled(line, "")  # What one of them reported.
-        self._people(section.role, line.text, line, one=bool(line.mark) and among_items)
+        self._people(section.role, line.text, line, one=bool(line.mark) and among_items and line.text.count("@") < 2)
         found = self.values[count:]
         if not found and section.listed and not line.mark and line.gap and not _GROUP.fullmatch(line.text):
             section.role = ""

@@ -93,7 +93,8 @@ def names_in(text: str, *, one: bool = False) -> list[tuple[str, bool]]:
     groups = [re.split("[:：]", group, maxsplit=1) for group in re.split("[;；]", text)]
     found = []
     for group in groups:
-        listed = group[0] if one and group[0].isascii() and is_name(group[0], strict=True) else group[-1]
+        first = re.split(r"\s[-–—]+\s", group[0])[0].strip()
+        listed = first if one and first.isascii() and is_name(first, strict=True) else group[-1]
         parts = [part.strip() for part in re.split(r"[,，、]| and | & |\s\+\s", listed) if part.strip()]
         if one and 1 < len(parts) <= 3 and not re.search(_HAN, listed) and " and " not in listed:
             parts = parts if len(parts) == 3 and all(is_name(p, strict=True) for p in parts) else parts[:1]
