@@ -96,7 +96,13 @@ def role(label: str) -> str:
 @lru_cache(maxsize=8192)
 def meaning(label: str) -> str:
     """What a column or a label stands for, or ""."""
-    return _look_up(1, _spellings(label)[:1]) if len(label) <= 40 else ""
+    return _look_up(1, _spellings(label.replace("-", " "))[:1]) if len(label) <= 40 else ""
+
+
+def stem(label: str) -> str:
+    """A label without the words that add nothing: `项目负责人` is `负责人`, and `Launch date` is `launch`."""
+    text = re.sub(r"go.?live", "launch", fold(label).replace("-", " "))
+    return re.sub(r"^(?:project |current |planned |target |项目|当前|计划|预计|正式|所在|所属)|(?: date|日期|时间)$", "", text) or text
 
 
 def is_blank(value: str) -> bool:

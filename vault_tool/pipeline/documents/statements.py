@@ -3,10 +3,10 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.documents.labels import meaning
-from vault_tool.documents.revisions import REVISABLE, revised, revisions
+from vault_tool.documents.labels import meaning, stem
+from vault_tool.documents.revisions import revised, revisions
 from vault_tool.documents.subjects import Kind, Subject, Value
-from vault_tool.model.attributes import canonical, known, label
+from vault_tool.model.attributes import known, label
 from vault_tool.model.facts import Statement
 from vault_tool.model.terms import Condition
 from vault_tool.model.values import quote_holds
@@ -20,7 +20,6 @@ from vault_tool.sources.extractors import LONGEST_QUOTE
 from vault_tool.sources.mentions import find_mentions
 
 _LONGEST_LIST = 120  # Characters of a list of names that each of them may quote whole.
-_COMPARED = (*REVISABLE, "status", "unit", "joined", "trade", "contact", "organization")
 
 
 def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list[Statement]:
@@ -28,7 +27,7 @@ def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list
     catalog, found = run.sources.documents, []
     written = sorted(read_entity_ledger(run.changes, entity.id).written)
     # `项目负责人` and `负责人` must be one attribute, or their values would never be compared.
-    shared = {meaning(w.attribute): w.attribute for w in written if w.source}
+    shared = {stem(w.attribute): w.attribute for w in reversed(written) if meaning(w.attribute)}
     for source, at in entity.documents:
         subjects = catalog.reading(source).subjects
         if at >= len(subjects):  # The file changed, or went, while the run was reading it.
@@ -44,7 +43,7 @@ def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list
         # A page has one day for each file, so running notes speak through their latest change.
         changes = [(m, list(_revisions(run, entity, source, m, names, only))) for m in catalog.reading(source).subjects]
         changes = sorted((pair for pair in changes if pair[1]), key=lambda pair: pair[0].day)
-        latest = {meaning(value.label): value for _, values in changes for value in values}
+        latest = {stem(value.label): value for _, values in changes for value in values}
         if latest:
             entity.days[source] = changes[-1][0].day
             found += _statements(run, entity, source, changes[-1][0], list(latest.values()), shared)
@@ -59,9 +58,10 @@ def _statements(
     people = [re.split(r" ?[(（,，]", name)[0] for name in people]
     for value in values:
         attribute = value.attribute
-        if subject.type != "meeting" and (meant := meaning(value.label)) in _COMPARED:
-            attribute = shared.setdefault(meant, attribute)
-        if subject.type != "meeting" and known(attribute) and value.label != attribute == canonical(value.label):
+        if entity.type != "meeting" and meaning(value.label):
+            attribute = _shared_attribute(shared, value, revising=subject.type == "meeting")
+        own_word = value.label not in (attribute, "aliases") and attribute == value.attribute
+        if entity.type != "meeting" and known(attribute) and own_word:
             entity.labels.setdefault(attribute, value.label)
         if (quoted := _quote(text, value, attribute, people)) is not None:
             evidence = run.sources.evidence(source, text.count("\n", 0, quoted[0]) + 1, quoted[1])
@@ -79,6 +79,16 @@ def _statements(
         else:
             _hold(run, entity, statement)
     return passed
+
+
+def _shared_attribute(shared: dict[str, str], value: Value, *, revising: bool) -> str:
+    """The attribute under which the entity has this kind of value already, or else the value's own."""
+    kind = meaning(value.label)
+    if revising and kind != "launch" and stem(value.label) not in shared:  # A release is no delivery.
+        akin = {attribute for attribute in shared.values() if meaning(attribute) == kind}
+        if len(akin) == 1:
+            return akin.pop()
+    return shared.setdefault(stem(value.label), value.attribute)
 
 
 def _quote(text: str, value: Value, attribute: str, people: list[str]) -> tuple[int, str] | None:
