@@ -7,6 +7,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vault_tool.changes import ChangeSet
+from vault_tool.documents.catalog import Catalog
+from vault_tool.documents.subjects import Kind
 from vault_tool.inbox.queue import is_rejection
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.digests import digest
@@ -20,7 +22,7 @@ from vault_tool.sources.discover import SourceFile, survey
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.ledger import decisions_file, read_marks_file
 from vault_tool.storage.records import parse_records
-from vault_tool.storage.registers import project_records
+from vault_tool.storage.registers import allowed_secrets, project_records
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
@@ -30,6 +32,7 @@ LEAST_BUDGET = 100
 FILE_TOKENS = 4_000  # A long file says what it is about early, and must not crowd out other projects.
 
 _USEFULNESS = ("readme", "decision", "overview", "prose", "changelog")
+_NOT_FOR_AGENTS = (Kind.DIARY, Kind.TEMPLATE, Kind.LARGE_TABLE, Kind.UNREADABLE)
 _BOILERPLATE = re.compile(
     r"code[-_ ]of[-_ ]conduct|(?:issue|pull[-_]request)[-_]template|行为准则"
     r"|/(?:authors|contributors|sponsors|backers|thanks)\.\w+$"
@@ -110,13 +113,18 @@ def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
     ids = {record["root"]: record["id"] for record in project_records(vault_dir)}
     decisions = decisions_file(vault_dir.layout)
     rejected = {r["slot"] for r in parse_records(vault_dir.read(decisions), decisions) if is_rejection(r)}
-    groups = [(found.loose, "")] + [
+    catalog = Catalog(vault_dir, found, SourceReader(vault_dir), allowed_secrets(vault_dir))
+    unwanted = {entry.id for entry in catalog.entries.values() if entry.kind in _NOT_FOR_AGENTS}
+    listed = {file.id for files in (found.loose, *(p.files for p in found.projects)) for file in files}
+    office = [SourceFile(id, path, "", True, "prose") for id, path in found.documents if id not in listed]
+    groups = [((*found.loose, *office), "")] + [
         (project.files, ids.get(project.root, project.title))
         for project in found.projects
         if project.root in ids or ItemKind.CREATE.slot(id_for("project", project.title)) not in rejected
     ]
     for files, entity in groups:
-        yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))
+        prose = (f for f in files if f.prose and f.id not in unwanted)
+        yield from ((f, entity) for f in prose if not _BOILERPLATE.search(f.id.lower()))
 
 
 def _marks_file(vault_dir: VaultDir, source: str) -> str:

@@ -52,7 +52,7 @@ class _Matcher:
         names += [(page.type, page.title, page.wiki_id) for page in pages]
         self._ids = {(type, name_key(name)): wiki_id for type, name, wiki_id in names}
         self._attendees: dict[str, tuple[str, list[str]]] = {}  # Of each meeting so far, with its folder.
-        self._gone: dict[str, str] | None = None
+        self._gone: dict[object, str] | None = None
 
     def has(self, type: str, name: str) -> bool:
         return (type, name_key(name)) in self._ids
@@ -69,7 +69,7 @@ class _Matcher:
         title = title or entry.id.rpartition("/")[2]
         wiki_id = self._known.get((entry.id, _part(entry, about)), "")
         if not wiki_id.startswith(about.type) and wiki_id not in self.pages:
-            wiki_id = self._renamed(entry) or id_for(about.type, title)
+            wiki_id = self._renamed(entry, about) or id_for(about.type, title)
             # Two teams' weekly meetings may share a title and a day. A copy has the same people.
             place, people = self._attendees.get(wiki_id, (folder, about.names))
             if place != folder and people != about.names:
@@ -78,18 +78,21 @@ class _Matcher:
         self._attendees.setdefault(wiki_id, (folder, about.names))
         return self._entity(wiki_id, about.type, title)
 
-    def _renamed(self, entry: Entry) -> str:
-        """The page that followed a file which is gone, and had this one's text."""
+    def _renamed(self, entry: Entry, about: About) -> str:
+        """The page that followed a file which is gone, and had this one's text, or its day and people."""
         run = self._run
         if self._gone is None:
-            listed = run.sources.documents.entries
-            self._gone = {
-                read_entity_ledger(run.changes, wiki_id).versions.get(source, ""): wiki_id
-                for (source, part), wiki_id in self._known.items()
-                if not part and source not in listed and run.sources.is_gone(source)
-            }
-        text = run.sources.reader.text(entry.id) if self._gone else None
-        return self._gone.get(source_version(text), "") if text else ""
+            self._gone = {}
+            for (source, part), wiki_id in self._known.items():
+                if not part and source not in run.sources.documents.entries and run.sources.is_gone(source):
+                    ledger = read_entity_ledger(run.changes, wiki_id)
+                    came = frozenset(w.value for w in ledger.written if w.attribute == "attendee")
+                    self._gone[ledger.versions.get(source)] = wiki_id
+                    self._gone[ledger.days.get(source), came] = wiki_id
+        if not self._gone or len(entry.subjects) > 1:
+            return ""
+        by_people = self._gone.get((about.day, frozenset(about.names))) if about.names else ""
+        return by_people or self._gone.get(source_version(run.sources.reader.text(entry.id)), "")
 
     def _entity(self, wiki_id: str, type: str, title: str) -> Entity:
         if wiki_id not in self.pages and wiki_id not in self._run.entities:
