@@ -22,10 +22,11 @@ _ROLES = {
     r"|(?:会议|會議|主要|关键|最终|评审|讨论|本次|形成|达成的?)?(?:决议|决定|决策|结论|共识|议定|決議|決定|結論)"
     r"(?:事项|内容|结果|要点|记录|事項)?|会议结果|讨论结果|达成一致|确定事项",
     "task": r"(?:new |open |key |summary of |follow.?up )?(?:actions?(?: ?(?:items?|points?|list))?|to.?dos?|tasks?"
-    r"|next (?:steps?|actions?)|follow.?ups?)(?: agreed| arising)?|assignments"
+    r"|next (?:steps?|actions?)|follow.?ups?)(?: agreed| arising| for (?:the )?(?:next|this) \w+)?|assignments"
     r"|(?:会后|会议|后续|主要|下一?步|下阶段|下周)?(?:待办|待辦|行动|跟进|待跟进|遗留|任务)"
     r"(?:事项|事項|项|问题|计划|任务|清单|列表|安排|分配|分工|跟踪)?"
-    r"|(?:会后|后续|下一?步|下阶段|下周)(?:工作)?(?:计划|安排|工作|事项)|下一步|(?:工作|人员)?分工|工作安排",
+    r"|(?:会后|后续|下一?步|下阶段|下周)(?:工作)?(?:计划|安排|工作|事项)|下一步|(?:工作|人员|各项)?分工|工作安排"
+    r"|(?:本周|下周|今日|明日)?(?:计划|要完成的?)任务",
     "date": r"(?:meeting )?(?:date|when|time|held on|date ?(?:and|&|/) ?time)"
     r"|(?:本次)?(?:会议|會議|开会|召开|例会|拜访|沟通)?(?:时间|日期|時間|日期[和与及]?时间)",
     "topic": r"(?:meeting )?(?:subject|title)|meeting(?: name)?|(?:会议)?(?:主题|名称)",
@@ -38,7 +39,7 @@ _ROLES = {
 # What a column of a table, or a label in a plan or a profile, stands for.
 _MEANINGS = {
     "number": r"#|no\.?|id|\w+ id|ref|序号|编号|序|工号|\w{1,4}编号",
-    "person": r"(?:full |employee |staff |contact )?name|person|employee|member|(?:员工|成员|联系人)?姓名|名字|员工|代表",
+    "person": r"(?:full |employee |staff |contact )?name|person|employee|member|(?:员工|成员|联系人)?姓名|名字|员工|代表|队员|组员",
     "project": r"project(?: name| title)?|项目(?:名称?)?",
     "organization": r"(?:client|customer|company|vendor|supplier|partner|account|organi[sz]ation)(?: name)?"
     r"|(?:客户|公司|供应商|合作方|合作伙伴|单位|企业|机构)(?:名称|全称)?|甲方",
@@ -111,7 +112,7 @@ def is_blank(value: str) -> bool:
     return not any(map(str.isalnum, text)) or bool(
         re.fullmatch(
             r"none(?: \w+){0,2}|n/?a|nil|nothing|tb[dac]|to be \w+|no (?:\w+ )?(?:actions?|action items|decisions?)(?: \w+){0,2}"
-            r"|暂?[无無](?:遗留问题|遗留|异议)?|没有|待定|待补充|略|x{2,}|.*(?:\{\{|<%).*|\{[^{}]*\}|\[[^\[\]]*\]",
+            r"|暂?[无無](?:遗留问题|遗留|异议)?|没有|待定|待补充|未提供|略|x{2,}|.*(?:\{\{|<%).*|\{[^{}]*\}|\[[^\[\]]*\]",
             text,
         )
     )

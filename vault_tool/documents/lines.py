@@ -13,7 +13,7 @@ from vault_tool.sources.document import Span
 from vault_tool.sources.document import lines as offset_lines
 from vault_tool.sources.outline import plain
 
-_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s++|(?=[^\x00-\x7f]))")
+_HEADING = re.compile(r" {0,3}(#{1,6})(?:\s++|(?=[^\x00-\x7f]))| *+<h([1-6])\b[^<>]*+>")
 _NUMBER = (
     r"\d{1,2}(?:\.\d{1,2})++\.?\s|\d{1,2}(?:[.．](?!\d)|[、)）])|[(（](?:\d{1,2}|[一二三四五六七八九十]{1,2})[)）]"
     r"|\d{1,2} [-–] |[①-⑳]|[a-z][.)]\s"
@@ -25,6 +25,9 @@ _MARK = re.compile(
 _RULE = re.compile(r"\s*+(?:[-=*_]\s*+){3,}+")
 _TABLE_RULE = re.compile(r"[\s:|]*+-[\s:|-]*+")
 _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|%%[^%]*+%%|~~[^~\n]++~~", re.DOTALL)
+_HTML_TABLE = re.compile(r"^ {0,3}<table\b(?:[^<]|<(?!/?table))*+</table>", re.IGNORECASE | re.MULTILINE)
+_HTML_ROW = re.compile(r"<tr\b(?:[^<]|<(?!/?tr\b))*+", re.IGNORECASE)
+_HTML_CELL = re.compile(r"<t[dh]\b[^<>]*+>\s*+((?:[^<]|<(?!/?t[dh]\b))*+)", re.IGNORECASE)
 _BREAK = re.compile(r"<br\s*+/?>", re.IGNORECASE)
 _PAIR = re.compile(r"(?:【([^【】]{1,20})】[:：]?|([^:：]{1,48}?)(?:：|::|:(?!//|(?<=\d:)\d)))\s*+(.*+)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]")
@@ -63,9 +66,9 @@ def labelled(text: str) -> tuple[str, str] | None:
 
 
 def _line(start: int, raw: str, *, gap: bool = False) -> Line:
-    raw, level, at = raw.rstrip(), 0, 0
+    raw, level, at = raw.rstrip().removesuffix("\\").rstrip(), 0, 0
     if heading := _HEADING.match(raw):
-        level, at = len(heading[1]), heading.end()
+        level, at = int(heading[2] or len(heading[1])), heading.end()
     mark = _MARK.match(raw, at)
     assert mark  # Every part of the pattern is optional.
     body = raw[mark.end() :]
@@ -102,10 +105,25 @@ def cell_lines(text: str, cell: Line) -> Iterator[Line]:
     return (line._replace(indent=0) for line in found if line.text)
 
 
+def _blanked(found: re.Match[str]) -> str:
+    return re.sub(r"[^\n]", " ", found[0])
+
+
+def _html_rows(offset: int, table: re.Match[str]) -> Iterator[Line]:
+    """The rows of a table that is written in HTML, as exports from online editors have them."""
+    for number, row in enumerate(_HTML_ROW.finditer(table.string, *table.span())):
+        found = _HTML_CELL.finditer(table.string, *row.span())
+        cells = tuple(Line(offset + c.start(1), offset + c.start(1) + len(c[1].rstrip()), shown(c[1])) for c in found)
+        if cells:
+            yield Line(cells[0].start, cells[-1].end, "", cells=cells, head=not number)
+
+
 def read_lines(text: str) -> list[Line]:
     """The lines that say something, without the header, code blocks, comments and struck-out text."""
     begin = body_start(text)
-    body = _HIDDEN.sub(lambda hidden: re.sub(r"[^\n]", " ", hidden[0]), text[begin:])
+    body = _HIDDEN.sub(_blanked, text[begin:])
+    rows = [row for table in _HTML_TABLE.finditer(body) for row in _html_rows(begin, table)]
+    body = _HTML_TABLE.sub(_blanked, body)
     raws = [(begin + offset, raw) for offset, raw in offset_lines(body)]
     found: list[Line] = []
     fence, gap, in_table = "", True, False
@@ -131,4 +149,4 @@ def read_lines(text: str) -> list[Line]:
         elif (line := _line(start, raw, gap=gap)).text:
             found.append(line)
             gap = in_table = False
-    return found
+    return sorted(found + rows, key=lambda line: line.start) if rows else found

@@ -4,9 +4,9 @@ import re
 
 from vault_tool.documents.heading import Heading, without_date
 from vault_tool.documents.labels import role
-from vault_tool.documents.lines import Line
+from vault_tool.documents.lines import Line, labelled
 from vault_tool.documents.minutes import MinutesReader
-from vault_tool.documents.names import names_in
+from vault_tool.documents.names import is_name, names_in
 from vault_tool.documents.subjects import Subject, Value
 from vault_tool.model.days import find_date
 from vault_tool.model.spelling import fold
@@ -17,7 +17,7 @@ _MEETING = re.compile(
 )
 _NOT_HELD_YET = re.compile(r"agenda|invit|议程|通知|邀请")
 _PLAIN_TITLE = re.compile(
-    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|untitled|会议|纪要|记录|文档|时间)|[\W\d_])*+", re.IGNORECASE
+    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|archive|untitled|会议|纪要|记录|文档|时间)|[\W\d_])*+", re.IGNORECASE
 )
 _PRESENT = re.compile(r"(?i)attend|present|参会|与会|出席|參會|與會")
 
@@ -56,6 +56,8 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
         elif named == "project":
             reader.values.append(value._replace(label=named))
     reader.read(lines)
+    if "attendee" not in reader.roles:
+        reader.values += _opening_list(lines)
     first = own or heading.title
     day, date = _day(reader.values, lines, heading, own)
     values = [*date, *_people(reader.values), *(v for v in reader.values if v.label in ("decision", "task"))]
@@ -73,13 +75,25 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
         return None
     meeting.values += [value for value in reader.values if value.label == "project"][:1]
     topics = [value.text for value in reader.values if value.label == "topic" and len(value.text) <= 60]
-    titles = [first.text, heading.title.text, *topics[:1], heading.stem, *reversed(heading.folders)]
+    # After its date, a heading in running notes may only give the hour, or a link.
+    own_title = [own.text] if own and (_MEETING.search(fold(own.text)) or not own.text.isascii()) else []
+    stem = heading.stem.replace("_", " ") if heading.stem.count("_") > 2 and not heading.named_day else heading.stem
+    titles = [*own_title, heading.title.text, *topics[:1], stem, *reversed(heading.folders)]
     meeting.name = next(filter(None, map(_title, titles)), "")
     return meeting
 
 
+def _opening_list(lines: list[Line]) -> list[Value]:
+    """The attendees of minutes that open with a paragraph of names, and no label."""
+    for line in lines[:4]:
+        names = [name for name, _ in names_in(line.text) if is_name(name, strict=True)]
+        if len(names) >= max(4, 0.8 * len(re.findall("[,，、]", line.text))) and not labelled(line.text):
+            return [Value("attendee", name, line.span) for name in names]
+    return []
+
+
 def _title(text: str) -> str:
-    text = without_date(text)
+    text = re.sub(r"(?i)^(?:agenda|minutes|notes) (?:for|of|from)(?: the)? ", "", without_date(text))
     if _PLAIN_TITLE.fullmatch(text) or role(text.partition("：")[0].partition(":")[0]) not in ("", "topic"):
         return ""
     return re.sub(r"(?<=会)(?:会议)?(?:纪要|记录)$|(?<=会议)(?:纪要|记录)$", "", text)[:80].strip()
@@ -87,17 +101,17 @@ def _title(text: str) -> str:
 
 def _day(values: list[Value], lines: list[Line], heading: Heading, own: Line | None) -> tuple[str, list[Value]]:
     """The meeting's day, and the value that shows it if the text does."""
-    labelled = [value for value in values if value.label == "date"][:2]
+    given = [value for value in values if value.label == "date"][:2]
     opening = [Value("date", line.text, line.span) for line in lines[:4] if len(line.text) <= 80]
     title = Value("date", (own or heading.title).text, (own or heading.title).span)
     stated = [value for value in heading.fields if role(value.label) == "date"]
     by_name = Value("date", heading.named_day, (0, 0))
-    places = [title, *labelled] if own else [*labelled[:1], title, *stated, by_name, *labelled[1:], *opening]
+    places = [title, *given] if own else [*given[:1], title, *stated, by_name, *given[1:], *opening]
     days = [(date.iso(heading.year), place, date) for place in places if (date := find_date(place.text))]
     day = next((day for day, _, _ in days if day), "")
     for found, place, date in days:
         if found == day and place.span[1] and date.day:
-            return day, [Value("date", day, place.span)]
+            return day, [Value("date", day or place.text[date.start : date.end], place.span)]
     return day, []
 
 

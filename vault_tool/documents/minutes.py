@@ -287,8 +287,11 @@ class MinutesReader:
     def _by_column(self, row: Line, heads: list[str], within: str) -> bool:
         """Read a row by its table's heads. False if they do not say what it holds."""
         roles, meanings = [role(head) for head in heads], [meaning(head) for head in heads]
+        if within not in _PEOPLE and "person" in meanings and "attendee" in roles:
+            within = "attendee"
         if within in _PEOPLE and not {"decision", "task"} & set(roles):
             named = [at for at in range(len(heads)) if meanings[at] == "person" or roles[at] in _PEOPLE]
+            named.sort(key=lambda at: meanings[at] != "person")
             marks = " ".join(cell.text for at, cell in enumerate(row.cells) if at not in named[:1])
             away = re.search(r"(?i)(?<!\S)(?:请假|缺席|否|absent|regrets|no|n|✗|❌)(?!\S)", marks)
             for at in named[:1] or [int(meanings[0] == "number" and len(heads) > 1)]:

@@ -23,7 +23,8 @@ _ORDINARY = frozenset(
     observer observers present absent yes no n/a tbd tba etc the a an of for to in on at is are was were with by
     we you your please add sign list see here meeting meetings group committee council board attendees company
     inc ltd llc corp university foundation affiliation github chair scribe quorum agenda notes minutes voting
-    non-voting unknown anonymous and or not remote online regrets action items he him she her they them""".split()  # noqa: SIM905
+    non-voting unknown anonymous and or not remote online regrets action items client lead manager engineer developer tutor sig wg pm
+    email pronouns he him she her they them""".split()  # noqa: SIM905
 )
 _PARTICLES = frozenset("van von de der den di da del la le bin al el du dos ter zu y".split())  # noqa: SIM905
 _AWAY = re.compile(r"请假|缺席|未到|未出席|\b(?:absent|regrets|apologies|excused)\b", re.IGNORECASE)
@@ -94,7 +95,7 @@ def names_in(text: str, *, one: bool = False) -> list[tuple[str, bool]]:
     found = []
     for group in groups:
         first = re.split(r"\s[-–—]+\s", group[0])[0].strip()
-        listed = first if one and first.isascii() and is_name(first, strict=True) else group[-1]
+        listed = first if one and first.isascii() and is_name(first, strict=" " in group[-1].strip()) else group[-1]
         parts = [part.strip() for part in re.split(r"[,，、]| and | & |\s\+\s", listed) if part.strip()]
         if one and 1 < len(parts) <= 3 and not re.search(_HAN, listed) and " and " not in listed:
             parts = parts if len(parts) == 3 and all(is_name(p, strict=True) for p in parts) else parts[:1]

@@ -18,7 +18,7 @@ _UNIT = re.compile(r"[(（]([^()（）]{1,8})[)）]$")
 def read_registers(lines: list[Line]) -> list[Subject]:
     tables: list[list[Line]] = []
     for line in lines:
-        if line.head:
+        if line.head or (line.cells and not tables):
             tables.append([])
         if line.cells:
             tables[-1].append(line)

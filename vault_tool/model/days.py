@@ -25,6 +25,7 @@ _FORMS = (
     rf"{_MONTH}[ -]{_DAY}(?:(?:[,.] ?|[ -]){_YEAR})?",
     rf"(?<![\d.])(?P<m>0?[1-9]|1[012])[/.-](?P<d>1[3-9]|[23]\d)[/.-]{_YEAR}",
     rf"(?<![\d.])(?P<d>1[3-9]|[23]\d)[/.-](?P<m>0?[1-9]|1[012])[/.-]{_YEAR}",
+    rf"(?<![\d.])(?P<d>\d\d)\.(?P<m>\d\d)\.{_YEAR}",  # With dots, the day comes first everywhere.
     rf"(?<![\d.:]){_DAY}(?: of)? {_MONTH}",
     rf"(?<!\d){_YEAR} ?年 ?(?P<m>\d\d?) ?月",
     rf"{_MONTH},? {_YEAR}",

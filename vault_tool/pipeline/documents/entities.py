@@ -1,6 +1,7 @@
 """Matches the subjects of documents to entities, and remembers which documents each page follows."""
 
 from collections import defaultdict
+from itertools import zip_longest
 
 from vault_tool.documents.catalog import About, Entry
 from vault_tool.index.tokens import name_key
@@ -23,7 +24,8 @@ def add_document_entities(run: Run) -> None:
         return
     matcher = _Matcher(run, {(r["source"], r["part"]): r["id"] for r in records if "part" in r})
     subjects = [(e, at, about) for e in entries for at, about in enumerate(e.subjects)]
-    for entry, at, about in sorted(subjects, key=lambda found: found[2].type in _EVENTS):
+    followed = {record["source"] for record in records}  # These go first, so that they keep their ids.
+    for entry, at, about in sorted(subjects, key=lambda s: (s[2].type in _EVENTS, s[0].id not in followed)):
         if about.type in _EVENTS:
             matcher.event(entry, about).documents.append((entry.id, at))
         elif "‹redacted" not in about.name:
@@ -51,7 +53,7 @@ class _Matcher:
         names += [(e.type, e.title, e.id) for e in run.entities.values() if e.projects]
         names += [(page.type, page.title, page.wiki_id) for page in pages]
         self._ids = {(type, name_key(name)): wiki_id for type, name, wiki_id in names}
-        self._attendees: dict[str, tuple[str, list[str]]] = {}  # Of each meeting so far, with its folder.
+        self._attendees: dict[str, tuple[str, list[str]]] = {}  # Of each meeting so far, with its file.
         self._gone: dict[object, str] | None = None
 
     def has(self, type: str, name: str) -> bool:
@@ -64,18 +66,19 @@ class _Matcher:
         return self._entity(self._ids[key], type, name)
 
     def event(self, entry: Entry, about: About) -> Entity:
-        folder = entry.id.rpartition("/")[0]
+        file = entry.id.rpartition(".")[0]
         title = f"{about.day} {about.name}".strip() if about.type == "meeting" else about.name
         title = title or entry.id.rpartition("/")[2]
         wiki_id = self._known.get((entry.id, _part(entry, about)), "")
-        if not wiki_id.startswith(about.type) and wiki_id not in self.pages:
+        if not wiki_id:
             wiki_id = self._renamed(entry, about) or id_for(about.type, title)
-            # Two teams' weekly meetings may share a title and a day. A copy has the same people.
-            place, people = self._attendees.get(wiki_id, (folder, about.names))
-            if place != folder and people != about.names:
-                title = f"{title} ({folder.rpartition('/')[2]})"
-                wiki_id = f"{wiki_id}-{digest(folder, length=4)}"
-        self._attendees.setdefault(wiki_id, (folder, about.names))
+            # Two meetings may share a title and a day. A copy has the same name, or the same day and people.
+            other, people = self._attendees.get(wiki_id, (file, about.names))
+            if other != file and not (about.day and about.names and people == about.names):
+                apart = (a for a, b in zip_longest(file.split("/"), other.split("/")) if a and a != b)
+                title = f"{title} ({next(apart, file.rpartition('/')[2])})"
+                wiki_id = f"{wiki_id}-{digest(file, length=4)}"
+        self._attendees.setdefault(wiki_id, (file, about.names))
         return self._entity(wiki_id, about.type, title)
 
     def _renamed(self, entry: Entry, about: About) -> str:
