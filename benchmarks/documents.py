@@ -16,7 +16,7 @@ from pathlib import Path
 from timing import Shell, compare, print_heading
 from vaults import SETTLING, Vault
 
-_WORDS = "amber birch cedar delta ember fjord grove heath inlet jade kelp larch maple nettle opal pine quartz reed sage thyme"
+_WORDS = "amber birch cedar delta elm fern gum hop ivy jade kelp lime moss nut oak pine quince reed sage yew"
 
 
 def _name(number: int) -> str:
@@ -37,7 +37,8 @@ def write_documents(folder: Path, count: int) -> None:
         elif number < 6 * each:
             path = f"meetings/{day}.md"
             text = (
-                f"# {project} review\n\nAttendees: {', '.join(people)}\n\n## Decisions\n\n- Order {number} cards\n\n"
+                f"# {project} review\n\nAttendees: {', '.join(people)}\n\n## Decisions\n\n"
+                f"- Order {number} cards\n\n"
                 f"## Action items\n\n- {people[1]} to send report {number} by Friday\n"
             )
         else:

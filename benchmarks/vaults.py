@@ -28,8 +28,8 @@ def warm(folder: Path) -> None:
 
 def write_projects(folder: Path, projects: int) -> None:
     """The examples, then copies of them under new names. Each copy mentions the project before it."""
-    shutil.copytree(EXAMPLES, folder)
-    examples = sorted(path.name for path in EXAMPLES.iterdir())
+    shutil.copytree(EXAMPLES, folder, ignore=shutil.ignore_patterns("office"))
+    examples = sorted(path.name for path in folder.iterdir())
     name = examples[0]
     for number in range(len(examples), projects):
         example = examples[number % len(examples)]

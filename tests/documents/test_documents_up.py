@@ -21,7 +21,9 @@ def decide(site, choice):
 
 
 def generated(site):
-    return "".join(content.decode() for name, content in files_of(site.root).items() if name.startswith("facts/"))
+    return "".join(
+        content.decode() for name, content in files_of(site.root).items() if name.startswith("facts/")
+    )
 
 
 def test_the_example_office(site):
@@ -42,7 +44,9 @@ def test_the_example_office(site):
     assert "Maya to agree the pilot" in maya and "2025-04-07 Loyalty card review]]" in maya
     timeline = site.read("facts/timeline/INDEX-timeline.md")
     assert timeline.index("2025-04-07") < timeline.index("2025-03-17") < timeline.index("2025-02-10")
-    assert {fact["day"] for fact in site.ok("facts", "2025-02-10 Loyalty card kickoff")["facts"]} == {"2025-02-10"}
+    assert {fact["day"] for fact in site.ok("facts", "2025-02-10 Loyalty card kickoff")["facts"]} == {
+        "2025-02-10"
+    }
     assert [item["suggested"] for item in site.items()] == ["approve B"]
     assert site.up()["commit"] is None
     shutil.rmtree(site.root / ".wiki")
@@ -65,7 +69,9 @@ def test_later_minutes_ask_and_history_has_their_day(site):
     minutes(site, "2025-05-12", "Decision: The launch date is brought forward to 2 June 2025.")
     site.up("--yes")
     decide(site, "approve B")  # unless newer minutes return to it.
-    assert [v for v, status in site.facts("Kiosk", "launch-date").items() if status == "active"] == ["2 June 2025"]
+    assert [v for v, status in site.facts("Kiosk", "launch-date").items() if status == "active"] == [
+        "2 June 2025"
+    ]
 
 
 @pytest.mark.parametrize("decision", ["The launch date is 2 June.", "The budget is $40k."])
@@ -146,11 +152,20 @@ def test_nobody_is_judged_and_nothing_private_is_kept(site):
 
 
 def test_claims_about_documents(site):
-    site.source("notes/call.md", "Test Owner will send the quote. Acme is based in Leeds. Bo Chen is stingy.\n")
+    site.source(
+        "notes/call.md", "Test Owner will send the quote. Acme is based in Leeds. Bo Chen is stingy.\n"
+    )
     site.source("diary/2025-03-03.md", "Bo Chen works at Initech.\n")
 
     def claim(entity, type, attribute, value, source="code/notes/call.md"):
-        return {"entity": entity, "type": type, "attribute": attribute, "value": value, "source": source, "quote": value}
+        return {
+            "entity": entity,
+            "type": type,
+            "attribute": attribute,
+            "value": value,
+            "source": source,
+            "quote": value,
+        }
 
     site.claim(
         claim("Test Owner", "person", "task", "send the quote"),

@@ -18,11 +18,13 @@ def meeting(text, path="work/meetings/2025-03-04.md"):
         "**Attendees:** Ann Lee, Bo Chen\n**Apologies:** Cy Diaz\n\n- Budget review\n- Hiring\n",
         "Attendees\n---------\n1. Ann Lee, Acme\n2. Bo Chen - Initech\n3. Cy Diaz (absent)\n",
         "## Roll call\n- [x] Ann Lee\n- [x] Bo Chen\n- [ ] Cy Diaz\n\nWe began late.\n\n- Budget\n",
-        "## Attendees\n\n| Name | Company | Present |\n|-|-|-|\n| Ann Lee | Acme | yes |\n| Bo Chen | X | yes |\n"
+        "## Attendees\n\n| Name | Company | Present |\n|-|-|-|\n| Ann Lee | Acme | yes |\n"
+        "| Bo Chen | X | yes |\n"
         "| Cy Diaz | Y | no |\n",
         "| Date | 4 March 2025 |\n|-|-|\n| Participants | Ann Lee and Bo Chen |\n| Absent | Cy Diaz |\n",
         "---\nattendees: [Ann Lee, '[[Bo Chen]]']\nabsent: Cy Diaz\n---\nWe talked.\n",
-        "Chair: Ann Lee\nPresent: Bo Chen <bo@example.com>\nRegrets: Cy Diaz\n\n## Next meeting\nChair: Di Fox\n",
+        "Chair: Ann Lee\nPresent: Bo Chen <bo@example.com>\nRegrets: Cy Diaz\n\n## Next meeting\n"
+        "Chair: Di Fox\n",
     ],
 )
 def test_who_came(text):
@@ -50,12 +52,14 @@ def test_names_in_a_line(text, names):
     ("text", "decisions", "tasks"),
     [
         (
-            "## Decisions\n- Ship it\n  - because it works\n## Action items\n- [ ] Ann to write\n- [x] Bo to read\n",
+            "## Decisions\n- Ship it\n  - because it works\n## Action items\n- [ ] Ann to write\n"
+            "- [x] Bo to read\n",
             ["Ship it"],
             ["Ann to write", "Bo to read ✓"],
         ),
         (
-            "- Topic\n  - No objection. **Decision:** Ship it\n  - Action item for Ann: write it up\n- Decisions take time\n",
+            "- Topic\n  - No objection. **Decision:** Ship it\n  - Action item for Ann: write it up\n"
+            "- Decisions take time\n",
             ["Ship it"],
             ["Ann: write it up"],
         ),
@@ -71,16 +75,23 @@ def test_names_in_a_line(text, names):
             ["补充测试"],
         ),
         (
-            "## 行动项\n| 序号 | 事项 | 负责人 | 截止 | 状态 |\n|-|-|-|-|-|\n| 1 | 通知客户 | 王芳 | 3月9日 | 已完成 |\n",
+            "## 行动项\n| 序号 | 事项 | 负责人 | 截止 | 状态 |\n|-|-|-|-|-|\n"
+            "| 1 | 通知客户 | 王芳 | 3月9日 | 已完成 |\n",
             [],
             ["通知客户 — 王芳 — 3月9日 ✓"],
         ),
         (
-            "## Next steps\n- Ann Lee:\n  - book the room\n  - order lunch\n- Fix the door\n  - Owner: Bo\n  - Due: Friday\n",
+            "## Next steps\n- Ann Lee:\n  - book the room\n  - order lunch\n- Fix the door\n  - Owner: Bo\n"
+            "  - Due: Friday\n",
             [],
             ["Ann Lee: book the room", "Ann Lee: order lunch", "Fix the door — Owner: Bo — Due: Friday"],
         ),
-        ("## Previous action items\n- Old one\n## Decisions\n~~Ship it~~\n\n```\nDecision: no\n```\nWait a week.\n", ["Wait a week."], []),
+        (
+            "## Previous action items\n- Old one\n## Decisions\n~~Ship it~~\n\n```\nDecision: no\n```\n"
+            "Wait a week.\n",
+            ["Wait a week."],
+            [],
+        ),
         ("会议听取了汇报。\n\n会议决定，四月起试行新排班。\n", ["会议决定，四月起试行新排班。"], []),
     ],
 )
@@ -154,7 +165,8 @@ def test_a_decision_that_moves_a_value(decision, expected):
 
 
 @pytest.mark.parametrize(
-    "task", ["王芳：交计划", "交计划 — 王芳 — 3月9日", "交计划（负责人：王芳）", "由王芳负责交计划", "交计划@王芳"]
+    "task",
+    ["王芳：交计划", "交计划 — 王芳 — 3月9日", "交计划（负责人：王芳）", "由王芳负责交计划", "交计划@王芳"],
 )
 def test_where_an_owner_is_written(task):
     assert "王芳" in possible_owners(task)

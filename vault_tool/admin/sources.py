@@ -18,11 +18,12 @@ from vault_tool.model.terms import Channel
 from vault_tool.pages.create import create_page
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources.presence import Presence
+from vault_tool.storage.layout import SYSTEM_FOLDERS, Layout, within
 from vault_tool.storage.ledger import sources_file
-from vault_tool.storage.projects import repository_top
+from vault_tool.storage.projects import holds_vault, repository_top
 from vault_tool.storage.registers import RAW_SOURCE, source_folders, source_page_id
 from vault_tool.storage.user_config import save_source_paths, source_paths
-from vault_tool.storage.vault_dir import VaultDir
+from vault_tool.storage.vault_dir import VaultDir, open_vault
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import Receipt, write
 
@@ -57,12 +58,23 @@ def checked_folder(vault: Path, path: Path) -> Path:
     folder = path.expanduser().resolve()
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
-    if folder.is_relative_to(vault):
-        raise BadInput(f"{path} is inside the vault.", hint="A source is a folder of your own projects.")
+    if folder.is_relative_to(vault) and not _holds_own_notes(vault, folder):
+        raise BadInput(
+            f"{path} is inside the vault, and is not a folder of your own notes.",
+            hint="A source is a folder of your projects, documents or notes.",
+        )
     # Pages link to it, and a link's percent signs would hide the value from the privacy gate.
     if (shown := redact_path(folder.as_posix())) != folder.as_posix():
         raise Refused(f"{shown} looks private by its name.", hint="Rename it.")
     return folder
+
+
+def _holds_own_notes(vault: Path, folder: Path) -> bool:
+    """Whether a folder in the vault is apart from all those that `wiki` writes in."""
+    layout = open_vault(vault).layout if holds_vault(str(vault)) else Layout()
+    relative = folder.relative_to(vault).as_posix()
+    ours = (*SYSTEM_FOLDERS, layout.facts, layout.self_layer, layout.evolution, layout.raw, layout.drafts)
+    return not relative.startswith(".") and not any(within(relative, f) or within(f, relative) for f in ours)
 
 
 def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str:

@@ -12,11 +12,18 @@ from vault_tool.model.memory import is_clipped
 from vault_tool.model.spelling import fold
 
 _TAGGING = ("type", "tags", "tag", "category", "categories", "类型", "标签", "分类")
-_DIARY = re.compile(r"(?:my |personal )?(?:diary|diaries|journals?|daily|dailies|daily.?notes?)|.{0,4}日[记記]本?|随笔|手[帐账]")
+_DIARY = re.compile(
+    r"(?:my |personal )?(?:diary|diaries|journals?|daily|dailies|daily.?notes?)|.{0,4}日[记記]本?|随笔"
+    r"|手[帐账]"
+)
 _TEMPLATE = re.compile(r"(?<![a-z])templates?(?![a-z])|模板|模版|范本")
-_WEEKDAY = r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?:星期|周)[一二三四五六日天](?!\w)"
+_WEEKDAY = (
+    r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?:星期|周)[一二三四五六日天](?!\w)"
+)
 _TIME = r"(?:\bat )?\d\d?:\d\d.*"
-_WRITTEN = re.compile(r"date|created|updated|last updated|(?:更新|编制|撰写|创建|发布|签订|签署)?日期|(?:更新|创建)时间")
+_WRITTEN = re.compile(
+    r"date|created|updated|last updated|(?:更新|编制|撰写|创建|发布|签订|签署)?日期|(?:更新|创建)时间"
+)
 
 
 class Heading(NamedTuple):
@@ -63,9 +70,13 @@ def read_heading(text: str, id: str, lines: list[Line]) -> Heading:
         for value in header.texts(key[1])
     ]
     first = next((line for line in lines[:3] if line.level == 1), lines[0] if lines else None)
-    is_title = first and 0 < len(first.text) <= 120 and (first.level or not (first.mark or labelled(first.text)))
+    is_title = (
+        first and 0 < len(first.text) <= 120 and (first.level or not (first.mark or labelled(first.text)))
+    )
     stated = (Line(*value.span, value.text) for value in fields if value.label.lower() in ("title", "标题"))
-    title = next(stated, first if first and is_title and not first.text.endswith(("。", ".")) else Line(0, 0, ""))
+    title = next(
+        stated, first if first and is_title and not first.text.endswith(("。", ".")) else Line(0, 0, "")
+    )
     years = re.findall(r"(?<!\d)20\d\d(?!\d)", f"{'/'.join(folders)} {title.text} {stem}")
     year = int(years[-1]) if years else 0
     date = find_date(stem) or find_date("/".join([*folders[-2:], stem])) or find_date(f"{year}-{stem[:5]}")

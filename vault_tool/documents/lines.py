@@ -20,7 +20,8 @@ _NUMBER = (
 )
 _MARK = re.compile(
     rf"(?P<indent>[\s>]*+)(?:(?P<bullet>[-*+]\s|[•·●○▪■◆]|-(?=[\u4e00-\u9fff]))\s*+)?"
-    rf"(?:(?P<part>[一二三四五六七八九十]{{1,3}}[、.．])|(?P<number>{_NUMBER}))?\s*+(?P<box>\[[ xX]\](?!\()|[☐☑☒□])?\s*+"
+    rf"(?:(?P<part>[一二三四五六七八九十]{{1,3}}[、.．])|(?P<number>{_NUMBER}))?\s*+(?P<box>\[[ xX]\](?!\()"
+    r"|[☐☑☒□])?\s*+"
 )
 _RULE = re.compile(r"\s*+(?:[-=*_]\s*+){3,}+")
 _TABLE_RULE = re.compile(r"[\s:|]*+-[\s:|-]*+")
@@ -113,7 +114,9 @@ def _html_rows(offset: int, table: re.Match[str]) -> Iterator[Line]:
     """The rows of a table that is written in HTML, as exports from online editors have them."""
     for number, row in enumerate(_HTML_ROW.finditer(table.string, *table.span())):
         found = _HTML_CELL.finditer(table.string, *row.span())
-        cells = tuple(Line(offset + c.start(1), offset + c.start(1) + len(c[1].rstrip()), shown(c[1])) for c in found)
+        cells = tuple(
+            Line(offset + c.start(1), offset + c.start(1) + len(c[1].rstrip()), shown(c[1])) for c in found
+        )
         if cells:
             yield Line(cells[0].start, cells[-1].end, "", cells=cells, head=not number)
 
@@ -138,13 +141,17 @@ def read_lines(text: str) -> list[Line]:
                 found[-1] = found[-1]._replace(level=found[-1].level or (1 if "=" in raw else 2))
             gap = True
         elif "|" in raw and (
-            in_table or raw.lstrip().startswith("|") or ("|" in following and _TABLE_RULE.fullmatch(following))
+            in_table
+            or raw.lstrip().startswith("|")
+            or ("|" in following and _TABLE_RULE.fullmatch(following))
         ):
             cells = _cells(start, raw)
             found.append(Line(start, start + len(raw.rstrip()), "", gap=gap, cells=cells, head=not in_table))
             gap, in_table = False, True
         elif _tabs(raw) and (in_table or _tabs(raw) == _tabs(following)):
-            found.append(Line(start, start + len(raw), "", gap=gap, cells=_cells(start, raw, "\t"), head=not in_table))
+            found.append(
+                Line(start, start + len(raw), "", gap=gap, cells=_cells(start, raw, "\t"), head=not in_table)
+            )
             gap, in_table = False, True
         elif (line := _line(start, raw, gap=gap)).text:
             found.append(line)

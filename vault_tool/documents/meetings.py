@@ -17,7 +17,8 @@ _MEETING = re.compile(
 )
 _NOT_HELD_YET = re.compile(r"agenda|invit|议程|通知|邀请")
 _PLAIN_TITLE = re.compile(
-    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|archive|untitled|会议|纪要|记录|文档|时间)|[\W\d_])*+", re.IGNORECASE
+    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|archive|untitled|会议|纪要|记录|文档|时间)|[\W\d_])*+",
+    re.IGNORECASE,
 )
 _PRESENT = re.compile(r"(?i)attend|present|参会|与会|出席|參會|與會")
 
@@ -67,7 +68,9 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
     came, items = meeting.texts("attendee"), meeting.texts("decision", "task")
     if called:
         planned = _NOT_HELD_YET.search(name) and not items and "notes" not in reader.roles
-        is_minutes = not planned and ((came and (day or items)) or (day and (items or reader.roles - {"", "date"})))
+        is_minutes = not planned and (
+            (came and (day or items)) or (day and (items or reader.roles - {"", "date"}))
+        )
     else:
         present = any(_PRESENT.search(line.text or text[line.start : line.end]) for line in lines)
         is_minutes = came and ((present and (day or items)) or (day and items and "attendee" in reader.roles))
@@ -77,7 +80,11 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
     topics = [value.text for value in reader.values if value.label == "topic" and len(value.text) <= 60]
     # After its date, a heading in running notes may only give the hour, or a link.
     own_title = [own.text] if own and (_MEETING.search(fold(own.text)) or not own.text.isascii()) else []
-    stem = heading.stem.replace("_", " ") if heading.stem.count("_") > 2 and not heading.named_day else heading.stem
+    stem = (
+        heading.stem.replace("_", " ")
+        if heading.stem.count("_") > 2 and not heading.named_day
+        else heading.stem
+    )
     titles = [*own_title, heading.title.text, *topics[:1], stem, *reversed(heading.folders)]
     meeting.name = next(filter(None, map(_title, titles)), "")
     return meeting
@@ -99,7 +106,9 @@ def _title(text: str) -> str:
     return re.sub(r"(?<=会)(?:会议)?(?:纪要|记录)$|(?<=会议)(?:纪要|记录)$", "", text)[:80].strip()
 
 
-def _day(values: list[Value], lines: list[Line], heading: Heading, own: Line | None) -> tuple[str, list[Value]]:
+def _day(
+    values: list[Value], lines: list[Line], heading: Heading, own: Line | None
+) -> tuple[str, list[Value]]:
     """The meeting's day, and the value that shows it if the text does."""
     given = [value for value in values if value.label == "date"][:2]
     opening = [Value("date", line.text, line.span) for line in lines[:4] if len(line.text) <= 80]
@@ -122,5 +131,7 @@ def _people(values: list[Value]) -> list[Value]:
     came = [value for value in values if value.label == "attendee" and fold(value.text) not in away]
     listed = fold(" ".join(value.text for value in came + absent))
     chairs = [v for v in values if v.label == "chair" and fold(v.text.split()[0]) not in listed]
-    handles = [v for v in chairs if came and v.text.isascii() and " " not in v.text]  # Of someone listed, likely.
+    handles = [
+        v for v in chairs if came and v.text.isascii() and " " not in v.text
+    ]  # Of someone listed, likely.
     return [*(v._replace(label="attendee") for v in chairs if v not in handles), *came, *absent]

@@ -13,17 +13,23 @@ from vault_tool.sources.outline import Block, first_sentence
 DONE = " ✓"  # Ends the value of a finished task.
 _PEOPLE, _ITEMS = ("attendee", "absent", "chair"), ("decision", "task")
 _LONGEST = 400  # Characters of an item's source text. A longer one is cut at a sentence's end.
-_GROUP = re.compile(r"(?i).{0,30}(?:members|guests|observers|staff|voting|remote|in.person|成员|嘉宾|人员|方).{0,12}")
+_GROUP = re.compile(
+    r"(?i).{0,30}(?:members|guests|observers|staff|voting|remote|in.person|成员|嘉宾|人员|方).{0,12}"
+)
 _WITHIN = re.compile(r"(?:[.。;；!！,，(（]|->|=>|→|\s[-–—])\s*+(?=[^\s:：.。;；(（,，]{2,12}(?: \w+)?[:：])")
 _FOR_SOMEONE = re.compile(
-    r"(?:(?i:action(?: item)?|todo)(?: for| on| -| –)|ACTION|TODO|#action|\[(?:AI|(?i:action(?: item)?|todo))\]:?"
+    r"(?:(?i:action(?: item)?|todo)(?: for| on| -| –)|ACTION|TODO|#action|\[(?:AI|(?i:action(?: item)?"
+    r"|todo))\]:?"
     r"|AI(?=:? ?(?:[@(\[]|\w+(?: \w+)? (?:to|will) )):?) ?(?=[^\s:])(?!ITEM)"
 )
 _AGREED = re.compile(
     r"(?:(?:It was|We|All|(?:The )?(?:[Gg]roup|[Tt]eam|[Bb]oard|[Cc]ommittee)) (?:agreed|decided|resolved)"
-    r"|Agreed|Decided|Resolved|RESOLVED|AGREED) (?:that|to|on) |#agreed |(?:会议|经讨论，?|经研究，?)(?:一致|原则)?(?:决定|议定|同意|确定|通过)"
+    r"|Agreed|Decided|Resolved|RESOLVED|AGREED) (?:that|to|on) |#agreed |(?:会议|经讨论，?|经研究，?)(?:一致"
+    r"|原则)?(?:决定|议定|同意|确定|通过)"
 )
-_FINISHED = re.compile(r"(?i)(?:done|completed?|closed|finished|cancell?ed|dropped|已?完成|已关闭|已闭环|已取消|✅|✔️?|✓)")
+_FINISHED = re.compile(
+    r"(?i)(?:done|completed?|closed|finished|cancell?ed|dropped|已?完成|已关闭|已闭环|已取消|✅|✔️?|✓)"
+)
 _WHAT = re.compile(r"(?i).{0,4}(?:事项|内容|任务|描述|工作|问题).{0,2}|item|what|description|details?")
 
 
@@ -66,10 +72,14 @@ class MinutesReader:
             last = joined[-1] if joined else line
             raw = self.text[last.start : last.end].rpartition("\n")[2]
             wide = len(raw.encode("gb18030", "replace")) >= 56 and not raw.endswith(tuple("。；：:！？"))
-            apart = line is last or line.gap or line.mark or line.level or line.cells or last.level or last.cells
+            apart = (
+                line is last or line.gap or line.mark or line.level or line.cells or last.level or last.cells
+            )
             broken = self.text.startswith("  \n", last.end) or raw.endswith(">")
             pair = labelled(line.text)
-            goes_on = line.text[:1].islower() or not (raw.endswith((".", ")")) or (pair and len(pair[0]) < 20))
+            goes_on = line.text[:1].islower() or not (
+                raw.endswith((".", ")")) or (pair and len(pair[0]) < 20)
+            )
             fresh = (pair and role(pair[0])) or role(line.text) or last.end - last.start > 3000
             if not apart and wide and goes_on and not broken and not fresh:
                 joined[-1] = last._replace(end=line.end, text=shown(self.text[last.start : line.end]))
@@ -150,7 +160,9 @@ class MinutesReader:
         if section.role in _PEOPLE:
             group = pair and (_GROUP.fullmatch(pair[0]) or len(names_in(pair[1])) > 1)
             started = section.indent is not None
-            return not group and (bool(pair) or (started and line.gap and not is_name(line.text, strict=True)))
+            return not group and (
+                bool(pair) or (started and line.gap and not is_name(line.text, strict=True))
+            )
         if section.listed or (pair and role(pair[0])) or re.match(r"议题|(?i:topic)", line.text):
             return True
         return section.indent is not None and line.gap and not (pair and is_name(pair[0]))
@@ -197,20 +209,27 @@ class MinutesReader:
         """Take a line under Attendees. The discussion may follow without a heading of its own."""
         count = len(self.values)
         if section.owner and line.indent > section.owner.indent + 1 and line.mark:
-            return self._unlabelled(line, "")  # What one of them reported.
-        self._people(section.role, line.text, line, one=bool(line.mark) and among_items and line.text.count("@") < 2)
+            self._unlabelled(line, "")  # What one of them reported.
+            return
+        self._people(
+            section.role, line.text, line, one=bool(line.mark) and among_items and line.text.count("@") < 2
+        )
         found = self.values[count:]
         if not found and section.listed and not line.mark and line.gap and not _GROUP.fullmatch(line.text):
             section.role = ""
         if not found:
             self._unlabelled(line._replace(done=None), "")
-        section.owner = line if len(found) == 1 and line.mark and is_name(found[0].text, strict=True) else None
+        section.owner = (
+            line if len(found) == 1 and line.mark and is_name(found[0].text, strict=True) else None
+        )
         section.indent, section.listed = line.indent, section.listed or bool(found and line.mark)
 
     def _item_of(self, section: _Section, line: Line) -> None:
         """Take a line under Decisions or Tasks. What is nested under an item is its detail."""
         first = section.indent is None
-        if section.indent is not None and (line.indent > section.indent + 1 or (section.listed and not line.mark)):
+        if section.indent is not None and (
+            line.indent > section.indent + 1 or (section.listed and not line.mark)
+        ):
             if not self._detail(section, line):
                 self._unlabelled(line, section.role)
             return
@@ -303,7 +322,11 @@ class MinutesReader:
             main = [at for at in free if _WHAT.fullmatch(heads[at])][:1] or free[:1]
         for at in main:
             named = roles[at] if roles[at] in _ITEMS else within if within in _ITEMS else "task"
-            beside = (i for i in range(len(heads)) if meanings[i] in ("lead", "deadline", "person") or roles[i] == "date")
+            beside = (
+                i
+                for i in range(len(heads))
+                if meanings[i] in ("lead", "deadline", "person") or roles[i] == "date"
+            )
             kept = sorted({at, *beside}) if named == "task" else [at]
             cells = [row.cells[i] for i in kept if not is_blank(row.cells[i].text)]
             lines = list(cell_lines(self.text, row.cells[at]))

@@ -19,17 +19,21 @@ _NOT_A_NAME = re.compile(
     r"|.*(?:经理|总监|主管|工程师|设计师|主任|老师|产品|开发|测试|运营|客户|甲方|乙方|主持|记录|请假|缺席|待定|以上|共计|暂无)(?<!^.经理)(?<!^.老师)(?<!^.主任)"
 )
 _ORDINARY = frozenset(
-    """all everyone everybody none nobody others other name names team teams members member staff guest guests
-    observer observers present absent yes no n/a tbd tba etc the a an of for to in on at is are was were with by
-    we you your please add sign list see here meeting meetings group committee council board attendees company
-    inc ltd llc corp university foundation affiliation github chair scribe quorum agenda notes minutes voting
-    non-voting unknown anonymous and or not remote online regrets action items client lead manager engineer developer tutor sig wg pm
-    email pronouns he him she her they them""".split()  # noqa: SIM905
+    """all everyone everybody none nobody others other name names team teams members member staff guest
+    guests observer observers present absent yes no n/a tbd tba etc the a an of for to in on at is are
+    was were with by we you your please add sign list see here meeting meetings group committee council
+    board attendees company inc ltd llc corp university foundation affiliation github chair scribe
+    quorum agenda notes minutes voting non-voting unknown anonymous and or not remote online regrets
+    action items client lead manager engineer developer tutor sig wg pm email pronouns he him she her
+    they them
+    """.split()  # noqa: SIM905
 )
 _PARTICLES = frozenset("van von de der den di da del la le bin al el du dos ter zu y".split())  # noqa: SIM905
 _AWAY = re.compile(r"请假|缺席|未到|未出席|\b(?:absent|regrets|apologies|excused)\b", re.IGNORECASE)
 _ASIDE = re.compile(r"[(（<【\[][^()（）<>【】\[\]]*+[)）>】\]]")
-_HONORIFIC = re.compile(r"^(?:(?:mr|mrs|ms|dr|prof|cllr|councillor)\.? |以及|还有)|(?:等\d*人?|先生|女士|同志)$", re.I)
+_HONORIFIC = re.compile(
+    r"^(?:(?:mr|mrs|ms|dr|prof|cllr|councillor)\.? |以及|还有)|(?:等\d*人?|先生|女士|同志)$", re.I
+)
 _HOSTED = re.compile(r"由(?:轮值)?(?:主席)? ?([\w -]{2,24}?) ?主持")
 
 
@@ -64,10 +68,17 @@ def _in_part(part: str) -> Iterator[str]:
     """The names between two commas: usually one, with a handle or an employer beside it."""
     if re.search(_HAN, part):
         # Two-character names are padded to line up with longer ones.
-        part = re.sub(rf"(?<!\S)({_HAN})\s+({_HAN})(?![^\s\0])", r"\1\2", re.sub(r"(?<=\s)@[\w-]++(?a:\b)", "", part))
+        part = re.sub(
+            rf"(?<!\S)({_HAN})\s+({_HAN})(?![^\s\0])", r"\1\2", re.sub(r"(?<=\s)@[\w-]++(?a:\b)", "", part)
+        )
         words = [w for w in re.split(rf"[\s/@]+|[-—–]+(?={_HAN})|(?<={_HAN})[-—–]+", part) if w.strip("\0")]
         if len(words) == 2 and re.search("[-—–]", part):  # 王芳-华为, or 华为-王芳
-            words = [max(words, key=lambda word: (is_name(word.strip("\0"), strict=True), len(word.strip("\0")) == 3))]
+            words = [
+                max(
+                    words,
+                    key=lambda word: (is_name(word.strip("\0"), strict=True), len(word.strip("\0")) == 3),
+                )
+            ]
         for word in words:
             name = _HONORIFIC.sub("", word.strip("\0。."))
             if not is_name(name):  # 市场部王芳
@@ -95,7 +106,11 @@ def names_in(text: str, *, one: bool = False) -> list[tuple[str, bool]]:
     found = []
     for group in groups:
         first = re.split(r"\s[-–—]+\s", group[0])[0].strip()
-        listed = first if one and first.isascii() and is_name(first, strict=" " in group[-1].strip()) else group[-1]
+        listed = (
+            first
+            if one and first.isascii() and is_name(first, strict=" " in group[-1].strip())
+            else group[-1]
+        )
         parts = [part.strip() for part in re.split(r"[,，、]| and | & |\s\+\s", listed) if part.strip()]
         if one and 1 < len(parts) <= 3 and not re.search(_HAN, listed) and " and " not in listed:
             parts = parts if len(parts) == 3 and all(is_name(p, strict=True) for p in parts) else parts[:1]

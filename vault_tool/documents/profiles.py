@@ -30,18 +30,23 @@ SIGNS = {
     "project": {"lead", "budget", "launch", "deadline", "start", "status", "sponsor", "organization"},
 }
 _KIND_OF_PAPER = re.compile(
-    r"(?i)[\s:：_–—-]*(?:(?:project |client |customer |company )?(?:plan|charter|brief|overview|profile|one.pager)"
+    r"(?i)[\s:：_–—-]*(?:(?:project |client |customer |company )?(?:plan|charter|brief|overview|profile"
+    r"|one.pager)"
     r"|(?:项目|实施|工作)?(?:计划书?|方案|章程|概况|概述|简介|任务书)|立项(?:书|报告|申请书?)?|(?:客户|供应商|公司|个人)?(?:档案|资料|信息))$"
     r"|^(?:project(?: plan| charter| brief)?|client|customer|项目(?:计划)?|客户(?:档案)?) ?(?:[:：]|[–—-] ) ?"
 )
-_OTHER_PAPER = re.compile(r"(?i)[周日月季年]报|报告|总结|合同|协议|清单|名单|通讯录|台账|\b(?:report|update|invoice|contract|list|index|readme)\b")
+_OTHER_PAPER = re.compile(
+    r"(?i)[周日月季年]报|报告|总结|合同|协议|清单|名单|通讯录|台账|\b(?:report|update|invoice|contract|list|index|readme)\b"
+)
 _HOUSEKEEPING = re.compile(
-    r"title|type|tags?|categor(?:y|ies)|date|created|updated|modified|last updated|author|version|cssclass(?:es)?"
+    r"title|type|tags?|categor(?:y|ies)|date|created|updated|modified|last updated|author|version"
+    r"|cssclass(?:es)?"
     r"|publish|permalink|id|uid|cover|image|layout|slug|draft|标题|类型|标签|分类|作者|版本号?|编制人?|(?:更新|创建|编制)?(?:日期|时间)"
 )
 _NICKNAME = re.compile(
     r"(?:(?:大家|同事们?|我们)(?:一般|平时)?都?(?:叫|称|喊)[他她]|人称|昵称[是为]?|外号[是叫]?|花名[是叫]?|简称)[“「\"]?(\w{2,6})(?!\w)"
-    r"|(?:[Gg]oes by|[Aa]lso known as|[Ee]veryone calls (?:him|her|them)|[Nn]icknamed) [“\"]?([A-Z]\w+(?: [A-Z]\w+)?)"
+    r"|(?:[Gg]oes by|[Aa]lso known as|[Ee]veryone calls (?:him|her|them)"
+    r"|[Nn]icknamed) [“\"]?([A-Z]\w+(?: [A-Z]\w+)?)"
 )
 _LONGEST_VALUE = 200
 
@@ -50,7 +55,9 @@ def read_profile(text: str, lines: list[Line], heading: Heading) -> Subject | No
     """The one thing that the document is about, if its place, title and labels agree on one."""
     values = _labelled_values(lines, heading)
     meanings = {meaning(value.label) for value in values}
-    declared = next((t for t, place in _PLACES.items() for tag in heading.tags if re.fullmatch(place, tag)), "")
+    declared = next(
+        (t for t, place in _PLACES.items() for tag in heading.tags if re.fullmatch(place, tag)), ""
+    )
     filed = [
         (depth, type)
         for depth, folder in enumerate(reversed(heading.folders[-2:]))
@@ -91,14 +98,19 @@ def _fits(type: str, name: str, *, strict: bool) -> bool:
 
 def _name(heading: Heading, type: str, own: Value | None) -> tuple[str, bool]:
     """The subject's name, and whether the title calls the document a plan or a profile."""
-    titles = [without_date(re.sub(r"[(（][^()（）]*[)）]|[ _-]?[vV]\d[\d.]*$", "", t)) for t in (heading.title.text, heading.stem)]
+    titles = [
+        without_date(re.sub(r"[(（][^()（）]*[)）]|[ _-]?[vV]\d[\d.]*$", "", t))
+        for t in (heading.title.text, heading.stem)
+    ]
     titled = any(_KIND_OF_PAPER.search(title) for title in titles)
-    names = [_KIND_OF_PAPER.sub("", title).strip("《》“”\" ") for title in titles]
+    names = [_KIND_OF_PAPER.sub("", title).strip('《》“”" ') for title in titles]
     if own and (type != "organization" or titled or not any(names) or own.text in " ".join(titles)):
-        return own.text.strip("《》“”\" "), titled
+        return own.text.strip('《》“”" '), titled
     if type == "person":
         names.sort(key=lambda name: not is_name(name))
-    return next((n for n in names if n and not meaning(n) and not role(n)), heading.folders[-1] * titled), titled
+    return next(
+        (n for n in names if n and not meaning(n) and not role(n)), heading.folders[-1] * titled
+    ), titled
 
 
 def _pairs(line: Line, is_form: bool) -> Iterator[Value]:
@@ -114,18 +126,28 @@ def _labelled_values(lines: list[Line], heading: Heading) -> list[Value]:
     top, lower, is_top, is_form = list(heading.fields), [], True, False
     for line in lines:
         if line.level and line.span != heading.title.span and not labelled(line.text.rstrip(":：")):
-            is_top = meaning(line.text) == "overview" or (is_top and bool(re.fullmatch(r"(?i)(?:page|slide) 1", line.text)))
+            is_top = meaning(line.text) == "overview" or (
+                is_top and bool(re.fullmatch(r"(?i)(?:page|slide) 1", line.text))
+            )
         if line.head:
             heads = [cell.text for cell in line.cells]
-            if len(heads) == 2 and (not heads[0] or re.fullmatch(r"(?i)内容|值|说明|信息|详情|value|details?", heads[1])):
+            if len(heads) == 2 and (
+                not heads[0] or re.fullmatch(r"(?i)内容|值|说明|信息|详情|value|details?", heads[1])
+            ):
                 is_form = True
                 continue
-            is_form = len(heads) in (2, 4) and bool(meaning(heads[0])) and not (meaning(heads[1]) or role(heads[1]))
+            is_form = (
+                len(heads) in (2, 4) and bool(meaning(heads[0])) and not (meaning(heads[1]) or role(heads[1]))
+            )
         if line.span != heading.title.span and line.indent < 4:
             (top if is_top else lower).extend(_pairs(line, is_form))
     counts = Counter(meaning(value.label) for value in top + lower)
     once = [v for v in lower if meaning(v.label) and counts[meaning(v.label)] == 1]
-    return [v._replace(label=clean_label(v.label)) if v not in heading.fields else v for v in top + once if is_value(v)]
+    return [
+        v._replace(label=clean_label(v.label)) if v not in heading.fields else v
+        for v in top + once
+        if is_value(v)
+    ]
 
 
 def is_value(value: Value) -> bool:

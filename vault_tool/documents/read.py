@@ -17,7 +17,9 @@ def read_document(text: str, id: str) -> DocumentReading:
         return DocumentReading(Kind.DIARY, day)
     if heading.is_template:
         return DocumentReading(Kind.TEMPLATE)
-    if any(value.label == "wiki_id" for value in heading.fields):  # A page, whose facts have sources of their own.
+    if any(
+        value.label == "wiki_id" for value in heading.fields
+    ):  # A page, whose facts have sources of their own.
         return DocumentReading(Kind.PROSE, day)
     if meetings := read_meetings(text, lines, heading):
         return DocumentReading(Kind.MINUTES, max(meeting.day for meeting in meetings), tuple(meetings))

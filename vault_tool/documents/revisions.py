@@ -12,9 +12,13 @@ REVISABLE = ("lead", "budget", "launch", "deadline", "start")
 _UNSETTLED = re.compile(
     r"(?i)[不未暂别勿否]|如果|若|建议|考虑|可能|待定|待确认|[?？]|\b(?:not|no|never|if|unless|might|could|whether|consider|propos\w+)\b|n't"
 )
-_ZH_VERB = r"(?:推迟|延期|延后|延迟|顺延|提前|调整|变更|更换|更改|修改|改|追加|增加|提高|上调|下调|削减|缩减|压缩|减少|降低|[增减降]|确定|定)"
+_ZH_VERB = (
+    r"(?:推迟|延期|延后|延迟|顺延|提前|调整|变更|更换|更改|修改|改|"
+    r"追加|增加|提高|上调|下调|削减|缩减|压缩|减少|降低|[增减降]|确定|定)"
+)
 _EN_VERB = (
-    r"(?:mov|push|slip|postpon|delay|chang|rais|increas|reduc|cut|lower|extend|reschedul|set|shift|bring|brought|revis)\w*"
+    r"(?:mov|push|slip|postpon|delay|chang|rais|increas|"
+    r"reduc|cut|lower|extend|reschedul|set|shift|bring|brought|revis)\w*"
 )
 _NAME = r"[A-Z][\w'’-]+(?: [A-Z][\w'’-]+){0,2}"
 _FORMS = tuple(
@@ -29,7 +33,8 @@ _FORMS = tuple(
             rf"(?i)(?:.*? )??{_EN_VERB}(?: back| forward)? (?P<what>.+?)(?: back| forward| out)?"
             r"(?: from .+?)? (?:to|until|at) (?P<value>.+)",
             r"(?i)(?P<what>.+?)(?: is now| is| will be|:) (?P<value>.+)",
-            rf"(?P<value>{_NAME}) (?:will |to )?(?:takes? over(?: from {_NAME})? as|becomes?|is now|is the new"
+            rf"(?P<value>{_NAME}) (?:will |to )?(?:takes? over(?: from {_NAME})? as|becomes?|is now"
+            r"|is the new"
             rf"|replaces? {_NAME} as) (?P<what>.+?)(?: (?:from|on|starting|effective) .*)?$",
         ),
     )
@@ -54,7 +59,9 @@ def revisions(decision: str) -> Iterator[Revision]:
                 break
             if len(clause) <= 160 and not _UNSETTLED.search(clause):
                 found = (form.match(clause.strip()) for form in _FORMS)
-                yield from (Revision(m["what"], m["value"]) for m in found if m and _may_name_a_label(m["what"]))
+                yield from (
+                    Revision(m["what"], m["value"]) for m in found if m and _may_name_a_label(m["what"])
+                )
 
 
 def _may_name_a_label(what: str) -> bool:

@@ -3,7 +3,8 @@
 from dataclasses import dataclass
 
 from vault_tool.model.facts import Statement
-from vault_tool.model.items import Item
+from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.payloads import ConflictPayload
 from vault_tool.model.terms import Condition, Verdict, Zone
 
 
@@ -20,6 +21,7 @@ class InboxItem:
     path: str
     choices: tuple[str, ...]
     entries: tuple[Statement, ...]
+    suggested: str | None = None  # One of the choices, where a later document replaces an earlier.
 
 
 def summarise(item: Item) -> InboxItem:
@@ -34,4 +36,5 @@ def summarise(item: Item) -> InboxItem:
         item.path,
         tuple(item.choices),
         statements,
+        item.payload_as(ConflictPayload).get("suggested") if item.kind is ItemKind.CONFLICT else None,
     )

@@ -166,7 +166,8 @@ def _label(path: str, fields: dict[str, Any], page_body: str | None, layout: Lay
     if page_body is None:
         # Collected material and generated files have no header either, but the owner did not write them.
         generated = (f"{layout.raw}/", f"{layout.drafts}/", f"{layout.system}/", f"{layout.evolution}/")
-        return memory.label(fields, owners=not (path.startswith(generated) or layout.is_index(path)))
+        foreign = path.startswith(generated) or layout.is_index(path) or memory.is_clipped(fields)
+        return memory.label(fields, owners=not foreign)
     return memory.label(
         fields,
         owners=path.startswith(f"{layout.self_layer}/"),

@@ -70,6 +70,7 @@ class Fact:
     status: str
     label: str
     evidence: tuple[Evidence, ...]
+    day: str | None = None  # When it happened, if it is from a dated document.
 
 
 class Quote(NamedTuple):

@@ -37,7 +37,7 @@ class ItemKind(StrEnum):
     # A source that went back to an earlier version.
     OLDER = "older", Payload, _Rule.ASKED_AGAIN | _Rule.CORRECTABLE
     # Two values of one attribute.
-    CONFLICT = "conflict", Payload, _Rule.ASKED_AGAIN | _Rule.CORRECTABLE
+    CONFLICT = "conflict", payloads.ConflictPayload, _Rule.ASKED_AGAIN | _Rule.CORRECTABLE
     # Facts whose source is gone.
     ARCHIVE = "archive", payloads.ArchivePayload, _Rule.ASKED_AGAIN
     # An entity that made a run fail, or whose page cannot be written.

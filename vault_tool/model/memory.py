@@ -13,6 +13,18 @@ AREAS = (
 )  # fmt: skip
 STATUSES = ("provisional", "active", "stale", "superseded", "archived")
 RETIRED = ("superseded", "archived", "deleted")
+_CLIPPING = ("clipping", "webclip", "剪藏", "转载", "摘录")
+_CLIPPED_FROM = (
+    "clipped",
+    "clipped_from",
+    "source_url",
+    "original_url",
+    "来源",
+    "出处",
+    "原文",
+    "原文链接",
+    "转载自",
+)
 DECAY = {"strategy": 0.014, "anti-pattern": 0.010}  # Per day. No other type decays.
 TIERS = (("hot", 0.7), ("warm", 0.4), ("cold", 0.15))
 DEFAULT_IMPORTANCE = 0.5
@@ -53,6 +65,18 @@ def status_of(fields: Fields) -> str:
 
 def is_retired(fields: Fields) -> bool:
     return status_of(fields) in RETIRED or _word(fields, "type") == "redirect"
+
+
+def is_clipped(fields: Fields) -> bool:
+    """Whether a note's header says that its text came from elsewhere."""
+    said = {key.lower(): str(value).lower() for key, value in fields.items() if value}
+    if any(word in said.get(key, "") for key in ("tags", "categories", "type") for word in _CLIPPING):
+        return True
+    return (
+        any(key in said for key in _CLIPPED_FROM)
+        or "://" in said.get("source", "")
+        or ("://" in said.get("url", "") and ("author" in said or "published" in said))
+    )
 
 
 def is_pinned(fields: Fields) -> bool:

@@ -13,6 +13,10 @@ class Payload(TypedDict, total=False):
     queries: list[str]  # The golden queries that approving it gives up.
 
 
+class ConflictPayload(Payload, total=False):
+    suggested: str  # The choice that follows the later document.
+
+
 class ArchivePayload(Payload):
     page: str  # The id of the page that cites the source.
 

@@ -20,6 +20,16 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class DocumentGroup:
+    """The documents of one kind."""
+
+    kind: str
+    meaning: str
+    count: int
+    files: tuple[str, ...]  # The first few.
+
+
+@dataclass(frozen=True)
 class Report:
     """The result of `wiki up`."""
 
@@ -35,3 +45,4 @@ class Report:
     offline: tuple[str, ...]
     report: str | None  # The path of the written report.
     warnings: tuple[str, ...]
+    documents: tuple[DocumentGroup, ...] = ()

@@ -70,6 +70,6 @@ class Mark(StrEnum):
     INFERRED = "inferred"
 
 
-ENTITY_TYPES = ("project", "technology", "person", "domain", "decision")
+ENTITY_TYPES = ("project", "technology", "person", "organization", "domain", "decision")
 ARTICLE_TYPES = ("knowledge", "experience", "pattern", "reference", "note")
 MEMORY_TYPES = ("concept", "strategy", "anti-pattern")

@@ -6,6 +6,7 @@ from functools import lru_cache
 
 from vault_tool.model import purposes
 from vault_tool.model.attributes import canonical, holds_many
+from vault_tool.model.days import find_date, same_quantity
 from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold, iso_dates, tokens, unescaped, unmarked
 from vault_tool.model.splice import splice
@@ -119,6 +120,8 @@ def _contains(words: list[str], part: list[str]) -> bool:
 def _compatible(attribute: str, first: str, second: str) -> bool:
     if value_key(attribute, first) == value_key(attribute, second):
         return True
+    if attribute != "version" and (same := same_quantity(first, second)) is not None:
+        return same
     if attribute == "license":
         return any(a.allows(b) for a in licenses_in(fold(first)) for b in licenses_in(fold(second)))
     if attribute == "version":
@@ -157,6 +160,10 @@ def _names_package(quote: str, packages: Collection[str]) -> bool:
 
 def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False) -> bool:
     """Whether the quote has the value's words in order, given what the file's format supplies."""
+    if attribute == "date" and (date := find_date(quote)) and value[:4].isdigit():
+        return date.iso(int(value[:4])) == value or _in_order(
+            tokens(quote), tokens(value)
+        )  # Its year may be in its path.
     if attribute in purposes.ATTRIBUTES:
         value = purposes.split_purpose(value)[0]
         if attribute == "ci" and value in purposes.CI_SERVICES:
@@ -171,6 +178,7 @@ def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False)
         value = value[spotted[2] :]  # The format or a package names it. The version must still be there.
     if attribute in NAMING:
         value, quote = _with_proper_names(value), _with_proper_names(quote)
+    value = re.sub(r"^([\d.,]+) \([^()]{1,8}\)$", r"\1", value)  # A table's head gives the unit.
     words = tokens(quote)
     if any_order:
         return all(_in_order(words, [word]) for word in tokens(value))

@@ -1,11 +1,12 @@
 """A page's facts together with its entity ledger, so that the two change as one."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import FactValue
+from vault_tool.model.attributes import label
 from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
 from vault_tool.model.purposes import REWORDABLE
 from vault_tool.model.terms import Mark
@@ -39,6 +40,7 @@ class EntityPage:
     def __init__(self, changes: ChangeSet, wiki_id: str, path: str) -> None:
         self.changes, self.id, self.path = changes, wiki_id, path
         self.entity_ledger = read_entity_ledger(changes, wiki_id)
+        self.labels: Mapping[str, str] = {}  # A document's own words for attributes, to show on new lines.
         self.fact_page = FactPage(changes.text(path), changes.lang, self.entity_ledger.spellings())
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
@@ -70,6 +72,9 @@ class EntityPage:
             value = markdown or inert(statement.value)
             fact = self.fact_page.add(statement.component, statement.attribute, value, sorted(marks))
             self.live[statement.key] = fact
+            if statement.attribute in self.labels and len(fact.line.values) == 1:
+                usual = label(statement.attribute, self.changes.lang)
+                fact.line.opening = fact.line.opening.replace(usual, self.labels[statement.attribute], 1)
         elif statement.by != AGENT:
             self.fact_page.mark(fact, Mark.INFERRED, False)
         # A purpose in the owner's words must not be recorded as ours, or it would be reworded.
@@ -90,13 +95,13 @@ class EntityPage:
                 w for w in self.entity_ledger.written if w.source != source or w.key != fact.key
             }
 
-    def remove(self, *keys: FactKey, to_history: bool) -> None:
+    def remove(self, *keys: FactKey, to_history: bool, day: str = "") -> None:
         """Take facts off the page, in this order. It passes over the page once, however many they are."""
         places = {key: place for place, key in enumerate(keys)}
         leaving = (fact for fact in self.fact_page.values() if fact.key in places)
         for fact in sorted(leaving, key=lambda fact: places[fact.key]):
             if to_history:
-                self.fact_page.retire(fact, self.changes.today)
+                self.fact_page.retire(fact, day or self.changes.today)
             else:
                 self.fact_page.remove(fact)
         for key in keys:

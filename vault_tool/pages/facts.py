@@ -34,12 +34,19 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
         fact_page = FactPage(text, written=entity_ledger.spellings())
         for number, _ in fact_page.unparsed:
             cache.warn(unparsed_warning(page.path, number))
-        owners = entity_ledger.owners_own()
+        owners, first = entity_ledger.owners_own(), len(facts)
         facts += [
             _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.values()
         ]
         facts += [_fact(page, fact, fact_page.cited(fact), reader) for fact in fact_page.values(past=True)]
+        if entity_ledger.days:
+            facts[first:] = (_dated(fact, entity_ledger.days) for fact in facts[first:])
     return facts
+
+
+def _dated(fact: Fact, days: dict[str, str]) -> Fact:
+    """Give a fact the day of the earliest document that states it."""
+    return replace(fact, day=min((days[e.source] for e in fact.evidence if e.source in days), default=None))
 
 
 def unparsed_warning(path: str, number: int) -> str:

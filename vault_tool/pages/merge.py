@@ -103,6 +103,7 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     new.both |= old.both
     new.superseded |= old.superseded
     new.linked |= old.linked
+    new.days |= old.days
     new.versions, new.children = old.versions | new.versions, old.children | new.children
     taking.save()
     put_entity_ledger(changes, loser.wiki_id, EntityLedger(merged_into=keeper.wiki_id))

@@ -1,6 +1,8 @@
 """One pass over a list of entities: what they share, and linking and saving their pages at its end."""
 
 from vault_tool.markdown.header import set_field
+from vault_tool.pipeline.documents.entities import register_documents
+from vault_tool.pipeline.documents.pages import MeetingLists, update_header
 from vault_tool.pipeline.identify import register_projects
 from vault_tool.pipeline.links import Relations
 from vault_tool.pipeline.listings import Listings
@@ -27,12 +29,18 @@ class Batch:
         """Link and stage the pages, and return the entities that need another pass."""
         run, relations = self._run, Relations(self._run, self.listings)
         for page in self.pages:
-            relations.relate(page.entity, page.entity_page, page.mentions, approved=page.new)
-        changed = {}
+            # Asking again for each meeting of a person who just got a page would flood the inbox.
+            approved = page.new or page.entity.type == "meeting"
+            relations.relate(page.entity, page.entity_page, page.mentions, approved=approved)
+        lists, changed = MeetingLists(run, self.names), {}
         for page in self.pages:
+            if page.entity.type == "meeting":
+                lists.add(page.entity, page.entity_page)
             if _save(run, page) or page.new:
                 changed[page.entity.top.id] = page.entity.top
         self.listings.write()
+        lists.write()
+        register_documents(run, self._entities)
         for entity in self._entities:
             entity.follows_moves = False
         register_projects(run, self._entities)
@@ -46,6 +54,8 @@ def _save(run: Run, page: UpdatedPage) -> bool:
     entity, path = page.entity, page.entity_page.path
     before = run.changes.text(path)
     changed = page.entity_page.save()
+    if entity.documents:
+        update_header(run, entity, page.entity_page)
     if changed or page.new:
         run.results.responsible[path] = entity.top.id
     if entity.projects and (page.new or run.changes.text(path) != before):

@@ -22,8 +22,9 @@ LIMITS = {
 }
 TYPES = (*ENTITY_TYPES, "meeting")
 _TYPE_NAMES = {
-    "organisation": "organization", "company": "organization", "组织": "organization", "公司": "organization",
-    "项目": "project", "技术": "technology", "人物": "person", "领域": "domain", "决策": "decision", "会议": "meeting",
+    "organisation": "organization", "company": "organization", "组织": "organization",
+    "项目": "project", "技术": "technology", "人物": "person", "领域": "domain", "决策": "decision",
+    "会议": "meeting",
 }  # fmt: skip
 _ATTRIBUTE = re.compile(r"[^\W_][\w./-]*")
 

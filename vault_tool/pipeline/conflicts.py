@@ -9,8 +9,8 @@ from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import FactKey, Statement, fact_key
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.payloads import ConflictPayload
 from vault_tool.model.items import Decision, Item, ItemKind, ItemLine
+from vault_tool.model.payloads import ConflictPayload
 from vault_tool.model.terms import Condition, Mark, Verdict, Zone
 from vault_tool.model.values import agree, value_key
 from vault_tool.pages.entity import EntityPage
@@ -21,7 +21,8 @@ from vault_tool.storage.entity_ledger import AcceptedValues
 
 A, B, BOTH, NEITHER = "approve A", "approve B", "approve both", "neither"
 _LATER = Phrase(
-    "{value} (suggested: the later, of {day}, replaces the earlier)", "{value}（建议：{day} 的较新说法取代较早的）"
+    "{value} (suggested: the later, of {day}, replaces the earlier)",
+    "{value}（建议：{day} 的较新说法取代较早的）",
 )
 Side = tuple[str, list[FactValue]]  # A source, or empty text for the owner, with its values.
 
@@ -67,7 +68,9 @@ def _compatible(
 
 def contradictions(statements: list[Statement]) -> Iterator[tuple[Statement, Statement]]:
     """For a page that is not made yet, one pair of statements for each attribute that will be disputed."""
-    said: defaultdict[tuple[str, str], defaultdict[str, list[Statement]]] = defaultdict(lambda: defaultdict(list))
+    said: defaultdict[tuple[str, str], defaultdict[str, list[Statement]]] = defaultdict(
+        lambda: defaultdict(list)
+    )
     for statement in statements:
         if not holds_many(statement.attribute):
             said[statement.key[:2]][statement.source].append(statement)
@@ -77,7 +80,9 @@ def contradictions(statements: list[Statement]) -> Iterator[tuple[Statement, Sta
         yield from islice(pairs, 1)
 
 
-def _latest_pair(entity: Entity, entity_page: EntityPage, pairs: list[tuple[Side, Side]]) -> tuple[Side, Side, str]:
+def _latest_pair(
+    entity: Entity, entity_page: EntityPage, pairs: list[tuple[Side, Side]]
+) -> tuple[Side, Side, str]:
     """The pair to ask about and, if its second side is from a later document, that document's day."""
     days, minutes = entity_page.entity_ledger.days, dict(entity.revised_by)
     dated = [
@@ -109,7 +114,7 @@ def raise_conflicts(run: Run, entity: Entity, entity_page: EntityPage) -> set[Fa
 
 
 def _ask(run: Run, entity: Entity, entity_page: EntityPage, a: Side, b: Side, day: str) -> bool:
-    """Ask which of two sides is right, and say whether an answer was carried out. With a `day`, B is later."""
+    """Ask which side is right, and say whether an answer was carried out. With a `day`, B is later."""
     lang = run.lang
     entries = [
         ItemLine(entity_page.statement(c, side[0]), name)
@@ -171,6 +176,8 @@ def _apply_answer(
 def _pass_on_rejections(entity_page: EntityPage, replaced: Statement, winner: str) -> None:
     """Keep out the values that lost to one which is now replaced, or they would come back."""
     entity_page.entity_ledger.rejected = {
-        r._replace(winner=winner) if r.winner and fact_key(r.component, r.attribute, r.winner) == replaced.key else r
+        r._replace(winner=winner)
+        if r.winner and fact_key(r.component, r.attribute, r.winner) == replaced.key
+        else r
         for r in entity_page.entity_ledger.rejected
     }

@@ -3,6 +3,7 @@
 import re
 from typing import NamedTuple
 
+from vault_tool.documents.labels import meaning
 from vault_tool.index.cache import NoteInfo
 from vault_tool.model import memory
 from vault_tool.model.attributes import known
@@ -16,7 +17,7 @@ from vault_tool.storage.repository import Repository
 from vault_tool.writing.guards import in_self_layer
 
 _PEOPLE = ("author", "maintainer")
-_NAMING_A_PAGE = ("mentions", "project", "employer")
+_NAMING_A_PAGE = ("mentions", "project", "employer", "organization")
 
 
 class Wanted(NamedTuple):
@@ -26,6 +27,7 @@ class Wanted(NamedTuple):
     type: str  # Empty where the page must exist already.
     span: tuple[int, int]  # The part of the value that becomes the link.
     about: tuple[str, str] = ("", "")  # A new page's summary, in English and Chinese.
+    among: tuple[str, ...] = ENTITY_TYPES  # The types that a page which exists already may have.
 
 
 class Target(NamedTuple):
@@ -43,6 +45,9 @@ def wanted_by(attribute: str, value: str) -> Wanted | None:
         return Wanted(spotted[0].name, "technology", spotted[1:], spotted[0].about)
     if attribute in _PEOPLE:
         return Wanted(value, "person", (0, len(value)))
+    if attribute in ("attendee", "absent", "member") or meaning(attribute) in ("lead", "contact"):
+        name = re.split(r" ?[(（]", value, maxsplit=1)[0]
+        return Wanted(name, "", (0, len(name)), among=("person",)) if name else None
     if attribute == "dependency":
         name = re.split(r"[\s\[<>=~!^]", value, maxsplit=1)[0]
         return Wanted(name, "", (0, len(name))) if name else None
@@ -59,18 +64,19 @@ class Targets:
 
     def __init__(self, run: Run) -> None:
         self._changes = run.changes
-        self._found: dict[tuple[str, str], Target | None] = {}
+        self._found: dict[tuple[object, ...], Target | None] = {}
 
     def find(self, wanted: Wanted) -> Target | None:
-        if wanted[:2] not in self._found:
-            self._found[wanted[:2]] = self._look_up(wanted)
-        return self._found[wanted[:2]]
+        key = wanted.name, wanted.type, wanted.among
+        if key not in self._found:
+            self._found[key] = self._look_up(wanted)
+        return self._found[key]
 
     def forget(self) -> None:
         self._found.clear()
 
     def _look_up(self, wanted: Wanted) -> Target | None:
-        changes, types = self._changes, (wanted.type,) if wanted.type else ENTITY_TYPES
+        changes, types = self._changes, (wanted.type,) if wanted.type else wanted.among
         named = [
             e
             for e in changes.named(wanted.name)

@@ -143,8 +143,10 @@ class _Mover:
     def _uncited(self) -> list[SourceFile]:
         """The files that a source may have become. A project's own never move into another project."""
         top, survey = self._entity.top, self._run.sources.survey
+        documents = [SourceFile(id, "", "", True) for id, _ in (*top.documents, *top.revised_by)]
         projects = top.projects if top.type == "project" else survey.projects
-        files = [*(file for project in projects for file in project.files), *survey.loose]
+        files = [*(file for project in projects for file in project.files), *survey.loose, *documents]
+        files = documents if top.type == "meeting" else files  # Other minutes have the same names.
         return [file for file in files if file.id not in self._written and self._text(file.id) is not None]
 
     @cached_property

@@ -14,6 +14,7 @@ from vault_tool.pages.entity import EntityPage
 from vault_tool.pages.facts import unparsed_warning
 from vault_tool.pipeline import failures
 from vault_tool.pipeline.classify import SourceState, classify
+from vault_tool.pipeline.documents.pages import note_days
 from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.moves import follow_moves
 from vault_tool.pipeline.new_pages import is_new, propose_new_page
@@ -73,7 +74,7 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
     if not (found := _find(run, entity)):
         return None
     entity_page = EntityPage(run.changes, entity.id, found.path)
-    entity.title = found.title
+    entity.title, entity_page.labels = found.title, entity.labels
     run.results.of(entity).warnings += [
         unparsed_warning(entity_page.path, number) for number, _ in entity_page.fact_page.unparsed
     ]
@@ -84,6 +85,7 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
     follow_moves(run, entity, entity_page, scanned.statements)
     sources = _source_states(run, scanned, entity_page)
     _apply_archive_answers(run, entity, entity_page, sources)
+    note_days(entity, entity_page, scanned.statements)
     return OpenPage(entity, entity_page, scanned.statements, sources, new)
 
 
@@ -94,10 +96,11 @@ def _source_states(run: Run, scanned: Scanned, entity_page: EntityPage) -> dict[
     cited = {written.source for written in entity_page.entity_ledger.written} | {
         s.source for s in scanned.statements
     }
+    documents = entity.days.keys() & dict(entity.documents)  # Those that are about it, and so say it all.
     states = {}
     for source in cited - {""}:
         reading = run.sources.reader.reading(files[source]) if source in files else None
-        run.results.of(entity).cited.update([] if reading else [source])
+        run.results.of(entity).cited.update([] if reading or source in documents else [source])
         if run.sources.is_gone(source):
             states[source] = SourceState("", "", False)
         elif (
@@ -108,7 +111,7 @@ def _source_states(run: Run, scanned: Scanned, entity_page: EntityPage) -> dict[
             states[source] = SourceState(
                 source_version(text),
                 run.sources.reader.quotable(source) or text,
-                bool(reading and reading.complete),
+                source in documents or bool(reading and reading.complete),
             )
     return states
 

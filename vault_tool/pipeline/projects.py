@@ -52,7 +52,8 @@ def entity_names(run: Run) -> dict[str, str]:
         for name in (page.title, *page.aliases)
     ]
     paged = {page.wiki_id for page in pages}
-    coming = [s for s in run.entities.values() if s.projects and s.id not in paged]
+    found = (e for e in run.entities.values() if e.projects or e.documents or e.meetings)
+    coming = [e for e in found if e.id not in paged and e.type not in ("meeting", "decision")]
     named += [
         (entity.title, entity.id)
         for entity in coming

@@ -14,8 +14,9 @@ from vault_tool.model import memory
 from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item
-from vault_tool.model.report import Outcome, Report
+from vault_tool.model.report import DocumentGroup, Outcome, Report
 from vault_tool.model.terms import Verdict
+from vault_tool.pipeline.documents.summary import document_groups, unreadable_warnings
 from vault_tool.pipeline.run import Run
 from vault_tool.pipeline.scan_cache import ScanCache
 from vault_tool.privacy.secrets import redact
@@ -27,6 +28,7 @@ _TITLE = Phrase("# Run {run}", "# 运行 {run}")
 _CHANGED = Phrase("Changed", "已改动")
 _WAITING = Phrase("New in the inbox", "收件箱新增")
 _REMARKS = Phrase("Your remarks", "你的备注")
+_DOCUMENTS = Phrase("Documents", "文档")
 _WARNINGS = Phrase("Warnings", "警告")
 _FAILED = Phrase("Rolled back", "已回滚")
 _HELD = Phrase("Held in the inbox by the next run", "下次运行将暂缓")
@@ -50,9 +52,8 @@ def stage_report(run: Run, scan_cache: ScanCache) -> StagedReport:
     done = [outcome for outcome in run.results.outcomes if outcome.applied]
     remarks = [f"{item.entity}: {said.remark}" for item, said in run.inbox.decided.values() if said.remark]
     path = f"{changes.layout.reports}/{changes.run}.md"
-    changes.put(
-        path, render_report(changes.run, run.lang, [*done, *new], remarks, _warnings(run, scan_cache))
-    )
+    warnings, documents = _warnings(run, scan_cache), document_groups(run, run.lang)
+    changes.put(path, render_report(changes.run, run.lang, [*done, *new], remarks, warnings, documents))
     changes.summary = commit_subject(done)
     return StagedReport(path, waiting)
 
@@ -92,6 +93,7 @@ def _report(run: Run, scan_cache: ScanCache, staged: StagedReport, warnings: Seq
         offline=_offline(run),
         report=None,
         warnings=tuple(dict.fromkeys([*_warnings(run, scan_cache), *filter(None, warnings)])),
+        documents=document_groups(run),
     )
 
 
@@ -104,7 +106,7 @@ def _offline(run: Run) -> tuple[str, ...]:
 
 def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
     copies = copy_warnings(run.vault_dir, run.changes.entries(pages_only=True))
-    found = (*run.sources.survey.warnings, *scan_cache.warnings(), *copies)
+    found = (*run.sources.survey.warnings, *unreadable_warnings(run), *scan_cache.warnings(), *copies)
     return [redact(text, run.allowed) for text in found]
 
 
@@ -124,7 +126,12 @@ def commit_subject(outcomes: Sequence[Outcome]) -> str:
 
 
 def render_report(
-    run: str, lang: str, outcomes: Sequence[Outcome], remarks: Sequence[str], warnings: Sequence[str]
+    run: str,
+    lang: str,
+    outcomes: Sequence[Outcome],
+    remarks: Sequence[str],
+    warnings: Sequence[str],
+    documents: Sequence[DocumentGroup] = (),
 ) -> str:
     """The report as Markdown. It names pages without linking them, so that a rename cannot break it."""
     done = [outcome for outcome in outcomes if outcome.applied]
@@ -133,7 +140,11 @@ def render_report(
         _CHANGED: _by_entity(done, lang),
         _WAITING: _by_entity(waiting, lang),
         _REMARKS: _bullets(remarks),
-        _WARNINGS: _bullets(warnings),
+        _DOCUMENTS: _bullets(
+            f"{g.meaning} ({g.count}): {', '.join(g.files)}{' …' * (g.count > len(g.files))}"
+            for g in documents
+        ),
+        _WARNINGS: _bullets(dict.fromkeys(warnings)),
     }
     return _document(run, lang, sections)
 

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 from vault_tool.changes import ChangeSet
+from vault_tool.documents.catalog import Catalog
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
@@ -20,7 +21,8 @@ from vault_tool.sources.discover import Project, survey
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.layout import FAILURE
-from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, source_folders
+from vault_tool.storage.ledger import decisions_file
+from vault_tool.storage.registers import RAW_SOURCE, SourceFolder, allowed_secrets, source_folders
 from vault_tool.storage.seen import load_seen
 from vault_tool.storage.user_config import first_place
 from vault_tool.storage.vault_dir import VaultDir
@@ -47,6 +49,13 @@ class Entity:
     like: str = ""  # For a new project, the id of an absent one that it may be.
     source: str = ""  # For a decision, its record.
     parent: "Entity | None" = field(default=None, repr=False)  # For a timeline or a decision, its project.
+    documents: list[tuple[str, int]] = field(
+        default_factory=list
+    )  # Each with its place among their subjects.
+    revised_by: list[tuple[str, bool]] = field(default_factory=list)  # Minutes, and if they name it alone.
+    meetings: int = 0  # For a person whom no document is about, how many they came to.
+    days: dict[str, str] = field(default_factory=dict)  # The scan notes each document's day here,
+    labels: dict[str, str] = field(default_factory=dict)  # and the writer's words for built-in attributes.
 
     @property
     def top(self) -> "Entity":
@@ -75,6 +84,8 @@ class InboxState:
         for item in self.waiting.values():
             self.waiting_on[item.payload.get("subject", "")].append(item)
         self.rejected = queue.rejected_slots(changes)
+        answered = changes.records(decisions_file(changes.layout))
+        self.asked = {*(item.slot for item in self.waiting.values()), *(r["slot"] for r in answered)}  # Ever.
         self.decisions: dict[str, Decision] = {}  # The owner's answers, by item id,
         self.decided: dict[str, tuple[Item, Decision]] = {}  # and those that were carried out.
         self.failures = _last_failure(changes.vault_dir)  # What made the last run fail, by entity or item id.
@@ -94,6 +105,7 @@ class Sources:
         self.survey = survey(vault_dir)
         self.reader, self.presence = SourceReader(vault_dir), Presence(vault_dir)
         self.seen = load_seen(vault_dir.root)
+        self.documents = Catalog(vault_dir, self.survey, self.reader, allowed_secrets(vault_dir))
         raw = SourceFolder(RAW_SOURCE, f"/{vault_dir.layout.raw}", None)
         self._folders: Mapping[str, SourceFolder] = {**source_folders(vault_dir), RAW_SOURCE: raw}
 

@@ -9,6 +9,7 @@ from vault_tool.model.items import ItemKind
 from vault_tool.pages.create import id_for
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
+from vault_tool.pipeline.documents.statements import document_statements
 from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements, sensitive
 from vault_tool.pipeline.run import Entity, Run
@@ -37,6 +38,8 @@ def scan(run: Run, entity: Entity, names: dict[str, str]) -> Scanned:
     files = [file for project in entity.projects for file in project.files]
     stated, releases, records = _read_files(run, entity, files)
     statements = [*stated, *_mentions(run, entity, files, names, stated), *_claims(run, entity)]
+    if entity.documents or entity.revised_by:
+        statements += document_statements(run, entity, names)
     if entity.type != "project":
         return Scanned(entity, statements)
     children = [*_timeline(run, entity, releases), *_decisions(run, entity, records)]

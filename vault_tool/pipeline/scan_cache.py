@@ -14,7 +14,7 @@ from vault_tool.storage.ledger import sources_file
 
 _FILE = f"{CACHE}/scanned.json"
 # Another release may extract other facts from the same files.
-READERS = ("markdown", "model", "pipeline", "plugins.py", "privacy", "sources", "storage")
+READERS = ("documents", "markdown", "model", "pipeline", "plugins.py", "privacy", "sources", "storage")
 
 
 def context_of(run: Run, names: dict[str, str]) -> str:
@@ -88,9 +88,10 @@ class ScanCache:
         self._context = context_of(self._run, entity_names(self._run))
 
     def _state(self, entity: Entity, files: list[str], cited: list[str], items: list[str]) -> str:
-        run = self._run
+        run, documents = self._run, [*entity.documents, *entity.revised_by]
         return digest(
             [(project.root, project.stamp) for project in entity.projects],
+            [(*pair, run.sources.documents.entries[pair[0]].stamp) for pair in documents],
             [self._version(path) for path in files],
             [
                 (run.sources.can_judge(source), source_version(run.sources.reader.text(source)))

@@ -12,6 +12,7 @@ from vault_tool.model.report import Report
 from vault_tool.model.terms import Channel, Route
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
+from vault_tool.pipeline.documents.entities import add_document_entities
 from vault_tool.pipeline.drafts import keep_drafts
 from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.gone import ask_about_gone_projects
@@ -89,6 +90,7 @@ def up(
         raise
     if not dry_run:
         scan_cache.save()
+        run.sources.documents.save()
         receipt = replace(receipt, warnings=(*receipt.warnings, *_remember_sources(run)))
         (vault_dir.root / FAILURE).unlink(missing_ok=True)
     return success_report(run, scan_cache, staged, receipt, dry_run=dry_run)
@@ -99,6 +101,7 @@ def _apply_decisions_and_claims(run: Run, decisions: Mapping[str, Decision], cla
     read_decisions(run, decisions)
     carry_out(run, claims=False)
     identify_projects(run)
+    add_document_entities(run)
     add_other_entities(run)
     carry_out(run, claims=True)
     if claims:

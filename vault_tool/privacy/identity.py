@@ -6,17 +6,20 @@ from collections.abc import Iterable
 
 from vault_tool.privacy.values import pattern
 
-# No list of words can cover every judgement, so only these kinds of attribute pass by themselves for a person.
+# No list of words covers every judgement, so about a person only these attributes pass by themselves.
 PERSON_ATTRIBUTES = frozenset(
-    """name full-name alias nickname role title job-title position employer company organization organisation team
-    department dept division project projects works-on works-at maintains maintainer author author-of contributor
-    member member-of leads owns responsible-for responsibilities responsibility manager reports-to joined hired
-    hire-date start-date left location office city based-in website homepage github language languages technology
-    uses tool editor education degree school certification publication timezone time-zone task decision attendee
-    attended meeting milestone client clients 姓名 名字 别名 角色 职位 职务 职称 岗位 雇主 公司 单位 组织 团队 部门
-    所在部门 所属部门 所属团队 所在公司 项目 参与项目 负责 负责项目 负责客户 职责 分工 上级 直属上级 汇报对象 汇报给
-    入职 入职日期 入职时间 入职年份 加入时间 办公地点 工作地点 城市 所在地 常驻 客户 维护 维护者 作者 贡献者 网站 主页
-    语言 技术 使用 工具 编辑器 学历 学位 学校 毕业院校 专业 证书 著作 时区 待办 任务 会议""".split()  # noqa: SIM905
+    """name full-name alias nickname role title job-title position employer company organization
+    organisation team department dept division project projects works-on works-at maintains maintainer
+    author author-of contributor member member-of leads owns responsible-for responsibilities
+    responsibility manager reports-to joined hired hire-date start-date left location office city
+    based-in website homepage github language languages technology uses tool editor education degree
+    school certification publication timezone time-zone task decision attendee attended meeting
+    milestone client clients 姓名 名字 别名 角色 职位 职务 职称 岗位 雇主 公司 单位 组织 团队 部门
+    所在部门 所属部门 所属团队 所在公司 项目 参与项目 负责 负责项目 负责客户 职责 分工 上级 直属上级
+    汇报对象 汇报给 入职 入职日期 入职时间 入职年份 加入时间 办公地点 工作地点 城市 所在地 常驻 客户
+    维护 维护者 作者 贡献者 网站 主页 语言 技术 使用 工具 编辑器 学历 学位 学校 毕业院校 专业 证书 著作
+    时区 待办 任务 会议
+    """.split()  # noqa: SIM905
 )
 
 # Attributes that only a person can have.
@@ -74,9 +77,13 @@ _FIELD = (
     r"|症?(?:研究|筛查|检测|中心|医院|协会|应用|项目|锁|型经济)"
 )
 # A judgement is told by its grammar, whatever the adjective: someone is "very" or "rather" something.
-_GRADED_ZH = r"(?:很|(?<!较)比较(?![了过一]|$)|(?<![亚以犹])太(?![原阳平仓湖古])|非常|特别|十分|相当|有点|有些|挺|蛮|极其|超级|不够|不太|过于|不好)"
+_GRADED_ZH = (
+    r"(?:很|(?<!较)比较(?![了过一]|$)|(?<![亚以犹])太(?![原阳平仓湖古])"
+    r"|非常|特别|十分|相当|有点|有些|挺|蛮|极其|超级|不够|不太|过于|不好)"
+)
 _GRADED = r"(?:very|rather|quite|too|so|really|extremely|pretty|a bit|a little|somewhat|kind of|overly)\b"
 _SOMEONE_ZH = r"(?:[\u4e00-\u9fff](?:总|经理|主任|老师|姐|哥)|此人|这个?人|(?<![其吉])[他她](?!们))"
+_ASPECT_ZH = r"(?:这个?人|为人|做事|说话|态度|情商|能力|人|也|都|一直|还是|确实){0,2}"
 _REMARK = r"impressions?|opinions?|assessment|印象|评价|风格|为人|喜好|偏好"
 _FREE_TEXT = ("task", "decision", "milestone", "待办", "任务")
 
@@ -109,7 +116,7 @@ def judges_someone(text: str, people: Iterable[str] = ()) -> bool:
     for name in {part for person in people for part in (_normal(person), *_normal(person).split()[:1])}:
         said = said.replace(name, "他" if not name.isascii() else "he") if len(name) > 1 else said
     return bool(
-        pattern(rf"{_SOMEONE_ZH}[ (,]?(?:这个?人|为人|做事|说话|态度|情商|能力|人|也|都|一直|还是|确实){{0,2}}{_GRADED_ZH}").search(said)
+        pattern(rf"{_SOMEONE_ZH}[ (,]?{_ASPECT_ZH}{_GRADED_ZH}").search(said)
         or pattern(rf"\b(?:he|she)(?:'s| is| was| seems| can be| gets| \() ?{_GRADED}", re.A).search(said)
         or _describes_someone(said)
     )

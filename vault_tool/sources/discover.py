@@ -3,6 +3,7 @@
 import contextlib
 import os
 import time
+from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import NamedTuple
@@ -11,6 +12,7 @@ from vault_tool.model.digests import digest
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
+from vault_tool.sources.document_files import document_files, is_mostly_code
 from vault_tool.sources.registry import registry
 from vault_tool.sources.walk import (
     GIT_CONFIG,
@@ -60,6 +62,8 @@ class Survey(NamedTuple):
     unreadable: tuple[str, ...]
     ignored: int
     warnings: tuple[str, ...]
+    documents: tuple[tuple[str, str], ...] = ()  # The id and path of each one outside the code projects.
+    other_files: tuple[str, ...] = ()  # Those that stand among them, in a format with no reader.
 
 
 @dataclass
@@ -97,15 +101,20 @@ class _Surveyor:
         self.unreadable: list[str] = []
         self.warnings: list[str] = []
         self.ignored = 0
+        self.documents: list[tuple[str, str]] = []
+        self.other_files: list[str] = []
 
     def source(self, path_filter: PathFilter) -> bool:
         """Survey one source folder. Returns False if it holds nothing."""
         self.path_filter = path_filter
         self.open_projects: list[_OpenProject] = []
+        self.code_places: set[str] = set()  # The prefixes of the folders that have a manifest.
         self.saw_a_file = False
+        self.plain_folders: defaultdict[str | None, list[Folder]] = defaultdict(list)  # By project.
         self.places = {"": _Place()}  # Of the folders that wait for their visit, by prefix.
         # Breadth first, so that the top-most of two compose files is the main one.
         walk(path_filter, self._visit, self._unreadable, skip=self._skip)
+        self._find_documents()
         for project in self.open_projects:
             title = os.path.basename(project.path) or path_filter.name
             files = tuple(sorted(project.files))
@@ -113,6 +122,23 @@ class _Surveyor:
                 Project(self._id(project.prefix), title, project.path, files, digest(*project.marks))
             )
         return self.saw_a_file
+
+    def _find_documents(self) -> None:
+        """List the documents in no project, and in those projects that hold more writing than code."""
+        for project, folders in self.plain_folders.items():
+            if project is not None and is_mostly_code(name for f in folders for name in f.entries):
+                continue
+            for folder in folders:
+                for name, path, readable in document_files(folder, self.path_filter, project):
+                    source = self._id(folder.prefix + name)
+                    if (shown := _redacted(name, self.allowed)) != name:
+                        self.warnings.append(
+                            f"{self._id(folder.prefix + shown)} is skipped until it is renamed."
+                        )
+                    elif readable:
+                        self.documents.append((source, path))
+                    else:
+                        self.other_files.append(source)
 
     def _id(self, relative: str) -> str:
         return f"{self.path_filter.name}/{relative}".rstrip("/")
@@ -127,6 +153,12 @@ class _Surveyor:
     def _visit(self, folder: Folder) -> list[str]:
         files, below = self._sort_out(folder)
         place = self._place(folder, self.places.pop(folder.prefix), {entry.name for entry in files})
+        if any(formats.is_manifest(entry.name) for entry in files):
+            self.code_places.add(place.component)
+        if not place.project or (
+            place.component == place.project.prefix and place.component not in self.code_places
+        ):
+            self.plain_folders[place.project.prefix if place.project else None].append(folder)
         for entry in files:
             self._list(entry, folder.prefix + entry.name, place)
         names = [entry.name for entry in below if not (place.project and is_side_folder(entry.path))]
@@ -248,4 +280,6 @@ def survey(vault_dir: VaultDir) -> Survey:
         unreadable=tuple(surveyor.unreadable),
         ignored=surveyor.ignored + len(worktrees),
         warnings=(*registry().problems, *surveyor.warnings),
+        documents=tuple(sorted(surveyor.documents)),
+        other_files=tuple(sorted(surveyor.other_files)),
     )

@@ -12,7 +12,9 @@ from vault_tool.sources.walk import Folder, PathFilter
 _CODE = re.compile(
     r".*\.(?:[ch]|cc|cpp|hpp|cs|go|rs|java|kt|swift|py|rb|php|pl|lua|[jt]sx?|vue|sh|ps1|sql|r|tf|el|vim|hs|scala)"
 )
-_LITTER = re.compile(r"\..*|~\$.*|thumbs\.db|desktop\.ini|.*\.tmp")  # Word keeps `~$name` beside an open file.
+_LITTER = re.compile(
+    r"\..*|~\$.*|thumbs\.db|desktop\.ini|.*\.tmp"
+)  # Word keeps `~$name` beside an open file.
 
 
 def _is_writing(name: str) -> bool:
@@ -24,7 +26,9 @@ def is_mostly_code(names: Iterable[str]) -> bool:
     return sum(bool(_CODE.fullmatch(name.lower())) - _is_writing(name) for name in names) > 0
 
 
-def document_files(folder: Folder, path_filter: PathFilter, project: str | None) -> Iterator[tuple[str, str, bool]]:
+def document_files(
+    folder: Folder, path_filter: PathFilter, project: str | None
+) -> Iterator[tuple[str, str, bool]]:
     """Yield the name and path of each file, and whether it is of a kind that is read.
 
     `project` is the prefix of the project around the folder. What is read for that project is left out.
@@ -33,9 +37,17 @@ def document_files(folder: Folder, path_filter: PathFilter, project: str | None)
         relative = folder.prefix + name
         if _LITTER.fullmatch(name.lower()) or any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
             continue
-        if project is not None and formats.format_of(relative[len(project) :]) not in ("", "prose", "overview"):
+        if project is not None and formats.format_of(relative[len(project) :]) not in (
+            "",
+            "prose",
+            "overview",
+        ):
             continue
         if path_filter.ignores(relative, folder.rules) or never_open(relative):
             continue
-        if (path_filter.admit(relative) and os.path.isfile(entry.path)) if entry.is_symlink() else entry.is_file():
+        if (
+            (path_filter.admit(relative) and os.path.isfile(entry.path))
+            if entry.is_symlink()
+            else entry.is_file()
+        ):
             yield name, entry.path, _is_writing(name)

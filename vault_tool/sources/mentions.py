@@ -40,7 +40,8 @@ def _common_words() -> frozenset[str]:
     return frozenset(files(__package__).joinpath("common_words.txt").read_text("utf-8").split())
 
 
-def _is_ordinary(name: str) -> bool:
+def is_ordinary(name: str) -> bool:
+    """Whether a name is very short, or made of common English words."""
     parts = name.lower().split()
     stems = (
         {part, *(part.removesuffix(end) for end in ("s", "es", "ed", "d", "ing", "er", "r"))}
@@ -93,7 +94,7 @@ def _is_a_mention(name: str, before: str, written: str, after: str) -> bool:
     if re.search(f"[{_HAN}]", name):
         is_marked = is_span or is_link or is_called_one or before.endswith(("《", "「", "“", "**"))
         return (is_marked or len(name) > 2) and _on_word_boundaries(before, written, after)
-    if not _is_ordinary(name):
+    if not is_ordinary(name):
         return True
     if _GENERIC.fullmatch(name.lower()):
         return is_link and bool(re.match(rf"[`*]*+\]\((?:\.\./|https?:[^()]*/){re.escape(name)}/?\)", after))

@@ -10,7 +10,13 @@ from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Finding, Reading
 from vault_tool.sources import formats
-from vault_tool.sources.convert import DOCUMENT_LIMIT, convert, is_binary_document, is_document
+from vault_tool.sources.convert import (
+    DOCUMENT_LIMIT,
+    convert,
+    is_binary_document,
+    is_document,
+    is_unreadable_kind,
+)
 from vault_tool.sources.decode import decode
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.office.cache import read_document
@@ -161,6 +167,13 @@ class SourceReader:
             return self._document(id, str(path)) if path else None
         except (OSError, ValueError):
             return None
+
+    def as_markdown(self, id: str) -> str:
+        """A text file as it is, or any other as Markdown. Raises OSError or ValueError with the cause."""
+        if not (path := self.local_path(id)):
+            raise ValueError("it may not be read")
+        converts = is_document(id) or is_unreadable_kind(id)
+        return self._document(id, str(path)).text if converts else self._text(id, str(path))
 
     def original(self, id: str) -> str:
         """A file's text with its secrets, by which to judge what someone quotes from it."""

@@ -59,6 +59,7 @@ class EntityLedger:
     superseded: set[tuple[str, str]] = field(default_factory=set)  # Sources with their earlier versions.
     linked: set[str] = field(default_factory=set)  # Ids of pages, and paths of notes, that facts link to.
     children: dict[str, str] = field(default_factory=dict)  # Decision pages, with the file of each.
+    days: dict[str, str] = field(default_factory=dict)  # The day of each dated document.
     parent: str = ""  # For a decision or timeline page, the project that it is kept with.
     merged_into: str = ""
     unknown: list[Record] = field(default_factory=list)  # Records of a later release, kept as they are.
@@ -114,6 +115,8 @@ def _take(entity_ledger: EntityLedger, record: Record) -> None:
             entity_ledger.versions[record["source"]] = record["version"]
         case "superseded":
             entity_ledger.superseded.add((record["source"], record["version"]))
+        case "day":
+            entity_ledger.days[record["source"]] = record["day"]
         case "link":
             entity_ledger.linked.add(record["to"])
         case "child":
@@ -140,6 +143,7 @@ def render_entity_ledger(wiki_id: str, entity_ledger: EntityLedger) -> bytes:
             *({"is": "both", **values._asdict()} for values in entity_ledger.both),
             *({"is": "version", "source": s, "version": v} for s, v in entity_ledger.versions.items()),
             *({"is": "superseded", "source": s, "version": v} for s, v in entity_ledger.superseded),
+            *({"is": "day", "source": s, "day": day} for s, day in entity_ledger.days.items()),
             *({"is": "link", "to": target} for target in entity_ledger.linked),
             *(
                 {"is": "child", "id": child, "source": source}

@@ -17,6 +17,7 @@ CATEGORIES = {
     "project": "projects",
     "technology": "technologies",
     "person": "people",
+    "organization": "organizations",
     "domain": "domains",
     "knowledge": "knowledge",
     "decision": "decisions",
@@ -81,7 +82,8 @@ class Layout(NamedTuple):
         return f"{self.evolution}/snapshots"
 
     def folder_for(self, page_type: str) -> str:
-        return f"{self.facts}/{CATEGORIES.get(page_type, 'knowledge')}"
+        category = "timeline" if page_type == "meeting" else CATEGORIES.get(page_type, "knowledge")
+        return f"{self.facts}/{category}"
 
     def index_for(self, category: str) -> str:
         # A bare `index.md` in each folder would make the owner's `[[index]]` ambiguous.

@@ -13,6 +13,11 @@ def projects_file(layout: Layout) -> str:
     return f"{layout.ledger}/projects.jsonl"
 
 
+def documents_file(layout: Layout) -> str:
+    """The pages that each document gives facts to."""
+    return f"{layout.ledger}/documents.jsonl"
+
+
 def allowed_file(layout: Layout) -> str:
     """Fingerprints of the suspected secrets that the owner marked as false alarms."""
     return f"{layout.ledger}/allowed.jsonl"

@@ -19,6 +19,7 @@ TITLES = {
     "projects": Phrase("Projects", "项目"),
     "technologies": Phrase("Technologies", "技术"),
     "people": Phrase("People", "人物"),
+    "organizations": Phrase("Organisations", "组织"),
     "domains": Phrase("Domains", "领域"),
     "knowledge": Phrase("Knowledge", "知识"),
     "decisions": Phrase("Decisions", "决策"),
@@ -26,6 +27,7 @@ TITLES = {
     "context": Phrase("Context", "背景"),
     "sources": Phrase("Sources", "来源"),
 }
+_ON_DEMAND = ("organizations",)  # Many vaults never have one.
 _ROOT = Phrase("Index", "索引")
 _NONE_YET = Phrase("No pages yet.", "还没有页面。")
 
@@ -43,6 +45,8 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
         pages = changes.entries(pages_only=True, under=f"{facts}/{category}")
         pages = [_summarised(changes, page) for page in pages if not memory.is_retired(page.fields)]
         path, title = changes.layout.index_for(category), TITLES[category].say(changes.lang)
+        if category in _ON_DEMAND and not pages and not changes.exists(path):
+            continue
         if not changes.cache.exclusions.hides(path):
             pages = [page for page in pages if not changes.cache.exclusions.hides(page.path)]
         text = _filled(changes, path, title, _listing(changes, pages))
@@ -53,7 +57,8 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
             changes.put(path, text)
     if always:
         # It holds no counts, so that it does not change with every page and clash between clones.
-        links = [f"- {wikilink(changes.layout.index_for(c), t.say(changes.lang))}" for c, t in TITLES.items()]
+        indexes = {changes.layout.index_for(c): title.say(changes.lang) for c, title in TITLES.items()}
+        links = [f"- {wikilink(path, title)}" for path, title in indexes.items() if changes.exists(path)]
         changes.put(
             changes.layout.index, _filled(changes, changes.layout.index, _ROOT.say(changes.lang), links)
         )
@@ -76,11 +81,15 @@ def _summarised(changes: ChangeSet, page: NoteInfo) -> NoteInfo:
     return page._replace(title=note.title, summary=note.summary)
 
 
+def _place_in_list(page: NoteInfo) -> tuple[bool, int, str, str]:
+    """Pinned pages come first, then meetings from the newest back, then the rest by title."""
+    day = memory.day_of(page.fields, "date") if page.type == "meeting" else None
+    return not memory.is_pinned(page.fields), -day.toordinal() if day else 0, fold(page.title), page.path
+
+
 def _listing(changes: ChangeSet, pages: list[NoteInfo]) -> list[str]:
     folders = defaultdict(list)
-    for page in sorted(
-        pages, key=lambda page: (not memory.is_pinned(page.fields), fold(page.title), page.path)
-    ):
+    for page in sorted(pages, key=_place_in_list):
         summary = page.summary if len(page.summary) <= SUMMARY_LENGTH else f"{page.summary[:SUMMARY_LENGTH]}…"
         line = f"- {wikilink(page.path, page.title)}{' — ' if summary else ''}{inert(summary)}"
         folders["/".join(page.path[len(changes.layout.facts) + 1 :].split("/")[1:-1])].append(line)

@@ -67,6 +67,13 @@ def _draw(session: Session, report: Report) -> None:
     offline = f"; offline: {', '.join(report.offline)}" if report.offline else ""
     verdicts = ", ".join(f"{count} {name}" for name, count in report.verdicts.items() if count)
     say(f"scan      {counted(report.projects, 'project')}{offline}")
+    for group in report.documents:
+        named = (
+            f": {', '.join(group.files[:3])}{' …' * (group.count > 3)}"
+            if group.kind == "other-format"
+            else ""
+        )
+        say(f"          {counted(group.count, 'file')}: {group.meaning}{named}")
     say(f"classify  {verdicts or 'nothing new'}")
     if report.report:
         say(f"promote   {counted(len(done), 'change')}; {report.inbox} in the inbox")
@@ -87,7 +94,7 @@ def _draw(session: Session, report: Report) -> None:
         say(f"Next: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
         if new:
             say("      wiki up --yes accepts all new pages and links.")
-    elif not report.projects and not report.offline:
+    elif not (report.projects or report.documents or report.offline):
         say("Next: wiki source add DIR, to read a folder of your projects.")
     elif done or not unconnected:
         say("Next: wiki search QUERY, or wiki facts PROJECT." if done else "The vault is up to date.")

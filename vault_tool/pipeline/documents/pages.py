@@ -26,7 +26,9 @@ def note_days(entity: Entity, entity_page: EntityPage, statements: list[Statemen
     ledger = entity_page.entity_ledger
     for rejected in [r for r in ledger.rejected if r.winner]:
         place = rejected.key[:2]
-        settled = max((ledger.days.get(w.source, "") for w in ledger.written if w.key[:2] == place), default="")
+        settled = max(
+            (ledger.days.get(w.source, "") for w in ledger.written if w.key[:2] == place), default=""
+        )
         new = (s.source for s in statements if s.key == rejected.key and s.source not in ledger.days)
         if any(entity.days.get(source, "") > settled for source in new):
             ledger.rejected.discard(rejected)

@@ -36,12 +36,19 @@ def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list
         if subject.type == "meeting":
             values += _projects(run, source, subject, names)
         elif not values or any(w.attribute == "name" and w.source == source for w in written):
-            values.append(Value("name", subject.name, subject.span))  # So that the page leads to its document.
+            values.append(
+                Value("name", subject.name, subject.span)
+            )  # So that the page leads to its document.
         entity.days[source] = subject.day
         found += _statements(run, entity, source, subject, values, shared)
-    for source, only in sorted(entity.revised_by, key=lambda pair: catalog.entries[pair[0]].day, reverse=True):
+    for source, only in sorted(
+        entity.revised_by, key=lambda pair: catalog.entries[pair[0]].day, reverse=True
+    ):
         # A page has one day for each file, so running notes speak through their latest change.
-        changes = [(m, list(_revisions(run, entity, source, m, names, only))) for m in catalog.reading(source).subjects]
+        changes = [
+            (m, list(_revisions(run, entity, source, m, names, only)))
+            for m in catalog.reading(source).subjects
+        ]
         changes = sorted((pair for pair in changes if pair[1]), key=lambda pair: pair[0].day)
         latest = {stem(value.label): value for _, values in changes for value in values}
         if latest:
@@ -54,7 +61,10 @@ def _statements(
     run: Run, entity: Entity, source: str, subject: Subject, values: list[Value], shared: dict[str, str]
 ) -> list[Statement]:
     text, statements = run.sources.documents.text(source), {}
-    people = [*subject.texts("attendee", "absent"), *(v.text for v in values if meaning(v.label) in ("lead", "contact"))]
+    people = [
+        *subject.texts("attendee", "absent"),
+        *(v.text for v in values if meaning(v.label) in ("lead", "contact")),
+    ]
     people = [re.split(r" ?[(（,，]", name)[0] for name in people]
     for value in values:
         attribute = value.attribute
@@ -98,7 +108,9 @@ def _quote(text: str, value: Value, attribute: str, people: list[str]) -> tuple[
     longest = _LONGEST_LIST if attribute in ("attendee", "absent") else LONGEST_QUOTE
     if "‹redacted" in value.text or find_contacts(value.text):
         return None
-    shows_more = len(line) > longest or "‹redacted" in line or find_contacts(line) or judges_someone(line, people)
+    shows_more = (
+        len(line) > longest or "‹redacted" in line or find_contacts(line) or judges_someone(line, people)
+    )
     if shows_more and at >= 0:
         return value.span[0] + at, value.text
     fit = len(line) <= LONGEST_QUOTE and not find_contacts(line) and not re.search("[\0-\x08]", line)
@@ -143,5 +155,7 @@ def _revisions(
     for decision in (value for value in meeting.values if value.label == "decision"):
         for revision in revisions(decision.text):
             named = any(name.casefold() in revision.what.casefold() for name in own)
-            if (named or (projects_in(decision.text) or usual) == {entity.id}) and (new := revised(revision, own)):
+            if (named or (projects_in(decision.text) or usual) == {entity.id}) and (
+                new := revised(revision, own)
+            ):
                 yield Value(*new, decision.span)
