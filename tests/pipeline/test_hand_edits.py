@@ -93,6 +93,17 @@ def test_what_cannot_be_read_is_named_and_not_taken_as_deleted(shop, pattern, re
     assert shop.ok("facts") == facts
 
 
+@pytest.mark.parametrize("damage", [lambda text: "", "\n{}".format, lambda text: text.split("---\n", 2)[2]])
+def test_a_page_that_lost_its_header_is_named(shop, damage):
+    facts, text = shop.ok("facts"), shop.read(PAGE)
+    shop.write(PAGE, damage(text))
+    assert any(PAGE in warning for warning in shop.up()["warnings"])
+    assert shop.run("verify", "--strict").code
+    shop.write(PAGE, text)
+    assert not shop.up()["warnings"]
+    assert shop.ok("facts") == facts
+
+
 @pytest.mark.parametrize(("choice", "status"), [("approve", "history"), ("reject", "disputed")])
 def test_an_older_copy_of_a_page_is_not_served_as_current(shop, choice, status):
     older = shop.read(PAGE)

@@ -1,6 +1,7 @@
 """Parsing and redacting one note for the cache."""
 
 import re
+from itertools import takewhile
 from typing import Any, NamedTuple
 
 from vault_tool.index import regions
@@ -135,15 +136,23 @@ def _summary(header: Header, body: str) -> str:
     if "::" in body and (found := _DESCRIPTION.search(body)):
         summary = plain(regions.without_marks(regions.without_footnotes(found[1])))
     else:
-        summary = header.text("summary") or header.text("description") or _first_sentence(body)
+        summary = (
+            header.text("summary")
+            or header.text("description")
+            or _first_sentence(body, "wiki_id" in header.fields)
+        )
     summary = _one_line(summary)
     return summary if len(summary) <= _SUMMARY_LENGTH else f"{summary[: _SUMMARY_LENGTH - 1]}…"
 
 
-def _first_sentence(body: str) -> str:
-    for found in map(_PROSE.match, unfenced_lines(body.split("\n"))):
-        if found and "::" not in found[1] and not found[1].startswith("[["):
-            line = plain(regions.without_footnotes(found[1][: 5 * _SUMMARY_LENGTH]))
+def _first_sentence(body: str, whole_paragraph: bool) -> str:
+    lines = unfenced_lines(body.split("\n"))
+    for found in map(_PROSE.match, lines):
+        if found and "::" not in found[1] and not found[1].startswith(("[[", "\\[[", "\\[\\[")):
+            # Where a page is wrapped must not change its line in an index.
+            rest = takewhile(regions.continues_paragraph, lines) if whole_paragraph else ()
+            text = " ".join([found[1], *map(str.strip, rest)])
+            line = plain(regions.without_footnotes(text[: 5 * _SUMMARY_LENGTH]))
             end = _SENTENCE_END.search(line)
             return line[: end.end()] if end else line
     return ""

@@ -22,6 +22,7 @@ from vault_tool.pipeline.projects import source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.pipeline.scan import Scanned
 from vault_tool.storage.ledger import entity_ledger_path
+from vault_tool.writing.checks import lost_header
 
 
 class OpenPage(NamedTuple):
@@ -65,6 +66,12 @@ def _find(run: Run, entity: Entity) -> NoteInfo | None:
         return pages[0]
     if not is_new(run, entity):
         result.ignored.append(Outcome(Verdict.IGNORE, Zone.NONE, entity.title, "", entity.title, False))
+        folder = run.vault_dir.layout.folder_for(entity.type)
+        for note in run.changes.named(entity.title):
+            if not note.wiki_id and note.path.startswith(f"{folder}/"):
+                result.files.add(note.path)
+                if problem := lost_header(note.path, run.changes.read(note.path) or b""):
+                    result.warnings.append(f"{note.path}: {problem.message}.")
     return None
 
 
