@@ -1,4 +1,4 @@
-"""The languages, runtimes, databases, services and major frameworks that get a page."""
+"""The languages, runtimes, databases, services, tools and major frameworks that get a page."""
 
 from typing import NamedTuple
 
@@ -11,7 +11,7 @@ class Technology(NamedTuple):
     aliases: tuple[str, ...] = ()  # Other names that people write.
     kind: str = ""
     spellings: tuple[str, ...] = ()  # Short forms and image names, too ambiguous to be a page's alias.
-    packages: tuple[str, ...] = ()  # Dependencies that mean it. `group:` stands for a whole Maven group.
+    packages: tuple[str, ...] = ()  # Dependencies that mean it. `group:` and `start*` stand for many.
 
 
 # Name | about | 简介 | aliases | spellings | packages. A line that starts with a space continues the last.
@@ -34,6 +34,7 @@ C# | Language of the .NET platform | .NET 平台的语言 | | csharp
 Swift | Language for Apple platforms | 面向 Apple 平台的语言
 Dart | Language for client applications | 面向客户端应用的语言
 Elixir | Functional language on the Erlang VM | Erlang 虚拟机上的函数式语言
+F# | Functional language of the .NET platform | .NET 平台的函数式语言 | | fsharp
 Lua | Small embeddable language | 可嵌入的轻量语言
 """,
     "runtime": """
@@ -45,16 +46,27 @@ Bun | JavaScript runtime and toolkit | JavaScript 运行时与工具集
     "database": """
 PostgreSQL | Relational database | 关系型数据库 | Postgres | pgsql, pg, postgis, pgvector, timescaledb
     | psycopg, psycopg2, psycopg2-binary, asyncpg, pg, org.postgresql:, github.com/lib/pq,
-    github.com/jackc/pgx
+    github.com/jackc/pgx, gorm.io/driver/postgres, npgsql*, postgrex, tokio-postgres, postgres, psycopg-binary,
+    pg-promise, pg8000, ext-pdo_pgsql, ext-pgsql, github.com/vapor/fluent-postgres-driver
 MySQL | Relational database | 关系型数据库 | | mysql-server | mysql, mysql2, pymysql, mysqlclient,
-    com.mysql:, mysql:, github.com/go-sql-driver/mysql
-MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数据库 | | | mariadb
+    com.mysql:, mysql:, github.com/go-sql-driver/mysql, gorm.io/driver/mysql, aiomysql, asyncmy,
+    mysql-connector-python, mysqlconnector, mysql.data, pomelo.entityframeworkcore.mysql, myxql, trilogy,
+    ext-pdo_mysql, ext-mysqli
+MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数据库 | | | mariadb, org.mariadb.jdbc:
 SQLite | Embedded relational database | 嵌入式关系型数据库 | | sqlite3 | sqlite3, better-sqlite3,
-    aiosqlite, rusqlite, github.com/mattn/go-sqlite3
-SQL Server | Relational database | 关系型数据库 | MSSQL | sqlserver
-Oracle Database | Relational database | 关系型数据库 | | oracle
-MongoDB | Document database | 文档数据库 | Mongo | | mongodb, mongoose, pymongo
-ClickHouse | Column store for analytics | 列式分析数据库 | | clickhouse-server
+    aiosqlite, rusqlite, github.com/mattn/go-sqlite3, gorm.io/driver/sqlite, modernc.org/sqlite,
+    org.xerial:sqlite-jdbc, microsoft.data.sqlite, microsoft.entityframeworkcore.sqlite, sqflite, ecto_sqlite3,
+    ext-pdo_sqlite, androidx.room:room-runtime
+SQL Server | Relational database | 关系型数据库 | MSSQL | sqlserver, sqlsrv, azure-sql-edge | mssql, pymssql,
+    com.microsoft.sqlserver:, microsoft.entityframeworkcore.sqlserver, microsoft.data.sqlclient,
+    gorm.io/driver/sqlserver
+Oracle Database | Relational database | 关系型数据库 | | oracle | oracledb, com.oracle.database.jdbc:
+MongoDB | Document database | 文档数据库 | Mongo | | mongodb, mongoose, pymongo, motor, mongoid,
+    org.mongodb:, mongodb.driver, go.mongodb.org/mongo-driver,
+    org.springframework.boot:spring-boot-starter-data-mongodb
+ClickHouse | Column store for analytics | 列式分析数据库 | | clickhouse-server | clickhouse-driver,
+    clickhouse-connect, @clickhouse/client, github.com/clickhouse/clickhouse-go
+H2 | Embedded relational database for the JVM | JVM 上的嵌入式关系型数据库 | | | com.h2database:
 DuckDB | Embedded analytical database | 嵌入式分析数据库 | | | duckdb
 Cassandra | Wide-column database | 宽列数据库
 CockroachDB | Distributed SQL database | 分布式 SQL 数据库 | | cockroach
@@ -67,13 +79,20 @@ InfluxDB | Time-series database | 时序数据库
 """,
     "service": """
 Redis | In-memory data store | 内存数据存储 | | redis-stack | redis, ioredis,
-    github.com/redis/go-redis
+    github.com/redis/go-redis, github.com/go-redis/redis, github.com/gomodule/redigo, redis.clients:,
+    org.redisson:, io.lettuce:, org.springframework.boot:spring-boot-starter-data-redis, stackexchange.redis,
+    predis/predis, redix, django-redis, aioredis
 Valkey | In-memory data store | 内存数据存储
 Memcached | In-memory cache | 内存缓存
-Elasticsearch | Search engine | 搜索引擎 | | | elasticsearch
-Kafka | Event streaming platform | 事件流平台 | | cp-kafka
-RabbitMQ | Message broker | 消息中间件
+Elasticsearch | Search engine | 搜索引擎 | | | elasticsearch, @elastic/elasticsearch, co.elastic.clients:
+Kafka | Event streaming platform | 事件流平台 | | cp-kafka | kafkajs, kafka-python, confluent-kafka, aiokafka,
+    org.apache.kafka:, org.springframework.kafka:, github.com/segmentio/kafka-go
+RabbitMQ | Message broker | 消息中间件 | | | pika, aio-pika, amqplib, com.rabbitmq:, rabbitmq.client,
+    org.springframework.boot:spring-boot-starter-amqp
 Nginx | Web server and reverse proxy | Web 服务器与反向代理
+""",
+    "tool": """
+Docker | Builds and runs containers | 容器的构建与运行工具
 """,
     "framework": """
 Django | Python web framework | Python Web 框架 | | | django
@@ -101,9 +120,21 @@ Tokio | Asynchronous runtime for Rust | Rust 异步运行时 | | | tokio
 Axum | Rust web framework | Rust Web 框架 | | | axum
 Actix Web | Rust web framework | Rust Web 框架 | | actix-web, actix | actix-web
 Tauri | Desktop applications with Rust and a web view | 用 Rust 与 WebView 开发桌面应用的框架 | | | tauri
-Ruby on Rails | Ruby web framework | Ruby Web 框架 | Rails
-Laravel | PHP web framework | PHP Web 框架
-Flutter | Cross-platform interface toolkit | 跨平台界面工具包
+Ruby on Rails | Ruby web framework | Ruby Web 框架 | Rails | | rails
+Sinatra | Ruby web microframework | Ruby 轻量 Web 框架 | | | sinatra
+Laravel | PHP web framework | PHP Web 框架 | | | laravel/framework
+Symfony | PHP web framework | PHP Web 框架 | | | symfony/framework-bundle
+ASP.NET Core | .NET web framework | .NET Web 框架 | | | microsoft.net.sdk.web
+Blazor | .NET framework for web interfaces | .NET Web 界面框架 | | | microsoft.net.sdk.blazorwebassembly
+Phoenix | Elixir web framework | Elixir Web 框架 | | | phoenix
+Ktor | Kotlin server framework | Kotlin 服务端框架 | | | io.ktor:ktor-server-core
+Vapor | Swift web framework | Swift Web 框架 | | | github.com/vapor/vapor
+Astro | Framework for content sites | 内容型网站框架 | | | astro
+Expo | React Native application framework | React Native 应用框架 | | | expo
+Hono | JavaScript web framework | JavaScript Web 框架 | | | hono, @hono/hono
+Streamlit | Python framework for data applications | Python 数据应用框架 | | | streamlit
+ONNX Runtime | Inference engine for machine learning models | 机器学习模型推理引擎 | | onnxruntime | onnxruntime
+Flutter | Cross-platform interface toolkit | 跨平台界面工具包 | | | flutter
 """,
 }
 

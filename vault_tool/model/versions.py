@@ -38,7 +38,7 @@ def _range(sign: str, version: Version) -> Range:
 def ranges_in(text: str) -> list[Range]:
     """The versions that a text allows. A text without a version allows all."""
     ranges: list[Range] = []
-    for choice in _SPAN.sub("<=", text).split("|"):
+    for choice in _SPAN.sub("<=", text.replace("~>", "~=")).split("|"):
         for place, bound in enumerate(b for b in _BOUND.finditer(choice) if b["sign"] != "!="):
             sign = ">=" if bound["open"] else bound["sign"] or ""
             start, end = _range(sign, tuple(map(int, bound["number"].split("."))))

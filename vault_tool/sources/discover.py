@@ -41,6 +41,7 @@ class SourceFile(NamedTuple):
     component: str
     prose: bool
     format: str = ""  # Its extractor, which depends on its place in the project. Judged by name if empty.
+    root: str = ""  # Its project's, within which its extractor may consult other files.
 
 
 class Project(NamedTuple):
@@ -161,9 +162,25 @@ class _Surveyor:
             self.plain_folders[place.project.prefix if place.project else None].append(folder)
         for entry in files:
             self._list(entry, folder.prefix + entry.name, place)
-        names = [entry.name for entry in below if not (place.project and is_side_folder(entry.path))]
+        self._name_unread(folder, place)
+        names = [
+            entry.name
+            for entry in below
+            if not (is_side_folder(entry.path) if place.project else entry.name in formats.CI_FOLDERS)
+        ]
         self.places.update({f"{folder.prefix}{name}/": place for name in names})
         return names
+
+    def _name_unread(self, folder: Folder, place: _Place) -> None:
+        """Warn of the manifests that no extractor reads, at the top of a project or outside any."""
+        if place.project is None or place.project.prefix == folder.prefix:
+            for name in sorted(filter(formats.unread_manifest, folder.entries)):
+                if not self.path_filter.ignores(folder.prefix + name, folder.rules):
+                    file, tool = (
+                        self._id(folder.prefix + _redacted(name, self.allowed)),
+                        formats.unread_manifest(name),
+                    )
+                    self.warnings.append(f"{file} gives no facts: wiki cannot read the manifests of {tool}.")
 
     def _sort_out(self, folder: Folder) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
         """The files and the folders that may be looked at."""
@@ -172,14 +189,15 @@ class _Surveyor:
         # COPYING.LESSER comes first, since the COPYING beside it is only the licence that it builds on.
         for name in sorted(folder.entries, key=lambda name: (name != "COPYING.LESSER", name)):
             entry, relative = folder.entries[name], folder.prefix + name
-            if name.startswith("."):
+            hidden = name.startswith(".")
+            if hidden and name not in formats.CI_FOLDERS and not formats.named_format(name):
                 continue
             is_folder = entry.is_dir(follow_symlinks=False)
-            self.saw_a_file |= not is_folder
+            self.saw_a_file |= not (is_folder or hidden)
             if (
                 is_foreign(name) or entry.path in self.source_roots
                 if is_folder
-                else not formats.named_format(name)
+                else not formats.may_be_read(folder.prefix, name)
             ):
                 continue
             if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
@@ -199,7 +217,10 @@ class _Surveyor:
     def _place(self, folder: Folder, outer: _Place, names: set[str]) -> _Place:
         """Start a project or a component here, if this folder is one."""
         repository = ".git" in folder.entries
-        manifest = any(map(formats.is_manifest, names))
+        if not formats.CI_FOLDERS.isdisjoint(folder.prefix.split("/")):
+            return outer
+        # Every folder of a CMake project has this file, so it starts a project but no component.
+        manifest = any(map(formats.is_manifest, names - {"CMakeLists.txt"} if outer.project else names))
         if repository or (not outer.project and (manifest or "readme" in map(formats.named_format, names))):
             project = _OpenProject(folder.prefix, folder.path)
             self.open_projects.append(project)
@@ -232,6 +253,9 @@ class _Surveyor:
         project = place.project
         kind = formats.format_of(relative[len(place.component) :] if project else entry.name)
         if not kind:
+            if project and entry.name in formats.CONSULTED:
+                with contextlib.suppress(OSError):
+                    project.mark(relative, entry.stat())
             return
         try:
             status = entry.stat()
@@ -245,8 +269,9 @@ class _Surveyor:
                 kind = formats.LESSER[kind]
             project.formats_seen.add((place.component, kind))
             component = place.component[len(project.prefix) :].rstrip("/")
+            root = self._id(project.prefix)
             project.files.append(
-                SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind)
+                SourceFile(self._id(relative), entry.path, component, kind in formats.PROSE, kind, root)
             )
             project.mark(relative, status)
         elif kind in formats.PROSE:

@@ -56,6 +56,11 @@ class Document:
         """The name of the project's folder."""
         return posixpath.basename(self._project.root if self._project else posixpath.dirname(self.id))
 
+    @property
+    def folder(self) -> str:
+        """The file's folder within its project, or "" at the top."""
+        return posixpath.dirname(self.id)[len(self._project.root) + 1 :] if self._project else ""
+
     def beside(self, path: str) -> "Document | None":
         """Another file of the project, by its path from this file's folder."""
         id = posixpath.normpath(posixpath.join(posixpath.dirname(self.id), path))

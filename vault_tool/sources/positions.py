@@ -4,6 +4,7 @@ import json
 import re
 import tomllib
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vault_tool.sources.document import Span
@@ -111,7 +112,10 @@ class _Locator:
             self.members(path, "[")
 
 
-def parse_json(text: str) -> Node:
+def parse_json(text: str, *, comments: bool = False) -> Node:
+    """Parse a JSON object. With `comments`, it may have those and trailing commas, as editors allow."""
+    for extra in (r"//[^\n]*+|/\*(?:[^*]|\*(?!/))*+\*/", r",(?=\s*+[\]}])") if comments else ():
+        text = re.sub(rf"({_STRING})|{extra}", lambda found: found[1] or re.sub(".", " ", found[0]), text)
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
@@ -123,6 +127,7 @@ def parse_json(text: str) -> Node:
     return Node(data, (), locator.spans)
 
 
+@lru_cache(maxsize=8)  # A workspace's file is consulted for each member.
 def parse_toml(text: str) -> Node:
     try:
         data = tomllib.loads(text)

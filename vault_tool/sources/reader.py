@@ -120,8 +120,9 @@ class SourceReader:
 
             by_name = "git_config" if file.id.endswith(GIT_CONFIG) else formats.format_of(Path(file.id).name)
             try:
+                text, project = self._text(file.id, file.path), _ProjectFiles(self, file.root)
                 self._readings[file] = extract(
-                    file.format or by_name, self._text(file.id, file.path), file.id
+                    file.format or by_name, text, file.id, project if file.root else None
                 )
             except Exception as error:  # One odd file must not stop the scan of all the others.
                 self._readings[file] = Reading(error=_cause(error))
@@ -232,3 +233,18 @@ class SourceReader:
             if relative := path_filter.relative(path):
                 return f"{path_filter.name}/{relative}" if path_filter.admit(relative) else None
         return None
+
+
+class _ProjectFiles:
+    """The files of one project, for an extractor that resolves a value through them."""
+
+    def __init__(self, reader: SourceReader, root: str) -> None:
+        self._reader, self.root = reader, root
+
+    def exists(self, id: str) -> bool:
+        return id.startswith(f"{self.root}/") and self._reader.exists(id)
+
+    def text(self, id: str) -> str:
+        if (text := self._reader.text(id)) is None:
+            raise ValueError(f"it needs {id}, which cannot be read")
+        return text

@@ -2,10 +2,11 @@
 
 import re
 from collections.abc import Iterable
+from dataclasses import replace
 
 from vault_tool import plugins
 from vault_tool.model.facts import Finding, Reading
-from vault_tool.model.values import supporting, value_key
+from vault_tool.model.values import subject, supporting, value_key
 from vault_tool.privacy.secrets import find_contacts
 from vault_tool.sources.document import Document, ProjectFiles
 from vault_tool.sources.formats import PROSE
@@ -32,7 +33,20 @@ def _usable_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     first: dict[tuple[str, str], Finding] = {}
     for finding in sorted(filter(_is_usable, findings), key=lambda finding: finding.rank):
         first.setdefault((finding.attribute, value_key(finding.attribute, finding.value)), finding)
-    return tuple(first.values())
+    return _each_dependency_once(first.values())
+
+
+def _each_dependency_once(findings: Iterable[Finding]) -> tuple[Finding, ...]:
+    """Merge the entries for one package. Versions that depend on the platform leave only the name."""
+    kept: dict[object, Finding] = {}
+    for finding in findings:
+        name, _, wanted = finding.value.partition(" ")
+        listed = finding.attribute.endswith("dependency")
+        key = (finding.attribute, subject(finding.attribute, finding.value)) if listed else finding
+        first = kept.setdefault(key, finding)
+        if first is not finding and wanted:
+            kept[key] = replace(first, value=name) if " " in first.value else finding
+    return tuple(kept.values())
 
 
 def extract(kind: str, text: str, id: str, project: ProjectFiles | None = None) -> Reading:
@@ -51,7 +65,8 @@ def extract(kind: str, text: str, id: str, project: ProjectFiles | None = None) 
         raise ValueError(f"the plugin {origins[kind]} raised {plugins.cause(error)}") from error
     findings = _usable_findings(document.findings)
     if kind == "changelog":
-        return Reading(releases=findings)
+        releases = tuple(finding for finding in findings if finding.attribute == "release")
+        return Reading(tuple(f for f in findings if f.attribute != "release"), releases=releases)
     if kind == "decision":
         title = next((finding.value for finding in findings if finding.attribute == "title"), "")
         return Reading(decision_title=title, decision=findings) if title else Reading()

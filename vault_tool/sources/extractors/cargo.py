@@ -1,9 +1,8 @@
 """Reads Cargo.toml, for a package or a workspace."""
 
-from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.common import add_license, add_node, add_people
-from vault_tool.sources.extractors.pyproject import add_table_dependency
-from vault_tool.sources.positions import parse_toml
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.positions import Node, parse_toml
 from vault_tool.sources.registry import extractor
 
 _DEPENDENCIES = {
@@ -34,9 +33,33 @@ def read(document: Document) -> None:
                 add_people(document, "author", author.text, author.span)
     for binary in root.at("bin").items():
         add_node(document, "command", binary.at("name"))
-    for holder in (root, workspace, *(target for _, target in root.at("target").entries())):
+    top, shared = _workspace(document, root)
+    for holder in (root, *(target for _, target in root.at("target").entries())):
         for key, attribute in _DEPENDENCIES.items():
             for name, entry in holder.at(key).entries():
-                inherited_here = holder is not workspace and workspace.at("dependencies", name).data
-                if not (inherited_here and entry.at("workspace").data):
-                    add_table_dependency(document, attribute, name, entry)
+                optional = attribute == "dependency" and entry.at("optional").data is True
+                kind = "optional-dependency" if optional else attribute
+                inherited = entry.at("workspace").data and shared.at(name).data
+                real, wanted, span = _declared(name, shared.at(name) if inherited else entry)
+                if inherited:
+                    add_dependency(
+                        document, kind, real, wanted, entry.span, [top.quote(span)] if wanted else []
+                    )
+                else:
+                    add_dependency(document, kind, real, wanted, span)
+
+
+def _workspace(document: Document, root: Node) -> tuple[Document, Node]:
+    """The workspace's manifest, and the dependencies that it defines for its members to take."""
+    if "workspace" in document.text and not root.at("workspace").data:
+        for other in filter(None, map(document.beside, document.upward("Cargo.toml"))):
+            if (workspace := parse_toml(other.text).at("workspace")).data:
+                return other, workspace.at("dependencies")
+    return document, root.at("workspace", "dependencies")
+
+
+def _declared(name: str, entry: Node) -> tuple[str, str, Span]:
+    """A dependency's real name, which `package` may give, its version, and where they stand."""
+    package, version = entry.at("package"), entry if entry.text else entry.at("version")
+    end = max((node.span[1] for node in (package, version) if node.text), default=entry.span[1])
+    return package.text or name, "" if entry.at("git").text else version.text, (entry.span[0], end)

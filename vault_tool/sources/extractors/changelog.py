@@ -1,10 +1,15 @@
 """Reads the releases in a changelog."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from vault_tool.model.purposes import with_purpose
 from vault_tool.model.spelling import iso_dates
-from vault_tool.sources.document import Document
-from vault_tool.sources.outline import Block, blocks, plain, visible
+from vault_tool.privacy.secrets import find_contacts, find_secrets
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.extractors.operating import CONVENTIONAL
+from vault_tool.sources.outline import Block, blocks, first_sentence, plain, visible
 from vault_tool.sources.registry import extractor
 
 _DATE = re.compile(r"\d{4}-\d\d-\d\d")
@@ -18,13 +23,79 @@ _UNRELEASED = re.compile(r"(?i)unreleased|not yet released|in development|\btbd\
 _DATE_LINE = re.compile(
     r"(?i)\W*+(?:released?(?: on|[ -]date)?|date|发布(?:于|日期|时间)?)?\W*+\d{4}-\d\d-\d\d"
 )
+_BREAKING = re.compile(r"(?i)(?<!non-)(?<!non )(?<!no )(?:breaking|incompatib)|(?<![无有])(?:破坏性|不兼容)")
+_BREAKING_LABEL = re.compile(
+    r"(?i)^\W*+(?:breaking(?: changes?)?|破坏性(?:变更|更新)|不兼容(?:变更)?)(?:[\]):：】]|\s[-–—])\W*+"
+)
+_BREAKING_ITEM = re.compile(
+    r"(?<!NON-)BREAKING|(?i:(?<!non-)(?<!no )(?<!not a )breaking(?: changes?\b|\W{0,2}[\]):])"
+    r"|backwards?[ -]incompatible)|^\W*+\w++(?:\([^()]*+\))?!:|(?<![无有])(?:破坏性|不兼容[变改更:：\]】])"
+)
+_NO_CHANGE = re.compile(
+    rf"(?i)(?:none|n/a|无)\W*+$|no breaking|full changelog|https?://|\S++ made their first|thanks|{_DATE_LINE.pattern[4:]}"
+    r"|released\b|published\b"
+)
+_CREDIT = re.compile(r",?\s(?:by\s\[?@|see\s\[?#|\(?\[?#\d|\(\[?@|\(\[[\da-f]{7}|\(https?://|in\shttps?://)")
+_LONGEST = 100
+
+
+class _Release(NamedTuple):
+    version: str
+    date: str
+    span: Span
+    place: int  # Of its heading, in the outline.
 
 
 @extractor("changelog")
 def read(document: Document) -> None:
-    """Add each released version, with its date where one is given."""
+    """Add each released version, with its date and what it changed, and offer the latest as the version."""
     outline = list(blocks(visible(document.text, document.name)))
-    for block, following in zip(outline, [*outline[1:], Block(0, "")], strict=False):
+    releases = list(_releases(outline))
+    for release, stop in zip(releases, [*(r.place for r in releases[1:]), len(outline)], strict=False):
+        summary, span = _summary(outline[release.place], outline[release.place + 1 : stop])
+        value = f"{release.version} ({release.date})" if release.date else release.version
+        document.add("release", with_purpose(value, summary), release.span, also=[document.quote(span)])
+    dated = [release for release in releases if release.date and re.fullmatch(r"[\d.]+", release.version)]
+    if dated and releases[0].date:
+        latest = max(dated, key=lambda release: release.date)
+        document.add("version", latest.version, latest.span, rank=CONVENTIONAL)
+
+
+def _summary(heading: Block, body: list[Block]) -> tuple[str, Span]:
+    """A release's first breaking change, or else its first change, with the count of the others."""
+    changes: list[tuple[Block, bool]] = []
+    in_breaking = bool(_BREAKING.search(heading.text))
+    for block in body:
+        if block.level and _UNRELEASED.search(block.text):
+            break
+        if block.level or (
+            not block.is_item and len(block.text) < 30 and block.text.rstrip("* ")[-1:] in ":："
+        ):
+            in_breaking = bool(_BREAKING.search(block.text))
+        elif (text := _change(block)) and not _NO_CHANGE.match(plain(text.text)):
+            changes.append((text, in_breaking or bool(_BREAKING_ITEM.search(block.text))))
+    change, breaks = max(changes, key=lambda change: change[1], default=(None, False))
+    if change is None or find_secrets(change.text) or find_contacts(change.text):
+        return "BREAKING" * breaks, (0, 0)
+    words = _BREAKING_LABEL.sub("", plain(change.text)).rstrip(".。:：")
+    words = words if len(words) <= _LONGEST else f"{words[:_LONGEST].rsplit(' ', 1)[0]}…"
+    more = f" (+{len(changes) - 1})" if changes[1:] else ""
+    return f"{'BREAKING: ' * breaks}{words}{more}", change.span
+
+
+def _change(block: Block) -> Block | None:
+    """The first sentence of a list item or paragraph, without its credits. A nested item is a detail."""
+    margin = re.match(r" ?(?:(?:[-*+•]|\d++[.)])\s++)?(?=[^\s|<])", block.text)
+    if not margin or not re.search(r"[^\W\d_]{2}", plain(block.text[:400])):
+        return None
+    sentence = first_sentence(
+        Block(block.start + margin.end(), block.text[margin.end() :][:400]), at_least=12
+    )
+    return sentence._replace(text=_CREDIT.split(sentence.text, maxsplit=1)[0] or sentence.text)
+
+
+def _releases(outline: list[Block]) -> Iterator[_Release]:
+    for place, (block, following) in enumerate(zip(outline, [*outline[1:], Block(0, "")], strict=False)):
         line = block.text.partition("\n")[0][:400]
         title = iso_dates(plain(line))
         version, date = _VERSION.match(title), _DATE.search(title)
@@ -40,4 +111,4 @@ def read(document: Document) -> None:
             date, end = _DATE.search(dated), following.start + len(below)
         if not date and _TOPIC.search(title, 0, version.start(1)):
             continue  # "Upgrading from 1.2 to the new API" is a topic.
-        document.add("release", f"{version[1]} ({date[0]})" if date else version[1], (block.start, end))
+        yield _Release(version[1], date[0] if date else "", (block.start, end), place)

@@ -1,18 +1,24 @@
 """Helpers that add the fields most manifests share: text, licence, people and dependencies."""
 
 import re
+from collections.abc import Sequence
 
+from vault_tool.model.facts import Quote
 from vault_tool.model.licenses import licenses_in
 from vault_tool.model.spelling import fold
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document, Span
-from vault_tool.sources.extractors.license import identify
+from vault_tool.sources.extractors.license import identify, is_restricted
+from vault_tool.sources.extractors.operating import INFERRED
 from vault_tool.sources.outline import Block, first_sentence
 from vault_tool.sources.positions import Node
 
 _PLACEHOLDER = re.compile(
     r"add your description here|todo|tbd|unknown|none|n/a|your name|name|author|me|you|root|admin|anonymous"
     r"|待(?:补充|定|填写|完善)|暂?无|未知|佚名|匿名|你的名字|x{3,}"
+    r"|a new (?:flutter|dart) (?:project|application|package(?: project)?)\.?|(?:todo|fixme): .*|description"
+    r"|a (?:vue\.js|sample command-line) (?:project|application)\.?|my (?:awesome |new )?(?:app|project|package)"
+    r"|a (?:short|brief) description.*|my electron application description|default template for pdm package"
     r"|others|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
 )
@@ -21,9 +27,15 @@ _ORGANIZATION = re.compile(
     r"|llc|gmbh|corp|corporation|company|co|limited|software|technolog(?:y|ies)|systems|services|studios?|org|com"
     r"|io|university|institute|authority|committers|platforms?|open source|google"
     r"|microsoft|facebook|meta|amazon"
-    r"|alibaba|tencent|baidu|bytedance|vercel|github)\b|团队|公司|社区|小组|工作室|实验室|大学|贡献者|[组部]$",
+    r"|alibaba|tencent|baidu|bytedance|vercel|github|apple|netflix|shopify|stripe|openai|anthropic|mozilla"
+    r"|jetbrains|nvidia|intel|ibm|oracle|huawei|adobe|airbnb|uber|cloudflare|hashicorp|red hat|basecamp|37signals"
+    r"|crew|collective|engineering|research|solutions|digital|networks|consortium|association|society|agency"
+    r"|council|organi[sz]ation|committee|dev|net|plc|pty|sarl|b\.v|s\.a)\b|^the |(?-i:[a-z ]AI|\w (?:AB|AG|BV|SAS|Oy))$"
+    r"|科技|集团|研究[院所]|学院|中心|基金会|协会|委员会|开源|团队|公司|社区|小组|工作室|实验室|大学|贡献者|[组部]$",
     re.IGNORECASE,
 )
+# Frameworks that an application lists among its development tools.
+_COMPILED_AWAY = ("svelte", "electron")
 _BETWEEN_NAMES = re.compile(r"[,，](?! ?(?:Inc|Ltd|LLC|Jr|Sr)\b)|[;；、&/\n]| and ")
 _ASIDE = re.compile(
     r"<[^<>]*+>|[(（][^()（）]*+[)）]|(?<![^\s,，、])[^\s,，、@]*+@[^\s,，、]++|https?://\S++"
@@ -52,6 +64,8 @@ def add_license(document: Document, value: str, span: Span) -> None:
     if len(value) > 100:  # Some manifests hold the whole text.
         if found := identify(document.text[span[0] : span[1]]):
             document.add("license", found[0], (span[0] + found[1][0], span[0] + found[1][1]))
+    elif is_restricted(value):
+        document.add("license-text", value, span)
     elif len(named := licenses_in(fold(value))) == 1 and not re.search(
         r"(?i)\b(?:or|and|with|only)\b|-0\b", value
     ):
@@ -74,19 +88,26 @@ def add_people(document: Document, attribute: str, names: str, span: Span, *, si
         lead_in = document.text[span[0] : start]
         start = start if len(lead_in) > 60 or re.search("[@\n]", lead_in) else span[0]
         end += document.text[end : end + 1] in ('"', "'") and start == span[0]
-        document.add("organization" if _ORGANIZATION.search(name) else attribute, name, (start, end))
+        is_group = _ORGANIZATION.search(name) or fold(name) == fold(document.project_name)
+        document.add("organization" if is_group else attribute, name, (start, end))
 
 
-def add_dependency(document: Document, attribute: str, name: str, wanted: str, span: Span) -> None:
-    """Add a dependency, and the framework if it is one.
+def add_dependency(
+    document: Document, attribute: str, name: str, wanted: str, span: Span, also: Sequence[Quote] = ()
+) -> None:
+    """Add a dependency, and the framework that it is or the database or service that it is a client of.
 
     `wanted` is kept only if it is a version range, and not a path, an address or a variable.
+    `also` are the lines through which the name or the version was resolved.
     """
     if not re.fullmatch(r"[\[(<>=~^! ]*+v?\d[\w.*+<>=~^!|,()\[\] -]*+", wanted):
         wanted = ""
-    if not wanted and re.search(r"://|\w@|\n", document.text[span[0] : span[1]]):
+    if not wanted and re.search(r"://|\w@|\n", document.text[span[0] : span[1]]) and not also:
         span = document.narrowed(span, name)
-    document.add(attribute, f"{name} {wanted}", span)
-    spotted = technology_in(attribute, name)
+    document.add(attribute, f"{name} {wanted}", span, also=also)
+    spotted = technology_in("dependency" if name in _COMPILED_AWAY else attribute, name)
     if spotted and spotted[0].kind == "framework":
-        document.add("framework", spotted[0].name, span)
+        rank = 0 if wanted else INFERRED  # A line that gives the version says it better.
+        document.add("framework", f"{spotted[0].name} {wanted}", span, also=also, rank=rank)
+    elif spotted and spotted[0].kind in ("database", "service"):
+        document.add(spotted[0].kind, spotted[0].name, span, also=also, rank=INFERRED)

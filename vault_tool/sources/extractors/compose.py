@@ -1,23 +1,23 @@
-"""Reads the databases and other services in a Compose file."""
+"""Reads a Compose file: its databases and other services, their ports, and the variables that it needs."""
 
 import re
 
-import yaml
-
+from vault_tool.model.purposes import with_purpose
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.dockerfile import tag_version
+from vault_tool.sources.extractors.operating import (
+    DECLARED,
+    DOCUMENTED,
+    INFERRED,
+    VARIANT,
+    add_port,
+    add_variable,
+    with_defaults,
+)
+from vault_tool.sources.positions import Node
 from vault_tool.sources.registry import extractor
-
-
-def _mapping(node: yaml.Node | None) -> dict[str, tuple[yaml.Node, yaml.Node]]:
-    if not isinstance(node, yaml.MappingNode):
-        return {}
-    return {key.value: (key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
-
-
-def _child(node: yaml.Node | None, key: str) -> yaml.Node | None:
-    return _mapping(node).get(key, (None, None))[1]
+from vault_tool.sources.yaml_nodes import parse_yaml_documents
 
 
 @extractor("compose_variant")
@@ -26,40 +26,63 @@ def read_variant(document: Document) -> None:
 
     A file for tests or for one deployment may well use another database than the project does.
     """
-    _read(document, database="service")
+    _read(document, main=False)
 
 
 @extractor("compose")
 def read(document: Document) -> None:
     """Add the databases and services of the project's main Compose file."""
-    _read(document, database="database")
+    _read(document, main=True)
 
 
-def _read(document: Document, *, database: str) -> None:
-    try:
-        # Nodes, not values: they know their place, and aliases are not expanded.
-        roots = list(yaml.compose_all(document.text, Loader=yaml.SafeLoader))
-    except yaml.YAMLError as error:
-        mark = getattr(error, "problem_mark", None)
-        raise ValueError("it is not valid YAML" + (f" (at line {mark.line + 1})" if mark else "")) from None
-    for root in roots:
-        for _, service in _mapping(_child(root, "services") or root).values():
-            settings = _mapping(_child(service, "<<")) | _mapping(service)
-            if "image" in settings and "build" not in settings:  # What is built here is the project itself.
-                key, image = settings["image"]
-                if isinstance(image, yaml.ScalarNode):
-                    _add(document, image.value, (key.start_mark.index, image.end_mark.index), database)
+def _read(document: Document, *, main: bool) -> None:
+    everyday = main or ".override." in document.name  # Compose reads that one unasked.
+    for root in parse_yaml_documents(document.text):
+        listed = root.at("services") if root.at("services").data else root
+        services = {n: s for n, s in listed.entries() if isinstance(s.data, dict) and not n.startswith("x-")}
+        for name, service in services.items():
+            image = with_defaults(service.at("image").text).partition("@")[0]
+            image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
+            repository = image.rpartition("/")[2].partition(":")[0]
+            own = bool(service.at("build").data) or repository.lower() == document.project_name.lower()
+            known = technology_in("base-image", image)
+            if image and not service.at("build").data and (known or not own):
+                _add_image(document, image, service.at("image"), "database" if main else "service")
+            if everyday:
+                _add_ports(document, name, service, DECLARED if own else INFERRED)
+            if everyday and (own or not image):
+                _add_variables(document, service.at("environment"))
+        if services and listed is not root:
+            document.add("stack", "Docker", listed.span, rank=DOCUMENTED)
+            if main:
+                started = [name for name, service in services.items() if not service.at("profiles").data]
+                purpose = ", ".join(started) if len(started) < 8 else ""
+                purpose = "; ".join(filter(None, [purpose, document.folder and f"in {document.folder}"]))
+                document.add("run", with_purpose("docker compose up", purpose), listed.span, rank=INFERRED)
 
 
-def _add(document: Document, written: str, span: tuple[int, int], database: str) -> None:
-    image = re.sub(r"\$\{\w++:?-([^{}]*+)\}", r"\1", written).partition("@")[0]
-    image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
+def _add_image(document: Document, image: str, node: Node, database: str) -> None:
     if spotted := technology_in("base-image", image):
         technology = spotted[0]
         # The tag of `pgvector/pgvector:0.8` is not PostgreSQL's version.
-        own_tag = not re.search("pgvector|timescale|cp-kafka", image)
+        own_tag = not re.search("pgvector|timescale|cp-kafka|azure-sql", image)
         if technology.kind in ("database", "service"):
             attribute = database if technology.kind == "database" else "service"
-            document.add(attribute, f"{technology.name} {tag_version(image) if own_tag else ''}", span)
+            document.add(attribute, f"{technology.name} {tag_version(image) if own_tag else ''}", node.span)
     elif "$" not in image:
-        document.add("service", image, span)
+        document.add("service", image, node.span)
+
+
+def _add_ports(document: Document, name: str, service: Node, rank: int) -> None:
+    """Offer the ports that a service opens on the host."""
+    for entry in service.at("ports").items():
+        node = entry if entry.text else entry.at("published")
+        parts = with_defaults(node.text).split(":")
+        if len(parts) > 1 or node is not entry:
+            add_port(document, parts[-2:][0], f"{name} (compose)", node.span, rank)
+
+
+def _add_variables(document: Document, environment: Node) -> None:
+    listed = [(item.text.partition("=")[0], item) for item in environment.items()]
+    for name, node in (*environment.entries(), *listed):
+        add_variable(document, name, "", node.span, VARIANT - 1)

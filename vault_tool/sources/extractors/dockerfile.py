@@ -1,14 +1,30 @@
-"""Reads the images that a Dockerfile builds on."""
+"""Reads a Dockerfile: the images that it builds on, and the ports that it exposes."""
 
 import re
+from collections.abc import Iterator
+from typing import NamedTuple
 
+from vault_tool.model.facts import Quote
 from vault_tool.model.technologies import technology_in
-from vault_tool.sources.document import Document
+from vault_tool.sources.document import Document, Span, lines
+from vault_tool.sources.extractors.operating import DECLARED, INFERRED, add_port, add_steps
 from vault_tool.sources.registry import extractor
 
-_FROM = re.compile(
-    r"^[ \t]*+FROM[ \t]++(?:--\S++[ \t]++)*+([^\s@]++)\S*+(?:[ \t]++AS[ \t]++(\S++))?", re.I | re.M
-)
+_HEREDOC = re.compile(r"""(?<![<\w])<<-?["']?([A-Za-z_]\w*+)""")
+_REFERENCE = re.compile(r"\$(?:\{(\w++)(?::?-([^{}]*+))?\}|(\w++))")
+_Variables = dict[str, tuple[str, tuple[Quote, ...]]]  # Each with the lines that define it.
+
+
+class _Instruction(NamedTuple):
+    verb: str
+    words: list[str]
+    span: Span
+
+
+class _Stage(NamedTuple):
+    image: str
+    span: Span
+    also: tuple[Quote, ...]
 
 
 def tag_version(image: str) -> str:
@@ -25,20 +41,70 @@ def read_variant(document: Document) -> None:
 
 @extractor("dockerfile")
 def read(document: Document) -> None:
-    """Add the images of the project's main Dockerfile."""
+    """Add the images, the runtime and the ports of the project's main Dockerfile."""
     _read(document, main=True)
 
 
+def _instructions(text: str) -> Iterator[_Instruction]:
+    """Yield the instructions, with continued lines joined and here-documents left out."""
+    directive = re.match(r"(?:#[^\n]*+\n)*?#\s*+escape\s*+=\s*+(`)", text, re.IGNORECASE)
+    escape = directive[1] if directive else "\\"
+    joined, start, endings = "", 0, list[str]()
+    for offset, line in lines(text):
+        if endings:
+            endings = endings[line.strip() == endings[0] :]
+        elif line.strip() and not line.lstrip().startswith("#"):
+            start = start if joined else offset
+            joined += line.rstrip().removesuffix(escape) or " "
+            if not line.rstrip().endswith(escape):
+                verb, *words = joined.split()
+                yield _Instruction(verb.upper(), words, (start, offset + len(line)))
+                endings = _HEREDOC.findall(joined) if verb.upper() in ("RUN", "COPY", "ADD") else []
+                joined = ""
+
+
+def _resolved(word: str, variables: _Variables) -> tuple[str, tuple[Quote, ...]]:
+    quotes: list[Quote] = []
+
+    def value(found: re.Match[str]) -> str:
+        text, defined = variables.get(found[1] or found[3], (found[2] or found[0], ()))
+        quotes.extend(defined)
+        return text
+
+    return _REFERENCE.sub(value, word.strip("\"'"))[:300], tuple(quotes)
+
+
 def _read(document: Document, *, main: bool) -> None:
-    bases: dict[str, re.Match[str]] = {}
+    arguments: _Variables = {}  # Only those before the first stage reach a FROM.
+    variables: _Variables = {}
+    stages: dict[str, _Stage] = {}
     last = None
-    for stage in _FROM.finditer(document.text):
-        last = bases.get(stage[1].lower(), stage)
-        bases[(stage[2] or "").lower()] = last
-        image = re.sub(r":[^:$/]*+\$.*", "", stage[1])  # The tag is a build argument.
-        if last is stage and image != "scratch" and "$" not in image:
-            document.add("base-image", image, (stage.start(), stage.end(1)))
+    for verb, words, span in _instructions(document.text):
+        if verb in ("ARG", "ENV"):
+            for name, _, text in (word.partition("=") for word in words):
+                value, quotes = _resolved(text, variables)
+                if value:
+                    variables[name] = (
+                        value,
+                        (*quotes, document.quote(document.narrowed(span, f"{name}={text}"))),
+                    )
+            arguments = arguments if last else dict(variables)
+        elif verb == "FROM" and (words := [word for word in words if not word.startswith("--")]):
+            image, also = _resolved(words[0].partition("@")[0], arguments)
+            image = re.sub(r":[^:$/]*+\$.*", "", image)  # The tag is an argument without a default.
+            end = document.narrowed(span, words[0].partition("@")[0])[1]
+            last = stages.get(image.lower()) or _Stage(image, (span[0], end), also)
+            stages[words[2].lower() if len(words) > 2 else ""] = last
+            document.add("stack", "Docker", last.span, rank=DECLARED)
+            if last.image != "scratch" and "$" not in last.image:
+                document.add("base-image", last.image, last.span, also=last.also)
+        elif verb == "EXPOSE":
+            for port, also in (_resolved(word, variables) for word in words):
+                add_port(document, port.removesuffix("/tcp"), "container", span, INFERRED + (not main), also)
+        elif verb == "RUN" and main:
+            add_steps(document, " ".join(words), span, document.name)
     # Earlier stages only build. The last one is what runs.
-    spotted = technology_in("base-image", last[1]) if main and last else None
+    spotted = technology_in("base-image", last.image) if main and last else None
     if last and spotted and spotted[0].kind in ("language", "runtime"):
-        document.add("runtime", f"{spotted[0].name} {tag_version(last[1])}", (last.start(), last.end(1)))
+        value = f"{spotted[0].name} {tag_version(last.image)}"
+        document.add("runtime", value, last.span, also=last.also)

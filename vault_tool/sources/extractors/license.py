@@ -19,11 +19,32 @@ _TITLE = re.compile(
     re.IGNORECASE,
 )
 _OPENING = 3000  # Further down, a licence names other licences.
+_RESTRICTED = re.compile(
+    r"commons\s++clause|(?:functional|fair)\s++source\s++licen[sc]e|\bFSL-1"
+    r"|elastic\s++licen[sc]e|server\s++side\s++public\s++licen[sc]e|polyform|sustainable\s++use\s++licen[sc]e"
+    r"|modified\s++(?:version\s++of\s++(?:the\s++)?)?(?:apache|MIT)|(?:apache|MIT)[^.\n]{0,30}\(modified\)"
+    r"|(?:following|with|these|to)\s++additional\s++(?:conditions|restrictions)|(?m:^\W*+additional\s++conditions)"
+    r"|\bnot\s++(?:released|licen[sc]ed|distributed|available)\s++under|(?m:\A\W*+proprietary\b)"
+    r"|non-?commercial\s++(?:use|purposes?)\s++only|(?:only|solely)\s++for\s++non-?commercial"
+    r"|(?:may|shall|must)\s++not\s++be\s++(?:used\s++(?:for\s++)?commercial|sold)|for\s++good,\s++not\s++evil"
+    r"|commercial\s++use\s++(?:is\s++(?:strictly\s++)?(?:prohibited|not)|requires)|anti[\s-]?996"
+    r"|(?:禁止|不得|不可|严禁)(?:用于)?(?:任何)?商[业用]|附加条[件款]",
+    re.IGNORECASE,
+)
+_OWN_TITLE = re.compile(
+    r"[\s#*=]*+([^\n]{0,60}?(?:licen[sc]e|proprietary|许可|协议)[^\n.]{0,40}(?:\.\d[^\n.]{0,40})*+)", re.I
+)
+
+
+def is_restricted(text: str) -> bool:
+    """Tell whether a text adds conditions to the standard licence that it names, or denies it."""
+    # An appendix may follow the whole standard text.
+    return bool(_RESTRICTED.search(text[:_OPENING]) or _RESTRICTED.search(text, max(len(text) - _OPENING, 0)))
 
 
 def identify(text: str) -> tuple[str, Span] | None:
-    """Return the licence that a text is, and the span that shows it."""
-    for title in _TITLE.finditer(text[:_OPENING]):
+    """Return the licence that a text is, and the span that shows it. A changed licence is none that we know."""
+    for title in () if is_restricted(text) else _TITLE.finditer(text[:_OPENING]):
         if named := licenses_in(title[0]):
             return " OR ".join(map(str, named)), title.span()
     return None
@@ -36,6 +57,10 @@ def read(document: Document) -> None:
     several = re.search(r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this", document.text[:500])
     if found := identify(document.text):
         document.add("license-text" if several else "license", *found)
+    elif is_restricted(document.text) and (title := _OWN_TITLE.match(document.text)):
+        # Its own title says more than nothing, unless that is the standard licence's.
+        if is_restricted(title[1]) or not licenses_in(title[1]):
+            document.add("license-text", title[1].strip(" *#"), title.span(1))
 
 
 @extractor("license_text")

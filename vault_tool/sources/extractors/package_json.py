@@ -4,8 +4,11 @@ import re
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.extractors.operating import INFERRED, add_port, add_task
 from vault_tool.sources.positions import Node, parse_json
 from vault_tool.sources.registry import extractor
+from vault_tool.sources.shell_commands import task_kind
+from vault_tool.sources.yaml_nodes import parse_yaml
 
 _DEPENDENCIES = {
     "dependencies": "dependency",
@@ -14,9 +17,21 @@ _DEPENDENCIES = {
     "devDependencies": "dev-dependency",
 }
 _COMPILES = re.compile(
-    r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx)\b|\.ts\b"
+    r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx|astro|expo|vue-tsc)\b|\.ts\b"
 )
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
+_LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
+_LOCKS["bun.lockb"] = "bun run"
+# Beside one of these, a package.json that offers no code only builds the project's assets.
+_OTHER_MANIFESTS = (
+    "composer.json",
+    "Gemfile",
+    "pyproject.toml",
+    "requirements.txt",
+    "go.mod",
+    "mix.exs",
+    "pom.xml",
+)
 
 
 @extractor("package_json", files=["package.json"], manifest=True)
@@ -32,6 +47,10 @@ def read(document: Document) -> None:
     for key, runtime in _RUNTIMES.items():
         if (wanted := package.at("engines", key)).text:
             document.add("runtime", f"{runtime} {wanted.text.strip('*')}", wanted.span)
+    for engine in package.at("devEngines", "runtime").items():
+        if (name := _RUNTIMES.get(engine.at("name").text)) and (wanted := engine.at("version")).text:
+            document.add("runtime", f"{name} {wanted.text}", wanted.span, rank=INFERRED)
+    _scripts(document, package)
     for attribute, key in (("author", "author"), ("author", "authors"), ("maintainer", "maintainers")):
         for person in package.at(key).items():
             name = person if person.text else person.at("name")
@@ -44,7 +63,46 @@ def read(document: Document) -> None:
         for dependency, wanted in package.at(key).entries():
             optional = package.at("peerDependenciesMeta", dependency, "optional").data is True
             kind = "optional-dependency" if optional and key == "peerDependencies" else attribute
-            add_dependency(document, kind, dependency, wanted.text, wanted.span)
+            if key != "peerDependencies" or not package.at("dependencies", dependency).text:
+                _dependency(document, kind, dependency, wanted)
+
+
+@extractor("pnpm_workspace", files=["pnpm-workspace.yaml"])
+def read_workspace(document: Document) -> None:
+    """Check the file whose catalogs the packages cite."""
+    parse_yaml(document.text)
+
+
+def _dependency(document: Document, attribute: str, name: str, entry: Node) -> None:
+    """Add a dependency under its real name, with the version that a pnpm catalog gives it."""
+    wanted, also = entry.text, []
+    if wanted.startswith("catalog:") and (workspace := document.nearest("pnpm-workspace.yaml")):
+        root, catalog = parse_yaml(workspace.text), wanted.removeprefix("catalog:") or "default"
+        listed = root.at("catalogs", catalog, name)
+        listed = listed if listed.text or catalog != "default" else root.at("catalog", name)
+        wanted, also = listed.text, [workspace.quote(listed.span)]
+    if alias := re.fullmatch(r"(?:npm|jsr):(@?[^@]++)@?(.*)", wanted):
+        name, wanted = alias.groups()
+    add_dependency(document, attribute, name, wanted, entry.span, also)
+
+
+def _scripts(document: Document, package: Node) -> None:
+    """Offer the scripts, as the project's own package manager runs them."""
+    if not package.at("scripts").data:
+        return
+    named = package.at("packageManager").text.partition("@")[0].replace("bun", "bun run")
+    locks = sorted(
+        (len(path) - len(lock), tool) for lock, tool in _LOCKS.items() for path in document.upward(lock)
+    )
+    tool = named if named in _LOCKS.values() else locks[0][1] if locks else "npm"
+    for name, script in package.at("scripts").entries():
+        runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
+        # `publish` is a hook of npm's own command, and the other text is what `npm init` leaves.
+        if name != "publish" and script.text and "no test specified" not in script.text:
+            add_task(document, runner, name, script.text, script.span)
+            port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
+            if port and task_kind(name)[0] == "run":
+                add_port(document, port[1], f"{runner} {name}", script.span, INFERRED)
 
 
 def _language(document: Document, package: Node) -> None:
@@ -59,11 +117,16 @@ def _language(document: Document, package: Node) -> None:
         if not re.search("test|check|lint|types", name)
     )
     # Many JavaScript projects install the compiler only to check their type declarations.
-    if "typescript" in tools and (not scripts or _COMPILES.search(scripts)):
+    settings = document.beside("tsconfig.json") if "typescript" in tools else None
+    compiles = settings and not re.search(r'(?m)^[^/\n]*"(?:checkJs|allowJs)"\s*+:\s*+true', settings.text)
+    if "typescript" in tools and (compiles or not scripts or _COMPILES.search(scripts)):
         document.add("language", "TypeScript", tools["typescript"].span)
         return
     # A package.json with nothing to run or import only holds tools for a project in another language.
-    for key in ("main", "module", "type", "bin", "exports", "dependencies"):
+    serves_another = any(name in document.upward(name) for name in _OTHER_MANIFESTS)
+    for key in (
+        ("bin", "exports") if serves_another else ("main", "module", "type", "bin", "exports", "dependencies")
+    ):
         if (node := package.at(key)).data:
             document.add(
                 "language", "JavaScript", node.span if node.text else document.narrowed(node.span, key)

@@ -1,8 +1,14 @@
 """Reads pyproject.toml, in the standard form and in Poetry's."""
 
+import re
+
+from packaging.utils import canonicalize_name
+
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.extractors.operating import CONVENTIONAL, add_task
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
+from vault_tool.sources.extractors.version_files import version_constant
 from vault_tool.sources.positions import Node, parse_toml
 from vault_tool.sources.registry import extractor
 
@@ -32,12 +38,41 @@ def read(document: Document) -> None:
         lists.append(("dev-dependency" if is_for_development(extra) else "optional-dependency", listed))
     for groups in (root.at("dependency-groups"), root.at("tool", "pdm", "dev-dependencies")):
         lists += [("dev-dependency", listed) for _, listed in groups.entries()]
-    itself = f"{project.at('name').text}["
+    itself = canonicalize_name(project.at("name").text)
     for attribute, listed in lists:
         for item in listed.items():
-            if not item.text.startswith(itself):
+            if canonicalize_name(item.text.partition("[")[0]) != itself:
                 add_requirement(document, attribute, item.text, item.span)
     _poetry_dependencies(document, poetry)
+    _dynamic_version(document, root.at("tool"))
+    for runner, tasks in (
+        ("poe", root.at("tool", "poe", "tasks")),
+        ("pdm run", root.at("tool", "pdm", "scripts")),
+    ):
+        for name, task in tasks.entries():
+            add_task(
+                document, runner, name, task.text or task.at("help").text or task.at("cmd").text, task.span
+            )
+    document.add("test", "pytest", root.at("tool", "pytest").span, rank=CONVENTIONAL)
+
+
+def _dynamic_version(document: Document, tool: Node) -> None:
+    """Add the version from the module in which Hatch, PDM or setuptools looks for it."""
+    attribute = tool.at("setuptools", "dynamic", "version", "attr")
+    module = attribute.text.rpartition(".")[0].replace(".", "/")
+    places = [
+        (node, node.text) for node in (tool.at("hatch", "version", "path"), tool.at("pdm", "version", "path"))
+    ]
+    places += [
+        (attribute, f"{top}{module}{end}")
+        for top in ("", "src/")
+        for end in (".py", "/__init__.py")
+        if module
+    ]
+    for node, path in places:
+        if path and (other := document.beside(path)) and (found := version_constant(other)):
+            document.add("version", found[1], node.span, also=[other.quote(found.span())])
+            return
 
 
 def _about(document: Document, table: Node) -> None:
@@ -52,7 +87,7 @@ def _about(document: Document, table: Node) -> None:
     for key, url in (*table.entries(), *table.at("urls").entries()):
         if key.lower() in ("homepage", "home"):
             add_node(document, "homepage", url)
-        elif key.lower() in ("repository", "source", "source code") and url.text:
+        elif re.fullmatch(r"(?i)repo(?:sitory)?|source(?:[ _-]?code)?|github|gitlab", key) and url.text:
             add_node(document, "repository", url)
     for command, script in (*table.at("scripts").entries(), *table.at("gui-scripts").entries()):
         document.add("command", command, script.span)
@@ -69,7 +104,7 @@ def _poetry_dependencies(document: Document, poetry: Node) -> None:
 
 
 def add_table_dependency(document: Document, attribute: str, name: str, entry: Node) -> None:
-    """Add a dependency written `name = "1.0"` or `name = { version = "1.0" }`, as in Poetry and Cargo."""
+    """Add a dependency written `name = "1.0"` or `name = { version = "1.0" }`, as in Poetry and Pipenv."""
     version = entry if entry.text else entry.at("version")
     if attribute == "dependency" and entry.at("optional").data is True:
         attribute = "optional-dependency"

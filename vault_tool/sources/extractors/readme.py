@@ -8,7 +8,9 @@ from vault_tool.model.spelling import fold
 from vault_tool.model.technologies import NAMING, technologies_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_people, add_text
+from vault_tool.sources.extractors.instructions import add_instructions
 from vault_tool.sources.extractors.key_values import Statement, statements
+from vault_tool.sources.extractors.license import is_restricted
 from vault_tool.sources.extractors.summary import add_summary
 from vault_tool.sources.outline import blocks, visible
 from vault_tool.sources.registry import extractor
@@ -48,14 +50,25 @@ def read(document: Document) -> None:
         _add(document, statement)
     if not any(finding.attribute == "description" for finding in document.findings):
         add_summary(document, outline)
+    translated = bool(re.match(r"(?i)readme[._-](?!md$|markdown$|mdx$|rst$|txt$)", document.name))
+    add_instructions(document, outline, fills_gaps=translated)
+
+
+@extractor("contributing")
+def read_guide(document: Document) -> None:
+    """Offer the commands in a guide for contributors."""
+    add_instructions(document, list(blocks(visible(document.text, document.name))))
 
 
 @extractor("overview")
 def read_overview(document: Document) -> None:
     """Add the `key: value` statements of another top-level document."""
-    for statement in statements(document, list(blocks(visible(document.text, document.name)))):
+    outline = list(blocks(visible(document.text, document.name)))
+    for statement in statements(document, outline):
         if statement.attribute in _BEYOND_README and not statement.under_heading:
             _add(document, statement)
+    if re.match(r"(?i)agents\.|claude\.|gemini\.|deploy|install|setup|部署|安装", document.name):
+        add_instructions(document, outline, fills_gaps=True)
 
 
 def _add(document: Document, statement: Statement) -> None:
@@ -68,8 +81,12 @@ def _add(document: Document, statement: Statement) -> None:
             _add_technologies(document, statement._replace(value=value))
     elif attribute == "license":
         named = licenses_in(fold(value))
-        if named and not (
-            under_heading and re.search(r"(?i)\b(?:docs|documentation|logo|icons?|font)\b|文档", value)
+        if (
+            named
+            and not is_restricted(value)
+            and not (
+                under_heading and re.search(r"(?i)\b(?:docs|documentation|logo|icons?|font)\b|文档", value)
+            )
         ):
             joint = " AND " if " AND " in value else " OR "
             _add_license(document, joint.join(map(str, named)), statement)
@@ -106,6 +123,8 @@ def _fits(attribute: str, value: str) -> bool:
             return bool(re.fullmatch(r"v?\d++(?:\.\d++)++[\w.+-]*+", fold(value)))
         case "homepage" | "repository":
             return bool(re.fullmatch(r"https?://\S++", value))
+        case "port":
+            return bool(re.fullmatch(r"[0-9]{2,5}", value))
         case "status":
             return len(value) <= 30 and value[0].isalpha()
         case _:

@@ -9,7 +9,9 @@ from vault_tool.sources.extractors.common import add_dependency
 from vault_tool.sources.registry import extractor
 
 _DEVELOPMENT = re.compile(
-    r"dev|test|doc(?!ker|x)|local|lint|typ(?:e|ing)|style|bench|build|release|check|cov|(?<![a-z])(?:ci|qa)\b"
+    r"(?<![a-z])(?:dev(?:el(?:op(?:ment|er)?)?|tools)?|(?:py|unit)?test(?:s|ing)?|doc(?:s|umentation)?"
+    r"|lint(?:ers?|ing)?|typ(?:es?|ing|echeck(?:ing)?)|mypy|style|format(?:ting)?|bench(?:marks?)?|build|release"
+    r"|checks?|cov(?:erage)?|ci|qa|quality)(?![a-z])"
 )
 _MAIN = re.compile(r"base|default|main|prod|common|core|runtime|app|requirements")
 _ENTRY = re.compile(
@@ -39,7 +41,8 @@ def read(document: Document) -> None:
     """Add each requirement as a dependency."""
     *folders, name = document.id.split("/")[1:] or [document.name]
     in_docs = folders[-1:] in (["doc"], ["docs"])
-    attribute = "dev-dependency" if in_docs or is_for_development(name) else "dependency"
+    for_development = in_docs or is_for_development(name) or "local" in name
+    attribute = "dev-dependency" if for_development else "dependency"
     if attribute == "dependency" and folders[-1:] == ["requirements"] and not _MAIN.match(name):
         attribute = "optional-dependency"
     for entry in _ENTRY.finditer(document.text):

@@ -1,0 +1,191 @@
+"""Finds the commands, ports and environment variables in a README's or contributors' guide's instructions."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from vault_tool.markdown.structure import fence_after
+from vault_tool.model.purposes import with_purpose
+from vault_tool.sources.document import Document, Span, lines
+from vault_tool.sources.extractors.operating import (
+    DOCUMENTED,
+    INCIDENTAL,
+    INFERRED,
+    VARIABLE,
+    add_port,
+    add_variable,
+    brief,
+)
+from vault_tool.sources.outline import Block, plain
+from vault_tool.sources.shell_commands import command_kind, tasks_in, unwrapped
+
+_SHELLS = re.compile(
+    r"(?i)|(?:ba|z|fi)?sh|shell.*|console|powershell|pwsh|ps1?|cmd|bat|text|terminal|commandline"
+)
+# These sections are about other programs, or about going wrong.
+_ASIDE = re.compile(
+    r"(?i)faq|troubleshoot|bench|compar|integrat|alternativ|related|upgrad|migrat|changelog|sponsor|with other"
+    r"|ci/cd|常见问题|对比|相关项目|升级|赞助|配合|更新日志"
+)
+_SAYS_NOTHING = re.compile(
+    r"(?i)\W*+(?:\d\W*+)?(?:how to )?(?:usage|use|install\w*+|setup|quick ?start|get(?:ting)? started|run(?:ning)?"
+    r"(?: (?:the )?tests)?|test(?:s|ing)?|build(?:ing)?|(?:\w++ )?commands|examples?|contributing|steps?|basic \w++"
+    r"|使用(?:方法|说明)?|安装|快速(?:开始|上手)|运行|测试|构建|命令)\W*+"
+)
+_WARNING = re.compile(r"(?i)\b(?:not|never|don't|instead of|avoid)\b|不要|请勿|禁止")
+_ADDRESS = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})\b")
+_PORT_OPTION = re.compile(r"(?:--[\w-]*port[ =]|(?<!\S)-p (?:[\d.]+\.\d+:)?(?=\d+:))(\d{2,5})\b")
+_DEFAULT_PORT = re.compile(
+    r"(?i)(?:\b(?:default port(?: is)?|(?:listens?|runs?|running|starts?) on port)|默认端口号?[为是]?)[ :：`*]*+(\d{2,5})\b"
+)
+_LISTED_VARIABLE = re.compile(
+    rf"\s*+(?:[-*+|]|\d++[.)])\s*+[*`]*+({VARIABLE})\b[*`]*+\s*+[:：|–—-]++(.*)", re.DOTALL
+)
+_FILES = {"make": ["Makefile", "makefile", "GNUmakefile"], "composer": ["composer.json"]}
+_FILES |= {tool: ["package.json"] for tool in ("npm", "pnpm", "yarn")}
+_LONGEST = 200
+
+
+class _Command(NamedTuple):
+    text: str
+    span: Span
+    remark: str = ""
+    folder: str = ""  # Where an earlier `cd` has led.
+
+
+def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bool = False) -> None:
+    """Offer what a document's instructions say. With `fills_gaps`, only where no other file says anything."""
+    rank = INCIDENTAL if fills_gaps else DOCUMENTED
+    headings = [block for block in outline if block.level]
+    project = re.escape(document.project_name)
+    seen = set()
+    for command in sorted([*_in_code(document), *_in_prose(outline)], key=lambda command: command.span):
+        titles = _titles_above(headings, command.span[0])
+        kind = command_kind(command.text, project) if len(command.text) <= _LONGEST else ""
+        if not kind or any(map(_ASIDE.search, titles)) or not _is_the_projects(document, command):
+            continue
+        # The first example of a program stands for the later ones.
+        words = unwrapped(command.text).split()
+        family = (kind, *(tasks_in(command.text)[1] or words[: 1 if words[0].startswith("./") else 2]))
+        if family in seen:
+            continue
+        seen.add(family)
+        purpose = brief(command.remark) or _purpose(titles)
+        purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
+        document.add(kind, with_purpose(command.text, purpose), command.span, rank=rank)
+        if kind == "run" and (option := _PORT_OPTION.search(command.text)):
+            add_port(
+                document, option[1], " ".join(words[: 1 + (words[0] == "docker")]), command.span, rank + 2
+            )
+    for block in outline:
+        titles = _titles_above(headings, block.start)
+        if not block.level and not any(map(_ASIDE.search, titles)):
+            _add_ports(document, block, titles, max(rank, INFERRED))
+            listed = _LISTED_VARIABLE.match(block.text)
+            if listed and any(re.search(r"(?i)\benv|环境变量", title) for title in titles):
+                meaning = max(listed[2].split("|"), key=lambda cell: len(re.sub("`[^`]*`", "", cell).strip()))
+                add_variable(document, listed[1], brief(meaning), block.span, rank)
+
+
+def _titles_above(headings: list[Block], offset: int) -> list[str]:
+    """The headings that an offset stands under, the nearest last, without the document's title."""
+    above: dict[int, Block] = {}
+    for heading in headings:
+        if heading.start > offset:
+            break
+        above = {level: h for level, h in above.items() if level < heading.level} | {heading.level: heading}
+    return [h.text for h in above.values() if h is not headings[0] or h.level > 1]
+
+
+def _purpose(titles: list[str]) -> str:
+    title = re.sub(r"^[\W\d]++", "", plain(titles[-1])) if titles else ""
+    return "" if _SAYS_NOTHING.fullmatch(title) else brief(title)
+
+
+def _code_lines(text: str) -> Iterator[tuple[int, str]]:
+    """Yield the lines of shell blocks, fenced or indented, and an offset of -1 between blocks."""
+    fence, is_shell = "", False
+    for start, line in lines(text):
+        before, fence = fence, fence_after(line.lstrip(" \t>"), fence)
+        if fence and not before:
+            is_shell = bool(_SHELLS.fullmatch(line.strip(" \t>`~").partition(" ")[0]))
+        if is_shell if fence and before else not (fence or before) and re.match(r"\t|   +|\$ ", line):
+            yield start, line
+        elif line.strip():
+            yield -1, ""
+
+
+def _in_code(document: Document) -> Iterator[_Command]:
+    remark = folder = joined = ""
+    first, cloned = 0, False
+    for start, line in _code_lines(document.text):
+        code = re.sub(r"^[ \t]*+(?:[$>%] )?", "", line)
+        if start < 0:
+            remark, folder, joined, cloned = "", "", "", False
+        elif code.startswith("#") or not code.strip():
+            remark = code
+        elif code.rstrip().endswith("\\"):
+            first, joined = (
+                first if joined else start + len(line) - len(code),
+                joined + code.rstrip()[:-1] + " ",
+            )
+        else:
+            first = first if joined else start + len(line) - len(code)
+            written, _, trailing = code.partition(" #")
+            command, joined = " ".join((joined + written).split()), ""
+            if command.startswith("git clone"):
+                cloned = True
+            elif moved := re.fullmatch(r"cd (\S+?)/?", command):
+                folder, cloned = _moved(document, folder, moved[1], cloned=cloned), False
+            else:
+                end = start + len(line) - len(code) + len(written)
+                yield _Command(command, (first, end), trailing or remark, folder)
+            remark = ""
+
+
+def _moved(document: Document, folder: str, target: str, *, cloned: bool) -> str:
+    """The folder within the project after a `cd`. The first one after cloning enters the project."""
+    parts = folder.split("/") if folder else []
+    for place, part in enumerate(target.split("/")):
+        if part == "..":
+            parts = parts[:-1]
+        elif part != "." and not (place == 0 and (cloned or part.lower() == document.project_name.lower())):
+            parts.append(part)
+    return "/".join(parts)
+
+
+def _in_prose(outline: list[Block]) -> Iterator[_Command]:
+    for block in outline:
+        for found in () if _WARNING.search(block.text) else re.finditer(r"`([^`\n]++)`", block.text):
+            # One word in a sentence names a tool, and is no instruction.
+            if " " in found[1] or "/" in found[1]:
+                label = re.match(r"\s*+(?:[:：|]|[–—-] )([^|`\n]++)(?:\||$)", block.text[found.end() :])
+                span = (block.start + found.start(1), block.start + found.end(1))
+                yield _Command(found[1].strip(), span, label[1] if label else "")
+
+
+def _is_the_projects(document: Document, command: _Command) -> bool:
+    """Whether a command works on this project, and not on the reader's own or on another program."""
+    bare = unwrapped(command.text)
+    if re.search(
+        r"\.\.\.$|…|(?<!\S)<[\w -]++>|your[-_]|my[-_]?(?:app|project)|path/to", f"{bare} {command.folder}"
+    ):
+        return False
+    if re.match(r"(?:docker|podman) run", bare):
+        name = re.sub(r"\W|_", "", document.project_name.lower())
+        return name in re.sub(r"\W|_", "", bare.lower())
+    tool, tasks = tasks_in(command.text)
+    if tool not in _FILES or command.text.startswith("cd ") or " -C " in bare:
+        return True
+    files = (document.beside(f"{command.folder or '.'}/{name}") for name in _FILES[tool])
+    declared = next(filter(None, files), None)
+    return declared is not None and all(task in declared.text for task in tasks)
+
+
+def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -> None:
+    for offset, line in lines(block.text):
+        found = _ADDRESS.search(line) or _DEFAULT_PORT.search(line)
+        if found and not re.search(r"(?i)proxy|代理|e\.g\.|for example|例如", line):
+            label = re.fullmatch(r"[\s*|+-]*+([^:：|`]{3,50}?)\W*?[:：|][\s*`<\[]*+", line[: found.start()])
+            span = (block.start + offset + found.start(), block.start + offset + found.end())
+            add_port(document, found[1], brief(label[1]) if label else _purpose(titles), span, rank)

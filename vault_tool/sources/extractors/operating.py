@@ -1,0 +1,82 @@
+"""Helpers that offer commands, ports and environment variables. `selection.py` keeps the best of them."""
+
+import re
+from collections.abc import Iterable
+
+from vault_tool.model.facts import Quote
+from vault_tool.model.purposes import with_purpose
+from vault_tool.sources.document import Document, Span
+from vault_tool.sources.outline import Block, first_sentence, plain
+from vault_tool.sources.shell_commands import command_kind, task_kind
+
+# Ranks, best first. The last two are stated only where there is nothing better.
+DECLARED, DOCUMENTED, INFERRED, VARIANT, INCIDENTAL, CONVENTIONAL = 1, 2, 4, 6, 8, 9
+LONGEST_PURPOSE = 90
+VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+"
+# The system's and the tools' own variables.
+_NOT_THE_PROJECTS = re.compile(
+    r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME|NODE_ENV|EDITOR"
+    r"|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
+)
+_NEEDED_TO_START = re.compile(
+    r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
+)
+
+
+def brief(text: str) -> str:
+    """The first sentence of a comment, or its first clause if that is too long, or else nothing."""
+    sentence = plain(first_sentence(Block(0, text.strip()), at_least=8).text).replace(" — ", ", ")
+    if len(sentence) > LONGEST_PURPOSE:
+        sentence = re.split(r"[，；（]|[,;] | \(", sentence)[0]
+    sentence = sentence.strip(" .。:：,，;；-–—=*#")
+    return sentence if len(sentence) <= LONGEST_PURPOSE and "://" not in sentence else ""
+
+
+def comment_above(text: str, start: int) -> str:
+    """The `#` comment that ends on the line above an offset, unless it is code that was commented out."""
+    above: list[str] = []
+    for line in reversed(text[max(start - 600, 0) : start].split("\n")[:-1]):
+        if not line.lstrip().startswith("#") or re.match(r"[\s#]*+(?:export )?\w++\s*+:?=|#!", line):
+            break
+        above.insert(0, line.strip(" \t#"))
+    words = [line for line in above if re.search(r"\w", line)]
+    # A line that starts in lower case goes on with the one before.
+    return brief("".join(f"{' ' if line[0].islower() else '. '}{line}" for line in words).lstrip(". "))
+
+
+def add_task(document: Document, runner: str, name: str, purpose: str, span: Span) -> None:
+    """Offer a task runner's task, if its name says that it runs, tests, builds or deploys."""
+    kind, is_plain = task_kind(name)
+    if kind:
+        purpose = " ".join(purpose.split())
+        value = with_purpose(f"{runner} {name}", purpose if len(purpose) <= LONGEST_PURPOSE else "")
+        document.add(kind, value, span, rank=DECLARED if is_plain else VARIANT)
+
+
+def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:
+    """Offer the lines of a CI job or a Dockerfile that test or build, if they work outside it too."""
+    for line in re.split(r"\n|&&|;", script.replace("\\\n", " ")):
+        command = " ".join(line.split())
+        kind = command_kind(command)
+        if kind in ("test", "build") and len(command) <= 100 and not re.search(r"[$%`]", command):
+            if (found := document.narrowed(span, line.strip())) != span or span[1] - span[0] < 200:
+                document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL)
+
+
+def add_port(
+    document: Document, port: str, purpose: str, span: Span, rank: int, also: Iterable[Quote] = ()
+) -> None:
+    if re.fullmatch(r"[0-9]{2,5}", port) and 0 < int(port) < 65536:
+        document.add("port", with_purpose(port, purpose), span, rank=rank, also=also)
+
+
+def add_variable(document: Document, name: str, purpose: str, span: Span, rank: int) -> None:
+    """Offer an environment variable. The quote is its name alone, so that no value comes along."""
+    if re.fullmatch(VARIABLE, name) and not _NOT_THE_PROJECTS.fullmatch(name):
+        rank += rank < INCIDENTAL and not _NEEDED_TO_START.search(name)
+        document.add("env", with_purpose(name, purpose), document.narrowed(span, name), rank=rank)
+
+
+def with_defaults(text: str) -> str:
+    """Replace each `${NAME:-default}` by its default."""
+    return re.sub(r"\$\{\w++:?-([^{}]*+)\}", r"\1", text)

@@ -1,0 +1,64 @@
+"""Reads the tasks of Makefiles, justfiles, Taskfiles and Procfiles."""
+
+import re
+
+from vault_tool.model.purposes import with_purpose
+from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.operating import CONVENTIONAL, INFERRED, add_task, brief, comment_above
+from vault_tool.sources.registry import extractor
+from vault_tool.sources.yaml_nodes import parse_yaml
+
+_RECIPE = r"(?P<recipe>(?:\n[ \t][^\n]*+)*+)"
+_TARGET = re.compile(
+    rf"^(?P<head>(?P<name>[a-zA-Z][\w-]*+) *+:(?![:=])(?P<rest>[^\n]*+)){_RECIPE}", re.MULTILINE
+)
+_JUST_RECIPE = re.compile(
+    rf"^(?P<head>@?(?P<name>[a-zA-Z][\w-]*+)(?: [^:\n]*+)?:(?!=)(?P<rest>[^\n]*+)){_RECIPE}", re.MULTILINE
+)
+
+
+@extractor("makefile", files=["Makefile", "makefile", "GNUmakefile"])
+def read_makefile(document: Document) -> None:
+    """Offer the targets that run, test, build or deploy."""
+    _add_recipes(document, "make", _TARGET)
+
+
+@extractor("justfile", files=["justfile", "Justfile"])
+def read_justfile(document: Document) -> None:
+    """Offer the recipes that run, test, build or deploy."""
+    _add_recipes(document, "just", _JUST_RECIPE)
+
+
+def _add_recipes(document: Document, runner: str, pattern: re.Pattern[str]) -> None:
+    for found in pattern.finditer(document.text):
+        needs, _, remark = found["rest"].partition("#")
+        if "=" in needs:
+            continue  # It sets a variable for the target.
+        steps = [line.strip("\t @-") for line in found["recipe"].split("\n")]
+        steps = [step for step in steps if step and not step.startswith(("#", "echo"))]
+        does = steps[0] if len(steps) == 1 else "" if steps else ", ".join(needs.split())
+        purpose = brief(remark) or comment_above(document.text, found.start())
+        purpose = purpose or ("" if re.search(r"\$|\{\{", does) else does)
+        add_task(document, runner, found["name"], purpose, found.span("head"))
+
+
+@extractor("taskfile", files=["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"])
+def read_taskfile(document: Document) -> None:
+    """Offer the tasks that run, test, build or deploy."""
+    for name, task in parse_yaml(document.text).at("tasks").entries():
+        if task.at("internal").text != "true":
+            add_task(document, "task", name, brief(task.at("desc").text), task.span)
+
+
+@extractor("procfile", files=["Procfile"])
+def read_procfile(document: Document) -> None:
+    """Offer each process as a way to run the project."""
+    for found in re.finditer(r"^(?!release)([\w-]++):[ \t]*+([^\n]{1,150}+)$", document.text, re.MULTILINE):
+        document.add("run", with_purpose(found[2], f"Procfile: {found[1]}"), found.span(), rank=INFERRED)
+
+
+@extractor("django_manage", files=["manage.py"])
+def read_manage(document: Document) -> None:
+    """Offer Django's development server."""
+    if found := re.search(r"execute_from_command_line\(", document.text):
+        document.add("run", "python manage.py runserver", found.span(), rank=CONVENTIONAL)

@@ -1,0 +1,103 @@
+"""Tells whether a shell command or a named task runs, tests, builds or deploys a project."""
+
+import re
+
+_TASKS = {
+    "run": "dev|start|serve|server|run|runserver|up|develop|bootrun|spring-boot:run|quarkus:dev|phx.server",
+    "test": "test|tests|alltest|unittest|unit|e2e|spec|pytest|verify|integration-test",
+    "build": "build|all|compile|package|dist|assemble|bootjar|spring-boot:build-image",
+    "deploy": "deploy|publish|release",
+}
+_QUALIFIED = re.compile(
+    r"(dev|start|serve|run|test|build|deploy|assemble)[:_-]?\w[\w:-]*"
+    r"|(?:docker|compose|unit|e2e|integration|go|app)[:_-]?(up|run|tests?|build|deploy)"
+)
+_CHORE = re.compile(
+    r"clean|lint|watch|update|snapshot|cov|doc(?!ker)|types|check|deps|setup|init|help|[:_-]ci$"
+)
+_WRAPPER = re.compile(
+    r"(?:cd \S+ && |sudo |[A-Z_][A-Z\d_]*=\S* |(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*|bundle exec |npx "
+    r"|(?:python[\d.]*|py) -m (?!build)|(?:ba)?sh (?=\S*/|\S+\.sh))*"
+)
+RUNNER = re.compile(
+    r"(?P<tool>npm|pnpm|yarn|bun|composer|deno task|make|just|task|rake|mix|sbt|(?:\./)?(?:mvnw?|gradlew?))"
+    r"(?: run(?:-script)?(?= \w))?(?P<rest>(?: .*)?)"
+)
+_COMPOSE = r"(?:docker|podman)[ -]compose(?: -[-\w]+[ =]\S+)*"
+_TOOLS = {
+    "test": (
+        r"pytest|py\.test|unittest|tox|nox|ctest|rspec|jest|vitest|playwright test|cargo nextest"
+        r"|(?:go|cargo|dotnet|swift|flutter|dart|deno|zig build|stack|cabal|ng) test|(?:\S*/)?(?:phpunit|pest)"
+        r"|(?:bin/)?rails test|php artisan test|(?:python[\d.]* |\./)manage\.py test"
+    ),
+    "build": (
+        rf"(?:go|cargo|dotnet|swift|flutter|gem|docker|docker buildx|podman|uv|poetry|hatch|zig|stack|cabal|ng"
+        rf"|{_COMPOSE}) build|dotnet publish|cmake --build|cmake .*&& (?:make|cmake --build)"
+        r"|python[\d.]* -m build|(?:dart|deno) compile"
+    ),
+    "deploy": (
+        r"(?:fly|flyctl|wrangler|firebase|netlify|serverless|sls|cdk|kamal|gcloud \w+|docker stack|azd) deploy"
+        r"|azd up|vercel --prod|kubectl apply|helm (?:install|upgrade)|terraform apply|git push heroku"
+        r"|ansible-playbook|cap \w+ deploy"
+    ),
+    "run": (
+        rf"{_COMPOSE} (?:up|watch)|(?:docker|podman|go|cargo|dotnet|swift|flutter|flask|streamlit) run"
+        r"|dotnet watch|deno (?:run|serve)|dart run(?! \w)|fastapi (?:dev|run)|uvicorn|gunicorn|ng serve"
+        r"|(?:bin/)?rails s(?:erver)?|php artisan serve|php -S|(?:python[\d.]* |\./)manage\.py runserver"
+        r"|java (?:-\S+ )*-jar|hugo serve(?:r)?|jekyll serve|iex -S mix|foreman start"
+    ),
+}
+_TOOL_PATTERNS = {kind: re.compile(rf"(?:{tools})(?: |$)") for kind, tools in _TOOLS.items()}
+_SCRIPT = re.compile(
+    r"(?:(?:python[\d.]*|node|ruby|php) (?=\S+\.\w+)|\./|(?=bin/|scripts?/))([\w./-]+)(?: |$)"
+)
+_ENTRY_POINTS = frozenset({"main", "app", "index", "cli", "bot", "webui"})
+
+
+def task_kind(name: str) -> tuple[str, bool]:
+    """Return a task's attribute or "", and whether it is the plain task and not a variant such as `test:e2e`."""
+    name = name.lower()
+    for kind, names in _TASKS.items():
+        if name in names.split("|"):
+            return kind, name not in ("all", "release", "publish", "verify", "e2e")
+    found = None if _CHORE.search(name) else _QUALIFIED.fullmatch(name)
+    return (task_kind(found[1] or found[2])[0], False) if found else ("", False)
+
+
+def unwrapped(command: str) -> str:
+    """The command without what only sets its scene, such as `sudo` or `uv run`."""
+    return _WRAPPER.sub("", command, count=1)
+
+
+def tasks_in(command: str) -> tuple[str, list[str]]:
+    """The task runner that a command calls, and the tasks that it names."""
+    found = RUNNER.fullmatch(unwrapped(command))
+    if not found:
+        return "", []
+    words = re.split(r" (?:--|&&|\|\|?|;) ", found["rest"])[0].split()
+    names = [word for word in words if not word.startswith("-") and "=" not in word]
+    several = re.search("mvn|gradle|sbt|make", found["tool"])
+    return found["tool"].removeprefix("./"), names if several else names[:1]
+
+
+def command_kind(command: str, program: str = "") -> str:
+    """Return the attribute of a command, or "". `program` matches the names of the project's own programs."""
+    bare = unwrapped(command)
+    if re.search(r" (?:--help|-h|--version)\b", bare):
+        return ""
+    for kind, pattern in _TOOL_PATTERNS.items():
+        if pattern.match(bare):
+            return kind
+    tool, tasks = tasks_in(command)
+    if tool:
+        if tool.startswith("mvn") and "install" in tasks:
+            return "build"
+        kinds = (
+            task_kind(task.rpartition(":")[2] if tool.startswith("gradle") else task)[0] for task in tasks
+        )
+        return next(filter(None, kinds), "") if tasks else "build" * (tool == "make")
+    if script := _SCRIPT.match(bare):
+        stem = script[1].rpartition("/")[2].partition(".")[0]
+        own = stem in _ENTRY_POINTS or (program and re.match(program, stem, re.IGNORECASE))
+        return task_kind(stem)[0] or ("run" if own else "")
+    return ""
