@@ -16,7 +16,7 @@ CASES = {
         f'dependencies = [\n  "Flask[async]>=3; os_name == \'nt\'",\n  "kettle @ git+https://{LOGIN}tea.dev/k",\n]\n'
         '[project.optional-dependencies]\ntest = ["pytest"]\n[project.scripts]\ntea = "tea:main"\n',
         "version=1.0; license=MIT; author=Example Author; organization=Tea contributors; command=tea; "
-        "runtime=Python >=3.11; language=Python; dependency=Flask >=3; framework=Flask; dependency=kettle; "
+        "runtime=Python >=3.11; language=Python; dependency=Flask >=3; framework=Flask >=3; dependency=kettle; "
         "dev-dependency=pytest",
     ),
     "poetry": (
@@ -63,8 +63,8 @@ CASES = {
         "version.workspace = true\n[dependencies]\nserde.workspace = true\n"
         "[dependencies.clap]\nversion = '4'\n"
         '[target.\'cfg(unix)\'.dev-dependencies]\nnix = { version = "0.27" }\n[[bin]]\nname = "tea"\n',
-        "language=Rust; version=0.2.0; command=tea; dependency=clap 4; "
-        "dependency=serde 1; dev-dependency=nix 0.27",
+        "language=Rust; version=0.2.0; command=tea; dependency=serde 1; "
+        "dependency=clap 4; dev-dependency=nix 0.27",
     ),
     "go.mod": (
         "go_mod",
@@ -92,13 +92,14 @@ CASES = {
     "dockerfile": (
         "dockerfile",
         "FROM --platform=$P node:20 AS assets\nfrom python:3.12-slim as base\nFROM base\n",
-        "base-image=node:20; base-image=python:3.12-slim; runtime=Python 3.12",
+        "base-image=node:20; base-image=python:3.12-slim; runtime=Python 3.12; stack=Docker",
     ),
     "compose": (
         "compose",
         "services:\n  app: {build: ., image: tea}\n  db:\n    image: 'postgres:${TAG:-16}-alpine'\n"
         "  cache: {image: 'redis:7'}\n  mail: {image: axllent/mailpit}\n",
-        "database=PostgreSQL 16; service=Redis 7; service=axllent/mailpit",
+        "database=PostgreSQL 16; service=Redis 7; service=axllent/mailpit; stack=Docker; "
+        "run=docker compose up — app, db, cache, mail",
     ),
     "license": ("license", "   Apache License\n   Version 2.0, January 2004\n", "license=Apache-2.0"),
     "https remote": (
@@ -144,7 +145,8 @@ CASES = {
         "# Changes\n## 2.0.0 (unreleased)\n## [1.2.0](https://tea.dev/v1.1.0...v1.2.0) (2024-05-01)\n"
         "- Bump x 3.0.1 (2024-04-01)\n### Upgrading from 1.0\n\nVersion 1.1\n---\n\n"
         "Released 3 March 2024\n\n## v1.0\n",
-        "release=1.2.0 (2024-05-01); release=1.1 (2024-03-03); release=1.0",
+        "version=1.2.0; release=1.2.0 (2024-05-01) — Bump x 3.0.1 (2024-04-01); "
+        "release=1.1 (2024-03-03); release=1.0",
     ),
     "decision": (
         "decision",

@@ -46,7 +46,8 @@ Bun | JavaScript runtime and toolkit | JavaScript 运行时与工具集
     "database": """
 PostgreSQL | Relational database | 关系型数据库 | Postgres | pgsql, pg, postgis, pgvector, timescaledb
     | psycopg, psycopg2, psycopg2-binary, asyncpg, pg, org.postgresql:, github.com/lib/pq,
-    github.com/jackc/pgx, gorm.io/driver/postgres, npgsql*, postgrex, tokio-postgres, postgres, psycopg-binary,
+    github.com/jackc/pgx, gorm.io/driver/postgres, npgsql*, postgrex, tokio-postgres, postgres,
+    psycopg-binary,
     pg-promise, pg8000, ext-pdo_pgsql, ext-pgsql, github.com/vapor/fluent-postgres-driver
 MySQL | Relational database | 关系型数据库 | | mysql-server | mysql, mysql2, pymysql, mysqlclient,
     com.mysql:, mysql:, github.com/go-sql-driver/mysql, gorm.io/driver/mysql, aiomysql, asyncmy,
@@ -55,7 +56,8 @@ MySQL | Relational database | 关系型数据库 | | mysql-server | mysql, mysql
 MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数据库 | | | mariadb, org.mariadb.jdbc:
 SQLite | Embedded relational database | 嵌入式关系型数据库 | | sqlite3 | sqlite3, better-sqlite3,
     aiosqlite, rusqlite, github.com/mattn/go-sqlite3, gorm.io/driver/sqlite, modernc.org/sqlite,
-    org.xerial:sqlite-jdbc, microsoft.data.sqlite, microsoft.entityframeworkcore.sqlite, sqflite, ecto_sqlite3,
+    org.xerial:sqlite-jdbc, microsoft.data.sqlite, microsoft.entityframeworkcore.sqlite, sqflite,
+    ecto_sqlite3,
     ext-pdo_sqlite, androidx.room:room-runtime
 SQL Server | Relational database | 关系型数据库 | MSSQL | sqlserver, sqlsrv, azure-sql-edge | mssql, pymssql,
     com.microsoft.sqlserver:, microsoft.entityframeworkcore.sqlserver, microsoft.data.sqlclient,
@@ -133,7 +135,8 @@ Astro | Framework for content sites | 内容型网站框架 | | | astro
 Expo | React Native application framework | React Native 应用框架 | | | expo
 Hono | JavaScript web framework | JavaScript Web 框架 | | | hono, @hono/hono
 Streamlit | Python framework for data applications | Python 数据应用框架 | | | streamlit
-ONNX Runtime | Inference engine for machine learning models | 机器学习模型推理引擎 | | onnxruntime | onnxruntime
+ONNX Runtime | Inference engine for machine learning models | 机器学习模型推理引擎 | | onnxruntime |
+    onnxruntime
 Flutter | Cross-platform interface toolkit | 跨平台界面工具包 | | | flutter
 """,
 }

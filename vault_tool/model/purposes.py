@@ -46,6 +46,8 @@ def without_runner(command: str) -> str:
 
 
 def command_key(command: str) -> str:
-    """One spelling for `pnpm run dev` and `pnpm dev`, or `docker-compose up -d` and `docker compose up`."""
-    command = re.sub(r"^(npm|pnpm|yarn|bun|composer) run ", r"\1 ", command)
+    """One spelling for `npm run dev` and `pnpm dev`, or `docker-compose up -d` and `docker compose up`."""
+    command = re.sub(r"^(?:npm|pnpm|yarn|bun)(?: run)? ", "npm ", command).replace(
+        "composer run ", "composer "
+    )
     return re.sub(r"^docker[- ]compose up(?: -d)?$", "docker compose up", command)

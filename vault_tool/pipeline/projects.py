@@ -66,6 +66,6 @@ def entity_names(run: Run) -> dict[str, str]:
 
 
 def _is_everywhere(title: str) -> bool:
-    """Whether a technology is a language or runtime, which prose names too often to mean a relation."""
+    """Whether a technology is a language, runtime or tool, which prose names too often to mean a relation."""
     technology = technology_named(title)
-    return technology is not None and technology.kind in ("language", "runtime")
+    return technology is not None and technology.kind in ("language", "runtime", "tool")

@@ -85,7 +85,8 @@ _NAMES = {
     "dockerfile_variant": r"dockerfile[.-](?!.*(?:ignore|md)$)[\w.-]+|[\w.-]+\.dockerfile",
     "compose": r"(?:docker-)?compose\.ya?ml",
     "compose_variant": r"(?:docker-)?compose[.-][\w.-]+\.ya?ml",
-    "contributing": rf"(?:contributing|development|developing|hacking|building|贡献指南){_ENGLISH_OR_CHINESE}{_TEXT}",
+    "contributing": rf"(?:contributing|development|developing|hacking|building"
+    rf"|贡献指南){_ENGLISH_OR_CHINESE}{_TEXT}",
     "env_template": r"env\.(?:example|sample|template)|(?:example|sample)\.env",
     "version_file": r"version(?:\.txt)?",
     "version_code": r"_{0,2}(?:version|about)_{0,2}\.(?:py|rb|go)",
@@ -140,6 +141,12 @@ def may_be_read(prefix: str, name: str) -> bool:
         return True
     folder = prefix[:-1].rpartition("/")[2]
     return folder in _SETTINGS_FOLDERS or folder in CI_FOLDERS or folder == "workflows"
+
+
+def is_translation(path: str) -> bool:
+    """Tell whether a file is a README with a language in its name."""
+    name = path.rpartition("/")[2].lower()
+    return named_format(name) == "readme" and not re.fullmatch(rf"(?:readme|自述|说明)(?:{_TEXT})?", name)
 
 
 def unread_manifest(name: str) -> str:

@@ -12,8 +12,9 @@ from typing import NamedTuple
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import Finding
 from vault_tool.model.purposes import split_purpose
-from vault_tool.model.values import agree, subject, value_key
+from vault_tool.model.values import subject, value_key
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.formats import is_translation
 
 # How many values the project itself keeps, and how many each component.
 _ROOM = {
@@ -23,7 +24,7 @@ _ROOM = {
     "deploy": (3, 1),
     "port": (6, 3),
     "env": (12, 8),
-    "ci": (4, 2),
+    "ci": (3, 2),
 }
 _ONE_IS_ENOUGH = ("version", "description")
 _LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
@@ -38,8 +39,9 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
     """Yield the findings to state with their files: first the plain ones, then the best ranked ones."""
     plain: list[_Offer] = []
     offers: defaultdict[tuple[str, str], list[_Offer]] = defaultdict(list)
-    for file, findings in found.items():
-        for finding in findings:
+    # The first description leads the page, and the README's own goes before a translation's.
+    for file in sorted(found, key=lambda file: (file.component, file.prose, is_translation(file.id))):
+        for finding in found[file]:
             offers[file.component, finding.attribute].append(_Offer(file, finding))
             plain += [] if finding.rank else [_Offer(file, finding)]
     ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
@@ -58,7 +60,7 @@ def _best(offers: list[_Offer]) -> list[_Offer]:
         return [] if stated else ranked[:1]
     if attribute in _ROOM:
         return _distinct(attribute, ranked)[: _ROOM[attribute][bool(ranked[0].file.component)]]
-    return _new_and_agreeing(attribute, stated, ranked)
+    return _without_conflict(attribute, stated, ranked)
 
 
 def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
@@ -74,22 +76,15 @@ def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
     return list(best.values())
 
 
-def _new_and_agreeing(attribute: str, stated: list[_Offer], ranked: list[_Offer]) -> list[_Offer]:
-    """The offers that add a subject, from the files that raise no conflict."""
+def _without_conflict(attribute: str, stated: list[_Offer], ranked: list[_Offer]) -> list[_Offer]:
+    """The offers about a subject that no better file names.
+
+    Files that name different databases would conflict, so there the best file speaks alone.
+    """
     kept = list(stated)
     for file in dict.fromkeys(offer.file for offer in ranked):
+        if kept and attribute != "runtime" and not holds_many(attribute):
+            break
         named = {subject(attribute, offer.finding.value) for offer in kept}
-        own = [offer for offer in ranked if offer.file == file]
-        if all(subject(attribute, offer.finding.value) in named for offer in own):
-            continue
-        if holds_many(attribute):
-            kept += [offer for offer in own if subject(attribute, offer.finding.value) not in named]
-        elif all(
-            agree(attribute, _values(own, file), _values(kept, other)) for other in {o.file for o in kept}
-        ):
-            kept += own  # With what it shares, by which the files are seen to agree.
+        kept += [o for o in ranked if o.file == file and subject(attribute, o.finding.value) not in named]
     return kept[len(stated) :]
-
-
-def _values(offers: list[_Offer], file: SourceFile) -> list[str]:
-    return [offer.finding.value for offer in offers if offer.file == file]

@@ -16,7 +16,8 @@ _CHORE = re.compile(
     r"clean|lint|watch|update|snapshot|cov|doc(?!ker)|types|check|deps|setup|init|help|[:_-]ci$"
 )
 _WRAPPER = re.compile(
-    r"(?:cd \S+ && |sudo |[A-Z_][A-Z\d_]*=\S* |(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*|bundle exec |npx "
+    r"(?:cd \S+ && |sudo |[A-Z_][A-Z\d_]*=\S* |(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*"
+    r"|bundle exec |npx "
     r"|(?:python[\d.]*|py) -m (?!build)|(?:ba)?sh (?=\S*/|\S+\.sh))*"
 )
 RUNNER = re.compile(
@@ -27,16 +28,19 @@ _COMPOSE = r"(?:docker|podman)[ -]compose(?: -[-\w]+[ =]\S+)*"
 _TOOLS = {
     "test": (
         r"pytest|py\.test|unittest|tox|nox|ctest|rspec|jest|vitest|playwright test|cargo nextest"
-        r"|(?:go|cargo|dotnet|swift|flutter|dart|deno|zig build|stack|cabal|ng) test|(?:\S*/)?(?:phpunit|pest)"
+        r"|(?:go|cargo|dotnet|swift|flutter|dart|deno|zig build|stack|cabal|ng) test|(?:\S*/)?(?:phpunit"
+        r"|pest)"
         r"|(?:bin/)?rails test|php artisan test|(?:python[\d.]* |\./)manage\.py test"
     ),
     "build": (
-        rf"(?:go|cargo|dotnet|swift|flutter|gem|docker|docker buildx|podman|uv|poetry|hatch|zig|stack|cabal|ng"
+        rf"(?:go|cargo|dotnet|swift|flutter|gem|docker|docker buildx|podman|uv|poetry|hatch|zig|stack"
+        rf"|cabal|ng"
         rf"|{_COMPOSE}) build|dotnet publish|cmake --build|cmake .*&& (?:make|cmake --build)"
         r"|python[\d.]* -m build|(?:dart|deno) compile"
     ),
     "deploy": (
-        r"(?:fly|flyctl|wrangler|firebase|netlify|serverless|sls|cdk|kamal|gcloud \w+|docker stack|azd) deploy"
+        r"(?:fly|flyctl|wrangler|firebase|netlify|serverless|sls|cdk|kamal|gcloud \w+|docker stack"
+        r"|azd) deploy"
         r"|azd up|vercel --prod|kubectl apply|helm (?:install|upgrade)|terraform apply|git push heroku"
         r"|ansible-playbook|cap \w+ deploy"
     ),
@@ -98,6 +102,6 @@ def command_kind(command: str, program: str = "") -> str:
         return next(filter(None, kinds), "") if tasks else "build" * (tool == "make")
     if script := _SCRIPT.match(bare):
         stem = script[1].rpartition("/")[2].partition(".")[0]
-        own = stem in _ENTRY_POINTS or (program and re.match(program, stem, re.IGNORECASE))
+        own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|[-_]?server)?", stem))
         return task_kind(stem)[0] or ("run" if own else "")
     return ""

@@ -32,7 +32,8 @@ _BREAKING_ITEM = re.compile(
     r"|backwards?[ -]incompatible)|^\W*+\w++(?:\([^()]*+\))?!:|(?<![无有])(?:破坏性|不兼容[变改更:：\]】])"
 )
 _NO_CHANGE = re.compile(
-    rf"(?i)(?:none|n/a|无)\W*+$|no breaking|full changelog|https?://|\S++ made their first|thanks|{_DATE_LINE.pattern[4:]}"
+    rf"(?i)(?:none|n/a|无)\W*+$|no breaking|full changelog|https?://|\S++ made their first|thanks"
+    rf"|{_DATE_LINE.pattern[4:]}"
     r"|released\b|published\b"
 )
 _CREDIT = re.compile(r",?\s(?:by\s\[?@|see\s\[?#|\(?\[?#\d|\(\[?@|\(\[[\da-f]{7}|\(https?://|in\shttps?://)")
@@ -77,7 +78,7 @@ def _summary(heading: Block, body: list[Block]) -> tuple[str, Span]:
     change, breaks = max(changes, key=lambda change: change[1], default=(None, False))
     if change is None or find_secrets(change.text) or find_contacts(change.text):
         return "BREAKING" * breaks, (0, 0)
-    words = _BREAKING_LABEL.sub("", plain(change.text)).rstrip(".。:：")
+    words = _BREAKING_LABEL.sub("", plain(change.text)).rstrip(".。:：;；,，")
     words = words if len(words) <= _LONGEST else f"{words[:_LONGEST].rsplit(' ', 1)[0]}…"
     more = f" (+{len(changes) - 1})" if changes[1:] else ""
     return f"{'BREAKING: ' * breaks}{words}{more}", change.span

@@ -5,7 +5,14 @@ from collections.abc import Iterator
 
 from vault_tool.model.purposes import with_purpose
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.operating import DECLARED, INCIDENTAL, INFERRED, add_steps, brief
+from vault_tool.sources.extractors.operating import (
+    DECLARED,
+    DOCUMENTED,
+    INCIDENTAL,
+    INFERRED,
+    add_steps,
+    brief,
+)
 from vault_tool.sources.positions import Node
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
@@ -24,9 +31,11 @@ _SERVICES = {
     "/bitbucket-pipelines": "Bitbucket Pipelines",
 }
 _CHECKS = re.compile(r"(?i)(?<![a-z])(?:ci|cicd|tests?|build|main|checks?)(?![a-z])")
+_SHIPS = re.compile(r"(?i)deploy|release|publish")
 _HOUSEKEEPING = re.compile(
     r"(?i)stale|label|issue|(?<![a-z])(?:lock|cla|sync)(?![a-z])|greet|welcome|dependabot|triage|assign|merge"
     r"|comment|sponsor|contributor|conflict|translat|crowdin|mirror|notif|title|project|changelog|notes"
+    r"|discord|slack|(?<![a-z])stars?\b|\bsync|bump|cleanup"
 )
 _SCRIPT_KEYS = ("run", "script", "command", "commands")
 
@@ -44,7 +53,12 @@ def read(document: Document) -> None:
     is_workflow = "/workflows/" in document.id
     purpose = ", ".join(filter(None, [brief(name.text), document.name]))
     chore = is_workflow and bool(_HOUSEKEEPING.search(about))
-    rank = INCIDENTAL if chore else DECLARED if not is_workflow or _CHECKS.search(about) else INFERRED
+    if not is_workflow or _CHECKS.fullmatch(name.text) or _CHECKS.fullmatch(document.name.partition(".")[0]):
+        rank = DECLARED
+    else:
+        rank = (
+            INCIDENTAL if chore else DOCUMENTED if _CHECKS.search(about) or _SHIPS.search(about) else INFERRED
+        )
     document.add("ci", with_purpose(service, purpose), (name if name.text else first).span, rank=rank)
     for step in () if chore else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):

@@ -17,21 +17,27 @@ _PLACEHOLDER = re.compile(
     r"add your description here|todo|tbd|unknown|none|n/a|your name|name|author|me|you|root|admin|anonymous"
     r"|待(?:补充|定|填写|完善)|暂?无|未知|佚名|匿名|你的名字|x{3,}"
     r"|a new (?:flutter|dart) (?:project|application|package(?: project)?)\.?|(?:todo|fixme): .*|description"
-    r"|a (?:vue\.js|sample command-line) (?:project|application)\.?|my (?:awesome |new )?(?:app|project|package)"
+    r"|a (?:vue\.js|sample command-line) (?:project|application)\.?|my (?:awesome |new )?(?:app|project"
+    r"|package)"
     r"|a (?:short|brief) description.*|my electron application description|default template for pdm package"
     r"|others|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
 )
 _ORGANIZATION = re.compile(
-    r"\b(?:contributors?|developers?|devs|authors|maintainers|team|community|project|foundation|group|labs?|inc|ltd"
-    r"|llc|gmbh|corp|corporation|company|co|limited|software|technolog(?:y|ies)|systems|services|studios?|org|com"
+    r"\b(?:contributors?|developers?|devs|authors|maintainers|team|community|project|foundation|group"
+    r"|labs?|inc|ltd"
+    r"|llc|gmbh|corp|corporation|company|co|limited|software|technolog(?:y|ies)|systems|services"
+    r"|studios?|org|com"
     r"|io|university|institute|authority|committers|platforms?|open source|google"
     r"|microsoft|facebook|meta|amazon"
     r"|alibaba|tencent|baidu|bytedance|vercel|github|apple|netflix|shopify|stripe|openai|anthropic|mozilla"
-    r"|jetbrains|nvidia|intel|ibm|oracle|huawei|adobe|airbnb|uber|cloudflare|hashicorp|red hat|basecamp|37signals"
+    r"|jetbrains|nvidia|intel|ibm|oracle|huawei|adobe|airbnb|uber|cloudflare|hashicorp|red hat|basecamp"
+    r"|37signals"
     r"|crew|collective|engineering|research|solutions|digital|networks|consortium|association|society|agency"
-    r"|council|organi[sz]ation|committee|dev|net|plc|pty|sarl|b\.v|s\.a)\b|^the |(?-i:[a-z ]AI|\w (?:AB|AG|BV|SAS|Oy))$"
-    r"|科技|集团|研究[院所]|学院|中心|基金会|协会|委员会|开源|团队|公司|社区|小组|工作室|实验室|大学|贡献者|[组部]$",
+    r"|council|organi[sz]ation|committee|dev|net|plc|pty|sarl|b\.v|s\.a)\b|^the |(?-i:[a-z ]AI|\w (?:AB"
+    r"|AG|BV|SAS|Oy))$"
+    r"|科技|集团|研究[院所]|学院|中心|基金会|协会|委员会|开源|团队|公司|社区|小组|工作室|实验室|大学"
+    r"|贡献者|[组部]$",
     re.IGNORECASE,
 )
 # Frameworks that an application lists among its development tools.
@@ -48,10 +54,22 @@ def add_text(document: Document, attribute: str, value: str, span: Span) -> None
         value = first_sentence(Block(0, value), at_least=20).text
         ending = document.text.find(value[-12:].rpartition("\n")[2], span[0] + len(value) - 12, span[1])
         span = span if ending < 0 else (span[0], ending + len(value[-12:].rpartition("\n")[2]))
+    if attribute == "description" and _is_only_the_name(document, value):
+        return
     # A sentence may speak of template syntax without being a blank to fill in.
     sentence = attribute == "description" and len(value.split()) > 4
     if not _PLACEHOLDER.fullmatch(re.sub(r"(?<=.)[$%{]", "", value.strip()) if sentence else value.strip()):
         document.add(attribute, value, span)
+
+
+def _is_only_the_name(document: Document, description: str) -> bool:
+    """Whether a description repeats the name of its project or folder, or is a README's stray markup."""
+    said = re.sub(
+        r"\b(?:the|project|app|application|package|module|parent)\b|项目|[\W_]", "", fold(description)
+    )
+    names = (document.project_name, *document.id.split("/")[-2:-1])
+    is_markup = re.match(r"\s*+(?:<(?:p|div|h\d|img|a)\b|\[?!\[|#+ )", description)
+    return bool(is_markup) or said in ("", *(re.sub(r"[\W_]", "", fold(name)) for name in names))
 
 
 def add_node(document: Document, attribute: str, node: Node) -> None:

@@ -79,6 +79,7 @@ def _read(document: Document, *, main: bool) -> None:
     variables: _Variables = {}
     stages: dict[str, _Stage] = {}
     last = None
+    in_one_folder = len(set(re.findall(r"(?im)^WORKDIR\s++(\S++)", document.text))) < 2
     for verb, words, span in _instructions(document.text):
         if verb in ("ARG", "ENV"):
             for name, _, text in (word.partition("=") for word in words):
@@ -101,7 +102,7 @@ def _read(document: Document, *, main: bool) -> None:
         elif verb == "EXPOSE":
             for port, also in (_resolved(word, variables) for word in words):
                 add_port(document, port.removesuffix("/tcp"), "container", span, INFERRED + (not main), also)
-        elif verb == "RUN" and main:
+        elif verb == "RUN" and main and in_one_folder:
             add_steps(document, " ".join(words), span, document.name)
     # Earlier stages only build. The last one is what runs.
     spotted = technology_in("base-image", last.image) if main and last else None

@@ -24,19 +24,23 @@ _SHELLS = re.compile(
 )
 # These sections are about other programs, or about going wrong.
 _ASIDE = re.compile(
-    r"(?i)faq|troubleshoot|bench|compar|integrat|alternativ|related|upgrad|migrat|changelog|sponsor|with other"
+    r"(?i)faq|troubleshoot|bench|compar|integrat|alternativ|related|upgrad|migrat|changelog|sponsor"
+    r"|with other"
     r"|ci/cd|常见问题|对比|相关项目|升级|赞助|配合|更新日志"
 )
 _SAYS_NOTHING = re.compile(
-    r"(?i)\W*+(?:\d\W*+)?(?:how to )?(?:usage|use|install\w*+|setup|quick ?start|get(?:ting)? started|run(?:ning)?"
-    r"(?: (?:the )?tests)?|test(?:s|ing)?|build(?:ing)?|(?:\w++ )?commands|examples?|contributing|steps?|basic \w++"
+    r"(?i)\W*+(?:\d\W*+)?(?:how to )?(?:usage|use|install\w*+|setup|quick ?start|get(?:ting)? started"
+    r"|run(?:ning)?"
+    r"(?: (?:the )?tests)?|test(?:s|ing)?|build(?:ing)?|(?:\w++ )?commands|examples?|contributing|steps?"
+    r"|basic \w++"
     r"|使用(?:方法|说明)?|安装|快速(?:开始|上手)|运行|测试|构建|命令)\W*+"
 )
 _WARNING = re.compile(r"(?i)\b(?:not|never|don't|instead of|avoid)\b|不要|请勿|禁止")
 _ADDRESS = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})\b")
 _PORT_OPTION = re.compile(r"(?:--[\w-]*port[ =]|(?<!\S)-p (?:[\d.]+\.\d+:)?(?=\d+:))(\d{2,5})\b")
 _DEFAULT_PORT = re.compile(
-    r"(?i)(?:\b(?:default port(?: is)?|(?:listens?|runs?|running|starts?) on port)|默认端口号?[为是]?)[ :：`*]*+(\d{2,5})\b"
+    r"(?i)(?:\b(?:default port(?: is)?|(?:listens?|runs?|running|starts?) on port)"
+    r"|默认端口号?[为是]?)[ :：`*]*+(\d{2,5})\b"
 )
 _LISTED_VARIABLE = re.compile(
     rf"\s*+(?:[-*+|]|\d++[.)])\s*+[*`]*+({VARIABLE})\b[*`]*+\s*+[:：|–—-]++(.*)", re.DOTALL
@@ -103,7 +107,7 @@ def _purpose(titles: list[str]) -> str:
 
 
 def _code_lines(text: str) -> Iterator[tuple[int, str]]:
-    """Yield the lines of shell blocks, fenced or indented, and an offset of -1 between blocks."""
+    """Yield the lines of shell blocks, fenced or indented, and the other lines with an offset of -1."""
     fence, is_shell = "", False
     for start, line in lines(text):
         before, fence = fence, fence_after(line.lstrip(" \t>"), fence)
@@ -112,16 +116,19 @@ def _code_lines(text: str) -> Iterator[tuple[int, str]]:
         if is_shell if fence and before else not (fence or before) and re.match(r"\t|   +|\$ ", line):
             yield start, line
         elif line.strip():
-            yield -1, ""
+            yield -1, "" if fence else line
 
 
 def _in_code(document: Document) -> Iterator[_Command]:
     remark = folder = joined = ""
-    first, cloned = 0, False
+    first, cloned, fresh = 0, False, True
     for start, line in _code_lines(document.text):
         code = re.sub(r"^[ \t]*+(?:[$>%] )?", "", line)
         if start < 0:
-            remark, folder, joined, cloned = "", "", "", False
+            remark, joined, fresh = "", "", True
+            folder = (
+                "" if line.startswith(("#", "==", "--")) else folder
+            )  # A `cd` holds to its section's end.
         elif code.startswith("#") or not code.strip():
             remark = code
         elif code.rstrip().endswith("\\"):
@@ -136,7 +143,8 @@ def _in_code(document: Document) -> Iterator[_Command]:
             if command.startswith("git clone"):
                 cloned = True
             elif moved := re.fullmatch(r"cd (\S+?)/?", command):
-                folder, cloned = _moved(document, folder, moved[1], cloned=cloned), False
+                folder = "" if fresh and not moved[1].startswith("..") else folder
+                folder, cloned, fresh = _moved(document, folder, moved[1], cloned=cloned), False, False
             else:
                 end = start + len(line) - len(code) + len(written)
                 yield _Command(command, (first, end), trailing or remark, folder)
@@ -173,7 +181,8 @@ def _is_the_projects(document: Document, command: _Command) -> bool:
         return False
     if re.match(r"(?:docker|podman) run", bare):
         name = re.sub(r"\W|_", "", document.project_name.lower())
-        return name in re.sub(r"\W|_", "", bare.lower())
+        image = re.sub(r" (?:--(?:name|network|env|volume|link|mount|hostname)|-[evwh])[ =]\S++", "", bare)
+        return name in re.sub(r"\W|_", "", image.lower())
     tool, tasks = tasks_in(command.text)
     if tool not in _FILES or command.text.startswith("cd ") or " -C " in bare:
         return True

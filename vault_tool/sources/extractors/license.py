@@ -23,7 +23,8 @@ _RESTRICTED = re.compile(
     r"commons\s++clause|(?:functional|fair)\s++source\s++licen[sc]e|\bFSL-1"
     r"|elastic\s++licen[sc]e|server\s++side\s++public\s++licen[sc]e|polyform|sustainable\s++use\s++licen[sc]e"
     r"|modified\s++(?:version\s++of\s++(?:the\s++)?)?(?:apache|MIT)|(?:apache|MIT)[^.\n]{0,30}\(modified\)"
-    r"|(?:following|with|these|to)\s++additional\s++(?:conditions|restrictions)|(?m:^\W*+additional\s++conditions)"
+    r"|(?:following|with|these|to)\s++additional\s++(?:conditions|restrictions)"
+    r"|(?m:^\W*+additional\s++conditions)"
     r"|\bnot\s++(?:released|licen[sc]ed|distributed|available)\s++under|(?m:\A\W*+proprietary\b)"
     r"|non-?commercial\s++(?:use|purposes?)\s++only|(?:only|solely)\s++for\s++non-?commercial"
     r"|(?:may|shall|must)\s++not\s++be\s++(?:used\s++(?:for\s++)?commercial|sold)|for\s++good,\s++not\s++evil"
@@ -59,8 +60,8 @@ def read(document: Document) -> None:
         document.add("license-text" if several else "license", *found)
     elif is_restricted(document.text) and (title := _OWN_TITLE.match(document.text)):
         # Its own title says more than nothing, unless that is the standard licence's.
-        if is_restricted(title[1]) or not licenses_in(title[1]):
-            document.add("license-text", title[1].strip(" *#"), title.span(1))
+        is_own = is_restricted(title[1]) or not licenses_in(title[1])
+        document.add("license-text", title[1].strip(" *#") if is_own else "", title.span(1))
 
 
 @extractor("license_text")

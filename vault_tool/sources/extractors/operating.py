@@ -15,8 +15,9 @@ LONGEST_PURPOSE = 90
 VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+"
 # The system's and the tools' own variables.
 _NOT_THE_PROJECTS = re.compile(
-    r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME|NODE_ENV|EDITOR"
-    r"|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
+    r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME"
+    r"|NODE_ENV|EDITOR"
+    r"|BUNDLE_GEMFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
 )
 _NEEDED_TO_START = re.compile(
     r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
@@ -29,7 +30,8 @@ def brief(text: str) -> str:
     if len(sentence) > LONGEST_PURPOSE:
         sentence = re.split(r"[，；（]|[,;] | \(", sentence)[0]
     sentence = sentence.strip(" .。:：,，;；-–—=*#")
-    return sentence if len(sentence) <= LONGEST_PURPOSE and "://" not in sentence else ""
+    goes_on = re.match(r"(?i)[(（]|(?:or|and|then)\b|或", sentence)  # From a line that is not shown with it.
+    return "" if len(sentence) > LONGEST_PURPOSE or "://" in sentence or goes_on else sentence
 
 
 def comment_above(text: str, start: int) -> str:
@@ -49,8 +51,9 @@ def add_task(document: Document, runner: str, name: str, purpose: str, span: Spa
     kind, is_plain = task_kind(name)
     if kind:
         purpose = " ".join(purpose.split())
+        variant = INCIDENTAL if kind == "build" else VARIANT  # `build:css` is only a part of the build.
         value = with_purpose(f"{runner} {name}", purpose if len(purpose) <= LONGEST_PURPOSE else "")
-        document.add(kind, value, span, rank=DECLARED if is_plain else VARIANT)
+        document.add(kind, value, span, rank=DECLARED if is_plain else variant)
 
 
 def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:

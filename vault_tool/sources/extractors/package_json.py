@@ -17,7 +17,8 @@ _DEPENDENCIES = {
     "devDependencies": "dev-dependency",
 }
 _COMPILES = re.compile(
-    r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx|astro|expo|vue-tsc)\b|\.ts\b"
+    r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx|astro|expo"
+    r"|vue-tsc)\b|\.ts\b"
 )
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
@@ -94,7 +95,7 @@ def _scripts(document: Document, package: Node) -> None:
     locks = sorted(
         (len(path) - len(lock), tool) for lock, tool in _LOCKS.items() for path in document.upward(lock)
     )
-    tool = named if named in _LOCKS.values() else locks[0][1] if locks else "npm"
+    tool = named if named in _LOCKS.values() else locks[0][1] if locks else _tool_in_use(document)
     for name, script in package.at("scripts").entries():
         runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
         # `publish` is a hook of npm's own command, and the other text is what `npm init` leaves.
@@ -103,6 +104,14 @@ def _scripts(document: Document, package: Node) -> None:
             port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
             if port and task_kind(name)[0] == "run":
                 add_port(document, port[1], f"{runner} {name}", script.span, INFERRED)
+
+
+def _tool_in_use(document: Document) -> str:
+    """Without a lock file, the package manager that the top package.json's scripts or Lerna call."""
+    paths = [*document.upward("package.json")[-1:], *document.upward("lerna.json")]
+    texts = " ".join(other.text for other in filter(None, map(document.beside, paths)))
+    found = re.search(r'(?:": *+"|&& )(yarn|pnpm)[ "]', texts)
+    return found[1] if found else "npm"
 
 
 def _language(document: Document, package: Node) -> None:
@@ -117,10 +126,14 @@ def _language(document: Document, package: Node) -> None:
         if not re.search("test|check|lint|types", name)
     )
     # Many JavaScript projects install the compiler only to check their type declarations.
-    settings = document.beside("tsconfig.json") if "typescript" in tools else None
+    settings = document.beside("tsconfig.json")
     compiles = settings and not re.search(r'(?m)^[^/\n]*"(?:checkJs|allowJs)"\s*+:\s*+true', settings.text)
     if "typescript" in tools and (compiles or not scripts or _COMPILES.search(scripts)):
         document.add("language", "TypeScript", tools["typescript"].span)
+        return
+    if compiles:  # A workspace's member, whose compiler is installed at the top.
+        using = (node for _, node in package.at("scripts").entries() if _COMPILES.search(node.text))
+        document.add("language", "TypeScript", next(using, package.at("types")).span)
         return
     # A package.json with nothing to run or import only holds tools for a project in another language.
     serves_another = any(name in document.upward(name) for name in _OTHER_MANIFESTS)

@@ -1,6 +1,7 @@
 """Reads READMEs and other top-level documents. A value counts only if it has its attribute's shape."""
 
 import re
+from collections import Counter
 
 from vault_tool.model.attributes import is_custom
 from vault_tool.model.licenses import licenses_in
@@ -12,6 +13,7 @@ from vault_tool.sources.extractors.instructions import add_instructions
 from vault_tool.sources.extractors.key_values import Statement, statements
 from vault_tool.sources.extractors.license import is_restricted
 from vault_tool.sources.extractors.summary import add_summary
+from vault_tool.sources.formats import is_translation
 from vault_tool.sources.outline import blocks, visible
 from vault_tool.sources.registry import extractor
 
@@ -33,7 +35,8 @@ _KINDS = {
     "framework": ("framework",),
 }
 _NEGATION = re.compile(
-    r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划|(?<!主)从|[以之]前"
+    r"(?i)\b(?:not|no|formerly|previously|was|from|instead|planned|dropped)\b|不|曾|原来|计划|(?<!主)从"
+    r"|[以之]前"
 )
 _GIVEN_UP = re.compile(
     r"(?i) ?(?:[-=]{1,2}>|→|\(?(?:deprecated|dropped|removed|legacy|planned|no longer|已?(?:弃用|废弃|移除)))"
@@ -46,12 +49,15 @@ _BEYOND_README = NAMING | {"maintainer"}
 def read(document: Document) -> None:
     """Add a README's description and its `key: value` statements."""
     outline = list(blocks(visible(document.text, document.name)))
-    for statement in statements(document, outline):
-        _add(document, statement)
+    stated = list(statements(document, outline))
+    counts = Counter(statement.attribute for statement in stated)
+    for statement in stated:
+        # A README that gives several home pages is listing other projects.
+        if statement.attribute not in ("homepage", "repository") or counts[statement.attribute] == 1:
+            _add(document, statement)
     if not any(finding.attribute == "description" for finding in document.findings):
         add_summary(document, outline)
-    translated = bool(re.match(r"(?i)readme[._-](?!md$|markdown$|mdx$|rst$|txt$)", document.name))
-    add_instructions(document, outline, fills_gaps=translated)
+    add_instructions(document, outline, fills_gaps=is_translation(document.name))
 
 
 @extractor("contributing")

@@ -10,7 +10,8 @@ from vault_tool.sources.registry import extractor
 
 _DEVELOPMENT = re.compile(
     r"(?<![a-z])(?:dev(?:el(?:op(?:ment|er)?)?|tools)?|(?:py|unit)?test(?:s|ing)?|doc(?:s|umentation)?"
-    r"|lint(?:ers?|ing)?|typ(?:es?|ing|echeck(?:ing)?)|mypy|style|format(?:ting)?|bench(?:marks?)?|build|release"
+    r"|lint(?:ers?|ing)?|typ(?:es?|ing|echeck(?:ing)?)|mypy|style|format(?:ting)?|bench(?:marks?)?|build"
+    r"|release"
     r"|checks?|cov(?:erage)?|ci|qa|quality)(?![a-z])"
 )
 _MAIN = re.compile(r"base|default|main|prod|common|core|runtime|app|requirements")

@@ -24,16 +24,19 @@ _ASSIGNMENT = re.compile(
 )
 _OWN_PORT = re.compile(r"(?:(?:APP|SERVER|HTTP|WEB|API|LISTEN|BACKEND|FRONTEND|\w+_HOST)_)?PORT")
 _LOOK_UP = re.compile(
-    r"""(?:\b(?:getenv|Getenv|LookupEnv|environ\.get|ENV\.fetch|env::var|get_env|fetch_env!?|env(?:\.\w++)?)\("""
+    r"""(?:\b(?:getenv|Getenv|LookupEnv|environ\.get|ENV\.fetch|env::var|get_env|fetch_env!?"""
+    r"""|env(?:\.\w++)?)\("""
     r"""|\b(?:environ|ENV|process\.env)\[)\s*+["'](\w++)["']"""
     r"""|\b(?:process\.env|import\.meta\.env)\.(\w++)|\b(VITE_\w++)|\benv(?:config)?:"(\w++)"""
 )
 _PLACEHOLDER = re.compile(rf"\$\{{({VARIABLE})(?::([^{{}}]*+))?\}}")
 _SERVER_PORT = re.compile(
-    r"\b(?:server|devServer)\s*+:\s*+\{(?:[^{}]|\{[^{}]*+\})*?\b(port\s*+:\s*+(?:[^,\n|?]*+(?:\|\||\?\?)\s*+)?(\d++))"
+    r"\b(?:server|devServer)\s*+:"
+    r"\s*+\{(?:[^{}]|\{[^{}]*+\})*?\b(port\s*+:\s*+(?:[^,\n|?]*+(?:\|\||\?\?)\s*+)?(\d++))"
 )
 _LISTENING = re.compile(
-    r"""^(?:\[?(?:server|http|app|web|system)\]?:?[ \t]*+\n(?:(?:[ \t]++|(?=\w++ ?=))[^\n]*+\n){0,8}?[ \t]*+)?"""
+    r"""^(?:\[?(?:server|http|app|web|system)\]?:?[ \t]*+\n(?:(?:[ \t]++"""
+    r"""|(?=\w++ ?=))[^\n]*+\n){0,8}?[ \t]*+)?"""
     r"""(((?:bind|listen|http)?[_-]?port)[ \t]*+[:=][ \t]*+["']?(\d++))""",
     re.MULTILINE | re.IGNORECASE,
 )

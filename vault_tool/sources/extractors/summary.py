@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from itertools import pairwise
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.outline import Block, first_sentence, plain
@@ -17,10 +18,22 @@ _NOT_A_SUMMARY = re.compile(
     r"^\W*+(?:(?:note|warning|important|tip|caution|notice|news|update|deprecated|docs?|documentation) ?[:!]"
     r"|(?:see|please|check out|visit|read (?:the|more|this)|click here|join (?:us|our)|follow|thanks?|welcome"
     r"|copyright|licensed|install (?:it|with|the)|run the|to|if|for|you|looking for|table of contents|english"
+    r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|we(?:'re"
+    r"| are) (?:hiring|looking)"
+    r"|disclaimer|special thanks|(?:proudly )?(?:supported|backed|brought to you) by|get \d|sign up"
+    r"|v\d++\.\d|20\d\d\W\d"
     r"|(?:the |full |api )++(?:docs|documentation))\b"
     r"|注意|提示|警告|欢迎|请[^求]|如果|点击|详见|感谢|目录$|本文档|中文文档|简体中文|支持 )"
-    r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template|readme|document)\b|scroll down"
-    r"|stand with|is a project with)"
+    r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template (?:should|provides a minimal)"
+    r"|readme|document)\b|scroll down"
+    r"|stand with|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
+    r"|no longer (?:being |actively )?(?:maintained|supported)|(?:has|have) (?:been )?(?:moved|released"
+    r"|archived|renamed)"
+    r"|is (?:now (?:available|out|live)|out now|deprecated|archived|unmaintained)|(?:educational"
+    r"|research) purposes"
+    r"|own risk|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
+    r"|looking for maintainers)"
+    r"|免责|声明[：:]|仅供学习|仅用于学习|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
     r"|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )
@@ -32,6 +45,7 @@ _LEADING_MARKUP = re.compile(
     r"|\[?!\[[^\[\]]*+\](?:\]?(?:\([^()]*+\)|\[[^\[\]]*+\]))*+)*+"
 )
 _SECTION = re.compile(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性")
+_DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
 LONGEST = 300
 
 
@@ -49,6 +63,7 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     sentence = first_sentence(rest, at_least=6 if _HAN.search(rest.text[:12]) else 12)
     text = plain(sentence.text)
     text = re.sub(r"(?<!\w)\[([^\[\]!]++)\]", r"\1", text)  # A link whose target is defined further down.
+    text = re.sub(r"\s*+[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]++$", "", text)
     text = re.sub(r"^(?::\w+: |[^\w\"“'(\[@.《])+", "", text)
     is_navigation = (
         _weight(plain(_LINK.sub("", block.text[:2000]))) < 2 or len(re.findall(r"[|·•｜]", text)) > 1
@@ -98,6 +113,12 @@ def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
             yield Block(block.start + found.start(), block.text[found.start() :])
 
 
+def _introduction(outline: list[Block]) -> list[Block]:
+    """The first paragraph of the section that introduces the project."""
+    pairs = pairwise(outline)
+    return [block for title, block in pairs if title.level and _INTRODUCTION.match(plain(title.text))][:1]
+
+
 def _taglines(title: Block | None) -> Iterator[Block]:
     """Yield what follows the name in `# name: what it is`."""
     if title and (parts := re.fullmatch(r"\S+?(?: \S+?)??(?: [-–—] |: |：)(.+)", title.text[:LONGEST])):
@@ -108,12 +129,19 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     """Add the project's description, if the README gives one."""
     outline = outline[:80]
     title = next((block for block in outline if block.level), None)
-    names = [*document.id.split("/")[-2:-1], *(plain(title.text).split()[:1] if title else ())]
+    words = plain(title.text).split() if title else []
+    names = [
+        *document.id.split("/")[-2:-1],
+        *(" ".join(words[:count]) for count in range(1, len(words[:4]) + 1)),
+    ]
     name = "(?:{})".format("|".join(re.escape(name[:60]) for name in names))
     opening = next(((b, found) for b in _openings(outline, name) if (found := _summary(b))), None)
+    introduction = next(filter(None, map(_summary, _definitions(_introduction(outline), name))), None)
     # A sentence that stands alone was written as the summary. One that opens a paragraph may be a lead-up.
     stands_alone = opening and _weight(plain(opening[0].text)) <= _weight(opening[1][0]) + 2
     choices = [None if stands_alone else next(filter(None, map(_summary, _definitions(outline, name))), None)]
+    # A slogan under the logo says less than an introduction's "Name is a".
+    choices += [introduction if opening and not _DEFINES.search(opening[1][0]) else None]
     choices += [opening[1] if opening else None, *map(_summary, _taglines(title))]
     if best := next(filter(None, choices), None):
         document.add("description", best[0], best[1].span)
