@@ -16,8 +16,8 @@ CASES = {
         f'dependencies = [\n  "Flask[async]>=3; os_name == \'nt\'",\n  "kettle @ git+https://{LOGIN}tea.dev/k",\n]\n'
         '[project.optional-dependencies]\ntest = ["pytest"]\n[project.scripts]\ntea = "tea:main"\n',
         "version=1.0; license=MIT; author=Example Author; organization=Tea contributors; command=tea; "
-        "runtime=Python >=3.11; language=Python; dependency=Flask >=3; framework=Flask >=3; dependency=kettle; "
-        "dev-dependency=pytest",
+        "runtime=Python >=3.11; language=Python; dependency=Flask >=3; framework=Flask >=3; "
+        "dependency=kettle; dev-dependency=pytest",
     ),
     "poetry": (
         "pyproject",

@@ -59,7 +59,7 @@ _ENTRY_POINTS = frozenset({"main", "app", "index", "cli", "bot", "webui"})
 
 
 def task_kind(name: str) -> tuple[str, bool]:
-    """Return a task's attribute or "", and whether it is the plain task and not a variant such as `test:e2e`."""
+    """Return a task's attribute or "", and whether it is the plain task, unlike `test:e2e`."""
     name = name.lower()
     for kind, names in _TASKS.items():
         if name in names.split("|"):

@@ -36,7 +36,9 @@ def _pairs(node: yaml.Node, seen: set[int]) -> dict[str, tuple[yaml.Node, yaml.N
     if not isinstance(node, yaml.MappingNode) or id(node) in seen:
         return {}
     seen.add(id(node))
-    own = {key.value: (key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)}
+    own: dict[str, tuple[yaml.Node, yaml.Node]] = {
+        key.value: (key, value) for key, value in node.value if isinstance(key, yaml.ScalarNode)
+    }
     if merge := own.pop("<<", None):
         for other in merge[1].value if isinstance(merge[1], yaml.SequenceNode) else [merge[1]]:
             own = _pairs(other, seen) | own

@@ -44,7 +44,7 @@ def is_restricted(text: str) -> bool:
 
 
 def identify(text: str) -> tuple[str, Span] | None:
-    """Return the licence that a text is, and the span that shows it. A changed licence is none that we know."""
+    """Return the licence that a text is, and the span that shows it. A changed one is not known."""
     for title in () if is_restricted(text) else _TITLE.finditer(text[:_OPENING]):
         if named := licenses_in(title[0]):
             return " OR ".join(map(str, named)), title.span()

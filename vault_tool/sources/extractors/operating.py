@@ -61,9 +61,9 @@ def add_steps(document: Document, script: str, span: Span, purpose: str) -> None
     for line in re.split(r"\n|&&|;", script.replace("\\\n", " ")):
         command = " ".join(line.split())
         kind = command_kind(command)
-        if kind in ("test", "build") and len(command) <= 100 and not re.search(r"[$%`]", command):
-            if (found := document.narrowed(span, line.strip())) != span or span[1] - span[0] < 200:
-                document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL)
+        found = document.narrowed(span, line.strip())
+        if kind in ("test", "build") and found[1] - found[0] <= 120 and not re.search(r"[$%`]", command):
+            document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL)
 
 
 def add_port(

@@ -49,8 +49,8 @@ def read(document: Document) -> None:
         if (wanted := package.at("engines", key)).text:
             document.add("runtime", f"{runtime} {wanted.text.strip('*')}", wanted.span)
     for engine in package.at("devEngines", "runtime").items():
-        if (name := _RUNTIMES.get(engine.at("name").text)) and (wanted := engine.at("version")).text:
-            document.add("runtime", f"{name} {wanted.text}", wanted.span, rank=INFERRED)
+        if (known := _RUNTIMES.get(engine.at("name").text)) and (wanted := engine.at("version")).text:
+            document.add("runtime", f"{known} {wanted.text}", wanted.span, rank=INFERRED)
     _scripts(document, package)
     for attribute, key in (("author", "author"), ("author", "authors"), ("maintainer", "maintainers")):
         for person in package.at(key).items():
