@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from enum import Enum, auto
 from typing import NamedTuple
 
@@ -58,7 +59,20 @@ def classify(
     entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
 ) -> list[Step]:
     """Return the steps that would bring the page in line with the statements."""
+    statements = [_as_on_page(entity_page, statement) for statement in statements]
     return list(_Comparison(entity_page, statements, sources).steps())
+
+
+def _as_on_page(entity_page: EntityPage, statement: Statement) -> Statement:
+    """Leave a framework that the page names without its version as it is, until the quoted line changes."""
+    if statement.attribute == "framework" and statement.by == EXTRACTOR and statement.evidence:
+        bare = fact_key(statement.component, "framework", subject("framework", statement.value))
+        fact, quote = entity_page.live.get(bare), statement.evidence.quote
+        if fact and any(evidence.quote == quote for evidence in entity_page.fact_page.cited(fact)):
+            return (
+                replace(statement, value=fact.value) if statement.key not in entity_page.live else statement
+            )
+    return statement
 
 
 def _place(key: FactKey, value: str, source: str) -> tuple[str, str, str, str]:
@@ -211,7 +225,7 @@ class _Comparison:
         state = self.sources[written.source]
         if written.by == EXTRACTOR and (
             state.complete
-            or (written.attribute in _CHOSEN and state.text.strip())
+            or (written.attribute in _CHOSEN and (state.text.strip() or not state.version))
             or (written.attribute in _JUDGED and quote and has_quote(state.text, quote))
         ):
             return True

@@ -40,11 +40,13 @@ def _read(document: Document, *, main: bool) -> None:
     for root in parse_yaml_documents(document.text):
         listed = root.at("services") if root.at("services").data else root
         services = {n: s for n, s in listed.entries() if isinstance(s.data, dict) and not n.startswith("x-")}
+        usable = False  # It runs the project, or opens a service to it.
         for name, service in services.items():
             image = with_defaults(service.at("image").text).partition("@")[0]
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
             repository = image.rpartition("/")[2].partition(":")[0]
             own = bool(service.at("build").data) or repository.lower() == document.project_name.lower()
+            usable |= own or bool(service.at("ports").data)
             known = technology_in("base-image", image)
             if image and not service.at("build").data and (known or not own):
                 _add_image(document, image, service.at("image"), "database" if main else "service")
@@ -52,7 +54,7 @@ def _read(document: Document, *, main: bool) -> None:
                 _add_ports(document, name, service, DECLARED if own else INFERRED)
             if everyday and (own or not image):
                 _add_variables(document, service.at("environment"))
-        if services and listed is not root:
+        if usable and listed is not root:
             document.add("stack", "Docker", listed.span, rank=DOCUMENTED)
             if main:
                 started = [name for name, service in services.items() if not service.at("profiles").data]

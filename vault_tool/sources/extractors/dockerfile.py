@@ -78,8 +78,7 @@ def _read(document: Document, *, main: bool) -> None:
     arguments: _Variables = {}  # Only those before the first stage reach a FROM.
     variables: _Variables = {}
     stages: dict[str, _Stage] = {}
-    last = None
-    in_one_folder = len(set(re.findall(r"(?im)^WORKDIR\s++(\S++)", document.text))) < 2
+    last, folders = None, set()
     for verb, words, span in _instructions(document.text):
         if verb in ("ARG", "ENV"):
             for name, _, text in (word.partition("=") for word in words):
@@ -102,7 +101,9 @@ def _read(document: Document, *, main: bool) -> None:
         elif verb == "EXPOSE":
             for port, also in (_resolved(word, variables) for word in words):
                 add_port(document, port.removesuffix("/tcp"), "container", span, INFERRED + (not main), also)
-        elif verb == "RUN" and main and in_one_folder:
+        elif verb == "WORKDIR":
+            folders.update(words)
+        elif verb == "RUN" and main and len(folders) < 2:  # In a second folder, it is not at the top.
             add_steps(document, " ".join(words), span, document.name)
     # Earlier stages only build. The last one is what runs.
     spotted = technology_in("base-image", last.image) if main and last else None

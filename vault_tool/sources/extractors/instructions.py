@@ -71,16 +71,20 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         # The first example of a program stands for the later ones.
         words = unwrapped(command.text).split()
         family = (kind, *(tasks_in(command.text)[1] or words[: 1 if words[0].startswith("./") else 2]))
+        if kind == "run" and (option := _PORT_OPTION.search(command.text)):
+            add_port(
+                document,
+                option[1],
+                brief(command.remark) or _purpose(titles) or " ".join(words[:2]),
+                command.span,
+                rank + 2,
+            )
         if family in seen:
             continue
         seen.add(family)
         purpose = brief(command.remark) or _purpose(titles)
         purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
         document.add(kind, with_purpose(command.text, purpose), command.span, rank=rank)
-        if kind == "run" and (option := _PORT_OPTION.search(command.text)):
-            add_port(
-                document, option[1], " ".join(words[: 1 + (words[0] == "docker")]), command.span, rank + 2
-            )
     for block in outline:
         titles = _titles_above(headings, block.start)
         if not block.level and not any(map(_ASIDE.search, titles)):
@@ -188,7 +192,12 @@ def _is_the_projects(document: Document, command: _Command) -> bool:
         return True
     files = (document.beside(f"{command.folder or '.'}/{name}") for name in _FILES[tool])
     declared = next(filter(None, files), None)
-    return declared is not None and all(task in declared.text for task in tasks)
+    return declared is not None and all(_declares(declared, task) for task in tasks)
+
+
+def _declares(file: Document, task: str) -> bool:
+    """Whether a file names a task, or has a pattern rule such as `build-%` for it."""
+    return task in file.text or any(map(task.startswith, re.findall(r"(?m)^([\w-]++)%:", file.text)))
 
 
 def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -> None:
