@@ -1,6 +1,6 @@
 """Step 2, classify: compare each fact in the source, the ledger and the page, and say what to do. Pure."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from enum import Enum, auto
@@ -12,7 +12,7 @@ from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import AGENT, EXTRACTOR, Evidence, FactKey, Statement, fact_key
 from vault_tool.model.respacing import has_quote, squeezed
 from vault_tool.model.terms import Mark
-from vault_tool.model.values import subject
+from vault_tool.model.values import subject, supporting
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline.older_copies import returned_facts
 from vault_tool.storage.entity_ledger import WrittenFact
@@ -59,7 +59,8 @@ def classify(
     entity_page: EntityPage, statements: Sequence[Statement], sources: Mapping[str, SourceState]
 ) -> list[Step]:
     """Return the steps that would bring the page in line with the statements."""
-    statements = [_as_on_page(entity_page, statement) for statement in statements]
+    resolved = {key for key, count in Counter(s.key for s in statements).items() if count > 1}
+    statements = [s if s.key in resolved else _as_on_page(entity_page, s) for s in statements]
     return list(_Comparison(entity_page, statements, sources).steps())
 
 
@@ -164,8 +165,17 @@ class _Comparison:
             yield Step(Action.REFUSED, statements[0], statements[0].source)
             return
         current = [s for s in statements if s.source not in self.older] or statements
-        for place, statement in enumerate(current[:MOST_EVIDENCE]):
-            yield self._step(Action.CITE if place else Action.ADD, statement, statement.source)
+        # A value that two files give together waits as a whole for the one that went back.
+        back = "" if len(current) == len(statements) or self._hold(current) else self._first_older(statements)
+        for place, statement in enumerate((statements if back else current)[:MOST_EVIDENCE]):
+            yield self._step(Action.CITE if place else Action.ADD, statement, back or statement.source)
+
+    def _hold(self, statements: list[Statement]) -> bool:
+        quotes = [e.quote for s in statements for e in (s.evidence, *self.also.get(s, ())) if e]
+        return not quotes or any(supporting(statements[0].attribute, statements[0].value, quotes))
+
+    def _first_older(self, statements: list[Statement]) -> str:
+        return next((s.source for s in statements if s.source in self.older), "")
 
     def _on_page(
         self, fact: FactValue, written: dict[str, WrittenFact], stated: dict[str, Statement]
@@ -204,7 +214,7 @@ class _Comparison:
             certain = [
                 w for w in lost if self._is_withdrawn(w, quotes.get(w.source)) or w.source in self.older
             ]
-            cause = (certain or lost)[0]
+            cause = max(certain or lost, key=lambda w: w.source in self.older)
             yield self._step(
                 Action.RETIRE if certain else Action.STALE, self._as_cited(fact, cause), cause.source
             )
