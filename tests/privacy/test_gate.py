@@ -89,3 +89,12 @@ def test_a_password_costs_a_compose_file_no_other_fact(site, password):
     site.up("--yes")
     assert site.facts("orders", "database") == {"MariaDB 11": "active"}
     assert site.items() == [] and f"PASSWORD: {password}" not in site.git("log", "-p")
+
+
+def test_a_quote_is_cut_short_of_a_secret_on_its_line(site):
+    site.source("orders/package.json", '{"name": "orders"}')
+    site.source("orders/README.md", f"# Orders\n\n## Notes\n\n数据库：PostgreSQL，密码：{CHOSEN}\n")
+    site.up("--yes")
+    assert site.facts("orders", "database") == {"PostgreSQL": "active"}
+    assert CHOSEN not in site.git("log", "-p")
+    assert site.up()["commit"] is None

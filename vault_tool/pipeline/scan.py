@@ -11,7 +11,7 @@ from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.documents.statements import document_statements
 from vault_tool.pipeline.link_targets import named_in
-from vault_tool.pipeline.privacy import screen_statements, sensitive
+from vault_tool.pipeline.privacy import screen_statements, sensitive, with_safe_quote
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
@@ -76,6 +76,7 @@ def _statements(
     for f in findings:
         quotes, value = (Quote(file.id, f.line, f.quote), *f.also), " ".join(f.value.split())
         lines = [Statement(component, f.attribute, value, run.sources.evidence(*quote)) for quote in quotes]
+        lines = [with_safe_quote(run, statement) for statement in lines]
         # A ranked finding was only on offer, so a sample password in it is no question for the owner.
         if value and not (f.rank and any(_is_sensitive(run, statement) for statement in lines)):
             found.append(lines)
