@@ -288,3 +288,11 @@ def test_two_projects_from_one_template_stay_two(site, tmp_path, remotes):
     site.up("--yes")
     assert (pages(site), cited(site)) == (["billing", "orders"], {"orders"})
     assert [item["verdict"] for item in site.items()] == ["merge"]
+
+
+def test_an_archived_project_leaves_used_by_until_it_is_restored(orders):
+    technology = "facts/technologies/PostgreSQL.md"
+    orders.ok("page", "archive", "orders", "--yes")
+    assert "projects/orders" not in orders.read(technology) and orders.up()["commit"] is None
+    orders.ok("page", "restore", "orders", "--yes")
+    assert orders.read(technology).count("projects/orders") == 1

@@ -18,6 +18,7 @@ from vault_tool.model.terms import Channel
 from vault_tool.pages.create import create_page
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources.presence import Presence
+from vault_tool.storage.files import real_path
 from vault_tool.storage.layout import SYSTEM_FOLDERS, Layout, within
 from vault_tool.storage.ledger import sources_file
 from vault_tool.storage.projects import holds_vault, repository_top
@@ -55,7 +56,7 @@ def list_sources(vault_dir: VaultDir) -> list[Source]:
 
 def checked_folder(vault: Path, path: Path) -> Path:
     """Resolve a source folder's path, and refuse one that cannot be a source."""
-    folder = path.expanduser().resolve()
+    folder = real_path(path)
     if not folder.is_dir():
         raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
     if folder.is_relative_to(vault) and not _holds_own_notes(vault, folder):
@@ -145,9 +146,7 @@ def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None =
 
 def _named(vault_dir: VaultDir, given: str) -> str:
     folders = source_folders(vault_dir)
-    by_path = (
-        folder.name for folder in folders.values() if folder.path == Path(given).expanduser().resolve()
-    )
+    by_path = (folder.name for folder in folders.values() if folder.path == real_path(given))
     if name := given if given in folders else next(by_path, None):
         return name
     raise NotFound(f"There is no source “{given}”.", hint=f"The sources are: {', '.join(folders) or 'none'}.")

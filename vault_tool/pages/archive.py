@@ -11,9 +11,11 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.i18n import Phrase
 from vault_tool.pages import history
+from vault_tool.pages.entity import EntityPage
 from vault_tool.pages.find import matches
 from vault_tool.pages.headers import put_fields, with_fields
-from vault_tool.pages.relink import carried
+from vault_tool.pages.listings import USED_BY, Listings
+from vault_tool.pages.relink import carried, links_leading_to
 from vault_tool.pages.rules import changeable_page, keep_disputes, put_vetted, refuse_protected
 from vault_tool.storage.repository import Repository
 
@@ -27,8 +29,24 @@ _TOMBSTONE = Phrase(
 def plan_archive(changes: ChangeSet, page: NoteInfo) -> str:
     if page.status != ARCHIVED:
         put_fields(changes, page.path, **_retired_fields(page, ARCHIVED))
+        _list_as_user(changes, page, listed=False)
     changes.summary = f"Archive {page.title}"
     return page.path
+
+
+def _list_as_user(changes: ChangeSet, page: NoteInfo, *, listed: bool) -> None:
+    """Take a project off the "Used by" lists of the technologies that its facts link to, or put it back."""
+    if page.type != "project":
+        return
+    entity_page, listings = EntityPage(changes, page.wiki_id, page.path), Listings(changes)
+    uses = (fact for fact in entity_page.live.values() if fact.line.attribute != "mentions")
+    text = "\n".join(fact.markdown for fact in uses)
+    for target in (t for linked in entity_page.entity_ledger.linked for t in changes.with_id(linked)):
+        if target.type == "technology" and not listed:
+            listings.remove(target.path, page.path)
+        elif target.type == "technology" and links_leading_to(changes, page.path, text, target.path):
+            listings.add(target.path, USED_BY, page.path, page.title)
+    listings.write()
 
 
 def _retired_fields(page: NoteInfo, status: str) -> dict[str, FieldValue]:
@@ -72,6 +90,8 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
     changes.put(page.path, with_fields(text, fields, page.path))
     if page.status == DELETED:
         changes.mark_restored(page.path)
+    else:
+        _list_as_user(changes, page, listed=True)
     changes.summary = f"Restore {page.title}"
     return page.path
 

@@ -1,11 +1,11 @@
 """One pass over a list of entities: what they share, and linking and saving their pages at its end."""
 
 from vault_tool.markdown.header import set_field
+from vault_tool.pages.listings import Listings
 from vault_tool.pipeline.documents.entities import register_documents
 from vault_tool.pipeline.documents.pages import MeetingLists, update_header
 from vault_tool.pipeline.identify import register_projects
 from vault_tool.pipeline.links import Relations
-from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.projects import entity_names
 from vault_tool.pipeline.promote import UpdatedPage
 from vault_tool.pipeline.run import Entity, Run

@@ -11,14 +11,14 @@ from vault_tool.model.items import Item, ItemKind, ItemLine
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
+from vault_tool.pages.listings import USED_BY, Listings
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import Target, Targets, Wanted, wanted_by
-from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.entity_ledger import EntityLedger
 
-_SECTIONS = {"technology": messages.USED_BY, "person": messages.PROJECTS}
+_SECTIONS = {"technology": USED_BY, "person": messages.PROJECTS}
 
 
 class Relations:

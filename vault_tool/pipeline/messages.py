@@ -44,7 +44,7 @@ CONTRADICTS = Phrase(
     "{source} 说{what}是 {value}，而 {page} 写的是 {own}",
 )
 TIMELINE = Phrase("{title} releases", "{title} 发布记录")
-USED_BY, PROJECTS = Phrase("Used by", "使用者"), Phrase("Projects", "项目")
+PROJECTS = Phrase("Projects", "项目")
 
 
 def what(statement: Statement, lang: str) -> str:

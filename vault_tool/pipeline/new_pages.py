@@ -11,11 +11,11 @@ from vault_tool.model.items import Decision, Item, ItemKind, ItemLine
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
+from vault_tool.pages.listings import Listings
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.conflicts import contradictions
 from vault_tool.pipeline.corrections import approved_statements
 from vault_tool.pipeline.link_targets import wanted_by
-from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.registers import source_page_id

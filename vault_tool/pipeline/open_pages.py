@@ -12,10 +12,10 @@ from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pages.facts import unparsed_warning
+from vault_tool.pages.listings import Listings
 from vault_tool.pipeline import failures
 from vault_tool.pipeline.classify import SourceState, classify
 from vault_tool.pipeline.documents.pages import note_days
-from vault_tool.pipeline.listings import Listings
 from vault_tool.pipeline.moves import follow_moves
 from vault_tool.pipeline.new_pages import is_new, propose_new_page
 from vault_tool.pipeline.projects import source_version

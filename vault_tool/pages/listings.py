@@ -12,6 +12,7 @@ from vault_tool.markdown.sections import add_to_section
 from vault_tool.model.i18n import Phrase
 from vault_tool.writing.guards import obstacle
 
+USED_BY = Phrase("Used by", "使用者")
 # A formatter may have changed the bullet, escaped the brackets or wrapped the label.
 _LISTED = re.compile(
     rf"^{LIST_MARKER.pattern}\\?\[\\?\[([^\[\]|]+?)(?:\|[^\[\]]*)?\]\\?\][ \t]*\r?(?:\n|\Z)", re.MULTILINE
