@@ -46,10 +46,8 @@ class _Placer:
     def place(self) -> Placement:
         doubted = self._doubted()
         settled = {r["id"] for root, r in self._before.items() if root in self._here and root not in doubted}
-        # Another folder of a project that is still here is a second clone, unless one of its folders went.
-        free = [r for r in self._vacated if r["id"] not in settled or r["root"] in self._seen]
-        free += [r for r in map(self._before.__getitem__, doubted) if not self._identities.is_former_root(r)]
         unplaced = [p for root, p in self._here.items() if root in doubted or root not in self._before]
+        free = self._free(doubted, settled) if unplaced else []
         taken = self._pair(unplaced, free)
         taken |= self._returned(doubted, taken)
         given_up = {record["root"] for record in taken.values()}
@@ -71,6 +69,16 @@ class _Placer:
             and self._seen.get(root) != seen_stamp(project, record["id"])
         )
         return {root: match for root, match in matches if match.likeness is not Likeness.SAME}
+
+    def _free(self, doubted: dict[str, Match], settled: set[str]) -> list[Record]:
+        """The records whose project may be in another folder."""
+        is_former = self._identities.is_former_root
+        # Another folder of a project that is still here is a second clone, unless one of its folders went.
+        free = [r for r in self._vacated if r["id"] not in settled or r["root"] in self._seen]
+        free += [self._before[root] for root in doubted if not is_former(self._before[root])]
+        # A page leaves the root that it cites, so that one counts before those which it has left.
+        cited = {record["id"] for record in free if not is_former(record)}
+        return [record for record in free if record["id"] not in cited or not is_former(record)]
 
     def _returned(self, doubted: dict[str, Match], taken: dict[str, Record]) -> dict[str, Record]:
         """For each project that is back at a former root, the record of the root that another has taken."""
