@@ -6,6 +6,7 @@ from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
 from vault_tool.passages import commits
+from vault_tool.passages.cut import SEPARATOR
 from vault_tool.passages.roles import Role
 from vault_tool.passages.schema import LAST_PASSAGE, PROJECT_SHIFT, id_range, pairs_in, role_number
 from vault_tool.passages.store import Project
@@ -30,6 +31,12 @@ class Candidate(NamedTuple):
     def full_path(self) -> str:
         return f"{self.root}/{self.path}" if self.root else self.path
 
+    @property
+    def defines(self) -> list[str]:
+        """The names in the heading path whose definition or section starts in this passage."""
+        names = self.heading.replace(SEPARATOR, ", ").split(", ")
+        return [name for name in names if name in self.text] if self.lead_line >= self.line else []
+
 
 class Lookup:
     """Looks words up in the passages of some projects, or of all."""
@@ -39,7 +46,14 @@ class Lookup:
         self._roots = {project.id: project.root for project in projects}
         self._ranges = [(0, (1 << 63) - 1)] if whole else [id_range(project.id) for project in projects]
         self.passages = sum(project.passages for project in projects)
-        self.files = sum(project.files for project in projects)
+        sql = "SELECT id, passages, path FROM files WHERE id BETWEEN ? AND ?"
+        files = [row for span in self._ranges for row in self._run(sql, span)]
+        self.sizes: dict[int, int] = {file: passages for file, passages, _ in files}
+        self._paths: dict[int, str] = {file: path for file, _, path in files}
+
+    def place(self, number: int) -> tuple[str, str, int]:
+        """Where a passage is, in a form that sorts."""
+        return self._roots[number >> PROJECT_SHIFT], self._paths[number & ~LAST_PASSAGE], number & LAST_PASSAGE
 
     def holders(self, tokens: str, *, in_heading: bool = False) -> list[int]:
         """The ids of the passages, and of the files' paths, that hold all these tokens."""
@@ -65,8 +79,7 @@ class Lookup:
 
     def openings(self, role: Role, most: int) -> list[int]:
         """The ids of the first passages of each file with this role."""
-        sql = "SELECT id, passages FROM files WHERE id BETWEEN ? AND ?"
-        files = [row for span in self._ranges for row in self._run(sql, span) if role_number(row[0]) == role]
+        files = [(file, count) for file, count in self.sizes.items() if role_number(file) == role]
         return [file + number for file, count in files for number in range(1, min(count, most) + 1)]
 
     def _candidate(

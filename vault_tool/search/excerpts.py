@@ -11,6 +11,8 @@ from vault_tool.search.note_passages import plain
 from vault_tool.search.passage_ranking import Sought
 
 GAP = "…"
+_NEAR_LEAD = 25  # Lines.
+COMMAND = 0.3  # What a block of code adds to prose, as a share of the best line.
 _WIDE = re.compile(r"[^\0-\u2e7f]")
 _IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
@@ -39,7 +41,9 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
         return Excerpt(passage.line, passage.line, "")
     numbers, lines = [number for number, _ in numbered], [line for _, line in numbered]
     lead = _tidy(passage.lead, passage).strip()
-    lead = lead if cost(lead) < room / 3 else ""
+    # The heading path is shown anyway. But a release dates what follows it, and a table's top names its cells.
+    wanted = passage.line - passage.lead_line < _NEAR_LEAD or passage.role is Role.CHANGELOG or lead[:1] == "|"
+    lead = lead if wanted and cost(lead) < room / 3 else ""
     first, last = _best_run(lines, sought, room - cost(lead), passage.heading)
     text = _dedented(lines[first : last + 1])
     if first == last and cost(text) > room:
@@ -83,6 +87,7 @@ def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: 
         for tokens in map(tokens_of, lines)
     ]
     sums = list(map(sum, worths))
+    fences = [line.lstrip().startswith("```") for line in lines]
     best, most = (0, 0), -1.0
     for first in range(len(lines)):
         last, used = first, costs[first]
@@ -96,6 +101,7 @@ def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: 
             sums[first : last + 1]
         )
         worth += sums[peak] * (0.5 + 0.3 * min(after, 0.6) + 0.1 * used / room)
+        worth += COMMAND * max(sums) * (sum(fences[first : last + 1]) > 1)
         if worth > most:
             best, most = (first, last), worth
     return best

@@ -7,6 +7,14 @@ from typing import NamedTuple
 from vault_tool.passages.roles import Role
 
 
+IDENTIFIER = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]|\w\(\)")
+
+
+# Names such as GitHub and MySQL have the shape of an identifier.
+_PRODUCT = re.compile(r"\b(?:[A-Z][a-z]+[A-Z]+[a-z]{0,3}|[a-z]{1,3}[A-Z]+)\b")
+_OWN_DOING = r"\b(?:i|we|my|to)\b|怎么|如何"
+
+
 class Kind(NamedTuple):
     """A kind of question: what shows it, and the factors that it puts on the usual weights of roles."""
 
@@ -34,7 +42,8 @@ class Intent(Enum):
     )
     CODE = Kind(
         r"\bwhere (?:is|are|does|in)\b|\bhow does\b|\b(?:function|method|class|module|code|logic)(?:e?s)?\b"
-        r"|\bimplement|在哪|哪里|哪个(?:文件|类)|函数|方法|实现|代码|逻辑",
+        r"|\bimplement|\binherit|\bsubclass|\bcall(?:s|ed|er)\b|\bobjects?\b|\binstan|\battribute"
+        r"|在哪|哪里|哪个(?:文件|类)|函数|方法|实现|代码|逻辑",
         {Role.CODE: 1.45, Role.README: 0.85, Role.PROSE: 0.8, Role.CHANGELOG: 0.8},
     )
     SETTING = Kind(
@@ -59,7 +68,14 @@ WEIGHTS = {
 
 def intents_of(question: str) -> frozenset[Intent]:
     lowered = question.lower()
-    return frozenset(intent for intent in Intent if re.search(intent.value.clue, lowered, re.ASCII))
+    intents = {intent for intent in Intent if re.search(intent.value.clue, lowered, re.ASCII)}
+    if IDENTIFIER.search(_PRODUCT.sub("", question)):
+        intents.add(Intent.CODE)
+    if Intent.CODE in intents and not re.search(_OWN_DOING, lowered):
+        intents.discard(Intent.HOW_TO)
+    if Intent.HOW_TO in intents:
+        intents.discard(Intent.TESTS)  # How to run the tests is not told in a test.
+    return frozenset(intents)
 
 
 def role_weights(intents: frozenset[Intent]) -> list[float]:

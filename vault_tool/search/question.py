@@ -6,10 +6,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.index.tokens import GAP, phrase_of, split_tokens
-from vault_tool.search.intent import Intent, intents_of
+from vault_tool.search.intent import IDENTIFIER, Intent, intents_of
 from vault_tool.search.query import is_filler
 from vault_tool.search.translation import Word, translate
-from vault_tool.search.vocabulary import is_common, synonyms
+from vault_tool.search.vocabulary import is_common, is_common_stem, is_listed, synonyms
 
 MOST_CONCEPTS = 80
 TRANSLATED = 0.9  # The weight of the usual translation.
@@ -30,6 +30,7 @@ something anything everything someone one ones out up off down over all each eve
 before between through during under within without across since until rather instead specific different
 function method class
 """
+_PARTICLES = ("up", "off", "out", "down", "back")
 _ASKING = frozenset(_ASKING_WORDS.split())
 
 
@@ -41,6 +42,11 @@ class Concept(NamedTuple):
     weight: float = 1.0
     is_word: bool = True  # Or it is a combination of the question's words.
     is_name: bool = False  # A name or an identifier, which an answer cannot put in other words.
+    is_everyday: bool = False
+
+    @property
+    def is_identifier(self) -> bool:
+        return self.is_name and IDENTIFIER.search(self.text) is not None
 
 
 class Question(NamedTuple):
@@ -74,9 +80,9 @@ def _forms(tokens: str, word: Word | None) -> dict[str, float]:
 
 def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
     """The concepts of whatever is not Chinese."""
+    chunks = _with_phrasal_verbs(_CHUNK.findall(_CONTRACTION.sub("", text)))
     concepts, row = [], []
-    for found in _CHUNK.finditer(_CONTRACTION.sub("", text)):
-        chunk = found[0]
+    for place, chunk in enumerate(chunks):
         tokens, aside = split_tokens(chunk)
         tokens = tokens.removesuffix(f" {GAP}")
         row.append((chunk, tokens))
@@ -84,19 +90,36 @@ def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
             continue
         if re.fullmatch(r"[vV]?\d+(?:\.\d+)+", chunk):
             concepts.append(Concept(chunk, {tokens.removeprefix("v "): 1.0}, is_name=True))
-        elif " " in tokens or aside:
+        elif " " not in chunk and (" " in tokens or aside):
             concepts += _compound(chunk, tokens, aside, translated)
         else:
-            is_name = chunk != chunk.lower() and found.start() > 0 and not is_common(chunk)
+            everyday = " " in chunk or is_common(chunk)
+            is_name = chunk != chunk.lower() and place > 0 and not everyday
             weight = ASKING if chunk.lower() in _ASKING else 1.0
-            concepts.append(Concept(chunk, _forms(tokens, translated.get(tokens)), weight, is_name=is_name))
+            forms = _forms(tokens, translated.get(tokens))
+            concepts.append(Concept(chunk, forms, weight, is_name=is_name, is_everyday=everyday))
     for (first, left), (second, right) in pairwise(row):
-        tokens = f"{left} {right}"
-        forms = _forms(tokens, translated.get(tokens))
-        if left and right and (len(forms) > 1 or not (is_filler(first) or is_filler(second))):
+        if left and right and not any(is_filler(word) or word in _ASKING for word in (first, second)):
+            forms = _forms(f"{left} {right}", translated.get(f"{left} {right}"))
             forms.setdefault(phrase_of(first + second), 1.0)
-            concepts.append(Concept(f"{first} {second}", forms, PHRASE, is_word=False))
+            concepts.append(Concept(f"{first} {second}", forms, PHRASE, is_word=False, is_everyday=True))
     return concepts
+
+
+def _with_phrasal_verbs(chunks: list[str]) -> list[str]:
+    """Join a verb with its particle, as in "back up" and "turn the cache off", and the words of an idiom."""
+    joined = list(chunks)
+    for first in range(len(chunks)):
+        spans = [range(first, end) for end in (first + 4, first + 2) if end <= len(chunks)]
+        apart = [(first, last) for last in range(first + 2, min(first + 4, len(chunks))) if chunks[last] in _PARTICLES]
+        for places in (*spans, *apart):
+            words = [joined[place] for place in places]
+            if all(words) and is_listed(" ".join(words).lower()):
+                for place in places:
+                    joined[place] = ""
+                joined[first] = " ".join(words)
+                break
+    return list(filter(None, joined))
 
 
 def _compound(chunk: str, tokens: str, aside: str, translated: dict[str, Word]) -> list[Concept]:
@@ -123,11 +146,13 @@ def _chinese(text: str, words: list[Word]) -> list[Concept]:
             forms = {word.tokens: 1.0} | {other: TRANSLATED * weight for other, weight in word.translations}
             for other, weight in word.translations[:1]:
                 forms = forms | {o: w * weight * TRANSLATED for o, w in synonyms(other).items()} | forms
-            concepts.append(Concept(word.text, forms, LONE_CHARACTER if len(word.text) == 1 else 1.0))
+            lone = len(word.text) == 1
+            everyday = lone or any(is_common_stem(other) for other, _ in word.translations[:3])
+            concepts.append(Concept(word.text, forms, LONE_CHARACTER if lone else 1.0, is_everyday=everyday))
     told = "".join(concept.text for concept in concepts)
     for run in _HAN.findall(text):
         # The dictionary may have cut in the wrong place, and words side by side say more than apart.
         for pair in pairwise(phrase_of(run).split()):
             if all(character in told for character in pair):
-                concepts.append(Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False))
+                concepts.append(Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False, is_everyday=True))
     return concepts

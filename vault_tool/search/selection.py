@@ -9,6 +9,7 @@ from vault_tool.search.passage_ranking import Ranked
 from vault_tool.search.retrieval import Retrieved
 
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
+ENOUGH_WITHOUT = 0.6  # And the share if nothing holds one of its unusual words.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 _BEST = 10
@@ -30,7 +31,10 @@ def missing_words(found: Retrieved) -> tuple[str, ...]:
 def is_answered(found: Retrieved) -> bool:
     if any(sought.concept.is_name and not sought.needles for sought in found.sought):
         return False
-    return any(coverage(found, ranked) >= ENOUGH for ranked in found.ranked[:_BEST])
+    # A word that is no everyday one is what the question is about.
+    lacking = any(not s.needles and s.concept.is_word and not s.concept.is_everyday for s in found.sought)
+    enough = ENOUGH_WITHOUT if lacking else ENOUGH
+    return any(coverage(found, ranked) >= enough for ranked in found.ranked[:_BEST])
 
 
 def in_order(found: Retrieved) -> Iterator[Candidate]:

@@ -16,8 +16,26 @@ def _common_words() -> frozenset[str]:
 def is_common(word: str) -> bool:
     """Whether a word is an everyday one, in any of its usual forms."""
     word = word.lower()
-    forms = (word.removesuffix(end) for end in ("", "s", "es", "ed", "d", "ing"))
-    return not _common_words().isdisjoint(forms)
+    forms = (word.removesuffix(end) for end in ("", "s", "es", "ed", "d", "ing", "ly", "able"))
+    return not _common_words().isdisjoint(forms) or is_listed(word)
+
+
+def is_common_stem(tokens: str) -> bool:
+    """Whether indexed tokens are those of everyday words."""
+    return all(
+        any(is_common(stem + end) for end in ("", "e", "ion", "al", "ate")) or is_common(f"{stem[:-1]}y")
+        for stem in tokens.split()
+    )
+
+
+def is_listed(words: str) -> bool:
+    """Whether a word or an idiom, spelled just so, has synonyms."""
+    return words in _listed()
+
+
+@cache
+def _listed() -> frozenset[str]:
+    return frozenset(",".join(_groups()).replace("=", ",").replace(", ", ",").split(","))
 
 
 @cache
