@@ -28,7 +28,7 @@ demo: $(VENV)/installed
 	$(BIN)/wiki init .demo/vault --source '$(SOURCES)'
 	$(BIN)/wiki --vault .demo/vault up --yes
 	@echo; cat .demo/vault/_system/inbox.md; echo
-	$(BIN)/wiki --vault .demo/vault search '$(or $(QUERY),which database does orders use)'
+	$(BIN)/wiki --vault .demo/vault ask --budget 300 '$(or $(QUERY),why does orders use PostgreSQL)'
 
 test: $(VENV)/installed-dev $(VENV)/installed-documents
 	$(BIN)/pytest -q -n auto -m 'not semantic'

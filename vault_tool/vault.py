@@ -102,12 +102,14 @@ class Vault:
         with self._cache() as cache:
             return search_notes(cache, query, project=project, limit=limit, level=level, filters=filters)
 
-    def read(self, page: str, offset: int = 0, *, tokens: int | None = None) -> "Excerpt":
-        """Read a page from the character `offset`, within a budget of tokens and with secrets redacted."""
+    def read(
+        self, page: str, offset: int = 0, *, tokens: int | None = None, lines: str | None = None
+    ) -> "Excerpt":
+        """Read a page or a source file from the character `offset`, redacted and within a budget."""
         from vault_tool.pages.read import read_page
 
         with self._cache() as cache:
-            return read_page(cache, page, offset=offset, tokens=tokens)
+            return read_page(cache, page, offset=offset, tokens=tokens, lines=lines)
 
     def facts(self, entity: str | None = None) -> "list[Fact]":
         """List facts with their evidence, for one entity or for all."""

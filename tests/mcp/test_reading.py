@@ -9,7 +9,7 @@ from vault_tool.mcp.read_budget import PAUSE, ReadBudget
 from vault_tool.model.errors import Refused
 from vault_tool.pages.read import count_tokens
 
-READ = {"wiki_list_spaces", "wiki_search", "wiki_read", "wiki_list", "wiki_backlinks"}
+READ = {"wiki_ask", "wiki_list_spaces", "wiki_search", "wiki_read", "wiki_list", "wiki_backlinks"}
 WRITE = {f"wiki_{name}" for name in ("write", "update", "archive", "delete", "restore", "link")}
 SUMMARY = "So far the notes only cover tea; the price is still missing."
 
@@ -29,10 +29,10 @@ def test_both_protocol_versions_offer_small_schemas_and_inject_nothing(connect, 
     assert not agent.client.instructions
 
 
-def test_slim_keeps_five_tools_and_reaches_the_rest_through_admin(connect, orders):
+def test_slim_keeps_six_tools_and_reaches_the_rest_through_admin(connect, orders):
     agent = connect("--slim")
     tools = agent.tools()
-    assert len(tools) == 6
+    assert len(tools) == 7
     assert count_tokens(on_the_wire(tools)) <= 800
     behind = {tool["name"] for tool in agent.ok("wiki_admin")["tools"]}
     assert behind | set(tools) == READ | WRITE | {"wiki_propose_skill", "wiki_up", "wiki_admin"}

@@ -8,6 +8,7 @@ from vault_tool.index.tokens import name_key
 from vault_tool.model.errors import NotFound
 from vault_tool.model.terms import Channel
 from vault_tool.pages.entity import EntityPage
+from vault_tool.passages.store import PassageStore
 from vault_tool.storage.entity_ledger import parse_entity_ledger, render_entity_ledger
 from vault_tool.storage.ledger import decisions_file, entity_ledger_path
 from vault_tool.storage.repository import Repository
@@ -42,6 +43,8 @@ def reindex(vault_dir: VaultDir, caller: Caller, progress: Progress | None = Non
         rebuild=True,
         progress=progress,
     )
+    with PassageStore(vault_dir) as passages:
+        passages.discard()
     if merging:
         repository.mark_resolved((repository.unmerged() - left) | receipt.versions.keys())
     return receipt

@@ -16,6 +16,7 @@ Function = Callable[..., Reply | Question]
 
 READING: tuple[Function, ...] = (
     read_tools.wiki_list_spaces,
+    read_tools.wiki_ask,
     read_tools.wiki_search,
     read_tools.wiki_read,
     read_tools.wiki_list,
@@ -31,7 +32,7 @@ WRITING: tuple[Function, ...] = (
     write_tools.wiki_propose_skill,
     up_tools.wiki_up,
 )
-SLIM = ("wiki_search", "wiki_read", "wiki_list", "wiki_write", "wiki_update")
+SLIM = ("wiki_ask", "wiki_search", "wiki_read", "wiki_list", "wiki_write", "wiki_update")
 _DESTRUCTIVE = ("wiki_update", "wiki_archive", "wiki_delete", "wiki_admin")
 # An unknown argument is refused: ignoring a misspelt `expect` would lose the version check.
 _ARGUMENTS = ConfigDict(extra="forbid", coerce_numbers_to_str=True)

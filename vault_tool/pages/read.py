@@ -1,5 +1,6 @@
 """Reading a page within a budget of tokens."""
 
+import re
 from dataclasses import dataclass
 
 from vault_tool.index.cache import Cache
@@ -34,21 +35,57 @@ def count_tokens(text: str) -> int:
     return -(-sum(map(_quarters, text)) // 4)
 
 
-def read_page(cache: Cache, name: str, *, offset: int = 0, tokens: int | None = None) -> Excerpt:
-    """Read a page, redacted, from `offset` until the budget of tokens is used."""
+def read_page(
+    cache: Cache, name: str, *, offset: int = 0, tokens: int | None = None, lines: str | None = None
+) -> Excerpt:
+    """Read a page or a source file, redacted, from `offset` until the budget of tokens is used.
+
+    With `lines`, such as "10-20", the offset counts within those lines.
+    """
     vault_dir = cache.vault_dir
     tokens = vault_dir.settings["read.tokens"] if tokens is None else tokens
     check_setting("read.tokens", tokens)
-    path = find_page(cache, name).path
-    content = vault_dir.read(path)
-    if content is None:
-        raise NotFound(f"{path} was removed a moment ago.")
-    text = redact(content.decode(errors="replace"), allowed_secrets(vault_dir))
+    path, version, text = _whole(cache, name)
+    if lines is not None:
+        text = _chosen_lines(text, lines, path)
     if not 0 <= offset <= len(text):
         raise BadInput(f"The offset must be from 0 to {len(text)}, the length of {path}.")
     end = _end_within(text, offset, tokens * 4)
     truncated = end < len(text)
-    return Excerpt(path, version_of(content), text[offset:end], truncated, end if truncated else None)
+    return Excerpt(path, version, text[offset:end], truncated, end if truncated else None)
+
+
+def _whole(cache: Cache, name: str) -> tuple[str, str, str]:
+    """The path, version and text of a page or, if there is no such page, of a source file."""
+    try:
+        path = find_page(cache, name).path
+    except NotFound:
+        from vault_tool.passages.read import read_source  # Most reads are of pages.
+
+        if (text := read_source(cache.vault_dir, name)) is None:
+            raise
+        return name, version_of(text.encode(errors="replace")), text
+    content = cache.vault_dir.read(path)
+    if content is None:
+        raise NotFound(f"{path} was removed a moment ago.")
+    return (
+        path,
+        version_of(content),
+        redact(content.decode(errors="replace"), allowed_secrets(cache.vault_dir)),
+    )
+
+
+def _chosen_lines(text: str, lines: str, path: str) -> str:
+    found = re.fullmatch(r"([0-9]{1,9})(?:-([0-9]{1,9}))?", lines.strip())
+    first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
+    if not 0 < first <= last:
+        raise BadInput(
+            f"“{lines}” is not a range of lines.", hint="Give the first and the last, as in 10-20."
+        )
+    every = re.findall(r"[^\n]*\n|[^\n]+", text)
+    if first > len(every):
+        raise BadInput(f"{path} ends at line {len(every)}.")
+    return "".join(every[first - 1 : last])
 
 
 def _end_within(text: str, start: int, quarters: int) -> int:

@@ -1,7 +1,8 @@
 """Cutting a file's text into passages, along its headings, definitions and blocks of settings."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
+from itertools import pairwise
 from typing import NamedTuple
 
 from vault_tool.markdown.sections import headings
@@ -10,7 +11,7 @@ from vault_tool.passages.roles import PROSE_SUFFIXES, SETTINGS_SUFFIXES, suffix_
 SEPARATOR = " › "
 LONGEST = 1000  # Characters. A longer section is cut between paragraphs, list items or lines.
 _SHORTEST = 160  # A shorter definition or block is joined to the next.
-_LONGEST_TITLE = 80
+_LONGEST_TITLE, _LONGEST_ROW = 80, 300
 
 
 class Piece(NamedTuple):
@@ -21,6 +22,7 @@ class Piece(NamedTuple):
     text: str
     lead_line: int = 0  # The line that opens its section or definition, which may lie before it.
     lead: str = ""
+    place: str = ""  # In a document: its page, slide or row.
 
 
 class _Mark(NamedTuple):
@@ -63,7 +65,7 @@ def cut(text: str, name: str) -> list[Piece]:
     suffix = suffix_of(name)
     text = f"\n{text}\n"  # So that patterns can start with a line break, which is quick to find.
     if suffix in ("md", "markdown", "mdx"):
-        return _pieces(text, _markdown_marks(text), 0)
+        return _led_by_table_tops(_pieces(text, _markdown_marks(text), 0), text[1:])
     if suffix in PROSE_SUFFIXES or (not suffix and name.isupper()):
         return _pieces(text, _plain_marks(text), 0)
     if suffix in SETTINGS_SUFFIXES or name.startswith("."):
@@ -71,6 +73,41 @@ def cut(text: str, name: str) -> list[Piece]:
     if suffix == "mk" or name.lower().startswith(("makefile", "justfile")):
         return _pieces(text, _marks(text, _TARGET), _SHORTEST)
     return _pieces(text, _marks(text, _DEFINITION), _SHORTEST)
+
+
+def cut_document(text: str, places: Sequence[tuple[int, str]]) -> list[Piece]:
+    """Cut a converted document as Markdown, and again wherever a page, a slide or a row starts."""
+    starts, pieces, place = dict(places), [], ""
+    waiting = sorted(starts, reverse=True)
+    for piece in cut(text, "document.md"):
+        lines = piece.text.split("\n")
+        breaks = [0, *(at for at in range(1, len(lines)) if piece.line + at in starts), len(lines)]
+        for first, end in pairwise(breaks):
+            while waiting and waiting[-1] <= piece.line + first:
+                place = starts[waiting.pop()]
+            if (part := "\n".join(lines[first:end]).rstrip()).strip("\n |-"):
+                pieces.append(piece._replace(line=piece.line + first, text=part, place=place))
+    return _led_by_table_tops(pieces, text)
+
+
+def _led_by_table_tops(pieces: list[Piece], text: str) -> list[Piece]:
+    """Give each passage that starts inside a table the table's first row for its lead."""
+    if not any(piece.text.startswith("|") for piece in pieces):
+        return pieces
+    lines, tops = text.split("\n"), [0]
+    for number, line in enumerate(lines, 1):
+        tops.append((tops[-1] or number) if line.startswith("|") else 0)
+    return [
+        piece._replace(lead_line=top, lead=lines[top - 1][:_LONGEST_ROW])
+        if 0 < (top := tops[piece.line]) < piece.line
+        else piece
+        for piece in pieces
+    ]
+
+
+def context_of(heading: str, lead: str) -> str:
+    """The words that a passage stands under: its heading path and, for a table's row, the column names."""
+    return f"{heading} {lead}" if lead.startswith("|") else heading
 
 
 def _markdown_marks(text: str) -> list[_Mark]:

@@ -7,17 +7,24 @@ import zlib
 from collections.abc import Collection
 from typing import NamedTuple
 
+from vault_tool.model.errors import BadInput
 from vault_tool.passages import commits
-from vault_tool.passages.cut import Piece, cut
+from vault_tool.passages.cut import Piece, context_of, cut, cut_document
 from vault_tool.passages.files import list_files
-from vault_tool.passages.roles import Role, role_of
+from vault_tool.passages.roles import SETTINGS_SUFFIXES, Role, role_of, suffix_of
 from vault_tool.passages.schema import LAST_PASSAGE, PASSAGE_BITS, ROLE_BITS, id_range, indexed
 from vault_tool.passages.stamps import UNSETTLED, stamp
-from vault_tool.passages.text import NotText, Unreadable, is_generated, source_text
+from vault_tool.passages.text import NotText, is_converted, is_generated, source_text
+from vault_tool.sources.convert import MissingExtra
+from vault_tool.sources.office.converted import Converted
 from vault_tool.sources.walk import PathFilter
+from vault_tool.storage.vault_dir import VaultDir
 
 MOST_FILES = 20_000  # Of one project. Those nearest to its top come first.
-MOST_DATA = 60_000  # Characters of a file of data or settings. A longer one is a dump, and its start is kept.
+MOST_DATA = (
+    200_000  # Characters of a file of data or settings. A longer one is a dump, and its start is kept.
+)
+_MOST_NAMED = 5  # Files of one project that were not read for one cause.
 _WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
 
 
@@ -30,7 +37,10 @@ class _Stored(NamedTuple):
 class Indexer:
     """Updates the rows of one project, inside the caller's transaction."""
 
-    def __init__(self, connection: sqlite3.Connection, project: int, allowed: frozenset[str]) -> None:
+    def __init__(
+        self, vault_dir: VaultDir, connection: sqlite3.Connection, project: int, allowed: frozenset[str]
+    ) -> None:
+        self._vault_dir, self._settled = vault_dir, True
         self._run, self._run_many = connection.execute, connection.executemany
         self._project, self._allowed = project, allowed
         self._range = id_range(project)
@@ -39,7 +49,9 @@ class Indexer:
         last = max((stored.id for stored in self._stored.values()), default=self._range[0])
         self._last_file = last >> PASSAGE_BITS + ROLE_BITS
 
-    def update(self, path_filter: PathFilter, start: str, others: Collection[str]) -> None:
+    def update(
+        self, path_filter: PathFilter, start: str, others: Collection[str], *, in_project: bool
+    ) -> None:
         """Read what has changed below the prefix `start` of a source folder."""
         listing = list_files(path_filter, start, others, self._allowed)
         files, problems = listing.files[:MOST_FILES], listing.problems
@@ -50,10 +62,11 @@ class Indexer:
         watched = [*listing.watched, *heads, *files]
         whole = stamp(path_filter.root, watched)  # Before reading, so that a change meanwhile is noticed.
         for relative in files:
-            self._file(path_filter.root, relative, relative[len(start) :])
+            self._file(path_filter.root, relative, relative[len(start) :], in_project)
         if len(listing.watched) > 1:
             self._commits(os.path.join(path_filter.root, start), stamp(path_filter.root, heads))
         self._remove_the_rest()
+        whole = whole if self._settled else UNSETTLED
         self._run("REPLACE INTO watched VALUES (?, ?)", (self._project, "\n".join(watched)))
         self._run(
             "UPDATE projects SET (passages, files) = (SELECT total(passages), count(*) FROM files "
@@ -73,29 +86,46 @@ class Indexer:
 
     def _unread(self, source: str, start: str) -> list[str]:
         sql = "SELECT path, problem FROM files WHERE id BETWEEN ? AND ? AND problem != '' ORDER BY path"
-        return [
-            f"{source}/{start}{path} is not searched: {why}." for path, why in self._run(sql, self._range)
-        ]
+        by_cause: dict[str, list[str]] = {}
+        for path, why in self._run(sql, self._range):
+            by_cause.setdefault(why, []).append(path)
+        sentences = []
+        for why, paths in by_cause.items():
+            named = [f"{source}/{start}{path} {why}." for path in paths[:_MOST_NAMED]]
+            if len(paths) > _MOST_NAMED:
+                named[-1] += f" The same holds for {len(paths) - _MOST_NAMED:,} more there."
+            sentences += named
+        return sentences
 
-    def _file(self, folder: str, relative: str, path: str) -> None:
+    def _file(self, folder: str, relative: str, path: str, in_project: bool) -> None:
         stored, now = self._stored.get(path), stamp(folder, [relative])
         if stored and stored.stamp == now != UNSETTLED:
             del self._stored[path]
             return
-        role, text, problem = role_of(path), "", ""
+        converted = is_converted(path, in_project=in_project)
+        role, document, problem = Role.PROSE if converted else role_of(path), Converted(""), ""
         try:
-            text = source_text(f"{folder}/{relative}", self._allowed)
+            document = source_text(
+                self._vault_dir, f"{folder}/{relative}", self._allowed, converted=converted
+            )
         except NotText:
             pass
-        except Unreadable as error:
-            problem = str(error)
+        except BadInput as error:
+            problem = f"is not searched: {error.message}"
+            if isinstance(error, MissingExtra):  # It may be installed by the next run.
+                now, self._settled = UNSETTLED, False
+        text = document.text
         if role not in _WRITTEN and is_generated(text):
             text = ""
-        elif role in (Role.MINOR, Role.SETTINGS) and len(text) > MOST_DATA:
+        elif len(text) > MOST_DATA and (role is Role.MINOR or suffix_of(path) in SETTINGS_SUFFIXES):
             text, role = text[:MOST_DATA].rpartition("\n")[0], Role.MINOR
+            problem = f"is data, and only its first {MOST_DATA:,} characters are searched"
         version = zlib.crc32((text + problem).encode(errors="replace"))
         if not self._keep(path, now, version):
-            self._add(path, role, cut(text, os.path.basename(path)), now, version, problem)
+            pieces = cut_document(text, document.places) if converted else cut(text, os.path.basename(path))
+            if len(pieces) > LAST_PASSAGE:
+                problem = f"is too long, and only its first {LAST_PASSAGE:,} passages are searched"
+            self._add(path, role, pieces, now, version, problem)
 
     def _commits(self, folder: str, now: int) -> None:
         """Keep the commits as the passages of one file, each with its hash for a heading."""
@@ -122,15 +152,15 @@ class Indexer:
         self._run(
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (file, path, now, version, len(rows), problem)
         )
-        self._run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?)", rows)
-        words = _words(file, path, [(row[0], row[2], row[3]) for row in rows])
+        self._run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
+        words = _words(file, path, [(row[0], row[2], row[5], row[3]) for row in rows])
         self._run_many("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", words)
 
     def _remove_the_rest(self) -> None:
         for path, stored in self._stored.items():
             span = (stored.id, stored.id + LAST_PASSAGE)
             rows = self._run(
-                "SELECT id, heading, text FROM passages WHERE id BETWEEN ? AND ?", span
+                "SELECT id, heading, lead, text FROM passages WHERE id BETWEEN ? AND ?", span
             ).fetchall()
             self._run_many(
                 "INSERT INTO words (words, rowid, heading, body) VALUES ('delete', ?, ?, ?)",
@@ -141,7 +171,10 @@ class Indexer:
         self._stored = {}
 
 
-def _words(file: int, path: str, passages: list[tuple[int, str, str]]) -> list[tuple[int, str, str]]:
+def _words(file: int, path: str, passages: list[tuple[int, str, str, str]]) -> list[tuple[int, str, str]]:
     """The index's rows for a file. It keeps no copy of them, so removing them takes the same rows again."""
-    rows = [(number, indexed(heading), indexed(text)) for number, heading, text in passages]
+    rows = [
+        (number, indexed(context_of(heading, lead)), indexed(text))
+        for number, heading, lead, text in passages
+    ]
     return [(file, "", indexed(path)), *rows] if rows else []

@@ -3,7 +3,7 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from vault_tool.passages import commits
 from vault_tool.passages.cut import SEPARATOR
@@ -24,6 +24,7 @@ class Candidate(NamedTuple):
     text: str
     lead_line: int = 0
     lead: str = ""
+    place: str = ""
     project: str | None = None  # Only for one from the vault, like the label.
     label: str = ""
 
@@ -53,7 +54,11 @@ class Lookup:
 
     def place(self, number: int) -> tuple[str, str, int]:
         """Where a passage is, in a form that sorts."""
-        return self._roots[number >> PROJECT_SHIFT], self._paths[number & ~LAST_PASSAGE], number & LAST_PASSAGE
+        return (
+            self._roots[number >> PROJECT_SHIFT],
+            self._paths[number & ~LAST_PASSAGE],
+            number & LAST_PASSAGE,
+        )
 
     def holders(self, tokens: str, *, in_heading: bool = False) -> list[int]:
         """The ids of the passages, and of the files' paths, that hold all these tokens."""
@@ -71,7 +76,7 @@ class Lookup:
 
     def load(self, ids: Iterable[int]) -> list[Candidate]:
         rows = self._run(
-            "SELECT passages.id, files.path, line, heading, text, lead_line, lead FROM json_each(?) "
+            "SELECT passages.id, files.path, line, heading, text, lead_line, lead, place FROM json_each(?) "
             f"JOIN passages ON passages.id = value JOIN files ON files.id = value & ~{LAST_PASSAGE}",
             (json.dumps(list(ids)),),
         )
@@ -82,10 +87,10 @@ class Lookup:
         files = [(file, count) for file, count in self.sizes.items() if role_number(file) == role]
         return [file + number for file, count in files for number in range(1, min(count, most) + 1)]
 
-    def _candidate(
-        self, number: int, path: str, line: int, heading: str, text: str, lead_line: int, lead: str
-    ) -> Candidate:
-        if path == commits.FOLDER:
-            path, heading = f"{path}/{heading}", ""
-        root = self._roots[number >> PROJECT_SHIFT]
-        return Candidate(number, Role(role_number(number)), root, path, line, heading, text, lead_line, lead)
+    def _candidate(self, number: int, *row: Any) -> Candidate:
+        found = Candidate(number, Role(role_number(number)), self._roots[number >> PROJECT_SHIFT], *row)
+        return (
+            found._replace(path=f"{found.path}/{found.heading}", heading="")
+            if found.path == commits.FOLDER
+            else found
+        )

@@ -81,7 +81,7 @@ _BY_NAME = {
 _NAMED = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
 _DECISION_FOLDER = re.compile(r"adrs?|rfcs?|(?:architecture[-_])?decisions?(?:[-_]\w+)?|决策(?:记录)?")
 _SETTINGS_CODE = re.compile(
-    r"(?:.*/)?(?:(?:config|conf|settings)/[^/]+|(?:[^/]*\.)?(?:config|settings)\.\w+)"
+    r"(?:[^/]+/)?(?:config|conf|settings)/[^/]+|.*?(?:(?<![^/.])(?:config|settings)\.\w+)"
 )
 
 _OURS = r"en|zh|cn|chs|cht|chinese|english|中文"

@@ -13,7 +13,7 @@ from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.vault_dir import VaultDir
 
-PASSAGE_BITS, ROLE_BITS, FILE_BITS = 13, 4, 28
+PASSAGE_BITS, ROLE_BITS, FILE_BITS = 15, 4, 26
 PROJECT_SHIFT = PASSAGE_BITS + ROLE_BITS + FILE_BITS
 LAST_PASSAGE = (1 << PASSAGE_BITS) - 1  # Number 0 stands for the file's path.
 
@@ -30,7 +30,7 @@ CREATE TABLE files (
     id INTEGER PRIMARY KEY, path TEXT, stamp INTEGER, version INTEGER, passages INTEGER, problem TEXT
 );
 CREATE TABLE passages (
-    id INTEGER PRIMARY KEY, line INTEGER, heading TEXT, text TEXT, lead_line INTEGER, lead TEXT
+    id INTEGER PRIMARY KEY, line INTEGER, heading TEXT, text TEXT, lead_line INTEGER, lead TEXT, place TEXT
 );
 CREATE VIRTUAL TABLE words USING fts5 (
     heading, body, content = '', columnsize = 0, detail = column,
@@ -45,6 +45,8 @@ _READERS = (
     "index/tokens.py",
     "index/hanzi.py",
     "index/joins.py",
+    "sources/office",
+    "sources/convert.py",
     "sources/decode.py",
     "sources/walk.py",
 )

@@ -76,8 +76,10 @@ class PassageStore:
 
         return self._database.run(work)
 
-    def empty(self) -> None:
-        self._database.empty()
+    def discard(self) -> None:
+        """Empty the cache, for the next reader to build again."""
+        if self._database.path.exists():
+            self._database.empty()
 
     def refresh(
         self, connection: sqlite3.Connection, projects: Collection[Project], progress: Progress | None = None
@@ -99,8 +101,8 @@ class PassageStore:
                 if progress:
                     progress(done, len(changed))
                 if current.get(project.id) == project.root:  # Another process may have been here first.
-                    Indexer(connection, project.id, allowed).update(
-                        filters[project.source], project.prefix, others
+                    Indexer(self.vault_dir, connection, project.id, allowed).update(
+                        filters[project.source], project.prefix, others, in_project=bool(project.title)
                     )
 
     def outdated(self, connection: sqlite3.Connection, passages: Iterable[int]) -> list[Project]:
@@ -153,7 +155,7 @@ class PassageStore:
             known = projects_in(connection)
             for project in known:
                 if project.root not in wanted:
-                    Indexer(connection, project.id, frozenset()).remove()
+                    Indexer(self.vault_dir, connection, project.id, frozenset()).remove()
             # A folder that becomes a project, or stops being one, changes the files of the one around it.
             for root in wanted.keys() ^ {project.root for project in known}:
                 connection.execute(

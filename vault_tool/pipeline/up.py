@@ -10,6 +10,7 @@ from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.items import Decision
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Channel, Route
+from vault_tool.passages.store import PassageStore
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
 from vault_tool.pipeline.documents.entities import add_document_entities
@@ -91,7 +92,10 @@ def up(
     if not dry_run:
         scan_cache.save()
         run.sources.documents.save()
-        receipt = replace(receipt, warnings=(*receipt.warnings, *_remember_sources(run)))
+        with PassageStore(vault_dir) as passages:
+            roots = {project.root: project.title for project in run.sources.survey.projects}
+            unread = passages.refresh_all(roots, partial(progress, "passages"))
+        receipt = replace(receipt, warnings=(*receipt.warnings, *_remember_sources(run), *unread))
         (vault_dir.root / FAILURE).unlink(missing_ok=True)
     return success_report(run, scan_cache, staged, receipt, dry_run=dry_run)
 

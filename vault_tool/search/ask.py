@@ -41,6 +41,7 @@ class Passage:
     project: str | None
     heading: str
     label: str
+    place: str = ""  # In a document: its page, slide or row.
 
 
 @dataclass(frozen=True)
@@ -64,7 +65,7 @@ def ask(
     filters: Filters = UNFILTERED,
 ) -> Answer:
     """Answer a question from the vault and its sources. The caller refreshes the cache."""
-    budget = _checked(budget)
+    budget = checked_budget(budget)
     parse_query(question)  # Raises for an empty or endless question.
     with PassageStore(cache.vault_dir) as store:
         retriever = Retriever(cache, store)
@@ -76,7 +77,7 @@ def ask(
         return answer
 
 
-def _checked(budget: int | None) -> int:
+def checked_budget(budget: int | None) -> int:
     if budget is not None and budget < LEAST_BUDGET:
         raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
     if budget is not None and budget > MOST_BUDGET:
@@ -90,6 +91,8 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
     )
     answered = is_answered(found)
     passages, tokens = _fill(retriever, found, budget, None if answered else _NEAREST)
+    for sentence in () if answered else found.unread:
+        retriever.cache.warn(sentence)
     titles = tuple(dict.fromkeys(project.title for project in scope.projects))
     return Answer(answered and bool(passages), tokens, passages, missing_words(found), titles, found.offline)
 
@@ -124,7 +127,17 @@ def _fill(
             kind = "source" if passage.root else "fact" if passage.role is Role.FACT else "page"
             title, label = retriever.title_of(passage), passage.label or SOURCE_LABEL
             passages.append(
-                Passage(passage.full_path, line, last_line, text, kind, title, passage.heading, label)
+                Passage(
+                    passage.full_path,
+                    line,
+                    last_line,
+                    text,
+                    kind,
+                    title,
+                    passage.heading,
+                    label,
+                    passage.place,
+                )
             )
             used += OVERHEAD + cost(text)
     return tuple(passages), math.ceil(used)

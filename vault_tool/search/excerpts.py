@@ -41,8 +41,10 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
         return Excerpt(passage.line, passage.line, "")
     numbers, lines = [number for number, _ in numbered], [line for _, line in numbered]
     lead = _tidy(passage.lead, passage).strip()
-    # The heading path is shown anyway. But a release dates what follows it, and a table's top names its cells.
-    wanted = passage.line - passage.lead_line < _NEAR_LEAD or passage.role is Role.CHANGELOG or lead[:1] == "|"
+    # The heading path is shown anyway. But a release dates what follows, and a table's top names its cells.
+    wanted = (
+        passage.line - passage.lead_line < _NEAR_LEAD or passage.role is Role.CHANGELOG or lead[:1] == "|"
+    )
     lead = lead if wanted and cost(lead) < room / 3 else ""
     first, last = _best_run(lines, sought, room - cost(lead), passage.heading)
     text = _dedented(lines[first : last + 1])

@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 from vault_tool.passages.roles import Role
 
-
 IDENTIFIER = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]|\w\(\)")
 
 

@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from vault_tool.index.regions import searchable
 from vault_tool.index.tokens import tokens_of
+from vault_tool.passages.cut import context_of
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role, in_third_language
 from vault_tool.passages.schema import LAST_PASSAGE, role_number
@@ -65,7 +66,7 @@ class _Tokens(NamedTuple):
 def _tokens(passage: Candidate) -> _Tokens:
     path = tokens_of(passage.path) if passage.root else ""
     text = passage.text if passage.root else searchable(passage.text)
-    return _Tokens(path, tokens_of(passage.heading), tokens_of(text))
+    return _Tokens(path, tokens_of(context_of(passage.heading, passage.lead)), tokens_of(text))
 
 
 class Ranker:
@@ -119,7 +120,9 @@ class Ranker:
         worth = max(worths.values(), default=concept.weight * self._rarity(concept, 1))
         return Sought(concept, needles, worth)
 
-    def _credit(self, lookup: Lookup, concept: Concept, worths: dict[str, float], holders: dict[str, list[int]]) -> None:
+    def _credit(
+        self, lookup: Lookup, concept: Concept, worths: dict[str, float], holders: dict[str, list[int]]
+    ) -> None:
         best: dict[int, float] = {}
         for form, worth in reversed(worths.items()):
             best.update(dict.fromkeys(holders[form], worth))
@@ -174,7 +177,9 @@ class Ranker:
             held.append(most / sought.worth)
         whole = self._files.get(passage.id & ~LAST_PASSAGE, 0.0) if passage.root else 0.7 * score
         bonus = (FULLNESS * covered + CLOSENESS * _closest(places)) / self._total
-        return Ranked(passage, ((score + FILE * whole) * self._weight(passage) + defined) * (1 + bonus), tuple(held))
+        return Ranked(
+            passage, ((score + FILE * whole) * self._weight(passage) + defined) * (1 + bonus), tuple(held)
+        )
 
     def _weight(self, passage: Candidate) -> float:
         weight = self._weights[passage.role]

@@ -111,7 +111,11 @@ def _with_phrasal_verbs(chunks: list[str]) -> list[str]:
     joined = list(chunks)
     for first in range(len(chunks)):
         spans = [range(first, end) for end in (first + 4, first + 2) if end <= len(chunks)]
-        apart = [(first, last) for last in range(first + 2, min(first + 4, len(chunks))) if chunks[last] in _PARTICLES]
+        apart = [
+            (first, last)
+            for last in range(first + 2, min(first + 4, len(chunks)))
+            if chunks[last] in _PARTICLES
+        ]
         for places in (*spans, *apart):
             words = [joined[place] for place in places]
             if all(words) and is_listed(" ".join(words).lower()):
@@ -154,5 +158,7 @@ def _chinese(text: str, words: list[Word]) -> list[Concept]:
         # The dictionary may have cut in the wrong place, and words side by side say more than apart.
         for pair in pairwise(phrase_of(run).split()):
             if all(character in told for character in pair):
-                concepts.append(Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False, is_everyday=True))
+                concepts.append(
+                    Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False, is_everyday=True)
+                )
     return concepts

@@ -9,6 +9,7 @@ from vault_tool.index.database import transaction
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.store import PassageStore, Project, problems_in, projects_in
 from vault_tool.search.fusion import ranked_with_meaning
+from vault_tool.search.openings import openings
 from vault_tool.search.passage_ranking import Ranked, Ranker, Sought
 from vault_tool.search.project_scope import KnownProject, ProjectScope, known_projects, scope_of
 from vault_tool.search.question import Question, parse_question
@@ -23,7 +24,8 @@ class Retrieved(NamedTuple):
     question: Question
     sought: list[Sought]
     ranked: list[Ranked]
-    offline: tuple[str, ...]  # The source folders and projects in scope that could not be looked at.
+    unread: tuple[str, ...] = ()  # A sentence for each file in scope that could not be read.
+    offline: tuple[str, ...] = ()  # The source folders and projects in scope that could not be looked at.
 
 
 class Retriever:
@@ -46,7 +48,7 @@ class Retriever:
     ) -> Retrieved:
         """Rank the passages of the sources in scope, together with those given from the vault."""
         if not sources or not self._store.sources:
-            return self._rank(scope.text, None, from_vault, {})
+            return self._rank(scope, None, from_vault, {})
         roots = {root for project in scope.projects for root in project.roots}
 
         def in_scope(connection: sqlite3.Connection) -> list[Project]:
@@ -60,16 +62,15 @@ class Retriever:
                 with transaction(connection):
                     projects = in_scope(connection)
                     lookup = Lookup(connection, projects, whole=not scope.projects)
-                    found = self._rank(scope.text, lookup, from_vault, near)
+                    found = self._rank(scope, lookup, from_vault, near)
                     shown = [ranked.passage.id for ranked in found.ranked if ranked.passage.root]
                     outdated = self._store.outdated(connection, shown)
                 changed = [project for project in outdated if project.id not in {p.id for p in fresh}]
                 if not changed:
                     break
                 fresh = [*fresh, *changed]
-            for problem in problems_in(connection, projects) if scope.projects else ():
-                self.cache.warn(problem)
-            return found._replace(offline=self._offline(scope.projects, projects))
+            unread = tuple(problems_in(connection, projects))
+            return found._replace(unread=unread, offline=self._offline(scope.projects, projects))
 
         return self._store.consult(work)
 
@@ -84,13 +85,15 @@ class Retriever:
         return passage_likenesses(self.cache, connection, projects, scope.text, whole=not scope.projects)
 
     def _rank(
-        self, text: str, lookup: Lookup | None, from_vault: list[Candidate], near: dict[int, float]
+        self, scope: ProjectScope, lookup: Lookup | None, from_vault: list[Candidate], near: dict[int, float]
     ) -> Retrieved:
         chinese = bool(lookup and lookup.has_chinese()) or any("的" in passage.text for passage in from_vault)
-        question = parse_question(text, self.cache.vault_dir.cache_dir, to_chinese=chinese)
+        question = parse_question(scope.text, self.cache.vault_dir.cache_dir, to_chinese=chinese)
+        if general := openings(question, lookup, from_vault, scoped=bool(scope.projects)):
+            return Retrieved(question, [], general)
         ranker = Ranker(question, lookup, from_vault)
         return Retrieved(
-            question, ranker.sought, ranked_with_meaning(ranker, near) if near else ranker.ranked(), ()
+            question, ranker.sought, ranked_with_meaning(ranker, near) if near else ranker.ranked()
         )
 
     def _offline(self, asked: Sequence[KnownProject], stored: Sequence[Project]) -> tuple[str, ...]:

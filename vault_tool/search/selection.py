@@ -19,7 +19,7 @@ _SUFFICES = 0.95
 def coverage(found: Retrieved, ranked: Ranked) -> float:
     """The share of the question's words that a passage holds, by their worth."""
     pairs = [(s.worth, held) for s, held in zip(found.sought, ranked.held, strict=True) if s.concept.is_word]
-    return sum(worth * held for worth, held in pairs) / (sum(worth for worth, _ in pairs) or 1)
+    return sum(worth * held for worth, held in pairs) / sum(worth for worth, _ in pairs) if pairs else 1.0
 
 
 def missing_words(found: Retrieved) -> tuple[str, ...]:

@@ -30,7 +30,7 @@ def _draw(answer: Answer) -> None:
 def _describe(passage: Passage, answer: Answer) -> str:
     lines = f"{passage.line}-{passage.last_line}" if passage.last_line > passage.line else passage.line
     project = passage.project if len(answer.scope) != 1 and passage.kind == "source" else ""
-    about = "  ".join(filter(None, (project, passage.heading, passage.label)))
+    about = "  ".join(filter(None, (project, passage.place, passage.heading, passage.label)))
     place = click.style(printable(f"{passage.path}:{lines}"), fg="cyan", bold=True)
     text = "".join(f"\n    {line}" for line in printable(passage.text).split("\n"))
     return f"{place}  {click.style(printable(about), dim=True)}{text}"

@@ -8,7 +8,7 @@ from vault_tool.cli.session import Command, Session, pass_session
 
 
 @click.command(cls=Command)
-@click.option("--slim", is_flag=True, help="Offer five tools, and the rest behind wiki_admin.")
+@click.option("--slim", is_flag=True, help="Offer six tools, and the rest behind wiki_admin.")
 @pass_session
 def mcp(session: Session, slim: bool) -> None:
     """Serve the vault to an agent over MCP, on standard input and output.

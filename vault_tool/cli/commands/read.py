@@ -10,12 +10,13 @@ from vault_tool.cli.session import Command, Session, pass_session
 
 @click.command(cls=Command)
 @click.argument("page")
+@click.option("--lines", metavar="A-B", help="Read only these lines.")
 @click.option("--offset", type=int, default=0, help="Continue from this character.")
 @click.option("--tokens", type=int, help="Read this many tokens (default: 3000, at most 8000).")
 @pass_session
-def read(session: Session, page: str, offset: int, tokens: int | None) -> None:
-    """Print a page or note. PAGE is a path, id, title or alias."""
-    excerpt = session.api.read(page, offset, tokens=tokens)
+def read(session: Session, page: str, offset: int, tokens: int | None, lines: str | None) -> None:
+    """Print a page, a note or a source file. PAGE is a path, id, title or alias, or a passage's path."""
+    excerpt = session.api.read(page, offset, tokens=tokens, lines=lines)
     session.show(asdict(excerpt), excerpt.text.removesuffix("\n"))
     if excerpt.truncated and not session.as_json:
         session.warn(f"There is more. Continue with --offset {excerpt.next_offset}.")
