@@ -176,6 +176,11 @@ def tokens_of(text: str) -> str:
     return f" {tokens}{aside} " if tokens else f"{aside} " if aside else ""
 
 
+def distinct_tokens(code: str) -> str:
+    """Each token of ASCII code once, in no order: quicker than `tokens_of`, for an index with no positions."""
+    return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
+
+
 def phrase_of(text: str) -> str:
     return split_tokens(text)[0].removesuffix(f" {GAP}")
 

@@ -1,6 +1,7 @@
 """Listing the files of a project that give passages."""
 
 import os
+import re
 from collections.abc import Collection
 from typing import NamedTuple
 
@@ -8,6 +9,8 @@ from vault_tool.passages.roles import is_left_out, is_left_out_folder
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources.walk import Folder, PathFilter, is_foreign, is_tool_folder, walk
+
+_PLAIN = re.compile(r"[A-Za-z.]+|(?:[A-Za-z]{0,12}[._-])*[A-Za-z]{1,12}")  # Words, which hold no secret.
 
 
 class Listing(NamedTuple):
@@ -31,9 +34,6 @@ def list_files(
         listing.watched.append(folder.prefix)
         if ".gitignore" in folder.entries:
             listing.watched.append(f"{folder.prefix}.gitignore")
-        # One look at all the names is much quicker than one at each, and nearly always finds nothing.
-        names = "/".join(folder.entries)
-        plain = names.isprintable() and redact_path(names, allowed) == names
         for name, entry in sorted(folder.entries.items()):
             relative, is_folder = folder.prefix + name, entry.is_dir(follow_symlinks=False)
             if is_folder:
@@ -43,7 +43,9 @@ def list_files(
                 continue
             if never_open(relative) or path_filter.ignores(relative + "/" * is_folder, folder.rules):
                 continue
-            if not plain and (problem := _bad_name(f"{path_filter.name}/{folder.prefix}", name, allowed)):
+            if not _PLAIN.fullmatch(name) and (
+                problem := _bad_name(f"{path_filter.name}/{folder.prefix}", name, allowed)
+            ):
                 listing.problems.append(problem)
             elif is_folder:
                 below.append(name)

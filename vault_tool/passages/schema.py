@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zlib
 
-from vault_tool.index.tokens import TOKEN_CHARACTERS, tokens_of
+from vault_tool.index.tokens import TOKEN_CHARACTERS, distinct_tokens, tokens_of
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.vault_dir import VaultDir
@@ -80,5 +80,7 @@ def pairs_in(tokens: str) -> list[str]:
 
 def indexed(text: str) -> str:
     """A text's terms, for the table `words`."""
+    if text.isascii() and "-\n" not in text and "**" not in text:  # No layout has split a word of it.
+        return distinct_tokens(text)
     tokens = tokens_of(text)
     return tokens + " ".join(pairs_in(tokens))

@@ -2,7 +2,7 @@
 
 import heapq
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from vault_tool.index.regions import searchable
@@ -83,13 +83,14 @@ class Ranker:
         self.sought = [self._look_up(concept) for concept in question.concepts]
         self._total = sum(s.worth for s in self.sought if s.concept.is_word and s.needles) or 1.0
 
-    def ranked(self) -> list[Ranked]:
-        """The best passages, best first."""
-        loaded = self._lookup.load(self._pool(self._lookup)) if self._lookup else []
+    def ranked(self, also: Iterable[int] = ()) -> list[Ranked]:
+        """The best passages, best first. Those in `also` are among them even if they hold no word."""
+        also = set(also)
+        loaded = self._lookup.load({*self._pool(self._lookup), *also}) if self._lookup else []
         passages = [*self._from_vault, *((passage, _tokens(passage)) for passage in loaded)]
         scored = [self._score(*pair) for pair in passages if self._has_phrases(pair[1])]
         return sorted(
-            (ranked for ranked in scored if ranked.score),
+            (ranked for ranked in scored if ranked.score or ranked.passage.id in also),
             key=lambda ranked: (-ranked.score, ranked.passage.full_path, ranked.passage.line),
         )
 
