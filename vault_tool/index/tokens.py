@@ -177,7 +177,7 @@ def tokens_of(text: str) -> str:
 
 
 def distinct_tokens(code: str) -> str:
-    """Each token of ASCII code once, in no order: quicker than `tokens_of`, for an index with no positions."""
+    """Each token of ASCII code once, in no order. It is quick, and serves an index with no positions."""
     return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
 
 

@@ -9,8 +9,6 @@ from vault_tool.storage.git import GitFailed, run_git
 
 MOST_COMMITS = 200
 _LONGEST_MESSAGE = 1000
-FOLDER = ".git/commits"  # In its project, a commit has the path FOLDER/HASH.
-HEAD_STATE = tuple(f".git/{name}" for name in ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable"))
 _TRAILER = re.compile(r"^[\w-]+: .*<\S+@\S+>[ \t]*$", re.MULTILINE)  # People's addresses answer nothing.
 
 

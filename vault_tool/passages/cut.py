@@ -34,13 +34,14 @@ class _Mark(NamedTuple):
     title: str
 
 
-_UNDERLINED = re.compile(r"\n(?:([=\-~^*#+\"`])\1{2,}\n)?[ ]?(\S.*)\n([=\-~^*#+\"`])\3{2,}[ ]*(?=\n)")
-_PREFIXED = re.compile(r"\n(=+|\*+(?= [A-Z])|\.S[HS]|#+) +(\S.*)")
+# These are compiled on first use: a question cuts only Markdown.
+_UNDERLINED = r"\n(?:([=\-~^*#+\"`])\1{2,}\n)?[ ]?(\S.*)\n([=\-~^*#+\"`])\3{2,}[ ]*(?=\n)"
+_PREFIXED = r"\n(=+|\*+(?= [A-Z])|\.S[HS]|#+) +(\S.*)"
 _MODIFIER = (
     r"(?:export|default|pub(?:\([\w ]+\))?|public|private|protected|internal|static|final|abstract|async"
     r"|sealed|partial|override|virtual|unsafe|open|data|suspend|readonly|synchronized)"
 )
-_DEFINITION = re.compile(
+_DEFINITION = (
     rf"\n([ \t]{{0,8}}+)(?=[a-zA-Z])(?:(?:{_MODIFIER} )*+"
     r"(?:def|defp|class|func|fn|fun|function\*?|module|defmodule|interface|struct|enum|trait|record|impl"
     r"|type(?= [A-Z]))"
@@ -51,10 +52,8 @@ _DEFINITION = re.compile(
     r"|(?<=\n)(?:[\w*:<>]+ ){0,4}\*?([\w:]+)\([^;\n]*\)\s?\{)"
 )
 _COMMENT_STARTS = ("#", "//", "/*", "*", "@", "[", "--", ";")
-_BLOCK = re.compile(
-    r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
-)
-_TARGET = re.compile(r"\n()([\w.$/%-]+)[ \w]*:(?!=)")
+_BLOCK = r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
+_TARGET = r"\n()([\w.$/%-]+)[ \w]*:(?!=)"
 _BREAKS = (re.compile(r"\n\s*\n(?=\S)"), re.compile(r"\n(?=[-*+] |\d+\. |\| )"), re.compile(r"\n\s*\n"))
 _DECORATION = re.compile(r"<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|[\[\]`*]")
 _VERSION = re.compile(r"\d+\.\d+|\d{4}-\d\d")
@@ -127,19 +126,20 @@ def _plain_marks(text: str) -> list[_Mark]:
         _Mark(
             found.start() + 1, found.start(2), styles.setdefault((found[1], found[3]), len(styles)), found[2]
         )
-        for found in _UNDERLINED.finditer(text)
+        for found in re.finditer(_UNDERLINED, text)
     ] or [
-        _Mark(found.start(1), found.start(1), len(found[1]), found[2]) for found in _PREFIXED.finditer(text)
+        _Mark(found.start(1), found.start(1), len(found[1]), found[2])
+        for found in re.finditer(_PREFIXED, text)
     ]
 
 
-def _marks(text: str, pattern: re.Pattern[str]) -> list[_Mark]:
+def _marks(text: str, pattern: str) -> list[_Mark]:
     """Mark each match of a pattern whose first group is the indentation, and whose last is the name."""
     return [
         _Mark(
             _above_comments(text, found.start(1)), found.start(1), len(found[1]), found[found.lastindex or 0]
         )
-        for found in pattern.finditer(text)
+        for found in re.finditer(pattern, text)
     ]
 
 
@@ -151,7 +151,7 @@ def _block_marks(text: str) -> list[_Mark]:
             len(found[2] or ""),
             found[1] or found[3],
         )
-        for found in _BLOCK.finditer(text)
+        for found in re.finditer(_BLOCK, text)
     ]
 
 
@@ -177,7 +177,13 @@ def _sections(text: str, marks: list[_Mark], shortest: int) -> Iterator[tuple[in
         if mark.start - start < shortest and lead:
             heading = path if path.startswith(heading + SEPARATOR) else f"{heading}, {mark.title}"
             continue
-        if mark.start > start:
+        # A title with nothing under it but the next is in that one's heading path already.
+        bare = (
+            not shortest and lead and len(above) > 1 and above[-2].start == start and mark.start - start < 300
+        )
+        if mark.start > start and not (
+            bare and text[above[-2].at : mark.start].partition("\n")[2].strip("\n =-~^*#") == ""
+        ):
             yield start, mark.start, heading, lead
         # In a changelog, the release says more than the "Fixed" below it.
         release = None if shortest else next((m for m in above[::-1] if _VERSION.search(m.title)), None)

@@ -12,7 +12,15 @@ from vault_tool.passages import commits
 from vault_tool.passages.cut import Piece, context_of, cut, cut_document
 from vault_tool.passages.files import list_files
 from vault_tool.passages.roles import SETTINGS_SUFFIXES, Role, role_of, suffix_of
-from vault_tool.passages.schema import LAST_PASSAGE, PASSAGE_BITS, ROLE_BITS, id_range, indexed
+from vault_tool.passages.schema import (
+    COMMITS,
+    HEAD_STATE,
+    LAST_PASSAGE,
+    PASSAGE_BITS,
+    ROLE_BITS,
+    id_range,
+    indexed,
+)
 from vault_tool.passages.stamps import UNSETTLED, stamp
 from vault_tool.passages.text import NotText, is_converted, is_generated, source_text
 from vault_tool.sources.convert import MissingExtra
@@ -58,7 +66,7 @@ class Indexer:
         if len(listing.files) > MOST_FILES:
             root = f"{path_filter.name}/{start}".rstrip("/")
             problems.append(f"{root} has more than {MOST_FILES:,} files, and the deepest are not searched.")
-        heads = [start + name for name in commits.HEAD_STATE]
+        heads = [start + name for name in HEAD_STATE]
         watched = [*listing.watched, *heads, *files]
         whole = stamp(path_filter.root, watched)  # Before reading, so that a change meanwhile is noticed.
         for relative in files:
@@ -129,14 +137,14 @@ class Indexer:
 
     def _commits(self, folder: str, now: int) -> None:
         """Keep the commits as the passages of one file, each with its hash for a heading."""
-        stored = self._stored.get(commits.FOLDER)
+        stored = self._stored.get(COMMITS)
         if stored and stored.stamp == now != UNSETTLED:
-            del self._stored[commits.FOLDER]
+            del self._stored[COMMITS]
         elif messages := commits.recent_commits(folder, self._allowed):
             version = zlib.crc32(" ".join(messages).encode())
-            if not self._keep(commits.FOLDER, now, version):
+            if not self._keep(COMMITS, now, version):
                 pieces = [Piece(1, name, message) for name, message in messages.items()]
-                self._add(commits.FOLDER, Role.COMMIT, pieces, now, version, "")
+                self._add(COMMITS, Role.COMMIT, pieces, now, version, "")
 
     def _keep(self, path: str, now: int, version: int) -> bool:
         """Keep a file's passages if its text is the same, and otherwise leave them to be removed."""

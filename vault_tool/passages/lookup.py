@@ -5,10 +5,16 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from vault_tool.passages import commits
 from vault_tool.passages.cut import SEPARATOR
 from vault_tool.passages.roles import Role
-from vault_tool.passages.schema import LAST_PASSAGE, PROJECT_SHIFT, id_range, pairs_in, role_number
+from vault_tool.passages.schema import (
+    COMMITS,
+    LAST_PASSAGE,
+    PROJECT_SHIFT,
+    id_range,
+    pairs_in,
+    role_number,
+)
 from vault_tool.passages.store import Project
 
 
@@ -91,6 +97,6 @@ class Lookup:
         found = Candidate(number, Role(role_number(number)), self._roots[number >> PROJECT_SHIFT], *row)
         return (
             found._replace(path=f"{found.path}/{found.heading}", heading="")
-            if found.path == commits.FOLDER
+            if found.path == COMMITS
             else found
         )

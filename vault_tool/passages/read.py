@@ -5,6 +5,7 @@ from pathlib import Path
 
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.passages import commits
+from vault_tool.passages.schema import COMMITS
 from vault_tool.passages.store import PassageStore, projects_in
 from vault_tool.passages.text import is_converted, source_text
 from vault_tool.sources.walk import GIT_CONFIG, PathFilter
@@ -22,7 +23,7 @@ def read_source(vault_dir: VaultDir, path: str) -> str | None:
             raise NotFound(f"The source {source} is offline, so {path} cannot be read.")
         roots = [project.root for project in store.consult(projects_in) if project.title]
     allowed = allowed_secrets(vault_dir)
-    root, _, commit = path.partition(f"/{commits.FOLDER}/")
+    root, _, commit = path.partition(f"/{COMMITS}/")
     if root in roots and commit:
         if message := commits.recent_commits(store.folder_of(root), allowed).get(commit):
             return message

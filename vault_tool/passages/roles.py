@@ -40,27 +40,24 @@ obj lib class pyc pyo wasm bin dat db sqlite sqlite3 mo pkl pickle npy npz onnx 
 map snap lock lockb sum crt cer csr der pub srl swp bak orig
 """
 _UNREAD = frozenset(_UNREAD_SUFFIXES.split())
-_GENERATED_NAME = re.compile(
+# The patterns are compiled on first use, since a question needs none of them.
+_GENERATED_NAME = (
     r".*[.-](?:min|bundle|chunk)\.(?:m?js|css)|.*[.-]lock\.(?:json|ya?ml)|npm-shrinkwrap\.json"
     r"|.*\.pb\.(?:go|cc|h)|.*_pb2(?:_grpc)?\.pyi?|.*\.(?:g|designer|generated)\.\w+|zz_generated.*"
     r"|gradlew(?:\.bat)?|mvnw(?:\.cmd)?|\.ds_store|\.git|\.mailmap|\..*_history"
 )
-_VENDORED = re.compile(r"_?(?:vendor(?:ed)?|third[-_]?party|3rdparty|pods|dist|htmlcov|__snapshots__)")
+_VENDORED = r"_?(?:vendor(?:ed)?|third[-_]?party|3rdparty|pods|dist|htmlcov|__snapshots__)"
 # Other hidden folders hold a tool's state.
 _HIDDEN_FOLDERS = frozenset(
     {".github", ".gitlab", ".gitea", ".forgejo", ".circleci", ".buildkite", ".woodpecker", ".devcontainer"}
     | {".husky", ".changeset", ".cargo", ".config", ".ci"}
 )
 
-_TEST_FOLDER = re.compile(
-    r"(?:.*[-_.])?(?:tests?|specs)|spec|_*tests?_*|testing|e2e|test[-_]?data|.*tests|_*mocks?_*"
-)
-_TEST_NAME = re.compile(r"test_.*|conftest\.py|.*[._-](?:test|spec)s?\.\w+")
-_EXAMPLE_FOLDER = re.compile(
-    r"_?(?:examples?|samples?|demos?|playgrounds?|bench(?:marks?|es)?|fixtures|示例)"
-)
-_MINOR_FOLDER = re.compile(r"locales?|i18n|l10n|translations|issue_template|pull_request_template|migrations")
-_CI = re.compile(
+_TEST_FOLDER = r"(?:.*[-_.])?(?:tests?|specs)|spec|_*tests?_*|testing|e2e|test[-_]?data|.*tests|_*mocks?_*"
+_TEST_NAME = r"test_.*|conftest\.py|.*[._-](?:test|spec)s?\.\w+"
+_EXAMPLE_FOLDER = r"_?(?:examples?|samples?|demos?|playgrounds?|bench(?:marks?|es)?|fixtures|示例)"
+_MINOR_FOLDER = r"locales?|i18n|l10n|translations|issue_template|pull_request_template|migrations"
+_CI = (
     r"(?:.*/)?(?:\.(?:github|gitea|forgejo)/(?:workflows|actions)/.*|\.(?:circleci|buildkite|woodpecker)/.*"
     r"|\.(?:gitlab-ci|travis|drone)\.ya?ml|jenkinsfile|azure-pipelines.*\.ya?ml)"
 )
@@ -78,11 +75,9 @@ _BY_NAME = {
     r"|(?:docker-)?compose.*\.ya?ml|pubspec\.yaml|mix\.exs|package\.swift|tox\.ini|.*\.versions\.toml"
     r"|\.(?:nvmrc|tool-versions|\w+-version)|rust-toolchain.*|taskfile\.ya?ml",
 }
-_NAMED = re.compile("|".join(f"({pattern})" for pattern in _BY_NAME.values()))
-_DECISION_FOLDER = re.compile(r"adrs?|rfcs?|(?:architecture[-_])?decisions?(?:[-_]\w+)?|决策(?:记录)?")
-_SETTINGS_CODE = re.compile(
-    r"(?:[^/]+/)?(?:config|conf|settings)/[^/]+|.*?(?:(?<![^/.])(?:config|settings)\.\w+)"
-)
+_NAMED = "|".join(f"({pattern})" for pattern in _BY_NAME.values())
+_DECISION_FOLDER = r"adrs?|rfcs?|(?:architecture[-_])?decisions?(?:[-_]\w+)?|决策(?:记录)?"
+_SETTINGS_CODE = r"(?:[^/]+/)?(?:config|conf|settings)/[^/]+|.*?(?:(?<![^/.])(?:config|settings)\.\w+)"
 
 _OURS = r"en|zh|cn|chs|cht|chinese|english|中文"
 _OTHERS = r"ja|jp|ko|kr|fr|de|es|pt|ru|it|tr|vi|pl|uk|ar|fa|nl|th"
@@ -97,12 +92,14 @@ def suffix_of(name: str) -> str:
 
 def is_left_out(name: str) -> bool:
     """Whether a file's name shows that it is no text, or that a program wrote it."""
-    return suffix_of(name) in _UNREAD or _GENERATED_NAME.fullmatch(name.lower()) is not None
+    return suffix_of(name) in _UNREAD or re.fullmatch(_GENERATED_NAME, name.lower()) is not None
 
 
 def is_left_out_folder(name: str) -> bool:
     """Whether a folder holds vendored code, build output or a tool's state."""
-    return name not in _HIDDEN_FOLDERS if name.startswith(".") else bool(_VENDORED.fullmatch(name.lower()))
+    return (
+        name not in _HIDDEN_FOLDERS if name.startswith(".") else bool(re.fullmatch(_VENDORED, name.lower()))
+    )
 
 
 @lru_cache(maxsize=4096)
@@ -114,7 +111,7 @@ def _folder_role(folder: str) -> Role | None:
         (Role.MINOR, _MINOR_FOLDER),
         (Role.DECISION, _DECISION_FOLDER),
     ):
-        if any(map(pattern.fullmatch, names)):
+        if any(re.fullmatch(pattern, name) for name in names):
             return role
     return None
 
@@ -125,11 +122,11 @@ def role_of(path: str) -> Role:
     folder, _, name = path.rpartition("/")
     suffix, placed = suffix_of(name), _folder_role(folder)
     prose = suffix in PROSE_SUFFIXES
-    if _CI.fullmatch(path):
+    if re.fullmatch(_CI, path):
         return Role.CI
     if placed is not None and (prose or placed is not Role.DECISION):
         return placed
-    if named := _NAMED.fullmatch(name):
+    if named := re.fullmatch(_NAMED, name):
         role = list(_BY_NAME)[(named.lastindex or 1) - 1]
         if role is not Role.README:
             return role
@@ -137,11 +134,11 @@ def role_of(path: str) -> Role:
             return Role.PROSE if folder else role
     if prose:
         return Role.PROSE
-    if _TEST_NAME.fullmatch(name):
+    if re.fullmatch(_TEST_NAME, name):
         return Role.TEST
     if suffix in _MINOR_SUFFIXES:
         return Role.MINOR
-    if suffix in SETTINGS_SUFFIXES or name.startswith(".") or _SETTINGS_CODE.fullmatch(path):
+    if suffix in SETTINGS_SUFFIXES or name.startswith(".") or re.fullmatch(_SETTINGS_CODE, path):
         return Role.SETTINGS
     return Role.CODE
 

@@ -16,6 +16,8 @@ from vault_tool.storage.vault_dir import VaultDir
 PASSAGE_BITS, ROLE_BITS, FILE_BITS = 15, 4, 26
 PROJECT_SHIFT = PASSAGE_BITS + ROLE_BITS + FILE_BITS
 LAST_PASSAGE = (1 << PASSAGE_BITS) - 1  # Number 0 stands for the file's path.
+COMMITS = ".git/commits"  # In its project, a commit has the path COMMITS/HASH.
+HEAD_STATE = tuple(f".git/{name}" for name in ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable"))
 
 _SCHEMA = f"""
 CREATE TABLE state (signature TEXT, folders TEXT);

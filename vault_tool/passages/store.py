@@ -8,8 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from vault_tool.index.database import Database, Outdated, Result, transaction
-from vault_tool.passages import commits
-from vault_tool.passages.schema import LAST_PASSAGE, PROJECT_SHIFT, schema, signature
+from vault_tool.passages.schema import COMMITS, HEAD_STATE, LAST_PASSAGE, PROJECT_SHIFT, schema, signature
 from vault_tool.passages.stamps import UNSETTLED, is_unchanged
 from vault_tool.storage.registers import allowed_secrets, source_folders
 from vault_tool.storage.vault_dir import VaultDir
@@ -111,7 +110,7 @@ class PassageStore:
         for file in {passage & ~LAST_PASSAGE for passage in passages}:
             project = projects[file >> PROJECT_SHIFT]
             for path, earlier in connection.execute("SELECT path, stamp FROM files WHERE id = ?", (file,)):
-                paths = commits.HEAD_STATE if path == commits.FOLDER else [path]
+                paths = HEAD_STATE if path == COMMITS else [path]
                 if not is_unchanged(self.folder_of(project.root), paths, earlier):
                     found[project.id] = project._replace(stamp=UNSETTLED)
         return list(found.values())

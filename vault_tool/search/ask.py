@@ -1,7 +1,7 @@
 """`wiki ask`: the few passages that answer a question, best first, within a budget of tokens."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
@@ -103,7 +103,9 @@ def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> 
     def passages(search_run: SearchRun) -> list[Candidate]:
         connection = search_run.connection
         own = [project.page for project in scope.projects if filters == UNFILTERED]
-        best = [match.id for match in search_run.down_to(3)[:MOST_NOTES]]
+        best = search_run.current(MOST_NOTES + 1)
+        if len(best) > MOST_NOTES or filters.history or not scope.projects:  # Or all of them can be read.
+            best = [match.id for match in search_run.down_to(3)[:MOST_NOTES]]
         sql = "SELECT id FROM notes WHERE path = ?"
         pages = [row[0] for path in own for row in connection.execute(sql, (path,))]
         return passages_of(search_run, pages + best, retriever.projects)
@@ -140,7 +142,25 @@ def _fill(
                 )
             )
             used += OVERHEAD + cost(text)
-    return tuple(passages), math.ceil(used)
+    joined = _joined(passages)
+    return joined, math.ceil(used - OVERHEAD * (len(passages) - len(joined)))
+
+
+def _joined(passages: list[Passage]) -> tuple[Passage, ...]:
+    """Join the passages that follow each other in a file, in the place of the better one."""
+    kept: list[Passage] = []
+    for passage in passages:
+        for at, other in enumerate(kept):
+            first, second = sorted((other, passage), key=lambda each: each.line)
+            alike = all(
+                getattr(first, key) == getattr(second, key) for key in ("path", "kind", "label", "place")
+            )
+            if alike and 0 < second.line - first.last_line <= 2 and passage.kind != "fact":
+                kept[at] = replace(first, last_line=second.last_line, text=f"{first.text}\n{second.text}")
+                break
+        else:
+            kept.append(passage)
+    return tuple(kept)
 
 
 def notices(answer: Answer) -> list[str]:

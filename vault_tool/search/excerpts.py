@@ -13,7 +13,6 @@ from vault_tool.search.passage_ranking import Sought
 GAP = "…"
 _NEAR_LEAD = 25  # Lines.
 COMMAND = 0.3  # What a block of code adds to prose, as a share of the best line.
-_WIDE = re.compile(r"[^\0-\u2e7f]")
 _IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
@@ -29,7 +28,8 @@ class Excerpt(NamedTuple):
 
 def cost(text: str) -> float:
     """Estimate tokens: four characters make one, and so does a Chinese character."""
-    return len(text) / 4 if text.isascii() else (len(text) + 3 * len(_WIDE.findall(text))) / 4
+    extra = len(text.encode(errors="replace")) - len(text)  # Two bytes for each Chinese character.
+    return (len(text) + 1.5 * extra) / 4
 
 
 def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerpt:

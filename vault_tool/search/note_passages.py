@@ -48,7 +48,7 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
     label = label_and_marks(label, level, status, warnings=gone)[0]
     for line, heading, text, lead_line, lead, _ in cut("\n".join(lines), "note.md"):
-        if not _LINKS_ALONE.fullmatch(text):
+        if not (project and _LINKS_ALONE.fullmatch(text)):
             heading = heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))
             yield Candidate(0, Role.PAGE, "", path, line, heading, text, lead_line, lead, "", project, label)
 

@@ -27,6 +27,7 @@ FULLNESS = 0.8  # What holding all of the question adds, as a share of the score
 CLOSENESS = 0.4  # And what holding all of it within a few words adds.
 DEPTH = 0.98  # A factor for each folder above the file.
 THIRD_LANGUAGE = 0.5
+BY_TITLE = 0.5
 # Everyday words are rare in code without saying much, so past this their rarity counts for less.
 EVERYDAY = 3.5
 NAMED = 1.5  # For a name that is spelled as in the question, on top of its worth.
@@ -177,6 +178,8 @@ class Ranker:
             covered += most * sought.concept.is_word
             held.append(most / sought.worth)
         whole = self._files.get(passage.id & ~LAST_PASSAGE, 0.0) if passage.root else 0.7 * score
+        if passage.role is Role.FACT and not places:  # Only its page's title matches.
+            score *= BY_TITLE
         bonus = (FULLNESS * covered + CLOSENESS * _closest(places)) / self._total
         return Ranked(
             passage, ((score + FILE * whole) * self._weight(passage) + defined) * (1 + bonus), tuple(held)

@@ -36,6 +36,7 @@ class ProjectScope(NamedTuple):
     projects: tuple[KnownProject, ...]  # Empty for the whole vault.
     text: str
     guessed: bool = False  # Taken from the working directory, or from a name that is also an ordinary word.
+    around: bool = False  # Taken from the working directory.
 
     @property
     def has_words(self) -> bool:
@@ -71,18 +72,18 @@ def scope_of(
     here = _around(projects, folder_of) if folder_of else ()
     if named and all(map(_is_ordinary, spelled)):
         if here and here != named:
-            return ProjectScope(here, question, guessed=True)
+            return ProjectScope(here, question, guessed=True, around=True)
         return ProjectScope(named, rest if len(spelled) == 1 else question, guessed=True)
     if len(spelled) > 1:  # In "how does shop call billing", each name may be a word in the other's files.
         return ProjectScope(named, question)
-    return ProjectScope(named, rest) if named else ProjectScope(here, question, guessed=bool(here))
+    return ProjectScope(named, rest) if named else ProjectScope(here, question, bool(here), bool(here))
 
 
 def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
     """A SQL condition on `places.id` for the notes in a scope.
 
     They are the projects' pages with their decisions and timelines, and the other notes that name one.
-    A guessed scope only leaves out the pages of other projects.
+    The working directory only leaves out the pages of other projects.
     """
     ids = []
     for project in filter(lambda project: project.page, scope.projects):
@@ -91,14 +92,15 @@ def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
             "AND instr(json_extract(fields, '$.parent'), ?)",
             (project.page, f"[[{project.page.removesuffix('.md')}|"),
         ).fetchall()
-    others = "wiki_id != '' AND (type = 'project' OR json_extract(fields, '$.parent') IS NOT NULL)"
+    # A technology's page only repeats what the projects' own pages say.
+    others = "wiki_id != '' AND (type IN ('project', 'technology') OR json_extract(fields, '$.parent') IS NOT NULL)"
     names = [f'"{tokens}"' for p in scope.projects for name in p.names if (tokens := phrase_of(name))]
-    if names and not scope.guessed:
+    if names and not scope.around:
         sql = f"SELECT id FROM words(?) JOIN notes ON id = words.rowid WHERE NOT ({others})"
         ids += connection.execute(sql, (" OR ".join(names),)).fetchall()
     own = f"places.id IN ({', '.join(str(row[0]) for row in ids)})"
     unrelated = f"EXISTS (SELECT 1 FROM notes WHERE notes.id = places.id AND {others})"
-    return f"({own} OR NOT {unrelated})" if scope.guessed else own
+    return f"({own} OR NOT {unrelated})" if scope.around else own
 
 
 def _chosen(projects: list[KnownProject], name: str) -> tuple[KnownProject, ...]:

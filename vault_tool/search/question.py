@@ -5,7 +5,7 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from vault_tool.index.tokens import GAP, phrase_of, split_tokens
+from vault_tool.index.tokens import GAP, has_chinese, phrase_of, split_tokens
 from vault_tool.search.intent import IDENTIFIER, Intent, intents_of
 from vault_tool.search.query import is_filler
 from vault_tool.search.translation import Word, translate
@@ -19,18 +19,23 @@ PHRASE = 0.5  # For two words in a row.
 COMPOUND = 1.0  # For the whole of `src/app.py` or `getUser`, whose parts count as well.
 PART = 0.6
 
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+_HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an ASCII question does without.
 _QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
-_CHUNK = re.compile(r"[^\W\u3400-\u9fff]+(?:[./:-]+[^\W\u3400-\u9fff]+)*[+#]*")
+_CHUNK = re.compile(r"\w+(?:[./:-]+\w+)*[+#]*")
 _CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _ASKING_WORDS = """
 use used uses using need needs want get got make way work works thing things actually really exactly still
 tell say says know mean means happen happens put go goes take takes like own many much long kind sort
 something anything everything someone one ones out up off down over all each every other only more most
 before between through during under within without across since until rather instead specific different
-function method class
+function method class project projects repo repos wrote written made currently now
 """
 _PARTICLES = ("up", "off", "out", "down", "back")
+_EXPECTED = (
+    (r"\bwho\b|谁", "author maintainer owner 作者 维护者 负责人", 0.5),
+    (r"\bwhy\b|为什么|为啥|为何", "because reason context rationale 因为 原因 由于 背景", ASKING),
+    (r"\bhow (?:long|often)\b|多久|多长时间", "second minute hour day duration 秒 分钟 小时", ASKING),
+)
 _ASKING = frozenset(_ASKING_WORDS.split())
 
 
@@ -55,20 +60,35 @@ class Question(NamedTuple):
     required: tuple[str, ...]  # The tokens of quoted phrases.
     intents: frozenset[Intent]
 
-    @property
-    def is_chinese(self) -> bool:
-        return _HAN.search(self.text) is not None
-
 
 def parse_question(text: str, cache_dir: Path, *, to_chinese: bool) -> Question:
     """Split a question into concepts. With `to_chinese`, English words get Chinese forms too."""
-    words = translate(cache_dir, text, to_chinese=to_chinese) if to_chinese or _HAN.search(text) else []
+    words = translate(cache_dir, text, to_chinese=to_chinese) if to_chinese or has_chinese(text) else []
     required = tuple(filter(None, (phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text))))
     concepts: dict[str, Concept] = {}
-    for concept in (*_spaced(text, {word.tokens: word for word in words}), *_chinese(text, words)):
+    for concept in (
+        *_spaced(text, {word.tokens: word for word in words}),
+        *_chinese(text, words),
+        *_expected(text),
+    ):
         concepts.setdefault(next(iter(concept.forms)), concept)
     kept = sorted(concepts.values(), key=lambda concept: not concept.is_word)[:MOST_CONCEPTS]
     return Question(text, tuple(kept), required, intents_of(text))
+
+
+def _expected(text: str) -> list[Concept]:
+    """What the question word says about the answer: "who" is answered by an author, "why" by a reason."""
+    return [
+        Concept(
+            found[0],
+            dict.fromkeys(map(phrase_of, words.split()), 1.0),
+            weight,
+            weight > ASKING,
+            is_everyday=True,
+        )
+        for clue, words, weight in _EXPECTED
+        if (found := re.search(clue, text.lower(), re.ASCII))
+    ]
 
 
 def _forms(tokens: str, word: Word | None) -> dict[str, float]:
@@ -80,6 +100,7 @@ def _forms(tokens: str, word: Word | None) -> dict[str, float]:
 
 def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
     """The concepts of whatever is not Chinese."""
+    text = text if text.isascii() else re.sub(_HAN, " ", text)
     chunks = _with_phrasal_verbs(_CHUNK.findall(_CONTRACTION.sub("", text)))
     concepts, row = [], []
     for place, chunk in enumerate(chunks):
@@ -146,7 +167,7 @@ def _compound(chunk: str, tokens: str, aside: str, translated: dict[str, Word]) 
 def _chinese(text: str, words: list[Word]) -> list[Concept]:
     concepts = []
     for word in words:
-        if _HAN.match(word.text):
+        if not word.text.isascii():
             forms = {word.tokens: 1.0} | {other: TRANSLATED * weight for other, weight in word.translations}
             for other, weight in word.translations[:1]:
                 forms = forms | {o: w * weight * TRANSLATED for o, w in synonyms(other).items()} | forms
@@ -154,7 +175,7 @@ def _chinese(text: str, words: list[Word]) -> list[Concept]:
             everyday = lone or any(is_common_stem(other) for other, _ in word.translations[:3])
             concepts.append(Concept(word.text, forms, LONE_CHARACTER if lone else 1.0, is_everyday=everyday))
     told = "".join(concept.text for concept in concepts)
-    for run in _HAN.findall(text):
+    for run in re.findall(_HAN, text) if concepts else ():
         # The dictionary may have cut in the wrong place, and words side by side say more than apart.
         for pair in pairwise(phrase_of(run).split()):
             if all(character in told for character in pair):

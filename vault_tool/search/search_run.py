@@ -3,12 +3,13 @@
 import json
 import sqlite3
 from collections.abc import Callable
+from functools import cached_property
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.database import Result
 from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED
-from vault_tool.search.candidates import POOL, Scope, find_candidates, weigh
+from vault_tool.search.candidates import POOL, Scope, Weighed, find_candidates, weigh
 from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.project_scope import ProjectScope, notes_condition
 from vault_tool.search.query import Query, parse_query
@@ -34,10 +35,20 @@ class SearchRun:
         self.cache = cache
         self.connection = connection
         self.filters = filters
-        self.weighed = weigh(connection, query, cache.vault_dir.cache_dir)
+        self._query = query
         self._likenesses = likenesses
         self._best_score = 0.0
         self.among = among  # See `Scope.among`.
+
+    @cached_property
+    def weighed(self) -> Weighed:
+        return weigh(self.connection, self._query, self.cache.vault_dir.cache_dir)
+
+    def current(self, most: int) -> list[int]:
+        """The ids of up to `most` current notes that pass the filters, whatever their words."""
+        condition, values = Scope(range(1, 4), self.filters, (CURRENT,), self.among).condition()
+        sql = f"SELECT id FROM places WHERE {condition} ORDER BY lot LIMIT {most}"
+        return [row[0] for row in self.connection.execute(sql, values)]
 
     def cheapest(self, deepest: int = 3) -> list[Match]:
         """Search level 1, and then each deeper level until a hit covers enough of the query."""
