@@ -28,7 +28,7 @@ demo: $(VENV)/installed
 	$(BIN)/wiki init .demo/vault --source '$(SOURCES)'
 	$(BIN)/wiki --vault .demo/vault up --yes
 	@echo; cat .demo/vault/_system/inbox.md; echo
-	$(BIN)/wiki --vault .demo/vault ask --budget 300 '$(or $(QUERY),why does orders use PostgreSQL)'
+	$(BIN)/wiki --vault .demo/vault ask --budget 300 '$(or $(QUERY),why does orders store money as cents)'
 
 test: $(VENV)/installed-dev $(VENV)/installed-documents
 	$(BIN)/pytest -q -n auto -m 'not semantic'

@@ -93,7 +93,8 @@ def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
             (project.page, f"[[{project.page.removesuffix('.md')}|"),
         ).fetchall()
     # A technology's page only repeats what the projects' own pages say.
-    others = "wiki_id != '' AND (type IN ('project', 'technology') OR json_extract(fields, '$.parent') IS NOT NULL)"
+    has_parent = "type IN ('decision', 'timeline') AND json_extract(fields, '$.parent') IS NOT NULL"
+    others = f"wiki_id != '' AND (type IN ('project', 'technology') OR {has_parent})"
     names = [f'"{tokens}"' for p in scope.projects for name in p.names if (tokens := phrase_of(name))]
     if names and not scope.around:
         sql = f"SELECT id FROM words(?) JOIN notes ON id = words.rowid WHERE NOT ({others})"

@@ -9,7 +9,7 @@ from vault_tool.index.tokens import GAP, has_chinese, phrase_of, split_tokens
 from vault_tool.search.intent import IDENTIFIER, Intent, intents_of
 from vault_tool.search.query import is_filler
 from vault_tool.search.translation import Word, translate
-from vault_tool.search.vocabulary import is_common, is_common_stem, is_listed, synonyms
+from vault_tool.search.vocabulary import is_common, is_common_stem, is_listed, roots_of, synonyms
 
 MOST_CONCEPTS = 80
 TRANSLATED = 0.9  # The weight of the usual translation.
@@ -18,6 +18,7 @@ ASKING = 0.3  # For a word that shapes the question, and that the answer need no
 PHRASE = 0.5  # For two words in a row.
 COMPOUND = 1.0  # For the whole of `src/app.py` or `getUser`, whose parts count as well.
 PART = 0.6
+ROOT = 0.5  # For the `store` of `storefront`.
 
 _HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an ASCII question does without.
 _QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
@@ -26,7 +27,7 @@ _CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _ASKING_WORDS = """
 use used uses using need needs want get got make way work works thing things actually really exactly still
 tell say says know mean means happen happens put go goes take takes like own many much long kind sort
-something anything everything someone one ones out up off down over all each every other only more most
+somewhere anywhere somehow else maybe ever something anything everything someone one ones out up off down over all each every other only more most
 before between through during under within without across since until rather instead specific different
 function method class project projects repo repos wrote written made currently now
 """
@@ -114,10 +115,12 @@ def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
         elif " " not in chunk and (" " in tokens or aside):
             concepts += _compound(chunk, tokens, aside, translated)
         else:
-            everyday = " " in chunk or is_common(chunk)
+            roots = [] if " " in chunk or is_common(chunk) or not chunk.islower() else roots_of(chunk)
+            everyday = " " in chunk or is_common(chunk) or chunk.lower() in _ASKING or bool(roots)
             is_name = chunk != chunk.lower() and place > 0 and not everyday
             weight = ASKING if chunk.lower() in _ASKING else 1.0
             forms = _forms(tokens, translated.get(tokens))
+            forms |= {root: ROOT for root in map(phrase_of, roots) if root not in forms}
             concepts.append(Concept(chunk, forms, weight, is_name=is_name, is_everyday=everyday))
     for (first, left), (second, right) in pairwise(row):
         if left and right and not any(is_filler(word) or word in _ASKING for word in (first, second)):
@@ -172,7 +175,12 @@ def _chinese(text: str, words: list[Word]) -> list[Concept]:
             for other, weight in word.translations[:1]:
                 forms = forms | {o: w * weight * TRANSLATED for o, w in synonyms(other).items()} | forms
             lone = len(word.text) == 1
-            everyday = lone or any(is_common_stem(other) for other, _ in word.translations[:3])
+            # A "word" with a particle in it is often the dictionary's misreading of two.
+            everyday = (
+                lone
+                or any(map(is_filler, word.text))
+                or any(is_common_stem(other) for other, _ in word.translations[:3])
+            )
             concepts.append(Concept(word.text, forms, LONE_CHARACTER if lone else 1.0, is_everyday=everyday))
     told = "".join(concept.text for concept in concepts)
     for run in re.findall(_HAN, text) if concepts else ():

@@ -28,6 +28,14 @@ def is_common_stem(tokens: str) -> bool:
     )
 
 
+def roots_of(word: str) -> list[str]:
+    """The everyday words that an unusual one is made of: `storefront` has two, and `clickable` one."""
+    word = word.lower()
+    halves = ((word[:at], word[at:]) for at in range(4, min(len(word) - 3, 12)))
+    both = next((pair for pair in halves if all(map(is_common, pair))), ())
+    return [*both] or [word[:-4]] * (word.endswith(("able", "less")) and len(word) > 7)
+
+
 def is_listed(words: str) -> bool:
     """Whether a word or an idiom, spelled just so, has synonyms."""
     return words in _listed()
