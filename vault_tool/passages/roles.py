@@ -64,7 +64,7 @@ _CI = (
 _BY_NAME = {
     Role.README: r"(?:readme|自述|说明)(?:[._-].*)?",
     Role.CHANGELOG: r"(?:change-?log|changes|history|news|release(?:s|[-_]?notes)?|更新日志|变更日志)"
-    r"(?:[._-][a-z_-]{2,7})?(?:\.(?:md|mdx|rst|txt|adoc))?",
+    r"(?:(?:[._-][a-z_-]{2,7})?\.(?:md|mdx|rst|txt|adoc))?",
     Role.MINOR: r"(?:(?:un)?licen[sc]e|copying|notice|authors|code[-_]of[-_]conduct|pull_request_template)"
     r"(?:-\w+)?(?:\.(?:md|rst|txt))?|\.\w+ignore|\.gitattributes",
     Role.MANIFEST: r"(?:package|composer|deno|global)\.json|(?:pyproject|cargo)\.toml|setup\.(?:py|cfg)"

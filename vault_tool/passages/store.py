@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import NamedTuple, Self
 
 from vault_tool.index.database import Database, Outdated, Result, transaction
-from vault_tool.passages.schema import COMMITS, HEAD_STATE, LAST_PASSAGE, PROJECT_SHIFT, schema, signature
+from vault_tool.passages.schema import schema, signature
 from vault_tool.passages.stamps import UNSETTLED, is_unchanged
 from vault_tool.storage.registers import allowed_secrets, source_folders
 from vault_tool.storage.vault_dir import VaultDir
@@ -82,11 +82,11 @@ class PassageStore:
 
     def refresh(
         self, connection: sqlite3.Connection, projects: Collection[Project], progress: Progress | None = None
-    ) -> None:
-        """Take in the changed files of these projects."""
+    ) -> bool:
+        """Take in the changed files of these projects. Returns False if none had changed."""
         changed = [project for project in projects if not self._is_fresh(connection, project)]
         if not changed:
-            return
+            return False
         # A question about unchanged files needs neither the walk nor the redaction.
         from vault_tool.passages.indexer import Indexer
         from vault_tool.sources.walk import PathFilter
@@ -103,17 +103,7 @@ class PassageStore:
                     Indexer(self.vault_dir, connection, project.id, allowed).update(
                         filters[project.source], project.prefix, others, in_project=bool(project.title)
                     )
-
-    def outdated(self, connection: sqlite3.Connection, passages: Iterable[int]) -> list[Project]:
-        """The projects in which the file of one of these passages has changed."""
-        projects, found = {project.id: project for project in projects_in(connection)}, {}
-        for file in {passage & ~LAST_PASSAGE for passage in passages}:
-            project = projects[file >> PROJECT_SHIFT]
-            for path, earlier in connection.execute("SELECT path, stamp FROM files WHERE id = ?", (file,)):
-                paths = HEAD_STATE if path == COMMITS else [path]
-                if not is_unchanged(self.folder_of(project.root), paths, earlier):
-                    found[project.id] = project._replace(stamp=UNSETTLED)
-        return list(found.values())
+        return True
 
     def folder_of(self, root: str) -> str:
         """Where a project is on this machine, or "" if its source folder is not known here."""

@@ -16,16 +16,16 @@ from vault_tool.search.intent import role_weights
 from vault_tool.search.question import Concept, Question
 
 POOL = 120
-K1 = 0.9
-B = 0.45
+K1 = 1.2
+B = 0.6
 AVERAGE_TOKENS = 70
-HEADING = 1.5  # What a word in the heading counts for, against 1 in the text.
+HEADING = 2.5  # What a word in the heading counts for, against 1 in the text.
 PATH = 0.6  # And one in the file's path.
 FILE = 0.25  # The share of the whole file's score that each of its passages gets.
 FILE_B = 0.5
 FULLNESS = 0.8  # What holding all of the question adds, as a share of the score.
-CLOSENESS = 0.4  # And what holding all of it within a few words adds.
-DEPTH = 0.98  # A factor for each folder above the file.
+CLOSENESS = 0.6  # And what holding all of it within a few words adds.
+DEPTH = 0.96  # A factor for each folder above the file.
 THIRD_LANGUAGE = 0.5
 BY_TITLE = 0.5
 # Everyday words are rare in code without saying much, so past this their rarity counts for less.

@@ -27,7 +27,8 @@ _CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
 _ASKING_WORDS = """
 use used uses using need needs want get got make way work works thing things actually really exactly still
 tell say says know mean means happen happens put go goes take takes like own many much long kind sort
-somewhere anywhere somehow else maybe ever something anything everything someone one ones out up off down over all each every other only more most
+somewhere anywhere somehow else maybe ever something anything everything someone one ones
+out up off down over all each every other only more most
 before between through during under within without across since until rather instead specific different
 function method class project projects repo repos wrote written made currently now
 """

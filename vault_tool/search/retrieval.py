@@ -15,7 +15,7 @@ from vault_tool.search.project_scope import KnownProject, ProjectScope, known_pr
 from vault_tool.search.question import Question, parse_question
 
 SOURCE_LABEL = "[source]"
-_TRIES = 3  # A file that keeps changing is shown as it was a moment ago.
+MOST_CHECKED = 10_000  # Files whose times a question about no one project looks at.
 
 
 class Retrieved(NamedTuple):
@@ -55,20 +55,24 @@ class Retriever:
             return [p for p in projects_in(connection) if p.root in roots or not scope.projects]
 
         def work(connection: sqlite3.Connection) -> Retrieved:
-            changed = fresh = in_scope(connection) if scope.projects else []
-            for _ in range(_TRIES):
-                self._store.refresh(connection, changed)
+            projects = in_scope(connection)
+            # Among very many files, only the projects that have something to show are looked at again.
+            whole = bool(scope.projects) or sum(project.files for project in projects) <= MOST_CHECKED
+            checked = {project.root for project in projects if whole or not project.files}
+            self._store.refresh(connection, [project for project in projects if project.root in checked])
+            while True:
                 near = self._near(connection, in_scope(connection), scope)
                 with transaction(connection):
                     projects = in_scope(connection)
-                    lookup = Lookup(connection, projects, whole=not scope.projects)
-                    found = self._rank(scope, lookup, from_vault, near)
-                    shown = [ranked.passage.id for ranked in found.ranked if ranked.passage.root]
-                    outdated = self._store.outdated(connection, shown)
-                changed = [project for project in outdated if project.id not in {p.id for p in fresh}]
-                if not changed:
+                    found = self._rank(
+                        scope, Lookup(connection, projects, whole=not scope.projects), from_vault, near
+                    )
+                shown = {ranked.passage.root for ranked in found.ranked} - checked
+                checked |= shown
+                if not self._store.refresh(
+                    connection, [project for project in projects if project.root in shown]
+                ):
                     break
-                fresh = [*fresh, *changed]
             unread = tuple(problems_in(connection, projects))
             return found._replace(unread=unread, offline=self._offline(scope.projects, projects))
 
