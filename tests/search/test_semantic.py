@@ -4,6 +4,8 @@ from pathlib import Path
 
 import pytest
 
+from vault_tool.search import embedding
+
 # Taken before each test is given a new home, so that the model is downloaded once.
 MODELS = os.environ.get("HF_HOME") or str(Path.home() / ".cache/huggingface")
 
@@ -16,7 +18,7 @@ def meaning(notes, monkeypatch):
     notes.write("a.md", "# Storage\n\nThe database is backed up every night.")
     notes.write("b.md", "Green tea is best brewed with water below boiling.")
     notes.write("c.md", "Back up the database weekly.", status="archived")
-    return pytest.importorskip("vault_tool.search.embedding")
+    return embedding
 
 
 @pytest.mark.semantic
@@ -45,6 +47,7 @@ def test_damaged_vectors_are_made_again(notes, meaning):
 
 def test_without_the_extra_words_are_searched_with_a_warning(notes, run, monkeypatch):
     monkeypatch.setitem(sys.modules, "sentence_transformers", None)
+    embedding._local_model.cache_clear()
     notes.configure("[search]\nsemantic = true")
     notes.write("a.md", "tea")
     code, out, err = run("search", "tea")
