@@ -59,6 +59,7 @@ def test_an_excluded_page_is_kept_up_to_date_and_out_of_the_index(site):
     site.source("tea/package.json", '{"name": "tea", "version": "1.0.0", "description": "Brews oolong"}')
     site.up("--yes")
     site.ok("config", "set", "search.exclude", "facts/projects/tea.md")
+    assert "oolong" not in site.read("facts/projects/INDEX-projects.md")
     site.source("tea/package.json", '{"name": "tea", "version": "1.1.0", "description": "Brews oolong"}')
     site.up("--yes")
     assert "1.1.0" in site.read("facts/projects/tea.md")

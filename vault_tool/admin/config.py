@@ -4,6 +4,7 @@ from contextlib import suppress
 from typing import Any
 
 from vault_tool.changes import ChangeSet
+from vault_tool.index.exclusions import Exclusions
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.pages.find import find_page
 from vault_tool.search.query import parse_query
@@ -11,6 +12,7 @@ from vault_tool.storage.settings import SETTINGS, check_setting, parse_toml
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing import golden
 from vault_tool.writing.approval import Caller
+from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.write import Receipt, write
 
 
@@ -48,6 +50,11 @@ def set_setting(vault_dir: VaultDir, caller: Caller, key: str, value: Any) -> Re
         section, _, leaf = key.rpartition(".")
         (document.setdefault(section, tomlkit.table()) if section else document)[leaf] = value
         changes.put(vault_dir.layout.config, text[: len(text) - len(body)] + tomlkit.dumps(document))
+        if key == "search.exclude":  # The index pages must not go on summarising what is excluded.
+            changes.cache.exclusions = Exclusions(
+                vault_dir._replace(settings={**vault_dir.settings, key: value})
+            )
+            update_indexes(changes, always=True)
 
     return write(vault_dir, caller, plan)
 
