@@ -43,8 +43,8 @@ _COMPACT = {
 class FactPage:
     """A page's lines, with its facts and evidence parsed for editing. `text` renders it again.
 
-    `written` are the ledger's facts. With them, a value is known again under a heading in another letter
-    case, respaced, or with a remark before its footnote.
+    `written` are the ledger's facts. With them, a value is known again under a heading that was
+    changed, respaced, or with a remark before its footnote.
     """
 
     def __init__(self, text: str, lang: str = "en", written: Iterable[Written] = ()) -> None:
@@ -305,7 +305,7 @@ class FactPage:
         if not component:
             return self._until(facts.start, 3)
         titles = {component_titled(title): at for at, title in self._headings(3) if at in facts}
-        # A heading in another letter case stands for the component that its facts were found to have.
+        # A changed heading stands for the component that its facts were found to have.
         held = (at for at, line in self._fact_lines(facts) if line.component == component)
         inside = None if component in titles else next(held, None)
         at = max(at for at in titles.values() if at < inside) if inside else titles.get(component)

@@ -210,7 +210,11 @@ class PageBody:
 def _is_broken_field(item: str) -> bool:
     """Whether a list item that is no fact was meant as one. Any other is the owner's remark."""
     named = _BROKEN_FIELD.match(item)
-    return "::" in item or "：：" in item or bool(named and known(canonical(named[1])))
+    return (
+        "::" in item
+        or "：：" in item
+        or bool(named and (name := canonical(named[1])) != "note" and known(name))
+    )
 
 
 def _indent(line: str) -> int:

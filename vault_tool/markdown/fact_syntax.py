@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 
 from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert, plain, quoted, shown, unquoted
-from vault_tool.model.attributes import canonical, label
+from vault_tool.model.attributes import canonical, holds_many, label
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence, FactKey, fact_key
 from vault_tool.model.i18n import Phrase
@@ -31,7 +31,7 @@ _TAG = rf"(?:(?<!\[)\\?{REFERENCE.pattern}|(?<![\\\[]){_MARK}\\?\](?!\())"
 _NEXT_TAG = rf"\\?{REFERENCE.pattern}|\\?{_MARK}\\?\](?!\()"
 _TAGS = re.compile(rf"{_TAG}(?:[ \t]{{0,8}}(?:{_NEXT_TAG}))*")
 _SEPARATOR = re.compile(r"[ \t]*[,，、][ \t]*")
-ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|<!--.*?-->|%%.*?%%")  # Text that is set apart as a remark.
+ASIDE = re.compile(r"\([^()]*\)|（[^（）]*）|<!--.{0,1000}?-->|%%.{0,1000}?%%")  # Set apart as a remark.
 _ASIDE_OR_SEPARATOR = re.compile(rf"{ASIDE.pattern}|`[^`]*`|\[[^\[\]]*\]|([,，、][ \t]*)")
 _FIELD = re.compile(rf"(?:{LIST_MARKER.pattern}|[ \t]*)([^:：\[\]`<>#|]{{1,80}})(?:::|：：)[ \t]*")
 _PAST = re.compile(
@@ -48,7 +48,8 @@ _WIKILINK = re.compile(
     r"\\?\[(?:\[|\\\[(?=[^\[\]|]{1,1000}(?<!\\)\|))"
     r"([^\[\]|]{1,1000}?)(?:\\?\|([^\[\]]{0,1000}?))?\\?\]\\?\]"
 )
-_BOLD = re.compile(r"(?<!\\)\*\*(?=\S)(.+?)(?<=[^\s\\])\*\*")
+_MOST_ENDS = 50  # Quotation marks that are tried as a quote's end.
+_BOLD = re.compile(r"(?<!\\)\*\*(?=\S)(.{1,500}?)(?<=[^\s\\])\*\*")
 
 
 @dataclass(eq=False)
@@ -182,7 +183,7 @@ def with_values(fact_line: FactLine, rest: str, evidence: Container[str]) -> Fac
         # Linters move a footnote behind the comma that followed it.
         moved = not separator and markdown.endswith((",", "，")) and bool(rest[end:].strip())
         fact = FactValue(fact_line, markdown[:-1].strip() if moved else markdown, *_named(tags[0]))
-        if not separator and not moved and (separator := _after_remark(rest, end, evidence)):
+        if not separator and not moved and (separator := _after_remark(fact, rest, end, evidence)):
             fact.remark, end = rest[end : separator.start()], separator.start()
         fact.written = rest[start:end]
         fact_line.values.append(fact)
@@ -204,15 +205,19 @@ def _named(tags: str) -> tuple[list[str], list[Mark]]:
     return [ref for ref, _ in named if ref], [_MARK_NAMED[word] for _, word in named if word]
 
 
-def _after_remark(rest: str, start: int, evidence: Container[str]) -> re.Match[str] | None:
-    """The comma that ends a remark, if a value with evidence or a mark follows it."""
+def _after_remark(fact: FactValue, rest: str, start: int, evidence: Container[str]) -> re.Match[str] | None:
+    """The comma that ends the remark on a value, if a value with evidence or a mark follows it."""
+    # Values of a list may share a footnote. Otherwise it is the remark that cites it again.
+    own = () if holds_many(fact.line.attribute) else fact.refs
+    searched = start
     for tags in _TAGS.finditer(rest, start):
         refs, marks = _named(tags[0])
-        if marks or any(ref in evidence for ref in refs):
-            end = len(rest[: tags.start()].rstrip(" ,，"))
-            commas = (found for found in _ASIDE_OR_SEPARATOR.finditer(rest, start, end) if found[1])
+        if marks or any(ref in evidence and ref not in own for ref in refs):
+            end = searched + len(rest[searched : tags.start()].rstrip(" ,，"))
+            commas = (found for found in _ASIDE_OR_SEPARATOR.finditer(rest, searched, end) if found[1])
             if comma := next(commas, None):
                 return comma
+            searched = tags.end()
     return None
 
 
@@ -253,6 +258,7 @@ def _quotes(text: str) -> Iterator[tuple[str, str]]:
         return
     closing = {"“": "”", '"': '"'}.get(text[start], "")
     ends = [found.start() for found in re.finditer(closing, text) if found.start() > start] if closing else []
+    ends = ends[:_MOST_ENDS] + ends[_MOST_ENDS:][-1:]
 
     def is_balanced(end: int) -> bool:
         inside, outside = text[start : end + 1], text[end + 1 :]

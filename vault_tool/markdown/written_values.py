@@ -1,7 +1,8 @@
 """Recognises the values that `wiki` wrote on a page, after an edit that did not change what they say."""
 
 import re
-from collections.abc import Iterable, Iterator
+from collections import Counter, defaultdict
+from collections.abc import Collection, Iterable, Iterator
 
 from vault_tool.markdown.fact_syntax import ASIDE, FactValue, value_of
 from vault_tool.model.facts import FactKey, fact_key
@@ -16,7 +17,7 @@ _MOST_CUTS = 8
 
 
 def recognise(facts: list[FactValue], written: Iterable[Written]) -> None:
-    """Give each value the ledger's spelling, where only spacing, a heading's case or a remark differs."""
+    """Give each value the ledger's spelling, where only spacing, a heading or a remark differs."""
     known = {fact_key(*record): record for record in sorted(written)}
     for fact in facts:
         record = known.get(fact.key)
@@ -25,17 +26,33 @@ def recognise(facts: list[FactValue], written: Iterable[Written]) -> None:
     strange = [fact for fact in facts if fact.key not in known]
     if not strange or not known:
         return
-    components = {key.component for key in known}
-    spellings = {squeezed(component).casefold(): component for component in sorted(components)}
-    for fact in strange:
-        if fact.line.component not in components:
-            fact.line.component = spellings.get(squeezed(fact.line.component).casefold(), fact.line.component)
-        fact.key = fact.key._replace(component=fact.line.component)
+    _restore_components(strange, known.keys(), {fact.key for fact in facts})
     standing = {fact.key for fact in facts}
     missing = {_loose(*record): record for key, record in known.items() if key not in standing}
     for fact in strange:
         if missing and fact.key not in known:
             _match(fact, missing)
+
+
+def _restore_components(strange: list[FactValue], known: Collection[FactKey], standing: set[FactKey]) -> None:
+    """Under a heading that names no component of the ledger, give facts the component that they had.
+
+    That is the one of the same name in another letter case, or else the one that misses most of them.
+    """
+    components = {key.component for key in known}
+    spellings = {squeezed(component).casefold(): component for component in sorted(components)}
+    missed_by, headed = defaultdict(list), defaultdict(list)
+    for key in known:
+        if key not in standing:
+            missed_by[key[1:]].append(key.component)
+    for fact in strange:
+        if fact.line.component and fact.line.component not in components:
+            headed[fact.line.component].append(fact)
+    for title, facts in headed.items():
+        votes = Counter(component for fact in facts if fact.refs for component in missed_by[fact.key[1:]])
+        component = spellings.get(squeezed(title).casefold(), votes.most_common(1)[0][0] if votes else title)
+        for fact in facts:
+            fact.line.component, fact.key = component, fact.key._replace(component=component)
 
 
 def _loose(component: str, attribute: str, value: str) -> FactKey:
