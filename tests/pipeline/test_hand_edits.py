@@ -40,7 +40,6 @@ def rewrite(site, pattern, replacement):
         (r"(version:: .*)", r"\1\nask Ann"),
         (r"(version:: .*)", r"\1\n  - ask Ann\n    - and Bob"),
         (r"(version:: .*)", r"\1\n- Note: ask Ann"),
-        (rf"(version:: \S+ ({REF}))", r"\1 ask Ann, see \2"),
         (r"^(- version::)", r"\n### ask Ann\n\n\1"),
         (rf"dependency:: (left-pad \S+ {REF}), ", r"dependency::\n  - \1 ask Ann\n  - "),
         (r'(`"version".*)', r"\1 ask Ann about `npm`"),
@@ -61,6 +60,13 @@ def test_a_remark_hides_no_fact_and_outlives_the_fact(shop, pattern, replacement
     live = {f["value"] for f in shop.ok("facts")["facts"] if f["status"] != "history" and f["evidence"]}
     assert {"2.0.0", "left-pad ^2.0.0", "lodash ^4.0.0"} <= live and not shop.items()
     assert shop.ok("verify", "--strict")["ok"]
+
+
+def test_a_remark_that_cites_a_footnote_is_no_value(shop):
+    rewrite(shop, rf"(version:: \S+ ({REF}))", r"\1 ask Ann, see \2")
+    release(shop, "1.0.0 ")
+    shop.up()
+    assert shop.facts("orders", "version") == {"1.0.0": "active"}
 
 
 def test_what_stands_under_a_fact_follows_it_to_history(shop):

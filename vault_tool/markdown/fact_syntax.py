@@ -20,6 +20,17 @@ MARKS = {
     Mark.STALE: Phrase("stale", "过时"),
     Mark.INFERRED: Phrase("inferred", "推断"),
 }
+# Long lists share a line.
+COMPACT = {
+    "dependency",
+    "optional-dependency",
+    "dev-dependency",
+    "author",
+    "maintainer",
+    "framework",
+    "language",
+    "mentions",
+}
 UNREADABLE = "is not in the form `- attribute:: value`, or its footnote is missing or damaged"
 _WAS = Phrase("- {day}, {attribute} was ", "- {day}，{attribute} 曾为 ")
 
@@ -207,12 +218,12 @@ def _named(tags: str) -> tuple[list[str], list[Mark]]:
 
 def _after_remark(fact: FactValue, rest: str, start: int, evidence: Container[str]) -> re.Match[str] | None:
     """The comma that ends the remark on a value, if a value with evidence or a mark follows it."""
-    # Values of a list may share a footnote. Otherwise it is the remark that cites it again.
-    own = () if holds_many(fact.line.attribute) else fact.refs
+    if fact.line.attribute not in COMPACT and not holds_many(fact.line.attribute):
+        return None  # Its values stand on lines of their own, so it is the remark that cites a source.
     searched = start
     for tags in _TAGS.finditer(rest, start):
         refs, marks = _named(tags[0])
-        if marks or any(ref in evidence and ref not in own for ref in refs):
+        if marks or any(ref in evidence for ref in refs):
             end = searched + len(rest[searched : tags.start()].rstrip(" ,，"))
             commas = (found for found in _ASIDE_OR_SEPARATOR.finditer(rest, searched, end) if found[1])
             if comma := next(commas, None):
