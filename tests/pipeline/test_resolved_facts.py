@@ -102,3 +102,15 @@ def test_no_value_of_a_variable_reaches_the_vault(pot):
     assert pot.up()["inbox"] == 0
     assert list(live(pot, "env")) == ["DB_PASSWORD"]
     assert value not in pot.git("log", "-p")
+
+
+def test_a_reviewed_description_takes_the_lead(site):
+    site.source("pot/README.md", "# pot\n\nTea for a better world.\n\n## Notes\n\nIt times tea.\n")
+    site.up("--yes")
+    claim = {"entity": "pot", "attribute": "description", "source": "code/pot/README.md"}
+    site.claim(claim | {"value": "A timer for tea.", "quote": "It times tea."})
+    site.tick(site.items()[0])
+    site.up()
+    page = site.read(PAGE)
+    assert "\ndescription:: A timer for tea." in page and "- description:: Tea for a better world." in page
+    assert site.up()["commit"] is None

@@ -44,7 +44,7 @@ CASES = {
         "-r base.txt\nclick==8.1 \\\n    --hash=sha256:ab\n    # via -r requirements.in\n"
         "idna==3\n    # via httpx\n"
         "rich  # colours\n",
-        "dependency=click ==8.1; dependency=rich",
+        "dependency=click ==8.1; dependency=rich; language=Python",
     ),
     "package.json": (
         "package_json",
@@ -218,6 +218,8 @@ def test_code_in_restructuredtext_is_not_read():
         ("数据库：MySQL（已弃用）、SQLite", ["SQLite"]),
         ("框架：已从 Flask 迁移到 FastAPI", []),
         ("作者：待补充", []),
+        ("| `$status` | response status |", []),
+        ("- `--port`: 8000", []),
     ],
 )
 def test_what_a_readme_takes_back_or_leaves_blank_is_no_fact(line, values):

@@ -79,6 +79,16 @@ class FactPage:
         fact_line.values.append(FactValue(fact_line, markdown, [], list(marks)))
         return fact_line.values[-1]
 
+    def leading(self) -> FactValue | None:
+        """The value on the page's opening line."""
+        return next((fact for _, line in self._fact_lines(self._lead()) for fact in line.values), None)
+
+    def swap(self, first: FactValue, second: FactValue) -> None:
+        """Let two values of one attribute change lines."""
+        a, b = first.line, second.line
+        a.values[a.values.index(first)], b.values[b.values.index(second)] = second, first
+        first.line, second.line = b, a
+
     def cite(self, fact: FactValue, evidence: Evidence) -> None:
         """Attach evidence to a value, as a footnote."""
         if evidence not in self._refs:

@@ -86,7 +86,17 @@ class EntityPage:
             for evidence in (statement.evidence, *also):
                 self.fact_page.cite(fact, evidence)
         self.entity_ledger.written.add(record)
+        if statement.by == OWNER and statement.key[:2] == ("", "description"):
+            self._lead_with(fact)
         return fact
+
+    def _lead_with(self, fact: FactValue) -> None:
+        """Open the page with a reviewed description, unless the present one has the owner's words."""
+        lead = self.fact_page.leading()
+        if lead and lead.line is not fact.line and lead.line.attribute == fact.line.attribute:
+            authors = {written.by for written in self.entity_ledger.written if written.key == lead.key}
+            if authors and OWNER not in authors and not (lead.line.remark + lead.line.below).strip():
+                self.fact_page.swap(lead, fact)
 
     def uncite(self, fact: FactValue, source: str) -> None:
         if fact.refs:

@@ -66,12 +66,13 @@ def _best(offers: list[_Offer]) -> list[_Offer]:
 def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
     """One offer for each thing, at its best rank, from the first file that says what it is for."""
     best: dict[str, _Offer] = {}
+    only_last_resorts = ranked[0].finding.rank >= _LAST_RESORT
     for offer in ranked:
         key = value_key(attribute, offer.finding.value)
         if key in best:
             if split_purpose(offer.finding.value)[1] and not split_purpose(best[key].finding.value)[1]:
                 best[key] = offer
-        elif offer.finding.rank < _LAST_RESORT or offer.finding.rank == ranked[0].finding.rank:
+        elif offer.finding.rank < _LAST_RESORT or not best or (attribute == "env" and only_last_resorts):
             best[key] = offer
     return list(best.values())
 

@@ -6,7 +6,7 @@ _TASKS = {
     "run": "dev|start|serve|server|run|runserver|up|develop|bootrun|spring-boot:run|quarkus:dev|phx.server",
     "test": "test|tests|alltest|unittest|unit|e2e|spec|pytest|verify|integration-test",
     "build": "build|all|compile|package|dist|assemble|bootjar|spring-boot:build-image",
-    "deploy": "deploy|publish|release",
+    "deploy": "deploy|publish",
 }
 _QUALIFIED = re.compile(
     r"(dev|start|serve|run|test|build|deploy|assemble)[:_-]?\w[\w:-]*"
@@ -63,7 +63,7 @@ def task_kind(name: str) -> tuple[str, bool]:
     name = name.lower()
     for kind, names in _TASKS.items():
         if name in names.split("|"):
-            return kind, name not in ("all", "release", "publish", "verify", "e2e")
+            return kind, name not in ("all", "publish", "verify", "e2e")
     found = None if _CHORE.search(name) else _QUALIFIED.fullmatch(name)
     return (task_kind(found[1] or found[2])[0], False) if found else ("", False)
 

@@ -1,5 +1,6 @@
 """YAML values together with where they stand. Scalars stay text, so that `3.10` is not `3.1`."""
 
+import re
 from functools import lru_cache
 from typing import Any
 
@@ -19,8 +20,10 @@ def parse_yaml(text: str) -> Node:
 
 def parse_yaml_documents(text: str) -> list[Node]:
     """Parse each document of a file, with aliases and `<<` merges followed."""
+    # YAML allows a tab between words, where PyYAML wants a space.
+    spaced = re.sub(r"(?<=\S)[ \t]++", lambda gap: " " * len(gap[0]), text) if "\t" in text else text
     try:
-        roots = list(yaml.compose_all(text, Loader=yaml.SafeLoader))
+        roots = list(yaml.compose_all(spaced, Loader=yaml.SafeLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise ValueError("it is not valid YAML" + (f" (at line {mark.line + 1})" if mark else "")) from None

@@ -84,7 +84,12 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         seen.add(family)
         purpose = brief(command.remark) or _purpose(titles)
         purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
-        document.add(kind, with_purpose(command.text, purpose), command.span, rank=rank)
+        document.add(
+            kind,
+            with_purpose(command.text, purpose),
+            command.span,
+            rank=INCIDENTAL if command.text == "make" else rank,
+        )
     for block in outline:
         titles = _titles_above(headings, block.start)
         if not block.level and not any(map(_ASIDE.search, titles)):
@@ -145,7 +150,7 @@ def _in_code(document: Document) -> Iterator[_Command]:
             written, _, trailing = code.partition(" #")
             command, joined = " ".join((joined + written).split()), ""
             if command.startswith("git clone"):
-                cloned = True
+                folder, cloned = "", True
             elif moved := re.fullmatch(r"cd (\S+?)/?", command):
                 folder = "" if fresh and not moved[1].startswith("..") else folder
                 folder, cloned, fresh = _moved(document, folder, moved[1], cloned=cloned), False, False
@@ -157,11 +162,15 @@ def _in_code(document: Document) -> Iterator[_Command]:
 
 def _moved(document: Document, folder: str, target: str, *, cloned: bool) -> str:
     """The folder within the project after a `cd`. The first one after cloning enters the project."""
+    if target.startswith(("~", "/", "$")):
+        return ""  # Where the reader keeps it says nothing about the project.
     parts = folder.split("/") if folder else []
     for place, part in enumerate(target.split("/")):
         if part == "..":
             parts = parts[:-1]
-        elif part != "." and not (place == 0 and (cloned or part.lower() == document.project_name.lower())):
+        elif not parts and (part.lower() == document.project_name.lower() or (cloned and not place)):
+            continue
+        elif part != ".":
             parts.append(part)
     return "/".join(parts)
 

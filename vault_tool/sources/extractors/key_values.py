@@ -25,10 +25,10 @@ class Statement(NamedTuple):
 
 
 def _attribute(key: str) -> str:
-    name = re.sub(r"^[\W\d]++", "", plain(key[:200]))
+    name = re.sub(r"^(?:(?![$%]|--\w)[\W\d])++", "", plain(key[:200]))  # `$status` and `--port` are no keys.
     if name in _KEEPERS:
         return "maintainer"
-    return canonical(name) if known(name) or is_custom(name) else ""
+    return canonical(name) if (known(name) or is_custom(name)) and name[0] != "-" else ""
 
 
 def _blanked(struck: re.Match[str]) -> str:

@@ -6,6 +6,7 @@ from packaging.requirements import InvalidRequirement, Requirement
 
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.common import add_dependency
+from vault_tool.sources.extractors.operating import INFERRED
 from vault_tool.sources.registry import extractor
 
 _DEVELOPMENT = re.compile(
@@ -53,5 +54,7 @@ def read(document: Document) -> None:
         written = entry[1].partition(" --")[0].rstrip()
         is_location = "/" in written and "@ " not in written
         span = (entry.start(1), entry.start(1) + len(written))
-        if not add_requirement(document, attribute, written, span) and not is_location:
+        if add_requirement(document, attribute, written, span):
+            document.add("language", "Python" * (attribute == "dependency"), span, rank=INFERRED)
+        elif not is_location:
             document.complete = False

@@ -46,6 +46,7 @@ _LEADING_MARKUP = re.compile(
 )
 _SECTION = re.compile(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性")
 _DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
+_LEAD_IN = r"[,，][^,，]*+$|(?: (?:offering|featuring|including|with|that|which)\b[\w ]{0,25})?[:：]$"
 LONGEST = 300
 
 
@@ -82,7 +83,11 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     if text.endswith((":", "：")):  # It leads into a list, and stands alone only if it is a definition.
         if not re.search(r"\bis an?\b|是一", text):
             return None
-        text = re.sub(r"[,，][^,，]*+$|[:：]$", "", text)
+        text = re.sub(
+            _LEAD_IN,
+            "",
+            text,
+        )
     return text, sentence
 
 
