@@ -156,3 +156,11 @@ def test_a_sync_tools_copies_are_named_and_change_nothing(orders, addition):
     assert addition not in orders.read("facts/projects/billing.md")
     for copy, content in copies.items():
         assert copy.read_bytes() == content and os.path.basename(copy) in " ".join(report["warnings"])
+
+
+def test_a_page_with_a_conflicted_copy_waits_until_the_copy_is_deleted(orders):
+    copy = orders.write("facts/projects/orders (conflicted copy).md", orders.read(PAGE))
+    bump(orders)
+    assert f"conflicted copy of {PAGE}" in orders.up()["warnings"][0] and "2.0.0" not in copy.read_text()
+    copy.unlink()
+    assert orders.up()["inbox"] == 0 and orders.facts("orders", "version")["2.0.0"] == "active"

@@ -296,3 +296,26 @@ def test_an_archived_project_leaves_used_by_until_it_is_restored(orders):
     assert "projects/orders" not in orders.read(technology) and orders.up()["commit"] is None
     orders.ok("page", "restore", "orders", "--yes")
     assert orders.read(technology).count("projects/orders") == 1
+
+
+@pytest.mark.parametrize("folder", ["orders", "sales"])
+def test_an_archived_project_that_comes_back_is_named_once(orders, tmp_path, folder):
+    project(orders, "billing")
+    shutil.move(orders.code / "orders", tmp_path / "away")
+    orders.up("--yes")
+    orders.tick(orders.items()[0])
+    orders.up()
+    shutil.move(tmp_path / "away", orders.code / folder)
+    assert f"code/{folder} is back" in orders.up()["warnings"][0] and orders.up()["warnings"] == []
+    orders.ok("page", "restore", "orders", "--yes")
+    assert (orders.up()["inbox"], cited(orders)) == (0, {folder}) and settled(orders)
+
+
+def test_a_source_that_is_one_repository_can_be_replaced_by_another(site):
+    for name in ("orders", "billing"):
+        shutil.rmtree(site.code / ".git", ignore_errors=True)
+        project(site, name, dependencies=[name], folder=".")
+        repository(site, ".", name)
+        site.up("--yes")
+    assert site.facts("project-code", "description") == {"Handles orders for the shop": "active"}
+    assert len(pages(site)) == 2 and settled(site)

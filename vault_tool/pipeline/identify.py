@@ -33,7 +33,7 @@ def identify_projects(run: Run) -> None:
         )
         entity.projects.append(project)
         entity.like = "" if record else placement.like.get(project.root, "")
-    left = set()
+    left: set[str] = set()
     for wiki_id, moves in placement.moves.items():
         entity_for(run, wiki_id, "project", wiki_id).moves = moves
         left.update(move.old for move in moves if move.certain)
@@ -81,6 +81,19 @@ def register_projects(run: Run, entities: list[Entity]) -> None:
     run.changes.put_records(path, records.values())
 
 
+def _warn_of_returns(run: Run) -> None:
+    """Say once that an archived project is back, since nothing else would show why it gets no facts."""
+    seen = run.sources.seen.projects
+    for entity in run.entities.values():
+        unseen = "" if any(move.certain for move in entity.moves) else None
+        back = [project.root for project in entity.projects if seen.get(project.root, unseen) == ""]
+        pages = run.changes.with_id(entity.id) if back else []
+        if pages and pages[0].status == "archived":
+            run.warn(
+                f"{back[0]} is back, but {pages[0].path} is archived. `wiki page restore` updates it again."
+            )
+
+
 def note_seen_projects(run: Run) -> None:
     """Update this machine's memory of project folders, and judge presence by the records as staged."""
     sources, records = run.sources, run.changes.records(projects_file(run.vault_dir.layout))
@@ -92,6 +105,8 @@ def note_seen_projects(run: Run) -> None:
         if pages and not memory.is_retired(pages[0].fields) and not (result and result.held):
             for move in entity.moves:
                 seen.pop(move.old, None)
+    _warn_of_returns(run)
+    seen.update(dict.fromkeys(seen.keys() - {project.root for project in sources.survey.projects}, ""))
     seen.update((p.root, seen_stamp(p, ids[p.root])) for p in sources.survey.projects if p.root in ids)
     sources.seen.projects = {root: stamp for root, stamp in seen.items() if root in ids}
     sources.presence = Presence(run.vault_dir, records, sources.seen)

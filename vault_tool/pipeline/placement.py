@@ -132,7 +132,8 @@ class _Placer:
         record = self._result.records.pop(root)
         if followed or self._identities.is_former_root(record):
             return
-        names = (f"{root}.replaced-{number}" for number in itertools.count(1))
+        stem = root if "/" in root else f"{root}/{root}"  # It must stay inside its source folder.
+        names = (f"{stem}.replaced-{number}" for number in itertools.count(1))
         absent = next(name for name in names if name not in self._before and name not in self._here)
         self._result.records[absent] = {**record, "root": absent}
         self._result.moves[record["id"]].append(FolderMove(root, absent, certain=True))
@@ -146,9 +147,9 @@ class _Placer:
                 present[record["id"]].append(record)
         for old in self._vacated:
             twins = (new["root"] for new in present[old["id"]] if self._are_twins(old, new))
-            if old["root"] not in followed and (root := next(twins, None)):
-                certain = old["root"] in self._seen or root in arrived
-                self._result.moves[old["id"]].append(FolderMove(old["root"], root, certain))
+            if old["root"] not in followed and (twin := next(twins, None)):
+                certain = old["root"] in self._seen or twin in arrived
+                self._result.moves[old["id"]].append(FolderMove(old["root"], twin, certain))
 
     def _are_twins(self, old: Record, new: Record) -> bool:
         """Whether two folders of one page are one project. The owner may also merge unrelated ones."""

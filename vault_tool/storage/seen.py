@@ -16,7 +16,7 @@ from vault_tool.storage.user_config import machine_file
 class Seen:
     """The project folders that this machine has had, and the files that it saw move."""
 
-    projects: dict[str, str] = field(default_factory=dict)  # By root, a stamp of the folder as last seen.
+    projects: dict[str, str] = field(default_factory=dict)  # By root, its stamp; empty once it is absent.
     moved_away: set[str] = field(default_factory=set)
 
 
