@@ -145,11 +145,13 @@ def test_secrets_reach_neither_the_cache_nor_the_output(kettle):
 
 def test_commits_workflows_and_files_in_no_project_answer_too(kettle):
     kettle.source("kettle/.github/workflows/ci.yml", "jobs:\n  soak:\n    runs-on: ubuntu\n")
+    kettle.source("kettle/cups.csv", "cup,size\nmug,large\n")
     kettle.source("prices.csv", "Tea,Price\nSencha,4\nAssam,3\n")
     git(kettle.code / "kettle", "init", "-q")
     git(kettle.code / "kettle", "commit", "--allow-empty", "-sm", "Thicken the handle\n\nIt burned fingers.")
     kettle.up()
     assert "runs-on" in texts(kettle, "kettle soak")
+    assert "mug,large" in texts(kettle, "kettle mug")
     commit = ask(kettle, "what changed in kettle recently")["passages"][0]
     assert "burned fingers" in commit["text"] and "@" not in commit["text"]
     assert "Thicken" in kettle.ok("read", commit["path"])["text"]
@@ -179,7 +181,7 @@ def test_the_budget_holds(kettle):
         kettle.source(f"kettle/docs/{number}.md", f"The whistle {number} 很响。" * 60)
     for budget in (50, 500):
         answer = ask(kettle, "kettle whistle", "--budget", budget)
-        assert budget / 2 < answer["tokens"] <= budget
+        assert budget / 3 < answer["tokens"] <= budget
     assert [kettle.run("ask", "whistle", "--budget", budget).code for budget in (0, 8001)] == [2, 3]
     assert kettle.run("ask", " ").code == 2
 

@@ -54,8 +54,12 @@ _DEFINITION = (
 _COMMENT_STARTS = ("#", "//", "/*", "*", "@", "[", "--", ";")
 _BLOCK = r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
 _TARGET = r"\n()([\w.$/%-]+)[ \w]*:(?!=)"
-_BREAKS = (re.compile(r"\n\s*\n(?=\S)"), re.compile(r"\n(?=[-*+] |\d+\. |\| )"), re.compile(r"\n\s*\n"))
-_DECORATION = re.compile(r"<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|[\[\]`*]")
+_BREAKS = (
+    re.compile(r"\n\s*\n(?=\S)"),
+    re.compile(r"\n(?=[-*+] |\d+\. |\| |\.[TP]P)"),
+    re.compile(r"\n\s*\n"),
+)
+_DECORATION = re.compile(r"<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\{:? ?#[^}]*\}|[\[\]`*]")
 _VERSION = re.compile(r"\d+\.\d+|\d{4}-\d\d")
 
 
@@ -115,7 +119,7 @@ def _markdown_marks(text: str) -> list[_Mark]:
         for _ in range(heading.line - line):
             at = text.index("\n", at) + 1
         line = heading.line
-        marks.append(_Mark(at, at, heading.level, _DECORATION.sub("", heading.title).strip()))
+        marks.append(_Mark(at, at, heading.level, _DECORATION.sub("", heading.title[:400]).strip()))
     return marks
 
 

@@ -47,7 +47,7 @@ def source_text(vault_dir: VaultDir, path: str, allowed: frozenset[str], *, conv
     except ValueError as error:
         raise BadInput(str(error)) from None
     if suffix_of(path) in ("csv", "tsv"):
-        text = redact_columns(text, ",;\t", allowed)
+        text = redact_columns(text, ",;\t", allowed)[0]
     return Converted(redact(text, allowed))
 
 

@@ -9,7 +9,7 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
-from vault_tool.search.excerpts import cost, excerpt
+from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import parse_query
@@ -143,7 +143,7 @@ def _fill(
             )
             used += OVERHEAD + cost(text)
     joined = _joined(passages)
-    return joined, math.ceil(used - OVERHEAD * (len(passages) - len(joined)))
+    return joined, math.ceil(sum(OVERHEAD + cost(passage.text) for passage in joined))
 
 
 def _joined(passages: list[Passage]) -> tuple[Passage, ...]:
@@ -160,7 +160,7 @@ def _joined(passages: list[Passage]) -> tuple[Passage, ...]:
                 break
         else:
             kept.append(passage)
-    return tuple(kept)
+    return tuple(replace(passage, text=dedented(passage.text)) for passage in kept)
 
 
 def notices(answer: Answer) -> list[str]:

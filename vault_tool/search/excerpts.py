@@ -16,6 +16,7 @@ COMMAND = 0.3  # What a block of code adds to prose, as a share of the best line
 _IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
+_ROFF = r"(?m)^\.(?:(?:RS|TP|IP)\b.*|[A-Za-z]{1,2}\b *)|\\&|\\f[BIRP]"  # The markup of a manual page.
 _SENTENCE = re.compile(r".+?(?:[.;!?] |[。；！？]|$)")
 _WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
 
@@ -40,14 +41,18 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
     if not numbered:
         return Excerpt(passage.line, passage.line, "")
     numbers, lines = [number for number, _ in numbered], [line for _, line in numbered]
-    lead = _tidy(passage.lead, passage).strip()
+    lead = _tidy(passage.lead, passage).rstrip()
     # The heading path is shown anyway. But a release dates what follows, and a table's top names its cells.
     wanted = (
-        passage.line - passage.lead_line < _NEAR_LEAD or passage.role is Role.CHANGELOG or lead[:1] == "|"
+        passage.line - passage.lead_line < _NEAR_LEAD
+        or passage.role is Role.CHANGELOG
+        or lead.startswith("|")
     )
     lead = lead if wanted and cost(lead) < room / 3 else ""
     first, last = _best_run(lines, sought, room - cost(lead), passage.heading)
-    text = _dedented(lines[first : last + 1])
+    if first < last and lines[first].strip() == "```" and "".join(lines[:first]).count("```") % 2:
+        first += 1  # It closes a block that is not shown.
+    text = "\n".join(lines[first : last + 1])
     if first == last and cost(text) > room:
         text = _part_of_line(text, sought, room - cost(lead))
     if not lead or passage.lead_line >= numbers[first]:
@@ -61,7 +66,9 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
 def _tidy(text: str, passage: Candidate) -> str:
     if not passage.root:
         return plain(text)
-    if passage.role in _WRITTEN:
+    if passage.path.endswith(".1"):
+        text = re.sub(_ROFF, "", text).replace("\\-", "-")
+    elif passage.role in _WRITTEN:
         text = _LINK.sub(r"\1", _IMAGE.sub("", text))
     return _PADDING.sub(lambda found: " " * (found[0][0] == " "), text)
 
@@ -72,9 +79,11 @@ def _lines(passage: Candidate) -> list[tuple[int, str]]:
     return [(number, line.rstrip()) for number, line in numbered if line.strip(" \t#=~^*/-")]
 
 
-def _dedented(lines: list[str]) -> str:
-    margin = min(len(line) - len(line.lstrip()) for line in lines)
-    return "\n".join(line[margin:] for line in lines)
+def dedented(text: str) -> str:
+    """An excerpt without the indentation that all its lines share."""
+    lines = text.split("\n")
+    margin = min((len(line) - len(line.lstrip()) for line in lines if line != GAP), default=0)
+    return "\n".join(line if line == GAP else line[margin:] for line in lines)
 
 
 def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: str = "") -> tuple[int, int]:

@@ -38,6 +38,7 @@ def openings(
 def _recent(lookup: Lookup, *, scoped: bool) -> list[Candidate]:
     commits = sorted(_first(lookup, Role.COMMIT, _COMMITS), key=lambda commit: commit.text[:10], reverse=True)
     releases = _first(lookup, Role.CHANGELOG, _RELEASES) if scoped else []
+    releases = [release for release in releases if release.line > 1 or "\n- " in release.text]  # No preamble.
     return releases[:2] + commits[: _COMMITS if scoped else 3 * _COMMITS] + releases[2:]
 
 

@@ -30,7 +30,8 @@ tell say says know mean means happen happens put go goes take takes like own man
 somewhere anywhere somehow else maybe ever something anything everything someone one ones
 out up off down over all each every other only more most
 before between through during under within without across since until rather instead specific different
-function method class project projects repo repos wrote written made currently now
+function method class project projects repo repos wrote written made currently now first just
+decide decides determine determines handle handles handled implement implements implemented
 """
 _PARTICLES = ("up", "off", "out", "down", "back")
 _EXPECTED = (
@@ -65,17 +66,18 @@ class Question(NamedTuple):
 
 def parse_question(text: str, cache_dir: Path, *, to_chinese: bool) -> Question:
     """Split a question into concepts. With `to_chinese`, English words get Chinese forms too."""
+    intents, text = intents_of(text), text.replace("在哪", " 哪")  # Or 存在哪 is read as 存在, "to exist".
     words = translate(cache_dir, text, to_chinese=to_chinese) if to_chinese or has_chinese(text) else []
     required = tuple(filter(None, (phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text))))
     concepts: dict[str, Concept] = {}
     for concept in (
         *_spaced(text, {word.tokens: word for word in words}),
-        *_chinese(text, words),
+        *_chinese(text, words, cache_dir),
         *_expected(text),
     ):
         concepts.setdefault(next(iter(concept.forms)), concept)
     kept = sorted(concepts.values(), key=lambda concept: not concept.is_word)[:MOST_CONCEPTS]
-    return Question(text, tuple(kept), required, intents_of(text))
+    return Question(text, tuple(kept), required, intents)
 
 
 def _expected(text: str) -> list[Concept]:
@@ -168,7 +170,7 @@ def _compound(chunk: str, tokens: str, aside: str, translated: dict[str, Word]) 
     ]
 
 
-def _chinese(text: str, words: list[Word]) -> list[Concept]:
+def _chinese(text: str, words: list[Word], cache_dir: Path) -> list[Concept]:
     concepts = []
     for word in words:
         if not word.text.isascii():
@@ -184,11 +186,17 @@ def _chinese(text: str, words: list[Word]) -> list[Concept]:
             )
             concepts.append(Concept(word.text, forms, LONE_CHARACTER if lone else 1.0, is_everyday=everyday))
     told = "".join(concept.text for concept in concepts)
-    for run in re.findall(_HAN, text) if concepts else ():
-        # The dictionary may have cut in the wrong place, and words side by side say more than apart.
-        for pair in pairwise(phrase_of(run).split()):
-            if all(character in told for character in pair):
-                concepts.append(
-                    Concept("".join(pair), {" ".join(pair): 1.0}, PHRASE, is_word=False, is_everyday=True)
-                )
+    runs = re.findall(_HAN, text) if concepts else []
+    # Words side by side say more than apart. And the dictionary may have cut in the wrong place.
+    pairs = [
+        "".join(pair) for run in runs for pair in pairwise(phrase_of(run).split()) if set(pair) <= set(told)
+    ]
+    lone = {concept.text for concept in concepts if len(concept.text) == 1}
+    doubtful = " ".join(pair for pair in pairs if not lone.isdisjoint(pair))
+    other_cuts = (
+        {word.text: word for word in translate(cache_dir, doubtful, to_chinese=False)} if doubtful else {}
+    )
+    for pair in pairs:
+        forms = _forms(" ".join(pair), other_cuts.get(pair))
+        concepts.append(Concept(pair, forms, PHRASE, is_word=False, is_everyday=True))
     return concepts

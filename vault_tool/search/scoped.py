@@ -115,7 +115,7 @@ def _retriever(cache: Cache) -> "Iterator[Retriever | None]":
 
 
 def _sources(retriever: "Retriever", scope: ProjectScope, limit: int) -> list[SourceHit]:
-    from vault_tool.search.excerpts import excerpt
+    from vault_tool.search.excerpts import dedented, excerpt
     from vault_tool.search.selection import best_of_each_file
 
     found = retriever.retrieve(scope, [])
@@ -126,6 +126,8 @@ def _sources(retriever: "Retriever", scope: ProjectScope, limit: int) -> list[So
         line, _last, text = excerpt(passage._replace(lead=""), found.sought, characters / 4)
         title = retriever.title_of(passage)
         hits.append(
-            SourceHit(passage.full_path, line, text[:characters], title, round(score, 4), passage.heading)
+            SourceHit(
+                passage.full_path, line, dedented(text)[:characters], title, round(score, 4), passage.heading
+            )
         )
     return hits
