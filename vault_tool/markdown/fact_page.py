@@ -17,7 +17,7 @@ from vault_tool.markdown.fact_reader import (
     component_titled,
     section_titled,
 )
-from vault_tool.markdown.fact_syntax import COMPACT, FACTS, HISTORY, RELATIONS, FactLine, FactValue
+from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.sections import newline_of
 from vault_tool.markdown.written_values import Written, recognise
@@ -26,6 +26,18 @@ from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import Mark
+
+# Long lists share a line.
+_COMPACT = {
+    "dependency",
+    "optional-dependency",
+    "dev-dependency",
+    "author",
+    "maintainer",
+    "framework",
+    "language",
+    "mentions",
+}
 
 
 class FactPage:
@@ -247,7 +259,7 @@ class FactPage:
         latest = self._latest.get((component, attribute))
         if not latest or not latest.values or not latest.values[-1].refs:
             latest = self._find_fact_line(component, attribute)
-        elif attribute not in COMPACT:
+        elif attribute not in _COMPACT:
             at = self._lines.index(latest) + 1
             latest = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
             self._insert(at, latest)
@@ -262,7 +274,7 @@ class FactPage:
             for _, fact_line in fact_lines
             if fact_line.attribute == attribute and fact_line.values[-1].refs
         ]
-        if shared and attribute in COMPACT:
+        if shared and attribute in _COMPACT:
             return shared[-1]
         fact_line = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
         later = next((at for at, other in fact_lines if rank(other.attribute) > rank(attribute)), None)

@@ -20,17 +20,6 @@ MARKS = {
     Mark.STALE: Phrase("stale", "过时"),
     Mark.INFERRED: Phrase("inferred", "推断"),
 }
-# Long lists share a line.
-COMPACT = {
-    "dependency",
-    "optional-dependency",
-    "dev-dependency",
-    "author",
-    "maintainer",
-    "framework",
-    "language",
-    "mentions",
-}
 UNREADABLE = "is not in the form `- attribute:: value`, or its footnote is missing or damaged"
 _WAS = Phrase("- {day}, {attribute} was ", "- {day}，{attribute} 曾为 ")
 
@@ -218,7 +207,7 @@ def _named(tags: str) -> tuple[list[str], list[Mark]]:
 
 def _after_remark(fact: FactValue, rest: str, start: int, evidence: Container[str]) -> re.Match[str] | None:
     """The comma that ends the remark on a value, if a value with evidence or a mark follows it."""
-    if fact.line.attribute not in COMPACT and not holds_many(fact.line.attribute):
+    if not holds_many(fact.line.attribute):
         return None  # Its values stand on lines of their own, so it is the remark that cites a source.
     searched = start
     for tags in _TAGS.finditer(rest, start):
