@@ -2,6 +2,7 @@
 
 import itertools
 from collections import defaultdict
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 
 from vault_tool.model.digests import digest
@@ -93,32 +94,54 @@ class _Placer:
         }
 
     def _pair(self, projects: list[Project], records: list[Record]) -> dict[str, Record]:
-        """Give each folder the record that is surely its own, best matches first. Note what is unsure."""
-        pairs = [
+        """Give each folder the record that is surely its own, and note which one it only may be."""
+        taken: dict[str, Record] = {}
+        # Most folders keep their name or remote, which spares comparing each with every record.
+        self._take_best(self._alike(projects, records), taken)
+        used = {record["root"] for record in taken.values()}
+        rest = [p for p in projects if p.root not in taken], [r for r in records if r["root"] not in used]
+        unsure = self._take_best(itertools.product(*rest), taken)
+        placed = {record["id"] for record in taken.values()}
+        for root, record in unsure:
+            if root not in taken and record["id"] not in placed and record["root"] not in self._here:
+                self._result.like.setdefault(root, record["id"])
+        return taken
+
+    def _alike(self, projects: list[Project], records: list[Record]) -> Iterator[tuple[Project, Record]]:
+        """Each folder with the records that have its remote or, if there are none, its name."""
+        by_remote, by_name = defaultdict(list), defaultdict(list)
+        for record in records:
+            by_remote[record.get("remote") or None].append(record)
+            by_name[record["root"].rpartition("/")[2]].append(record)
+        for project in projects if records else ():
+            alike = by_remote[self._identities.remote(project.root)] or by_name[project.title]
+            yield from ((project, record) for record in alike)
+
+    def _take_best(
+        self, pairs: Iterable[tuple[Project, Record]], taken: dict[str, Record]
+    ) -> list[tuple[str, Record]]:
+        """Add the sure matches to `taken`, best first. Returns the unsure ones, in the same order."""
+        matches = [
             (match, project.root, record)
-            for project, record in itertools.product(projects, records)
+            for project, record in pairs
             if project.root != record["root"]
             if (match := self._identities.match(project, record)).likeness
         ]
-        pairs.sort(key=lambda pair: pair[0], reverse=True)
+        matches.sort(key=lambda found: found[0], reverse=True)
         rivals = defaultdict(set)
-        for match, root, record in pairs:
+        for match, root, record in matches:
             rivals[root, match].add(record["id"])
-        taken: dict[str, Record] = {}
         used: set[str] = set()
-        for match, root, record in pairs:
-            if root in taken or root in self._result.like or record["root"] in used:
+        unsure: dict[str, Record] = {}
+        for match, root, record in matches:
+            if root in taken or root in unsure or record["root"] in used:
                 continue
             if match.likeness is Likeness.SAME and len(rivals[root, match]) == 1:
                 taken[root] = record
                 used.add(record["root"])
-            elif record["root"] not in self._here and not self._is_taken(record, taken):
-                self._result.like[root] = record["id"]
-        return taken
-
-    @staticmethod
-    def _is_taken(record: Record, taken: dict[str, Record]) -> bool:
-        return any(other["id"] == record["id"] for other in taken.values())
+            else:
+                unsure[root] = record
+        return list(unsure.items())
 
     def _is_replaced(self, root: str, match: Match, settled: set[str]) -> bool:
         """Whether another project has taken a known folder's name. Edits alone never make it so."""
