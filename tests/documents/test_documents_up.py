@@ -82,6 +82,25 @@ def test_another_spelling_is_no_conflict(site, decision):
     assert "2025-04-07.md" in site.read(KIOSK) and site.items() == []
 
 
+def test_a_decision_belongs_to_the_project_that_its_heading_names(site):
+    site.source("projects/Atlas/README.md", "# Atlas\n\n负责人: Ann Lee\nBudget: $9,000\n")
+    site.source("projects/Beacon.md", "Owner: Bo Chen\nBudget: $5,000\n")
+    minutes(
+        site, "2025-04-07", "## 1. Atlas\nFine.\n## 2. Beacon\nDecision: Budget is cut to $4,000", "Board"
+    )
+    site.up("--yes")
+    assert site.facts("Atlas", "budget") == {"$9,000": "active"}
+    assert (site.facts("Atlas", "负责人"), site.facts("Atlas", "maintainer")) == ({"Ann Lee": "active"}, {})
+    assert site.facts("Beacon", "budget") == {"$5,000": "disputed", "$4,000": "disputed"}
+
+
+def test_an_area_may_be_named_in_chinese(site):
+    site.ok("page", "new", "报价技巧", "--area", "销售", "--body", "先问预算。", "--yes")
+    for area in ("销售", "sales"):
+        assert [page["title"] for page in site.ok("list", "--area", area)["pages"]] == ["报价技巧"]
+        assert site.ok("search", "预算", "--area", area)["hits"]
+
+
 def test_a_changed_value_in_the_same_document_is_an_update(site):
     site.source("kiosk.md", PLAN)
     site.up("--yes")
@@ -132,10 +151,10 @@ def test_a_nickname_with_a_page_proposes_a_merge(site):
 def test_nobody_is_judged_and_nothing_private_is_kept(site):
     site.source("同事/王芳.md", "职位：经理\n特点：比较强势\n部门：客户部，人很小气\n手机：13800138000\n")
     site.source("名册.md", "| 姓名 | 备注 | 职位 |\n|-|-|-|\n| 赵敏 | 爱抢功 | 专员 |\n")
-    site.source("客户/星河.md", "行业：零售\n对接人：周建国\n备注：周建国情商很低\n")
+    site.source("客户/星河.md", "行业：零售\n对接人：周建国 13800138000\n备注：周建国爱摆谱\n")
     minutes(site, "2025-03-03", f"Decision: Use {fake_token()}\n\nDecision: Bo is rather slow, so wait")
     report = site.up("--yes")
-    for words in ("强势", "小气", "抢功", "情商", "rather slow"):
+    for words in ("强势", "小气", "抢功", "摆谱", "rather slow"):
         assert words not in generated(site)
     stored = b"".join(path.read_bytes() for path in site.root.rglob("*") if path.is_file())
     assert b"13800138000" not in stored and fake_token().encode() not in stored

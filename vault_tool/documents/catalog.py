@@ -95,9 +95,9 @@ class Catalog:
         """Those of the names that a document's path or text has. `state` is a digest of the names."""
         state = f"{state} {self.entries[id].stamp}"
         if self._named.get(id, ("", []))[0] != state:
-            from vault_tool.sources.mentions import find_mentions
+            from vault_tool.documents.naming import names_in_text
 
-            found = {finding.value for finding in find_mentions(self.text(id), "minutes.md", names)}
+            found = names_in_text(self.text(id), names).keys()
             self._named[id] = state, sorted(found | (names & set(id.split("/")[:-1])))
         return self._named[id][1]
 

@@ -5,6 +5,7 @@ from functools import lru_cache
 
 from vault_tool.model.spelling import fold
 
+PEOPLE, ITEMS = ("attendee", "absent", "chair"), ("decision", "task")  # Roles, as `role` gives them.
 _WHO = "(?:人员?|者|成员|代表|嘉宾|同学|名单|人员名单|领导|专家|情况)?"
 # What a label or a heading of minutes introduces.
 _ROLES = {
@@ -16,7 +17,7 @@ _ROLES = {
     r"|(?:meeting )?(?:participants|attendance)"
     r"|attending|attended(?: by)?|roll ?call|who(?:'s| is| was) here|guests?|observers?|people|sign.?in"
     rf"|(?:主要|实际|其他|会议|本次|[^\W\d]{{1,3}}方)?(?:参会|与会|出席|列席|到会|参加|参与|參會|與會|參加){_WHO}"
-    r"|参加会议人员|会议人员|会议成员|人员",
+    r"|参加会议人员|会议人员|会议成员|人员|(?:我方|我司|对方|客户方)(?:人员|代表)?",
     "chair": r"(?:meeting |co.?)?(?:chairs?|chaired by|chairperson|facilitators?|hosts?|moderators?|scribes?"
     r"|(?:note|minute).?takers?)|(?:会议|本次|轮值)?(?:主持人?|召集人|记录[人员]|纪要人)|记录",
     "decision": r"(?:key |main |final |meeting |summary of )?(?:decisions?|resolutions?|conclusions?"
@@ -64,7 +65,7 @@ _MEANINGS = {
     r"|(?:计划|预计|要求)?(?:截止|完成|结束|完工|竣工)(?:日期|时间|时限|期限)?|期限|时限|时间节点",
     "start": r"start(?: date)?|kick.?off(?: date)?|(?:计划)?(?:开始|启动|立项|开工)(?:日期|时间)",
     "status": r"(?:project |current )?(?:status|stage|phase)|(?:项目|当前|完成)?(?:状态|阶段)|完成情况",
-    "sponsor": r"sponsor|stakeholders?|发起人|项目周期|合同金额|项目目标",
+    "sponsor": r"sponsor|stakeholders?|发起人|项目周期|项目目标",
     "job": r"role|(?:job )?title|position|职位|职务|岗位|角色|职称",
     "unit": r"department|dept|team|(?:所在|所属)?(?:部门|团队)",
     "joined": r"joined|hired|hire date|入职(?:日期|时间|年份)?|reports to|汇报对象|(?:直属)?上级",
@@ -133,6 +134,12 @@ def stem(label: str) -> str:
         )
         or text
     )
+
+
+def is_finished(status: str) -> bool:
+    """Whether a task's status says that nothing is left to do."""
+    words = r"done|completed?|closed|finished|cancell?ed|dropped|已?完成|已关闭|已闭环|已取消"
+    return bool(re.fullmatch(rf"[✅✔✓]\W*|\W*(?:{words})", fold(status)))
 
 
 def is_blank(value: str) -> bool:

@@ -13,7 +13,7 @@ from vault_tool.model.spelling import fold
 
 _MEETING = re.compile(
     r"(?<![a-z])(?:meetings?|minutes|mtg|sync|stand.?ups?|retro(?:spective)?s?|kick.?off|call|1.on.1|1:1|huddle)(?![a-z])"
-    r"|会议|會議|纪要|紀要|[例周晨早月年组班]会|(?:启动|评审|沟通|复盘|讨论|研讨|协调|办公|董事|总结|座谈)会|(?:拜访|会谈|沟通|访谈)记录"
+    r"|会议|會議|纪要|紀要|[例周晨早月年组班]会|(?:启动|评审|沟通|复盘|讨论|研讨|协调|办公|董事|总结|座谈)会|拜访|会谈|(?:沟通|访谈)记录"
 )
 _NOT_HELD_YET = re.compile(r"agenda|invit|议程|通知|邀请")
 _PLAIN_TITLE = re.compile(
@@ -68,12 +68,12 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
     came, items = meeting.texts("attendee"), meeting.texts("decision", "task")
     if called:
         planned = _NOT_HELD_YET.search(name) and not items and "notes" not in reader.roles
-        is_minutes = not planned and (
+        is_minutes = not planned and bool(
             (came and (day or items)) or (day and (items or reader.roles - {"", "date"}))
         )
     else:
         present = any(_PRESENT.search(line.text or text[line.start : line.end]) for line in lines)
-        is_minutes = came and ((present and (day or items)) or (day and items and "attendee" in reader.roles))
+        is_minutes = bool(came and (day or items) and (present or (day and items)))
     if not is_minutes or not values:
         return None
     meeting.values += [value for value in reader.values if value.label == "project"][:1]

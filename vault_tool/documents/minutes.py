@@ -3,7 +3,8 @@
 import re
 from dataclasses import dataclass
 
-from vault_tool.documents.labels import is_blank, meaning, role
+from vault_tool.documents.columns import read_row
+from vault_tool.documents.labels import ITEMS, PEOPLE, is_blank, is_finished, meaning, role
 from vault_tool.documents.lines import Line, cell_lines, labelled, shown
 from vault_tool.documents.names import is_name, names_in
 from vault_tool.documents.subjects import Value
@@ -11,7 +12,6 @@ from vault_tool.sources.document import Span
 from vault_tool.sources.outline import Block, first_sentence
 
 DONE = " ✓"  # Ends the value of a finished task.
-_PEOPLE, _ITEMS = ("attendee", "absent", "chair"), ("decision", "task")
 _LONGEST = 400  # Characters of an item's source text. A longer one is cut at a sentence's end.
 _GROUP = re.compile(
     r"(?i).{0,30}(?:members|guests|observers|staff|voting|remote|in.person|成员|嘉宾|人员|方).{0,12}"
@@ -27,10 +27,6 @@ _AGREED = re.compile(
     r"|Agreed|Decided|Resolved|RESOLVED|AGREED) (?:that|to|on) |#agreed |(?:会议|经讨论，?|经研究，?)(?:一致"
     r"|原则)?(?:决定|议定|同意|确定|通过)"
 )
-_FINISHED = re.compile(
-    r"(?i)(?:done|completed?|closed|finished|cancell?ed|dropped|已?完成|已关闭|已闭环|已取消|✅|✔️?|✓)"
-)
-_WHAT = re.compile(r"(?i).{0,4}(?:事项|内容|任务|描述|工作|问题).{0,2}|item|what|description|details?")
 
 
 @dataclass
@@ -95,6 +91,8 @@ class MinutesReader:
         pair = labelled(line.text)
         named = role(pair[0]) if pair else ""
         value = pair[1] if pair and named else ""
+        if pair and value and named == "task" and (owner := re.search(r"[(（]([^()（）]+)[)）]$", pair[0])):
+            value = f"{owner[1]}: {value}"
         if not named and (line.level or (len(line.text) <= 24 and not line.text.endswith((".", "。")))):
             named = role(line.text)
         if line.level and self._heading(line, "" if value else named) and not value:
@@ -102,25 +100,25 @@ class MinutesReader:
         if self._label and self._ends(self._label, line, pair):
             self._label = None
         if any(s and s.role == "other meeting" for s in (self._label, *self._headings)):
-            if named not in _ITEMS or value:
+            if named not in ITEMS or value:
                 return
             self._headings = [s for s in self._headings if s.role != "other meeting"]
         section = self._section
         within = section.role if section else ""
-        if within in _ITEMS and named not in _ITEMS and (line.mark or line.indent):
+        if within in ITEMS and named not in ITEMS and (line.mark or line.indent):
             named = ""  # `Date: …` under a task is that task's.
-        if named == "chair" and within in _PEOPLE:
+        if named == "chair" and within in PEOPLE:
             named = "" if value else within
         self.roles.add(named)
         if named and not value:
             self._label = _Section(named, line)
         elif named:
             self._labelled(named, value, line)
-        elif section and within in _PEOPLE:
+        elif section and within in PEOPLE:
             self._person_of(section, line, among_items)
-        elif section and within in _ITEMS:
+        elif section and within in ITEMS:
             self._item_of(section, line)
-        elif section and within in ("date", "topic") and section.indent is None:
+        elif section and within in ("date", "topic", "project") and section.indent is None:
             self.values.append(Value(within, line.text, line.span))
             section.indent = line.indent
         else:
@@ -129,7 +127,7 @@ class MinutesReader:
     def _heading(self, line: Line, named: str) -> bool:
         """Open a section. False for a line that only looks like a heading, and is an item."""
         section = self._section
-        if line.level == 8 and not named and section and section.role in _ITEMS:
+        if line.level == 8 and not named and section and section.role in ITEMS:
             if section.indent is None and not is_name(line.text.rstrip(":：")):
                 return False
             if is_name(line.text.rstrip(":："), strict=True):
@@ -138,11 +136,11 @@ class MinutesReader:
         self._label = None
         self._headings = [s for s in self._headings if s.opener.level < line.level]
         outer = self._headings[-1].role if self._headings else ""
-        if named in ("", "other meeting") and outer in _ITEMS and line.mark and len(line.text) > 12:
+        if named in ("", "other meeting") and outer in ITEMS and line.mark and len(line.text) > 12:
             self._add(outer, line.text, line.span)
             self._headings.append(_Section("", line))
             return True
-        inherits = (outer in _ITEMS and line.level < 8) or (outer in _PEOPLE and _GROUP.fullmatch(line.text))
+        inherits = (outer in ITEMS and line.level < 8) or (outer in PEOPLE and _GROUP.fullmatch(line.text))
         owner = line if outer == "task" and is_name(line.text.rstrip(":："), strict=True) else None
         self._headings.append(_Section(named or (outer if inherits else ""), line, owner=owner))
         self.roles.add(named)
@@ -157,7 +155,7 @@ class MinutesReader:
             return True
         if line.mark or line.indent > opener.indent:
             return line.indent < opener.indent
-        if section.role in _PEOPLE:
+        if section.role in PEOPLE:
             group = pair and (_GROUP.fullmatch(pair[0]) or len(names_in(pair[1])) > 1)
             started = section.indent is not None
             return not group and (
@@ -172,13 +170,13 @@ class MinutesReader:
         # Several labels may share a line: 时间：… 地点：… 主持人：…
         others = re.finditer(r"(?<=[\s|；;，])([^\s:：|]{2,6}|[A-Z][a-z]+)[:：]", value)
         following = next((m for m in others if role(m[1]) or re.search("地点|Location|Place", m[1])), None)
-        if following and named not in _ITEMS:
+        if following and named not in ITEMS:
             self._line(line._replace(text=value[following.start() :], level=0))
             value = value[: following.start()]
-        if named in _PEOPLE and (named != "chair" or line.indent < 2):
+        if named in PEOPLE and (named != "chair" or line.indent < 2):
             self._people(named, value, line)
             self._label = _Section(named, line, line.indent, inline=True) if named != "chair" else self._label
-        elif named in _ITEMS:
+        elif named in ITEMS:
             numbered = re.split(r"(?:^|(?<=[；;。\s]))(?:\d[、)）]|\d\.(?!\d)|[(（]\d[)）])\s*", value)
             for item in numbered[1:] if not numbered[0] else [value]:
                 self._add(named, item, line.span, done=line.done)
@@ -200,7 +198,7 @@ class MinutesReader:
         elif ":" in line.text or "：" in line.text:
             for found in _WITHIN.finditer(line.text):
                 pair = labelled(line.text[found.end() :])
-                if pair and role(pair[0]) in _ITEMS:
+                if pair and role(pair[0]) in ITEMS:
                     value = re.split("[)）]", pair[1])[0] if found[0][0] in "(（" else pair[1]
                     self._add(role(pair[0]), value, line.span)
                     break
@@ -268,7 +266,7 @@ class MinutesReader:
             span = span[0] + start, span[0] + start + len(short)
             text = min(text, shown(short), key=len)
         text = text.strip().rstrip("；;，,")
-        done = done or bool(re.search(rf"[(（\[【]{_FINISHED.pattern[4:]}[)）\]】]|✅", text, re.IGNORECASE))
+        done = done or "✅" in text or any(map(is_finished, re.findall(r"[(（\[【](\w+)[)）\]】]", text)))
         if len(text) > 2 and not is_blank(text) and not re.fullmatch(r"\([^()]*\)", text):
             self.values.append(Value(named, text + DONE * (named == "task" and done), span))
 
@@ -283,58 +281,29 @@ class MinutesReader:
         if row.head:
             if self._label and self._label.indent is not None and not self._label.inline:
                 self._label = None
-            is_form = role(labels[0]) in (*_PEOPLE, "date", "topic") and not any(map(meaning, labels[1:2]))
-            self._columns = () if is_form and within not in _PEOPLE else row.cells
+            is_form = role(labels[0]) in (*PEOPLE, "date", "topic") and not any(map(meaning, labels[1:2]))
+            self._columns = () if is_form and within not in PEOPLE else row.cells
             if self._columns and any(role(text) or meaning(text) for text in labels):
                 return
         if within == "other meeting":
             return
         heads = [cell.text for cell in self._columns]
-        if len(heads) != len(labels) or not self._by_column(row, heads, within):
-            outer = self._label, self._headings
-            self._label, self._headings = None, []
-            for cell in row.cells:
-                lines = list(cell_lines(self.text, cell))
-                if self._label and self._label.role == "project":
-                    self.values.append(Value("project", cell.text, cell.span))
-                opened = self._label
-                for line in lines:
-                    self._line(line._replace(level=0))
-                self._label = None if self._label is opened or len(lines) > 1 else self._label
-            self._label, self._headings = outer
+        found = read_row(self.text, row, heads, within) if len(heads) == len(labels) else None
+        if found is None:
+            self._cells(row)
+        for named, text, span, done in found or ():
+            if named in PEOPLE:
+                self._people(named, text, Line(*span, text))
+            else:
+                self._add(named, text, span, done=done, cut=" — " not in text)
 
-    def _by_column(self, row: Line, heads: list[str], within: str) -> bool:
-        """Read a row by its table's heads. False if they do not say what it holds."""
-        roles, meanings = [role(head) for head in heads], [meaning(head) for head in heads]
-        if within not in _PEOPLE and "person" in meanings and "attendee" in roles:
-            within = "attendee"
-        if within in _PEOPLE and not {"decision", "task"} & set(roles):
-            named = [at for at in range(len(heads)) if meanings[at] == "person" or roles[at] in _PEOPLE]
-            named.sort(key=lambda at: meanings[at] != "person")
-            marks = " ".join(cell.text for at, cell in enumerate(row.cells) if at not in named[:1])
-            away = re.search(r"(?i)(?<!\S)(?:请假|缺席|否|absent|regrets|no|n|✗|❌)(?!\S)", marks)
-            for at in named[:1] or [int(meanings[0] == "number" and len(heads) > 1)]:
-                self._people("absent" if away else within, row.cells[at].text, row.cells[at])
-            return True
-        main = [at for at, named in enumerate(roles) if named in _ITEMS]
-        if not main and (within in _ITEMS or {"lead", "deadline"} <= set(meanings)):
-            free = [at for at, head in enumerate(heads) if not meanings[at] and roles[at] != "date"]
-            main = [at for at in free if _WHAT.fullmatch(heads[at])][:1] or free[:1]
-        for at in main:
-            named = roles[at] if roles[at] in _ITEMS else within if within in _ITEMS else "task"
-            beside = (
-                i
-                for i in range(len(heads))
-                if meanings[i] in ("lead", "deadline", "person") or roles[i] == "date"
-            )
-            kept = sorted({at, *beside}) if named == "task" else [at]
-            cells = [row.cells[i] for i in kept if not is_blank(row.cells[i].text)]
-            lines = list(cell_lines(self.text, row.cells[at]))
-            done = any(_FINISHED.fullmatch(cell.text.lstrip("✅ ") or cell.text) for cell in row.cells)
-            if len(lines) > 1 and (len(cells) == 1 or row.end - row.start > _LONGEST):
-                for line in lines:
-                    self._add(named, line.text, line.span, done=done)
-            elif row.cells[at] in cells:
-                text = " — ".join(cell.text for cell in cells)
-                self._add(named, text, (cells[0].start, cells[-1].end), done=done, cut=len(cells) == 1)
-        return bool(main)
+    def _cells(self, row: Line) -> None:
+        """Read a row's cells as lines, so that a label in one cell has its value in the next."""
+        outer = self._label, self._headings
+        self._label, self._headings = None, []
+        for cell in row.cells:
+            lines, opened = list(cell_lines(self.text, cell)), self._label
+            for line in lines:
+                self._line(line._replace(level=0))
+            self._label = None if self._label is opened or len(lines) > 1 else self._label
+        self._label, self._headings = outer

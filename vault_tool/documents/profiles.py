@@ -48,6 +48,7 @@ _NICKNAME = re.compile(
     r"|(?:[Gg]oes by|[Aa]lso known as|[Ee]veryone calls (?:him|her|them)"
     r"|[Nn]icknamed) [“\"]?([A-Z]\w+(?: [A-Z]\w+)?)"
 )
+_REACHED_AT = re.compile(r"[\s,，/(（<]*+(?:(?:电话|手机|邮箱)[:：]?)?(?:\+?\d[\d -]{6}|[!-~]+@|‹redacted)")
 _LONGEST_VALUE = 200
 
 
@@ -55,9 +56,8 @@ def read_profile(text: str, lines: list[Line], heading: Heading) -> Subject | No
     """The one thing that the document is about, if its place, title and labels agree on one."""
     values = _labelled_values(lines, heading)
     meanings = {meaning(value.label) for value in values}
-    declared = next(
-        (t for t, place in _PLACES.items() for tag in heading.tags if re.fullmatch(place, tag)), ""
-    )
+    tags = [*heading.tags, *(fold(v.text) for v in values if fold(v.label) in ("type", "类型"))]
+    declared = next((t for t, place in _PLACES.items() for tag in tags if re.fullmatch(place, tag)), "")
     filed = [
         (depth, type)
         for depth, folder in enumerate(reversed(heading.folders[-2:]))
@@ -99,13 +99,15 @@ def _fits(type: str, name: str, *, strict: bool) -> bool:
 def _name(heading: Heading, type: str, own: Value | None) -> tuple[str, bool]:
     """The subject's name, and whether the title calls the document a plan or a profile."""
     titles = [
-        without_date(re.sub(r"[(（][^()（）]*[)）]|[ _-]?[vV]\d[\d.]*$", "", t))
+        without_date(re.sub(r"[(（][^()（）]*[)）]$|[ _-]?[vV]\d[\d.]*$", "", t))
         for t in (heading.title.text, heading.stem)
     ]
     titled = any(_KIND_OF_PAPER.search(title) for title in titles)
     names = [_KIND_OF_PAPER.sub("", title).strip('《》“”" ') for title in titles]
     if own and (type != "organization" or titled or not any(names) or own.text in " ".join(titles)):
         return own.text.strip('《》“”" '), titled
+    if type == "organization" and names[1] and names[0].startswith(names[1]):
+        return names[1], titled  # Other documents use the short name, not the registered one.
     if type == "person":
         names.sort(key=lambda name: not is_name(name))
     return next(
@@ -123,7 +125,8 @@ def _pairs(line: Line, is_form: bool) -> Iterator[Value]:
 
 def _labelled_values(lines: list[Line], heading: Heading) -> list[Value]:
     """The labelled values that speak of the whole: those at the top, and well-known labels used once."""
-    top, lower, is_top, is_form = list(heading.fields), [], True, False
+    top, is_top, is_form = list(heading.fields), True, False
+    lower: list[Value] = []
     for line in lines:
         if line.level and line.span != heading.title.span and not labelled(line.text.rstrip(":：")):
             is_top = meaning(line.text) == "overview" or (
@@ -163,7 +166,9 @@ def is_value(value: Value) -> bool:
 
 
 def split_value(value: Value) -> list[Value]:
-    """One value for each name in a list of nicknames or members."""
+    """One value for each name in a list of nicknames or members, and a contact without their number."""
+    if meaning(value.label) in ("lead", "contact") and (number := _REACHED_AT.search(value.text)):
+        return [value._replace(text=value.text[: number.start()])] if number.start() else []
     if meaning(value.label) == "alias":
         value = value if canonical(value.label) == "alias" else value._replace(label="alias")
     elif canonical(value.label) != "member":
@@ -181,7 +186,7 @@ def _milestones(lines: list[Line]) -> Iterator[Value]:
         cells = [cell.text for cell in line.cells if not is_blank(cell.text) and not cell.text.isdigit()]
         text = " — ".join(cells) or line.text
         listed = (under or in_table) if line.cells else under and line.mark
-        if listed and find_date(text) and len(text) <= _LONGEST_VALUE:
+        if listed and (find_date(text) or re.search(r"\d ?月|Q[1-4]", text)) and len(text) <= _LONGEST_VALUE:
             yield Value("milestone", text, line.span)
 
 

@@ -40,7 +40,7 @@ _FORMS = tuple(
     )
 )
 _FILLER = re.compile(
-    r"(?i)会议|一致|同意|决定|确认|批准|[将把]|的|新任?|整体|正式|^.*起|['’]s\b|\b(?:the|of|for|new|overall|we|agreed|decided|that)\b"
+    r"(?i)会议|一致|同意|决定|确认|批准|[将把]|的|新任?|整体|正式|^.*起|['’]s\b|\b(?:the|of|for|new|overall|we|agreed|decided|resolved|that|it|was)\b"
 )
 
 

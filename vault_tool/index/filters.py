@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 from vault_tool.index.entries import NoteInfo
 from vault_tool.index.tokens import name_key
-from vault_tool.model.memory import is_retired, plain_status
+from vault_tool.model.memory import is_retired, plain_area, plain_status
 
 
 class Filters(NamedTuple):
@@ -25,7 +25,7 @@ class Filters(NamedTuple):
         tag = f"{(self.tag or '').lstrip('#').casefold()}/"
         return (
             self.type in (None, note.type)
-            and self.area in (None, note.area)
+            and (self.area is None or note.area in (self.area, plain_area(self.area)))
             and (self.tag is None or any(f"{own.casefold()}/".startswith(tag) for own in note.tags))
             and (not self.status or note.status == plain_status(self.status))
             and (self.includes_retired or not is_retired(note.fields))
@@ -40,9 +40,9 @@ class Filters(NamedTuple):
                 wanted = {"status": plain_status(wanted), "tag": wanted.lstrip("#")}.get(kind, wanted)
                 conditions.append(
                     "EXISTS (SELECT 1 FROM names WHERE names.id = places.id AND kind = ?"
-                    " AND (name = ? OR (name > ? || '/' AND name < ? || '0')))"
+                    " AND (name IN (?, ?) OR (name > ? || '/' AND name < ? || '0')))"
                 )
-                values += [kind, wanted, wanted, wanted]
+                values += [kind, wanted, plain_area(wanted) if kind == "area" else wanted, wanted, wanted]
         return conditions, values
 
 

@@ -50,7 +50,9 @@ class FactPage:
     def __init__(self, text: str, lang: str = "en", written: Iterable[Written] = ()) -> None:
         self.lang = lang
         self._newline = newline_of(text)
-        start = read_header(text).body_start
+        header = read_header(text)
+        start = header.body_start
+        self._leads = () if header.text("type") == "meeting" else LEADS  # Its decisions are equals.
         self._header = text[:start]
         self._body = PageBody(text[start:], self._header.count("\n") + 1)
         self._lines = self._body.parts
@@ -80,7 +82,7 @@ class FactPage:
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
         """Add a value in its section, on a shared line if the attribute is a long list."""
-        if attribute in LEADS and not component and not any(self._fact_lines(self._lead())):
+        if attribute in self._leads and not component and not any(self._fact_lines(self._lead())):
             fact_line = FactLine("", attribute, fact_syntax.fact_opening(attribute, self.lang, bullet=False))
             first = self._lines[0] if self._lines else None
             self._insert(int(isinstance(first, Heading) and first.level == 1), fact_line, apart=True)

@@ -75,7 +75,7 @@ def _area(vault_dir: VaultDir, given: str) -> str:
     areas: dict[str, str] = {
         name_key(area): area for area in (*memory.AREAS, *vault_dir.settings["memory.areas"])
     }
-    if area := areas.get(name_key(given)):
+    if area := areas.get(name_key(given)) or areas.get(memory.plain_area(given.strip())):
         return area
     near = difflib.get_close_matches(name_key(given)[:100], areas, 1)
     known = f"Did you mean “{areas[near[0]]}”?" if near else f"The areas are: {', '.join(areas.values())}."

@@ -31,7 +31,7 @@ _FORMS = (
     rf"{_MONTH},? {_YEAR}",
 )
 AMOUNT = (
-    r"(?:[$€£¥￥]|(?:usd|eur|gbp|rmb|cny) ?)?(?P<number>\d[\d,]{0,20}(?:\.\d{1,6})?)"
+    r"(?:[$€£¥￥]|(?:usd|eur|gbp|rmb|cny|人民币) ?)?(?P<number>\d[\d,]{0,20}(?:\.\d{1,6})?)"
     r"(?: ?\(?(?P<scale>万|亿|千|(?:k|m|million|thousand)(?![a-z])))?"
     r"(?: ?\(?(?:元|美元|欧元|usd|eur|gbp|rmb|cny|dollars|euros|pounds))?\)?"
 )

@@ -11,6 +11,10 @@ AREAS = (
     "science", "agriculture", "social", "administration", "legal", "sales", "education", "personal", "media",
     "healthcare", "care", "maintenance", "food", "security",
 )  # fmt: skip
+CHINESE_AREAS = (  # The same, in the same order.
+    "管理", "交通", "金融", "生产", "计算机", "维修", "工程", "建筑", "科学", "农业", "社会", "行政", "法律",
+    "销售", "教育", "个人", "媒体", "医疗", "护理", "保洁", "餐饮", "安保",
+)  # fmt: skip
 STATUSES = ("provisional", "active", "stale", "superseded", "archived")
 RETIRED = ("superseded", "archived", "deleted")
 _CLIPPING = ("clipping", "webclip", "剪藏", "转载", "摘录")
@@ -65,6 +69,11 @@ def status_of(fields: Fields) -> str:
 
 def is_retired(fields: Fields) -> bool:
     return status_of(fields) in RETIRED or _word(fields, "type") == "redirect"
+
+
+def plain_area(area: str) -> str:
+    """A built-in area by its English name, and any other as it is."""
+    return AREAS[CHINESE_AREAS.index(area)] if area in CHINESE_AREAS else area
 
 
 def is_clipped(fields: Fields) -> bool:

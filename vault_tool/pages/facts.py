@@ -26,7 +26,7 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
     else:
         pages = [find_page(cache, entity)]
     reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
-    facts = []
+    facts: list[Fact] = []
     for page in pages:
         text = (vault_dir.read(page.path) or b"").decode(errors="replace")
         entity_ledger = stored_entity_ledger(vault_dir, page.wiki_id)

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from vault_tool.documents.labels import meaning
+from vault_tool.documents.names import possible_owners
 from vault_tool.index.cache import NoteInfo
 from vault_tool.model import memory
 from vault_tool.model.attributes import known
@@ -48,6 +49,9 @@ def wanted_by(attribute: str, value: str) -> Wanted | None:
     if attribute in ("attendee", "absent", "member") or meaning(attribute) in ("lead", "contact"):
         name = re.split(r" ?[(（]", value, maxsplit=1)[0]
         return Wanted(name, "", (0, len(name)), among=("person",)) if name else None
+    if attribute == "task":
+        name = next(iter(possible_owners(value)), "")
+        return Wanted(name, "", (at := value.find(name), at + len(name)), among=("person",)) if name else None
     if attribute == "dependency":
         name = re.split(r"[\s\[<>=~!^]", value, maxsplit=1)[0]
         return Wanted(name, "", (0, len(name))) if name else None

@@ -37,6 +37,8 @@ def scan(run: Run, entity: Entity, names: dict[str, str]) -> Scanned:
     run.results.restart(entity)
     files = [file for project in entity.projects for file in project.files]
     stated, releases, records = _read_files(run, entity, files)
+    if plans := dict(entity.documents):  # A README that is a plan names its lead, and no maintainer.
+        stated = [s for s in stated if s.attribute != "maintainer" or s.source not in plans]
     statements = [*stated, *_mentions(run, entity, files, names, stated), *_claims(run, entity)]
     if entity.documents or entity.revised_by:
         statements += document_statements(run, entity, names)

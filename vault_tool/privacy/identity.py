@@ -85,6 +85,9 @@ _GRADED = r"(?:very|rather|quite|too|so|really|extremely|pretty|a bit|a little|s
 _SOMEONE_ZH = r"(?:[\u4e00-\u9fff](?:总|经理|主任|老师|姐|哥)|此人|这个?人|(?<![其吉])[他她](?!们))"
 _ASPECT_ZH = r"(?:这个?人|为人|做事|说话|态度|情商|能力|人|也|都|一直|还是|确实){0,2}"
 _REMARK = r"impressions?|opinions?|assessment|印象|评价|风格|为人|喜好|偏好"
+_BY_POSITION = (
+    r"\b(?:he|she|his|her|c[efot]o|boss|manager|director|founder|contact)\b|老板|总监|领导|[对联][接系]人"
+)
 _FREE_TEXT = ("task", "decision", "milestone", "待办", "任务")
 
 
@@ -119,6 +122,17 @@ def judges_someone(text: str, people: Iterable[str] = ()) -> bool:
         pattern(rf"{_SOMEONE_ZH}[ (,]?{_ASPECT_ZH}{_GRADED_ZH}").search(said)
         or pattern(rf"\b(?:he|she)(?:'s| is| was| seems| can be| gets| \() ?{_GRADED}", re.A).search(said)
         or _describes_someone(said)
+    )
+
+
+def is_remark_on_someone(attribute: str, value: str, people: Iterable[str]) -> bool:
+    """Whether a document's free remark speaks of a person at all, so that only its owner can vet it."""
+    said = _normal(value)
+    someone = pattern(f"{_SOMEONE_ZH}|{_BY_POSITION}", re.A).search(said) or any(
+        n in value for n in people if n
+    )
+    return bool(
+        someone and pattern(f"notes?|comments?|remarks?|说明|特点|其他|注意.*|{_REMARK}").fullmatch(attribute)
     )
 
 

@@ -33,15 +33,13 @@ def document_files(
 
     `project` is the prefix of the project around the folder. What is read for that project is left out.
     """
+    # Outside a repository, a folder's README may be its plan.
+    kinds = ("", "prose", "overview", *["readme"] * (".git" not in folder.entries))
     for name, entry in folder.entries.items():
         relative = folder.prefix + name
         if _LITTER.fullmatch(name.lower()) or any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
             continue
-        if project is not None and formats.format_of(relative[len(project) :]) not in (
-            "",
-            "prose",
-            "overview",
-        ):
+        if project is not None and formats.format_of(relative[len(project) :]) not in kinds:
             continue
         if path_filter.ignores(relative, folder.rules) or never_open(relative):
             continue

@@ -24,10 +24,14 @@ def add_document_entities(run: Run) -> None:
         return
     matcher = _Matcher(run, {(r["source"], r["part"]): r["id"] for r in records if "part" in r})
     subjects = [(e, at, about) for e in entries for at, about in enumerate(e.subjects)]
+    projects = ((entity, project) for entity in run.entities.values() for project in entity.projects)
+    readmes = {f.id: entity for entity, project in projects for f in project.files if f.format == "readme"}
     followed = {record["source"] for record in records}  # These go first, so that they keep their ids.
     for entry, at, about in sorted(subjects, key=lambda s: (s[2].type in _EVENTS, s[0].id not in followed)):
         if about.type in _EVENTS:
             matcher.event(entry, about).documents.append((entry.id, at))
+        elif about.type == "project" and entry.id in readmes:
+            readmes[entry.id].documents.append((entry.id, at))
         elif "‹redacted" not in about.name:
             matcher.named(about.type, about.name).documents.append((entry.id, at))
     _add_recurring_people(run, matcher, [about for _, _, about in subjects])

@@ -18,7 +18,7 @@ from vault_tool.pipeline.run import Entity, Run
 from vault_tool.writing.guards import obstacle
 
 _LISTS = {"tasks": Phrase("Open tasks", "未完成的待办"), "meetings": Phrase("Meetings", "会议")}
-_LAST_LINK = re.compile(r".*\[\[([^\[\]|]+)(?:\|([^\[\]]*))?\]\]")
+_LAST_LINK = re.compile(r".*\[\\?\[([^\[\]|\\]+)(?:\\?\|([^\[\]]*))?\]")  # A formatter may escape it.
 
 
 def note_days(entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
@@ -84,10 +84,10 @@ class MeetingLists:
             self._lines[wiki_id][name][entity_page.path.removesuffix(".md")] = sorted(listed)
 
     def _owners(self, task: str, came: list[str]) -> set[str]:
-        """The ids of a task's owners. A first name stands for the one attendee who has it."""
+        """The ids of a task's owners. A first name or initials stand for the one attendee who has them."""
         found = set()
         for name in possible_owners(task):
-            full = [other for other in came if other.split()[0].casefold() == name.casefold()]
+            full = [other for other in came if name in (other.split()[0], _initials(other))]
             found.add(self._ids.get(name_key(full[0] if len(full) == 1 else name), ""))
         return {wiki_id for wiki_id in found if wiki_id.startswith("person-")}
 
@@ -102,16 +102,26 @@ class MeetingLists:
                     changes.put(page.path, text)
 
 
+def _initials(name: str) -> str:
+    return "".join(word[0] for word in name.split())
+
+
+def _meeting_in(line: str) -> tuple[str, str]:
+    """The path and the title of the meeting that a listed line ends with."""
+    link = _LAST_LINK.match(line)
+    return (link[1], link[2] or "") if link else ("", "")
+
+
 def _with_list(text: str, name: str, titles: list[str], new: dict[str, list[str]]) -> str:
     """Replace these meetings' lines between the list's markers, newest first. Other lines stay."""
     begin, end = f"<!-- wiki:{name} -->", f"<!-- /wiki:{name} -->"
     region = re.compile(f"{begin}(.*?){end}", re.DOTALL)  # A merged page has two.
     old = [line for found in region.findall(text) for line in found.splitlines() if line.strip()]
-    kept = [line for line in old if not (link := _LAST_LINK.match(line)) or link[1] not in new]
+    kept = [line for line in old if _meeting_in(line)[0] not in new]
     lines = list(dict.fromkeys([*kept, *(line for listed in new.values() for line in listed)]))
     if set(lines) == set(old):
         return text
-    lines.sort(key=lambda line: (link[2] or "") if (link := _LAST_LINK.match(line)) else "", reverse=True)
+    lines.sort(key=lambda line: _meeting_in(line)[1], reverse=True)
     listing = [begin, "", *lines, "", end] if lines else [begin, end]
     if not (first := region.search(text)):
         return add_to_section(text, titles, "\n".join(listing))

@@ -6,6 +6,7 @@ from vault_tool.documents.subjects import Kind
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.report import DocumentGroup
 from vault_tool.pipeline.run import Run
+from vault_tool.sources.formats import named_format
 
 MOST_FILES = 20  # Named in each group.
 _MEANINGS = {
@@ -29,7 +30,8 @@ def document_groups(run: Run, lang: str = "en") -> tuple[DocumentGroup, ...]:
     """The documents by kind, with the first few files of each."""
     files = defaultdict(list, {str(Kind.OTHER_FORMAT): list(run.sources.survey.other_files)})
     for entry in run.sources.documents.entries.values():
-        files[entry.kind].append(entry.id)
+        if entry.kind != Kind.PROSE or named_format(entry.id.rpartition("/")[2]) != "readme":
+            files[entry.kind].append(entry.id)
     return tuple(
         DocumentGroup(str(kind), phrase.say(lang), len(files[kind]), tuple(files[kind][:MOST_FILES]))
         for kind, phrase in _MEANINGS.items()
