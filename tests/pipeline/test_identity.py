@@ -256,7 +256,7 @@ def test_the_hits_of_a_gone_project_say_so_before_any_run(orders):
     project(orders, "billing")
     assert "[gone]" not in labels()
     shutil.rmtree(orders.code / "orders")
-    assert labels() == {"[gone]"}
+    assert labels() == {"[gone]"} and "orders is gone" in orders.run("facts", "orders").err
     shutil.rmtree(orders.code)
     assert "[gone]" not in labels()
 

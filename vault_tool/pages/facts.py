@@ -12,6 +12,7 @@ from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
+from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.entity_ledger import stored_entity_ledger
 from vault_tool.storage.registers import allowed_secrets
@@ -25,6 +26,8 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
         pages = [page for page in pages if not memory.is_retired(page.fields)]
     else:
         pages = [find_page(cache, entity)]
+        if pages[0].type == "project" and Presence(vault_dir).is_gone(pages[0].wiki_id):
+            cache.warn(f"The folder of {pages[0].title} is gone. These facts are how it last was.")
     reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
     facts: list[Fact] = []
     for page in pages:
