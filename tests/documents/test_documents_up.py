@@ -57,6 +57,7 @@ def test_later_minutes_ask_and_history_has_their_day(site):
     site.source("kiosk.md", PLAN)
     minutes(site, "2025-04-07", "Decision: The launch date moves to 14 July.")
     site.up()
+    assert site.up()["commit"] is None
     (new,) = [item for item in site.items() if item["entity"] == "Kiosk"]
     assert "disagree on launch-date: 2 June 2025 or 14 July" in new["summary"]
     site.up("--yes")
@@ -172,11 +173,12 @@ def test_nobody_is_judged_and_nothing_private_is_kept(site):
 
 def test_claims_about_documents(site):
     site.source(
-        "notes/call.md", "Test Owner will send the quote. Acme is based in Leeds. Bo Chen is stingy.\n"
+        "notes/2025-03-04 news.md",
+        "Test Owner will send the quote. Acme is based in Leeds. Bo Chen is stingy.\n",
     )
     site.source("diary/2025-03-03.md", "Bo Chen works at Initech.\n")
 
-    def claim(entity, type, attribute, value, source="code/notes/call.md"):
+    def claim(entity, type, attribute, value, source="code/notes/2025-03-04 news.md"):
         return {
             "entity": entity,
             "type": type,
@@ -194,9 +196,11 @@ def test_claims_about_documents(site):
         options=["--yes"],
     )
     assert site.facts("Test Owner", "task") == {"send the quote": "active"}
-    assert (site.root / "facts/organizations/Acme.md").exists()
+    assert [(f["page"], f["day"]) for f in site.ok("facts", "Acme")["facts"]] == [
+        ("facts/organizations/Acme.md", "2025-03-04")
+    ]
     assert [item["failed"] for item in site.items()] == [["identity"], ["identity"]]
-    assert [file["id"] for file in site.ok("source", "unread")["files"]] == ["code/notes/call.md"]
+    assert [file["id"] for file in site.ok("source", "unread")["files"]] == ["code/notes/2025-03-04 news.md"]
 
 
 def test_a_stray_readme_does_not_hide_documents_but_a_manifest_does(site):

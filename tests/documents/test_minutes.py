@@ -172,5 +172,18 @@ def test_where_an_owner_is_written(task):
     assert "王芳" in possible_owners(task)
 
 
+@pytest.mark.parametrize(
+    ("table", "expected"),
+    [
+        ("| 部门 | 职位 | 姓名 |\n|-|-|-|\n| 物流部 | 主管 | 顾建平 |", [("person", "顾建平")]),
+        ("| Client | Project name | Lead |\n|-|-|-|\n| Acme | Kiosk | Ann |", [("project", "Kiosk")]),
+        ("| Name | Industry | Contact |\n|-|-|-|\n| Acme | Tools | Ann |", [("organization", "Acme")]),
+        ("| Task | Project | Owner | Status |\n|-|-|-|-|\n| Paint it | Kiosk | Ann | Done |", []),
+    ],
+)
+def test_the_column_that_names_a_rows_subject(table, expected):
+    assert [(s.type, s.name) for s in read_document(table, "w/list.md").subjects] == expected
+
+
 def test_whom_a_task_only_names_is_not_its_owner():
     assert "Bo Chen" not in possible_owners("Ann to send the plan to Bo Chen")

@@ -29,6 +29,7 @@ _HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|%%[^%]*+%%|~~[^~\n]++~~", re.DOTALL)
 _HTML_TABLE = re.compile(r"^ {0,3}<table\b(?:[^<]|<(?!/?table))*+</table>", re.IGNORECASE | re.MULTILINE)
 _HTML_ROW = re.compile(r"<tr\b(?:[^<]|<(?!/?tr\b))*+", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*+>\s*+((?:[^<]|<(?!/?t[dh]\b))*+)", re.IGNORECASE)
+_CONTROL = re.compile("\x1b\\[[\\d;]*m|[\0-\x08\x0e-\x1f\u200b\ufeff]")
 _BREAK = re.compile(r"<br\s*+/?>", re.IGNORECASE)
 _PAIR = re.compile(r"(?:【([^【】]{1,20})】[:：]?|([^:：]{1,48}?)(?:：|::|:(?!//|(?<=\d:)\d)))\s*+(.*+)")
 _WIKILINK = re.compile(r"\[\[(?:[^\[\]|]*+\|)?([^\[\]]++)\]\]")
@@ -55,6 +56,7 @@ class Line(NamedTuple):
 
 def shown(text: str) -> str:
     """The words of a piece of Markdown, without markup."""
+    text = _CONTROL.sub("", text)
     if not re.search(r"[\[*_`<&\\>\n]", text):
         return " ".join(text.split())
     return plain(_WIKILINK.sub(lambda link: link[1].rpartition("/")[2], text))

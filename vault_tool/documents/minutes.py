@@ -303,6 +303,9 @@ class MinutesReader:
         self._label, self._headings = None, []
         for cell in row.cells:
             lines, opened = list(cell_lines(self.text, cell)), self._label
+            lines = (
+                [cell] if role(cell.text) and not labelled(cell.text) else lines
+            )  # A label may be wrapped.
             for line in lines:
                 self._line(line._replace(level=0))
             self._label = None if self._label is opened or len(lines) > 1 else self._label

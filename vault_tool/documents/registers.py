@@ -28,7 +28,13 @@ def read_registers(lines: list[Line]) -> list[Subject]:
 def _key_column(heads: list[str]) -> tuple[int, str] | None:
     """The column that names each row's subject, and the subject's type."""
     meanings = [meaning(head) for head in heads]
-    for at, type in [(at, m) for at, m in enumerate(meanings) if m != "number"][:2]:
+    columns = [(at, found) for at, found in enumerate(meanings) if found != "number"]
+    if any(
+        re.fullmatch(r"(?i)task|action(?: item)?|issue|任务(?:名称)?|事项|工作内容", head) for head in heads
+    ):
+        return None  # The owner and the status are then a task's.
+    columns.sort(key=lambda column: (column[1] != "person", column[1] != "project"))
+    for at, type in columns[:2]:
         if type == "person" and heads[at].lower() == "name":
             type = max(SIGNS, key=lambda type: len(SIGNS[type] & set(meanings)))
         if type in SIGNS:
@@ -53,7 +59,7 @@ def _rows(table: list[Line]) -> Iterator[Subject]:
         return  # A log, with many rows for each name.
     for row in rows:
         name = re.sub(r" ?[(（][^()（）]*[)）]$", "", row[at].text) if type == "person" else row[at].text
-        if is_name(name) if type == "person" else 1 < len(name) <= 50:
+        if 1 < len(name) <= 50 and not (type == "person" and re.search(r"\d", name) and not is_name(name)):
             yield Subject(type, name, list(_values(heads, row, at, type)), span=row[at].span)
 
 

@@ -29,6 +29,9 @@ from vault_tool.model.terms import Mark
 
 # Long lists share a line.
 _COMPACT = {
+    "attendee",
+    "absent",
+    "member",
     "dependency",
     "optional-dependency",
     "dev-dependency",

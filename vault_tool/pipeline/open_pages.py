@@ -92,7 +92,7 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
     follow_moves(run, entity, entity_page, scanned.statements)
     sources = _source_states(run, scanned, entity_page)
     _apply_archive_answers(run, entity, entity_page, sources)
-    note_days(entity, entity_page, scanned.statements)
+    note_days(run, entity, entity_page, scanned.statements)
     return OpenPage(entity, entity_page, scanned.statements, sources, new)
 
 

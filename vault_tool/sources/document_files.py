@@ -18,7 +18,8 @@ _LITTER = re.compile(
 
 
 def _is_writing(name: str) -> bool:
-    return formats.named_format(name) in formats.PROSE or is_document(name) or is_unreadable_kind(name)
+    is_text = name.lower().endswith((".md", ".txt")) or formats.named_format(name) in formats.PROSE
+    return is_text or is_document(name) or is_unreadable_kind(name)
 
 
 def is_mostly_code(names: Iterable[str]) -> bool:

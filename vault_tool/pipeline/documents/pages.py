@@ -21,20 +21,21 @@ _LISTS = {"tasks": Phrase("Open tasks", "未完成的待办"), "meetings": Phras
 _LAST_LINK = re.compile(r".*\[\\?\[([^\[\]|\\]+)(?:\\?\|([^\[\]]*))?\]")  # A formatter may escape it.
 
 
-def note_days(entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
+def note_days(run: Run, entity: Entity, entity_page: EntityPage, statements: list[Statement]) -> None:
     """Record each document's day, and let a newer one bring back a value that an older one displaced."""
-    ledger = entity_page.entity_ledger
+    ledger, entries = entity_page.entity_ledger, run.sources.documents.entries
+    days = {
+        s.source: entity.days.get(s.source, entries[s.source].day) for s in statements if s.source in entries
+    }
     for rejected in [r for r in ledger.rejected if r.winner]:
         place = rejected.key[:2]
         settled = max(
             (ledger.days.get(w.source, "") for w in ledger.written if w.key[:2] == place), default=""
         )
         new = (s.source for s in statements if s.key == rejected.key and s.source not in ledger.days)
-        if any(entity.days.get(source, "") > settled for source in new):
+        if any(days.get(source, "") > settled for source in new):
             ledger.rejected.discard(rejected)
-    for source in {statement.source for statement in statements} & entity.days.keys():
-        ledger.days.pop(source, None)
-        ledger.days.update({source: entity.days[source]} if entity.days[source] else {})
+    ledger.days = {source: day for source, day in (ledger.days | days).items() if day}
 
 
 def update_header(run: Run, entity: Entity, entity_page: EntityPage) -> None:
@@ -74,7 +75,8 @@ class MeetingLists:
         for fact in facts:
             if fact.line.attribute in ("attendee", "project", "organization"):
                 wiki_id = self._ids.get(name_key(fact.value), "")
-                if wiki_id in ledger.linked:
+                if wiki_id and "[[" in fact.markdown.replace("\\", ""):
+                    ledger.linked.add(wiki_id)  # After a merge, it is another id.
                     lines[wiki_id, "meetings"] = [f"- {link}"]
             elif fact.line.attribute == "task" and not fact.value.endswith(DONE):
                 for wiki_id in self._owners(fact.value, came):

@@ -1,12 +1,13 @@
 """Step 1, scan, for documents: what they say about an entity, as statements with evidence."""
 
 import re
+from dataclasses import replace
 
 from vault_tool.documents.labels import meaning, stem
 from vault_tool.documents.subjects import Kind, Subject, Value
 from vault_tool.model.attributes import known, label, normalised
 from vault_tool.model.facts import FactKey, Statement
-from vault_tool.model.terms import Condition
+from vault_tool.model.terms import Condition, Verdict
 from vault_tool.model.values import quote_holds
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline.conditions import claim_item
@@ -109,4 +110,4 @@ def _hold(run: Run, entity: Entity, statement: Statement) -> None:
     item = claim_item(run, entity.title, statement, [entity], (Condition.IDENTITY,))
     if item.slot not in run.inbox.asked:
         run.inbox.asked.add(item.slot)
-        run.offer(item)
+        run.offer(replace(item, verdict=Verdict.UPDATE))  # A new page has an item of its own.
