@@ -27,6 +27,7 @@ _ROOM = {
     "ci": (3, 2),
 }
 _ONE_IS_ENOUGH = ("version", "description")
+_INHERITED = ("language", "runtime", "stack")  # A component need not repeat what its project says.
 _LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
 
 
@@ -45,6 +46,13 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
             offers[file.component, finding.attribute].append(_Offer(file, finding))
             plain += [] if finding.rank else [_Offer(file, finding)]
     ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
+    chosen = (*plain, *ranked)
+    shared = {
+        (f.attribute, f.value) for file, f in chosen if not file.component and f.attribute in _INHERITED
+    }
+    ranked = [
+        o for o in ranked if not (o.file.component and (o.finding.attribute, o.finding.value) in shared)
+    ]
     for file, group in groupby([*plain, *ranked], key=lambda offer: offer.file):
         yield file, [offer.finding for offer in group]
 

@@ -21,7 +21,7 @@ def read(document: Document) -> None:
     files = [document, *filter(None, map(document.nearest, _SHARED))]
     project = parse_xml(document.text).at("Project")
     opening = (project.span[0], document.text.find(">", project.span[0]) + 1)
-    document.add("language", _LANGUAGES.get(document.name.rpartition(".")[2], ""), opening)
+    document.add("language", _LANGUAGES.get(document.name.rpartition(".")[2], ""), opening, rank=INFERRED)
     document.add("framework", _SDKS.get(project.attributes.get("Sdk", ""), ""), opening)
     _add_properties(files)
     is_test = "Microsoft.NET.Test.Sdk" in document.text

@@ -1,6 +1,7 @@
 """Finds the commands, ports and environment variables in a README's or contributors' guide's instructions."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
 from typing import NamedTuple
 
@@ -60,11 +61,11 @@ class _Command(NamedTuple):
 def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bool = False) -> None:
     """Offer what a document's instructions say. With `fills_gaps`, only where no other file says anything."""
     rank = INCIDENTAL if fills_gaps else DOCUMENTED
-    headings = [block for block in outline if block.level]
+    sections = _sections(outline)
     project = re.escape(document.project_name)
     seen = set()
     for command in sorted([*_in_code(document), *_in_prose(outline)], key=lambda command: command.span):
-        titles = _titles_above(headings, command.span[0])
+        titles = _titles_above(sections, command.span[0])
         kind = command_kind(command.text, project) if len(command.text) <= _LONGEST else ""
         if not kind or any(map(_ASIDE.search, titles)) or not _is_the_projects(document, command):
             continue
@@ -91,7 +92,7 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             rank=INCIDENTAL if command.text == "make" else rank,
         )
     for block in outline:
-        titles = _titles_above(headings, block.start)
+        titles = _titles_above(sections, block.start)
         if not block.level and not any(map(_ASIDE.search, titles)):
             _add_ports(document, block, titles, max(rank, INFERRED))
             listed = _LISTED_VARIABLE.match(block.text)
@@ -100,14 +101,19 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
                 add_variable(document, listed[1], brief(meaning), block.span, rank)
 
 
-def _titles_above(headings: list[Block], offset: int) -> list[str]:
-    """The headings that an offset stands under, the nearest last, without the document's title."""
-    above: dict[int, Block] = {}
-    for heading in headings:
-        if heading.start > offset:
-            break
-        above = {level: h for level, h in above.items() if level < heading.level} | {heading.level: heading}
-    return [h.text for h in above.values() if h is not headings[0] or h.level > 1]
+def _sections(outline: list[Block]) -> list[tuple[int, list[str]]]:
+    """Where each section starts, and the headings that it stands under, without the document's title."""
+    sections: list[tuple[int, list[str]]] = [(0, [])]
+    above: list[Block] = []
+    for place, heading in enumerate(block for block in outline if block.level):
+        if place or heading.level > 1:
+            above = [*(outer for outer in above if outer.level < heading.level), heading]
+            sections.append((heading.start, [outer.text for outer in above]))
+    return sections
+
+
+def _titles_above(sections: list[tuple[int, list[str]]], offset: int) -> list[str]:
+    return sections[bisect_right(sections, offset, key=lambda section: section[0]) - 1][1]
 
 
 def _purpose(titles: list[str]) -> str:
@@ -215,4 +221,5 @@ def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -
         if found and not re.search(r"(?i)proxy|代理|e\.g\.|for example|例如", line):
             label = re.fullmatch(r"[\s*|+-]*+([^:：|`]{3,50}?)\W*?[:：|][\s*`<\[]*+", line[: found.start()])
             span = (block.start + offset + found.start(), block.start + offset + found.end())
-            add_port(document, found[1], brief(label[1]) if label else _purpose(titles), span, rank)
+            purpose = brief(label[1]) if label else _purpose(titles)
+            add_port(document, found[1], purpose or found[0] * ("://" in found[0]), span, rank)

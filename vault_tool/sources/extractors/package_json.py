@@ -120,6 +120,9 @@ def _language(document: Document, package: Node) -> None:
     }
     if not (package.at("name").text or tools):
         return  # A stub that only points an import at a file.
+    beside_another = any(name in document.upward(name) for name in _OTHER_MANIFESTS)
+    if beside_another and not (package.at("bin").data or package.at("exports").data):
+        return
     scripts = " ".join(
         script.text
         for name, script in package.at("scripts").entries()
@@ -136,10 +139,7 @@ def _language(document: Document, package: Node) -> None:
         document.add("language", "TypeScript", next(using, package.at("types")).span)
         return
     # A package.json with nothing to run or import only holds tools for a project in another language.
-    serves_another = any(name in document.upward(name) for name in _OTHER_MANIFESTS)
-    for key in (
-        ("bin", "exports") if serves_another else ("main", "module", "type", "bin", "exports", "dependencies")
-    ):
+    for key in ("main", "module", "type", "bin", "exports", "dependencies"):
         if (node := package.at(key)).data:
             document.add(
                 "language", "JavaScript", node.span if node.text else document.narrowed(node.span, key)
