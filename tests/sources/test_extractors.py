@@ -191,6 +191,11 @@ def test_quotes_stay_verbatim_in_a_damaged_file(case, place, noise):
         findings(kind, text[:place] + noise + text[place:])
 
 
+def test_an_argument_built_from_itself_stays_small():
+    found = extract("dockerfile", "ARG A=1\n" + "ARG A=$A$A\n" * 20 + "FROM tea:$A\n", "a").findings
+    assert found and all(len(finding.also) <= 8 for finding in found)
+
+
 def test_only_a_whole_manifest_is_complete():
     assert extract("requirements", "click\n", "a").complete
     assert not extract("requirements", "click>=\n", "a").complete

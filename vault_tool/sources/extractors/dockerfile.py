@@ -12,6 +12,7 @@ from vault_tool.sources.registry import extractor
 
 _HEREDOC = re.compile(r"""(?<![<\w])<<-?["']?([A-Za-z_]\w*+)""")
 _REFERENCE = re.compile(r"\$(?:\{(\w++)(?::?-([^{}]*+))?\}|(\w++))")
+_MOST_LINES = 8  # That one value cites: an argument may be built from itself, line after line.
 _Variables = dict[str, tuple[str, tuple[Quote, ...]]]  # Each with the lines that define it.
 
 
@@ -71,7 +72,7 @@ def _resolved(word: str, variables: _Variables) -> tuple[str, tuple[Quote, ...]]
         quotes.extend(defined)
         return text
 
-    return _REFERENCE.sub(value, word.strip("\"'"))[:300], tuple(quotes)
+    return _REFERENCE.sub(value, word.strip("\"'"))[:300], tuple(dict.fromkeys(quotes))[-_MOST_LINES:]
 
 
 def _read(document: Document, *, main: bool) -> None:

@@ -18,12 +18,13 @@ _DEPENDENCY = re.compile(
 def read(document: Document) -> None:
     """Add the Scala version, the metadata and the libraries."""
     code = without_comments(document.text, "//")
+    constants = {found[1]: found for found in re.finditer(r'\bval (\w++) *+= *+"([^"\n]++)"(?! *\+)', code)}
 
     def resolved(written: str) -> tuple[str, list[Quote]]:
         if written.startswith('"'):
             return written.strip('"'), []
-        found = re.search(rf'\bval {re.escape(written)} *+= *+"([^"\n]++)"(?! *\+)', code)
-        return (found[1], [document.quote(found.span())]) if found else ("", [])
+        found = constants.get(written)
+        return (found[2], [document.quote(found.span())]) if found else ("", [])
 
     if scala := re.search(rf"\bscalaVersion *+:= *+{_VALUE}", code):
         version, also = resolved(scala[1])
