@@ -80,7 +80,7 @@ def _scripts(node: Node) -> Iterator[Node]:
 @extractor("jenkins", files=["Jenkinsfile"])
 def read_jenkins(document: Document) -> None:
     """Offer the pipeline, and its `sh` steps that test or build."""
-    if found := re.search(r"(?m)^\s*+(?:pipeline|node)\b", document.text):
+    if found := re.search(r"(?m)^[ \t]*+(?:pipeline|node)\b", document.text):
         document.add("ci", with_purpose("Jenkins", document.name), found.span(), rank=DECLARED)
-    for step in re.finditer(r"""(?m)^\s*+sh[ (]*+(["'])([^\n]+?)\1""", document.text):
+    for step in re.finditer(r"""(?m)^[ \t]*+sh[ (]*+(["'])([^\n]+?)\1""", document.text):
         add_steps(document, step[2], step.span(), f"CI, {document.name}")
