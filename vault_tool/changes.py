@@ -56,6 +56,7 @@ class ChangeSet:
         self.installs: set[str] = set()  # The files of skills that the owner approved in the inbox.
         self.restored: dict[str, bytes] = {}  # The old text that each path got; see `mark_restored`.
         self.imported: set[str] = set()  # New files taken in as they are: their own faults are warnings.
+        self.typed: set[str] = set()  # The pages that the owner writes: a link to no file is a warning.
         self.merged: dict[str, list[str]] = {}  # The pages whose evidence each page takes over.
         self.reviewed: set[str] = set()  # The pages that the owner vouches for in this change.
         self.moves: dict[str, str] = {}

@@ -34,7 +34,7 @@ def test_a_change_needs_confirmation_and_reports_its_version(site, page, refused
         "index_ready": True,
     }
     assert "already has the title" in refused(2, "page", "new", "tea")
-    assert "leads to no file" in refused(1, "page", "append", "Tea", "[[gone]]")
+    assert "leads to no file" in refused(1, "page", "append", "Tea", "[[gone]]", *AGENT)
     assert fake_token() not in refused(3, "page", "append", "Tea", fake_token())
 
 

@@ -66,7 +66,7 @@ def instructions_in(text: str) -> str:
         if heading.title in SECTION:
             lines[heading.line - 1 : end] = [""] * (end - heading.line + 1)
     body = without_footnotes("\n".join(split_history(lines)[0]))
-    for link in reversed(find_links(body)):
+    for link in reversed([x for x in find_links(body) if x.kind not in ("reference", "html")]):
         body = body[: link.start] + (link.label or link.target.rpartition("/")[2]) + body[link.end :]
     return body.strip()
 

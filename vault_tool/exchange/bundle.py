@@ -4,6 +4,7 @@ import os
 import posixpath
 import re
 from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 
@@ -12,9 +13,9 @@ from vault_tool.exchange.ledger import BundleLedger, parse_ledger
 from vault_tool.exchange.links import Targets
 from vault_tool.exchange.okf import restored
 from vault_tool.exchange.redact import Screen
-from vault_tool.index.walk import is_note
+from vault_tool.index.walk import holds_links, is_note
+from vault_tool.markdown.canvas_links import links_in
 from vault_tool.markdown.header import read_header, render_header
-from vault_tool.markdown.links import find_links
 from vault_tool.markdown.slugs import file_stem, slug
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput
@@ -204,14 +205,18 @@ class _Reader:
     def _cited(self, targets: Targets) -> set[str]:
         """Return the targets that the files read so far link to."""
         cited: set[str] = set()
-        for bundle_file in self.bundle.bundle_files:
-            if isinstance(bundle_file.content, str):
-                fields = read_header(bundle_file.content).fields
-                named = [link.target for link in find_links(bundle_file.content) if link.kind != "file"]
-                named += [path for key in PATH_FIELDS for path in paths_in(fields.get(key))]
-                cited.update(
-                    path for name in named if name for path in targets.find(name, bundle_file.known_as)
-                )
+        waiting = [(f.known_as, f.content) for f in self.bundle.bundle_files if isinstance(f.content, str)]
+        while waiting:
+            source, text = waiting.pop()
+            fields = read_header(text).fields
+            named = [(link.target, link.kind) for link in links_in(source, text) if link.kind != "file"]
+            named += [(path, "markdown") for key in PATH_FIELDS for path in paths_in(fields.get(key))]
+            found = {path for name, kind in named if name for path in targets.find(name, source, kind)}
+            for path in found - cited:
+                if holds_links(path) and not is_note(path):
+                    with suppress(OSError, ValueError):  # Taking the file reports this.
+                        waiting.append((path, decode(self._bytes(path))))
+            cited |= found
         return cited
 
 

@@ -81,7 +81,7 @@ def _relocated(value: Any, locate: Locate) -> Any:
 class Relations:
     """Collects the relations between imported pages, in both directions.
 
-    Studio names a related page by its slug, and on the older page only. Here both pages link.
+    Studio names a related page by its slug, on either page. Here both pages link.
     """
 
     def __init__(self) -> None:
@@ -89,8 +89,10 @@ class Relations:
 
     def note(self, path: str, text: str, locate: Locate, titles: Mapping[str, str]) -> None:
         header = read_header(text)
+        # Studio's `enriched_by` keeps only the last page, so the newer page's own record is needed too.
+        relationship = header.text("relationship").strip().lower()
         for key, inverse in _INVERSE.items():
-            for written in header.texts(key):
+            for written in header.texts(key) + (header.texts("relates_to") if key == relationship else []):
                 name = written.removeprefix("[[").removesuffix("]]").partition("|")[0]
                 if other := locate(name):
                     self._links[path][key].append(wikilink(other, titles.get(other, name)))

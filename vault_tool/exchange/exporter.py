@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from vault_tool.exchange import okf
+from vault_tool.exchange.bundle import PATH_FIELDS, paths_in
 from vault_tool.exchange.ledger import render_ledger
 from vault_tool.exchange.links import Targets, address
 from vault_tool.exchange.okf import concept_of
@@ -96,7 +97,7 @@ def _checked_destination(vault_dir: VaultDir, destination: Path) -> Path:
 def _chosen(
     cache: Cache, everything: list[str], entries: Mapping[str, NoteInfo], targets: Targets
 ) -> list[str]:
-    """Notes and raw material, with the attachments that they link to."""
+    """Notes and raw material, with the attachments that their links and headers name."""
     layout = cache.vault_dir.layout
     private = (layout.self_layer, layout.snapshots, layout.system, layout.drafts)
     paths = [
@@ -108,13 +109,18 @@ def _chosen(
     ]
     ignored = Repository(cache.vault_dir.root).ignored(paths)
     paths = [path for path in paths if path not in ignored]
-    linked = {
-        found
-        for path in filter(is_note, paths)
-        for link in cache.links_from(path)
-        if link.kind != "file" and len(candidates := targets.find(link.target, path)) == 1
-        for found in candidates
-    }
+    linked: set[str] = set()
+    waiting, allowed = [path for path in paths if is_note(path)], set(paths)
+    while waiting:  # A canvas that a note links to brings its own pictures.
+        path = waiting.pop()
+        named = [(link.target, link.kind) for link in cache.links_from(path) if link.kind != "file"]
+        fields = entries[path].fields if path in entries else {}
+        named += [(name, "markdown") for key in PATH_FIELDS for name in paths_in(fields.get(key))]
+        for name, kind in named:
+            found = targets.find(name, path, kind)
+            if len(found) == 1 and found[0] in allowed and found[0] not in linked and not is_note(found[0]):
+                linked.add(found[0])
+                waiting.append(found[0])
     return [path for path in paths if is_note(path) or path in linked or within(path, layout.raw)]
 
 

@@ -116,8 +116,8 @@ class _Import:
             self.bundle.format, added, self.placement.present, renamed, skipped, self.broken, verified
         )
 
-    def _locate(self, bundle_file: BundleFile, name: str) -> str | None:
-        found = self.before.find(name, bundle_file.known_as) if name.strip() else []
+    def _locate(self, bundle_file: BundleFile, name: str, kind: str = "wiki") -> str | None:
+        found = self.before.find(name, bundle_file.known_as, kind) if name.strip() else []
         return self.placement.places[found[0]] if len(found) == 1 else None
 
     def _page(self, path: str, bundle_file: BundleFile, text: str) -> str:
@@ -148,14 +148,18 @@ class _Import:
         """Return a link's target after the import, unchanged if it still finds the same file."""
         if not link.target or (bundle_file.verbatim and path.startswith(f"{self.changes.layout.raw}/")):
             return link.target  # Raw material is quoted as evidence, so it stays as it was collected.
-        place = self._locate(bundle_file, link.target)
+        place = self._locate(bundle_file, link.target, link.kind)
         if place is None and link.target.endswith("/"):
             return link.target
         if place is None:
-            self.broken += len(self.after.find(link.target, path)) != 1
+            self.broken += len(self.after.find(link.target, path, link.kind)) != 1
             rooted = link.target.startswith("/") and not bundle_file.verbatim and self.bundle.format == OKF
             return target_for(link, path, self.bundle.default_folder + link.target) if rooted else link.target
-        return link.target if self.after.find(link.target, path) == [place] else target_for(link, path, place)
+        return (
+            link.target
+            if self.after.find(link.target, path, link.kind) == [place]
+            else target_for(link, path, place)
+        )
 
     def _verified(self, paths: list[str]) -> tuple[str, ...]:
         """Return the pages that read `[verified]`, and warn that nothing was checked here."""

@@ -9,8 +9,9 @@ from urllib.parse import quote
 
 from vault_tool.index.walk import is_note
 from vault_tool.markdown.escape import plain
+from vault_tool.markdown.header import body_start
 from vault_tool.markdown.links import Link, find_links
-from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.markdown.resolve import link_key, places_for, resolve
 from vault_tool.model.splice import splice
 
 # How a link was written, by the key under which an export records it.
@@ -25,8 +26,8 @@ class Targets:
         for path in paths:
             self._by_key[link_key(path)].append(path)
 
-    def find(self, target: str, source: str) -> list[str]:
-        return resolve(target, source, self._by_key.get(link_key(target), ()))
+    def find(self, target: str, source: str, kind: str = "wiki") -> list[str]:
+        return resolve(target, source, self._by_key.get(link_key(target), ()), kind)
 
 
 def address(path: str) -> str:
@@ -53,14 +54,23 @@ def standard_links(
     `places` has the bundle path of each file that is exported.
     """
     originals: defaultdict[str, list[str]] = defaultdict(list)
-    odd = set()
+    odd, body = set(), body_start(text)
 
     def change(link: Link, written: str) -> str:
-        found = targets.find(link.target, source) if link.target else []
+        found = targets.find(link.target, source, link.kind) if link.target else []
         place = places.get(found[0]) if len(found) == 1 else None
-        new = _standard(link, place) if link.kind == "wiki" or place else written
+        if "\n" in written and link.start < body:
+            return written  # The header must keep its lines.
+        if link.kind in ("reference", "html"):  # Only the address is replaced, and only if it must be.
+            if not place or place == places_for(link.target, places.get(source, source), link.kind)[0]:
+                return written
+            new = address(f"/{place}") + (f"#{address(link.anchor)}" if link.anchor else "")
+        else:
+            new = _standard(link, place) if link.kind == "wiki" or place else written
         originals[new].append(written)
-        if any(_as_wikilink(read, new) != written for read in find_links(new)[:1]):
+        if link.kind in ("reference", "html") or any(
+            _as_wikilink(read, new) != written for read in find_links(new)[:1]
+        ):
             odd.add(new)
         return new
 

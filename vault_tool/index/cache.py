@@ -170,8 +170,8 @@ class Cache:
     def paths_for(self, key: str) -> list[str]:
         return self._rows("SELECT path FROM files WHERE key = ? ORDER BY path", key, make=lambda row: row[0])
 
-    def resolve(self, target: str, source_path: str) -> list[str]:
-        return list(resolve(target, source_path, self.paths_for(link_key(target or source_path))))
+    def resolve(self, target: str, source_path: str, kind: str = "wiki") -> list[str]:
+        return list(resolve(target, source_path, self.paths_for(link_key(target or source_path)), kind))
 
     def _links(self, condition: str, *values: object) -> list[StoredLink]:
         return self._rows(f"{_LINKS} WHERE {condition} ORDER BY path, number", *values, make=StoredLink._make)
@@ -182,11 +182,18 @@ class Cache:
     def links_keyed(self, key: str) -> list[StoredLink]:
         return self._links("links.key = ?", key)
 
+    def anchored_links(self, path: str) -> list[StoredLink]:
+        """The links to a heading or block that stand in this note, or that name a file of its name."""
+        condition = "anchor != '' AND (links.id = (SELECT id FROM files WHERE path = ?) OR links.key = ?)"
+        return self._links(condition, path, link_key(path))
+
     def links_to(self, path: str) -> list[StoredLink]:
         key = link_key(path)
         candidates = self.paths_for(key)
         return [
-            link for link in self.links_keyed(key) if path in resolve(link.target, link.source, candidates)
+            link
+            for link in self.links_keyed(key)
+            if path in resolve(link.target, link.source, candidates, link.kind)
         ]
 
     def all_links(self) -> list[StoredLink]:

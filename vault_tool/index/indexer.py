@@ -7,7 +7,7 @@ from collections.abc import Iterable
 from vault_tool.index.entries import NoteFile
 from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.schema import NOTE_TABLES
-from vault_tool.index.walk import UNSETTLED, Finder, is_note, settled_stamp, stamp_of
+from vault_tool.index.walk import UNSETTLED, Finder, holds_links, settled_stamp, stamp_of
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
 from vault_tool.storage.registers import allowed_secrets
@@ -51,7 +51,7 @@ class Indexer:
             if known:
                 self._forget(known[0])
             return bool(known)
-        if not is_note(path):
+        if not holds_links(path):
             if not known:
                 self._add_file(path, stamp_of(path))
             return not known

@@ -7,11 +7,11 @@ from typing import Any, NamedTuple
 from vault_tool.index import regions
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
 from vault_tool.index.tokens import name_tokens, tokens_of
-from vault_tool.markdown.code import without_code
 from vault_tool.markdown.escape import plain
 from vault_tool.markdown.header import Header, clean_tags, read_header
 from vault_tool.markdown.links import Link, find_links
 from vault_tool.markdown.structure import heading_texts, unfenced_lines
+from vault_tool.markdown.tags import inline_tags
 from vault_tool.model import memory
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import AGENT_FILES, Layout
@@ -22,7 +22,6 @@ _DESCRIPTION = re.compile(
 )
 _PROSE = re.compile(r"(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)")
 _SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
-_TAG = re.compile(r"#(?<!\S#)([\w/-]+)")
 # These are searched in another column, or say nothing of what a note is about.
 _UNSEARCHED_KEYS = frozenset((
     "wiki_id", "title", "aliases", "alias", "tags", "tag", "type", "status", "by", "importance",
@@ -121,9 +120,7 @@ def _words(
 
 def _tags(header: Header, body: str) -> list[str]:
     tags = clean_tags(header.text("tags") or header.texts("tags") or header.texts("tag"))
-    if _TAG.search(body):
-        tags += [tag for tag in _TAG.findall(without_code(body)) if not tag.isdigit()]
-    return list(dict.fromkeys(tags))
+    return list(dict.fromkeys([*tags, *inline_tags(body)]))
 
 
 def _area_from_folder(path: str, layout: Layout) -> str:

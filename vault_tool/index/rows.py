@@ -11,7 +11,10 @@ from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.notes import Note, read_note
 from vault_tool.index.schema import EXCLUDED, UNSEARCHED
 from vault_tool.index.tokens import has_chinese, name_key
+from vault_tool.index.walk import is_note
+from vault_tool.markdown.links import Link
 from vault_tool.markdown.resolve import link_key
+from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import Layout
 
 Row = tuple[object, ...]
@@ -28,6 +31,13 @@ def insert_notes(
 ) -> None:
     tables: defaultdict[str, list[Row]] = defaultdict(list)
     for file in files:
+        if not is_note(file.path):
+            from vault_tool.markdown.canvas_links import links_in
+
+            tables["links"] += _link_rows(file, links_in(file.path, redact(file.text, allowed)))
+            if exclusions.hides(file.path):
+                tables["places"].append((file.id, EXCLUDED, 0, 0, 0, False))
+            continue
         note = read_note(file.path, file.text, layout, allowed)
         if exclusions.is_unsearched(file.path):
             place = EXCLUDED if exclusions.hides(file.path) else UNSEARCHED
@@ -52,12 +62,16 @@ def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:
         "places": [(file.id, note.place, level, length, lot, chinese)],
         "texts": [(file.id, note.body_line, note.current, note.history)],
         "names": [(kind, name, file.id) for kind, name in _names(note)],
-        "links": [
-            (file.id, n, link_key(link.target or file.path), link.target, link.anchor, link.line, link.kind)
-            for n, link in enumerate(note.links)
-        ],
+        "links": _link_rows(file, note.links),
         "words (rowid, names, topics, body, history)": [(file.id, *note.words)],
     }
+
+
+def _link_rows(file: NoteFile, links: list[Link]) -> list[Row]:
+    return [
+        (file.id, n, link_key(link.target or file.path), link.target, link.anchor, link.line, link.kind)
+        for n, link in enumerate(links)
+    ]
 
 
 def _names(note: Note) -> set[tuple[str, str]]:

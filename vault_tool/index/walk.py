@@ -15,10 +15,16 @@ UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
 _INSTALLED = "node_modules"
 _NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
+_READ_ENDINGS = (*_NOTE_ENDINGS, ".canvas", ".base")
 
 
 def is_note(path: str) -> bool:
     return path.endswith(_NOTE_ENDINGS)
+
+
+def holds_links(path: str) -> bool:
+    """Whether a file is read: a note, or a canvas or base for its links."""
+    return path.endswith(_READ_ENDINGS)
 
 
 def stamp_of(path: str, status: os.stat_result | None = None) -> int:
@@ -86,7 +92,7 @@ def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[tuple[str, str]]]:
             path = folder + name
             try:
                 if entry.is_file(follow_symlinks=False):
-                    stamps[path] = stamp_of(path, entry.stat() if name.endswith(_NOTE_ENDINGS) else None)
+                    stamps[path] = stamp_of(path, entry.stat() if name.endswith(_READ_ENDINGS) else None)
                 elif entry.is_dir(follow_symlinks=False) and _is_walked(vault_dir, path):
                     folders.append(f"{path}/")
                 elif entry.is_symlink() and (linked := _linked_from_outside(vault_dir, path)):

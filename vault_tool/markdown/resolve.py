@@ -21,27 +21,33 @@ def link_key(target_or_path: str) -> str:
     return _fold(target_or_path.strip().rpartition("/")[2])
 
 
-def resolve(target: str, source_path: str, candidates: Iterable[str]) -> list[str]:
+def resolve(target: str, source_path: str, candidates: Iterable[str], kind: str = "wiki") -> list[str]:
     """The paths that a link may mean, best first: none when broken, several only when ambiguous."""
     target = target.strip()
     if not target:
         return [source_path]
     folded = [(path, _fold(path)) for path in candidates]
-    for place in _places(target, source_path):
+    for place in places_for(target, source_path, kind):
         wanted = _fold(place)
         if same := [path for path, key in folded if key == wanted]:
             return _best(same, place)
-    if target.startswith(("/", "./", "../")):
+    if kind == "path" or target.startswith(("/", "./", "../")):
         return []
     suffix = "/" + _fold(target)
     return _best([path for path, key in folded if key.endswith(suffix)], target)
 
 
-def _places(target: str, source_path: str) -> list[str]:
-    if target.startswith("/"):
+def places_for(target: str, source_path: str, kind: str) -> list[str]:
+    """The paths that a target spells out, likeliest first.
+
+    A wikilink starts at the root, as in Obsidian. An address starts beside its note, as on GitHub.
+    """
+    if kind == "path" or target.startswith("/"):
         return [posixpath.normpath(target.lstrip("/"))]
     beside = posixpath.normpath(posixpath.join(posixpath.dirname(source_path), target))
-    return [beside] if target.startswith(("./", "../")) else [target, beside]
+    if target.startswith(("./", "../")):
+        return [beside]
+    return [target, beside] if kind == "wiki" else [beside, posixpath.normpath(target)]
 
 
 def _best(paths: list[str], written: str) -> list[str]:

@@ -1,11 +1,18 @@
 """Backlinks, broken links and orphans."""
 
-import functools
+import re
+from collections import defaultdict
 from dataclasses import dataclass
 
-from vault_tool.index.cache import Cache, StoredLink
-from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.index.cache import Cache
+from vault_tool.index.link_check import LinkCheck
+from vault_tool.markdown.resolve import link_key
 from vault_tool.model import memory
+
+_ATTACHMENT = re.compile(
+    r"\.(?:png|jpe?g|gif|svg|webp|avif|bmp|pdf|mp[34]|m4a|wav|ogg|flac|mov|mkv|webm|base|canvas|docx?|xlsx?|pptx?|zip)\Z",
+    re.I,
+)
 
 
 @dataclass(frozen=True)
@@ -25,10 +32,23 @@ class FaultyLink:
 
 
 @dataclass(frozen=True)
+class MissingTarget:
+    """The broken links that one new file, or one correction, would mend."""
+
+    target: str
+    attachment: bool
+    links: int
+    paths: tuple[str, ...]  # The files that hold them.
+    meant: str  # The one file with this title, alias or name in another folder; otherwise empty.
+
+
+@dataclass(frozen=True)
 class LinkReport:
     broken: list[FaultyLink]
     ambiguous: list[FaultyLink]
     orphans: list[str]
+    missing_anchors: list[FaultyLink]  # The note is there, as the one candidate; its heading or block is not.
+    missing_targets: list[MissingTarget]  # `broken` by target, the most linked first.
 
 
 def _is_authored(cache: Cache, path: str) -> bool:
@@ -42,18 +62,10 @@ def backlinks(cache: Cache, path: str) -> list[Backlink]:
     return list(dict.fromkeys(Backlink(x.source, x.line) for x in links if _is_authored(cache, x.source)))
 
 
-def resolved_links(cache: Cache) -> list[tuple[StoredLink, list[str]]]:
-    paths_for, system = functools.cache(cache.paths_for), f"{cache.vault_dir.layout.system}/"
-    return [
-        (link, resolve(link.target, link.source, paths_for(link_key(link.target))))
-        for link in cache.all_links()
-        if link.kind != "file" and not link.source.startswith(system)
-    ]
-
-
 def link_report(cache: Cache) -> LinkReport:
     """Find the broken and ambiguous links, and the notes that nothing links to."""
-    links = resolved_links(cache)
+    check = LinkCheck(cache)
+    links = list(check.all())
     faulty = [FaultyLink(x.source, x.line, x.target, tuple(found)) for x, found in links if len(found) != 1]
     reached = {
         path for x, found in links for path in found if path != x.source and _is_authored(cache, x.source)
@@ -65,4 +77,25 @@ def link_report(cache: Cache) -> LinkReport:
         if entry.level == 1 and entry.path not in reached and not entry.path.startswith(self_layer)
         if not memory.is_retired(entry.fields)
     ]
-    return LinkReport([x for x in faulty if not x.candidates], [x for x in faulty if x.candidates], orphans)
+    broken, ambiguous = [x for x in faulty if not x.candidates], [x for x in faulty if x.candidates]
+    anchors = [
+        FaultyLink(x.source, x.line, f"{x.target}#{x.anchor}", tuple(found))
+        for x, found in links
+        if check.lacks_anchor(x, found)
+    ]
+    return LinkReport(broken, ambiguous, orphans, anchors, _by_target(cache, broken))
+
+
+def _by_target(cache: Cache, broken: list[FaultyLink]) -> list[MissingTarget]:
+    groups: defaultdict[str, list[FaultyLink]] = defaultdict(list)
+    for link in broken:
+        groups[link.target.casefold().removesuffix(".md")].append(link)
+    missing = []
+    for links in sorted(groups.values(), key=lambda links: (-len(links), links[0].target)):
+        target = links[0].target
+        name = target.rpartition("/")[2].removesuffix(".md")
+        likely = cache.paths_for(link_key(target)) or [entry.path for entry in cache.named(name)]
+        meant = likely[0] if len(likely) == 1 and not cache.exclusions.hides(likely[0]) else ""
+        paths = tuple(dict.fromkeys(link.path for link in links))
+        missing.append(MissingTarget(target, bool(_ATTACHMENT.search(name)), len(links), paths, meant))
+    return missing

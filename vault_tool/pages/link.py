@@ -44,6 +44,9 @@ def plan_unlink(changes: ChangeSet, page: NoteInfo, other: str) -> str:
     for link in reversed(links_leading_to(changes, page.path, text, target.path)):
         if link.start < start:
             continue
+        if link.kind in ("reference", "html"):
+            changes.warnings.append(f"The link on line {link.line} of {page.path} stays. Remove it by hand.")
+            continue
         left, right = text.rfind("\n", 0, link.start) + 1, text.find("\n", link.end) + 1 or len(text)
         if (text[left : link.start] + text[link.end : right]).strip() in ("-", "*", "+"):
             text, taken = text[:left] + text[right:], True

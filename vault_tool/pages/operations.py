@@ -8,6 +8,7 @@ from typing import Any
 from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import VersionConflict
+from vault_tool.model.facts import OWNER
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages.deferred import changed_lines, defer
 from vault_tool.pages.operation_table import OPERATIONS, stage
@@ -40,6 +41,8 @@ def perform(vault_dir: VaultDir, caller: Caller, operation: str, arguments: Mapp
     def plan(changes: ChangeSet) -> tuple[str, str]:
         changes.zone = Zone.YELLOW
         path = stage(changes, operation, arguments)
+        if arguments.get("by") == OWNER:
+            changes.typed.add(path)
         return path, version_of(changes.read(path) or b"")
 
     receipt = write(vault_dir, caller, plan)

@@ -2,9 +2,11 @@
 
 import json
 import posixpath
+from functools import partial
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
+from vault_tool.markdown.canvas_links import links_in, retarget_all
 from vault_tool.markdown.links import Link, find_links, retarget, wikilink
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.digests import digest
@@ -20,14 +22,13 @@ _MOVED = Phrase("This page is now {link}.\n", "此页已移至 {link}。\n")
 
 
 def links_leading_to(changes: ChangeSet, source: str, text: str, path: str) -> list[Link]:
-    key = link_key(path)
-    candidates = changes.paths_for(key)
-    return [
-        link
-        for link in find_links(text)
-        if link.kind != "file" and link.target and link_key(link.target) == key
-        if resolve(link.target, source, candidates) == [path]
-    ]
+    candidates = changes.paths_for(link_key(path))
+    return [link for link in links_in(source, text) if _leads_to(link, source, path, candidates)]
+
+
+def _leads_to(link: Link, source: str, path: str, candidates: list[str]) -> bool:
+    named = link.kind != "file" and bool(link.target) and link_key(link.target) == link_key(path)
+    return named and resolve(link.target, source, candidates, link.kind) == [path]
 
 
 def refuse_naming(changes: ChangeSet, page: NoteInfo) -> None:
@@ -48,6 +49,12 @@ def relink(changes: ChangeSet, old: str, new: str) -> bool:
     fixed = {path for path in sources if _is_fixed(changes, path)}
     fixed |= Repository(changes.vault_dir.root).ignored(sources)
     rivals = [path for path in changes.paths_for(link_key(new)) if path not in (old, new)]
+    namesakes = changes.paths_for(link_key(old))
+
+    def target_of(source: str, link: Link) -> str:
+        moves = _leads_to(link, source, old, namesakes)
+        return _target(link, source, old, new, rivals) if moves else link.target
+
     remaining = False
     for source in sorted(sources):
         text = changes.text(source)
@@ -55,7 +62,7 @@ def relink(changes: ChangeSet, old: str, new: str) -> bool:
         if links and source in fixed:
             remaining = True
         elif links:
-            changes.put(source, retarget(text, [(x, _target(x, source, old, new, rivals)) for x in links]))
+            changes.put(source, retarget_all(source, text, partial(target_of, source)))
     return remaining
 
 
@@ -70,15 +77,21 @@ def _target(link: Link, source: str, old: str, new: str, rivals: list[str]) -> s
     """The new target in the style of the old one: bare, relative or from the root."""
     beside = posixpath.relpath(new, posixpath.dirname(source) or ".")
     folder = posixpath.dirname(link.target)
-    if link.target.startswith("/"):
+    if link.kind == "path":
+        styled = new
+    elif link.target.startswith("/"):
         styled = f"/{new}"
     elif posixpath.dirname(old) == posixpath.dirname(new):
         styled = posixpath.join(folder, posixpath.basename(new))
-    elif link.target.startswith(".") or link.kind == "markdown":
+    elif link.target.startswith(".") or link.kind != "wiki":
         styled = beside if beside.startswith("../") or not link.target.startswith(".") else f"./{beside}"
     else:
         styled = new if folder else posixpath.basename(new)
-    return styled if resolve(styled, source, [new, *rivals]) == [new] else new
+    return _first_to_reach(new, [styled, new], link, source, [new, *rivals])
+
+
+def _first_to_reach(path: str, targets: list[str], link: Link, source: str, candidates: list[str]) -> str:
+    return next((t for t in targets if resolve(t, source, candidates, link.kind) == [path]), f"/{path}")
 
 
 def carried(changes: ChangeSet, text: str, origin: str, path: str) -> str:
@@ -88,9 +101,12 @@ def carried(changes: ChangeSet, text: str, origin: str, path: str) -> str:
         if link.kind == "file" or not link.target:
             continue
         candidates = changes.paths_for(link_key(link.target))
-        meant = resolve(link.target, origin, candidates) or _renamed(changes, link.target)
-        if len(meant) == 1 and resolve(link.target, path, candidates) != meant:
-            mended.append((link, meant[0]))
+        meant = resolve(link.target, origin, candidates, link.kind) or _renamed(changes, link.target)
+        if len(meant) == 1 and resolve(link.target, path, candidates, link.kind) != meant:
+            # Other viewers read an address from its note's folder alone.
+            beside = [] if link.kind == "wiki" else [posixpath.relpath(f"/{meant[0]}", f"/{path}/..")]
+            rivals = changes.paths_for(link_key(meant[0]))
+            mended.append((link, _first_to_reach(meant[0], [*beside, meant[0]], link, path, rivals)))
     return retarget(text, mended) if mended else text
 
 

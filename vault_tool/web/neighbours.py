@@ -21,8 +21,10 @@ class Node(NamedTuple):
 
 
 def neighbours(cache: Cache, path: str, linking_here: list[str]) -> list[Node]:
-    targets = dict.fromkeys(link.target for link in cache.links_from(path) if link.kind != "file")
-    resolved = (found for target in targets for found in cache.resolve(target, path)[:1] if found != path)
+    targets = dict.fromkeys((x.target, x.kind) for x in cache.links_from(path) if x.kind != "file")
+    resolved = (
+        found for name, kind in targets for found in cache.resolve(name, path, kind)[:1] if found != path
+    )
     outward = list(dict.fromkeys(islice(filter(cache.entry, resolved), 4 * _MOST)))
     inward = [source for source in linking_here if source not in outward]
     shown = outward[: max(_MOST - len(inward), _MOST // 2)]

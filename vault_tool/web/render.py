@@ -77,7 +77,7 @@ def _highlights(body: str) -> str:
 class _Links:
     def __init__(self, cache: Cache, path: str) -> None:
         self._path = path
-        self._resolve = functools.cache(lambda target: cache.resolve(target, path))
+        self._resolve = functools.cache(lambda target, kind="wiki": cache.resolve(target, path, kind))
         self._made: set[str] = set()
         self._quotes = url_for("reading.source", path=path).partition("?")[0] + "?"
 
@@ -103,8 +103,8 @@ class _Links:
         style = "" if found else ' class="broken"'
         return f'<a{style} href="{html.escape(address)}">{inert(name)}</a>'
 
-    def _address_of(self, target: str, anchor: str) -> str:
-        path = next(iter(self._resolve(target)), "")
+    def _address_of(self, target: str, anchor: str, kind: str = "wiki") -> str:
+        path = next(iter(self._resolve(target, kind)), "")
         if path and not is_note(path):
             return url_for("reading.attachment", path=path)
         fragment = anchor_of(anchor.rpartition("#")[2]) if anchor else None
@@ -119,11 +119,13 @@ class _Links:
             return f"https:{written}"
         target, _, anchor = written.partition("#")
         return (
-            self._address_of(unquote(target), unquote(anchor)) if target else f"#{anchor_of(unquote(anchor))}"
+            self._address_of(unquote(target), unquote(anchor), "markdown")
+            if target
+            else f"#{anchor_of(unquote(anchor))}"
         )
 
     def image(self, written: str) -> str | None:
         if written in self._made:
             return written
-        path = next(iter(self._resolve(unquote(written))), "")
+        path = next(iter(self._resolve(unquote(written), "markdown")), "")
         return url_for("reading.attachment", path=path) if path.lower().endswith(IMAGES) else None

@@ -1,12 +1,11 @@
 """`wiki verify`: every check on the whole vault."""
 
-import functools
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from vault_tool.index.cache import Cache, NoteInfo
-from vault_tool.markdown.resolve import link_key, resolve
+from vault_tool.index.link_check import LinkCheck
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Problem
 from vault_tool.privacy.secrets import redact
@@ -96,11 +95,11 @@ def _page_check_problems(cache: Cache, entries: list[NoteInfo]) -> Iterator[tupl
 
 
 def _link_problems(cache: Cache) -> Iterator[Problem]:
-    paths_for, system = functools.cache(cache.paths_for), f"{cache.vault_dir.layout.system}/"
-    for link in cache.all_links():
-        if link.kind != "file" and not link.source.startswith(system):
-            found = resolve(link.target, link.source, paths_for(link_key(link.target)))
-            yield from filter(None, [checks.link_problem(link, found)])
+    check = LinkCheck(cache)
+    for link, found in check.all():
+        if check.lacks_anchor(link, found):
+            yield checks.anchor_problem(link, found[0])
+        yield from filter(None, [checks.link_problem(link, found)])
 
 
 def _search_problems(cache: Cache) -> Iterator[Problem]:

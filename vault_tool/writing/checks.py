@@ -53,6 +53,12 @@ def link_problem(link: StoredLink, found: list[str]) -> Problem | None:
     return Problem(WIKILINK, link.source, f"line {link.line}: the link to “{link.target}” {why}")
 
 
+def anchor_problem(link: StoredLink, path: str) -> Problem:
+    if link.anchor.startswith("^"):
+        return Problem(WIKILINK, link.source, f"line {link.line}: {path} has no block “{link.anchor}”")
+    return Problem(WIKILINK, link.source, f"line {link.line}: {path} has no heading “{link.anchor}”")
+
+
 def generation_problems(cache: Cache) -> Iterator[Problem]:
     own, listed = cache.generations()
     if own != listed:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import StoredLink
+from vault_tool.index.link_check import LinkCheck
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, Problem
@@ -31,6 +32,7 @@ class ChangeCheck:
         self._page_checks = PageChecks(self._cache) if self._notes else None
         self._had = {(p.check, changes.moves.get(p.path, p.path)) for p in self._page_problems()}
         self._led_to = dict(self._resolved())
+        self._unanchored = {(changes.moves.get(path, path), name) for path, name in self._missing_anchors()}
         self._failing = {trial.golden for trial in self._trials() if trial.path and not trial.passed}
 
     def introduced(self) -> list[Problem]:
@@ -59,12 +61,24 @@ class ChangeCheck:
     def _resolved(self) -> Iterator[tuple[StoredLink, list[str]]]:
         links = [link for path in self._notes for link in self._cache.links_from(path)]
         links += [link for key in self._came_or_went for link in self._cache.links_keyed(key)]
-        system = f"{self._changes.layout.system}/"
-        for link in dict.fromkeys(links):
-            if link.kind != "file" and not link.source.startswith(system):
-                yield link, self._cache.resolve(link.target, link.source)
+        check = LinkCheck(self._cache)
+        return ((link, check.targets(link)) for link in dict.fromkeys(links) if check.counts(link))
+
+    def _missing_anchors(self) -> dict[tuple[str, str], Problem]:
+        """The links from and to the edited notes that name a heading or block which is not there."""
+        check = LinkCheck(self._cache)
+        links = [link for path in self._notes for link in self._cache.anchored_links(path)]
+        return {
+            (link.source, link.anchor): checks.anchor_problem(link, found[0])
+            for link in links
+            if check.counts(link) and check.lacks_anchor(link, found := check.targets(link))
+            if not self._cache.exclusions.hides(link.source)
+        }
 
     def _link_problems(self) -> Iterator[Problem]:
+        for key, missing in self._missing_anchors().items():  # Such a link still opens its note.
+            if key not in self._unanchored and missing.path not in self._changes.imported:
+                self._changes.warnings.append(f"{missing.path}, {missing.message}.")
         # By target, so that a link which was broken already may move to another line or page.
         faulty = {link_key(link.target) for link, found in self._led_to.items() if len(found) != 1}
         for link, found in self._resolved():
@@ -73,13 +87,17 @@ class ChangeCheck:
             earlier = self._led_to.get(link) if link.source not in self._edits else None
             if problem := checks.link_problem(link, found):
                 new = len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty
-                if new and self._comes_back(link):
+                if new and (self._comes_back(link) or (not found and self._is_owners(link))):
                     self._changes.warnings.append(f"{link.source}, {problem.message}.")
                 elif new:
                     yield problem
             elif earlier and len(earlier) == 1 and found != earlier and self._changes.exists(earlier[0]):
                 message = f"line {link.line}: “{link.target}” would lead to {found[0]}, not {earlier[0]}"
                 yield Problem(checks.WIKILINK, link.source, message)
+
+    def _is_owners(self, link: StoredLink) -> bool:
+        """Whether the owner typed a link, who may well name a note that is yet to be written."""
+        return link.source in self._changes.typed and link_key(link.target) not in self._came_or_went
 
     def _comes_back(self, link: StoredLink) -> bool:
         """Whether a broken link is part of restored text, and was not broken by this change."""

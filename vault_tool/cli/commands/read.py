@@ -4,7 +4,7 @@ from dataclasses import asdict
 
 import click
 
-from vault_tool.cli.output import counted, say
+from vault_tool.cli.output import say
 from vault_tool.cli.session import Command, Session, pass_session
 
 
@@ -38,22 +38,18 @@ def backlinks(session: Session, page: str) -> None:
 
 
 @click.command(cls=Command)
+@click.option("--all", "everything", is_flag=True, help="List every link and orphan on a line of its own.")
 @pass_session
-def links(session: Session) -> None:
-    """Report broken links, ambiguous links and orphans."""
+def links(session: Session, everything: bool) -> None:
+    """Report broken links by target, missing headings, ambiguous links and orphans."""
+    from vault_tool.cli.link_report import every_line, grouped_lines
     from vault_tool.pages.graph import link_report
 
     with session.cache() as cache:
         report = link_report(cache)
 
     def draw() -> None:
-        for link in report.broken:
-            say(f"broken     {link.path}:{link.line}  {link.target}")
-        for link in report.ambiguous:
-            say(f"ambiguous  {link.path}:{link.line}  {link.target}: {' or '.join(link.candidates)}")
-        for path in report.orphans:
-            say(f"orphan     {path}")
-        orphans = counted(len(report.orphans), "orphan")
-        say(f"{len(report.broken)} broken, {len(report.ambiguous)} ambiguous, {orphans}.")
+        for line in (every_line if everything else grouped_lines)(report):
+            say(line)
 
     session.show(asdict(report), draw)

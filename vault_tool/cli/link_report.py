@@ -1,0 +1,84 @@
+"""The text of `wiki links`: grouped by what would mend the links, or one line for each."""
+
+import posixpath
+from collections import Counter, defaultdict
+from collections.abc import Iterator, Sequence
+
+from vault_tool.cli.output import counted
+from vault_tool.pages.graph import FaultyLink, LinkReport, MissingTarget
+
+_MOST = 10  # Lines under one heading.
+
+
+def every_line(report: LinkReport) -> Iterator[str]:
+    yield from (f"broken     {x.path}:{x.line}  {x.target}" for x in report.broken)
+    yield from (f"anchor     {x.path}:{x.line}  {x.target}" for x in report.missing_anchors)
+    for link in report.ambiguous:
+        yield f"ambiguous  {link.path}:{link.line}  {link.target}: {' or '.join(link.candidates)}"
+    yield from (f"orphan     {path}" for path in report.orphans)
+    yield _totals(report)
+
+
+def grouped_lines(report: LinkReport) -> Iterator[str]:
+    """A short report in full; a long one by target, with the most linked first."""
+    if sum(map(len, (report.broken, report.missing_anchors, report.ambiguous, report.orphans))) <= _MOST:
+        *lines, totals = every_line(report)
+        hints = [f"“{x.target}” may mean {x.meant}." for x in report.missing_targets if x.meant]
+        yield from (*lines, *hints, totals)
+        return
+    unknown = [x for x in report.missing_targets if not x.meant]
+    sections = {
+        "Links that name a file by its alias, title or old folder. Point them at the file:": [
+            f"{_missing(x)}  → {x.meant}" for x in report.missing_targets if x.meant
+        ],
+        "Headings and blocks that are not there. Correct the link or the heading:": [
+            f"anchor     {links[0].target}  {_where(links)}" for links in _alike(report.missing_anchors)
+        ],
+        "Names that several files share. Add the folder to the link:": [
+            f"ambiguous  {links[0].target}  {_where(links)}: {' or '.join(links[0].candidates[:3])}"
+            for links in _alike(report.ambiguous)
+        ],
+        "Notes that are not written yet, the most wanted first:": [
+            _missing(x) for x in unknown if not x.attachment
+        ],
+        "Attachments that are missing. Copy them into the vault:": [
+            _missing(x) for x in unknown if x.attachment
+        ],
+        "Notes that nothing links to:": _orphans(report.orphans),
+    }
+    for heading, lines in sections.items():
+        if lines:
+            rest = [f"… and {len(lines) - _MOST} more."] if len(lines) > _MOST else []
+            yield from (heading, *lines[:_MOST], *rest, "")
+    yield _totals(report)
+    yield "`wiki links --all` lists each one."
+
+
+def _missing(missing: MissingTarget) -> str:
+    place = missing.paths[0] if len(missing.paths) == 1 else f"{len(missing.paths)} files"
+    return f"broken     {missing.target}  ({counted(missing.links, 'link')} in {place})"
+
+
+def _alike(links: Sequence[FaultyLink]) -> list[list[FaultyLink]]:
+    groups: defaultdict[object, list[FaultyLink]] = defaultdict(list)
+    for link in links:
+        groups[link.target.casefold(), link.candidates].append(link)
+    return sorted(groups.values(), key=len, reverse=True)
+
+
+def _where(links: Sequence[FaultyLink]) -> str:
+    more = f" and {len(links) - 1} more" if links[1:] else ""
+    return f"({links[0].path}:{links[0].line}{more})"
+
+
+def _orphans(paths: Sequence[str]) -> list[str]:
+    if len(paths) <= _MOST:
+        return [f"orphan     {path}" for path in paths]
+    folders = Counter(posixpath.dirname(path) or "." for path in paths)
+    return [f"orphan     {folder}/  ({counted(count, 'note')})" for folder, count in folders.most_common()]
+
+
+def _totals(report: LinkReport) -> str:
+    anchors = [counted(len(report.missing_anchors), "missing anchor")] if report.missing_anchors else []
+    counts = [f"{len(report.broken)} broken", *anchors, f"{len(report.ambiguous)} ambiguous"]
+    return f"{', '.join(counts)}, {counted(len(report.orphans), 'orphan')}."

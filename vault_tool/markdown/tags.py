@@ -1,0 +1,26 @@
+"""The `#tags` in a note's text, as Obsidian reads them."""
+
+import re
+
+from vault_tool.markdown.code import without_code
+from vault_tool.markdown.structure import FILLER
+
+# Anything but spaces and punctuation, so emoji, vowel signs and the joiners between them belong to a tag.
+_CHARACTER = (
+    r"[^\s\0-,.:-@\[-^`{-\x7f\u2000-\u200b\u200e-\u206f\u2e00-\u2e7f\u3001-\u3003\u3008-\u3011\u3014-\u301f"
+    r"\uff01-\uff0f\uff1a-\uff20\uff5e«»¡¿،؛؟।]"
+)
+_MAY_BE_TAG = re.compile(r"#(?<![^\s*=~>]#)[^\s#]")
+_TAG = rf"(?:(?<!\S)|^>++)(?:\*{{1,3}}|==|~~)?#((?:{_CHARACTER}|\\_)++)"
+_NOT_TEXT = r"""(?isx) <(style|script|svg|pre|code)\b (?: .*? </\1\s*+> )
+    | (?<!\\) </?[a-z][\w-]*+ (?: \s (?: [^<>"']++ | "[^"<]*+" | '[^'<]*+' )*+ )? /?>
+    | \[\[ [^\[\]\n]*+ \]\] | \]\( [^()\n]*+ \) | (?<=\n) \ {0,3} \[ (?!\^) [^\[\]\n]++ \]: [ \t]++ \S++"""
+
+
+def inline_tags(body: str) -> list[str]:
+    """List the tags in a body, leaving out what stands in code, HTML markup and links."""
+    if not _MAY_BE_TAG.search(body):
+        return []
+    prose = re.sub(_NOT_TEXT, FILLER, "\n" + without_code(body))
+    tags = (tag.replace("\\_", "_") for tag in re.findall(_TAG, prose, re.M))
+    return [tag for tag in tags if not tag.isdigit()]
