@@ -86,6 +86,7 @@ def test_a_miss_is_admitted_with_the_words_that_nothing_holds(kettle):
     assert (answer["found"], answer["missing"]) == (False, ["Zigbee"])
     assert "Nothing mentions “Zigbee”. These are only" in kettle.run("ask", "kettle whistle Zigbee").out
     assert not ask(kettle, "toaster vinegar")["found"]
+    assert ask(kettle, f"is {fake_token()} for Zigbee?")["missing"] == ["Zigbee"]
 
 
 def test_questions_cross_languages_and_a_translation_is_not_shown_twice(kettle):

@@ -11,6 +11,7 @@ IDENTIFIER = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]|\w\(\)")
 
 # Names such as GitHub and MySQL have the shape of an identifier.
 _PRODUCT = re.compile(r"\b(?:[A-Z][a-z]+[A-Z]+[a-z]{0,3}|[a-z]{1,3}[A-Z]+)\b")
+_SHORT = 80  # Characters.
 _OWN_DOING = r"\b(?:i|we|my|to)\b|怎么|如何"
 
 
@@ -45,6 +46,12 @@ class Intent(Enum):
         r"|在哪|哪里|哪个(?:文件|类)|函数|方法|实现|代码|逻辑",
         {Role.CODE: 1.45, Role.README: 0.85, Role.PROSE: 0.8, Role.CHANGELOG: 0.8},
     )
+    # The words of someone who reads the code, to whom its manual is of little use.
+    INTERNALS = Kind(
+        r"\b(?:inherit|subclass|instantiat|refactor|architectur|hierarch|mechanism|internal|delegat|invo[ck]"
+        r"|implementation|semantic|lifecycle|control flow|data flow|call chain)|继承|重构|调用链|源码|底层",
+        {Role.README: 0.7, Role.PROSE: 0.7, Role.CHANGELOG: 0.7, Role.MANIFEST: 0.7, Role.SETTINGS: 0.8},
+    )
     SETTING = Kind(
         r"\b(?:defaults?|settings?|options?|config\w*|variables?|ports?)\b|默认|配置|设置|变量|端口|参数",
         {Role.SETTINGS: 1.2},
@@ -53,7 +60,7 @@ class Intent(Enum):
         r"\b(?:versions?|depend\w*|requires?|librar(?:y|ies))\b|版本|依赖",
         {Role.MANIFEST: 1.3},
     )
-    TESTS = Kind(r"\btest|测试|单测", {Role.TEST: 1.4, Role.CI: 1.1})
+    TESTS = Kind(r"\btest|测试|单测", {Role.TEST: 1.7, Role.CI: 1.1})
     EXAMPLES = Kind(r"\b(?:example|sample|demo)|示例|例子", {Role.EXAMPLE: 1.5})
     CI = Kind(r"\b(?:ci|workflows?|pipelines?|github actions)\b|流水线|持续集成", {Role.CI: 1.5})
 
@@ -69,6 +76,12 @@ def intents_of(question: str) -> frozenset[Intent]:
     lowered = question.lower()
     intents = {intent for intent in Intent if re.search(intent.value.clue, lowered, re.ASCII)}
     if IDENTIFIER.search(_PRODUCT.sub("", question)):
+        intents.add(Intent.CODE)
+    if len(re.findall(Intent.CODE.value.clue, lowered, re.ASCII)) > 1:
+        intents.add(Intent.INTERNALS)
+    elif Intent.INTERNALS in intents and len(question) < _SHORT and Intent.CODE not in intents:
+        intents.discard(Intent.INTERNALS)  # "What is the architecture" is for the manual.
+    if Intent.INTERNALS in intents:
         intents.add(Intent.CODE)
     if Intent.CODE in intents and not re.search(_OWN_DOING, lowered):
         intents.discard(Intent.HOW_TO)

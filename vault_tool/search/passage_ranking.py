@@ -30,7 +30,7 @@ THIRD_LANGUAGE = 0.5
 BY_TITLE = 0.5
 # Everyday words are rare in code without saying much, so past this their rarity counts for less.
 EVERYDAY = 3.5
-NAMED = 1.5  # For a name that is spelled as in the question, on top of its worth.
+NAMED = 1.0  # For a name that is spelled as in the question, on top of its worth.
 DEFINED = 3.0  # For the definition of such a name.
 
 _NEAR = 70  # Characters of indexed text, about twelve words.
@@ -160,7 +160,8 @@ class Ranker:
         damping = K1 * (1 - B + B * length / AVERAGE_TOKENS)
         everything = "".join(tokens)
         score = covered = defined = 0.0
-        held, places = [], []
+        held: list[float] = []
+        places = []
         for sought in self.sought:
             best = most = 0.0
             for needle, worth in sought.needles.items():

@@ -49,7 +49,8 @@ def known_projects(cache: Cache, folders: Mapping[str, str]) -> list[KnownProjec
     roots: dict[str, list[str]] = {}
     for record in project_records(cache.vault_dir):
         roots.setdefault(record["id"], []).append(record["root"])
-    projects, paged = [], set()
+    projects = []
+    paged: set[str] = set()
     for page in cache.of_types(("project",)):
         if page.wiki_id:
             own = tuple(roots.get(page.wiki_id, ()))

@@ -191,8 +191,8 @@ def _chinese(text: str, words: list[Word], cache_dir: Path) -> list[Concept]:
     pairs = [
         "".join(pair) for run in runs for pair in pairwise(phrase_of(run).split()) if set(pair) <= set(told)
     ]
-    lone = {concept.text for concept in concepts if len(concept.text) == 1}
-    doubtful = " ".join(pair for pair in pairs if not lone.isdisjoint(pair))
+    singles = {concept.text for concept in concepts if len(concept.text) == 1}
+    doubtful = " ".join(pair for pair in pairs if not singles.isdisjoint(pair))
     other_cuts = (
         {word.text: word for word in translate(cache_dir, doubtful, to_chinese=False)} if doubtful else {}
     )

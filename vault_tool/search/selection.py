@@ -12,6 +12,7 @@ ENOUGH = 0.33  # The share of the question that one of the best passages must ho
 ENOUGH_WITHOUT = 0.6  # And the share if nothing holds one of its unusual words.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
+NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
 _BEST = 10
 _SUFFICES = 0.95
 
@@ -25,7 +26,14 @@ def coverage(found: Retrieved, ranked: Ranked) -> float:
 def missing_words(found: Retrieved) -> tuple[str, ...]:
     """The telling words of the question that nothing in scope holds, in any form."""
     concepts = [sought.concept for sought in found.sought if not sought.needles]
-    return tuple(concept.text for concept in concepts if concept.is_word and concept.weight >= 1)
+    words = [concept.text for concept in concepts if concept.is_word and concept.weight >= 1]
+    if words:
+        from vault_tool.privacy.secrets import find_secrets  # Most answers repeat nothing of the question.
+
+        text = found.question.text
+        secrets = [text[secret.start : secret.end] for secret in find_secrets(text)]
+        words = [word for word in words if not any(word in secret or secret in word for secret in secrets)]
+    return tuple(words)
 
 
 def is_answered(found: Retrieved) -> bool:
@@ -69,9 +77,12 @@ def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
 
 
 def best_of_each_file(found: Retrieved) -> list[Ranked]:
-    """The best passage of each file, best first."""
+    """The best passage of each file, best first, with a score that the file's next passages add to."""
     best: dict[str, Ranked] = {}
+    seen: Counter[str] = Counter()
     for ranked in found.ranked:
-        if ranked.score > 0:
-            best.setdefault(ranked.passage.full_path, ranked)
-    return list(best.values())
+        path = ranked.passage.full_path
+        first = best.get(path, ranked._replace(score=0))
+        best[path] = first._replace(score=first.score + ranked.score * NEXT_PASSAGE ** seen[path])
+        seen[path] += 1
+    return sorted(best.values(), key=lambda ranked: -ranked.score)

@@ -97,7 +97,7 @@ def _draw(session: Session, report: Report) -> None:
     elif not (report.projects or report.documents or report.offline):
         say("Next: wiki source add DIR, to read a folder of your projects.")
     elif done or not unconnected:
-        say("Next: wiki search QUERY, or wiki facts PROJECT." if done else "The vault is up to date.")
+        say("Next: wiki ask QUESTION, or wiki facts PROJECT." if done else "The vault is up to date.")
 
 
 def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
