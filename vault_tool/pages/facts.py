@@ -29,22 +29,27 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
         if pages[0].type == "project" and Presence(vault_dir).is_gone(pages[0].wiki_id):
             cache.warn(f"The folder of {pages[0].title} is gone. These facts are how it last was.")
     reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
-    facts: list[Fact] = []
-    for page in pages:
-        text = (vault_dir.read(page.path) or b"").decode(errors="replace")
-        entity_ledger = stored_entity_ledger(vault_dir, page.wiki_id)
-        text = redact(text if "\n" in text else text.replace("\r", "\n"), allowed)
-        fact_page = FactPage(text, written=entity_ledger.spellings())
-        for number, _ in fact_page.unparsed:
-            cache.warn(unparsed_warning(page.path, number))
-        owners, first = entity_ledger.owners_own(), len(facts)
-        facts += [
-            _fact(page, c, [] if c.key in owners else fact_page.cited(c), reader) for c in fact_page.values()
-        ]
-        facts += [_fact(page, fact, fact_page.cited(fact), reader) for fact in fact_page.values(past=True)]
-        if entity_ledger.days:
-            facts[first:] = (_dated(fact, entity_ledger.days) for fact in facts[first:])
-    return facts
+    return [
+        fact
+        if fact.status == "history"
+        else replace(fact, evidence=tuple(_current_evidence(e, reader) for e in fact.evidence))
+        for page in pages
+        for fact in stored_facts(cache, page, allowed)
+    ]
+
+
+def stored_facts(cache: Cache, page: NoteInfo, allowed: frozenset[str]) -> list[Fact]:
+    """One page's current and past facts, redacted, with their evidence as it was written."""
+    text = (cache.vault_dir.read(page.path) or b"").decode(errors="replace")
+    entity_ledger = stored_entity_ledger(cache.vault_dir, page.wiki_id)
+    text = redact(text if "\n" in text else text.replace("\r", "\n"), allowed)
+    fact_page = FactPage(text, written=entity_ledger.spellings())
+    for number, _ in fact_page.unparsed:
+        cache.warn(unparsed_warning(page.path, number))
+    owners = entity_ledger.owners_own()
+    facts = [_fact(page, c, [] if c.key in owners else fact_page.cited(c)) for c in fact_page.values()]
+    facts += [_fact(page, fact, fact_page.cited(fact)) for fact in fact_page.values(past=True)]
+    return [_dated(fact, entity_ledger.days) for fact in facts] if entity_ledger.days else facts
 
 
 def _dated(fact: Fact, days: dict[str, str]) -> Fact:
@@ -56,7 +61,7 @@ def unparsed_warning(path: str, number: int) -> str:
     return f"{path}:{number} {UNREADABLE}. It is kept as it is."
 
 
-def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: SourceReader) -> Fact:
+def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence]) -> Fact:
     fact_line = fact.line
     # A value that the owner changed keeps its old footnote, which no longer speaks for it.
     cited = list(compress(cited, supporting(fact_line.attribute, fact.value, [e.quote for e in cited])))
@@ -64,7 +69,6 @@ def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: Source
     status = "history" if fact_line.past else next(warnings, "active")
     labels = (f"[{mark}]" for mark in (Mark.STALE, Mark.INFERRED) if mark in fact.marks)
     label = next(labels, memory.VERIFIED if cited else memory.USER_STATED)
-    evidence = tuple(e if fact_line.past else _current_evidence(e, reader) for e in cited)
     return Fact(
         page.title,
         page.path,
@@ -73,7 +77,7 @@ def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence], reader: Source
         fact.value,
         str(status),
         label,
-        evidence,
+        tuple(cited),
     )
 
 
