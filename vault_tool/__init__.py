@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     )
     from vault_tool.model.facts import Evidence, Fact, Statement
     from vault_tool.model.report import Outcome, Report
+    from vault_tool.pages.brief import Brief
     from vault_tool.pages.graph import Backlink
     from vault_tool.pages.listing import PageInfo
     from vault_tool.pages.operations import PageReceipt
@@ -28,7 +29,7 @@ if TYPE_CHECKING:
     from vault_tool.writing.audit import Audit, Finding
 
 __all__ = [
-    "Answer", "Audit", "Backlink", "BadInput", "Evidence", "Excerpt", "Fact", "Finding", "Hit",
+    "Answer", "Audit", "Backlink", "BadInput", "Brief", "Evidence", "Excerpt", "Fact", "Finding", "Hit",
     "InboxItem", "NeedsApproval", "NotFound", "Outcome", "PageInfo", "PageReceipt", "Passage", "Problem",
     "Refused", "Report", "RolledBack", "Statement", "UndoReceipt", "Vault", "VersionConflict",
     "WikiError",
@@ -48,6 +49,7 @@ _EXPORTS = {
     ),
     "model.facts": ("Evidence", "Fact", "Statement"),
     "model.report": ("Outcome", "Report"),
+    "pages.brief": ("Brief",),
     "pages.graph": ("Backlink",),
     "pages.listing": ("PageInfo",),
     "pages.operations": ("PageReceipt",),

@@ -15,6 +15,7 @@ if TYPE_CHECKING:  # Each method imports what it needs, so that a search does no
     from vault_tool.inbox.summary import InboxItem
     from vault_tool.model.facts import Fact
     from vault_tool.model.report import Report
+    from vault_tool.pages.brief import Brief
     from vault_tool.pages.graph import Backlink
     from vault_tool.pages.listing import PageInfo
     from vault_tool.pages.operations import PageReceipt
@@ -81,6 +82,13 @@ class Vault:
         filters = Filters(type=type, area=area, tag=tag, status=status, history=history)
         with self._cache() as cache:
             return ask(cache, question, project=project, budget=budget, filters=filters)
+
+    def brief(self, project: str | None = None, *, budget: int | None = None) -> "Brief":
+        """Sum up a project, by default the one around the working directory, within a budget of tokens."""
+        from vault_tool.pages.brief import brief
+
+        with self._cache() as cache:
+            return brief(cache, project, budget=budget)
 
     def search(
         self,

@@ -9,7 +9,15 @@ from vault_tool.mcp.read_budget import PAUSE, ReadBudget
 from vault_tool.model.errors import Refused
 from vault_tool.pages.read import count_tokens
 
-READ = {"wiki_ask", "wiki_list_spaces", "wiki_search", "wiki_read", "wiki_list", "wiki_backlinks"}
+READ = {
+    "wiki_ask",
+    "wiki_brief",
+    "wiki_list_spaces",
+    "wiki_search",
+    "wiki_read",
+    "wiki_list",
+    "wiki_backlinks",
+}
 WRITE = {f"wiki_{name}" for name in ("write", "update", "archive", "delete", "restore", "link")}
 SUMMARY = "So far the notes only cover tea; the price is still missing."
 

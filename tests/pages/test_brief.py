@@ -59,7 +59,9 @@ def test_a_changed_source_shows_before_the_next_run(shop):
 
 
 def test_disputes_and_a_gone_folder_are_told(shop):
-    shop.edit("facts/projects/shop.md", "## Facts\n\n", f"## Facts\n\n- version:: 9.0\n- note:: {fake_token()}\n")
+    shop.edit(
+        "facts/projects/shop.md", "## Facts\n\n", f"## Facts\n\n- version:: 9.0\n- note:: {fake_token()}\n"
+    )
     assert fake_token() not in shop.ok("brief", "shop")["text"]
     shop.edit("facts/projects/shop.md", f"- note:: {fake_token()}\n", "")
     shop.up()

@@ -8,6 +8,7 @@ COMMANDS = {
     "inbox": "inbox:inbox",
     "allow": "inbox:allow",
     "facts": "facts:facts",
+    "brief": "brief:brief",
     "ask": "ask:ask",
     "search": "search:search",
     "recall": "search:recall",

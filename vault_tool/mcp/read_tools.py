@@ -10,6 +10,7 @@ from vault_tool.index.filters import Filters
 from vault_tool.mcp.context import Reply, ServerContext
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.pages import graph
+from vault_tool.pages.brief import DEFAULT_BUDGET, brief
 from vault_tool.pages.find import find_page
 from vault_tool.pages.listing import list_pages
 from vault_tool.pages.read import count_tokens, read_page
@@ -50,6 +51,19 @@ def wiki_ask(
         return reply | {"passages": [{k: v for k, v in p.items() if v != ""} for p in reply["passages"]]}
 
     return _metered(server_context, space, summary, answer)
+
+
+def wiki_brief(
+    server_context: ServerContext, project: str = "", budget: int = DEFAULT_BUDGET, space: str = ""
+) -> Reply:
+    """On opening a project: how to run it, its stack, its lessons, and what is stale."""
+
+    def sum_up(cache: Cache, left: int) -> Reply:
+        return asdict(
+            brief(cache, project or None, budget=min(checked_budget(budget), max(left, LEAST_BUDGET)))
+        )
+
+    return _metered(server_context, space, "", sum_up)
 
 
 def wiki_search(

@@ -17,6 +17,7 @@ Function = Callable[..., Reply | Question]
 READING: tuple[Function, ...] = (
     read_tools.wiki_list_spaces,
     read_tools.wiki_ask,
+    read_tools.wiki_brief,
     read_tools.wiki_search,
     read_tools.wiki_read,
     read_tools.wiki_list,
@@ -97,8 +98,8 @@ class Toolbox:
     def wiki_admin(
         self, server_context: ServerContext, tool: str = "", arguments: dict[str, Any] | None = None
     ) -> Reply:
-        """Run another tool: up, link, backlinks, archive, delete, restore, list_spaces, propose_skill. Call
-        it empty for their arguments."""
+        """Run another tool: brief, up, link, backlinks, archive, delete, restore, list_spaces, propose_skill.
+        Call it empty for their arguments."""
         others = (tool.described() for name, tool in self._tools.items() if name not in SLIM)
         return {"tools": [{"name": t.name, "description": t.description, **t.input_schema} for t in others]}
 

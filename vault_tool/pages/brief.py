@@ -28,7 +28,9 @@ from vault_tool.storage.registers import allowed_secrets, source_folders
 
 DEFAULT_BUDGET = 800
 
-_GONE = Phrase("[gone] Its folder is gone. This is what was last known.", "[gone] 项目文件夹已不存在，以下是最后的记录。")
+_GONE = Phrase(
+    "[gone] Its folder is gone. This is what was last known.", "[gone] 项目文件夹已不存在，以下是最后的记录。"
+)
 _ARCHIVED = Phrase("[archived] This page is not kept up to date.", "[archived] 此页面不再更新。")
 _CHANGED = Phrase(
     "[stale] Changed since the last `wiki up`: {files}", "[stale] 上次 `wiki up` 之后有改动：{files}"
@@ -170,7 +172,8 @@ class _Rows:
         """An attribute's values, the project's own first, each once and with its purpose if there is room."""
         facts = self._of(attribute)
         if attribute in ("version", "license"):
-            facts = [fact for fact in facts if not fact.component] or facts[:1]
+            own = [fact for fact in facts if not fact.component]
+            facts = own or facts * (len({fact.value for fact in facts}) == 1)
         listed = attribute in ("env", "port")
         entries: dict[str, Entry] = {}
         for fact in facts:
@@ -216,7 +219,8 @@ class _Rows:
         written = related.written_about(cache, self._page, self._roots)
         drafts = f"{cache.vault_dir.layout.drafts}/"
         lessons = sorted(
-            (page for page in written if page.type in related.LESSONS), key=lambda p: p.path.startswith(drafts)
+            (page for page in written if page.type in related.LESSONS),
+            key=lambda p: p.path.startswith(drafts),
         )
         entries = []
         for place, page in enumerate(lessons):

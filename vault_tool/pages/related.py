@@ -49,7 +49,9 @@ def names_project(page: NoteInfo, names: Iterable[str]) -> bool:
     said = list(page.tags)
     for key in ("project", "projects", "topic", "项目"):
         value = page.fields.get(key) or []
-        said += [str(one).strip("[]").rpartition("|")[2] for one in (value if isinstance(value, list) else [value])]
+        said += [
+            str(one).strip("[]").rpartition("|")[2] for one in (value if isinstance(value, list) else [value])
+        ]
     return not {name_key(name) for name in names}.isdisjoint(map(name_key, said))
 
 
@@ -73,7 +75,9 @@ def written_about(cache: Cache, project: NoteInfo, roots: Sequence[str]) -> list
 
 def _naming(connection: sqlite3.Connection, names: Iterable[str]) -> set[str]:
     """The notes that hold one of the names, unless that is also an ordinary word."""
-    phrases = [f'"{phrase}"' for name in names if (phrase := phrase_of(name)) and not is_common(name_key(name))]
+    phrases = [
+        f'"{phrase}"' for name in names if (phrase := phrase_of(name)) and not is_common(name_key(name))
+    ]
     sql = "SELECT path FROM words(?) JOIN notes ON id = words.rowid"
     return {path for (path,) in connection.execute(sql, (" OR ".join(phrases),))} if phrases else set()
 
