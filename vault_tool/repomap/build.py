@@ -7,10 +7,10 @@ from pathlib import Path
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import render_header
 from vault_tool.markdown.links import wikilink
-from vault_tool.markdown.slugs import file_stem, slug
-from vault_tool.model.digests import digest
+from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import Zone
+from vault_tool.pages.related import map_page_id
 from vault_tool.privacy.secrets import redact
 from vault_tool.repomap import registry
 from vault_tool.repomap.grouping import group_modules, rows_of
@@ -113,7 +113,7 @@ class _Update:
     def stage(self, head: str) -> None:
         changes, titles, pages = self.changes, self.renderer.titles, self.map.pages
         for key in titles:
-            wiki_id = f"map-{slug(self.map.name)}-{digest(self.map.name, key, length=8)}"
+            wiki_id = map_page_id(self.map.name, key)
             pages.setdefault(key, MapPage(key, wiki_id, ""))
         owners = {key: page.ownership(changes) for key, page in pages.items()}
         ours = [key for key in titles if owners[key] is Ownership.REBUILDABLE]
