@@ -4,7 +4,7 @@ import pytest
 from hypothesis import settings
 from support import Site
 
-from vault_tool.storage.spaces import AGENT_SHELLS
+from vault_tool.storage.agent_shell import AGENT_SHELLS
 
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None, max_examples=100)
 settings.load_profile("seeded")

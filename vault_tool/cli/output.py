@@ -7,6 +7,7 @@ from contextlib import contextmanager
 import click
 
 from vault_tool.cli.session import printable
+from vault_tool.storage.agent_shell import is_owners_terminal
 
 COLOURS = {
     "create": "green",
@@ -28,7 +29,7 @@ def counted(number: int, noun: str) -> str:
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
     cells = [[printable(str(cell)) for cell in row] for row in rows]
-    if not sys.stdout.isatty():  # One line a row, unwrapped, suits pipes and agents.
+    if not is_owners_terminal(sys.stdout):  # One line a row, unwrapped, suits pipes and agents.
         for row in cells:
             click.echo("  ".join(filter(None, row)))
         return
@@ -45,7 +46,7 @@ def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
 @contextmanager
 def progress() -> Iterator[Callable[[str, int, int], None]]:
     """Show the current step on a terminal, and clear it afterwards."""
-    if not sys.stderr.isatty():
+    if not is_owners_terminal(sys.stderr):
         yield lambda step, done, total: None
         return
     from rich.console import Console

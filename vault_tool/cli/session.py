@@ -13,6 +13,7 @@ import click
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel
+from vault_tool.storage.agent_shell import is_owners_terminal
 from vault_tool.storage.vault_dir import VaultDir, find_vault
 from vault_tool.vault import Vault, fresh_cache
 
@@ -62,7 +63,7 @@ class Session:
 
     @property
     def interactive(self) -> bool:
-        return sys.stdin is not None and sys.stdin.isatty() and sys.stderr.isatty()
+        return is_owners_terminal(sys.stdin) and is_owners_terminal(sys.stderr)
 
     def show(self, result: Mapping[str, Any], text: str | Callable[[], object]) -> None:
         """Print `result` under --json. Otherwise print `text`, or call it to draw the result."""

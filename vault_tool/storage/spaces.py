@@ -2,13 +2,13 @@
 
 import os
 import re
-import sys
 from collections import Counter
 from pathlib import Path
 from typing import NamedTuple
 
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.storage.agent_shell import in_agent_shell
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.projects import project_space, repository_top
 from vault_tool.storage.user_config import config_dir, data_dir, user_space
@@ -16,15 +16,6 @@ from vault_tool.storage.vault_dir import VaultDir, open_vault, system_folder
 
 USER, PROJECT, AGENT = SCOPES = ("user", "project", "agent")
 _ROLE = re.compile(r"\w[\w-]{0,39}")
-AGENT_SHELLS = (
-    "CLAUDECODE",
-    "CLAUDE_CODE_CHILD_SESSION",
-    "CODEX_THREAD_ID",
-    "GEMINI_CLI",
-    "CURSOR_AGENT",
-    "OPENCODE",
-    "AGENT",
-)
 
 
 class Space(NamedTuple):
@@ -49,12 +40,8 @@ def pinned_role() -> str:
 
 
 def is_agent() -> bool:
-    """Whether an agent is running this command.
-
-    Editors set the agents' variables in people's terminals too, so those count only without one.
-    """
-    at_terminal = sys.stdin is not None and sys.stdin.isatty()
-    return bool(pinned_role()) or (not at_terminal and any(map(os.environ.get, AGENT_SHELLS)))
+    """Whether an agent is running this command."""
+    return bool(pinned_role()) or in_agent_shell()
 
 
 def agent_space(role: str) -> Path:

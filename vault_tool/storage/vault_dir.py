@@ -91,7 +91,7 @@ def _layout(system: str, paths: object, name: str) -> Layout:
 
 
 def find_vault(path: str | os.PathLike[str] | None = None, space: str | None = None) -> VaultDir:
-    """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the nearest one, else the user's."""
+    """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the working directory's."""
     if path and space:
         raise BadInput("--vault and --space both name a vault.", hint="Give one of them.")
     if not space and (chosen := path or os.environ.get("WIKI_VAULT")):
@@ -106,8 +106,31 @@ def find_vault(path: str | os.PathLike[str] | None = None, space: str | None = N
             return open_vault(folder)
         if os.path.exists(folder / ".git") and (inside := project_space(folder)):
             return open_vault(inside)
-    from vault_tool.storage.user_config import user_space  # platformdirs is slow to import.
+    return _vault_from_outside(here)
 
-    if not system_folder(user_space()):
+
+def _vault_from_outside(here: Path) -> VaultDir:
+    """The vault that a folder is connected to, else the user's, else the only one that reads the folder."""
+    # platformdirs is slow to import.
+    from vault_tool.storage.connections import connection, vaults_reading
+    from vault_tool.storage.user_config import user_space
+
+    if connected := connection(here):
+        folder, root = connected
+        if not system_folder(root):
+            raise NotFound(
+                f"{folder} is connected to {root}, which is not a vault.",
+                hint=f"Connect it again with `wiki --vault PATH agent install --repo {folder}`.",
+            )
+        return open_vault(root)
+    if system_folder(user_space()):
+        return open_vault(user_space())
+    roots = [root for root in vaults_reading(here) if system_folder(root) and project_space(root) != root]
+    if len(roots) > 1:
+        raise NotFound(
+            f"Several vaults read this folder: {', '.join(sorted(map(str, roots)))}.",
+            hint="Pass --vault, or connect one with `wiki --vault PATH agent install --repo DIR`.",
+        )
+    if not roots:
         raise NotFound("There is no vault here.", hint="Make one with `wiki init PATH`, or pass --vault.")
-    return open_vault(user_space())
+    return open_vault(roots[0])

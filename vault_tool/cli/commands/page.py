@@ -13,7 +13,7 @@ from vault_tool.cli.confirm import confirmed, yes_option
 from vault_tool.cli.session import Command, Group, Session, pass_session
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
-from vault_tool.storage.spaces import AGENT_SHELLS
+from vault_tool.storage.agent_shell import AGENT_SHELLS
 
 AGENT_SIGNS = ("WIKI_CHANNEL", *AGENT_SHELLS)
 _reason = click.option("--reason", help="Why, for the record in evolution/.")
