@@ -123,6 +123,9 @@ def test_a_recurring_name_gets_a_page_with_its_open_tasks(site):
     minutes(site, "2025-03-03", "- [x] Ann to book the room")
     site.up()
     assert site.read("facts/people/Ann Lee.md").count("book the room") == 1
+    site.ok("page", "archive", "2025-03-10 Kiosk review", "--yes")
+    site.up()
+    assert "book the room" not in site.read("facts/people/Ann Lee.md")
     assert site.items() == []
 
 

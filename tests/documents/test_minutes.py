@@ -17,6 +17,9 @@ def meeting(text, path="work/meetings/2025-03-04.md"):
         "## Present\n\n* Ann Lee (chair)\n* Bo Chen @bochen\n\n## Regrets\n\n* Cy Diaz\n",
         "**Attendees:** Ann Lee, Bo Chen\n**Apologies:** Cy Diaz\n\n- Budget review\n- Hiring\n",
         "Attendees\n---------\n1. Ann Lee, Acme\n2. Bo Chen - Initech\n3. Cy Diaz (absent)\n",
+        "Present\nAnn Lee (AL), Chair\nBo Chen\n\nApologies\nCy Diaz\n\n1. Welcome\n2. Budget\n",
+        "## Attendees\n<table>\n<tr><td>Name</td><td>Firm</td></tr>\n<tr><td>Ann Lee\n</td><td>Acme</td></tr>"
+        "\n<tr><td>Bo Chen</td><td>Initech</td></tr></table>\n\nAbsent: Cy Diaz\\\n",
         "## Roll call\n- [x] Ann Lee\n- [x] Bo Chen\n- [ ] Cy Diaz\n\nWe began late.\n\n- Budget\n",
         "## Attendees\n\n| Name | Company | Present |\n|-|-|-|\n| Ann Lee | Acme | yes |\n"
         "| Bo Chen | X | yes |\n"
@@ -63,6 +66,7 @@ def test_names_in_a_line(text, names):
             ["Ship it"],
             ["Ann: write it up"],
         ),
+        ("评审结论：通过\n\nDECISION - use tea\n", ["通过", "use tea"], []),
         ("RESOLVED: Ship it\n\nACTION: Ann to write\n\nAction items: none\n", ["Ship it"], ["Ann to write"]),
         (
             "**议题1**\n结论：\n1、同意上线。\n2、暂缓招聘。\n遗留问题：\n无。\n\n**议题2**\n汇报人：王芳\n",

@@ -38,7 +38,8 @@ _ROLES = {
     r"|(?:本次)?(?:会议|會議|开会|召开|例会|拜访|沟通)?(?:时间|日期|時間|日期[和与及]?时间)",
     "topic": r"(?:meeting )?(?:subject|title)|meeting(?: name)?|(?:会议)?(?:主题|名称)",
     "project": r"project(?: name)?|(?:所属|相关|关联)?项目(?:名称)?",
-    "other meeting": r"(?:.{0,20} )?(?:next|upcoming|future) (?:meetings?|calls?)\b.*"
+    "other meeting": r"(?:actions?|action items|tasks) from (?:the )?(?:last|previous).*"
+    r"|(?:.{0,20} )?(?:next|upcoming|future) (?:meetings?|calls?)\b.*"
     r"|.{0,6}下一?次.{0,12}(?:会|时间).*"
     r"|.{0,20}\b(?:previous|last|prior|past) (?:\S+ )?(?:actions?|decisions).*"
     r"|.{0,6}上次.{0,6}(?:遗留|待办|行动|决议).*",

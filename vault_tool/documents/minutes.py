@@ -22,6 +22,7 @@ _FOR_SOMEONE = re.compile(
     r"|todo))\]:?"
     r"|AI(?=:? ?(?:[@(\[]|\w+(?: \w+)? (?:to|will) )):?) ?(?=[^\s:])(?!ITEM)"
 )
+_DECIDED = re.compile(r"(?i)(?:(?:decision|resolution|resolved|agreed) (?:[-–—→]|[-=]>)|\[decision\]) ")
 _AGREED = re.compile(
     r"(?:(?:It was|We|All|(?:The )?(?:[Gg]roup|[Tt]eam|[Bb]oard|[Cc]ommittee)) (?:agreed|decided|resolved)"
     r"|Agreed|Decided|Resolved|RESOLVED|AGREED) (?:that|to|on) |#agreed |(?:会议|经讨论，?|经研究，?)(?:一致"
@@ -37,6 +38,7 @@ class _Section:
     opener: Line
     indent: int | None = None  # Of its first item.
     listed: bool = False  # Its items have list marks.
+    named: bool = False  # Its last line held a name.
     inline: bool = False  # Its first value is on the label's line.
     owner: Line | None = None  # A name that heads the items below it.
 
@@ -189,6 +191,8 @@ class MinutesReader:
         """Take a decision or a task that is marked within a line of the discussion."""
         if marked := _FOR_SOMEONE.match(line.text):
             self._add("task", line.text[marked.end() :], line.span, done=line.done)
+        elif marked := _DECIDED.match(line.text):
+            self._add("decision", line.text[marked.end() :], line.span)
         elif line.done is not None and within != "agenda":
             self._add("task", line.text, line.span, done=line.done)
         elif _AGREED.match(line.text) and not line.text.endswith((":", "：")):
@@ -209,12 +213,17 @@ class MinutesReader:
         if section.owner and line.indent > section.owner.indent + 1 and line.mark:
             self._unlabelled(line, "")  # What one of them reported.
             return
+        if section.named and not section.listed and line.mark == "number" and line.gap:  # The agenda begins.
+            section.role = ""
+            self._unlabelled(line, "")
+            return
         self._people(
             section.role, line.text, line, one=bool(line.mark) and among_items and line.text.count("@") < 2
         )
         found = self.values[count:]
         if not found and section.listed and not line.mark and line.gap and not _GROUP.fullmatch(line.text):
             section.role = ""
+        section.named = bool(found)
         if not found:
             self._unlabelled(line._replace(done=None), "")
         section.owner = (
@@ -267,7 +276,7 @@ class MinutesReader:
             text = min(text, shown(short), key=len)
         text = text.strip().rstrip("；;，,")
         done = done or "✅" in text or any(map(is_finished, re.findall(r"[(（\[【](\w+)[)）\]】]", text)))
-        if len(text) > 2 and not is_blank(text) and not re.fullmatch(r"\([^()]*\)", text):
+        if len(text.encode()) > 2 and not is_blank(text) and not re.fullmatch(r"\([^()]*\)", text):
             self.values.append(Value(named, text + DONE * (named == "task" and done), span))
 
     def _people(self, named: str, text: str, line: Line, *, one: bool = False) -> None:

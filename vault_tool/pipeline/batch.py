@@ -39,6 +39,7 @@ class Batch:
             if _save(run, page) or page.new:
                 changed[page.entity.top.id] = page.entity.top
         self.listings.write()
+        lists.drop_archived(self._entities)
         lists.write()
         register_documents(run, self._entities)
         for entity in self._entities:

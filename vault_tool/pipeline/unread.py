@@ -18,7 +18,7 @@ from vault_tool.model.terms import Channel
 from vault_tool.pages.create import id_for
 from vault_tool.pages.read import count_tokens
 from vault_tool.pipeline.projects import source_version
-from vault_tool.sources.discover import SourceFile, survey
+from vault_tool.sources.discover import SourceFile, Survey, survey
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.ledger import decisions_file, read_marks_file
 from vault_tool.storage.records import parse_records
@@ -96,7 +96,14 @@ def _by_usefulness(vault_dir: VaultDir) -> list[tuple[SourceFile, str]]:
     """Order the prose files. Projects take turns, so that one manual cannot fill the budget."""
     ranked = []
     turns: Counter[str] = Counter()
-    for file, entity in sorted(_prose(vault_dir), key=lambda pair: _rank(pair[0])):
+    found = survey(vault_dir)
+    catalog = Catalog(vault_dir, found, SourceReader(vault_dir), allowed_secrets(vault_dir))
+    kinds = {entry.id: entry.kind for entry in catalog.entries.values()}
+    wanted = (pair for pair in _prose(vault_dir, found) if kinds.get(pair[0].id) not in _NOT_FOR_AGENTS)
+    # Minutes and plans have given their facts already, so running prose comes before them.
+    for file, entity in sorted(
+        wanted, key=lambda p: (kinds.get(p[0].id, Kind.PROSE) != Kind.PROSE, _rank(p[0]))
+    ):
         turns[entity] += 1
         ranked.append((turns[entity], _rank(file), file, entity))
     return [(file, entity) for _, _, file, entity in sorted(ranked)]
@@ -108,13 +115,10 @@ def _rank(file: SourceFile) -> tuple[bool, int, int, str]:
     return bool(file.component) or translated, _USEFULNESS.index(file.format), file.id.count("/"), file.id
 
 
-def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
-    found = survey(vault_dir)
+def _prose(vault_dir: VaultDir, found: Survey) -> Iterator[tuple[SourceFile, str]]:
     ids = {record["root"]: record["id"] for record in project_records(vault_dir)}
     decisions = decisions_file(vault_dir.layout)
     rejected = {r["slot"] for r in parse_records(vault_dir.read(decisions), decisions) if is_rejection(r)}
-    catalog = Catalog(vault_dir, found, SourceReader(vault_dir), allowed_secrets(vault_dir))
-    unwanted = {entry.id for entry in catalog.entries.values() if entry.kind in _NOT_FOR_AGENTS}
     listed = {file.id for files in (found.loose, *(p.files for p in found.projects)) for file in files}
     office = [SourceFile(id, path, "", True, "prose") for id, path in found.documents if id not in listed]
     groups = [((*found.loose, *office), "")] + [
@@ -123,8 +127,7 @@ def _prose(vault_dir: VaultDir) -> Iterator[tuple[SourceFile, str]]:
         if project.root in ids or ItemKind.CREATE.slot(id_for("project", project.title)) not in rejected
     ]
     for files, entity in groups:
-        prose = (f for f in files if f.prose and f.id not in unwanted)
-        yield from ((f, entity) for f in prose if not _BOILERPLATE.search(f.id.lower()))
+        yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))
 
 
 def _marks_file(vault_dir: VaultDir, source: str) -> str:

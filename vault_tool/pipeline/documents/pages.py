@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from itertools import product
 
 from vault_tool.documents.minutes import DONE
 from vault_tool.documents.names import possible_owners
@@ -12,8 +13,9 @@ from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import add_to_section, newline_of
 from vault_tool.model.facts import Statement
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.memory import is_retired
 from vault_tool.model.terms import Mark
-from vault_tool.pages.entity import EntityPage
+from vault_tool.pages.entity import EntityPage, read_entity_ledger
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.writing.guards import obstacle
 
@@ -85,6 +87,14 @@ class MeetingLists:
         for (wiki_id, name), listed in lines.items():
             self._lines[wiki_id][name][entity_page.path.removesuffix(".md")] = sorted(listed)
 
+    def drop_archived(self, entities: list[Entity]) -> None:
+        """Take the meetings that the owner archived off the lists, with their tasks."""
+        changes = self._run.changes
+        pages = (page for e in entities if e.type == "meeting" for page in changes.with_id(e.id))
+        for page in (page for page in pages if is_retired(page.fields)):
+            for wiki_id, name in product(read_entity_ledger(changes, page.wiki_id).linked, _LISTS):
+                self._lines[wiki_id][name][page.path.removesuffix(".md")] = []
+
     def _owners(self, task: str, came: list[str]) -> set[str]:
         """The ids of a task's owners. A first name or initials stand for the one attendee who has them."""
         found = set()
@@ -121,10 +131,11 @@ def _with_list(text: str, name: str, titles: list[str], new: dict[str, list[str]
     old = [line for found in region.findall(text) for line in found.splitlines() if line.strip()]
     kept = [line for line in old if _meeting_in(line)[0] not in new]
     lines = list(dict.fromkeys([*kept, *(line for listed in new.values() for line in listed)]))
-    if set(lines) == set(old):
+    if sorted(lines) == sorted(old):
         return text
     lines.sort(key=lambda line: _meeting_in(line)[1], reverse=True)
     listing = [begin, "", *lines, "", end] if lines else [begin, end]
     if not (first := region.search(text)):
         return add_to_section(text, titles, "\n".join(listing))
-    return text[: first.start()] + newline_of(text).join(listing) + region.sub("", text[first.end() :])
+    rest = re.sub(rf"(?:## [^\n]*\s+)?{region.pattern}\s*", "", text[first.end() :], flags=re.DOTALL)
+    return text[: first.start()] + newline_of(text).join(listing) + rest

@@ -47,11 +47,11 @@ class Revisions:
     def _is_about(self, meeting: Subject, decision: Value) -> bool:
         """Whether the nearest place that names any project names this one alone."""
         above = [line for line in self._headings if meeting.span[0] <= line.start < decision.span[0]]
-        outer, level = [], 9
+        topics, level = [], 9
         for line in reversed(above):
             if line.level < level:
-                outer, level = [*outer, line.text], line.level
-        topics = [text for text in outer if not role(text)]
+                topics.append("" if role(line.text) else line.text)
+                level = line.level
         for text in (decision.text, *topics, *meeting.texts("project"), meeting.name):
             if projects := self._projects_in(text):
                 return projects == {self._entity.id}

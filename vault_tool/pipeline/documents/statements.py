@@ -66,7 +66,9 @@ def _statements(
     passed, about = [], "person" if entity.type == "person" else "thing"
     for statement in screen_statements(run, entity, source, list(statements.values())):
         said = statement.attribute, statement.value
-        if observable(*said, about=about, people=people) and not is_remark_on_someone(*said, people):
+        quote = statement.evidence.quote if statement.evidence else ""
+        judged = judges_someone(quote, people) or is_remark_on_someone(*said, people)
+        if not judged and observable(*said, about=about, people=people):
             passed.append(statement)
         else:
             _hold(run, entity, statement)
