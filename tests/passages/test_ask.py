@@ -69,6 +69,12 @@ def test_a_fact_that_suffices_comes_first_with_only_the_value_asked_for(kettle):
     )
 
 
+def test_a_fact_asked_for_by_its_attribute_comes_before_better_scores(kettle):
+    for number in range(12):
+        kettle.source(f"kettle/version/{number}.md", f"# Version\n\nVersion {number} is a version.\n")
+    assert ask(kettle, "which version is kettle on")["passages"][0]["text"] == "version:: 1.0.0"
+
+
 def test_a_name_an_option_or_the_working_directory_is_the_scope(kettle, monkeypatch):
     def projects(*args):
         return {passage["project"] for passage in ask(kettle, *args)["passages"]}

@@ -49,7 +49,7 @@ def test_a_change_is_led_by_its_release():
 def test_a_documents_rows_are_passages_under_the_tables_top():
     text = "| Tea | Price |\n|---|---|\n| Sencha | 4 |\n| Assam | 3 |\n"
     pieces = cut_document(text, [(1, "row 1"), (3, "row 2"), (4, "row 3")])
-    assert [(p.line, p.place, p.lead) for p in pieces[1:]] == [
+    assert [(p.line, p.place, p.lead) for p in pieces] == [
         (3, "row 2", "| Tea | Price |"),
         (4, "row 3", "| Tea | Price |"),
     ]

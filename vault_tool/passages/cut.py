@@ -88,9 +88,21 @@ def cut_document(text: str, places: Sequence[tuple[int, str]]) -> list[Piece]:
         for first, end in pairwise(breaks):
             while waiting and waiting[-1] <= piece.line + first:
                 place = starts[waiting.pop()]
-            if (part := "\n".join(lines[first:end]).rstrip()).strip("\n |-"):
+            if (part := "\n".join(lines[first:end]).rstrip()).strip("\n |-") and not _is_top_alone(
+                part, end < len(lines)
+            ):
                 pieces.append(piece._replace(line=piece.line + first, text=part, place=place))
     return _led_by_table_tops(pieces, text)
+
+
+def _is_top_alone(part: str, continued: bool) -> bool:
+    """Whether a part is only a table's column names, which lead each of the rows that follow."""
+    return (
+        continued
+        and part.count("\n") == 1
+        and part.startswith("|")
+        and not part.partition("\n")[2].strip("|-: ")
+    )
 
 
 def _led_by_table_tops(pieces: list[Piece], text: str) -> list[Piece]:

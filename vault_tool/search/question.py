@@ -120,6 +120,7 @@ def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
         else:
             roots = [] if " " in chunk or is_common(chunk) or not chunk.islower() else roots_of(chunk)
             everyday = " " in chunk or is_common(chunk) or chunk.lower() in _ASKING or bool(roots)
+            everyday |= chunk.islower() and len(chunk) > 6 and chunk.endswith(("ed", "en", "ly"))  # No noun.
             is_name = chunk != chunk.lower() and place > 0 and not everyday
             weight = ASKING if chunk.lower() in _ASKING else 1.0
             forms = _forms(tokens, translated.get(tokens))

@@ -3,18 +3,20 @@
 from collections import Counter
 from collections.abc import Iterator
 
+from vault_tool.index.regions import searchable
+from vault_tool.index.tokens import tokens_of
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role, original_of
 from vault_tool.search.passage_ranking import Ranked
 from vault_tool.search.retrieval import Retrieved
 
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
-ENOUGH_WITHOUT = 0.6  # And the share if nothing holds one of its unusual words.
+ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
 _BEST = 10
-_SUFFICES = 0.95
+_MOST_SUFFICING = 3
 
 
 def coverage(found: Retrieved, ranked: Ranked) -> float:
@@ -40,8 +42,12 @@ def is_answered(found: Retrieved) -> bool:
     if any(sought.concept.is_name and not sought.needles for sought in found.sought):
         return False
     # A word that is no everyday one is what the question is about.
-    lacking = any(not s.needles and s.concept.is_word and not s.concept.is_everyday for s in found.sought)
-    enough = ENOUGH_WITHOUT if lacking else ENOUGH
+    lacking = [
+        s.concept for s in found.sought if not s.needles and s.concept.is_word and s.concept.weight >= 1
+    ]
+    enough = max(
+        (ENOUGH_WITHOUT if c.is_everyday else ENOUGH_WITHOUT_UNUSUAL for c in lacking), default=ENOUGH
+    )
     return any(coverage(found, ranked) >= enough for ranked in found.ranked[:_BEST])
 
 
@@ -56,9 +62,10 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
             )
             seen[ranked.passage.full_path] += 1
     spread.sort(key=lambda ranked: -ranked.score)
-    cheap = [r for r in spread[:_BEST] if not r.passage.root and coverage(found, r) >= _SUFFICES][:2]
+    cheap = _sufficing(found, spread[:_BEST])
+    taken = {ranked.passage.id for ranked in cheap}
     versions: dict[str, list[Ranked]] = {}
-    for ranked in (*cheap, *(ranked for ranked in spread if ranked not in cheap)):
+    for ranked in (*cheap, *(ranked for ranked in spread if ranked.passage.id not in taken)):
         passage = ranked.passage
         if passage.root and passage.role in (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION):
             shown = versions.setdefault(f"{passage.root}/{original_of('/' + passage.path)}", [])
@@ -66,6 +73,21 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
                 continue
             shown.append(ranked)
         yield passage
+
+
+def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:
+    """The vault's passages that hold every telling word: the best ones, and facts asked for by attribute."""
+    telling = [at for at, s in enumerate(found.sought) if s.concept.is_word and s.concept.weight >= 1]
+
+    def is_asked(fact: Candidate) -> bool:
+        attribute = tokens_of(searchable(f"{fact.text.partition('::')[0]}::"))
+        return any(found.sought[at].worth_in(attribute) >= 0.8 * found.sought[at].worth for at in telling)
+
+    whole = [
+        r for r in found.ranked if not r.passage.root and telling and all(r.held[at] >= 0.7 for at in telling)
+    ]
+    asked = [r for r in whole if r.passage.role is Role.FACT and is_asked(r.passage)]
+    return (asked or [r for r in whole if r.passage in [other.passage for other in best]])[:_MOST_SUFFICING]
 
 
 def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
