@@ -16,7 +16,7 @@ from vault_tool.sources.convert import is_binary_document, is_document
 from vault_tool.sources.decode import decode
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
-from vault_tool.sources.walk import Folder, PathFilter, is_foreign, is_tool_folder, walk
+from vault_tool.sources.walk import GIT_CONFIG, Folder, PathFilter, is_foreign, is_tool_folder, walk
 from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets, project_records, source_folders
 
 
@@ -49,7 +49,8 @@ class CitedFiles:
     def path(self, id: str) -> str | None:
         """Where a file that may be read is on this machine, whether or not it exists."""
         if not self.is_note(id):
-            return str(path) if (path := self._reader.local_path(id)) else None
+            path = None if id.endswith(f"/{GIT_CONFIG}") else self._reader.local_path(id)
+            return str(path) if path else None
         closed = self._vault_dir.layout.is_bookkeeping(id) or self._cache.exclusions.hides(id)
         return None if closed or not self._cache.entry(id) else str(self._vault_dir.root / id)
 

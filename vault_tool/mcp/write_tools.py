@@ -26,7 +26,7 @@ def wiki_write(
     space: str = "",
 ) -> Answer:
     """Create a Markdown page, once the owner confirms. Search first. type: knowledge, decision, concept,
-    strategy, anti-pattern, note."""
+    strategy, anti-pattern, note. Cite lines in footnotes: `[^1]: code/app/x.py:19-21`."""
     return _change(
         server_context, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags)
     )
@@ -36,11 +36,18 @@ def wiki_update(
     server_context: ServerContext,
     page: str,
     text: str,
-    mode: Literal["append", "replace"] = "append",
+    mode: Literal["append", "replace", "passage", "section"] = "append",
     expect: str = "",
     space: str = "",
+    old: str = "",
 ) -> Answer:
-    """Append to a page, or replace its whole text. To replace, `expect` is the version from wiki_read."""
+    """Append to a page, or replace the passage `old`, the section headed `old`, or its whole text. The last
+    needs `expect`, the version from wiki_read."""
+    if mode in ("passage", "section"):
+        given = {"page": page, "text": text, "expect": expect or None, str(mode): old}
+        return _change(server_context, space, "replace", **given)
+    if old:
+        raise BadInput("`old` needs the mode passage or section.")
     if mode == "replace" and not expect:
         raise BadInput("To replace a page, pass its version as `expect`.", hint="wiki_read gives it.")
     operation = "append" if mode == "append" else "edit"

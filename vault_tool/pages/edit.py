@@ -3,12 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from vault_tool.pages.replace import appended, passage_span, replaced, section_span
+from vault_tool.writing.reviews import keep_reviewed_parts, substance
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import FieldValue, clean_tags, read_header, render_header
 from vault_tool.markdown.links import wikilink
-from vault_tool.markdown.sections import append_text, newline_of
+from vault_tool.markdown.sections import newline_of
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.memories.fields import checked_field, new_fields
 from vault_tool.memories.relations import RELATIONS
@@ -104,7 +106,31 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) ->
         text = old[:start] + ("" if ended else newline_of(old)) + gap + text
     else:
         text = "\ufeff" * old.startswith("\ufeff") + _with_identity(changes, page, text)
+    if memory.STALE_SOURCES in read_header(text).fields and substance(text) != substance(old):
+        text = with_fields(text, {memory.STALE_SOURCES: None}, page.path)  # Rewritten from its sources.
     _put_body(changes, page, text, by)
+    changes.summary = f"Edit {page.title}"
+    return page.path
+
+
+def plan_replace(
+    changes: ChangeSet,
+    page: NoteInfo,
+    text: str,
+    passage: str | None = None,
+    section: str | None = None,
+    by: str = AGENT,
+) -> str:
+    """Replace one passage of a page, or the text of the section with this title."""
+    old, text = changes.text(page.path), text.removeprefix("\ufeff")
+    if passage is not None and section is None:
+        span = passage_span(old, passage, page.path)
+    elif section is not None and passage is None:
+        span = section_span(old, section, text, page.path)
+    else:
+        raise BadInput("Give either a passage or a section to replace.")
+    _put_body(changes, page, replaced(old, span, text, section=section is not None), by)
+    keep_reviewed_parts(changes, old, changes.text(page.path))
     changes.summary = f"Edit {page.title}"
     return page.path
 
@@ -128,7 +154,7 @@ def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:
 def plan_append(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
     if not text.strip():
         raise BadInput("There is no text to append.")
-    _put_body(changes, page, append_text(changes.text(page.path), text.removeprefix("\ufeff")), by)
+    _put_body(changes, page, appended(changes.text(page.path), text.removeprefix("\ufeff")), by)
     changes.summary = f"Append to {page.title}"
     return page.path
 

@@ -34,7 +34,7 @@ def mark_stale_statements(run: Run) -> None:
             continue
         if changes.is_staged(path):
             state = articles.state(page, changes.text(path))
-        run.sources.survey.warnings.extend(found.summary for found in stale_in(articles, state))
+        run.results.stale += [found.summary for found in stale_in(articles, state)]
         for checked in state.citations:
             if checked.unchecked and articles.checker.files.exists(checked.source):
                 run.warn(f"{checked.source} cannot be read ({checked.unchecked}), so its citations stay as they are.")

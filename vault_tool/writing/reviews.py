@@ -1,5 +1,9 @@
-"""Removing `reviewed` from text that the owner has not reviewed."""
+"""Removing `reviewed` from text that the owner has not reviewed, and remembering the parts that they have."""
 
+from vault_tool.citations.footnotes import without_locations
+from vault_tool.citations.ledger import reviewed_parts_file
+from vault_tool.citations.reviewed_parts import part_digests
+from vault_tool.model.memory import is_reviewed
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.links import find_links
@@ -7,13 +11,34 @@ from vault_tool.model.digests import digest
 
 
 def substance(text: str) -> str:
-    """A digest of the body. Where links lead is left out, because a rename rewrites that."""
+    """A digest of the body. Stale marks and where links lead are left out, because `wiki` rewrites them."""
+    text = without_locations(text)
     body = text[read_header(text).body_start :]
     parts, done = [], 0
     for link in find_links(body):
         parts += [body[done : link.start], link.label]
         done = max(done, link.end)
     return digest(*"".join([*parts, body[done:]]).split())
+
+
+def reviewed_parts(changes: ChangeSet, wiki_id: str) -> list[str]:
+    """The digests of the paragraphs that the owner reviewed, of a page that has changed since."""
+    records = changes.records(reviewed_parts_file(changes.layout))
+    return next((record.get("parts", []) for record in records if record.get("page") == wiki_id), [])
+
+
+def keep_reviewed_parts(changes: ChangeSet, old: str, new: str) -> None:
+    """Record the paragraphs of a reviewed page that is about to change, so that only the others lapse."""
+    header = read_header(old)
+    if header.text("wiki_id") and is_reviewed(header.fields) and substance(old) != substance(new):
+        put_reviewed_parts(changes, header.text("wiki_id"), [digest for _, digest in part_digests(old)])
+
+
+def put_reviewed_parts(changes: ChangeSet, wiki_id: str, parts: list[str]) -> None:
+    """Stage a page's reviewed paragraphs. With none, its record goes."""
+    path = reviewed_parts_file(changes.layout)
+    others = [record for record in changes.records(path) if record.get("page") != wiki_id]
+    changes.put_records(path, others + [{"page": wiki_id, "parts": parts}] * bool(parts))
 
 
 def drop_unearned_reviews(changes: ChangeSet) -> None:

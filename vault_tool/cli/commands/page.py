@@ -4,7 +4,8 @@ import os
 import re
 import sys
 from collections.abc import Callable
-from typing import IO, Any
+from dataclasses import asdict
+from typing import IO, TYPE_CHECKING, Any
 
 import click
 
@@ -14,6 +15,9 @@ from vault_tool.cli.session import Command, Group, Session, pass_session
 from vault_tool.model.errors import BadInput
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
 from vault_tool.storage.agent_shell import AGENT_SHELLS
+
+if TYPE_CHECKING:
+    from vault_tool.citations.stale import StaleStatement
 
 AGENT_SIGNS = ("WIKI_CHANNEL", *AGENT_SHELLS)
 _reason = click.option("--reason", help="Why, for the record in evolution/.")
@@ -91,10 +95,43 @@ def new(session: Session, /, file: IO[bytes] | None, body: str | None, **given: 
 
 @page.command()
 @_changing
-@click.option("--file", type=click.File("rb"), required=True, help="The new text, or - for standard input.")
-def edit(session: Session, file: IO[bytes], **given: Any) -> None:
-    """Replace a page's text. A file without a header replaces the body alone."""
-    _perform(session, "edit", text=_text_of(file), **given)
+@click.option("--file", type=click.File("rb"), help="The new text, or - for standard input.")
+@click.option("--text", help="The new text.")
+@click.option("--passage", metavar="OLD", help="Replace only this text, which the page holds once.")
+@click.option("--section", metavar="HEADING", help="Replace only the text under this heading.")
+def edit(session: Session, file: IO[bytes] | None, text: str | None, **given: Any) -> None:
+    """Replace a page's text, one passage or one section. A file without a header replaces the body alone.
+
+    A footnote such as `[^1]: code/orders/app.py:19-21` cites those lines.
+    """
+    if (file is None) == (text is None):
+        raise click.UsageError("Give the new text with either --file or --text.")
+    whole = given["passage"] is None and given["section"] is None
+    _perform(session, "edit" if whole else "replace", text=_text_of(file) if file else text, **given)
+
+
+@page.command()
+@click.argument("name", metavar="[PAGE]", required=False)
+@pass_session
+def stale(session: Session, name: str | None) -> None:
+    """List the statements whose cited lines changed, each with the old and the new lines."""
+    from vault_tool.citations.stale import stale_statements
+    from vault_tool.pages.find import find_page
+
+    with session.cache() as cache:
+        found = stale_statements(cache, page=find_page(cache, name) if name else None, with_lines=True)
+    text = "\n\n".join(map(_stale_text, found)) or "No statement is stale."
+    session.show({"stale": [asdict(statement) for statement in found]}, text)
+
+
+def _stale_text(found: "StaleStatement") -> str:
+    if not found.line:
+        return found.summary
+    lines = [f"{found.page}:{found.line}  version {found.version}", found.statement]
+    lines += [f"[^{found.footnote}] cited {found.source}", *(f"- {line}" for line in found.old.split("\n"))]
+    if found.new is None:
+        return "\n".join([*lines, "Nothing stands in their place."])
+    return "\n".join([*lines, f"Now {found.now}", *(f"+ {line}" for line in found.new.split("\n"))])
 
 
 @page.command(cls=_TakingText)

@@ -12,7 +12,7 @@ from vault_tool.intake.drafts.items import items_for, list_draft
 from vault_tool.intake.drafts.similarity import MERGE, is_article
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import Header, read_header, set_field
-from vault_tool.markdown.sections import append_text
+from vault_tool.pages.replace import appended
 from vault_tool.markdown.slugs import slug
 from vault_tool.memories.fields import fields_of, put_fields
 from vault_tool.memories.relations import relate
@@ -72,7 +72,7 @@ def _merge(changes: ChangeSet, draft: Draft, page: NoteInfo, reviewed: bool) -> 
             hint="The owner can merge it with a tick in the inbox, or on a terminal without --yes.",
         )
     parts = (f"## {inert(draft.title)}", inert(draft.summary), draft.body)
-    text = append_text(changes.text(page.path), "\n\n".join(filter(None, parts)))
+    text = appended(changes.text(page.path), "\n\n".join(filter(None, parts)))
     put_vetted(changes, page.path, text, OWNER if reviewed else AGENT)
     if draft.sources:
         sources = [*Header(fields_of(changes, page.path)).texts("sources"), *draft.sources]

@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from vault_tool.writing.citations import reviewer_notes
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
@@ -63,7 +64,8 @@ def _item(changes: ChangeSet, path: str) -> Item:
         summary=_SUMMARY.say(changes.lang, title=title),
         path=path,
         failed=(Condition.CONSISTENT,) * failed,
-        diff="\n".join(f"+{line}" for line in text.splitlines()),
+        diff="".join(f"+{line}\n" for line in text.splitlines()).removesuffix("\n")
+        + "".join(f"\n! {note}" for note in reviewer_notes(changes, text)),
         payload=DraftPayload(version=version),
     )
     return identified(_with_suggestion(changes, item, alike) if alike else item, alike and alike.page.wiki_id)

@@ -53,7 +53,7 @@ def _text(changes: ChangeSet, page: NoteInfo) -> str:
 def _keywords(text: str) -> set[str]:
     """Return a text's keywords, ignoring citations, which would make all distilled drafts alike."""
     lines = text[:_COMPARED].split("\n")
-    return keywords("\n".join(line for line in lines if not line.startswith("> —")))
+    return keywords("\n".join(line for line in lines if not line.startswith(("> —", "[^"))))
 
 
 def _share(ours: set[str], theirs: set[str]) -> float:

@@ -1,0 +1,104 @@
+import shutil
+
+from tests.citations.samples import SECURITY, change, label, review, statuses
+
+
+def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_run(auth):
+    review(auth)
+    change(auth, "HS256", "RS256")
+    assert statuses(auth) == ["stale", "active", "active"]
+    assert (label(auth, "tokens signed"), label(auth, "session expires")) == ("[stale]", "[verified]")
+    assert auth.ok("recall", "tokens signed")["hits"][0]["label"] == "[stale]"
+    passages = [p for p in auth.ok("ask", "tokens signed, session expires")["passages"] if p["kind"] == "page"]
+    assert {("HS256" in p["text"], p["label"]) for p in passages} == {(True, "[stale]"), (False, "[verified]")}
+    assert "`HS256`.[^1] [stale]" in auth.ok("read", "Auth")["text"]
+    assert "[stale]" not in auth.read(auth.page)
+    assert [s["footnote"] for s in auth.ok("status")["stale"]] == ["1"]
+    assert (auth.run("verify").code, auth.run("verify", "--strict").code) == (0, 1)
+
+    assert "Tokens are signed" in auth.read(auth.up()["report"])
+    assert "`HS256`.[^1] [stale]" in auth.read(auth.page) and "reviewed:" in auth.read(auth.page)
+    assert auth.up()["commit"] is None
+    change(auth, "HS256", "HS256")
+    auth.up()
+    assert "[stale]" not in auth.read(auth.page)
+
+
+def test_moved_and_indented_lines_change_nothing(auth):
+    moved = "".join(f"    {line}\r\n" for line in SECURITY.split("\n"))
+    auth.source("orders/app/security.py", f"# Signing.\r\nif True:\r\n{moved}")
+    assert [(c["line"], c["status"]) for c in auth.ok("facts", "Auth")["citations"]][0] == (5, "active")
+    assert auth.up()["commit"] is None
+
+
+def test_a_renamed_file_is_followed_without_the_cache(auth):
+    review(auth)
+    (auth.code / "orders/app/security.py").unlink()
+    auth.source("orders/core/tokens.py", SECURITY.replace("= 24", "= 48"))
+    shutil.rmtree(auth.root / ".wiki")
+    assert statuses(auth) == ["active", "stale", "active"]
+    assert auth.ok("page", "stale")["stale"][0]["now"] == "code/orders/core/tokens.py:4"
+    auth.up()
+    assert "[code/orders/core/tokens.py:3]" in auth.read(auth.page) and "reviewed:" in auth.read(auth.page)
+
+
+def test_a_copy_of_a_file_is_not_its_new_name(auth):
+    auth.source("orders/app/old.py", SECURITY)
+    auth.ok("page", "new", "Old", "--body", "It signs.[^1]\n\n[^1]: code/orders/app/old.py:3", "--yes")
+    (auth.code / "orders/app/old.py").unlink()
+    assert statuses(auth, "Old") == ["stale"]
+
+
+def test_a_copy_of_the_lines_does_not_keep_them_active(auth):
+    code = "def read():\n    open_socket()\n    timeout = 5\n    wait()\n\ndef write():\n    timeout = 5\n"
+    auth.source("orders/net.py", code)
+    auth.ok("page", "new", "Net", "--body", "Reads wait.[^1]\n\n[^1]: code/orders/net.py:3", "--yes")
+    auth.source("orders/net.py", code.replace("5", "9", 1))
+    assert statuses(auth, "Net") == ["stale"]
+    auth.source("orders/net.py", code[:-2] + "9\n")
+    assert statuses(auth, "Net") == ["active"]
+    change(auth, '"HS256"', '"RS256"')
+    with (auth.code / "orders/app/security.py").open("a") as file:
+        file.write('\nclass Legacy:\n    ALGORITHM = "HS256"\n')
+    assert statuses(auth)[0] == "stale"
+
+
+def test_an_offline_source_keeps_each_state(auth):
+    change(auth, "HS256", "RS256")
+    auth.up()
+    auth.code.rename(auth.code.with_name("away"))
+    assert statuses(auth) == ["stale", "active", "active"]
+    before = auth.read(auth.page)
+    auth.up()
+    assert auth.read(auth.page) == before
+
+
+def test_a_moved_project_is_still_checked(auth):
+    (auth.code / "orders").rename(auth.code / "orders-2")
+    auth.source("orders-2/app/security.py", SECURITY.replace("HS256", "RS256"))
+    auth.up("--yes")
+    assert statuses(auth) == ["stale", "active", "active"]
+
+
+def test_a_page_that_cites_a_whole_file_goes_stale_when_it_changes(auth):
+    header = "wiki_id: knowledge-old\ntitle: Old\ntype: knowledge\nreviewed: 2025-01-01"
+    auth.page = "facts/knowledge/Old.md"
+    auth.write(auth.page, f"---\n{header}\nsources:\n- code/orders/app/security.py\n---\n\nZebras sign.\n")
+    auth.up()
+    assert label(auth, "zebras") == "[verified]"
+    change(auth, "HS256", "RS256")
+    assert label(auth, "zebras") == "[stale]"
+    auth.up()
+    assert "stale_sources" in auth.read(auth.page) and auth.up()["commit"] is None
+    review(auth, "Old")
+    assert label(auth, "zebras") == "[verified]"
+    change(auth, "HS256", "ES256")
+    assert label(auth, "zebras") == "[stale]"
+
+
+def test_a_change_is_seen_in_a_page_that_the_cache_remembers(auth, monkeypatch):
+    monkeypatch.setattr("vault_tool.passages.stamps._SETTLED_NS", 0)
+    auth.up()
+    assert auth.page in auth.read(".wiki/citations.json")
+    change(auth, "HS256", "RS2560")
+    assert len(auth.ok("status")["stale"]) == 1
