@@ -1,4 +1,4 @@
-SECURITY = '''import jwt
+SECURITY = """import jwt
 
 ALGORITHM = "HS256"
 LIFETIME_HOURS = 24
@@ -10,7 +10,7 @@ def sign(claims, key):
 
 def hash_with_salt(text):
     return bcrypt.hashpw(text, bcrypt.gensalt(rounds=12))
-'''
+"""
 
 ARTICLE = """## Tokens
 

@@ -9,8 +9,13 @@ def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_
     assert statuses(auth) == ["stale", "active", "active"]
     assert (label(auth, "tokens signed"), label(auth, "session expires")) == ("[stale]", "[verified]")
     assert auth.ok("recall", "tokens signed")["hits"][0]["label"] == "[stale]"
-    passages = [p for p in auth.ok("ask", "tokens signed, session expires")["passages"] if p["kind"] == "page"]
-    assert {("HS256" in p["text"], p["label"]) for p in passages} == {(True, "[stale]"), (False, "[verified]")}
+    passages = [
+        p for p in auth.ok("ask", "tokens signed, session expires")["passages"] if p["kind"] == "page"
+    ]
+    assert {("HS256" in p["text"], p["label"]) for p in passages} == {
+        (True, "[stale]"),
+        (False, "[verified]"),
+    }
     assert "`HS256`.[^1] [stale]" in auth.ok("read", "Auth")["text"]
     assert "[stale]" not in auth.read(auth.page)
     assert [s["footnote"] for s in auth.ok("status")["stale"]] == ["1"]

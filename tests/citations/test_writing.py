@@ -119,7 +119,9 @@ def test_a_shared_footnote_stays_stale_for_the_statement_that_was_not_repaired(a
     change(auth, "HS256", "RS256")
     text = "with `RS256`.[^1]\n\n[^1]: code/orders/app/security.py:3"
     auth.ok("page", "edit", "Auth", "--passage", "with `HS256`.[^1]", "--text", text, "--yes")
-    assert [s["statement"] for s in auth.ok("page", "stale")["stale"]] == ["So `HS256` needs a shared key.[^1]"]
+    assert [s["statement"] for s in auth.ok("page", "stale")["stale"]] == [
+        "So `HS256` needs a shared key.[^1]"
+    ]
 
 
 def test_replacing_the_last_section_keeps_the_footnotes_of_the_others(auth):

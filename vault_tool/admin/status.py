@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 
+from vault_tool.citations.stale import StaleStatement, stale_statements
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache
@@ -30,6 +31,7 @@ class Status:
     self_edits: tuple[str, ...]  # Pages of the self layer that were last changed outside `wiki`.
     notices: tuple[str, ...]
     next: str
+    stale: tuple[StaleStatement, ...] = ()
 
 
 def status(cache: Cache) -> Status:
@@ -51,10 +53,12 @@ def status(cache: Cache) -> Status:
         f"The last distill gave nothing: {nothing}.": nothing,
         "HEAD is detached, so commits are on no branch.": not merge and repository.is_detached(),
     }
+    stale = tuple(stale_statements(cache))
     steps = {
         f"Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.": merge,
         "Run `wiki up` to carry out your decisions.": ticked,
         f"Tick your choices in {layout.inbox} and run `wiki up`, or run `wiki inbox review`.": items,
+        "Repair the stale statements: `wiki page stale` shows their old and new lines.": stale,
         "Add a folder of your projects with `wiki source add DIR`.": not sources,
         "Run `wiki up` to look for changes in the sources.": True,
     }
@@ -79,6 +83,7 @@ def status(cache: Cache) -> Status:
             *copy_warnings(vault_dir, cache.entries(pages_only=True)),
         ),
         next=next(step for step, applies in steps.items() if applies),
+        stale=stale,
     )
 
 

@@ -64,7 +64,9 @@ class Articles:
     def reviewed_parts(self) -> dict[str, list[str]]:
         """By page id, the digests of the paragraphs that the owner reviewed."""
         path = reviewed_parts_file(self._vault_dir.layout)
-        return {r.get("page", ""): r.get("parts", []) for r in parse_records(self._vault_dir.read(path), path)}
+        return {
+            r.get("page", ""): r.get("parts", []) for r in parse_records(self._vault_dir.read(path), path)
+        }
 
     def state(self, page: NoteInfo, text: str | None = None) -> PageState:
         """Check one page, in the given text or as it stands."""
@@ -75,6 +77,17 @@ class Articles:
         tracked = versions or memory.STALE_SOURCES in page.fields
         changed = changed_sources(self.checker.files, page.fields, text, versions) if tracked else []
         return PageState(page, text, self.checker.check_page(text), changed)
+
+    def as_read(self, page: NoteInfo, text: str) -> str:
+        """A page's text with the stale marks that it would get now. A changed file is named in a warning."""
+        from vault_tool.citations.footnotes import SIGN, with_marks
+
+        if SIGN not in text and page.wiki_id not in self.file_versions:
+            return text
+        state = self.state(page, text)
+        for source in state.changed_files:
+            self.cache.warn(f"{memory.STALE} {page.path} rests on {source}, which has changed.")
+        return with_marks(text, state.stale_names, self._vault_dir.lang)
 
     def citing(self) -> list[NoteInfo]:
         """The current pages and notes that may cite something."""

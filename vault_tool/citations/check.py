@@ -50,7 +50,9 @@ class Checker:
         source, snapshot = self.files.here(stored.source), self.snapshot(stored.id)
         if self.files.is_missing(source):
             renamed = self.renamed(stored, source, snapshot)
-            new = next((found for found in renamed if not snapshot or found[0] not in snapshot.lookalikes), None)
+            new = next(
+                (found for found in renamed if not snapshot or found[0] not in snapshot.lookalikes), None
+            )
             return Checked(footnote, stored, new is None, *(new or (source, None)))
         try:
             if not self.files.exists(source):

@@ -120,7 +120,9 @@ class CitedFiles:
     def holds(self, id: str, words: str) -> bool:
         """Whether a file can be read and holds these words: a quick test before matching its lines."""
         try:
-            return words in (self._redacted(id, self.allowed, True) if self._is_converted(id) else self._plain(id))
+            return words in (
+                self._redacted(id, self.allowed, True) if self._is_converted(id) else self._plain(id)
+            )
         except BadInput:
             return False
 

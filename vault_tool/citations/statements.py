@@ -67,7 +67,7 @@ def statements_of(text: str, footnotes: list[Footnote]) -> list[Statement]:
             block = block._replace(start=blocks[at - 1].start, line=blocks[at - 1].line)
             start = block.start
         said = prose[start : run.start()].rstrip()
-        closed = said.rstrip("*_\"”)）").endswith(tuple(".!?。！？"))
+        closed = said.rstrip('*_"”)）').endswith(tuple(".!?。！？"))
         ending = None if closed else _SENTENCE_END.search(prose, run.end(), block.end)
         end = run.end(1) if closed else ending.end() if ending else block.end
         last_line = block.line + text.count("\n", block.start, end)

@@ -7,7 +7,7 @@ from vault_tool.model.attributes import is_custom, known, label
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
 _PAST = re.compile(r" {0,3}(?:##|(?:[-*+]|\d+[.)]) +\d{4}-\d\d)")
 _SECTION = re.compile(r" {0,3}##?[ \t]")
-_EVIDENCE = re.compile(r" {0,3}\\?\[\^[0-9a-f]{6,}\\?\]:")
+_EVIDENCE = re.compile(r" {0,3}\\?\[\^(?:[0-9a-f]{6,}\\?\]:|[^\]\s]+\]:.* .cited:)")
 _FOOTNOTE = re.compile(r"\[\^[^\[\]\s]+\](?!:)")
 _FOLDERS = re.compile(r"\[\[[^\[\]|#\n]*/")
 _ATTRIBUTE = re.compile(r"^(?:[-*+] +|\d+[.)] +)?([\w-]{1,40})::", re.MULTILINE)

@@ -188,7 +188,7 @@ class PageBody:
 
         def lacks_evidence(ref: str) -> bool:
             ours = _GENERATED_NAME.fullmatch(ref) or "file:///" in defined.get(ref, "")
-            return bool(ours) and ref not in self.evidence
+            return bool(ours) and ref not in self.evidence and '"cited:' not in defined.get(ref, "")
 
         found = {
             number: line.opening + line.values[0].markdown

@@ -1,6 +1,9 @@
 """The owner's review, which makes a page `[verified]`. It takes a tick or a live answer."""
 
 from vault_tool.changes import ChangeSet
+from vault_tool.citations.files import CitedFiles
+from vault_tool.citations.footnotes import read_footnotes
+from vault_tool.citations.reviewed_parts import part_digests
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
 from vault_tool.index.cache import NoteInfo
@@ -11,13 +14,15 @@ from vault_tool.memories.relations import name_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.memory import STALE_SOURCES
 from vault_tool.model.payloads import ReviewPayload
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import within
 from vault_tool.storage.repository import Repository
+from vault_tool.writing.citations import record_cited_files, reviewer_notes
 from vault_tool.writing.guards import IgnoredByGit, in_self_layer
-from vault_tool.writing.reviews import substance
+from vault_tool.writing.reviews import put_reviewed_parts, reviewed_parts, substance
 
 _ASKED = Phrase("Have you read {title}, and is it right?", "你读过 {title} 并确认内容无误吗？")
 _SHOWN_LINES = 40
@@ -45,14 +50,28 @@ def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
             if Mark.INFERRED in fact.marks:
                 fact_page.mark(fact, Mark.INFERRED, False)
         changes.put(page.path, fact_page.text())
-    put_fields(changes, page.path, reviewed=changes.today)
+        put_reviewed_parts(changes, page.wiki_id, [])
+    put_fields(changes, page.path, reviewed=changes.today, **{STALE_SOURCES: None})
+    record_cited_files(changes, CitedFiles(changes.cache), changes.text(page.path))
 
 
 def review_now(changes: ChangeSet, page: NoteInfo) -> None:
     """Stage a review as a red change, which needs the owner's live approval."""
     check_reviewable(changes, page)
     changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
+    text = redact(changes.text(page.path), changes.allowed)
+    changed = [f"Changed since your review: {line[1:]}" for line in _changed_parts(changes, page, text)]
+    changes.review_notes += [*changed, *reviewer_notes(changes, text)]
     mark_reviewed(changes, page)
+
+
+def _changed_parts(changes: ChangeSet, page: NoteInfo, text: str) -> list[str]:
+    """The lines of the paragraphs that changed since the last review, as a diff adds them."""
+    known, lines = reviewed_parts(changes, page.wiki_id), text.replace("\r\n", "\n").split("\n")
+    blocks = [block for block, digest in part_digests(text) if digest not in known] if known else []
+    changed = [line for block in blocks for line in lines[block.line - 1 : block.last_line]]
+    cited = [f"[^{n.name}]: {n.text}" for n in read_footnotes(text) if f"[^{n.name}]" in "".join(changed)]
+    return [f"+{line}" for line in (*changed, *cited)]
 
 
 def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
@@ -61,6 +80,7 @@ def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
     text = redact(changes.text(page.path), changes.allowed)
     lines = text[body_start(text) :].strip().splitlines()
     shown = [*lines[:_SHOWN_LINES], *["…"] * (len(lines) > _SHOWN_LINES)]
+    shown = _changed_parts(changes, page, text) or [f" {line}" for line in shown]
     state = substance(changes.text(page.path))
     item = Item(
         id="",
@@ -71,7 +91,7 @@ def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
         entity=page.title,
         summary=_ASKED.say(changes.lang, title=page.title),
         path=page.path,
-        diff="\n".join(f" {line}" for line in shown),
+        diff="\n".join([*shown, *(f"! {note}" for note in reviewer_notes(changes, text))]),
         payload=ReviewPayload(page=name_of(page), state=state),
     )
     item = identified(item)

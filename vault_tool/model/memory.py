@@ -35,6 +35,7 @@ DEFAULT_IMPORTANCE = 0.5
 DEFAULT_CONFIDENCE = 0.5
 
 STALE, VERIFIED, USER_STATED, INFERRED = "[stale]", "[verified]", "[user-stated]", "[inferred]"
+STALE_SOURCES = "stale_sources"  # The header field that lists the files, cited whole, that have changed.
 
 
 def _word(fields: Fields, key: str) -> str:
@@ -133,7 +134,7 @@ def label(
     `owners` is true for the owner's notes and the self layer, `evidenced` when the page has footnoted
     facts, and `marks` holds the marks on its facts.
     """
-    if status_of(fields) == "stale":
+    if status_of(fields) == "stale" or fields.get(STALE_SOURCES):
         return STALE
     writer = _word(fields, "by")
     # An extractor's page, such as a technology's, follows from checked facts on other pages.

@@ -78,7 +78,7 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
         entity=entry.title if entry else path,
         summary=changes.summary,
         path=path,
-        diff=_diff(changes, edits),
+        diff=_diff(changes, edits) + "".join(f"! {note}\n" for note in changes.review_notes),
         payload=ChangePayload(operation=operation, arguments=kept, day=changes.today),
     )
     return identified(item)

@@ -3,8 +3,6 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from vault_tool.pages.replace import appended, passage_span, replaced, section_span
-from vault_tool.writing.reviews import keep_reviewed_parts, substance
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
@@ -21,7 +19,9 @@ from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
 from vault_tool.pages.create import free_id, from_template
 from vault_tool.pages.find import find_page
 from vault_tool.pages.headers import with_fields
+from vault_tool.pages.replace import appended, passage_span, replaced, section_span
 from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
+from vault_tool.writing.reviews import keep_reviewed_parts, substance
 
 PAGE_TYPES = (*ENTITY_TYPES, *ARTICLE_TYPES, *MEMORY_TYPES)
 _COMMAND_FOR = {"title": "rename", "parent": "move", "order": "move", "pinned": "pin"} | dict.fromkeys(

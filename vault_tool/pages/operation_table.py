@@ -23,6 +23,7 @@ _NEW = ("type", "body", "area", "tags", "parent", "importance", "confidence", "b
 OPERATIONS = {
     "new": Operation(edit.plan_new, ("title",), _NEW),
     "edit": Operation(edit.plan_edit, ("page", "text"), ("by",)),
+    "replace": Operation(edit.plan_replace, ("page", "text"), ("passage", "section", "by")),
     "append": Operation(edit.plan_append, ("page", "text"), ("by",)),
     "set": Operation(edit.plan_set, ("page", "key"), ("value", "by")),
     "link": Operation(link.plan_link, ("page", "other"), ("relation",)),

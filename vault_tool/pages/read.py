@@ -68,11 +68,12 @@ def _whole(cache: Cache, name: str) -> tuple[str, str, str]:
     content = cache.vault_dir.read(path)
     if content is None:
         raise NotFound(f"{path} was removed a moment ago.")
-    return (
-        path,
-        version_of(content),
-        redact(content.decode(errors="replace"), allowed_secrets(cache.vault_dir)),
-    )
+    text = content.decode(errors="replace")
+    if ("[^" in text or "sources:" in text) and (page := cache.entry(path)):
+        from vault_tool.citations.articles import Articles
+
+        text = Articles(cache).as_read(page, text)
+    return path, version_of(content), redact(text, allowed_secrets(cache.vault_dir))
 
 
 def _chosen_lines(text: str, lines: str, path: str) -> str:

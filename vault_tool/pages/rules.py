@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Sequence
 
 from vault_tool.changes import ChangeSet
+from vault_tool.citations.footnotes import SIGN
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.fact_page import FactPage
@@ -17,8 +18,9 @@ from vault_tool.pages.find import find_page
 from vault_tool.privacy.identity import observable
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.layout import Layout, within
+from vault_tool.writing.citations import store_citations
 from vault_tool.writing.guards import in_self_layer
-from vault_tool.writing.reviews import substance
+from vault_tool.writing.reviews import keep_reviewed_parts, substance
 
 _PLACEHOLDER = "‹redacted "
 _OWNERS_KEYS = ("by", "reviewed")
@@ -31,7 +33,14 @@ def put_vetted(changes: ChangeSet, path: str, text: str, by: str) -> None:
 
 
 def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
-    """Check a page's new text, and mark an agent's additions as inferred. Returns the text to write."""
+    """Check a page's new text, store its citations, and mark an agent's additions. Returns the text to write."""
+    new = store_citations(changes, path, old, _attributed(changes, path, old, new, by))
+    if SIGN in old:
+        keep_reviewed_parts(changes, old, new)
+    return new
+
+
+def _attributed(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
     if new.count(_PLACEHOLDER) > old.count(_PLACEHOLDER):
         raise Refused(
             f"The text for {path} holds a ‹redacted …› placeholder, which is not the value it stands for.",

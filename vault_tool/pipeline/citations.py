@@ -37,7 +37,9 @@ def mark_stale_statements(run: Run) -> None:
         run.results.stale += [found.summary for found in stale_in(articles, state)]
         for checked in state.citations:
             if checked.unchecked and articles.checker.files.exists(checked.source):
-                run.warn(f"{checked.source} cannot be read ({checked.unchecked}), so its citations stay as they are.")
+                run.warn(
+                    f"{checked.source} cannot be read ({checked.unchecked}), so its citations stay as they are."
+                )
         # A mark on a draft would undo the owner's tick, and a fault in a page would stop the whole run.
         fixed = in_self_layer(changes.layout, path) or path.startswith(f"{changes.layout.drafts}/")
         faulty = page.header_error or state.text.encode() != changes.read(path)

@@ -107,7 +107,7 @@ def _offline(run: Run) -> tuple[str, ...]:
 def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
     copies = copy_warnings(run.vault_dir, run.changes.entries(pages_only=True))
     found = (*run.sources.survey.warnings, *unreadable_warnings(run), *scan_cache.warnings(), *copies)
-    return [redact(text, run.allowed) for text in found]
+    return [redact(text, run.allowed) for text in (*found, *run.results.stale)]
 
 
 def _as_outcome(item: Item) -> Outcome:

@@ -140,6 +140,7 @@ class Results:
         self.added: defaultdict[str, set[FactKey]] = defaultdict(set)  # Each entity's new facts,
         self.retired: defaultdict[str, list[Statement]] = defaultdict(list)  # and those moved to History.
         self.responsible: dict[str, str] = {}  # For each changed path, the entity or item that changed it.
+        self.stale: list[str] = []  # A sentence for each stale statement of an article.
         self.golden_queries = 0  # How many the vault had when they were last counted.
 
     def of(self, entity: Entity) -> EntityResult:

@@ -11,6 +11,7 @@ from vault_tool.model.items import Decision
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Channel, Route
 from vault_tool.passages.store import PassageStore
+from vault_tool.pipeline.citations import mark_stale_statements
 from vault_tool.pipeline.claims import Claim
 from vault_tool.pipeline.decisions import carry_out, read_decisions
 from vault_tool.pipeline.documents.entities import add_document_entities
@@ -126,12 +127,13 @@ def _record_scans(run: Run, scan_cache: ScanCache) -> None:
 
 
 def _maintain(run: Run) -> None:
-    """Close the answered items, then look for duplicates, gone projects, old drafts and faded memories."""
+    """Close the answered items, then look for duplicates, gone projects and whatever is out of date."""
     queue.settle(run.changes, *run.inbox.decided.values())
     note_seen_projects(run)
     propose_merges(run)
     ask_about_gone_projects(run)
     keep_drafts(run)
+    mark_stale_statements(run)
     propose_evictions(run)
 
 

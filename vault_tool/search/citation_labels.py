@@ -1,10 +1,14 @@
 """Which lines of a hit are stale, and which are still as the owner reviewed them."""
 
+from collections.abc import Iterator
 from functools import lru_cache
+from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from vault_tool.citations.ledger import reviewed_parts_file
+from vault_tool.model.memory import STALE, VERIFIED
 from vault_tool.search.search_run import SearchRun
+from vault_tool.search.snippets import Passage
 
 if TYPE_CHECKING:
     from vault_tool.citations.articles import Articles
@@ -21,6 +25,10 @@ class LineStates(NamedTuple):
 
     stale: frozenset[int] = frozenset()
     reviewed: frozenset[int] = frozenset()
+
+    def of(self, line: int) -> str:
+        """A line's own label, or empty text."""
+        return STALE if line in self.stale else VERIFIED if line in self.reviewed else ""
 
 
 def line_states(search_run: SearchRun, note: int) -> LineStates:
@@ -46,6 +54,32 @@ def line_states(search_run: SearchRun, note: int) -> LineStates:
     known = articles.reviewed_parts.get(wiki_id)
     blocks = [block for block, digest in part_digests(state.text) if digest in known] if known else []
     return LineStates(frozenset(stale), frozenset(n for b in blocks for n in range(b.line, b.last_line + 1)))
+
+
+def with_state(passage: Passage, lines: list[str], states: LineStates) -> tuple[Passage, str]:
+    """A snippet with the label of its lines. It ends before the first line that has another."""
+    if states == LineStates():
+        return passage, ""
+    shown = passage.text.split("\n")
+    filled = (n for n in range(passage.line, len(lines) + 1) if lines[n - 1].strip())
+    own = [states.of(number) for number in islice(filled, len(shown))] or [""]
+    first = int(len(own) > 1 and shown[0].startswith("#"))  # A heading stands for the text under it.
+    end = next((at for at in range(first, len(own)) if own[at] != own[first]), len(shown))
+    return passage._replace(text="\n".join(shown[:end])), own[first]
+
+
+def by_state(lines: list[str], states: LineStates) -> Iterator[tuple[str, list[str]]]:
+    """Split a note's text by label. Each part keeps the headings, and blank lines in place of the others."""
+    from vault_tool.markdown.sections import headings
+
+    if states == LineStates():
+        yield "", lines
+        return
+    shared = {heading.line for heading in headings("\n".join(lines))}
+    for state in sorted(
+        {states.of(n) for n, line in enumerate(lines, 1) if line.strip() and n not in shared}
+    ):
+        yield state, [line * (n in shared or states.of(n) == state) for n, line in enumerate(lines, 1)]
 
 
 @lru_cache(maxsize=1)

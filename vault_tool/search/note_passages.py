@@ -5,9 +5,11 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
+from vault_tool.model.memory import INFERRED, STALE, VERIFIED
 from vault_tool.passages.cut import SEPARATOR, cut
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
+from vault_tool.search.citation_labels import by_state, line_states
 from vault_tool.search.gone import gone_mark
 from vault_tool.search.project_scope import KnownProject
 from vault_tool.search.search import label_and_marks
@@ -37,20 +39,28 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     parent = str(json.loads(fields).get("parent", "")).strip("[]").partition("|")[0]
     project = titles.get(path) or titles.get(f"{parent}.md")
     lines, gone = current.split("\n"), gone_mark(search_run, note)
+    states = line_states(search_run, note)
     past = history.split("\n") if history and search_run.filters.history else [""] * len(lines)
     lines[: body_line - 1] = [""] * (body_line - 1)
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
         if then or regions.is_fact(line):
             lines[number - 1] = ""
             warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + gone
+            warnings += ["stale"] * (number in states.stale)
             own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
-    label = label_and_marks(label, level, status, warnings=gone)[0]
-    for line, heading, text, lead_line, lead, _ in cut("\n".join(lines), "note.md"):
-        if not (project and _LINKS_ALONE.fullmatch(text)):
-            heading = heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))
-            yield Candidate(0, Role.PAGE, "", path, line, heading, text, lead_line, lead, "", project, label)
+    for state, part in by_state(lines, states):
+        own = VERIFIED if state == VERIFIED and label == INFERRED else label
+        own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + gone)[0]
+        for line, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
+            if not (project and _LINKS_ALONE.fullmatch(text)):
+                heading = (
+                    heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))
+                )
+                yield Candidate(
+                    0, Role.PAGE, "", path, line, heading, text, lead_line, lead, "", project, own
+                )
 
 
 def plain(text: str) -> str:

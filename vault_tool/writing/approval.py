@@ -42,6 +42,7 @@ class Preview:
     zone: Zone
     edits: dict[str, Edit] = field(repr=False)
     excluded: frozenset[str] = frozenset()  # Paths whose text the diff does not show.
+    notes: tuple[str, ...] = ()  # For the reviewer, such as that a statement goes beyond its cited lines.
 
     @property
     def digest(self) -> str:
@@ -55,9 +56,8 @@ class Preview:
 
     @property
     def diff(self) -> str:
-        return "".join(
-            diff_of(path, edit, excluded=path in self.excluded) for path, edit in self.edits.items()
-        )
+        diffs = (diff_of(path, edit, excluded=path in self.excluded) for path, edit in self.edits.items())
+        return "".join([*diffs, *(f"! {note}\n" for note in self.notes)])
 
 
 class NeedsApproval(Refused):
@@ -105,9 +105,8 @@ def preview_of(changes: ChangeSet) -> Preview:
         for path, edit in sorted(changes.differences().items())
         if not layout.is_bookkeeping(path) and not layout.is_index(path)
     }
-    return Preview(
-        changes.summary, changes.zone, shown, frozenset(filter(changes.cache.exclusions.hides, shown))
-    )
+    excluded = frozenset(filter(changes.cache.exclusions.hides, shown))
+    return Preview(changes.summary, changes.zone, shown, excluded, tuple(changes.review_notes))
 
 
 def require_approval(changes: ChangeSet, caller: Caller) -> None:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
+from vault_tool.citations.stale import stale_statements
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.link_check import LinkCheck
 from vault_tool.model import memory
@@ -50,6 +51,11 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
         mild = problem.check in _WARNINGS or (problem.check == checks.PRIVACY and problem.path not in pages)
         message = redact(problem.message, allowed)
         findings.append(Finding(problem.check, problem.path, message, "warning" if mild else "error"))
+    for stale in stale_statements(cache):
+        line = f"line {stale.line}" if stale.line else "the page"
+        findings.append(
+            Finding("citation", stale.page, f"{line} is stale: {stale.source} has changed", "warning")
+        )
     for problem, severity in _page_check_problems(cache, entries):
         findings.append(Finding(problem.check, problem.path, redact(problem.message, allowed), severity))
     # Other warnings would quote a note that the owner keeps from agents.

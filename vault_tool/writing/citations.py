@@ -53,7 +53,7 @@ def store_citations(changes: ChangeSet, path: str, old: str, new: str) -> str:
     new = with_marks(new, {checked.footnote.name for checked in stale}, changes.lang)
     unsupported = support_notes(checker, new, old)
     changes.warnings += [redact(f"{path}: {note}", changes.allowed) for note in unsupported]
-    changes.review_notes += [*unsupported, *uncited_notes(new, old)]
+    changes.review_notes += [redact(n, changes.allowed) for n in (*unsupported, *uncited_notes(new, old))]
     if stale:
         names = ", ".join(f"[^{checked.footnote.name}]" for checked in stale)
         changes.warnings.append(f"{path} has stale citations: {names}. `wiki page stale` shows their lines.")

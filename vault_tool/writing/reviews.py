@@ -1,13 +1,13 @@
 """Removing `reviewed` from text that the owner has not reviewed, and remembering the parts that they have."""
 
+from vault_tool.changes import ChangeSet
 from vault_tool.citations.footnotes import without_locations
 from vault_tool.citations.ledger import reviewed_parts_file
 from vault_tool.citations.reviewed_parts import part_digests
-from vault_tool.model.memory import is_reviewed
-from vault_tool.changes import ChangeSet
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.links import find_links
 from vault_tool.model.digests import digest
+from vault_tool.model.memory import is_reviewed
 
 
 def substance(text: str) -> str:

@@ -14,11 +14,18 @@ from vault_tool.model.facts import Fact
 @click.argument("entity", required=False)
 @pass_session
 def facts(session: Session, entity: str | None) -> None:
-    """List facts with their evidence, for one entity or for all."""
+    """List facts with their evidence, for one entity or for all, and a page's citations."""
     found = session.api.facts(entity)
-    session.show(
-        {"facts": [asdict(fact) for fact in found]}, (lambda: _draw(found)) if found else "No facts."
-    )
+    cited = session.api.citations(entity) if entity else []
+
+    def draw() -> None:
+        _draw(found)
+        if cited:
+            rows = [(f"[^{c.footnote}]", f"{c.source}:{c.line}", f"[{c.status}]") for c in cited]
+            table(("Citation", "Lines", ""), rows)
+
+    result = {"facts": [asdict(fact) for fact in found], "citations": [asdict(c) for c in cited]}
+    session.show(result, draw if found or cited else "No facts.")
 
 
 def _draw(found: list[Fact]) -> None:

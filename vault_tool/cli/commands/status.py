@@ -7,6 +7,8 @@ import click
 from vault_tool.cli.output import counted
 from vault_tool.cli.session import Command, Session, pass_session
 
+_MOST_STALE = 10
+
 
 @click.command(cls=Command)
 @pass_session
@@ -24,6 +26,8 @@ def status(session: Session) -> None:
         "Unsaved": found.unsaved
         and f"{counted(len(found.unsaved), 'file')} edited by hand (wiki save; for self/, wiki save --self)",
         "Self": found.self_edits and f"changed outside wiki: {', '.join(found.self_edits)}",
+        "Stale": f"\n{'':<9}".join(statement.summary for statement in found.stale[:_MOST_STALE])
+        + f" And {len(found.stale) - _MOST_STALE} more." * (len(found.stale) > _MOST_STALE),
         "Note": " ".join(found.notices),
         "Next": found.next,
     }

@@ -12,7 +12,6 @@ from vault_tool.intake.drafts.items import items_for, list_draft
 from vault_tool.intake.drafts.similarity import MERGE, is_article
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import Header, read_header, set_field
-from vault_tool.pages.replace import appended
 from vault_tool.markdown.slugs import slug
 from vault_tool.memories.fields import fields_of, put_fields
 from vault_tool.memories.relations import relate
@@ -23,6 +22,7 @@ from vault_tool.model.items import APPROVE, REJECT, Decision, Item
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages.edit import plan_new
 from vault_tool.pages.find import find_page
+from vault_tool.pages.replace import appended
 from vault_tool.pages.rules import put_vetted
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.git import run_git

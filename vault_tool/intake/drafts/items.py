@@ -2,7 +2,6 @@
 
 from dataclasses import replace
 
-from vault_tool.writing.citations import reviewer_notes
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.inbox.pending import identified
@@ -15,6 +14,7 @@ from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
 from vault_tool.model.payloads import DraftPayload, SimilarPage
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.privacy.secrets import redact
+from vault_tool.writing.citations import reviewer_notes
 
 ENRICHES, SUPERSEDES = "enriches", "supersedes"
 
