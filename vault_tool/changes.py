@@ -63,6 +63,7 @@ class ChangeSet:
         self.saved: dict[str, bytes | None] = {}  # Hand edits to commit as they stand, with what HEAD has.
         self.rewritten: dict[str, bytes | None] = {}  # What a git hook made of files as they were committed.
         self.warnings: list[str] = []
+        self.review_notes: list[str] = []  # What whoever approves the change should know about its text.
         self._seen: dict[str, bytes | None] = {}
         self._staged: dict[str, bytes | None] = {}
         self._entries: dict[str, NoteInfo] = {}

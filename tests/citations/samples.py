@@ -42,5 +42,5 @@ def label(site, query):
 
 def review(site, page="Auth"):
     site.ok("review", page)
-    site.tick(next(item for item in site.items() if item["kind"] == "review"))
+    site.tick(next(item for item in site.items() if "Have you read" in item["summary"]))
     site.up()

@@ -1,6 +1,7 @@
 import shutil
 
 from tests.citations.samples import SECURITY, change, label, review, statuses
+from tests.support import git
 
 
 def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_run(auth):
@@ -32,7 +33,8 @@ def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_
 def test_moved_and_indented_lines_change_nothing(auth):
     moved = "".join(f"    {line}\r\n" for line in SECURITY.split("\n"))
     auth.source("orders/app/security.py", f"# Signing.\r\nif True:\r\n{moved}")
-    assert [(c["line"], c["status"]) for c in auth.ok("facts", "Auth")["citations"]][0] == (5, "active")
+    assert [c["line"] for c in auth.ok("facts", "Auth")["citations"]] == [5, 6, 13]
+    assert statuses(auth) == ["active"] * 3
     assert auth.up()["commit"] is None
 
 
@@ -79,6 +81,9 @@ def test_an_offline_source_keeps_each_state(auth):
 
 
 def test_a_moved_project_is_still_checked(auth):
+    git(auth.code / "orders", "init")
+    git(auth.code / "orders", "remote", "add", "origin", "https://example.com/shop/orders.git")
+    auth.up("--yes")
     (auth.code / "orders").rename(auth.code / "orders-2")
     auth.source("orders-2/app/security.py", SECURITY.replace("HS256", "RS256"))
     auth.up("--yes")

@@ -7,6 +7,8 @@ from tests.citations.samples import ARTICLE, change, label, review, statuses
 from tests.support import fake_token, files_of
 from vault_tool.citations.support import unsupported
 
+AGENT = ("--yes", "--channel", "main-self-update")
+
 
 def new(site, body, title="Other"):
     return site.run("page", "new", title, "--type", "knowledge", "--body", body, "--yes")
@@ -41,7 +43,8 @@ def test_lines_that_cannot_be_cited_are_refused(auth, cited, reason):
 
 
 def test_other_footnotes_and_code_are_left_alone(auth):
-    body = "A[^a][^b][^c]\n\n```\n[^1]: code/x/y.py:9\n```\n\n[^a]: John 3:16\n[^b]: https://example.com:8080\n[^c]: On 2024/5/1 10:30"
+    body = "A[^a][^b][^c]\n\n```\n[^1]: code/x/y.py:9\n```\n\n[^a]: John 3:16\n"
+    body += "[^b]: https://example.com:8080\n[^c]: On 2024/5/1 10:30"
     assert new(auth, body).code == 0
     assert body in auth.read(auth.page.replace("Auth", "Other"))
 
@@ -105,7 +108,7 @@ def test_repairing_a_passage_lapses_the_review_of_that_paragraph_alone(auth):
     (stale,) = auth.ok("page", "stale")["stale"]
     assert (stale["old"], stale["new"]) == ('ALGORITHM = "HS256"', 'ALGORITHM = "RS256"')
     text = f"Tokens are signed with `RS256`.[^1]\n\n[^1]: {stale['now']}"
-    auth.ok("page", "edit", "Auth", "--passage", stale["statement"], "--text", text, "--yes")
+    auth.ok("page", "edit", "Auth", "--passage", stale["statement"], "--text", text, *AGENT)
     assert statuses(auth) == ["active"] * 3
     assert "HS256" not in auth.read(auth.page) and "stale" not in auth.read(auth.page)
     assert (label(auth, "signed"), label(auth, "expires")) == ("[inferred]", "[verified]")
@@ -146,4 +149,4 @@ def test_citations_survive_a_formatter(auth, wrap):
     change(auth, "rounds=12", "rounds=14")
     auth.up()
     assert statuses(auth) == ["active", "active", "stale"]
-    assert (label(auth, "rounds"), label(auth, "signed")) == ("[stale]", "[inferred]")
+    assert (label(auth, "rounds"), label(auth, "signed")) == ("[stale]", "[user-stated]")

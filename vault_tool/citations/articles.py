@@ -2,6 +2,7 @@
 
 import json
 import sqlite3
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
@@ -21,7 +22,8 @@ if TYPE_CHECKING:
 _CITING = """
 SELECT path, version FROM notes JOIN texts USING (id)
 WHERE instr(history, 'cited:') OR instr(current, 'cited:')
-    OR wiki_id != '' AND (instr(fields, '"sources"') OR type IN ('knowledge', 'note') AND instr(current, '[^'))
+    OR wiki_id != '' AND (instr(fields, '"sources"')
+        OR type IN ('knowledge', 'note') AND instr(current, '[^'))
 ORDER BY path
 """
 
@@ -43,20 +45,21 @@ class PageState:
 class Articles:
     """Checks the pages that cite something. It reads each file once, so use one for one command."""
 
-    def __init__(self, cache: Cache) -> None:
+    def __init__(self, cache: Cache, read: Callable[[str], bytes | None] | None = None) -> None:
         self.cache, self._vault_dir = cache, cache.vault_dir
+        self._read = read or cache.vault_dir.read  # A run reads the ledger as it has staged it.
 
     @cached_property
     def checker(self) -> "Checker":
         from vault_tool.citations.check import Checker  # Not needed while nothing has changed.
 
-        return Checker(self.cache)
+        return Checker(self.cache, self._read)
 
     @cached_property
     def file_versions(self) -> dict[str, dict[str, str]]:
         """By page id, the recorded version of each file that the page cites whole."""
         path, found = cited_files_file(self._vault_dir.layout), dict[str, dict[str, str]]()
-        for record in parse_records(self._vault_dir.read(path), path):
+        for record in parse_records(self._read(path), path):
             found.setdefault(record.get("page", ""), {})[record.get("source", "")] = record.get("version", "")
         return found
 
@@ -64,9 +67,7 @@ class Articles:
     def reviewed_parts(self) -> dict[str, list[str]]:
         """By page id, the digests of the paragraphs that the owner reviewed."""
         path = reviewed_parts_file(self._vault_dir.layout)
-        return {
-            r.get("page", ""): r.get("parts", []) for r in parse_records(self._vault_dir.read(path), path)
-        }
+        return {r.get("page", ""): r.get("parts", []) for r in parse_records(self._read(path), path)}
 
     def state(self, page: NoteInfo, text: str | None = None) -> PageState:
         """Check one page, in the given text or as it stands."""
@@ -163,7 +164,7 @@ class Articles:
 
         vault_dir = self._vault_dir
         folders, allowed = source_folders(vault_dir), sorted(allowed_secrets(vault_dir))
-        versions = vault_dir.read(cited_files_file(vault_dir.layout))
+        versions = self._read(cited_files_file(vault_dir.layout))
         return digest(code_stamp("citations"), vault_dir.root, folders, allowed, versions)
 
     def _remembered(self) -> dict[str, Any]:

@@ -21,7 +21,7 @@ from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets, project_re
 
 
 class CitedFiles:
-    """One command's view of the cited files, each read once. A file's id is its path as `wiki ask` shows it."""
+    """One command's view of the cited files, each read once. An id is a path as `wiki ask` shows it."""
 
     def __init__(self, cache: Cache) -> None:
         self._cache, self._vault_dir = cache, cache.vault_dir

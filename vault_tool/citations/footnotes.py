@@ -21,11 +21,12 @@ _NAME = r"\\?\[\^([^\]\[\s\\]{1,64})\\?\]"
 _MARK = rf"\s?\\?\[(?:{'|'.join(STALE_WORD)})\\?\]"
 REFERENCE = re.compile(_NAME)
 REFERENCES = re.compile(rf"({_NAME}(?:[ ,]?{_NAME})*)(?P<mark>{_MARK})?")
-_DEFINITION = re.compile(rf"(?:^ {{0,3}}|(?<=\s)(?=\\\[\^\S+\]:\s+\[)){_NAME}:", re.M)
+_DEFINITION = re.compile(rf"(?:^ {{0,3}}|(?<=\s)(?=\\\[\^\S+\]:\s+\\?\[)){_NAME}:", re.M)
 _DEFINITION_END = re.compile(r"\r?\n(?=[ \t]*\r?(?:\n|\Z)| {0,3}(?:#{1,6} |```|~~~|[-*+] |<!--))|\Z")
 _STORED = re.compile(
-    r"\[(?P<source>.{1,1000}?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?\]"
-    rf"\(<?(?P<url>\S{{1,4000}}?)>?\s+[\"']{SIGN}(?P<count>\d{{1,9}}):(?P<id>[0-9a-f]{{18}})[\"']\)(?P<rest>.*)"
+    r"\\?\[(?P<source>.{1,1000}?):(?P<first>\d{1,9})(?:-(?P<last>\d{1,9}))?\\?\]\\?"
+    rf"\(<?(?P<url>\S{{1,4000}}?)>?\s+[\"']{SIGN}(?P<count>\d{{1,9}}):(?P<id>[0-9a-f]{{18}})[\"']\\?\)"
+    r"(?P<rest>.*)"
 )
 _LAST_MARK = re.compile(rf"{_MARK}\Z")
 _TYPED = re.compile(
@@ -69,6 +70,7 @@ class Footnote:
     name: str
     text: str  # On one line.
     line: int
+    last_line: int
     start: int
     opening: int
     end: int
@@ -113,7 +115,8 @@ def read_footnotes(text: str) -> list[Footnote]:
         line, counted = line + text.count("\n", counted, found.start()), found.start()
         joined = unwrapped(written.split("\n")).strip()
         end = found.end() + len(written)
-        footnotes.append(Footnote(found[1], joined, line, found.start(), found.end(), end, _stored(joined)))
+        lines = line, line + written.count("\n")
+        footnotes.append(Footnote(found[1], joined, *lines, found.start(), found.end(), end, _stored(joined)))
     return footnotes
 
 

@@ -35,9 +35,7 @@ class Statement(NamedTuple):
 def blocks_of(text: str, footnotes: list[Footnote]) -> list[Block]:
     """List the blocks of a file's body, without its footnote definitions."""
     offset = body_start(text)
-    defined = {
-        line for n in footnotes for line in range(n.line, n.line + text.count("\n", n.start, n.end) + 1)
-    }
+    defined = {line for note in footnotes for line in range(note.line, note.last_line + 1)}
     blocks: list[Block] = []
     fence, is_open = "", False
     for number, line in enumerate(text[offset:].split("\n"), text.count("\n", 0, offset) + 1):

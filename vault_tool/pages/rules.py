@@ -33,7 +33,7 @@ def put_vetted(changes: ChangeSet, path: str, text: str, by: str) -> None:
 
 
 def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
-    """Check a page's new text, store its citations, and mark an agent's additions. Returns the text to write."""
+    """Check a page's new text, store its citations, and mark an agent's additions. Returns the result."""
     new = store_citations(changes, path, old, _attributed(changes, path, old, new, by))
     if SIGN in old:
         keep_reviewed_parts(changes, old, new)

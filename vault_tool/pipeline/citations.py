@@ -18,7 +18,7 @@ _RENAMED = Phrase("{old} is now {new}", "{old} 已改名为 {new}")
 
 def mark_stale_statements(run: Run) -> None:
     """Bring the marks of every article in line with its sources, and warn of each stale statement."""
-    articles, changes = Articles(run.changes.cache), run.changes
+    articles, changes = Articles(run.changes.cache, run.changes.read), run.changes
     if not (states := articles.unsettled()):
         return
     from vault_tool.citations.stale import stale_in
@@ -38,7 +38,7 @@ def mark_stale_statements(run: Run) -> None:
         for checked in state.citations:
             if checked.unchecked and articles.checker.files.exists(checked.source):
                 run.warn(
-                    f"{checked.source} cannot be read ({checked.unchecked}), so its citations stay as they are."
+                    f"{checked.source} cannot be read ({checked.unchecked}), so no citation of it changes."
                 )
         # A mark on a draft would undo the owner's tick, and a fault in a page would stop the whole run.
         fixed = in_self_layer(changes.layout, path) or path.startswith(f"{changes.layout.drafts}/")

@@ -47,7 +47,8 @@ def line_states(search_run: SearchRun, note: int) -> LineStates:
     state = articles.state(page)
     if state.changed_files:
         return LineStates(frozenset(range(1, state.text.count("\n") + 2)))
-    stale = {checked.footnote.line for checked in state.citations if checked.stale}
+    footnotes = [checked.footnote for checked in state.citations if checked.stale]
+    stale = {line for footnote in footnotes for line in range(footnote.line, footnote.last_line + 1)}
     for statement in statements_of(state.text, read_footnotes(state.text)) if stale else ():
         if state.stale_names.intersection(statement.names):
             stale.update(range(statement.line, statement.last_line + 1))

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
-from vault_tool.model.memory import INFERRED, STALE, VERIFIED
+from vault_tool.model.memory import STALE, VERIFIED
 from vault_tool.passages.cut import SEPARATOR, cut
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
@@ -51,7 +51,7 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
             text = (then or line).removeprefix("- ")
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
     for state, part in by_state(lines, states):
-        own = VERIFIED if state == VERIFIED and label == INFERRED else label
+        own = VERIFIED if state == VERIFIED and label != STALE else label
         own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + gone)[0]
         for line, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
             if not (project and _LINKS_ALONE.fullmatch(text)):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.model.memory import INFERRED, RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.search.citation_labels import line_states, with_state
 from vault_tool.search.gone import GONE, gone_mark
 from vault_tool.search.project_scope import ProjectScope
@@ -96,7 +96,7 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     warnings = [*passage.marks, *gone_mark(search_run, match.id)]
     passage, state = with_state(passage, lines, line_states(search_run, match.id))
     warnings += ["stale"] * (state == STALE and "stale" not in warnings)
-    label = VERIFIED if state == VERIFIED and label == INFERRED else label
+    label = VERIFIED if state == VERIFIED and label != STALE else label
     label, marks = label_and_marks(label, level, status, passage.label, warnings, past=was)
     return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), marks)
 

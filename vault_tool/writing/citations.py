@@ -31,7 +31,7 @@ from vault_tool.model.splice import splice
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.storage.repository import Repository
 
-_HOW = "Cite one range to a footnote, as in `[^1]: code/orders/app.py:19-21`, with the path that `wiki ask` shows."
+_HOW = "Give one range to a footnote, with the path that `wiki ask` shows: `[^1]: code/app/x.py:19-21`."
 _HOST = re.compile(r"[\w.-]*(?:\.(?:com|org|net|io|dev|cn|local|\d+)|localhost)|.*://.*")
 
 

@@ -2,12 +2,16 @@
 
 from dataclasses import asdict
 from itertools import groupby
+from typing import TYPE_CHECKING
 
 import click
 
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.model.facts import Fact
+
+if TYPE_CHECKING:
+    from vault_tool.citations.stale import Citation
 
 
 @click.command(cls=Command)
@@ -16,7 +20,7 @@ from vault_tool.model.facts import Fact
 def facts(session: Session, entity: str | None) -> None:
     """List facts with their evidence, for one entity or for all, and a page's citations."""
     found = session.api.facts(entity)
-    cited = session.api.citations(entity) if entity else []
+    cited = _citations(session, entity) if entity else []
 
     def draw() -> None:
         _draw(found)
@@ -26,6 +30,14 @@ def facts(session: Session, entity: str | None) -> None:
 
     result = {"facts": [asdict(fact) for fact in found], "citations": [asdict(c) for c in cited]}
     session.show(result, draw if found or cited else "No facts.")
+
+
+def _citations(session: Session, page: str) -> "list[Citation]":
+    from vault_tool.citations.stale import citations_of
+    from vault_tool.pages.find import find_page
+
+    with session.cache() as cache:
+        return citations_of(cache, find_page(cache, page))
 
 
 def _draw(found: list[Fact]) -> None:
