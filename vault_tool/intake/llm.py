@@ -3,10 +3,12 @@
 import json
 import os
 import re
+import time
 from collections.abc import Collection
 from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
+from vault_tool.intake.replies import list_in, text_of, was_cut
 from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.model.splice import splice
 from vault_tool.model.terms import Channel
@@ -18,18 +20,33 @@ _KEYS: dict[str, Any] = {"base_url": str, "model": str, "key_env": str, "timeout
 _SETUP = 'Write base_url = "…" and model = "…" there, and key_env = "NAME" if a variable holds a key.'
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-_WRAPPED = re.compile(r"(?:<think>.*?</think>\s*+)?+(?:```(?:json)?+(?P<fenced>.*)```|(?P<bare>.*))", re.S)
+_AGAIN = "Nothing was changed; run the command again."
+_LONGER = "Give the model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), or choose another."
+_CREDIT = ("has no credit or quota left", "Top up the account, or choose another model.")
+_KEY = "Check the key in the variable that key_env names in model.toml."
+_ADDRESS = "Check `base_url` and `model` in model.toml."
+# What does not pass with time, by HTTP status: the cause, and what mends it.
+_LASTING = {
+    401: ("refused the key", _KEY),
+    402: _CREDIT,
+    403: ("is not open to this key or region", _KEY),
+    404: ("was not found", _ADDRESS),
+}
 
 
 class ModelFailed(WikiError):
     """The request to the model failed."""
 
-    def __init__(self, why: str) -> None:
-        super().__init__(f"The model {why}.", hint="Nothing was changed; run the command again.")
+    def __init__(self, why: str, hint: str = _AGAIN) -> None:
+        super().__init__(f"The model {why}.", hint=hint)
 
 
 class BadReply(ModelFailed):
     """The model's reply is unusable. The endpoint works, so another request may succeed."""
+
+
+class PromptTooLong(BadReply):
+    """The model refused the prompt's length, or saw only part of it. A shorter one may succeed."""
 
 
 class Endpoint(NamedTuple):
@@ -68,13 +85,8 @@ def configured(caller: Caller) -> Endpoint:
 def ask(endpoint: Endpoint, instructions: str, text: str, key: str, allowed: Collection[str]) -> list[Any]:
     """Send redacted text to the model, and return the reply's list under `key`. Do not hold the lock."""
     reply = _complete(endpoint, instructions, _without_contacts(redact(text, allowed)))
-    wrapped = _WRAPPED.fullmatch(reply.strip())
-    try:
-        found = json.loads(wrapped["fenced"] or wrapped["bare"] or "", parse_float=str) if wrapped else None
-    except (ValueError, RecursionError):
-        found = None
-    found = found.get(key) if isinstance(found, dict) else found
-    if not isinstance(found, list):
+    found = list_in(reply, key)
+    if found is None:
         raise BadReply(f"did not reply with a JSON list of {key}")
     return found
 
@@ -110,20 +122,64 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
                 follow_redirects=False, trust_env=not local, event_hooks=hooks
             ),
         ) as client:
-            choice = client.chat.completions.create(
+            with client.chat.completions.with_streaming_response.create(
                 model=endpoint.model,
                 messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
-            ).choices[0]
-            if choice.finish_reason in ("length", "content_filter"):
-                raise BadReply("cut its reply short")
-            return str(choice.message.content or "")
-    except openai.APITimeoutError:
+            ) as response:
+                completion = json.loads(_body(response, endpoint.timeout))
+        return _reply(completion, f"{instructions}\n{text}")
+    except (openai.APITimeoutError, TimeoutError):
         raise ModelFailed(f"did not answer within {endpoint.timeout} seconds") from None
     except openai.APIConnectionError:
         raise ModelFailed(f"could not be reached at {endpoint.base_url}") from None
-    except openai.RateLimitError:
-        raise ModelFailed("is over its rate limit (HTTP 429)") from None
-    except openai.APIStatusError as error:  # Its text may repeat the key.
-        raise ModelFailed(f"answered with HTTP {error.status_code}") from None
-    except (openai.OpenAIError, AttributeError, LookupError, TypeError, ValueError):
-        raise ModelFailed("sent something that is not a chat completion") from None
+    except openai.APIStatusError as error:
+        raise _refusal(error.status_code, str(error.body)) from None
+    except (openai.OpenAIError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
+        raise ModelFailed("sent something that is not a chat completion", _ADDRESS) from None
+
+
+def _body(response: Any, timeout: float) -> bytes:
+    """Read a response within the timeout. A busy server sends blank lines, which reset a read timeout."""
+    deadline, parts = time.monotonic() + timeout, []
+    try:
+        for part in response.iter_bytes():
+            parts.append(part)
+            if time.monotonic() > deadline:
+                break
+    except Exception:  # The errors of whichever HTTP library `openai` uses.
+        if time.monotonic() < deadline:
+            raise ModelFailed("broke off its reply") from None
+    if time.monotonic() >= deadline:
+        raise TimeoutError
+    return b"".join(parts)
+
+
+def _reply(completion: Any, prompt: str) -> str:
+    """The text of a completion, if the model saw the whole prompt and finished."""
+    if completion.get("error") and not completion.get("choices"):  # Gateways pass errors on under HTTP 200.
+        code = completion["error"].get("code")
+        raise _refusal(code if isinstance(code, int) else 502, str(completion["error"]))
+    choice, seen = completion["choices"][0], (completion.get("usage") or {}).get("prompt_tokens")
+    if isinstance(seen, int) and was_cut(prompt, seen):
+        raise PromptTooLong(f"saw only {seen} tokens of a longer text", _LONGER)
+    match choice.get("finish_reason"):
+        case "length":
+            raise BadReply("cut its reply short at its length limit", _LONGER)
+        case "content_filter":
+            raise BadReply("filtered its reply", "Choose another model for this text.")
+        case "insufficient_system_resource" | "error":
+            raise BadReply("broke off its reply")
+    return text_of(choice["message"].get("content"))
+
+
+def _refusal(status: int, body: str) -> ModelFailed:
+    """Name the cause of an HTTP error. Its own text is never shown, since it may repeat the key."""
+    if status == 413 or (status == 400 and re.search(r"context.?(?:length|size|window)|too long", body, re.I)):
+        return PromptTooLong(f"takes no text of this length (HTTP {status})", _LONGER)
+    unpaid = re.search(r"insufficient.(?:quota|balance)|credit balance|arrearage|余额不足", body, re.I)
+    if lasting := _CREDIT if unpaid else _LASTING.get(status):
+        return ModelFailed(f"{lasting[0]} (HTTP {status})", lasting[1])
+    if status == 429:
+        return ModelFailed("is over its rate limit (HTTP 429)")
+    passing = status >= 500 or status in (408, 409)
+    return ModelFailed(f"answered with HTTP {status}", _AGAIN if passing else _ADDRESS)

@@ -71,7 +71,8 @@ def find_links(text: str) -> list[Link]:
 
 
 def _scan(text: str) -> list[_Found]:
-    inline, defined = "[[" in text or "](" in text, "]:" in text and re.search(r"\[(?!\^)[^\[\]]*+\]:", text)
+    inline = "[[" in text or "](" in text or "\\[\\[" in text
+    defined = "]:" in text and re.search(r"\[(?!\^)[^\[\]]*+\]:", text)
     tagged = "<" in text and re.search(r"<[A-Za-z]++\s", text)
     if not (inline or defined or tagged):
         return []

@@ -1,9 +1,10 @@
 """Which tools a server offers, and their schemas, which come from the functions' signatures."""
 
 import inspect
-from collections.abc import Callable
+import json
+from collections.abc import Callable, Sequence
 from functools import cached_property
-from typing import Any
+from typing import Any, get_origin
 
 from mcp import types
 from pydantic import BaseModel, ConfigDict, ValidationError, create_model
@@ -66,8 +67,12 @@ class Tool:
         )
 
     def call(self, server_context: ServerContext, arguments: dict[str, Any]) -> Reply | Question:
+        given = {name: value for name, value in arguments.items() if value is not None}
+        for name, field in self._arguments.model_fields.items():
+            if name in given and get_origin(field.annotation) in (Sequence, list):
+                given[name] = _as_list(given[name])
         try:
-            checked = self._arguments(**{name: v for name, v in arguments.items() if v is not None})
+            checked = self._arguments(**given)
         except ValidationError as error:
             faults = (f"`{'.'.join(map(str, e['loc']))}`: {e['msg'].lower()}" for e in error.errors()[:5])
             names = ", ".join(self._arguments.model_fields) or "no arguments"
@@ -75,10 +80,30 @@ class Tool:
         return self.function(server_context, **dict(checked))
 
 
+def _decoded(value: Any) -> Any:
+    """The list or object that a client sent as JSON text. Any other value is returned as it is."""
+    if not isinstance(value, str) or not value.lstrip().startswith(("[", "{")):
+        return value
+    try:
+        return json.loads(value, parse_float=str)  # 1.10 is a version, not 1.1.
+    except (ValueError, RecursionError):
+        return value
+
+
+def _as_list(value: Any) -> Any:
+    """A list, also from its JSON text or from its only item."""
+    value = [] if value in ("", "null") else _decoded(value)
+    return [value] if isinstance(value, str | dict) else value
+
+
 def _bare(schema: dict[str, Any]) -> dict[str, Any]:
     """Strip a schema of titles, defaults and nulls, which tell a model nothing and double its size."""
     schema = schema.get("anyOf", [schema])[0]
     kept = {key: schema[key] for key in ("type", "enum") if key in schema}
+    if "properties" in schema:
+        kept["properties"] = {name: _bare(entry) for name, entry in schema["properties"].items()}
+    elif kept.get("type") == "object":
+        return {"type": "string"}  # Gemini refuses an object without properties, so it travels as JSON text.
     return kept | ({"items": _bare(schema["items"])} if "items" in schema else {})
 
 
@@ -96,10 +121,10 @@ class Toolbox:
         raise NotFound(f"There is no tool {name}.", hint=f"This server has {', '.join(self._tools)}.")
 
     def wiki_admin(
-        self, server_context: ServerContext, tool: str = "", arguments: dict[str, Any] | None = None
+        self, server_context: ServerContext, tool: str = "", arguments: dict[str, Any] | str = ""
     ) -> Reply:
         """Run another tool: brief, up, link, backlinks, archive, delete, restore, list_spaces, propose_skill.
-        Call it empty for their arguments."""
+        Call it empty for their arguments (JSON)."""
         others = (tool.described() for name, tool in self._tools.items() if name not in SLIM)
         return {"tools": [{"name": t.name, "description": t.description, **t.input_schema} for t in others]}
 
@@ -108,7 +133,7 @@ class Toolbox:
         tool = self.find(name)
         if tool.name != "wiki_admin" or not arguments.get("tool"):
             return tool, arguments
-        inner = arguments.get("arguments") or {}
+        inner = _decoded(arguments.get("arguments")) or {}
         if not isinstance(inner, dict) or arguments.keys() - {"tool", "arguments"}:
-            raise BadInput("Put the tool's arguments in `arguments`, as an object.")
+            raise BadInput("Put the tool's arguments in `arguments`, as a JSON object.")
         return self.find(f"wiki_{str(arguments['tool']).removeprefix('wiki_')}"), inner

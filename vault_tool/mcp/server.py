@@ -2,6 +2,7 @@
 
 import json
 import secrets
+import time
 from collections.abc import Callable
 from functools import partial
 from importlib.metadata import version
@@ -28,6 +29,7 @@ Context = ServerRequestContext[Any, Any]
 _ASKS_BY_RESULT = "2026-07-28"  # From this version a question is a tool's result, and the client calls again.
 _MOST_SHOWN = 20_000  # Characters. An approval must cover the whole diff, so a longer one goes to the inbox.
 _MOST_OPEN = 100
+_TIME_TO_READ = 2  # Seconds. Some clients decline a question at once, without showing it.
 _OWNER = "owner"
 _FORM = {"type": "object", "properties": {"ok": {"type": "boolean", "title": "Approve"}}, "required": ["ok"]}
 # The use cases' hints name commands. Here, the way on is a tool.
@@ -44,7 +46,7 @@ class WikiServer:
         self._tools = Toolbox(
             read_only=Caller(server_context.channel).chosen_channel() is Channel.READ, slim=slim
         )
-        self._open: dict[str, Question] = {}
+        self._open: dict[str, tuple[Question, float]] = {}  # Each with the time when it was asked.
         # One lane each: writes queue for the vault's lock anyway, and reads share the allowance.
         self._lanes = {writes: anyio.CapacityLimiter(1) for writes in (False, True)}
 
@@ -69,10 +71,11 @@ class WikiServer:
             if not isinstance(answer, Question):
                 return _success(answer)
             if not _can_ask(ctx) or len(answer.message) > _MOST_SHOWN:
-                return _success(await self._settle(answer, None))
+                return _success(await self._settle(answer, None, 0))
             if ctx.protocol_version >= _ASKS_BY_RESULT:
                 return self._ask_by_result(answer)
-            return _success(await self._settle(answer, await _ask(ctx, answer)))
+            asked = time.monotonic()
+            return _success(await self._settle(answer, await _ask(ctx, answer), asked))
         except (WikiError, OSError) as error:
             return _failure(str(error))
 
@@ -85,7 +88,7 @@ class WikiServer:
         The question stays here. The client gets a token, good once, so it cannot alter what was shown.
         """
         token = secrets.token_urlsafe()
-        self._open[token] = question
+        self._open[token] = question, time.monotonic()
         if len(self._open) > _MOST_OPEN:
             del self._open[next(iter(self._open))]
         form = types.ElicitRequestFormParams(message=redact(question.message), requested_schema=_FORM)
@@ -94,13 +97,14 @@ class WikiServer:
         )
 
     async def _resume(self, params: types.CallToolRequestParams) -> Reply:
-        question = self._open.pop(params.request_state or "", None)
+        question, asked = self._open.pop(params.request_state or "", (None, 0.0))
         if question is None:
             raise VersionConflict("That question is no longer open.", hint="Call the tool again.")
-        return await self._settle(question, (params.input_responses or {}).get(_OWNER))
+        return await self._settle(question, (params.input_responses or {}).get(_OWNER), asked)
 
-    async def _settle(self, question: Question, answer: object) -> Reply:
-        if not isinstance(answer, types.ElicitResult) or answer.action == "cancel":
+    async def _settle(self, question: Question, answer: object, asked: float) -> Reply:
+        unseen = ("cancel", "decline") if time.monotonic() - asked < _TIME_TO_READ else ("cancel",)
+        if not isinstance(answer, types.ElicitResult) or answer.action in unseen:
             return await self._work(question.unanswered, writes=True)
         agreed = answer.action == "accept" and (answer.content or {}).get("ok") is True
         return await self._work(question.approved if agreed else question.declined, writes=True)
