@@ -203,15 +203,15 @@ class Vault:
         claims: str | os.PathLike[str] | Iterable[Mapping[str, Any]] = (),
     ) -> "Report":
         """Update the vault from its sources. `claims` is a claims file, or the claims themselves."""
-        from vault_tool.pipeline.claims import claim_from, parse_claims
+        from vault_tool.pipeline.claims import batch_of, parse_claims
         from vault_tool.pipeline.up import up
         from vault_tool.writing.approval import Caller
 
         if isinstance(claims, str | os.PathLike):
-            given = parse_claims(Path(claims).read_bytes(), os.fspath(claims))
+            given, faults = parse_claims(Path(claims).read_bytes(), os.fspath(claims))
         else:
-            given = [claim_from(claim, f"claim {number}") for number, claim in enumerate(claims, 1)]
-        return up(open_vault(self.root), Caller(), yes=yes, dry_run=dry_run, claims=given)
+            given, faults = batch_of(claims)
+        return up(open_vault(self.root), Caller(), yes=yes, dry_run=dry_run, claims=given).warning_of(faults)
 
     def _change_page(self, operation: str, yes: bool, **arguments: Any) -> "PageReceipt":
         """Run a page operation. A program's text counts as an agent's, never as the owner's own words."""

@@ -49,12 +49,23 @@ def test_the_budget_holds_and_later_rounds_reach_every_file(site):
     for name in "abc":
         site.source(f"{name}/README.md", "绿茶产于杭州。\n" * 1000)
     seen = []
-    for remaining in (2, 1, 0):
+    for remaining in (2, 2, 2):
         listing = site.ok("source", "unread", "--budget", "500")
         (file,) = listing["files"]
         assert (listing["remaining"], file["lines"], file["tokens"]) == (remaining, 62, 496)
         seen += site.ok("source", "unread", "--done", file["id"])["read"]
-    assert (len(set(seen)), unread(site)) == (3, [])
+    assert len(set(seen)) == 3
+
+
+def test_the_rest_of_a_long_file_is_offered_later(site):
+    site.source("a/README.md", "绿茶产于杭州。\n" * 150)
+    parts = []
+    while files := site.ok("source", "unread", "--budget", "500")["files"]:
+        parts += [(file["first_line"], file["lines"], file["changed"]) for file in files]
+        for _ in range(2):  # A repeated mark skips nothing.
+            site.ok("source", "unread", "--done", "code/a/README.md")
+        shutil.rmtree(site.root / ".wiki")
+    assert parts == [(1, 62, False), (63, 124, False), (125, 150, False)]
 
 
 def test_a_project_that_the_owner_rejected_is_not_offered(site):

@@ -1,8 +1,10 @@
 import json
 import threading
 
+import pytest
 from support import fake_token, put
 
+from vault_tool.intake.replies import list_in, text_of
 from vault_tool.storage.lock import vault_lock
 
 
@@ -80,3 +82,52 @@ def test_up_weighs_the_models_claims_and_marks_only_what_it_read(orders, model):
     assert orders.up("--model")["commit"] is None
     assert len(model.requests) == asked
     assert fake_token() not in str([request for _, request in model.requests])
+
+
+def completion(content, **more):
+    return json.dumps(
+        {"choices": [{"finish_reason": "stop", "message": {"content": content}}], **more}
+    ).encode()
+
+
+@pytest.mark.parametrize(
+    ("reply", "expected"),
+    [
+        ('maybe {"claims": [1]}\n</think>\n{"claims": [2]}', [2]),
+        ('Here it is:\n```JSON\n{"claims": []}\n```\nSee [1].', []),
+        ('Sure {ok}: {"claims": [{"value": 1.10}]} Done.', [{"value": "1.10"}]),
+        ('{"claims": ["a </think> b"]}', ["a </think> b"]),
+        ('<think>perhaps {"claims": []}', None),
+        ("I cannot do [] that.", None),
+    ],
+)
+def test_a_usable_reply_is_found_in_its_wrapping(reply, expected):
+    assert list_in(text_of([{"type": "thinking"}, {"type": "text", "text": reply}]), "claims") == expected
+
+
+def test_a_lasting_error_says_what_to_mend(site, chat, model):
+    quota = json.dumps({"error": {"code": 429, "type": "insufficient_quota"}}).encode()
+    for reply, words in ((401, "key_env"), (402, "credit"), (404, "base_url"), (quota, "credit")):
+        model.reply = lambda request, reply=reply: reply
+        error = site.run("distill", chat, "--model").err
+        assert (words in error, "again" in error) == (True, False)
+
+
+def test_text_that_the_model_did_not_see_is_not_marked_read(site, model):
+    site.source("a/README.md", "".join(f"Line {n} of a long text.\n" for n in range(500)))
+    model.reply = lambda request: completion("[]", usage={"prompt_tokens": 512})
+    chat = site.source("chat.txt", f"User: {'我们决定保留重试队列。' * 300}\nAssistant: Fine.\n")
+    assert "saw only 512 tokens" in site.run("distill", chat, "--model").err
+    assert site.ok("distill", chat)["turns"]
+    chat.unlink()
+    seen = []
+
+    def reply(request):
+        text = request["messages"][1]["content"]
+        seen.append(text if len(text) < 3000 else "")
+        return completion("[]", usage={"prompt_tokens": min(1024, len(text) // 3 + 200)})
+
+    model.reply = reply
+    site.up("--model")
+    assert "".join(seen).count("of a long text") == 500
+    assert site.ok("source", "unread")["files"] == []

@@ -1,3 +1,6 @@
+import json
+import time
+
 import pytest
 from support import files_of
 
@@ -29,9 +32,28 @@ def test_an_approved_write_is_committed_and_found_at_once(connect, site, mode):
 
 def test_a_declined_write_changes_nothing(connect, site, mode):
     agent, before = connect(mode=mode), site.state()
-    for agent.answer in ("decline", "no"):
+    for agent.answer, pause in (("decline", 2.1), ("no", 0)):
+        agent.meanwhile = lambda pause=pause: time.sleep(pause)
         assert "declined" in agent.error("wiki_write", title="Tea", body="Green.")
     assert site.state() == before
+
+
+def test_a_question_declined_unseen_waits_in_the_inbox(connect, site, mode):
+    agent = connect(mode=mode)
+    agent.answer = "decline"
+    assert agent.ok("wiki_write", title="Tea", body="Green.")["item"] == site.items()[0]["id"]
+
+
+def test_lists_and_objects_may_come_as_text(connect, orders):
+    agent = connect("--slim")
+    path = agent.ok("wiki_write", title="Tea", body="Green.", tags='["tea", "milk"]')["path"]
+    assert [page["path"] for page in orders.ok("list", "--tag", "milk")["pages"]] == [path]
+    claims = '[{"entity": "orders", "attribute": "cache", "value": "Redis"}, {"entity": "orders"}]'
+    arguments = json.dumps({"claims": claims, "read": "code/orders/README.md"})
+    reply = agent.ok("wiki_admin", tool="up", arguments=arguments)
+    assert (reply["inbox"], reply["unread"], "claim 2" in reply["malformed"][0]) == (1, [], True)
+    schemas = json.dumps([agent.ok("wiki_admin"), [tool.input_schema for tool in agent.tools().values()]])
+    assert '{"type": "object"}' not in schemas
 
 
 @pytest.mark.parametrize("can_ask", [False, True], ids=["no elicitation", "question closed"])

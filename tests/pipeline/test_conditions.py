@@ -157,8 +157,28 @@ def test_a_page_that_cannot_be_written_fails_consistent_and_the_rest_lands(shop)
 @pytest.mark.parametrize(
     "line", ["{broken", '{"entity": "orders"}', "[1]", '{"entity":"a","attribute":"[x]","value":"b"}']
 )
-def test_a_malformed_claim_names_its_line_and_stops_the_run(orders, line):
-    path = orders.source("claims.jsonl", f'{{"entity": "a", "attribute": "b", "value": "c"}}\n{line}\n')
+def test_a_malformed_claim_names_its_line_and_spares_its_batch(orders, line):
+    good = '{"entity": "a", "attribute": "b", "value": "c"}'
+    report = orders.up("--claims", orders.source("claims.jsonl", f"{good}\n{line}\n{good.replace('c', 'd')}"))
+    assert ("claims.jsonl:2" in report["warnings"][0], report["inbox"]) == (True, 2)
+    path = orders.source("claims.jsonl", f"\n{line}\n")
     before = orders.state()
     result = orders.run("up", "--claims", path)
     assert (result.code, orders.state()) == (2, before) and "claims.jsonl:2" in result.err
+
+
+def test_each_failed_claim_gives_its_own_reason(orders):
+    orders.source("orders/docs/ops.md", "We deploy orders on Fly.io\n")
+    sound = {"entity": "orders", "attribute": "hosting", "source": "code/orders/docs/ops.md"}
+    faults = {
+        "names no source": {"source": ""},
+        "not a readable file": {"source": "code/orders/gone.md", "quote": "x"},
+        "has no quote": {},
+        "word for word": {"quote": "We run on Fly.io"},
+        "does not hold the value": {"quote": "We deploy orders"},
+    }
+    claims = [sound | {"value": f"Host{n}"} | fault for n, fault in enumerate(faults.values())]
+    failed = sorted((c["summary"], c["reasons"][0]) for c in orders.claim(*claims)["changes"] if c["failed"])
+    for words, (_, reason) in zip(faults, failed, strict=True):
+        assert words in reason
+        assert reason in orders.read("_system/inbox.md")

@@ -2,12 +2,13 @@
 
 import re
 
+from vault_tool.inbox.reasons import why_failed
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import citation
 from vault_tool.model.attributes import label
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemLine
-from vault_tool.model.terms import Condition, Verdict
+from vault_tool.model.terms import Verdict
 
 PREFACE = Phrase(
     "# Inbox\n\nTick one box in an item, then run `wiki up`. Before you approve, you can correct a numbered\n"
@@ -24,14 +25,6 @@ VERDICTS = {
     Verdict.ARCHIVE: Phrase("archive", "归档"),
     Verdict.IGNORE: Phrase("ignore", "忽略"),
     Verdict.CONFLICT: Phrase("conflict", "冲突"),
-}
-CONDITIONS = {
-    Condition.SOURCE: Phrase("the source does not hold this quote and value", "来源中找不到这段引文和值"),
-    Condition.ENTITY: Phrase("the source is not clearly about this entity", "无法确定来源说的是这个实体"),
-    Condition.CONFLICT: Phrase("a conflict is open on this attribute", "该属性有未解决的冲突"),
-    Condition.IDENTITY: Phrase("it is not an observable fact", "这不是可观察的事实"),
-    Condition.PRIVACY: Phrase("it holds a sensitive value", "含有敏感信息"),
-    Condition.CONSISTENT: Phrase("its pages cannot be updated together", "相关页面无法一并更新"),
 }
 _CAPTIONS = {APPROVE: Phrase("", "批准"), REJECT: Phrase("", "拒绝")}
 _PAGE = Phrase("Page: {path}", "页面：{path}")
@@ -64,7 +57,7 @@ def render_item(item: Item, lang: str) -> list[str]:
         caption = caption or (_CAPTIONS[choice].say(lang) if choice in _CAPTIONS else "")
         lines.append(f"- [ ] {choice}{': ' if caption else ''}{inert(caption)}")
     notes = [_PAGE.say(lang, path=inert(item.path))] if item.path else []
-    notes += [_FAILED.say(lang, name=name, why=CONDITIONS[name].say(lang)) for name in item.failed]
+    notes += [_FAILED.say(lang, name=name, why=why_failed(item, name).say(lang)) for name in item.failed]
     notes += [_RED.say(lang)] if item.needs_live_approval() else []
     for note in notes:
         lines += ["", note]

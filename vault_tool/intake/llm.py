@@ -20,7 +20,8 @@ _KEYS: dict[str, Any] = {"base_url": str, "model": str, "key_env": str, "timeout
 _SETUP = 'Write base_url = "…" and model = "…" there, and key_env = "NAME" if a variable holds a key.'
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
-_AGAIN = "Nothing was changed; run the command again."
+_HEADERS |= {"x-stainless-raw-response"}  # `openai` reads it back, to hand over the response unparsed.
+AGAIN = "Nothing was changed; run the command again."
 _LONGER = "Give the model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), or choose another."
 _CREDIT = ("has no credit or quota left", "Top up the account, or choose another model.")
 _KEY = "Check the key in the variable that key_env names in model.toml."
@@ -37,7 +38,7 @@ _LASTING = {
 class ModelFailed(WikiError):
     """The request to the model failed."""
 
-    def __init__(self, why: str, hint: str = _AGAIN) -> None:
+    def __init__(self, why: str, hint: str = AGAIN) -> None:
         super().__init__(f"The model {why}.", hint=hint)
 
 
@@ -84,14 +85,14 @@ def configured(caller: Caller) -> Endpoint:
 
 def ask(endpoint: Endpoint, instructions: str, text: str, key: str, allowed: Collection[str]) -> list[Any]:
     """Send redacted text to the model, and return the reply's list under `key`. Do not hold the lock."""
-    reply = _complete(endpoint, instructions, _without_contacts(redact(text, allowed)))
+    reply = _complete(endpoint, instructions, without_contacts(redact(text, allowed)))
     found = list_in(reply, key)
     if found is None:
         raise BadReply(f"did not reply with a JSON list of {key}")
     return found
 
 
-def _without_contacts(text: str) -> str:
+def without_contacts(text: str) -> str:
     return splice(
         text, ((found.start, found.end, f"‹redacted {found.rule}›") for found in find_contacts(text))
     )
@@ -121,12 +122,11 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
             http_client=openai.DefaultHttpxClient(
                 follow_redirects=False, trust_env=not local, event_hooks=hooks
             ),
-        ) as client:
-            with client.chat.completions.with_streaming_response.create(
-                model=endpoint.model,
-                messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
-            ) as response:
-                completion = json.loads(_body(response, endpoint.timeout))
+        ) as client, client.chat.completions.with_streaming_response.create(
+            model=endpoint.model,
+            messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
+        ) as response:
+            completion = json.loads(_body(response, endpoint.timeout))
         return _reply(completion, f"{instructions}\n{text}")
     except (openai.APITimeoutError, TimeoutError):
         raise ModelFailed(f"did not answer within {endpoint.timeout} seconds") from None
@@ -174,7 +174,9 @@ def _reply(completion: Any, prompt: str) -> str:
 
 def _refusal(status: int, body: str) -> ModelFailed:
     """Name the cause of an HTTP error. Its own text is never shown, since it may repeat the key."""
-    if status == 413 or (status == 400 and re.search(r"context.?(?:length|size|window)|too long", body, re.I)):
+    if status == 413 or (
+        status == 400 and re.search(r"context.?(?:length|size|window)|too long", body, re.I)
+    ):
         return PromptTooLong(f"takes no text of this length (HTTP {status})", _LONGER)
     unpaid = re.search(r"insufficient.(?:quota|balance)|credit balance|arrearage|余额不足", body, re.I)
     if lasting := _CREDIT if unpaid else _LASTING.get(status):
@@ -182,4 +184,4 @@ def _refusal(status: int, body: str) -> ModelFailed:
     if status == 429:
         return ModelFailed("is over its rate limit (HTTP 429)")
     passing = status >= 500 or status in (408, 409)
-    return ModelFailed(f"answered with HTTP {status}", _AGAIN if passing else _ADDRESS)
+    return ModelFailed(f"answered with HTTP {status}", AGAIN if passing else _ADDRESS)

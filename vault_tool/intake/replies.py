@@ -15,7 +15,9 @@ _SMALLEST_CONTEXT = 500  # A count below it is of the uncached part, or a placeh
 def text_of(content: Any) -> str:
     """A message's text, which may come as a list of parts."""
     if isinstance(content, list):
-        return "".join(part["text"] for part in content if part.get("type", "text") in ("text", "output_text"))
+        return "".join(
+            part["text"] for part in content if part.get("type", "text") in ("text", "output_text")
+        )
     return str(content or "")
 
 

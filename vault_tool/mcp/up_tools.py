@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import asdict
-from typing import Any
+from typing import Annotated, Any
+
+from pydantic import WithJsonSchema
 
 from vault_tool.mcp.context import Question, Reply, ServerContext
 from vault_tool.model.errors import WikiError
@@ -12,33 +14,41 @@ from vault_tool.model.report import Report
 from vault_tool.model.terms import Route
 from vault_tool.pipeline import unread
 from vault_tool.pipeline.agent_run import confirm_items, submit_claims
-from vault_tool.pipeline.claims import claim_from
+from vault_tool.pipeline.claims import LIMITS, batch_of
 from vault_tool.storage.vault_dir import VaultDir
 
 _MOST_CHANGES, _MOST_WARNINGS, _MOST_UNREAD = 30, 5, 10
+# Checked one by one in `batch_of`, so that a malformed claim does not fail the call.
+_Claim = Annotated[
+    Any, WithJsonSchema({"type": "object", "properties": {key: {"type": "string"} for key in LIMITS}})
+]
 
 
 def wiki_up(
     server_context: ServerContext,
-    claims: Sequence[dict[str, Any]] = (),
+    claims: Sequence[_Claim] = (),
     read: Sequence[str] = (),
     dry_run: bool = False,
     space: str = "",
 ) -> Reply | Question:
-    """Update the vault from its source folders, and list `unread` prose. Read those files, then call again
-    with their ids as `read` and with claims: {entity, attribute, value, source (the file's id), quote}. The
-    quote is copied exactly from the file, and contains the value."""
+    """Update the vault from its source folders, and list `unread` prose. Read each file from `first_line` to
+    `lines`, then call again with their ids as `read` and with claims. A claim's `source` is the file's id,
+    and its `quote` is copied exactly from the file and contains the value."""
     vault_dir = server_context.vault_dir(space)
     caller = server_context.caller(vault_dir)
-    given = [claim_from(claim, f"claim {number}") for number, claim in enumerate(claims, 1)]
+    given, faults = batch_of(claims)
+    left_out = {"malformed": faults[:_MOST_CHANGES]} if faults else {}
     report, items = submit_claims(vault_dir, caller, given, read, dry_run=dry_run)
     _checked(report)
 
     def confirmed() -> Reply:
-        return _reply(vault_dir, _checked(confirm_items(vault_dir, caller, items, Route.ELICITATION)), report)
+        return (
+            _reply(vault_dir, _checked(confirm_items(vault_dir, caller, items, Route.ELICITATION)), report)
+            | left_out
+        )
 
     def unconfirmed() -> Reply:
-        return _reply(vault_dir, report)
+        return _reply(vault_dir, report) | left_out
 
     return Question(_question_text(items), confirmed, unconfirmed, unconfirmed) if items else unconfirmed()
 
@@ -77,7 +87,10 @@ def _reply(vault_dir: VaultDir, report: Report, first: Report | None = None) -> 
         "index_ready": True,
         "changes": [asdict(outcome) for outcome in outcomes[:_MOST_CHANGES]],
         "more_changes": len(outcomes[_MOST_CHANGES:]),
-        "unread": [{"id": f.id, "path": f.path, "entity": f.entity, "lines": f.lines} for f in files],
+        "unread": [
+            {"id": f.id, "path": f.path, "entity": f.entity, "first_line": f.first_line, "lines": f.lines}
+            for f in files
+        ],
         "more_unread": backlog.remaining + len(backlog.files) - len(files),
         "warnings": report.warnings[:_MOST_WARNINGS],
     }

@@ -44,6 +44,7 @@ class MergePayload(Payload):
 
 class ClaimPayload(Payload):
     pages: dict[str, tuple[str, str, str]]  # For each choice, the page's id, type and title.
+    causes: NotRequired[dict[str, str]]  # By failed condition, a name from `inbox/reasons.py`.
 
 
 class SimilarPage(TypedDict):

@@ -1,6 +1,6 @@
 """What a run of `wiki up` did."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from vault_tool.model.errors import Problem
 from vault_tool.model.terms import Condition, Verdict, Zone
@@ -17,6 +17,7 @@ class Outcome:
     summary: str
     applied: bool  # False for what waits in the inbox, and for what is ignored.
     failed: tuple[Condition, ...] = ()
+    reasons: tuple[str, ...] = ()  # Why each of those conditions failed.
 
 
 @dataclass(frozen=True)
@@ -46,3 +47,7 @@ class Report:
     report: str | None  # The path of the written report.
     warnings: tuple[str, ...]
     documents: tuple[DocumentGroup, ...] = ()
+
+    def warning_of(self, warnings: list[str]) -> "Report":
+        """The same report, with these warnings before its own."""
+        return replace(self, warnings=(*warnings, *self.warnings))

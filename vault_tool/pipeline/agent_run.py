@@ -9,7 +9,7 @@ from vault_tool.model.items import Item
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Route
 from vault_tool.pipeline.claims import Claim
-from vault_tool.pipeline.unread import mark_read
+from vault_tool.pipeline.read_marks import mark_read
 from vault_tool.pipeline.up import up
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller

@@ -1,8 +1,8 @@
-"""Parses an agent's claims. A malformed one stops the run before anything is written."""
+"""Parses an agent's claims. A malformed one is named and left out, and the others go on."""
 
 import json
 import re
-from collections.abc import Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any, NamedTuple
 
 from vault_tool.model.attributes import canonical
@@ -27,6 +27,8 @@ _TYPE_NAMES = {
     "会议": "meeting",
 }  # fmt: skip
 _ATTRIBUTE = re.compile(r"[^\W_][\w./-]*")
+_VALUE = re.compile(r"[^\s,\[\]\ufeff]")
+_NEXT_OBJECT = re.compile(r"(?:\n[ \t\[]*+|\}\s*+,\s*+)(?=\{)")
 
 
 class Claim(NamedTuple):
@@ -39,6 +41,13 @@ class Claim(NamedTuple):
     quote: str
     type: str
     component: str
+
+
+class Batch(NamedTuple):
+    """The well-formed claims of one submission, and what is wrong with each of the others."""
+
+    claims: list[Claim]
+    faults: list[str]
 
 
 def claim_from(record: Any, place: str) -> Claim:
@@ -66,22 +75,50 @@ def claim_from(record: Any, place: str) -> Claim:
     return claim
 
 
-def parse_claims(content: bytes, name: str) -> list[Claim]:
+def batch_of(records: Iterable[Any]) -> Batch:
+    """Validate claims that are given as objects, or as the JSON text of some."""
+    placed: list[tuple[str, Any]] = []
+    for number, record in enumerate(records, 1):
+        place = f"claim {number}"
+        placed += _records(record, place) if isinstance(record, str) else [(place, record)]
+    return _batch(placed)
+
+
+def parse_claims(content: bytes, name: str) -> Batch:
     """Parse claims from JSON Lines, from objects spread over several lines, or from a JSON array."""
     try:
         text = decode(content)
     except ValueError as error:
         raise BadInput(f"{name} cannot be read: {error}.") from None
+    return _batch(_records(text, name))
+
+
+def _batch(records: Iterable[tuple[str, Any]]) -> Batch:
+    """Sort records into claims and faults. With faults alone there is nothing to run for, so it raises."""
+    batch = Batch([], [])
+    for place, record in records:
+        try:
+            if isinstance(record, BadInput):
+                raise record
+            batch.claims.append(claim_from(record, place))
+        except BadInput as error:
+            batch.faults.append(f"{error.message} {error.hint}".strip())
+    if batch.faults and not batch.claims:
+        raise BadInput(" ".join(batch.faults[:10]), hint="No claim is well formed, so nothing was changed.")
+    return batch._replace(faults=[f"A claim is left out. {fault}" for fault in batch.faults])
+
+
+def _records(text: str, name: str) -> Iterator[tuple[str, Any]]:
+    """Each JSON value with its place, or an error in its stead. An array is read item by item."""
     decoder = json.JSONDecoder(parse_float=str, parse_int=str)  # 1.10 is a version, not 1.1.
-    claims, position, line, counted = [], 0, 1, 0
-    while start := re.compile(r"[^\s,\ufeff]").search(text, position):
+    position, line, counted = 0, 1, 0
+    while start := _VALUE.search(text, position):
         line, counted = line + text.count("\n", counted, start.start()), start.start()
         try:
             found, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
             why = getattr(error, "msg", "it is nested too deeply")
-            raise BadInput(f"{name}:{line} is not valid JSON: {why}.", hint="Nothing was changed.") from None
-        claims += [
-            claim_from(record, f"{name}:{line}") for record in (found if isinstance(found, list) else [found])
-        ]
-    return claims
+            found = BadInput(f"{name}:{line} is not valid JSON: {why}.")
+            following = _NEXT_OBJECT.search(text, start.end())
+            position = following.end() if following else len(text)
+        yield f"{name}:{line}", found

@@ -91,7 +91,7 @@ def check_claim(run: Run, claim: Claim) -> None:
     if _stop_if_sensitive(run, claim, statement, source, original):
         return
     if _is_about_self(run, claim):
-        item = claim_item(run, claim.entity, statement, [], (Condition.IDENTITY,))
+        item = claim_item(run, claim.entity, statement, [], (Condition.IDENTITY,), {"identity": "self-layer"})
         run.offer(replace(item, zone=Zone.RED, path="", choices={REJECT: ""}))
         return
     entities = _candidates(run, claim) or [_new_entity(run, claim)]
@@ -107,11 +107,26 @@ def check_claim(run: Run, claim: Claim) -> None:
         Condition.IDENTITY: _is_observable(run, claim, source or "", about),
     }
     if failed := tuple(condition for condition, passed in holds.items() if not passed):
-        run.offer(claim_item(run, claim.entity, statement, entities, failed))
+        causes = _causes(run, claim, source, quoted, len(entities))
+        run.offer(claim_item(run, claim.entity, statement, entities, failed, causes))
     elif about == "owner" and (contradiction := contradiction_item(run, entity.title, statement)):
         run.offer(contradiction)
     else:
         _accept(run, entity, statement)
+
+
+def _causes(run: Run, claim: Claim, source: str | None, quoted: bool, entities: int) -> dict[str, str]:
+    """The exact cause, should it have failed, for each condition that can fail in several ways."""
+    if not source or run.sources.reader.text(source) is None:
+        cause = "unreadable" if claim.source else "no-source"
+    else:
+        cause = "value-not-quoted" if quoted else "misquoted" if claim.quote else "no-quote"
+    causes = {"source": cause}
+    if entities > 1:
+        causes["entity"] = "several-pages"
+    if (document := run.sources.documents.entries.get(source or "")) and document.kind == Kind.DIARY:
+        causes["identity"] = "diary"
+    return causes
 
 
 def _statement(run: Run, claim: Claim, source: str | None, line: int) -> Statement:
@@ -251,7 +266,12 @@ def _is_about(run: Run, entity: Entity, claim: Claim, source: str, text: str) ->
 
 
 def claim_item(
-    run: Run, name: str, statement: Statement, entities: list[Entity], failed: tuple[Condition, ...]
+    run: Run,
+    name: str,
+    statement: Statement,
+    entities: list[Entity],
+    failed: tuple[Condition, ...],
+    causes: dict[str, str] | None = None,
 ) -> Item:
     """The item that asks the owner to vouch for a statement about one of the entities that go by `name`."""
     paths = [
@@ -279,7 +299,8 @@ def claim_item(
         entries=(ItemLine(statement),),
         choices={**approvals, REJECT: ""},
         payload=ClaimPayload(
-            pages={choice: (s.id, s.type, s.title) for choice, s in zip(approvals, entities, strict=False)}
+            pages={choice: (s.id, s.type, s.title) for choice, s in zip(approvals, entities, strict=False)},
+            causes={name: cause for name, cause in (causes or {}).items() if name in failed},
         ),
     )
 

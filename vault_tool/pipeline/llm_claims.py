@@ -1,15 +1,25 @@
 """`wiki up --model`: a model reads the unread prose before the run, and its claims pass the same checks."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, field
 
 from vault_tool.changes import ChangeSet
-from vault_tool.intake.llm import BadReply, Endpoint, ModelFailed, ask, configured
+from vault_tool.intake.llm import (
+    AGAIN,
+    BadReply,
+    Endpoint,
+    ModelFailed,
+    PromptTooLong,
+    ask,
+    configured,
+    without_contacts,
+)
 from vault_tool.model.errors import BadInput
 from vault_tool.model.report import Report
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pipeline.claims import Claim, claim_from
-from vault_tool.pipeline.unread import FILE_TOKENS, UnreadFile, mark_read, unread_files
+from vault_tool.pipeline.read_marks import PART_TOKENS, mark_read
+from vault_tool.pipeline.unread import UnreadFile, unread_files
 from vault_tool.pipeline.up import Progress, up
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.reader import SourceReader
@@ -17,7 +27,8 @@ from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 
-_MOST_CLAIMS = 20  # From one file.
+_MOST_CLAIMS = 20  # From one request.
+_LONGEST, _SHORTEST = 5 * PART_TOKENS, 1_000  # Characters in one request.
 _INSTRUCTIONS = f"""You find the lasting facts that a document states about its project, such as its \
 database, purpose, status or license. Reply with JSON only: \
 {{"claims": [{{"entity": "…", "type": "project", "attribute": "database", "value": "…", "quote": "…"}}]}}
@@ -33,13 +44,15 @@ class ModelAnswers:
 
     claims: list[Claim] = field(default_factory=list)
     read: dict[str, str] = field(default_factory=dict)  # The text of each file that was answered for.
+    through: dict[str, int] = field(default_factory=dict)  # The last line of it that the model saw.
     invalid: list[str] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)
 
     def record(self, changes: ChangeSet) -> None:
         """Mark the answered files as read, apart from any that changed while the model read it."""
         reader = SourceReader(changes.vault_dir)
-        mark_read(changes, [source for source, text in self.read.items() if reader.text(source) == text])
+        same = [source for source, text in self.read.items() if reader.text(source) == text]
+        mark_read(changes, same, self.through)
 
 
 def up_with_model(
@@ -66,7 +79,7 @@ def up_with_model(
         progress=progress,
         extra_changes=said.record,
     )
-    return replace(report, warnings=(*said.invalid, *report.warnings)), said.failures
+    return report.warning_of(said.invalid), said.failures
 
 
 def ask_model(vault_dir: VaultDir, caller: Caller, progress: Progress) -> ModelAnswers:
@@ -77,30 +90,52 @@ def ask_model(vault_dir: VaultDir, caller: Caller, progress: Progress) -> ModelA
         progress("model", done, len(files))
         text = reader.text(file.id) or ""
         try:
-            result.claims += _claims(endpoint, file, text, allowed, result.invalid)
-            result.read[file.id] = text
+            # Redacted before it is cut: half a key is no longer recognised.
+            part = "\n".join(redact(text, allowed).split("\n")[file.first_line - 1 : file.lines])
+            result.claims += _claims_in_pieces(
+                endpoint, file, without_contacts(part), allowed, result.invalid
+            )
+            result.read[file.id], result.through[file.id] = text, file.lines
         except ModelFailed as error:
-            result.failures.append(f"{error.message} {redact(file.id)} stays unread.")
+            advice = "" if error.hint == AGAIN else error.hint  # The rest of this run does change things.
+            result.failures.append(f"{error.message} {redact(file.id)} stays unread. {advice}".strip())
             if not isinstance(error, BadReply):
                 break
     return result
 
 
+def _claims_in_pieces(
+    endpoint: Endpoint, file: UnreadFile, text: str, allowed: frozenset[str], invalid: list[str]
+) -> list[Claim]:
+    """Ask about a text, and about each half of it if the model cannot take it whole."""
+    if len(text) <= _LONGEST:
+        try:
+            return _claims(endpoint, file, text, allowed, invalid)
+        except PromptTooLong:
+            if len(text) < 2 * _SHORTEST:
+                raise
+    middle = len(text) // 2
+    breaks = (text.rfind(mark, middle // 2, middle) for mark in ("\n\n", "\n", "。", ". "))
+    cut = next((at + 1 for at in breaks if at >= 0), middle)
+    halves = (text[:cut], text[cut:])
+    return [claim for half in halves for claim in _claims_in_pieces(endpoint, file, half, allowed, invalid)]
+
+
 def _claims(
     endpoint: Endpoint, file: UnreadFile, text: str, allowed: frozenset[str], invalid: list[str]
 ) -> list[Claim]:
-    # Redacted before it is cut: half a key is no longer recognised.
-    opening = "\n".join(redact(text, allowed).split("\n")[: file.lines])[: 4 * FILE_TOKENS]
     project = f"Its project, as `entity` names it: {file.entity}\n" if file.entity else ""
-    records = ask(endpoint, _INSTRUCTIONS, f"Document: {file.id}\n{project}\n{opening}", "claims", allowed)
+    records = ask(endpoint, _INSTRUCTIONS, f"Document: {file.id}\n{project}\n{text}", "claims", allowed)
     claims = []
     for number, record in enumerate(records, 1):
         place = f"The model's claim {number} on {redact(file.id)} is void"
         try:
             # The model saw one file, so it has no say in which is cited.
             claim = claim_from(record, place)._replace(source=file.id)
-            if number > _MOST_CLAIMS or any("‹redacted" in part for part in claim):
-                raise BadInput(f"{place}: it is past the limit of {_MOST_CLAIMS}, or about a redacted value.")
+            if number > _MOST_CLAIMS:
+                raise BadInput(f"{place}: it is past the limit of {_MOST_CLAIMS}.")
+            if any("‹redacted" in part for part in claim):
+                raise BadInput(f"{place}: it is about a redacted value.")
             claims.append(claim)
         except BadInput as error:
             invalid.append(error.message)

@@ -1,7 +1,7 @@
 """Source prose that no agent has read yet, for the facts that the extractors cannot find."""
 
 import re
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -10,17 +10,22 @@ from vault_tool.changes import ChangeSet
 from vault_tool.documents.catalog import Catalog
 from vault_tool.documents.subjects import Kind
 from vault_tool.inbox.queue import is_rejection
-from vault_tool.markdown.slugs import file_stem
-from vault_tool.model.digests import digest
-from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.errors import BadInput
 from vault_tool.model.items import ItemKind
 from vault_tool.model.terms import Channel
 from vault_tool.pages.create import id_for
-from vault_tool.pages.read import count_tokens
-from vault_tool.pipeline.projects import source_version
+from vault_tool.pipeline.read_marks import (
+    PART_TOKENS,
+    ReadMarks,
+    lines_of,
+    mark_read,
+    next_part,
+    offer_key,
+    remember_offers,
+)
 from vault_tool.sources.discover import SourceFile, Survey, survey
 from vault_tool.sources.reader import SourceReader
-from vault_tool.storage.ledger import decisions_file, read_marks_file
+from vault_tool.storage.ledger import decisions_file
 from vault_tool.storage.records import parse_records
 from vault_tool.storage.registers import allowed_secrets, project_records
 from vault_tool.storage.vault_dir import VaultDir
@@ -29,7 +34,6 @@ from vault_tool.writing.write import Receipt, write
 
 BUDGET = 20_000
 LEAST_BUDGET = 100
-FILE_TOKENS = 4_000  # A long file says what it is about early, and must not crowd out other projects.
 
 _USEFULNESS = ("readme", "decision", "overview", "prose", "changelog")
 _NOT_FOR_AGENTS = (Kind.DIARY, Kind.TEMPLATE, Kind.LARGE_TABLE, Kind.UNREADABLE)
@@ -44,9 +48,11 @@ class UnreadFile:
     id: str  # source-name/relative/path
     path: str  # On this machine.
     entity: str  # What a claim calls its project; empty for prose in no project.
-    lines: int  # How many to read, from the top: all of them, unless the file is long.
+    lines: int  # The last line to read: the file's last, unless it is long.
     tokens: int  # Of those lines.
     changed: bool  # An earlier version was read.
+    first_line: int  # Past 1 when the lines above it have been read.
+    total_lines: int
 
 
 class Backlog(NamedTuple):
@@ -62,34 +68,32 @@ def unread_files(vault_dir: VaultDir, budget: int = BUDGET) -> list[UnreadFile]:
 def backlog(vault_dir: VaultDir, budget: int = BUDGET) -> Backlog:
     if budget < LEAST_BUDGET:
         raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
-    reader, marks = SourceReader(vault_dir), _Marks(vault_dir)
-    files: list[UnreadFile] = []
-    left, remaining = budget, 0
+    reader, marks = SourceReader(vault_dir), ReadMarks(vault_dir)
+    waiting = []
     for file, entity in _by_usefulness(vault_dir):
-        known = marks.versions(file.id)
-        if known and source_version(reader.text(file.id)) in (*known, ""):
-            continue
+        if not marks.of(file.id):
+            waiting.append((0, file, entity))
+        elif (text := reader.text(file.id)) and (read := marks.lines_read(file.id, text)) < len(
+            lines_of(text)
+        ):
+            waiting.append((read, file, entity))
+    files: list[UnreadFile] = []
+    left, remaining, offers = budget, 0, {}
+    for read, file, entity in sorted(waiting, key=lambda part: part[0]):  # Every opening before any rest.
         if remaining:  # Past the budget, a file that was never read need not be opened.
             remaining += 1
-        elif text := (reader.text(file.id) or "").rstrip():
-            lines, tokens = _opening(text, min(FILE_TOKENS, budget))
+        elif (text := reader.text(file.id) or "").strip():
+            lines = lines_of(text)
+            last, tokens = next_part(lines, read, min(PART_TOKENS, budget))
             if tokens > left:
                 remaining = 1
-            else:
-                files.append(UnreadFile(file.id, file.path, entity, lines, tokens, bool(known)))
-                left -= tokens
+                continue
+            changed = not read and bool(marks.of(file.id))
+            files.append(UnreadFile(file.id, file.path, entity, last, tokens, changed, read + 1, len(lines)))
+            offers[offer_key(file.id, text)] = last
+            left -= tokens
+    remember_offers(vault_dir, offers)
     return Backlog(files, remaining)
-
-
-def _opening(text: str, most: int) -> tuple[int, int]:
-    """How many lines fit in `most` tokens, and their tokens. The first always counts."""
-    lines = tokens = 0
-    for line in text.split("\n"):
-        cost = count_tokens(f"{line}\n")
-        if lines and tokens + cost > most:
-            break
-        lines, tokens = lines + 1, tokens + cost
-    return lines, min(tokens, most)
 
 
 def _by_usefulness(vault_dir: VaultDir) -> list[tuple[SourceFile, str]]:
@@ -128,46 +132,6 @@ def _prose(vault_dir: VaultDir, found: Survey) -> Iterator[tuple[SourceFile, str
     ]
     for files, entity in groups:
         yield from ((f, entity) for f in files if f.prose and not _BOILERPLATE.search(f.id.lower()))
-
-
-def _marks_file(vault_dir: VaultDir, source: str) -> str:
-    """One file for each top folder of a source. The digest keeps names apart that differ in case."""
-    name, *rest = source.split("/")
-    folder = "/".join([name, *rest[:-1][:1]])
-    name = f"{file_stem(folder.replace('/', '-'))}-{digest(folder, length=4)}"
-    return read_marks_file(vault_dir.layout, name)
-
-
-class _Marks:
-    def __init__(self, vault_dir: VaultDir) -> None:
-        self._home = vault_dir
-        self._loaded: set[str] = set()
-        self._versions: defaultdict[str, list[str]] = defaultdict(list)  # Several after two clones merge.
-
-    def versions(self, source: str) -> list[str]:
-        if (path := _marks_file(self._home, source)) not in self._loaded:
-            self._loaded.add(path)
-            for record in parse_records(self._home.read(path), path):
-                self._versions[str(record.get("source"))].append(str(record.get("version")))
-        return self._versions[source]
-
-
-def mark_read(changes: ChangeSet, ids: Iterable[str]) -> list[str]:
-    """Record that these files were read as they are now. Each is an id or a path; the ids are returned."""
-    reader = SourceReader(changes.vault_dir)
-    ledger_files: defaultdict[str, dict[str, str]] = defaultdict(dict)
-    for given in ids:
-        source = reader.identify(given)
-        if source is None or not (version := source_version(reader.text(source))):
-            raise NotFound(
-                f"{given} is not a readable file in a source folder.",
-                hint="Give an id or a path as `wiki source unread` lists it.",
-            )
-        ledger_files[_marks_file(changes.vault_dir, source)][source] = version
-    for path, versions in ledger_files.items():
-        kept = [record for record in changes.records(path) if record.get("source") not in versions]
-        changes.put_records(path, [*kept, *({"source": s, "version": v} for s, v in versions.items())])
-    return [source for versions in ledger_files.values() for source in versions]
 
 
 def record_read(vault_dir: VaultDir, caller: Caller, ids: Iterable[str]) -> Receipt[list[str]]:

@@ -6,7 +6,8 @@ from typing import Any
 from flask import Flask, g, render_template, request
 from werkzeug.exceptions import HTTPException
 
-from vault_tool.inbox.render import CONDITIONS, VERDICTS
+from vault_tool.inbox.reasons import why_failed
+from vault_tool.inbox.render import VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
 from vault_tool.pages.diffs import redacted_diff
@@ -56,7 +57,7 @@ def _add_template_helpers(app: Flask, server_context: ServerContext) -> None:
         # A word from a header, such as a type, may be one that we have no translation for.
         term=lambda word: current_context().say(word) if word in TERMS else word,
         verdict=lambda name: VERDICTS[name].say(current_context().vault_dir.lang),
-        condition=lambda name: CONDITIONS[name].say(current_context().vault_dir.lang),
+        condition=lambda item, name: why_failed(item, name).say(current_context().vault_dir.lang),
         attribute=lambda name: attributes.label(name, current_context().vault_dir.lang),
     )
     app.jinja_env.filters.update(

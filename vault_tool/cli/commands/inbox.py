@@ -10,7 +10,8 @@ from vault_tool.cli.confirm import caller_of, show_diff
 from vault_tool.cli.output import COLOURS, counted, say, table
 from vault_tool.cli.session import Command, Group, Session, pass_session, printable
 from vault_tool.inbox.pending import pending_items
-from vault_tool.inbox.render import CONDITIONS, as_diff
+from vault_tool.inbox.reasons import why_failed
+from vault_tool.inbox.render import as_diff
 from vault_tool.inbox.summary import summarise
 from vault_tool.model.errors import Refused
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
@@ -111,7 +112,7 @@ def _show(item: Item) -> None:
         err=True,
     )
     for name in item.failed:
-        click.echo(f"Failed {name}: {CONDITIONS[name].en}.", err=True)
+        click.echo(f"Failed {name}: {why_failed(item, name).en}.", err=True)
     show_diff(as_diff(item))
     if item.needs_live_approval():
         click.echo("This changes your own words. Approve it with wiki self approve.", err=True)

@@ -80,7 +80,7 @@ def relocate(session: Session, name: str, folder: Path) -> None:
 def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | None) -> None:
     """List new and changed prose for an agent to read, most useful first.
 
-    Listing writes nothing. A file is listed until it is marked with --done, and again when it changes.
+    A file is listed until it is marked with --done, and again when it changes. A long one comes in parts.
     """
     from vault_tool.pipeline.unread import BUDGET, backlog, record_read
 
@@ -95,7 +95,10 @@ def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | N
     found = backlog(session.vault_dir, BUDGET if budget is None else budget)
 
     def draw() -> None:
-        rows = [(f.id, f.path, f"lines 1-{f.lines}", "changed" * f.changed) for f in found.files]
+        rows = [
+            (f.id, f.path, f"lines {f.first_line}-{f.lines} of {f.total_lines}", "changed" * f.changed)
+            for f in found.files
+        ]
         table(("Source", "File", "Read", ""), rows)
         say(f"{found.remaining} more beyond the budget. Next: wiki source unread --done FILE...")
 

@@ -31,7 +31,7 @@ def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, mode
     from vault_tool.pipeline.claims import parse_claims
     from vault_tool.pipeline.up import up
 
-    given = parse_claims(claims.read(), str(getattr(claims, "name", "-"))) if claims else []
+    given, faults = parse_claims(claims.read(), str(getattr(claims, "name", "-"))) if claims else ([], [])
     if model:
         from vault_tool.pipeline.llm_claims import up_with_model
 
@@ -41,12 +41,12 @@ def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, mode
             )
         for failure in failures:
             session.error(failure)
-        return show_report(session, report) or int(bool(failures))
+        return show_report(session, report.warning_of(faults)) or int(bool(failures))
     with progress() as step:
         report = up(
             session.vault_dir, caller_of(session), yes=yes, dry_run=dry_run, claims=given, progress=step
         )
-    return show_report(session, report)
+    return show_report(session, report.warning_of(faults))
 
 
 def show_report(session: Session, report: Report) -> int:
@@ -106,7 +106,11 @@ def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
     shown = outcomes if everything else outcomes[:_MOST_LINES]
     say(f"\n{title}", bold=True)
     rows = [
-        (o.verdict, o.entity, o.summary + (f" (failed: {', '.join(o.failed)})" if o.failed else ""))
+        (
+            o.verdict,
+            o.entity,
+            o.summary + (f" (failed: {', '.join(o.failed)}: {'; '.join(o.reasons)})" if o.failed else ""),
+        )
         for o in shown
     ]
     table(("Verdict", "Entity", "What"), rows)
