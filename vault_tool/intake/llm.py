@@ -114,18 +114,21 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
 
     hooks = {"request": [keep_own_headers]}
     try:
-        with openai.OpenAI(
-            base_url=endpoint.base_url,
-            api_key=key,
-            timeout=endpoint.timeout,
-            max_retries=1,
-            http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, trust_env=not local, event_hooks=hooks
-            ),
-        ) as client, client.chat.completions.with_streaming_response.create(
-            model=endpoint.model,
-            messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
-        ) as response:
+        with (
+            openai.OpenAI(
+                base_url=endpoint.base_url,
+                api_key=key,
+                timeout=endpoint.timeout,
+                max_retries=1,
+                http_client=openai.DefaultHttpxClient(
+                    follow_redirects=False, trust_env=not local, event_hooks=hooks
+                ),
+            ) as client,
+            client.chat.completions.with_streaming_response.create(
+                model=endpoint.model,
+                messages=[{"role": "system", "content": instructions}, {"role": "user", "content": text}],
+            ) as response,
+        ):
             completion = json.loads(_body(response, endpoint.timeout))
         return _reply(completion, f"{instructions}\n{text}")
     except (openai.APITimeoutError, TimeoutError):

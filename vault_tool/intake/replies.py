@@ -50,6 +50,6 @@ def was_cut(prompt: str, counted: int) -> bool:
         return False
     wide = len(re.findall(r"[\u3040-\u9fff\uac00-\ud7af]", prompt))
     words = len(re.findall(r"[A-Za-z\u00c0-\u052f]++|[0-9]{1,3}", prompt))
-    fewest, likely = 0.4 * wide + 0.95 * words, 0.6 * wide + (len(prompt) - wide) / 4
-    at_a_limit = any(-8 <= counted - 2**power <= 4 for power in range(10, 21))
-    return counted < fewest or (at_a_limit and counted < likely)
+    fewest, most = 0.4 * wide + 0.95 * words, 1.5 * wide + (len(prompt) - wide) / 2.5
+    at_a_limit = any(-6 <= counted - 2**power <= 2 for power in range(10, 21))
+    return counted < fewest or (at_a_limit and counted < most)
