@@ -136,6 +136,9 @@ def test_running_notes_hold_a_meeting_under_each_date():
         ("w/2025-03-04 会议通知.md", "参会人：王芳\n时间：2025年3月4日\n", "prose"),
         ("w/2025-03-04 essay.md", "# On tea\n## Conclusion\nTea is good.\n", "prose"),
         ("w/周报/2025-03-04.md", "# 周报\n## 下周计划\n- 写方案\n", "prose"),
+        ("w/team/Onboarding.md", "# Onboarding\nAsk for a laptop.\n", "prose"),
+        ("w/客户/报价策略.md", "先问预算。\n", "prose"),
+        ("w/rules.md", "Updated 2025-03-04\n\nFlags should be present:\n- verbose\n", "prose"),
         ("w/bill.md", "| 项目 | 预算 |\n|-|-|\n| 机票 | 900 |\n", "prose"),
         ("w/people/Ann Lee.md", "---\nsource: https://example.com/a\n---\nRole: CEO\n", "clipping"),
     ],
@@ -187,6 +190,26 @@ def test_where_an_owner_is_written(task):
 )
 def test_the_column_that_names_a_rows_subject(table, expected):
     assert [(s.type, s.name) for s in read_document(table, "w/list.md").subjects] == expected
+
+
+@pytest.mark.parametrize(
+    ("path", "text", "type", "name"),
+    [
+        ("w/耐盐水稻课题.md", "课题负责人：何静\n资助经费：60万元\n", "project", "耐盐水稻课题"),
+        (
+            "w/Projects/Kiosk/Overview.md",
+            "# Kiosk\nProject manager: Ann\nDue: May 2026\n",
+            "project",
+            "Kiosk",
+        ),
+        ("w/仁和医院.md", "联系人：何静\n床位：600张\n", "organization", "仁和医院"),
+        ("w/客户/仁和.md", "---\n来源: 转介绍\n---\n仁和是一家医院。\n", "organization", "仁和"),
+        ("w/Ann Lee.md", "Role: Editor\nOffice: Leeds\n", "person", "Ann Lee"),
+        ("w/x.md", "# Use tea\n\n- Status: Accepted\n- Decided by: Ann\n", "decision", "Use tea"),
+    ],
+)
+def test_what_a_note_is_about(path, text, type, name):
+    assert [(s.type, s.name) for s in read_document(text, path).subjects] == [(type, name)]
 
 
 def test_whom_a_task_only_names_is_not_its_owner():

@@ -46,9 +46,8 @@ class Catalog:
         self._vault_dir, self._reader, self._allowed = vault_dir, reader, allowed
         self._readings: dict[str, DocumentReading] = {}
         self._stored = vault_dir.read(_FILE) if survey.documents else None
-        self._code = digest(
-            code_stamp("documents", "markdown", "model", "privacy", "sources"), sorted(allowed)
-        )
+        code = code_stamp("documents", "markdown", "model", "privacy", "sources") if survey.documents else ""
+        self._code = digest(code, sorted(allowed))
         known, self._named = self._load()
         self.entries: dict[str, Entry] = {}
         for id, path in survey.documents:

@@ -81,8 +81,13 @@ def read_heading(text: str, id: str, lines: list[Line]) -> Heading:
     year = int(years[-1]) if years else 0
     date = find_date(stem) or find_date("/".join([*folders[-2:], stem])) or find_date(f"{year}-{stem[:5]}")
     tags = [fold(value.text).rpartition("/")[2] for value in fields if value.label.lower() in _TAGGING]
+    # In a client's note, `source: referral` says where the client came from.
+    origin = {
+        k: v for k, v in header.fields.items() if k.lower() not in ("source", "来源") or "://" in str(v)
+    }
+    clipped = is_clipped(origin)
     day = date.iso(year) if date else ""
-    return Heading(folders, stem, title, fields, tags, day, int(day[:4] or year), is_clipped(header.fields))
+    return Heading(folders, stem, title, fields, tags, day, int(day[:4] or year), clipped)
 
 
 def day_of(heading: Heading, lines: list[Line]) -> str:

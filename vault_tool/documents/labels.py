@@ -13,7 +13,9 @@ _ROLES = {
     r"|excused|unavailable|away)"
     r"(?: members| with \w+)?|not (?:present|attending|in attendance)|missing(?: attendees| members)?"
     rf"|(?:缺席|请假|缺勤|未到|未出席|未参会|未参加|未到会){_WHO}",
-    "attendee": r"(?:\w+ ){0,3}(?:attendees?|present|in attendance)(?: list)?"
+    "attendee": r"(?:\w+ ){0,3}(?:attendees?|in attendance)(?: list)?"
+    r"|(?:(?:\w+ ){0,2}(?:members|directors|trustees|officers|guests|staff|others|those|also"
+    r"|people) )?present"
     r"|(?:meeting )?(?:participants|attendance)"
     r"|attending|attended(?: by)?|roll ?call|who(?:'s| is| was) here|guests?|observers?|people|sign.?in"
     rf"|(?:主要|实际|其他|会议|本次|[^\W\d]{{1,3}}方)?(?:参会|与会|出席|列席|到会|参加|参与|參會|與會|參加){_WHO}"
@@ -52,7 +54,7 @@ _MEANINGS = {
     "number": r"#|no\.?|id|\w+ id|ref|序号|编号|序|工号|\w{1,4}编号",
     "person": r"(?:full |employee |staff |contact )?name|person|employee|member|(?:员工|成员|联系人)?姓名"
     r"|名字|员工|代表|队员|组员",
-    "project": r"project(?: name| title)?|项目(?:名称?)?",
+    "project": r"project(?: name| title)?|项目(?:名称?)?|(?:课题|工程)名称",
     "organization": r"(?:client|customer|company|vendor|supplier|partner|account|organi[sz]ation)(?: name)?"
     r"|(?:客户|公司|供应商|合作方|合作伙伴|单位|企业|机构)(?:名称|全称)?|甲方",
     "alias": r"alias(?:es)?|nicknames?|aka|(?:also )?known as|goes by|昵称|别名|花名|简称|英文名|外号|绰号"

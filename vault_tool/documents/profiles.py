@@ -13,15 +13,18 @@ from vault_tool.model.attributes import canonical
 from vault_tool.model.days import find_date
 from vault_tool.model.spelling import fold
 from vault_tool.sources.extractors import extract
+from vault_tool.sources.mentions import is_ordinary
 from vault_tool.sources.outline import Block, first_sentence
 
 # The folders and tags that hold each type,
 _PLACES = {
     "decision": r"decisions?(?:[ _-](?:records?|log))?|adrs?|决策(?:记录)?",
-    "person": r"people|persons?|colleagues?|contacts?|staff|team|同事|人物|人员|联系人|员工|人脉|团队成员",
-    "organization": r"clients?|customers?|compan(?:y|ies)|vendors?|suppliers?|partners?|organi[sz]ations?"
-    r"|(?:客户|供应商|合作方|合作伙伴|公司|机构)(?:资料|档案|信息)?",
-    "project": r"projects?|项目(?:资料|文档|管理)?",
+    "person": r"people|persons?|colleagues?|contacts?|staff|team|同事|人物|人员|联系人|员工|人脉"
+    r"|团队(?:成员)?|成员|(?:人员|员工)档案",
+    "organization": r"clients?|customers?|compan(?:y|ies)|vendors?|suppliers?|partners?|accounts"
+    r"|organi[sz]ations?"
+    r"|(?:客户|供应商|合作方|合作伙伴|合作单位|经销商|公司|机构)(?:资料|档案|信息)?",
+    "project": r"projects?|(?:在研|在建|进行中)?(?:项目|课题)(?:资料|文档|管理)?",
 }
 # and the labels that point to it.
 SIGNS = {
@@ -29,6 +32,12 @@ SIGNS = {
     "organization": {"trade", "seat", "contact"},
     "project": {"lead", "budget", "launch", "deadline", "start", "status", "sponsor", "organization"},
 }
+_NAME_ENDINGS = {
+    "organization": r"(?:公司|集团|医院|学校|大学|银行|酒店|科技|事务所|厂|\b(?:Ltd|Inc|LLC|GmbH|Co|Corp"
+    r"|Group)\.?)$",
+    "project": r"(?:项目|工程|课题|\b[Pp]roject)$|^Project ",
+}
+_DECIDER = re.compile(r"(?i)deciders?|decided by|decision.?makers?|决策[人者]")
 _KIND_OF_PAPER = re.compile(
     r"(?i)[\s:：_–—-]*(?:(?:project |client |customer |company )?(?:plan|charter|brief|overview|profile"
     r"|one.pager)"
@@ -55,7 +64,9 @@ _LONGEST_VALUE = 200
 def read_profile(text: str, lines: list[Line], heading: Heading) -> Subject | None:
     """The one thing that the document is about, if its place, title and labels agree on one."""
     values = _labelled_values(lines, heading)
-    meanings = {meaning(value.label) for value in values}
+    # `课题负责人` and `Engineering lead` point to a project too.
+    endings = (end for v in values for end in (v.label, v.label[-3:], v.label[-2:], v.label.split()[-1]))
+    meanings = {meaning(ending) for ending in endings if not ending.isascii() or len(ending) > 3}
     tags = [*heading.tags, *(fold(v.text) for v in values if fold(v.label) in ("type", "类型"))]
     declared = next((t for t, place in _PLACES.items() for tag in tags if re.fullmatch(place, tag)), "")
     filed = [
@@ -65,7 +76,7 @@ def read_profile(text: str, lines: list[Line], heading: Heading) -> Subject | No
         if re.fullmatch(place, bare(folder))
     ]
     depth, placed = (0, declared) if declared else filed[0] if filed else (0, "")
-    if placed == "decision" and not depth:
+    if (placed == "decision" and not depth) or any(_DECIDER.fullmatch(value.label) for value in values):
         return _decision(text, heading, values)
     for type in sorted(SIGNS, key=lambda type: (type != placed, -len(SIGNS[type] & meanings))):
         signs = len(SIGNS[type] & meanings)
@@ -73,12 +84,22 @@ def read_profile(text: str, lines: list[Line], heading: Heading) -> Subject | No
         name, titled = _name(heading, type, own)
         # In a folder of its own, only the note that bears the folder's name is surely about it.
         is_filed = placed == type and (not depth or name == heading.folders[-1])
+        titled = titled or (type == "project" and bool(re.search(_NAME_ENDINGS[type], name)))
         if type == "project":
             enough = signs >= 3 - titled - is_filed - bool(own) and bool(signs or declared == type)
             enough = enough or declared == type
         else:
             plain = fold(name) == fold(heading.stem) and not heading.named_day
-            enough = signs + bool(own) + is_filed >= 2 or (is_filed and plain)
+            looks = is_name(name, strict=True) if type == "person" else re.search(_NAME_ENDINGS[type], name)
+            signs += bool(plain and looks and len(values) > 1)
+            # Beside the clients and colleagues lie price lists and policies.
+            opens = any(line.text.startswith(name) for line in lines[:2] if not line.level)
+            alone = plain and (
+                opens
+                or (looks and not (name.isascii() and is_ordinary(name)))
+                or len(values) > (type != "person")
+            )
+            enough = signs + bool(own) + is_filed >= 2 or bool(is_filed and alone)
         if enough and _fits(type, name, strict=not is_filed):
             kept = [v for v in values if v is not own and not _HOUSEKEEPING.fullmatch(fold(v.label))]
             if type == "person":  # In a note's body, Title is a job's.

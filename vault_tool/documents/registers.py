@@ -11,6 +11,7 @@ from vault_tool.documents.subjects import Subject, Value, clean_label
 from vault_tool.privacy.identity import observable
 
 MOST_ROWS = 200  # A longer table is a data set, and would bury the vault in pages.
+_MORE_SIGNS = {"person": {"private", "organization"}, "organization": {"private", "lead"}}
 _TOTAL = re.compile(r"(?i)(?:sub|grand )?total|[合总小]计")
 _UNIT = re.compile(r"[(（]([^()（）]{1,8})[)）]$")
 
@@ -38,7 +39,7 @@ def _key_column(heads: list[str]) -> tuple[int, str] | None:
         if type == "person" and heads[at].lower() == "name":
             type = max(SIGNS, key=lambda type: len(SIGNS[type] & set(meanings)))
         if type in SIGNS:
-            signs = SIGNS[type] | ({"private", "organization"} if type == "person" else set())
+            signs = SIGNS[type] | _MORE_SIGNS.get(type, set())
             # 项目 also heads the items of a bill, and Name the rows of any table.
             vague = heads[at].lower() in ("项目", "name") and not (type == "person" and "job" in meanings)
             if len(signs & set(meanings)) > vague:
