@@ -19,16 +19,10 @@ STATUSES = ("provisional", "active", "stale", "superseded", "archived")
 RETIRED = ("superseded", "archived", "deleted")
 _CLIPPING = ("clipping", "webclip", "剪藏", "转载", "摘录")
 _CLIPPED_FROM = (
-    "clipped",
-    "clipped_from",
-    "source_url",
-    "original_url",
-    "来源",
-    "出处",
-    "原文",
-    "原文链接",
-    "转载自",
-)
+    "source", "clipped", "clipped_from", "source_url", "original_url", "来源", "出处", "原文",
+    "原文链接", "转载自",
+)  # fmt: skip
+_OWN_WORK = ("me", "myself", "self", "own", "original", "false", "我", "本人", "自己", "原创")
 DECAY = {"strategy": 0.014, "anti-pattern": 0.010}  # Per day. No other type decays.
 TIERS = (("hot", 0.7), ("warm", 0.4), ("cold", 0.15))
 DEFAULT_IMPORTANCE = 0.5
@@ -82,11 +76,9 @@ def is_clipped(fields: Fields) -> bool:
     said = {key.lower(): str(value).lower() for key, value in fields.items() if value}
     if any(word in said.get(key, "") for key in ("tags", "categories", "type") for word in _CLIPPING):
         return True
-    return (
-        any(key in said for key in _CLIPPED_FROM)
-        or "://" in said.get("source", "")
-        or ("://" in said.get("url", "") and ("author" in said or "published" in said))
-    )
+    origins = [said[key] for key in _CLIPPED_FROM if key in said]
+    published = "://" in said.get("url", "") and ("author" in said or "published" in said)
+    return published or any(origin not in _OWN_WORK for origin in origins)
 
 
 def is_pinned(fields: Fields) -> bool:
