@@ -70,10 +70,10 @@ def test_a_secret_typed_by_hand_is_not_committed_until_it_is_allowed(orders):
 
 
 def test_a_note_that_git_ignores_is_neither_linked_nor_listed(site):
-    site.write(".gitignore", site.read(".gitignore") + "private/\nfacts/knowledge/diary.md\n")
+    site.write(".gitignore", site.read(".gitignore") + "private/\nfacts/knowledge/daybook.md\n")
     site.write("private/PostgreSQL.md", "Mine.\n")
-    site.write("facts/knowledge/diary.md", "---\nwiki_id: diary\ntitle: Diary\ntype: note\n---\n")
+    site.write("facts/knowledge/daybook.md", "---\nwiki_id: daybook\ntitle: Daybook\ntype: note\n---\n")
     site.source("orders/README.md", "# Orders\n\nDatabase: PostgreSQL\n")
     site.up("--yes")
     tracked = site.git("log", "-p").lower()
-    assert "postgresql" in tracked and "private/" not in tracked and "diary" not in tracked
+    assert "postgresql" in tracked and "private/" not in tracked and "daybook" not in tracked

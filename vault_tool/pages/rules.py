@@ -15,7 +15,7 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Mark
 from vault_tool.pages.find import find_page
-from vault_tool.privacy.identity import observable
+from vault_tool.privacy.identity import observable, observable_prose
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.layout import Layout, within
 from vault_tool.writing.citations import store_citations
@@ -116,11 +116,11 @@ def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue
     named = re.compile(
         "|".join(rf"(?<![a-z]){re.escape(n)}(?![a-z])" for n in ("the user", owner) if n), re.I
     )
-    said = [(fact.line.attribute, fact.value, subject) for fact in fresh]
+    passes = [observable(fact.line.attribute, fact.value, about=subject) for fact in fresh]
     for line in set(new.splitlines()) - set(old.splitlines()):
         readings = {line, named.sub(" the owner ", line), named.sub("本人", line).replace("本人 ", "本人")}
-        said += [("note", text, "thing" if subject == "thing" else "person") for text in readings]
-    if not all(observable(attribute, value, about=whom) for attribute, value, whom in said):
+        passes += [observable_prose(text, about=subject) for text in readings]
+    if not all(passes):
         raise Refused(
             "An agent may record only what can be observed, not what the owner or anyone else is like.",
             hint="Suggest the owner's own words with `wiki self propose`.",

@@ -111,6 +111,14 @@ def observable(attribute: str, value: str, *, about: str, people: Iterable[str] 
     return not _is_graded(said) and (not _has_trait(said) or (named and _is_name(value)))
 
 
+def observable_prose(text: str, *, about: str) -> bool:
+    """Whether a line of prose about a "person" or a "thing" passes. It has no attribute to go by."""
+    said = _normal(text)
+    if judges_someone(text):
+        return False
+    return about == "thing" or not (pattern(_DISCLOSURE).search(said) or _has_trait(said))
+
+
 def judges_someone(text: str, people: Iterable[str] = ()) -> bool:
     """Whether a text says what someone is like. `people` are names that it may speak of."""
     said = _normal(text)

@@ -18,7 +18,7 @@ from vault_tool.memories.fields import SCORED_TYPES, checked_field
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.splice import splice
-from vault_tool.privacy.identity import observable
+from vault_tool.privacy.identity import observable, observable_prose
 from vault_tool.privacy.secrets import find_contacts, find_secrets
 from vault_tool.sources.decode import decode
 from vault_tool.storage.vault_dir import VaultDir
@@ -47,7 +47,7 @@ def judges_someone(texts: Sequence[str], tags: Sequence[str], vault_dir: VaultDi
     for sentence in (sentence for text in texts for sentence in _SENTENCE_END.split(text)):
         personal = bool(owner.search(sentence))
         attribute = sentence if personal else "note"
-        if not observable("note", sentence, about="person" if personal else "thing"):
+        if not observable_prose(sentence, about="person" if personal else "thing"):
             return True
         if not observable(attribute, "", about="thing"):
             return True
