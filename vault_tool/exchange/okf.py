@@ -105,7 +105,7 @@ def _described(entry: NoteInfo, fields: Mapping[str, Any]) -> dict[str, Any]:
     elif "status" in fields:
         described["status"] = _STATUSES.get(entry.status, "stable")
     if entry.status == "stale" and "stale_after" not in fields:
-        described["stale_after"] = str(memory.day_of(entry.fields, "updated") or date.today())
+        described["stale_after"] = f"{memory.day_of(entry.fields, 'updated') or date.today()}T00:00:00Z"
     if (day := memory.day_of(entry.fields, "reviewed")) and "verified" not in fields:
         described["verified"] = {"by": "human:owner", "at": f"{day}T00:00:00Z"}
     return described

@@ -126,8 +126,9 @@ def _inline_links(text: str, prose: str, body: int) -> Iterator[_Found]:
 
 def _is_in_a_fact(text: str, start: int, body: int) -> bool:
     """Whether brackets stand in a fact's value on a page, where they are a source's text, escaped by us."""
-    opening = max(text.rfind(mark, 0, start) for mark in ("\n- ", "\n\n", "\n\r\n"))
-    return "wiki_id" in text[:body] and "::" in text[opening + 1 : start]
+    before = text[max(start - 1000, 0) : start]  # No value is longer.
+    opening = max(map(before.rfind, ("\n- ", "\n\n", "\n\r\n")))
+    return "wiki_id" in text[:body] and "::" in before[opening + 1 :]
 
 
 def _wikilink(
