@@ -7,6 +7,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from vault_tool.inbox import queue
+from vault_tool.inbox.reasons import why_failed
 from vault_tool.inbox.render import VERDICTS
 from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.markdown.escape import inert
@@ -111,7 +112,8 @@ def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
 
 
 def _as_outcome(item: Item) -> Outcome:
-    return Outcome(item.verdict, item.zone, item.entity, item.path, item.summary, False, item.failed)
+    reasons = tuple(why_failed(item, condition).en for condition in item.failed)
+    return Outcome(item.verdict, item.zone, item.entity, item.path, item.summary, False, item.failed, reasons)
 
 
 def count_verdicts(outcomes: Iterable[Outcome], ignored: int) -> dict[str, int]:
