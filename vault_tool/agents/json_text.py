@@ -1,4 +1,4 @@
-"""Adding to a JSON settings file by insertion alone, so that its comments and layout stay."""
+"""Changing a JSON settings file in place, so that its comments and layout stay."""
 
 import json
 import re
@@ -14,6 +14,8 @@ _COMMENTS = re.compile(rf"{_STRING}|(//[^\n]*|/\*(?s:.*?)\*/|\A\ufeff)|/\*(?s:.*
 _LAST_COMMAS = re.compile(rf"{_STRING}|(,)(?=\s*[}}\]])")
 _START = re.compile(r"[^\s,:]")
 _DECODER = json.JSONDecoder()
+
+Key = str | int  # Of a member of an object, or of a list.
 
 
 def _blanked(text: str, pattern: re.Pattern[str]) -> str:
@@ -44,11 +46,11 @@ class JsonText:
             ) from None
         return None
 
-    def get(self, keys: Sequence[str]) -> Any:
+    def get(self, keys: Sequence[Key]) -> Any:
         value = self._root
         for depth, key in enumerate(keys):
-            self._require(value, dict, keys[:depth])
-            if key not in value:
+            self._require(value, list if isinstance(key, int) else dict, keys[:depth])
+            if key not in (range(len(value)) if isinstance(key, int) else value):
                 return None
             value = value[key]
         return value
@@ -62,7 +64,7 @@ class JsonText:
                 value = {key: value}
             self._insert(keys[:depth], f"{json.dumps(keys[depth])}: ", value)
 
-    def extend(self, keys: Sequence[str], values: Sequence[str]) -> None:
+    def extend(self, keys: Sequence[str], values: Sequence[Any]) -> None:
         """Add to a list those values that it lacks."""
         self.set_default(keys, list(values))
         self._require(self.get(keys), list, keys)
@@ -70,28 +72,64 @@ class JsonText:
             if value not in self.get(keys):
                 self._insert(keys, "", value)
 
-    def _require(self, value: Any, kind: type, keys: Sequence[str]) -> None:
+    def replace(self, keys: Sequence[Key], value: Any) -> None:
+        """Replace the value at `keys`, which must be there."""
+        start = self._start_of(keys)
+        self._load(self.text[:start] + json.dumps(value, ensure_ascii=False) + self.text[self._end(start) :])
+
+    def remove(self, keys: Sequence[Key]) -> None:
+        """Take out a member, with the white space before it and one comma. Comments around it stay."""
+        _, start, value = [m for m in self._members(self._start_of(keys[:-1])) if m[0] == keys[-1]][-1]
+        end, text = self._end(value), self.text
+        following = len(self._bare) - len(self._bare[end:].lstrip())
+        previous = len(self._bare[:start].rstrip()) - 1
+        head, tail = text[:start].rstrip(), text[end:]
+        if self._bare[following] == ",":
+            tail = text[end:following] + text[following + 1 :]
+        elif self._bare[previous] == ",":
+            head = head[:previous] + head[previous + 1 :]
+        elif len(head) == previous + 1 and not text[end:following].strip():
+            tail = text[following:]  # It was the only member.
+        if text[previous + 1 : start].strip() and not tail.startswith(("\n", "\r")):
+            head += newline_of(text)  # A line comment would swallow what follows.
+        self._load(head + tail)
+
+    def _require(self, value: Any, kind: type, keys: Sequence[Key]) -> None:
         if not isinstance(value, kind):
-            what, wanted = ".".join(keys) or "the whole file", "an object" if kind is dict else "a list"
+            what, wanted = (
+                ".".join(map(str, keys)) or "the whole file",
+                "an object" if kind is dict else "a list",
+            )
             raise BadInput(f"{self._name}: {what} must be {wanted}.", hint="Mend it; nothing was changed.")
 
     def _next(self, position: int) -> int:
         found = _START.search(self._plain, position)
         return found.start() if found else len(self._plain)
 
-    def _members(self, start: int) -> Iterator[tuple[str, int]]:
-        position = self._next(start + 1)
-        while self._plain[position] != "}":
-            key, end = _DECODER.raw_decode(self._plain, position)
-            yield key, self._next(end)
-            position = self._next(_DECODER.raw_decode(self._plain, self._next(end))[1])
+    def _end(self, start: int) -> int:
+        return _DECODER.raw_decode(self._plain, start)[1]
+
+    def _members(self, start: int) -> Iterator[tuple[Key, int, int]]:
+        """Yield the key of each member of an object or list, where it starts, and where its value does."""
+        position, number = self._next(start + 1), 0
+        while self._plain[position] not in "}]":
+            key, value = number, position
+            if self._plain[start] == "{":
+                key, end = _DECODER.raw_decode(self._plain, position)
+                value = self._next(end)
+            yield key, position, value
+            position, number = self._next(self._end(value)), number + 1
+
+    def _start_of(self, keys: Sequence[Key]) -> int:
+        start = self._next(0)
+        for key in keys:
+            start = {name: value for name, _, value in self._members(start)}[key]
+        return start
 
     def _insert(self, keys: Sequence[str], opening: str, value: Any) -> None:
         """Insert a member at the end of the object or list at `keys`."""
-        start = self._next(0)
-        for key in keys:
-            start = dict(self._members(start))[key]
-        close = _DECODER.raw_decode(self._plain, start)[1] - 1
+        start = self._start_of(keys)
+        close = self._end(start) - 1
         last = len(self._bare[:close].rstrip())  # Just past the last member, or its comma.
         at = len(self.text[:close].rstrip())  # And past any comment that follows it.
         comma = "" if self._bare[last - 1] in ",[{" else ","

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -13,7 +14,8 @@ import click
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import Refused, WikiError
 from vault_tool.model.terms import Channel
-from vault_tool.storage.agent_shell import is_owners_terminal
+from vault_tool.storage.agent_shell import in_agent_shell, is_owners_terminal
+from vault_tool.storage.projects import repository_top
 from vault_tool.storage.vault_dir import VaultDir, find_vault
 from vault_tool.vault import Vault, fresh_cache
 
@@ -89,11 +91,26 @@ class Session:
     def fail(self, error: WikiError, *, quiet: bool = False) -> None:
         from vault_tool.privacy.secrets import redact  # An error may repeat what the user typed.
 
-        message, hint = redact(error.message), redact(error.hint)
+        message, hint = redact(error.message), redact(error.hint or self._sandbox_hint(error))
         if not quiet:
             click.echo(printable(f"error: {message} {hint}".strip()), err=True)
         if self.as_json:
             click.echo(json.dumps({"error": message, "hint": hint}, ensure_ascii=False))
+
+    def _sandbox_hint(self, error: WikiError) -> str:
+        """Explain a failed write in an agent's sandbox, where the system says only "read-only"."""
+        if not self._vault_dir or error.exit_code != WikiError.exit_code or not in_agent_shell():
+            return ""
+        root = self._vault_dir.root
+        needed = (root, (repository_top(root) or root) / ".git")
+        if all(os.access(folder, os.W_OK) for folder in needed if folder.exists()):
+            return ""
+        folders = " ".join(f"--add-dir {shlex.quote(str(folder))}" for folder in needed)
+        return (
+            "This shell may not write to the vault or its git folder, as in an agent's sandbox. Use wiki's "
+            "MCP tools, or ask the owner to approve this command outside the sandbox. "
+            f"Codex allows it when started with `{folders}`."
+        )
 
 
 def _remember(ctx: click.Context, option: click.Parameter, value: Any) -> None:

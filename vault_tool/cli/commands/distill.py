@@ -18,7 +18,7 @@ if TYPE_CHECKING:
 
 
 @click.command(cls=Command)
-@click.argument("transcript", type=click.Path(path_type=Path))
+@click.argument("transcript", required=False, type=click.Path(path_type=Path))
 @click.option(
     "--candidates",
     type=click.File("rb"),
@@ -29,12 +29,13 @@ if TYPE_CHECKING:
 @click.option("--conversation", default="", metavar="ID", help="One conversation of an export: id or title.")
 @pass_session
 def distill(
-    session: Session, transcript: Path, candidates: BinaryIO | None, model: bool, conversation: str
+    session: Session, transcript: Path | None, candidates: BinaryIO | None, model: bool, conversation: str
 ) -> None:
     """Turn what a conversation taught into drafts.
 
-    Without options it lists the new turns, numbered and redacted. It reads Claude Code and Codex logs,
-    ChatGPT and claude.ai exports (also as .zip), and User:/Assistant: text.
+    Alone, it lists the unread conversations that agents logged in the project around the working directory.
+    With TRANSCRIPT it lists the new turns, numbered and redacted. It reads Claude Code, Codex and Gemini CLI
+    logs, ChatGPT and claude.ai exports (also as .zip), and User:/Assistant: text.
 
     A candidate has turn, excerpt (copied from that turn, at most 300 characters), title (80), summary (240)
     and body (4,000), and may have tags (6), type and area. A run takes at most 8; a faulty one is void.
@@ -42,6 +43,13 @@ def distill(
     from vault_tool.intake.distill import distill
     from vault_tool.intake.distill.candidates import parse_candidates
 
+    if transcript is None:
+        if candidates or model or conversation:
+            raise BadInput(
+                "These options need a transcript.", hint="`wiki distill` alone lists this project's."
+            )
+        _show_offer(session)
+        return
     vault_dir, transcript = session.vault_dir, typed_path(transcript)
     if candidates and model:
         raise BadInput("Give --candidates or --model, not both.")
@@ -56,6 +64,31 @@ def distill(
         )
     else:
         _show_listing(session, distill.show_turns(vault_dir, transcript, conversation), distill.RULES)
+
+
+def _show_offer(session: Session) -> None:
+    from vault_tool.agents.project import project_around
+    from vault_tool.intake.distill.logs import unread_conversations
+    from vault_tool.storage.projects import repository_top
+
+    here = Path.cwd()
+    project = project_around(session.vault_dir, here)
+    offer = unread_conversations(
+        session.vault_dir, project.folder if project else repository_top(here) or here
+    )
+    session.warn_all(offer.warnings)
+    lines = [
+        f"{log.day}  {log.format}  {counted(log.new_turns, 'new turn')}  {log.title}\n    {log.path}"
+        for log in offer.conversations
+    ]
+    if offer.older_logs:
+        lines.append(f"{counted(offer.older_logs, 'older log')} will be looked at after these.")
+    session.show(
+        {key: value for key, value in asdict(offer).items() if key != "warnings"},
+        "\n".join([*lines, "Next: run wiki distill with one of these paths."])
+        if lines
+        else f"No agent has logged an unread conversation in {offer.folder}.",
+    )
 
 
 def _show_listing(session: Session, listing: "Listing", rules: str) -> None:
