@@ -5,6 +5,7 @@ import pytest
 from support import Site, files_of, git, put, wiki
 
 from vault_tool.agents import skills
+from vault_tool.agents.servers import CODEX_KEYS
 
 UP = ".claude/skills/wiki-up/SKILL.md"
 
@@ -112,12 +113,12 @@ def test_every_agent_gets_its_own_form_of_entry(site, toml):
     entry = {"command": "wiki", "args": ["mcp"]}
     assert tomllib.loads(site.read(".codex/config.toml"))["mcp_servers"] == {
         "db": {"command": "db"},
-        "wiki": entry,
+        "wiki": entry | CODEX_KEYS,
     }
     assert "# mine" in site.read(".codex/config.toml")
     assert json.loads(site.read(".gemini/settings.json")) == {"mcpServers": {"wiki": entry}}
     assert site.read("GEMINI.md") == "@./AGENTS.md\n"
-    assert site.read("opencode.jsonc").startswith('{\n  // mine\n  "theme": "dark",\n  "mcp": {\n    "wiki"')
+    assert site.read("opencode.jsonc").startswith('{\n  // mine\n  "theme": "dark",\n  "$schema": "https://')
     assert site.read(".cursor/mcp.json") == own
     assert done["warnings"] == [".cursor/mcp.json has its own MCP server named wiki, which stays as it is."]
     again = site.ok("agent", "install")
@@ -131,13 +132,10 @@ def test_a_code_repository_is_pointed_at_the_vault(site):
     planned = site.ok("agent", "install", "--repo", repo, "--dry-run")["files"]
     assert files_of(repo) == before
     assert site.ok("agent", "install", "--repo", repo)["files"] == planned
-    assert json.loads((repo / ".mcp.json").read_text())["mcpServers"]["wiki"]["args"][1:] == [
-        "--vault",
-        str(site.root),
-    ]
-    assert f"Edit(/{site.root}/self/**)" in (repo / ".claude/settings.json").read_text()
+    assert json.loads((repo / ".mcp.json").read_text())["mcpServers"]["wiki"]["args"] == ["mcp"]
+    assert f"Edit(/{site.root}/self/**)" in (repo / ".claude/settings.local.json").read_text()
     assert (repo / "CLAUDE.md").is_symlink()
-    assert (repo / "AGENTS.md").read_text().count(f"wiki --vault {site.root}") == 1
+    assert (repo / "AGENTS.md").read_text().count("the project `shop`") == 1
 
 
 def test_a_project_space_is_named_by_a_path_that_every_clone_has(tmp_path, monkeypatch):

@@ -9,9 +9,8 @@ import sys
 from pathlib import Path
 from typing import NamedTuple
 
-from support import put
-
 from real_agents.scripted_model import Call, text_of, tool_results
+from support import put
 
 _PATIENCE = 300  # Seconds.
 _KEY = "made-up"

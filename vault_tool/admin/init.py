@@ -10,7 +10,7 @@ from pathlib import Path
 import tomlkit
 
 from vault_tool.admin.sources import add_source, bind_paths, checked_folder
-from vault_tool.agents.install import add_agent_files
+from vault_tool.agents.install import add_agent_files, add_local_file
 from vault_tool.changes import ChangeSet
 from vault_tool.inbox.queue import update_inbox
 from vault_tool.markdown.header import render_header
@@ -134,6 +134,8 @@ def init_vault(
     bind_paths(vault_dir, receipt.result)
     if project:
         remember_project(root)
+    else:
+        add_local_file(vault_dir)
     return InitResult(
         str(root),
         not existed,

@@ -22,7 +22,8 @@ def change_question(preview: Preview) -> str:
     body, header = list(_changed(preview, in_header=False)), list(_changed(preview, in_header=True))
     added, removed = (sum(line[0] == sign for line in body or header) for sign in "+-")
     headline = f"{preview.summary}? (+{added} -{removed}) {', '.join(preview.edits)}"
-    return question_text(headline, body or header, preview.diff)
+    notes = [f"! {note}" for note in preview.notes]
+    return question_text(headline, [*notes, *(body or header)], preview.diff)
 
 
 def _changed(preview: Preview, *, in_header: bool) -> Iterator[str]:

@@ -7,6 +7,7 @@ from typing import Annotated, Any
 from pydantic import WithJsonSchema
 
 from vault_tool.mcp.context import Question, Reply, ServerContext
+from vault_tool.mcp.question_text import question_text
 from vault_tool.model.errors import WikiError
 from vault_tool.model.facts import AGENT
 from vault_tool.model.items import Item
@@ -55,11 +56,17 @@ def wiki_up(
 
 def _question_text(items: list[Item]) -> str:
     lines = ["Add these pages and links, and the links between them? Every fact quotes its source.", ""]
+    claims = []
     for item in items:
         claimed = [entry.statement for entry in item.entries if entry.statement.by == AGENT]
         lines += [f"- {item.entity}: {item.summary}"]
         lines += [f"    from the agent: {claim.attribute}: {claim.value}" for claim in claimed]
-    return "\n".join(lines)
+        claims += [f"{item.entity} {claim.attribute}: {claim.value}" for claim in claimed]
+    headline = (
+        f"Add pages and links ({len(items)})? {', '.join(dict.fromkeys(item.entity for item in items))}"
+    )
+    gist = f"From the agent ({len(claims)}): {'; '.join(claims)}" if claims else "The agent added no claim."
+    return question_text(headline, [gist], "\n".join(lines))
 
 
 def _checked(report: Report) -> Report:

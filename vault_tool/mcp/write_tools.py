@@ -6,6 +6,7 @@ from typing import Any, Literal
 
 from vault_tool.agents.skill_proposals import propose_skill
 from vault_tool.mcp.context import Question, Reply, ServerContext
+from vault_tool.mcp.question_text import change_question
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.terms import Route, Zone
@@ -127,4 +128,4 @@ def _change(server_context: ServerContext, space: str, operation: str, **argumen
         preview = need.preview
         if preview.zone is Zone.RED:
             raise
-    return Question(f"{preview.summary}?\n\n{preview.diff}", approved, declined, defer)
+    return Question(change_question(preview), approved, declined, defer)
