@@ -15,6 +15,7 @@ from vault_tool.search.project_scope import KnownProject
 from vault_tool.search.search import label_and_marks
 from vault_tool.search.search_run import SearchRun
 from vault_tool.search.snippets import fact_label
+from vault_tool.search.waiting import waiting_mark
 
 MOST_NOTES = 8
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
@@ -38,21 +39,22 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     ).fetchall()[0]
     parent = str(json.loads(fields).get("parent", "")).strip("[]").partition("|")[0]
     project = titles.get(path) or titles.get(f"{parent}.md")
-    lines, gone = current.split("\n"), gone_mark(search_run, note)
+    lines = current.split("\n")
+    marks = gone_mark(search_run, note) + waiting_mark(search_run.cache.vault_dir.layout, path)
     states = line_states(search_run, note)
     past = history.split("\n") if history and search_run.filters.history else [""] * len(lines)
     lines[: body_line - 1] = [""] * (body_line - 1)
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
         if then or regions.is_fact(line):
             lines[number - 1] = ""
-            warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + gone
+            warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + marks
             warnings += ["stale"] * (number in states.stale)
             own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
             yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
     for state, part in by_state(lines, states):
         own = VERIFIED if state == VERIFIED and label != STALE else label
-        own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + gone)[0]
+        own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + marks)[0]
         for line, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
             if not (project and _LINKS_ALONE.fullmatch(text)):
                 heading = (

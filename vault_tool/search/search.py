@@ -13,6 +13,7 @@ from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.ranking import Match
 from vault_tool.search.search_run import SearchRun, run_search
 from vault_tool.search.snippets import best_passage
+from vault_tool.search.waiting import WAITING, waiting_mark
 from vault_tool.storage.settings import SETTINGS
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -28,7 +29,7 @@ class Hit:
     level: int
     label: str
     score: float  # Comparable only within one answer.
-    # `disputed` or `stale` for the fact shown; `gone`; a retired page's status; `history`.
+    # `disputed` or `stale` for the fact shown; `gone`; `waiting`; a retired page's status; `history`.
     marks: tuple[str, ...] = ()
 
 
@@ -93,7 +94,7 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     budget = vault_dir.settings["search.snippet"]
     passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
     was = bool(past and past[passage.line - 1])
-    warnings = [*passage.marks, *gone_mark(search_run, match.id)]
+    warnings = [*passage.marks, *gone_mark(search_run, match.id), *waiting_mark(vault_dir.layout, path)]
     passage, state = with_state(passage, lines, line_states(search_run, match.id))
     warnings += ["stale"] * (state == STALE and "stale" not in warnings)
     label = VERIFIED if state == VERIFIED and label != STALE else label
@@ -114,6 +115,8 @@ def label_and_marks(
     # And a line without evidence or mark is the owner's only on a page that is otherwise checked.
     if own and level < 3 and (label == VERIFIED or USER_STATED not in (label, own)):
         label = own
+    if marks == [WAITING]:
+        return f"[{WAITING}]", (WAITING,)
     if GONE in marks and "disputed" not in marks:
         return f"[{GONE}]", tuple(marks)
     return "[disputed]" if "disputed" in marks else STALE if marks else label, tuple(marks)
