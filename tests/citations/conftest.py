@@ -1,6 +1,5 @@
 import pytest
-
-from tests.citations.samples import ARTICLE, SECURITY
+from article_samples import ARTICLE, SECURITY
 
 
 @pytest.fixture

@@ -1,7 +1,7 @@
 import shutil
 
-from tests.citations.samples import SECURITY, change, label, review, statuses
-from tests.support import git
+from article_samples import SECURITY, change, label, review, statuses
+from support import git
 
 
 def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_run(auth):

@@ -2,9 +2,9 @@ import subprocess
 import sys
 
 import pytest
+from article_samples import ARTICLE, change, label, review, statuses
+from support import fake_token, files_of
 
-from tests.citations.samples import ARTICLE, change, label, review, statuses
-from tests.support import fake_token, files_of
 from vault_tool.citations.support import unsupported
 
 AGENT = ("--yes", "--channel", "main-self-update")

@@ -106,8 +106,9 @@ class Checker:
                 lines = self.files.shown(source)
             except BadInput:
                 continue
-            shared = sum(line in lines.positions for line in snapshot.sample)
-            if gone and (2 * shared <= len(snapshot.sample) or source in snapshot.lookalikes):
+            if gone and (
+                source in snapshot.lookalikes or matching.likeness(lines, snapshot) < matching.SAME_FILE
+            ):
                 continue
             if place := matching.replacement(lines, snapshot, stored.length):
                 first, last = lines.span(*place)

@@ -11,8 +11,9 @@ from typing import NamedTuple
 
 from vault_tool.model.digests import digest
 
+SAME_FILE = 0.5
 _NEIGHBOURS = 6  # Lines remembered on each side.
-_SAMPLE = 16  # Lines by which a file is recognised under another name.
+_SAMPLE = 24  # Lines by which a file is recognised under another name.
 _ALIKE = 0.6  # From this ratio on, lines count as an edit of the cited ones.
 _SLACK = 20  # How many lines longer the cited ones may have grown, and still be found by their neighbours.
 
@@ -27,6 +28,7 @@ class Snapshot(NamedTuple):
     copies: int  # How often the file held the lines.
     rival: int  # The best score that another copy had.
     sample: Sequence[str]
+    size: int  # How many lines of the file were not blank.
     lookalikes: Sequence[str] = ()  # Other files that would have passed for this one, renamed.
 
 
@@ -74,8 +76,9 @@ def citation_id(lines: Lines, start: int, end: int, source: str) -> str:
 def take_snapshot(lines: Lines, start: int, end: int, source: str) -> Snapshot:
     id, (first, last) = citation_id(lines, start, end, source), lines.span(start, end)
     above, below = lines.hashes[max(start - _NEIGHBOURS, 0) : start][::-1], lines.hashes[end:][:_NEIGHBOURS]
+    whole = lines.sample, len(lines.bare)
     others = [at for at in lines.occurrences(id, end - start) if at != start]
-    taken = Snapshot(id, lines.written[first - 1 : last], above, below, len(others) + 1, 0, lines.sample)
+    taken = Snapshot(id, lines.written[first - 1 : last], above, below, len(others) + 1, 0, *whole)
     return taken._replace(rival=max((_score(lines, taken, at, at + end - start) for at in others), default=0))
 
 
@@ -91,7 +94,11 @@ def find(lines: Lines, id: str, length: int, near: int, snapshot: Snapshot | Non
     if score == _most(snapshot):
         return best
     place = old_place(lines, snapshot, length)
-    if not place or _score(lines, snapshot, *place) <= score or place[0] <= best <= place[1] - length:
+    if (
+        not place
+        or _score(lines, snapshot, *place) <= score
+        or (place[0] < best + length and best < place[1])
+    ):
         return best
     # Their neighbours are elsewhere. So the lines moved, unless they were edited there and this is a copy.
     is_copy = (snapshot.copies > 1 and score <= snapshot.rival) or _is_edit(lines, snapshot, *place)
@@ -134,11 +141,19 @@ def replacement(lines: Lines, snapshot: Snapshot, length: int) -> tuple[int, int
     return place if place and place[0] < place[1] else None
 
 
+def likeness(lines: Lines, snapshot: Snapshot) -> float:
+    """Estimate the share of lines that a file has in common with the cited one, of whichever is longer."""
+    kept = sum(line in lines.positions for line in snapshot.sample) / max(len(snapshot.sample), 1)
+    return kept * min(snapshot.size / max(len(lines.bare), 1), 1)
+
+
 def is_same_file(lines: Lines, snapshot: Snapshot, start: int, end: int) -> bool:
-    """Whether a file that holds the cited lines is their file under another name."""
-    shared = sum(line in lines.positions for line in snapshot.sample)
-    neighbours = 3 * _score(lines, snapshot, start, end) >= 2 * _most(snapshot) > 0
-    return 2 * shared > len(snapshot.sample) or neighbours
+    """Whether a file that holds the cited lines is their file under another name.
+
+    Half must be the same, as for git. Files drift, so less will do if the neighbours agree.
+    """
+    has_neighbours = 4 * _score(lines, snapshot, start, end) >= 3 * _most(snapshot)
+    return likeness(lines, snapshot) >= (SAME_FILE / 2 if has_neighbours else SAME_FILE)
 
 
 def _is_edit(lines: Lines, snapshot: Snapshot, start: int, end: int) -> bool:

@@ -27,7 +27,7 @@ def wiki_write(
     space: str = "",
 ) -> Answer:
     """Create a Markdown page, once the owner confirms. Search first. type: knowledge, decision, concept,
-    strategy, anti-pattern, note. Cite lines in footnotes: `[^1]: code/app/x.py:19-21`."""
+    strategy, anti-pattern, note. Cite as [^1]: path:3-5."""
     return _change(
         server_context, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags)
     )
@@ -42,8 +42,7 @@ def wiki_update(
     space: str = "",
     old: str = "",
 ) -> Answer:
-    """Append to a page, or replace the passage `old`, the section headed `old`, or its whole text. The last
-    needs `expect`, the version from wiki_read."""
+    """Append, or replace the passage or section `old`, or all (expect: wiki_read's version)."""
     if mode in ("passage", "section"):
         given = {"page": page, "text": text, "expect": expect or None, str(mode): old}
         return _change(server_context, space, "replace", **given)
