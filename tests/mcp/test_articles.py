@@ -8,7 +8,7 @@ def test_an_agent_writes_and_repairs_an_article(connect, site):
     agent.ok("wiki_write", title="Auth", body=ARTICLE)
     change(site, "HS256", "RS256")
     assert "`HS256`.[^1] [stale]" in agent.ok("wiki_read", page="Auth")["text"]
-    (stale,) = agent.ok("wiki_list", stale=True)["stale"]
+    (stale,) = agent.ok("wiki_stale")["stale"]
     text = f"Tokens are signed with `RS512`.[^1]\n\n[^1]: {stale['now']}"
     receipt = agent.ok("wiki_update", page="Auth", mode="passage", old=stale["statement"], text=text)
     assert "“RS512”, which is not in" in agent.asked[-1] and "RS512" in receipt["warnings"][0]

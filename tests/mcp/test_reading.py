@@ -17,6 +17,7 @@ READ = {
     "wiki_read",
     "wiki_list",
     "wiki_backlinks",
+    "wiki_stale",
 }
 WRITE = {f"wiki_{name}" for name in ("write", "update", "archive", "delete", "restore", "link")}
 SUMMARY = "So far the notes only cover tea; the price is still missing."

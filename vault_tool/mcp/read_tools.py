@@ -5,6 +5,7 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import asdict
 
+from vault_tool.citations.stale import stale_statements
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import Filters
 from vault_tool.mcp.context import Reply, ServerContext
@@ -124,6 +125,15 @@ def wiki_list(
         found = list_pages(cache, Filters(type or None, area or None, tag or None, status or None))
         rows = [{"path": e.path, "title": e.title, "type": e.type, "status": e.status} for e in found]
         return _portion("pages", rows, offset, left)
+
+    return _metered(server_context, space, "", list_portion)
+
+
+def wiki_stale(server_context: ServerContext, offset: int = 0, space: str = "") -> Reply:
+    """List statements whose cited lines changed, with old and new lines. Repair with wiki_update."""
+
+    def list_portion(cache: Cache, left: int) -> Reply:
+        return _portion("stale", list(map(asdict, stale_statements(cache, with_lines=True))), offset, left)
 
     return _metered(server_context, space, "", list_portion)
 

@@ -23,6 +23,7 @@ READING: tuple[Function, ...] = (
     read_tools.wiki_read,
     read_tools.wiki_list,
     read_tools.wiki_backlinks,
+    read_tools.wiki_stale,
 )
 WRITING: tuple[Function, ...] = (
     write_tools.wiki_write,

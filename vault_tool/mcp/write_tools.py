@@ -26,8 +26,8 @@ def wiki_write(
     tags: Sequence[str] = (),
     space: str = "",
 ) -> Answer:
-    """Create a Markdown page, once the owner confirms. Search first. type: knowledge, decision, concept,
-    strategy, anti-pattern, note. Cite as [^1]: path:3-5."""
+    """Create a page. Search first. Cite as [^1]: path:3-5. type: knowledge, decision, concept, strategy,
+    anti-pattern, note."""
     return _change(
         server_context, space, "new", title=title, type=type, body=body, area=area or None, tags=list(tags)
     )
@@ -42,7 +42,7 @@ def wiki_update(
     space: str = "",
     old: str = "",
 ) -> Answer:
-    """Append, or replace the passage or section `old`, or all (expect: wiki_read's version)."""
+    """Append, or replace `old` or all (expect: the version read)."""
     if mode in ("passage", "section"):
         given = {"page": page, "text": text, "expect": expect or None, str(mode): old}
         return _change(server_context, space, "replace", **given)
