@@ -86,7 +86,7 @@ def test_merge_carries_relative_links_but_not_trust(site, page):
     site.write("b/two.md", '---\nparent: "[[one]]"\n---\nTwo.\n')
     page("merge", "one", "two")
     assert read_header(site.read("b/two.md")).fields == {"source": "book", "aliases": ["one"]}
-    assert "![](a/cup.png)" in site.read("b/two.md")
+    assert "![](../a/cup.png)" in site.read("b/two.md")
 
 
 def test_archive_and_delete_keep_links_and_sources_and_can_be_restored(orders, page, refused):

@@ -21,7 +21,7 @@ def every_line(report: LinkReport) -> Iterator[str]:
 
 def grouped_lines(report: LinkReport) -> Iterator[str]:
     """A short report in full; a long one by target, with the most linked first."""
-    if sum(map(len, (report.broken, report.missing_anchors, report.ambiguous, report.orphans))) <= _MOST:
+    if len(report.broken + report.missing_anchors + report.ambiguous) + len(report.orphans) <= _MOST:
         *lines, totals = every_line(report)
         hints = [f"“{x.target}” may mean {x.meant}." for x in report.missing_targets if x.meant]
         yield from (*lines, *hints, totals)

@@ -86,7 +86,7 @@ def _scan(text: str) -> list[_Found]:
     for link, start, end in found:
         line += text.count("\n", counted, link.start)
         counted = link.start
-        numbered.append(_Found(Link(*link[:3], line, *link[4:]), start, end))
+        numbered.append(_Found(link._replace(line=line), start, end))
     return numbered
 
 
