@@ -24,6 +24,9 @@ class Conversation(NamedTuple):
 
 class Program:
     name = ""
+    skill = ""  # What the user types to call the skill `wiki`.
+    refusal = ""  # What the model is told when a rule asks and nobody is there.
+    options = ()
 
     def __init__(self, model, home):
         interfaces = [name for _, name in socket.if_nameindex()]
@@ -53,9 +56,16 @@ class Program:
     def trust_hooks(self, folder):
         """Trust in the folder covers its hooks, except in Codex."""
 
+    def reading_skill(self):
+        """The calls with which the model gets a skill's text, where it does not come with the prompt."""
+        return []
+
+    def writing(self):
+        return self.tool("wiki_write", title="Tea", body="Brew at 80 degrees.")
+
     def converse(self, folder, prompt, script, **variables):
         self.model.begin(script)
-        output = self.run(folder, *self.prompting(prompt), **variables)
+        output = self.run(folder, *self.prompting(prompt), *self.options, **variables)
         assert self.model.requests, output
         results = tool_results(self.model.requests[-1])
         assert len(results) == len(script), output
@@ -63,7 +73,7 @@ class Program:
 
 
 class Claude(Program):
-    name, skill = "claude", "/wiki"
+    name, skill, refusal = "claude", "/wiki", "haven't granted"
     server = "wiki"
 
     def prepare(self, folder):
@@ -92,7 +102,7 @@ class Claude(Program):
 
 
 class Codex(Program):
-    name, skill = "codex", "$wiki"
+    name, skill, refusal = "codex", "$wiki", "Rejected"
 
     def prepare(self, folder):
         self.environment["SCRIPTED_KEY"] = _KEY
@@ -138,7 +148,7 @@ class Codex(Program):
 
 
 class Gemini(Program):
-    name, skill = "gemini", "/wiki"
+    name, skill, refusal = "gemini", "/wiki", "policy"
 
     def prepare(self, folder):
         self.environment |= {"GOOGLE_GEMINI_BASE_URL": self.model.url, "GEMINI_API_KEY": _KEY}
@@ -160,3 +170,6 @@ class Gemini(Program):
 
     def tool(self, name, **arguments):
         return Call(f"mcp_wiki_{name}", arguments)
+
+    def reading_skill(self):
+        return [Call("activate_skill", {"name": "wiki"})]

@@ -1,10 +1,11 @@
 """The two steps of distilling, and both in one with a model."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from pathlib import Path
 from typing import Any
 
+from vault_tool.agents.project import project_around
 from vault_tool.changes import ChangeSet
 from vault_tool.index.tokens import name_key
 from vault_tool.intake.distill import watermarks
@@ -18,12 +19,14 @@ from vault_tool.intake.distill.candidates import (
     check,
     draft_of,
 )
+from vault_tool.intake.distill.logs import project_logs
 from vault_tool.intake.distill.turns import Listing, as_text, list_turns
 from vault_tool.intake.distill.watermarks import move_watermark, seen_turns
 from vault_tool.intake.drafts.create import add_draft
 from vault_tool.intake.drafts.draft import Draft, drafts_in, has_expired
 from vault_tool.intake.drafts.expiry import expire
 from vault_tool.intake.llm import ModelFailed, ask, configured
+from vault_tool.markdown.header import clean_tags
 from vault_tool.model.errors import Refused, VersionConflict
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Channel
@@ -84,7 +87,7 @@ def submit(
     marks = marks if listing.conversation == key else {}
     shown = [turn._replace(number=marks[turn.mark]) for turn in listing.turns if turn.mark in marks]
     listing.turns = shown or listing.turns
-    return _write_drafts(vault_dir, caller, listing, records, shown=bool(shown))
+    return _write_drafts(vault_dir, caller, listing, records, transcript, shown=bool(shown))
 
 
 def distill_with_model(
@@ -100,19 +103,27 @@ def distill_with_model(
     except ModelFailed as error:
         watermarks.remember_outcome(vault_dir, error.message.replace("The", "the", 1).rstrip("."))
         raise
-    return _write_drafts(vault_dir, caller, listing, records, shown=True)
+    return _write_drafts(vault_dir, caller, listing, records, transcript, shown=True)
 
 
 def _write_drafts(
-    vault_dir: VaultDir, caller: Caller, listing: Listing, records: Sequence[Any], *, shown: bool
+    vault_dir: VaultDir,
+    caller: Caller,
+    listing: Listing,
+    records: Sequence[Any],
+    transcript: Path,
+    *,
+    shown: bool,
 ) -> Distilled:
+    tags = _project_tags(vault_dir, transcript)
+
     def plan(changes: ChangeSet) -> Distilled:
         if seen_turns(vault_dir).get(listing.conversation, set()) & {turn.mark for turn in listing.turns}:
             raise VersionConflict("Another run has just distilled these turns.", hint="List them again.")
         result = Distilled(listing.conversation)
         if caller.chosen_channel() in (None, Channel.UPDATE):  # The others may only add drafts.
             result.expired = expire(changes)
-        _draft_each(changes, listing, records, result)
+        _draft_each(changes, listing, records, tags, result)
         _advance(changes, listing, result, shown)
         count = len(result.drafts)
         changes.summary = f"Distill a conversation into {count} draft{'' if count == 1 else 's'}"
@@ -125,12 +136,22 @@ def _write_drafts(
     return result
 
 
-def _draft_each(changes: ChangeSet, listing: Listing, records: Sequence[Any], result: Distilled) -> None:
+def _project_tags(vault_dir: VaultDir, transcript: Path) -> list[str]:
+    """The project around the working directory, if the log is its own, so that its brief has the lesson."""
+    project = project_around(vault_dir, Path.cwd())
+    logs = project_logs(project.folder, []) if project else []
+    return [project.title] if project and transcript.resolve() in map(Path.resolve, logs) else []
+
+
+def _draft_each(
+    changes: ChangeSet, listing: Listing, records: Sequence[Any], tags: list[str], result: Distilled
+) -> None:
     turns, allowed = {turn.number: turn for turn in listing.turns}, changes.allowed
     for number, record in enumerate(records, 1):
         try:
             candidate = check(record, turns, changes.vault_dir, allowed)
             draft = draft_of(candidate, listing, changes.lang, changes.today, allowed)
+            draft = replace(draft, tags=tuple(dict.fromkeys([*draft.tags, *clean_tags(tags)])))
             _check_limits(changes, draft, len(result.drafts))
             item = add_draft(changes, draft)
         except (InvalidCandidate, Refused) as void:

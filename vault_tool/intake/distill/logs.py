@@ -48,7 +48,7 @@ class Offer:
 def unread_conversations(vault_dir: VaultDir, folder: Path) -> Offer:
     """List the conversations that were held in `folder` or below it, and have new turns."""
     offer, seen, allowed = Offer(str(folder)), seen_turns(vault_dir), allowed_secrets(vault_dir)
-    logs = [*_claude_logs(folder), *_codex_logs(folder, offer.warnings), *_gemini_logs(folder)]
+    logs = project_logs(folder, offer.warnings)
     logs.sort(key=lambda log: (-log.stat().st_mtime, log))
     offer.older_logs, offered = len(logs), set()
     for log in logs:
@@ -71,6 +71,11 @@ def unread_conversations(vault_dir: VaultDir, folder: Path) -> Offer:
             offer.warnings.append(error.message if isinstance(error, WikiError) else str(error))
         offer.warnings += [f"{log}: {problem}" for problem in problems]
     return offer
+
+
+def project_logs(folder: Path, warnings: list[str]) -> list[Path]:
+    """The logs of the conversations that were held in `folder` or below it."""
+    return [*_claude_logs(folder), *_codex_logs(folder, warnings), *_gemini_logs(folder)]
 
 
 def _claude_logs(folder: Path) -> Iterator[Path]:
