@@ -5,7 +5,7 @@ SOURCES ?= examples
 QMD ?= qmd
 UV ?= uv
 
-.PHONY: demo test lint test-semantic lock docs bench bench-scale bench-retrieval
+.PHONY: demo test lint test-semantic test-agents lock docs bench bench-scale bench-retrieval
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -41,6 +41,18 @@ lint: $(VENV)/installed-dev
 
 test-semantic: $(VENV)/installed-dev $(VENV)/installed-semantic
 	$(BIN)/pytest -q -m semantic
+
+AGENTS := $(VENV)/agents
+
+$(AGENTS)/installed: tests/real_agents/package.json
+	mkdir -p $(AGENTS) && cp $< $(AGENTS)
+	npm install --prefix $(AGENTS) --no-audit --no-fund
+	touch $@
+
+# The real Claude Code, Codex and Gemini CLI, in a network of loopback alone: see docs/agents.md.
+test-agents: export AGENT_PROGRAMS = $(abspath $(AGENTS))/node_modules/.bin
+test-agents: $(VENV)/installed-dev $(AGENTS)/installed
+	unshare --map-root-user --net sh -c 'ip link set lo up && $(BIN)/pytest -q tests/real_agents $(OPTIONS)'
 
 docs: $(VENV)/installed-dev
 	$(BIN)/python tests/reference.py > docs/commands.md
