@@ -112,3 +112,15 @@ def test_a_change_is_seen_in_a_page_that_the_cache_remembers(auth, monkeypatch):
     assert auth.page in auth.read(".wiki/citations.json")
     change(auth, "HS256", "RS2560")
     assert len(auth.ok("status")["stale"]) == 1
+
+
+def test_a_page_that_is_stale_as_a_whole_needs_more_than_one_new_citation(auth):
+    auth.ok("draft", "new", "Old", "--body", "Zebras sign.", "--source", "code/orders/app/security.py")
+    auth.page = auth.ok("draft", "accept", "Old", "--yes")["path"]
+    change(auth, "HS256", "RS256")
+    cited = "Zebras use `RS256`.[^1]\n\n[^1]: code/orders/app/security.py:3"
+    auth.ok("page", "append", "Old", cited, "--yes")
+    assert label(auth, "zebras") == "[stale]" and "stale_sources" in auth.ok("read", "Old")["text"]
+    auth.up()
+    auth.ok("page", "edit", "Old", "--text", cited, "--yes")
+    assert label(auth, "zebras") == "[inferred]" and auth.ok("page", "stale", "Old")["stale"] == []

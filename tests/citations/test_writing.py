@@ -150,3 +150,12 @@ def test_citations_survive_a_formatter(auth, wrap):
     auth.up()
     assert statuses(auth) == ["active", "active", "stale"]
     assert (label(auth, "rounds"), label(auth, "signed")) == ("[stale]", "[user-stated]")
+
+
+def test_merged_pages_keep_their_own_citations(auth):
+    assert new(auth, "It imports `jwt`.[^1]\n\n[^1]: code/orders/app/security.py:1").code == 0
+    auth.ok("page", "merge", "Other", "Auth", "--yes")
+    change(auth, "import jwt", "import jose")
+    assert [s["statement"].partition("[")[0] for s in auth.ok("page", "stale")["stale"]] == [
+        "It imports `jwt`."
+    ]

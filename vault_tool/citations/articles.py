@@ -80,14 +80,17 @@ class Articles:
         return PageState(page, text, self.checker.check_page(text), changed)
 
     def as_read(self, page: NoteInfo, text: str) -> str:
-        """A page's text with the stale marks that it would get now. A changed file is named in a warning."""
+        """A page's text with the stale marks that it would get now."""
         from vault_tool.citations.footnotes import SIGN, with_marks
+        from vault_tool.markdown.header import set_field
 
         if SIGN not in text and page.wiki_id not in self.file_versions:
             return text
         state = self.state(page, text)
         for source in state.changed_files:
             self.cache.warn(f"{memory.STALE} {page.path} rests on {source}, which has changed.")
+        if state.changed_files and not page.header_error:
+            text = set_field(text, memory.STALE_SOURCES, state.changed_files, path=page.path)
         return with_marks(text, state.stale_names, self._vault_dir.lang)
 
     def citing(self) -> list[NoteInfo]:
@@ -140,11 +143,12 @@ class Articles:
         from vault_tool.citations.whole_files import whole_sources
 
         files, page = self.checker.files, state.page
-        whole = whole_sources(files, page.fields, state.text) if page.wiki_id else []
+        recorded = self.file_versions.get(page.wiki_id, {})
+        whole = whole_sources(files, page.fields, state.text, recorded) if page.wiki_id else []
         if (
             state.changed_files
             or memory.STALE_SOURCES in page.fields
-            or set(whole) != self.file_versions.get(page.wiki_id, {}).keys()
+            or set(whole) != recorded.keys()
             or any(not checked.span or checked.source != checked.stored.source for checked in state.citations)
             or with_marks(state.text, ()) != state.text
         ):

@@ -89,10 +89,10 @@ def span_of(source: str, first: int, last: int) -> str:
     return f"{source}:{first}" + (f"-{last}" if last != first else "")
 
 
-def short_quote(lines: list[str], most: int = 160) -> str:
+def short_quote(lines: list[str], most: int = 100) -> str:
     """The opening of the cited lines, as a footnote shows it."""
     text = re.sub("‹redacted [^›]*›", "…", " ".join(" ".join(lines).split()))
-    return quoted(text if len(text) <= most else f"{text[: most - 1].rstrip()}…")
+    return quoted(text if len(text) <= most else f"{text[:most].rsplit(' ', 1)[0]} …")
 
 
 def prose_of(text: str) -> str:

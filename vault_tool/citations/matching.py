@@ -129,8 +129,8 @@ def replacement(lines: Lines, snapshot: Snapshot, length: int) -> tuple[int, int
 
     old = [line.strip() for line in snapshot.lines if line.strip()]
     place = old_place(lines, snapshot, length)
-    if place and _is_edit(lines, snapshot, *place):
-        return place
+    if place and old and (narrow := _narrowed(lines, old, *place)) and _is_edit(lines, snapshot, *narrow):
+        return narrow
     if snapshot.copies == 1 and old:
         telling = max(old, key=len)
         for close in difflib.get_close_matches(telling, lines.bare, 3, _ALIKE):
@@ -139,6 +139,19 @@ def replacement(lines: Lines, snapshot: Snapshot, length: int) -> tuple[int, int
             if (not place or length > 2) and _is_edit(lines, snapshot, start, end):
                 return start, end
     return place if place and place[0] < place[1] else None
+
+
+def _narrowed(lines: Lines, old: list[str], start: int, end: int) -> tuple[int, int]:
+    """Leave out of a range what was added before and after the edited lines."""
+    import difflib
+
+    here = lines.bare[start:end]
+    if len(here) <= len(old):
+        return start, end
+    first = next(map(here.index, difflib.get_close_matches(old[0], here, 1, _ALIKE)), 0)
+    rest = here[first + len(old) - 1 :]
+    last = next(map(rest.index, difflib.get_close_matches(old[-1], rest, 1, _ALIKE)), len(rest) - 1)
+    return start + first, min(start + first + len(old) + last, end)
 
 
 def likeness(lines: Lines, snapshot: Snapshot) -> float:

@@ -21,6 +21,7 @@ from vault_tool.pages.find import find_page
 from vault_tool.pages.headers import with_fields
 from vault_tool.pages.replace import appended, passage_span, replaced, section_span
 from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
+from vault_tool.writing.citations import forget_cited_files
 from vault_tool.writing.reviews import keep_reviewed_parts, substance
 
 PAGE_TYPES = (*ENTITY_TYPES, *ARTICLE_TYPES, *MEMORY_TYPES)
@@ -106,8 +107,11 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) ->
         text = old[:start] + ("" if ended else newline_of(old)) + gap + text
     else:
         text = "\ufeff" * old.startswith("\ufeff") + _with_identity(changes, page, text)
-    if memory.STALE_SOURCES in read_header(text).fields and substance(text) != substance(old):
-        text = with_fields(text, {memory.STALE_SOURCES: None}, page.path)  # Rewritten from its sources.
+    if memory.STALE_SOURCES in {*page.fields, *read_header(text).fields} and substance(text) != substance(
+        old
+    ):
+        forget_cited_files(changes, page.wiki_id)
+        text = with_fields(text, {memory.STALE_SOURCES: None}, page.path)
     _put_body(changes, page, text, by)
     changes.summary = f"Edit {page.title}"
     return page.path

@@ -1,6 +1,6 @@
 """Which lines of a hit are stale, and which are still as the owner reviewed them."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
@@ -12,6 +12,8 @@ from vault_tool.search.snippets import Passage
 
 if TYPE_CHECKING:
     from vault_tool.citations.articles import Articles
+    from vault_tool.citations.footnotes import Footnote
+    from vault_tool.citations.statements import Block
 
 _CITES = """
 SELECT path, wiki_id, instr(history, 'cited:') OR instr(current, 'cited:') OR instr(fields, '"sources"')
@@ -25,6 +27,7 @@ class LineStates(NamedTuple):
 
     stale: frozenset[int] = frozenset()
     reviewed: frozenset[int] = frozenset()
+    footnotes: frozenset[int] = frozenset()  # Those of its citations, which answer no question.
 
     def of(self, line: int) -> str:
         """A line's own label, or empty text."""
@@ -47,14 +50,17 @@ def line_states(search_run: SearchRun, note: int) -> LineStates:
     state = articles.state(page)
     if state.changed_files:
         return LineStates(frozenset(range(1, state.text.count("\n") + 2)))
-    footnotes = [checked.footnote for checked in state.citations if checked.stale]
-    stale = {line for footnote in footnotes for line in range(footnote.line, footnote.last_line + 1)}
+    stale = set(_lines_of(checked.footnote for checked in state.citations if checked.stale))
     for statement in statements_of(state.text, read_footnotes(state.text)) if stale else ():
         if state.stale_names.intersection(statement.names):
             stale.update(range(statement.line, statement.last_line + 1))
     known = articles.reviewed_parts.get(wiki_id)
     blocks = [block for block, digest in part_digests(state.text) if digest in known] if known else []
-    return LineStates(frozenset(stale), frozenset(n for b in blocks for n in range(b.line, b.last_line + 1)))
+    return LineStates(frozenset(stale), _lines_of(blocks), _lines_of(c.footnote for c in state.citations))
+
+
+def _lines_of(parts: "Iterable[Block | Footnote]") -> frozenset[int]:
+    return frozenset(line for part in parts for line in range(part.line, part.last_line + 1))
 
 
 def with_state(passage: Passage, lines: list[str], states: LineStates) -> tuple[Passage, str]:
@@ -76,6 +82,7 @@ def by_state(lines: list[str], states: LineStates) -> Iterator[tuple[str, list[s
     if states == LineStates():
         yield "", lines
         return
+    lines = [line * (number not in states.footnotes) for number, line in enumerate(lines, 1)]
     shared = {heading.line for heading in headings("\n".join(lines))}
     for state in sorted(
         {states.of(n) for n, line in enumerate(lines, 1) if line.strip() and n not in shared}

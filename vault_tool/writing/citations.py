@@ -81,7 +81,7 @@ def record_cited_files(changes: ChangeSet, files: CitedFiles, text: str) -> None
     records = changes.records(path)
     own = {record.get("source"): record for record in records if record.get("page") == page}
     marked, kept = Header(header.fields).texts(STALE_SOURCES), []
-    for source in whole_sources(files, header.fields, text):
+    for source in whole_sources(files, header.fields, text, own):
         record = own.get(source)
         if record and (source in marked or not record.get("marked")):
             kept.append({**record, "marked": True} if source in marked else record)
@@ -89,6 +89,12 @@ def record_cited_files(changes: ChangeSet, files: CitedFiles, text: str) -> None
             kept.append({"page": page, "source": source, "version": version})
     if kept != list(own.values()):
         changes.put_records(path, [*(record for record in records if record.get("page") != page), *kept])
+
+
+def forget_cited_files(changes: ChangeSet, wiki_id: str) -> None:
+    """Drop the versions of the files that a page cites whole, because it is being written anew from them."""
+    path = cited_files_file(changes.layout)
+    changes.put_records(path, (record for record in changes.records(path) if record.get("page") != wiki_id))
 
 
 def _as_citation(changes: ChangeSet, files: CitedFiles, note: Footnote) -> Typed | None:
