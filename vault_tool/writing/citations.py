@@ -79,7 +79,7 @@ def record_cited_files(changes: ChangeSet, files: CitedFiles, text: str) -> None
     if not (page := header.text("wiki_id")):
         return
     records = changes.records(path)
-    own = {record.get("source"): record for record in records if record.get("page") == page}
+    own = {record.get("source", ""): record for record in records if record.get("page") == page}
     marked, kept = Header(header.fields).texts(STALE_SOURCES), []
     for source in whole_sources(files, header.fields, text, own):
         record = own.get(source)
