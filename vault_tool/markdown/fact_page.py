@@ -3,6 +3,7 @@
 import re
 import textwrap
 from collections.abc import Iterable, Iterator, Mapping
+from itertools import groupby, pairwise
 
 from vault_tool.markdown import fact_syntax
 from vault_tool.markdown.equivalence import LIST_MARKER
@@ -80,6 +81,16 @@ class FactPage:
             for fact in fact_line.values
         ]
 
+    def fact_lines(self, *, in_place: bool = False) -> list[FactLine]:
+        """Every line of facts or history. With `in_place`, only those under Facts or History."""
+        section, lines = None, []
+        for line in self._lines:
+            if isinstance(line, Heading) and line.level <= 2:
+                section = section_titled(line.title)
+            elif isinstance(line, FactLine) and (not in_place or section in (FACTS, HISTORY)):
+                lines.append(line)
+        return lines
+
     def cited(self, fact: FactValue) -> list[Evidence]:
         return [self.evidence[ref] for ref in fact.refs if ref in self.evidence]
 
@@ -141,7 +152,7 @@ class FactPage:
             left = f"- {remark}{fact_line.ending}{fact_line.below}" if remark else _dedented(fact_line.below)
             self._lines[at : at + 1] = [left] if left else []
 
-    def retire(self, fact: FactValue, day: str) -> None:
+    def retire(self, fact: FactValue, day: str) -> FactLine:
         """Move a value to History, with its evidence and whatever the owner wrote beside or under it."""
         old = fact.line
         opening = fact_syntax.history_opening(day, old.component, old.attribute, self.lang)
@@ -156,6 +167,84 @@ class FactPage:
         )
         self.remove(fact)
         self._add_to_history(fact_line)
+        return fact_line
+
+    def ensure_section(self, name: Phrase) -> None:
+        self._section(name)
+
+    def sort(self) -> None:
+        """Put each unbroken list of facts into reading order."""
+        placed = set(self.fact_lines(in_place=True))
+
+        def is_sortable(line: Part) -> bool:
+            ours = isinstance(line, FactLine) and line in placed and not line.past and "::" in line.opening
+            return ours and self._text_of(line).endswith("\n")
+
+        self._lines = [
+            line
+            for sortable, lines in groupby(self._lines, is_sortable)
+            for line in (sorted(lines, key=_rank) if sortable else lines)
+        ]
+
+    def weight(self, line: FactLine) -> int:
+        """The characters that a line takes, with its footnotes."""
+        cited = (evidence for fact in line.values for evidence in self.cited(fact))
+        return len(self._text_of(line)) + sum(len(fact_syntax.citation(evidence)) for evidence in cited)
+
+    def hand_over(self, lines: Iterable[FactLine], other: "FactPage") -> list[FactLine]:
+        """Move whole lines to another page, with their remarks and footnotes. Returns those that went.
+
+        A line stays if one of its footnotes has a name that means something else there.
+        """
+        self.text()
+        other.text()
+        ours, theirs = self._definitions(), other._definitions()
+        moved, refs = [], dict[str, None]()
+        for line in lines:
+            needed = [ref for ref in fact_syntax.REFERENCE.findall(self._text_of(line)) if ref in ours]
+            if all(ref not in theirs or _meaning(ours[ref]) == _meaning(theirs[ref]) for ref in needed):
+                other._receive(line)
+                moved.append(line)
+                refs.update(dict.fromkeys(needed))
+        for ref in (ref for ref in refs if ref not in theirs):
+            text = (ours[ref].text + ours[ref].below).rstrip("\r\n") + other._newline
+            other._insert(len(other._lines), Definition(text, ref), apart=not theirs)
+            theirs[ref] = ours[ref]
+            other._taken.add(ref)
+            if evidence := self.evidence.get(ref):
+                other._refs[evidence], other.evidence[ref] = ref, evidence
+        self._drop_lines(set(moved))
+        for ref in refs.keys() - fact_syntax.REFERENCE.findall("".join(self._rendered(definitions=False))):
+            ours[ref].remark = ours[ref].below = ""  # They went with it.
+            self._released.add(ref)
+        return moved
+
+    def _definitions(self) -> dict[str, Definition]:
+        return {line.ref: line for line in self._lines if isinstance(line, Definition)}
+
+    def _receive(self, line: FactLine) -> None:
+        line.below += self._newline * (line.below[-1:] not in ("", "\n"))
+        if line.past:
+            self._add_to_history(line)
+        else:
+            self._place(self._component(line.component), line)
+
+    def _drop_lines(self, gone: set[FactLine]) -> None:
+        """Remove these lines, and each heading that they leave with nothing under it."""
+        starts = [at for at, x in enumerate(self._lines) if isinstance(x, Heading | Definition)]
+        emptied: set[int] = set()
+        for start, end in pairwise([*starts, len(self._lines)]):
+            heading, under = self._lines[start], self._lines[start + 1 : end]
+            filled = [line for line in under if self._text_of(line).strip()]
+            removable = isinstance(heading, Heading) and section_titled(heading.title) is not FACTS
+            if removable and filled and all(isinstance(x, FactLine) and x in gone for x in filled):
+                emptied.update(range(start, end))
+        self._lines = [
+            line
+            for at, line in enumerate(self._lines)
+            if at not in emptied and not (isinstance(line, FactLine) and line in gone)
+        ]
+        self._latest.clear()
 
     def rename_components(self, names: Mapping[str, str]) -> dict[str, str]:
         """Retitle components in place, unless the new name is in use. Returns those that were renamed."""
@@ -282,12 +371,16 @@ class FactPage:
         if shared and attribute in _COMPACT:
             return shared[-1]
         fact_line = FactLine(component, attribute, fact_syntax.fact_opening(attribute, self.lang))
-        later = next((at for at, other in fact_lines if rank(other.attribute) > rank(attribute)), None)
+        self._place(span, fact_line)
+        return fact_line
+
+    def _place(self, span: range, fact_line: FactLine) -> None:
+        """Insert a line where its attribute belongs in the reading order."""
+        later = next((at for at, other in self._fact_lines(span) if _rank(other) > _rank(fact_line)), None)
         if later is None:
             self._append(span, fact_line)
         else:
             self._insert(later, fact_line)
-        return fact_line
 
     def _until(self, start: int, level: int) -> range:
         """From `start` to the next heading of that level or above, or to the footnotes."""
@@ -348,6 +441,14 @@ class FactPage:
         after = [self._newline] * (apart and bool(below.strip()))
         self._lines[at:at] = [*before, line, *after]
         return at + len(before)
+
+
+def _rank(line: Part) -> int:
+    return rank(line.attribute) if isinstance(line, FactLine) else 0
+
+
+def _meaning(definition: Definition) -> str:
+    return "".join((definition.text + definition.below).split())
 
 
 def _dedented(lines: str) -> str:

@@ -68,7 +68,7 @@ def brief(cache: Cache, project: str | None = None, *, budget: int | None = None
     found = find_project(cache, project)
     page = cache.entry(found.page)
     assert page
-    text = fit(list(_Rows(cache, page, found.roots).all()), budget)
+    text = fit(list(_Rows(cache, page).all()), budget)
     return Brief(text, page.title, page.path, count_tokens(text))
 
 
@@ -94,8 +94,8 @@ def find_project(cache: Cache, name: str | None) -> KnownProject:
 class _Rows:
     """The rows of one project's brief, in reading order."""
 
-    def __init__(self, cache: Cache, page: NoteInfo, roots: Sequence[str]) -> None:
-        self._cache, self._page, self._roots = cache, page, roots
+    def __init__(self, cache: Cache, page: NoteInfo) -> None:
+        self._cache, self._page = cache, page
         self._lang, self._allowed = cache.vault_dir.settings["lang"], allowed_secrets(cache.vault_dir)
         self._presence, self._reader = Presence(cache.vault_dir), SourceReader(cache.vault_dir)
         self._changed: dict[str, None] = {}
@@ -216,7 +216,7 @@ class _Rows:
 
     def _knowledge(self) -> Iterator[Row]:
         cache, lang = self._cache, self._lang
-        written = related.written_about(cache, self._page, self._roots)
+        written = related.written_about(cache, self._page)
         drafts = f"{cache.vault_dir.layout.drafts}/"
         lessons = sorted(
             (page for page in written if page.type in related.LESSONS),
@@ -234,7 +234,8 @@ class _Rows:
         titles = (p.title + stale * (memory.label(p.fields) == memory.STALE) for p in articles)
         yield Row(_ARTICLES.say(lang), _ranked(titles, 2.5))
         yield Row(_DECISIONS.say(lang), _ranked(self._decisions(), 2.5, 0.4))
-        yield Row(_MAP.say(lang), _ranked((page.path for page in related.maps_of(cache, self._page)), 2.5))
+        maps = (page.path for wiki_id in related.map_ids(self._page) for page in cache.with_id(wiki_id))
+        yield Row(_MAP.say(lang), _ranked(maps, 2.5))
 
     def _decisions(self) -> Iterator[str]:
         """The decisions in force, the latest first."""

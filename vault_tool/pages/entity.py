@@ -5,11 +5,13 @@ from collections.abc import Iterable, Mapping
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_pages import FactPages
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
 from vault_tool.model.purposes import REWORDABLE
-from vault_tool.model.terms import Mark
+from vault_tool.model.terms import Mark, details_id
+from vault_tool.pages.details import damaged_details, details_of, new_details
 from vault_tool.storage.entity_ledger import (
     EntityLedger,
     Rejected,
@@ -18,6 +20,7 @@ from vault_tool.storage.entity_ledger import (
     render_entity_ledger,
 )
 from vault_tool.storage.ledger import entity_ledger_path
+from vault_tool.writing.vault_format import is_current
 
 
 def read_entity_ledger(changes: ChangeSet, wiki_id: str) -> EntityLedger:
@@ -41,9 +44,17 @@ class EntityPage:
         self.changes, self.id, self.path = changes, wiki_id, path
         self.entity_ledger = read_entity_ledger(changes, wiki_id)
         self.labels: Mapping[str, str] = {}  # A document's own words for attributes, to show on new lines.
-        self.fact_page = FactPage(changes.text(path), changes.lang, self.entity_ledger.spellings())
+        details = details_of(changes, wiki_id)
+        self.paths = [path, *([details.path] if details else [])]  # The main page, then any details page.
+        written = self.entity_ledger.spellings()
+        self.fact_page = FactPages(*(FactPage(changes.text(p), changes.lang, written) for p in self.paths))
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
+
+    def files(self) -> list[tuple[str, FactPage]]:
+        """Each of its pages, by path."""
+        pages = filter(None, (self.fact_page.main, self.fact_page.details))
+        return list(zip(self.paths, pages, strict=True))
 
     def statement(self, fact: FactValue, source: str | None = None) -> Statement:
         """A fact as the page has it, with its evidence from `source`, or its first."""
@@ -92,7 +103,7 @@ class EntityPage:
 
     def _lead_with(self, fact: FactValue) -> None:
         """Open the page with a reviewed description, unless the present one has the owner's words."""
-        lead = self.fact_page.leading()
+        lead = self.fact_page.main.leading()
         if lead and lead.line is not fact.line and lead.line.attribute == fact.line.attribute:
             authors = {written.by for written in self.entity_ledger.written if written.key == lead.key}
             if authors and OWNER not in authors and not (lead.line.remark + lead.line.below).strip():
@@ -143,11 +154,36 @@ class EntityPage:
         self.entity_ledger.written = {w for w in self.entity_ledger.written if w.key not in gone}
 
     def save(self) -> bool:
-        """Stage the page and the entity ledger. True when either changed."""
-        text, entity_ledger = self.fact_page.text(), render_entity_ledger(self.id, self.entity_ledger)
-        changed = text != self.changes.text(self.path) or entity_ledger != self._opened
-        self.changes.put(self.path, text)
+        """Stage the page, any details page and the entity ledger. True when one of them changed."""
+        self._arrange()
+        texts = {path: page.text() for path, page in self.files()}
+        entity_ledger = render_entity_ledger(self.id, self.entity_ledger)
+        changed = entity_ledger != self._opened or any(self.changes.text(p, "") != t for p, t in texts.items())
+        for path, text in texts.items():
+            self.changes.put(path, text)
         if entity_ledger != self._opened:
             put_entity_ledger(self.changes, self.id, self.entity_ledger)
             self._opened = entity_ledger
         return changed
+
+    def _arrange(self) -> None:
+        """Keep a project's main page short, by moving facts to its details page."""
+        changes, pages = self.changes, self.fact_page
+        if pages.unparsed or not (pages.details or pages.needs_details()):
+            return
+        if not pages.details:
+            page = changes.entry(self.path)
+            if not page or page.type != "project" or not is_current(changes):
+                return
+            if changes.with_id(details_id(self.id)) or damaged_details(changes, page):
+                return
+            path, header = new_details(changes, page)
+            pages.start_details(details := FactPage(header, changes.lang))
+            pages.trim()
+            if not details.fact_lines():
+                pages.details = None
+                return
+            self.paths.append(path)
+        pages.trim()
+        earlier = changes.merged.setdefault(self.paths[1], [])  # Evidence that only moved is not new.
+        earlier += [p for p in (self.path, *changes.merged.get(self.path, [])) if p not in earlier]

@@ -8,7 +8,9 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
-from vault_tool.model.terms import Mark
+from vault_tool.model.terms import DETAILS, Mark
+from vault_tool.pages.details import details_of
+from vault_tool.pages.related import children_of
 from vault_tool.model.values import supporting
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
@@ -19,15 +21,17 @@ from vault_tool.storage.registers import allowed_secrets
 
 
 def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
-    """List the current and past facts of one entity, or of all."""
+    """List the current and past facts of one entity, or of all. A project's include its releases."""
     vault_dir = cache.vault_dir
     if entity is None:
         pages = cache.entries(pages_only=True, under=vault_dir.layout.facts)
-        pages = [page for page in pages if not memory.is_retired(page.fields)]
+        pages = [page for page in pages if not memory.is_retired(page.fields) and page.type != DETAILS]
     else:
         pages = [find_page(cache, entity)]
         if pages[0].type == "project" and Presence(vault_dir).is_gone(pages[0].wiki_id):
             cache.warn(f"The folder of {pages[0].title} is gone. These facts are how it last was.")
+        if pages[0].type == "project":
+            pages += [page._replace(title=pages[0].title) for page in children_of(cache, pages[0], "timeline")]
     reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
     return [
         fact
@@ -39,17 +43,22 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
 
 
 def stored_facts(cache: Cache, page: NoteInfo, allowed: frozenset[str]) -> list[Fact]:
-    """One page's current and past facts, redacted, with their evidence as it was written."""
-    text = (cache.vault_dir.read(page.path) or b"").decode(errors="replace")
+    """An entity's current and past facts, redacted, with their evidence as it was written.
+
+    Those on a project's details page are among them.
+    """
     entity_ledger = stored_entity_ledger(cache.vault_dir, page.wiki_id)
-    text = redact(text if "\n" in text else text.replace("\r", "\n"), allowed)
-    fact_page = FactPage(text, written=entity_ledger.spellings())
-    for number, _ in fact_page.unparsed:
-        cache.warn(unparsed_warning(page.path, number))
-    owners = entity_ledger.owners_own()
-    facts = [_fact(page, c, [] if c.key in owners else fact_page.cited(c)) for c in fact_page.values()]
-    facts += [_fact(page, fact, fact_page.cited(fact)) for fact in fact_page.values(past=True)]
-    return [_dated(fact, entity_ledger.days) for fact in facts] if entity_ledger.days else facts
+    owners, current, past = entity_ledger.owners_own(), [], []
+    details = details_of(cache, page.wiki_id) if page.type == "project" else None
+    for path in (page.path, *([details.path] if details else [])):
+        text = (cache.vault_dir.read(path) or b"").decode(errors="replace")
+        text = redact(text if "\n" in text else text.replace("\r", "\n"), allowed)
+        fact_page, place = FactPage(text, written=entity_ledger.spellings()), page._replace(path=path)
+        for number, _ in fact_page.unparsed:
+            cache.warn(unparsed_warning(path, number))
+        current += [_fact(place, c, [] if c.key in owners else fact_page.cited(c)) for c in fact_page.values()]
+        past += [_fact(place, fact, fact_page.cited(fact)) for fact in fact_page.values(past=True)]
+    return [_dated(fact, entity_ledger.days) for fact in current + past] if entity_ledger.days else current + past
 
 
 def _dated(fact: Fact, days: dict[str, str]) -> Fact:

@@ -23,6 +23,8 @@ from vault_tool.pipeline.scan_cache import ScanCache
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import FAILURE_REPORT
 from vault_tool.writing.index_pages import update_indexes
+from vault_tool.storage.settings import FORMAT
+from vault_tool.writing.vault_format import UPGRADES_TRAILER
 from vault_tool.writing.write import Receipt
 
 _TITLE = Phrase("# Run {run}", "# 运行 {run}")
@@ -56,6 +58,8 @@ def stage_report(run: Run, scan_cache: ScanCache) -> StagedReport:
     warnings, documents = _warnings(run, scan_cache), document_groups(run, run.lang)
     changes.put(path, render_report(changes.run, run.lang, [*done, *new], remarks, warnings, documents))
     changes.summary = commit_subject(done)
+    if UPGRADES_TRAILER in changes.trailers:
+        changes.summary = f"Upgrade the vault to format {FORMAT}" + f". {changes.summary}" * bool(done)
     return StagedReport(path, waiting)
 
 

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import LANGUAGES
 
-FORMAT = 1
+FORMAT = 2
 
 
 class Setting(NamedTuple):

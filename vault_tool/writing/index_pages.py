@@ -11,7 +11,9 @@ from vault_tool.markdown.sections import append_text, newline_of
 from vault_tool.model import memory
 from vault_tool.model.i18n import Phrase
 from vault_tool.storage.layout import CATEGORIES, fold
+from vault_tool.storage.memo import Memo
 from vault_tool.storage.repository import Repository
+from vault_tool.writing.project_table import project_table
 
 BEGIN, END = "<!-- wiki:index -->", "<!-- /wiki:index -->"
 SUMMARY_LENGTH = 120
@@ -66,7 +68,7 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
 
 def _ignored(changes: ChangeSet, index: str, pages: list[NoteInfo]) -> set[str]:
     """Return the pages that git ignores, which a tracked index must not name."""
-    listed = set(changes.text(index, "").replace("|", "[[").split("[["))
+    listed = set(changes.text(index, "").replace("\\|", "|").replace("|", "[[").split("[["))
     unlisted = [p.path for p in pages if p.path[:-3] not in listed and changes.original(p.path) is not None]
     return Repository(changes.vault_dir.root).ignored(unlisted) if unlisted else set()
 
@@ -89,13 +91,19 @@ def _place_in_list(page: NoteInfo) -> tuple[bool, int, str, str]:
 
 def _listing(changes: ChangeSet, pages: list[NoteInfo]) -> list[str]:
     folders = defaultdict(list)
+    memo = Memo(changes.vault_dir, "project-table") if any(p.type == "project" for p in pages) else None
     for page in sorted(pages, key=_place_in_list):
         summary = page.summary if len(page.summary) <= SUMMARY_LENGTH else f"{page.summary[:SUMMARY_LENGTH]}…"
-        line = f"- {wikilink(page.path, page.title)}{' — ' if summary else ''}{inert(summary)}"
-        folders["/".join(page.path[len(changes.layout.facts) + 1 :].split("/")[1:-1])].append(line)
+        folders["/".join(page.path[len(changes.layout.facts) + 1 :].split("/")[1:-1])].append((page, summary))
     lines: list[str] = []
     for folder, listed in sorted(folders.items()):
-        lines += ["", f"## {inert(folder)}", "", *listed] if folder else listed
+        if memo and any(page.type == "project" for page, _ in listed):
+            rows = project_table(changes, listed, memo)
+        else:
+            rows = [f"- {wikilink(p.path, p.title)}{' — ' if s else ''}{inert(s)}" for p, s in listed]
+        lines += ["", f"## {inert(folder)}", "", *rows] if folder else rows
+    if memo:
+        memo.save()
     return lines[not lines[0] :] if lines else [_NONE_YET.say(changes.lang)]
 
 

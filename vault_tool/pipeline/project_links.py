@@ -1,0 +1,140 @@
+"""Keeps the links on each project's page: its latest release, details, lessons, articles and code map."""
+
+import re
+from collections import defaultdict
+
+from vault_tool.changes import ChangeSet
+from vault_tool.index.cache import NoteInfo
+from vault_tool.markdown.escape import inert
+from vault_tool.markdown.links import wikilink
+from vault_tool.model import memory
+from vault_tool.model.digests import digest
+from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import DETAILS
+from vault_tool.storage.memo import Memo
+from vault_tool.writing.guards import conflict_marker_line, obstacle
+
+MOST_LINKS = 6  # Of one kind. `wiki backlinks` has the rest.
+_RELEASE = Phrase("Latest release: ", "最新发布：")
+_DETAILS = Phrase("Dependencies and other details: ", "依赖及其他明细：")
+_LESSONS = Phrase("Lessons: ", "经验教训：")
+_ARTICLES = Phrase("Articles: ", "文章：")
+_MAP = Phrase("Code map: ", "代码地图：")
+_LABELS = tuple(text.strip() for label in (_RELEASE, _DETAILS, _LESSONS, _ARTICLES, _MAP) for text in label)
+
+
+def update_project_links(changes: ChangeSet) -> None:
+    """Regenerate the links of every project, unless no page has changed since that was last done."""
+    memo = Memo(changes.vault_dir, "project-links")
+    if _state(changes) not in memo:
+        _Links(changes, memo).write()
+        memo.get(_state(changes), bool)
+        memo.save()
+
+
+def _state(changes: ChangeSet) -> str:
+    pages = changes.entries(pages_only=True, under=changes.layout.facts)
+    return digest(changes.lang, changes.cache.exclusions.stamp, "".join(p.path + p.version for p in pages))
+
+
+class _Links:
+    def __init__(self, changes: ChangeSet, memo: Memo) -> None:
+        from vault_tool.pages import related  # A run with no change needs none of these.
+
+        self._changes, self._memo = changes, memo
+        pages = changes.entries(pages_only=True, under=changes.layout.facts)
+        pages = [page for page in pages if not memory.is_retired(page.fields)]
+        self._projects = [page for page in pages if page.type == "project"]
+        pages = [page for page in pages if not changes.cache.exclusions.hides(page.path)]
+        self._by_id = {page.wiki_id: page for page in pages}
+        self._children: defaultdict[tuple[str, str], list[NoteInfo]] = defaultdict(list)
+        for page in pages:
+            self._children[related.parent_of(page), page.type].append(page)
+        written = [page for page in pages if page.type in (*related.LESSONS, *related.ARTICLES)]
+        self._written = related.by_project(changes, self._projects, written)
+
+    def write(self) -> None:
+        from vault_tool.markdown.fact_syntax import RELATIONS
+        from vault_tool.markdown.generated import BEGIN, with_links
+
+        changes = self._changes
+        for project in self._projects:
+            try:
+                text = (changes.read(project.path) or b"").decode()
+            except UnicodeDecodeError:
+                continue  # The scan has named it.
+            lines, new = self._lines(project), text
+            if lines and BEGIN not in text:
+                new = self._without_timeline(project, text)
+                new = _with_section(new, changes.lang)
+            new = with_links(new, lines, _LABELS, [RELATIONS.say(changes.lang), *RELATIONS])
+            if new != text and self._is_writable(project, text):
+                changes.put(project.path, new)
+
+    def _is_writable(self, project: NoteInfo, text: str) -> bool:
+        from vault_tool.markdown.fact_page import FactPage
+        from vault_tool.storage.repository import Repository
+
+        changes = self._changes
+        if project.header_error or conflict_marker_line(text.encode()) or FactPage(text).open_fence:
+            return False
+        if changes.is_staged(project.path):
+            return True
+        ignored = Repository(changes.vault_dir.root).ignored([project.path])
+        return not ignored and not obstacle(changes, project.path)
+
+    def _without_timeline(self, project: NoteInfo, text: str) -> str:
+        """Drop the bare link to the releases, which the line of the latest one takes over."""
+        for page in self._children[project.path, "timeline"]:
+            if self._latest(page):
+                line = re.escape(f"- {wikilink(page.path, page.title)}")
+                text = re.sub(rf"(?m)^{line}\r?\n(?![ \t])", "", text)
+        return text
+
+    def _lines(self, project: NoteInfo) -> list[str]:
+        from vault_tool.pages import related
+
+        lang = self._changes.lang
+        lines = [
+            f"- {_RELEASE.say(lang)}{inert(latest)} · {wikilink(page.path, page.title)}"
+            for page in self._children[project.path, "timeline"]
+            if (latest := self._latest(page))
+        ]
+        written = sorted(
+            self._written.get(project.path, []),
+            key=lambda page: (memory.is_pinned(page.fields), str(page.fields.get("created", "")), page.path),
+            reverse=True,
+        )
+        maps = (self._by_id.get(wiki_id) for wiki_id in related.map_ids(project))
+        for label, pages in (
+            (_LESSONS, [page for page in written if page.type in related.LESSONS]),
+            (_ARTICLES, [page for page in written if page.type in related.ARTICLES]),
+            (_MAP, list(filter(None, maps))),
+            (_DETAILS, self._children[project.path, DETAILS]),
+        ):
+            links = [wikilink(page.path, page.title) for page in pages[:MOST_LINKS]]
+            more = f" (+{len(pages) - MOST_LINKS})" * (len(pages) > MOST_LINKS)
+            lines += [f"- {label.say(lang)}{', '.join(links)}{more}"] * bool(links)
+        return lines
+
+    def _latest(self, timeline: NoteInfo) -> str:
+        def read() -> str:
+            from vault_tool.markdown.fact_page import FactPage
+            from vault_tool.model.stack import release_order
+            from vault_tool.privacy.secrets import redact
+
+            facts = FactPage((self._changes.read(timeline.path) or b"").decode(errors="replace")).values()
+            releases = (f.value for f in facts if f.line.attribute == "release" and not f.marks)
+            return redact(max(releases, key=release_order, default=""), self._changes.allowed)
+
+        return str(self._memo.get(timeline.version, read))
+
+
+def _with_section(text: str, lang: str) -> str:
+    """Give a page its Relations heading, in its place before History."""
+    from vault_tool.markdown.fact_page import FactPage
+    from vault_tool.markdown.fact_syntax import RELATIONS
+
+    page = FactPage(text, lang)
+    page.ensure_section(RELATIONS)
+    return page.text()
