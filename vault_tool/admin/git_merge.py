@@ -5,13 +5,14 @@ import re
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import FactValue
+from vault_tool.markdown.generated import without_links
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.sections import add_to_section, append_text
 from vault_tool.model.terms import Mark
 from vault_tool.storage.repository import Repository
 from vault_tool.writing.golden import add_golden, read_golden
 
-_LISTED = re.compile(r"- \[\[[^\[\]]+\]\]")
+_LISTED = re.compile(r"- \[\[[^\[\]]+\]\](?: `[^`]+`)?")
 _ACTIVITY = {"first_activity": min, "last_activity": max}
 
 
@@ -74,7 +75,7 @@ def merge_page(base: str, ours: str, theirs: str, lang: str) -> str | None:
 
 def _owners_part(text: str) -> list[str]:
     """The page without its facts, listings and their headings."""
-    fact_page, sections = FactPage(text), set(_listings(text).values())
+    fact_page, sections = FactPage(without_links(text)), set(_listings(text).values())
     for fact in fact_page.values() + fact_page.values(past=True):
         fact_page.remove(fact)
     return [

@@ -7,6 +7,7 @@ from vault_tool.model.respacing import TYPOGRAPHY
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _LIST_MARKERS = re.compile(rf"^{LIST_MARKER.pattern}", re.M)
+_TABLE_RULES = re.compile(r"^\|[-:| ]+\r?$", re.M)
 _PIECE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,8};|\S")
 
 
@@ -21,8 +22,8 @@ def comparable(markdown: str) -> str:
 
 
 def comparable_lines(markdown: str) -> str:
-    """The same for several lines, without their list markers."""
-    return comparable(_LIST_MARKERS.sub("", markdown))
+    """The same for several lines, without their list markers and the rules of their tables."""
+    return comparable(_LIST_MARKERS.sub("", _TABLE_RULES.sub("", markdown)))
 
 
 def partition(markdown: str, part: str, *, last: bool = False) -> tuple[str, str] | None:

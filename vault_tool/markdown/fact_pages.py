@@ -14,7 +14,8 @@ LONGEST_LIST = 12  # A page with no more packages than this, and within its size
 MOST_CHARACTERS, LEAST_ROOM = 13_000, 6_000  # Of a main page; and for its facts, however long its prose.
 _MINOR = (*LONG_LISTS, "base-image", "license-text")
 # Of a component, these matter only where the project has none of its own.
-_INHERITED = ("version", "license", "runtime", "author", "maintainer", "homepage", "repository")
+_INHERITED = ("license", "runtime")
+_MINOR_IN_COMPONENT = ("version", "author", "maintainer", "homepage", "repository")
 # A relative link, a link within the page, or a block's id: each would break in another file.
 _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTILINE)
 
@@ -140,7 +141,14 @@ class FactPages:
             nth = places[line.component, line.attribute] = places.get((line.component, line.attribute), 0) + 1
             minor = line.attribute in _MINOR
             own = not known(line.attribute)
-            need[line] = (line.past, minor, bool(line.component), not own, nth, -number if line.past else number)
+            need[line] = (
+                line.past,
+                minor,
+                bool(line.component),
+                not own,
+                nth,
+                -number if line.past else number,
+            )
         for line in sorted(weights, key=need.__getitem__, reverse=True):
             if size <= MOST_CHARACTERS or facts <= LEAST_ROOM:
                 return
@@ -166,4 +174,4 @@ class _Shown:
             return key.attribute in _MINOR
         inherited = key.attribute in _INHERITED and ("", key.attribute) in self._places
         again = key.attribute == "description" and key[:2] in self._places
-        return inherited or again or key[1:] in self._values
+        return inherited or again or key.attribute in _MINOR_IN_COMPONENT or key[1:] in self._values

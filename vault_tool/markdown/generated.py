@@ -5,7 +5,7 @@ import re
 from vault_tool.markdown.sections import add_to_section, newline_of
 
 BEGIN, END = "<!-- wiki:links -->", "<!-- /wiki:links -->"
-_REGION = re.compile(rf"{BEGIN}(.*?){END}(?:\r?\n){{0,2}}", re.DOTALL)
+_REGION = re.compile(rf"{BEGIN}((?:(?!{BEGIN}).)*?){END}(?:\r?\n){{0,2}}", re.DOTALL)
 _ITEM_START = re.compile(r"\n(?=[-*+] |\r?\n)")
 
 
@@ -21,8 +21,12 @@ def with_links(text: str, lines: list[str], labels: tuple[str, ...], titles: lis
     """
     newline = newline_of(text)
     region = newline.join([BEGIN, "", *lines, "", END] if lines else [BEGIN, END])
-    if region in text or not (found := _REGION.search(text)):
-        return text if region in text or not lines else add_to_section(text, titles, region)
+    if region in text or not (lines or BEGIN in text):
+        return text
+    if not (found := _REGION.search(text)):
+        above, _, below = add_to_section(text, titles, region).partition(region)
+        below = below.lstrip("\r\n")
+        return above.rstrip("\r\n") + newline * 2 + region + newline * (1 + bool(below)) + below
     from vault_tool.markdown.equivalence import comparable_lines
 
     end = found.end(1) + len(END)

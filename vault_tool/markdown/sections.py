@@ -72,11 +72,16 @@ def _insert(text: str, after: int, addition: str, *, apart: bool) -> str:
 
 
 def append_text(text: str, addition: str) -> str:
-    """Add a paragraph after everything else."""
+    """Add a paragraph after everything else, but above the footnotes that end the text."""
     if not addition.strip():
         return text
     newline = newline_of(text)
     head = _ended(text, newline)
+    if "[^" in text and len(head) <= len(text) + len(newline):  # Else they are in an open code block.
+        lines = head.split("\n")
+        end = _content_end(lines, head.count("\n", 0, body_start(head)), len(lines))
+        if "".join(lines[end:]).strip():
+            return _insert(head, end, addition, apart=True)
     gap = newline if head[:-1].rpartition("\n")[2].strip("\ufeff \t\r") else ""
     return head + gap + _lines(addition, newline)
 

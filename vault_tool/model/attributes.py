@@ -26,6 +26,26 @@ _ATTRIBUTES = {
     "task": _Attribute("待办", True, "tasks, action item, action items, 待办事项, 行动项"),
     "context": _Attribute("背景", True),
     "consequence": _Attribute("影响", True),
+    "run": _Attribute("运行", True, "how to run, 运行方式, 启动命令, 執行"),
+    "test": _Attribute("测试", True, "how to test, 测试命令, 測試"),
+    "build": _Attribute("构建", True, "how to build, 构建命令, 建置"),
+    "deploy": _Attribute("部署", True, "how to deploy, 部署命令, 部署方式"),
+    "command": _Attribute("命令", True, "commands"),
+    "port": _Attribute("端口", True, "ports, 端口号, 連接埠"),
+    "env": _Attribute("环境变量", True, "environment variable, environment variables, env vars, 環境變數"),
+    "database": _Attribute("数据库", False, "databases, db, primary database, 主数据库, 資料庫, 數據庫"),
+    "cache": _Attribute("缓存", True, "快取, 緩存"),
+    "service": _Attribute("服务", True, "services, 服務"),
+    "ci": _Attribute("持续集成", True, "continuous integration, ci/cd, 持續整合"),
+    "language": _Attribute(
+        "语言", True, "languages, programming language, 编程语言, 开发语言, 語言, 程式語言, 開發語言"
+    ),
+    "runtime": _Attribute("运行时", False, "runtimes, 运行环境, 运行时环境, 執行環境"),
+    "framework": _Attribute(
+        "框架", True, "frameworks, web framework, 开发框架, web 框架, web框架, 后端框架, 前端框架"
+    ),
+    "stack": _Attribute("技术栈", True, "tech stack, technology stack, built with, 技術棧"),
+    "base-image": _Attribute("基础镜像", True, "base images"),
     "version": _Attribute(
         "版本", False, "current version, latest version, 版本号, 当前版本, 最新版本, 版本號"
     ),
@@ -35,26 +55,6 @@ _ATTRIBUTES = {
         "licence, licenses, 许可, 许可协议, 开源协议, 开源许可, 开源许可证, 授权协议, 許可證, 授權",
     ),
     "license-text": _Attribute("许可证文本", True),
-    "language": _Attribute(
-        "语言", True, "languages, programming language, 编程语言, 开发语言, 語言, 程式語言, 開發語言"
-    ),
-    "runtime": _Attribute("运行时", False, "runtimes, 运行环境, 运行时环境, 執行環境"),
-    "framework": _Attribute(
-        "框架", True, "frameworks, web framework, 开发框架, web 框架, web框架, 后端框架, 前端框架"
-    ),
-    "stack": _Attribute("技术栈", True, "tech stack, technology stack, built with, 技術棧"),
-    "database": _Attribute("数据库", False, "databases, db, primary database, 主数据库, 資料庫, 數據庫"),
-    "cache": _Attribute("缓存", True, "快取, 緩存"),
-    "service": _Attribute("服务", True, "services, 服務"),
-    "base-image": _Attribute("基础镜像", True, "base images"),
-    "run": _Attribute("运行", True, "how to run, 运行方式, 启动命令, 執行"),
-    "test": _Attribute("测试", True, "how to test, 测试命令, 測試"),
-    "build": _Attribute("构建", True, "how to build, 构建命令, 建置"),
-    "deploy": _Attribute("部署", True, "how to deploy, 部署命令, 部署方式"),
-    "port": _Attribute("端口", True, "ports, 端口号, 連接埠"),
-    "env": _Attribute("环境变量", True, "environment variable, environment variables, env vars, 環境變數"),
-    "ci": _Attribute("持续集成", True, "continuous integration, ci/cd, 持續整合"),
-    "command": _Attribute("命令", True, "commands"),
     "author": _Attribute("作者", True, "authors"),
     "maintainer": _Attribute("维护者", True, "maintainers, maintained by, 维护人, 維護者"),
     "member": _Attribute("成员", True, "members, team members, 团队成员, 项目成员"),

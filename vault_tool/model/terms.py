@@ -70,6 +70,19 @@ class Mark(StrEnum):
     INFERRED = "inferred"
 
 
+DETAILS = "details"  # The type of the page that holds a project's long lists, and its folder.
+
+
+def details_id(wiki_id: str) -> str:
+    """The id of a project's details page."""
+    return f"{DETAILS}-{wiki_id}"
+
+
+def ledger_id(wiki_id: str) -> str:
+    """The id of the entity whose facts a page holds. A details page shares its project's ledger."""
+    return wiki_id.removeprefix(f"{DETAILS}-")
+
+
 ENTITY_TYPES = ("project", "technology", "person", "organization", "domain", "decision")
 ARTICLE_TYPES = ("knowledge", "experience", "pattern", "reference", "note")
 MEMORY_TYPES = ("concept", "strategy", "anti-pattern")

@@ -11,6 +11,7 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.i18n import Phrase
 from vault_tool.pages import history
+from vault_tool.pages.details import details_of
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pages.find import matches
 from vault_tool.pages.headers import put_fields, with_fields
@@ -30,8 +31,14 @@ def plan_archive(changes: ChangeSet, page: NoteInfo) -> str:
     if page.status != ARCHIVED:
         put_fields(changes, page.path, **_retired_fields(page, ARCHIVED))
         _list_as_user(changes, page, listed=False)
+        _archive_details(changes, page)
     changes.summary = f"Archive {page.title}"
     return page.path
+
+
+def _archive_details(changes: ChangeSet, page: NoteInfo) -> None:
+    if details := details_of(changes, page.wiki_id):
+        put_fields(changes, details.path, **_retired_fields(details, ARCHIVED))
 
 
 def _list_as_user(changes: ChangeSet, page: NoteInfo, *, listed: bool) -> None:
@@ -46,6 +53,8 @@ def _list_as_user(changes: ChangeSet, page: NoteInfo, *, listed: bool) -> None:
             listings.remove(target.path, page.path)
         elif target.type == "technology" and links_leading_to(changes, page.path, text, target.path):
             listings.add(target.path, USED_BY, page.path, page.title)
+    if listed:
+        listings.note_versions(entity_page)
     listings.write()
 
 
@@ -71,6 +80,7 @@ def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
     newline = newline_of(text)
     header = text[: read_header(text).body_start].rstrip("\r\n")
     changes.put(page.path, f"{header}{newline * 2}{_TOMBSTONE.say(changes.lang)}{newline}")
+    _archive_details(changes, page)
     return page.path
 
 
@@ -88,6 +98,8 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
     text = _undeleted(changes, page) if page.status == DELETED else changes.text(page.path)
     fields = {"status": page.fields.get("previous_status"), "previous_status": None}
     changes.put(page.path, with_fields(text, fields, page.path))
+    if (details := details_of(changes, page.wiki_id)) and details.status == ARCHIVED:
+        put_fields(changes, details.path, status=details.fields.get("previous_status"), previous_status=None)
     if page.status == DELETED:
         changes.mark_restored(page.path)
     else:

@@ -158,7 +158,9 @@ class EntityPage:
         self._arrange()
         texts = {path: page.text() for path, page in self.files()}
         entity_ledger = render_entity_ledger(self.id, self.entity_ledger)
-        changed = entity_ledger != self._opened or any(self.changes.text(p, "") != t for p, t in texts.items())
+        changed = entity_ledger != self._opened or any(
+            self.changes.text(p, "") != t for p, t in texts.items()
+        )
         for path, text in texts.items():
             self.changes.put(path, text)
         if entity_ledger != self._opened:

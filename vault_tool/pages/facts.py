@@ -9,10 +9,10 @@ from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.terms import DETAILS, Mark
-from vault_tool.pages.details import details_of
-from vault_tool.pages.related import children_of
 from vault_tool.model.values import supporting
+from vault_tool.pages.details import details_of
 from vault_tool.pages.find import find_page
+from vault_tool.pages.related import children_of
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
@@ -31,7 +31,9 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
         if pages[0].type == "project" and Presence(vault_dir).is_gone(pages[0].wiki_id):
             cache.warn(f"The folder of {pages[0].title} is gone. These facts are how it last was.")
         if pages[0].type == "project":
-            pages += [page._replace(title=pages[0].title) for page in children_of(cache, pages[0], "timeline")]
+            pages += [
+                page._replace(title=pages[0].title) for page in children_of(cache, pages[0], "timeline")
+            ]
     reader, allowed = SourceReader(vault_dir), allowed_secrets(vault_dir)
     return [
         fact
@@ -56,9 +58,15 @@ def stored_facts(cache: Cache, page: NoteInfo, allowed: frozenset[str]) -> list[
         fact_page, place = FactPage(text, written=entity_ledger.spellings()), page._replace(path=path)
         for number, _ in fact_page.unparsed:
             cache.warn(unparsed_warning(path, number))
-        current += [_fact(place, c, [] if c.key in owners else fact_page.cited(c)) for c in fact_page.values()]
+        current += [
+            _fact(place, c, [] if c.key in owners else fact_page.cited(c)) for c in fact_page.values()
+        ]
         past += [_fact(place, fact, fact_page.cited(fact)) for fact in fact_page.values(past=True)]
-    return [_dated(fact, entity_ledger.days) for fact in current + past] if entity_ledger.days else current + past
+    return (
+        [_dated(fact, entity_ledger.days) for fact in current + past]
+        if entity_ledger.days
+        else current + past
+    )
 
 
 def _dated(fact: Fact, days: dict[str, str]) -> Fact:

@@ -1,14 +1,20 @@
 """Making one page of two, with the facts, history and prose of both."""
 
+import re
+
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import fenced, inert
 from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_pages import FactPages
+from vault_tool.markdown.generated import without_links
 from vault_tool.markdown.header import copy_field, key_lines, read_header, set_field
 from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import DETAILS
+from vault_tool.pages.details import details_of
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.relink import carried, leave_redirect, links_leading_to, relink
@@ -36,12 +42,19 @@ def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") 
         raise BadInput(
             f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
         )
-    fact_pages = {entry.path: FactPage(changes.text(entry.path)) for entry in (page, keeper)}
+    if DETAILS in (page.type, keeper.type):
+        raise BadInput("A details page is merged with its project.", hint="Name the two projects.")
+    fact_pages = {entry.path: _all_facts(changes, entry) for entry in (page, keeper)}
     merge_pages(changes, page, keeper, reason)
     for path, fact_page in fact_pages.items():
-        keep_disputes(path, fact_page, FactPage(changes.text(keeper.path)))
+        keep_disputes(path, fact_page, _all_facts(changes, keeper))
     changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
     return keeper.path
+
+
+def _all_facts(changes: ChangeSet, page: NoteInfo) -> FactPages:
+    pages = filter(None, (page, details_of(changes, page.wiki_id)))
+    return FactPages(*(FactPage(changes.text(each.path)) for each in pages))
 
 
 def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: str) -> None:
@@ -56,7 +69,7 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
     record_evolution(changes, title, loser.path, keeper.path, keeper.title, reason)
     still_linked = relink(changes, loser.path, keeper.path)
-    text = carried(changes, changes.text(loser.path), loser.path, keeper.path)
+    text = carried(changes, without_links(changes.text(loser.path)), loser.path, keeper.path)
     changes.put(loser.path, text)
     rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
     merged, left = _with_header_of(changes.text(keeper.path), text, loser, keeper)
@@ -105,12 +118,21 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     new.linked |= old.linked
     new.days |= old.days
     new.versions, new.children = old.versions | new.versions, old.children | new.children
+    changes.merged.setdefault(keeper.path, []).extend(giving.paths)
     taking.save()
     put_entity_ledger(changes, loser.wiki_id, EntityLedger(merged_into=keeper.wiki_id))
     projects = changes.records(projects_file(changes.layout))
     rebound = [{**p, "id": keeper.wiki_id} if p["id"] == loser.wiki_id else p for p in projects]
     changes.put_records(projects_file(changes.layout), rebound)
-    return giving.fact_page.prose()
+    for path in giving.paths[1:]:
+        relink(changes, path, taking.paths[-1])
+        changes.remove(path)
+    return "\n".join(_without_bare_headings(page.prose()) for _, page in giving.files())
+
+
+def _without_bare_headings(prose: str) -> str:
+    """Drop the headings of components, whose facts have all gone."""
+    return re.sub(r"(?m)^### .*\n\s*(?=^#{1,3} |\Z)", "", prose)
 
 
 def _with_header_of(text: str, losing: str, loser: NoteInfo, keeper: NoteInfo) -> tuple[str, list[str]]:

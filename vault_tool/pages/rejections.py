@@ -9,7 +9,7 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header
 from vault_tool.model.facts import FactKey
 from vault_tool.model.items import REJECT, Item, ItemKind
-from vault_tool.model.terms import Mark, Route
+from vault_tool.model.terms import Mark, Route, ledger_id
 from vault_tool.pages.entity import EntityPage, read_entity_ledger
 from vault_tool.storage.entity_ledger import EntityLedger, Rejected, entity_id_in, parse_entity_ledger
 from vault_tool.storage.layout import within
@@ -36,6 +36,8 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
         if path.endswith(".md") and edit.after
         for text in [edit.after.decode(errors="replace")]
     }
+    for wiki_id in [wiki_id for wiki_id in pages if wiki_id != ledger_id(wiki_id)]:
+        pages[ledger_id(wiki_id)] = pages.get(ledger_id(wiki_id), "") + "\n" + pages.pop(wiki_id)
     for wiki_id in pages.keys() - entity_ledgers.keys() - {""}:  # A stale mark changes the page alone.
         entity_ledgers[wiki_id] = (entity_ledger := read_entity_ledger(changes, wiki_id), entity_ledger)
     returned = [

@@ -8,16 +8,16 @@ from datetime import date
 from urllib.parse import unquote
 
 from vault_tool.changes import ChangeSet
-from vault_tool.markdown.links import find_links
-from vault_tool.markdown.resolve import link_key
-from vault_tool.storage.registers import project_records, source_folders
-from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key, phrase_of
+from vault_tool.markdown.links import find_links
+from vault_tool.markdown.resolve import link_key
 from vault_tool.markdown.slugs import slug
 from vault_tool.model import memory
 from vault_tool.model.digests import digest
 from vault_tool.search.vocabulary import is_common
+from vault_tool.storage.registers import project_records, source_folders
+from vault_tool.storage.vault_dir import VaultDir
 
 LESSONS = ("anti-pattern", "strategy", "experience")
 ARTICLES = ("knowledge", "concept", "pattern", "reference", "note")

@@ -11,6 +11,7 @@ from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.resolve import link_key
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.i18n import Phrase
+from vault_tool.pages.details import details_of, details_title
 from vault_tool.pages.edit import checked_title
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.relink import leave_redirect, links_leading_to, note_move, relink
@@ -58,6 +59,18 @@ def plan_rename(changes: ChangeSet, page: NoteInfo, title: str, reason: str = ""
     new = _new_path(changes, page, title)
     if (title, new) == (page.title, old):
         return old
+    _retitle(changes, page, title, new)
+    if details := details_of(changes, page.wiki_id):
+        name = details_title(changes, title)
+        _retitle(changes, details, name, _new_path(changes, details, name))
+    heading = _RENAMED.say(changes.lang, old=page.title, new=title)
+    record_evolution(changes, heading, old, new, title, reason)
+    changes.summary = _RENAMED.say("en", old=page.title, new=title)
+    return new
+
+
+def _retitle(changes: ChangeSet, page: NoteInfo, title: str, new: str) -> None:
+    old = page.path
     put_fields(changes, old, **_names(changes, page, title, new))
     if new != old:
         still_linked = relink(changes, old, new)
@@ -66,10 +79,6 @@ def plan_rename(changes: ChangeSet, page: NoteInfo, title: str, reason: str = ""
         follow_in_golden(changes, old, new)
         if still_linked and link_key(old) != link_key(new):
             leave_redirect(changes, old, page.title, new, title)
-    heading = _RENAMED.say(changes.lang, old=page.title, new=title)
-    record_evolution(changes, heading, old, new, title, reason)
-    changes.summary = _RENAMED.say("en", old=page.title, new=title)
-    return new
 
 
 def _new_path(changes: ChangeSet, page: NoteInfo, title: str) -> str:

@@ -9,6 +9,7 @@ from vault_tool.citations.footnotes import SIGN
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.fact_page import FactPage
+from vault_tool.markdown.fact_pages import FactPages
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.header import clean_tags, read_header, set_field
 from vault_tool.model.errors import BadInput, Refused
@@ -75,10 +76,10 @@ def _prose(text: str) -> set[str]:
     return set(filter(None, map(str.strip, fact_page.prose().splitlines())))
 
 
-def keep_disputes(path: str, before: FactPage, after: FactPage) -> None:
+def keep_disputes(path: str, before: FactPage | FactPages, after: FactPage | FactPages) -> None:
     """Refuse a change to disputed facts, which only an inbox decision may resolve."""
 
-    def values(fact_page: FactPage, place: tuple[str, str]) -> Counter[object]:
+    def values(fact_page: FactPage | FactPages, place: tuple[str, str]) -> Counter[object]:
         facts = (fact for fact in fact_page.values() if fact.key[:2] == place)
         return Counter((fact.key, frozenset(fact.marks), frozenset(fact_page.cited(fact))) for fact in facts)
 

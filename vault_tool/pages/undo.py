@@ -16,6 +16,7 @@ from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import in_self_layer, is_setup
+from vault_tool.writing.vault_format import UPGRADES_TRAILER
 from vault_tool.writing.write import write
 
 
@@ -117,7 +118,8 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
         raise BadInput(
             f"Nothing is left of “{commit.subject}” to undo.", hint="Name an earlier run; see `wiki log`."
         )
-    if UNDOES_TRAILER not in commit.trailers:
+    # Who takes an upgrade back wants the earlier format, and has not judged what came with it.
+    if not {UNDOES_TRAILER, UPGRADES_TRAILER} & commit.trailers.keys():
         remember_rejections(changes, edits)
     changes.mark_restored(*paths)
 

@@ -53,13 +53,14 @@ class Batch:
 def _save(run: Run, page: UpdatedPage) -> bool:
     """Stage the page. True when it changed, so that it is looked at again."""
     entity, path = page.entity, page.entity_page.path
-    before = run.changes.text(path)
-    changed = page.entity_page.save()
+    before = [run.changes.text(each) for each in page.entity_page.paths]
+    changed, paths = page.entity_page.save(), page.entity_page.paths
+    run.results.of(entity).files.update(paths)
     if entity.documents:
         update_header(run, entity, page.entity_page)
     if changed or page.new:
-        run.results.responsible[path] = entity.top.id
-    if entity.projects and (page.new or run.changes.text(path) != before):
+        run.results.responsible.update(dict.fromkeys(paths, entity.top.id))
+    if entity.projects and (page.new or [run.changes.text(each) for each in paths] != before):
         _note_activity(run, entity, path)
     return changed
 

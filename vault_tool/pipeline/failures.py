@@ -13,6 +13,7 @@ from vault_tool.model.facts import AGENT, Statement
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
 from vault_tool.model.payloads import HeldPayload, Payload
 from vault_tool.model.terms import Condition, Verdict, Zone
+from vault_tool.pages.details import damaged_details
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.classify import Action, Step
@@ -105,17 +106,23 @@ def is_held(run: Run, scanned: "Scanned") -> bool:
 
 def blocker(run: Run, entity_page: EntityPage) -> str:
     """Why a page cannot be written as it stands, or empty text if it can."""
-    pages, path = run.changes.with_id(entity_page.id), entity_page.path
-    if entity_page.fact_page.open_fence:
-        return f"{path}:{entity_page.fact_page.open_fence} opens a code block that is never closed"
-    if line := conflict_marker_line(run.changes.read(path)):
-        return f"{path}:{line} holds the markers of a git conflict"
-    if len(pages) > 1:
-        return f"{pages[0].path} and {pages[1].path} have the same id"
-    if pages[0].header_error:
-        return f"{path}: {pages[0].header_error}"
-    error = obstacle(run.changes, path)
-    return error.message if error else ""
+    changes = run.changes
+    for path, fact_page in entity_page.files():
+        entry = changes.entry(path)
+        pages = changes.with_id(entry.wiki_id if entry else entity_page.id)
+        if fact_page.open_fence:
+            return f"{path}:{fact_page.open_fence} opens a code block that is never closed"
+        if line := conflict_marker_line(changes.read(path)):
+            return f"{path}:{line} holds the markers of a git conflict"
+        if len(pages) > 1:
+            return f"{pages[0].path} and {pages[1].path} have the same id"
+        if pages[0].header_error:
+            return f"{path}: {pages[0].header_error}"
+        if error := obstacle(changes, path):
+            return error.message
+        if pages[0].type == "project" and (damaged := damaged_details(changes, pages[0])):
+            return f"{damaged} is empty or has lost its header; restore it with git"
+    return ""
 
 
 def hold_page(run: Run, entity: Entity, steps: list[Step], why: str) -> None:

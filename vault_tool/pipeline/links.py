@@ -41,6 +41,8 @@ class Relations:
         for target, statements in related.items():
             self._relate(entity, entity_page, target, statements, approved)
         self._unlist(entity, entity_page)
+        if entity.type == "project":
+            self._listings.note_versions(entity_page)
 
     def _unlist(self, entity: Entity, entity_page: EntityPage) -> None:
         """Take the page off the lists of the targets that only its retired facts named."""

@@ -10,6 +10,7 @@ from vault_tool.model.items import ItemKind
 from vault_tool.model.payloads import ArchivePayload
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
+from vault_tool.pages.details import damaged_details
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pages.facts import unparsed_warning
 from vault_tool.pages.listings import Listings
@@ -82,12 +83,14 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
         return None
     entity_page = EntityPage(run.changes, entity.id, found.path)
     entity.title, entity_page.labels = found.title, entity.labels
+    run.results.of(entity).files.update(entity_page.paths)
     run.results.of(entity).warnings += [
-        unparsed_warning(entity_page.path, number) for number, _ in entity_page.fact_page.unparsed
+        unparsed_warning(path, number) for path, page in entity_page.files() for number, _ in page.unparsed
     ]
     if why := failures.blocker(run, entity_page):
         steps = classify(entity_page, scanned.statements, _source_states(run, scanned, entity_page))
         failures.hold_page(run, entity, steps, why)
+        run.results.of(entity).warnings += [why] * bool(damaged_details(run.changes, found))
         return None
     follow_moves(run, entity, entity_page, scanned.statements)
     sources = _source_states(run, scanned, entity_page)

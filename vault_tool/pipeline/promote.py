@@ -72,13 +72,14 @@ def _warn_of_older_copy(run: Run, page: OpenPage, refused: list[Statement]) -> N
     gone = {s.key for s in refused if s.evidence and squeezed(s.evidence.quote) not in quotes}
     if not gone:
         return
-    committed = Repository(run.vault_dir.root).content("HEAD", entity_page.path) or b""
-    if lost := [fact for fact in FactPage(committed.decode(errors="replace")).values() if fact.key in gone]:
-        run.warn(
-            f"{entity_page.path} has lost facts since its last commit, such as “{lost[0].value}”, "
-            "and they count as deleted. If an editor saved an older copy over it, "
-            f"run `wiki inbox reopen {shlex.quote(page.entity.title)}`."
-        )
+    for path in entity_page.paths:
+        committed = (Repository(run.vault_dir.root).content("HEAD", path) or b"").decode(errors="replace")
+        if lost := [fact for fact in FactPage(committed).values() if fact.key in gone]:
+            run.warn(
+                f"{path} has lost facts since its last commit, such as “{lost[0].value}”, "
+                "and they count as deleted. If an editor saved an older copy over it, "
+                f"run `wiki inbox reopen {shlex.quote(page.entity.title)}`."
+            )
 
 
 def _is_new_mention(step: Step, entity_page: EntityPage) -> bool:

@@ -22,8 +22,8 @@ from vault_tool.pipeline.run import Run
 from vault_tool.pipeline.scan_cache import ScanCache
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.layout import FAILURE_REPORT
-from vault_tool.writing.index_pages import update_indexes
 from vault_tool.storage.settings import FORMAT
+from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.vault_format import UPGRADES_TRAILER
 from vault_tool.writing.write import Receipt
 

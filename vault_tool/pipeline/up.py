@@ -20,6 +20,7 @@ from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.gone import ask_about_gone_projects
 from vault_tool.pipeline.identify import identify_projects, note_seen_projects
 from vault_tool.pipeline.memories import propose_evictions
+from vault_tool.pipeline.project_links import update_project_links
 from vault_tool.pipeline.projects import add_other_entities
 from vault_tool.pipeline.report import rollback_report, stage_report, success_report
 from vault_tool.pipeline.run import Run
@@ -30,6 +31,7 @@ from vault_tool.storage.user_config import confirm_place
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import IgnoredByGit
+from vault_tool.writing.vault_format import is_current, raise_format
 from vault_tool.writing.write import transaction
 
 Progress = Callable[[str, int, int], None]  # The step, and how much of it is done.
@@ -58,6 +60,8 @@ def up(
             extra_changes(tx.changes)
             progress("scan", 0, 0)
             run = Run(tx.changes, yes=yes)
+            every_page = caller.chosen_channel() is not Channel.TASK
+            _upgrade(run, pages=every_page)
             _apply_decisions_and_claims(run, decisions or {}, claims)
             scan_cache = ScanCache(run)
             entities, passes = scan_cache.changed_entities(), 0
@@ -77,6 +81,8 @@ def up(
                         steps = classify(page.entity_page, page.statements, page.sources)  # 2. Classify.
                         batch.pages.append(promote(run, page, steps))  # 3. Promote.
                 entities, passes = batch.link_and_save(), passes + 1
+            if every_page:
+                update_project_links(tx.changes)
             _record_scans(run, scan_cache)
             _maintain(run)
             progress("report", 0, 0)
@@ -99,6 +105,16 @@ def up(
         receipt = replace(receipt, warnings=(*receipt.warnings, *_remember_sources(run), *unread))
         (vault_dir.root / FAILURE).unlink(missing_ok=True)
     return success_report(run, scan_cache, staged, receipt, dry_run=dry_run)
+
+
+def _upgrade(run: Run, *, pages: bool) -> None:
+    """Bring a vault of an earlier format up to this one."""
+    if not is_current(run.changes):
+        from vault_tool.pipeline.upgrade import upgrade_pages
+
+        raise_format(run.changes)
+        if pages:
+            upgrade_pages(run)
 
 
 def _apply_decisions_and_claims(run: Run, decisions: Mapping[str, Decision], claims: Sequence[Claim]) -> None:

@@ -14,7 +14,7 @@ def gone_mark(search_run: SearchRun, note: int) -> list[str]:
     wiki_id, page_type, parent = run(
         "SELECT wiki_id, type, json_extract(fields, '$.parent') FROM notes WHERE id = ?", (note,)
     ).fetchall()[0]
-    if page_type in ("decision", "timeline") and parent:
+    if page_type in ("decision", "timeline", "details") and parent:
         path = f"{str(parent).strip('[]').partition('|')[0]}.md"
         found = run("SELECT wiki_id, type FROM notes WHERE path = ?", (path,)).fetchall()
         wiki_id, page_type = found[0] if found else ("", "")

@@ -89,12 +89,14 @@ def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
     ids = []
     for project in filter(lambda project: project.page, scope.projects):
         ids += connection.execute(
-            "SELECT id FROM notes WHERE path = ? OR type IN ('decision', 'timeline') "
+            "SELECT id FROM notes WHERE path = ? OR type IN ('decision', 'timeline', 'details') "
             "AND instr(json_extract(fields, '$.parent'), ?)",
             (project.page, f"[[{project.page.removesuffix('.md')}|"),
         ).fetchall()
     # A technology's page only repeats what the projects' own pages say.
-    has_parent = "type IN ('decision', 'timeline') AND json_extract(fields, '$.parent') IS NOT NULL"
+    has_parent = (
+        "type IN ('decision', 'timeline', 'details') AND json_extract(fields, '$.parent') IS NOT NULL"
+    )
     others = f"wiki_id != '' AND (type IN ('project', 'technology') OR {has_parent})"
     names = [f'"{tokens}"' for p in scope.projects for name in p.names if (tokens := phrase_of(name))]
     if names and not scope.around:

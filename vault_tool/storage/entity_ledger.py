@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
+from vault_tool.model.terms import ledger_id
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.records import Record, parse_records, render_records
 from vault_tool.storage.vault_dir import VaultDir
@@ -83,7 +84,7 @@ class EntityLedger:
 
 def stored_entity_ledger(vault_dir: VaultDir, wiki_id: str) -> EntityLedger:
     """Read an entity's ledger from disk. It is empty if there is none."""
-    path = entity_ledger_path(vault_dir.layout, wiki_id)
+    path = entity_ledger_path(vault_dir.layout, ledger_id(wiki_id))
     return parse_entity_ledger(vault_dir.read(path), path)
 
 

@@ -7,6 +7,7 @@ _TERMS = {
     "project": "项目", "technology": "技术", "person": "人物", "domain": "领域", "decision": "决策",
     "knowledge": "知识", "experience": "经验", "pattern": "模式", "reference": "参考", "note": "笔记",
     "concept": "概念", "strategy": "策略", "anti-pattern": "反模式", "timeline": "时间线",
+    "details": "明细",
     "meeting": "会议", "organization": "组织", "context": "背景",
     "source": "来源", "self": "自我", "redirect": "重定向",
     "verified": "已核实", "user-stated": "本人陈述", "inferred": "推断", "stale": "过时",

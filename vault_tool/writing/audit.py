@@ -9,6 +9,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.link_check import LinkCheck
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Problem
+from vault_tool.model.terms import DETAILS
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.registry import registry
 from vault_tool.storage.registers import allowed_secrets
@@ -71,6 +72,7 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
 def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str]) -> Iterator[Problem]:
     vault_dir, evidence = cache.vault_dir, checks.EvidenceCheck(cache)
     generated = {vault_dir.layout.folder_for(kind) for kind in ("project", "timeline", "decision")}
+    generated.add(f"{vault_dir.layout.facts}/{DETAILS}")
     holders = defaultdict(list)
     for entry in entries:
         holders[entry.wiki_id].append(entry)

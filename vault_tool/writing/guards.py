@@ -14,6 +14,7 @@ from vault_tool.storage.layout import Layout, fold, within
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.repository import Repository
 from vault_tool.writing.approval import Caller
+from vault_tool.writing.vault_format import only_raises_format
 
 _AGENT_FILES = {"agents.md", "claude.md", "gemini.md", "opencode.json"}
 
@@ -47,6 +48,8 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
         setup_file = path in changes.setup and edit.before is None and path not in changes.saved
         if channel is Channel.READ:
             raise Refused(f"The channel {channel} writes nothing.")
+        if path == layout.config and path not in changes.saved and only_raises_format(edit):
+            continue
         if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
             if setup_file and default_channel is not Channel.SELF:
                 continue

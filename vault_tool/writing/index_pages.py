@@ -10,6 +10,7 @@ from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import append_text, newline_of
 from vault_tool.model import memory
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import DETAILS
 from vault_tool.storage.layout import CATEGORIES, fold
 from vault_tool.storage.memo import Memo
 from vault_tool.storage.repository import Repository
@@ -42,6 +43,7 @@ def update_indexes(changes: ChangeSet, *, always: bool = False) -> None:
         for path in changes.differences()
         if path.startswith(f"{facts}/")
     }
+    touched |= {"projects"} if DETAILS in touched else set()
     categories = [category for category in CATEGORIES.values() if always or category in touched]
     for category in categories:
         pages = changes.entries(pages_only=True, under=f"{facts}/{category}")

@@ -1,15 +1,19 @@
 """The index of projects, as a table."""
 
+from functools import partial
+
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.terms import DETAILS, Mark, details_id
 from vault_tool.storage.memo import Memo
 
 _HEADINGS = Phrase(
     "| Project | What it is | Stack | Version | Last activity |", "| 项目 | 简介 | 技术栈 | 版本 | 最近活动 |"
 )
+_BAR = "\\|"
 _MOST_TECHNOLOGIES = 5
 _STACK = ("language", "framework", "database", "runtime", "stack")
 
@@ -17,25 +21,25 @@ _STACK = ("language", "framework", "database", "runtime", "stack")
 def project_table(changes: ChangeSet, pages: list[tuple[NoteInfo, str]], memo: Memo) -> list[str]:
     """The lines of a table with a row for each page, which comes with its summary."""
     lines = [_HEADINGS.say(changes.lang), "| --- | --- | --- | --- | --- |"]
+    details = {p.wiki_id: [p] for p in changes.entries(under=f"{changes.layout.facts}/{DETAILS}")}
     for page, summary in pages:
-        stack, version = memo.get(page.version, lambda: _stack_and_version(changes, page))  # noqa: B023
+        files = [page, *details.get(details_id(page.wiki_id), [])]
+        key = "".join(file.version for file in files)
+        stack, version = memo.get(key, partial(_stack_and_version, changes, files))
         texts = (summary, stack, version, str(page.fields.get("last_activity") or ""))
         cells = [wikilink(page.path, page.title), *(inert(text) for text in texts)]
         lines.append(f"| {' | '.join(cell.replace(_BAR, '|').replace('|', _BAR) for cell in cells)} |")
     return lines
 
 
-_BAR = "\\|"
-
-
-def _stack_and_version(changes: ChangeSet, page: NoteInfo) -> list[str]:
+def _stack_and_version(changes: ChangeSet, files: list[NoteInfo]) -> list[str]:
     from vault_tool.markdown.fact_page import FactPage  # A run with no change reads no page.
     from vault_tool.model.stack import stack_of
-    from vault_tool.model.terms import Mark
     from vault_tool.privacy.secrets import redact
 
-    text = redact((changes.read(page.path) or b"").decode(errors="replace"), changes.allowed)
-    facts = [fact for fact in FactPage(text).values() if not {Mark.STALE, Mark.DISPUTED} & set(fact.marks)]
+    texts = (redact((changes.read(f.path) or b"").decode(errors="replace"), changes.allowed) for f in files)
+    facts = [fact for text in texts for fact in FactPage(text).values()]
+    facts = [fact for fact in facts if not {Mark.STALE, Mark.DISPUTED} & set(fact.marks)]
     stack = stack_of(((fact.line.attribute, fact.value) for fact in facts), _STACK)
     version = next((fact.value for fact in facts if fact.key[:2] == ("", "version")), "")
     return [", ".join(stack[:_MOST_TECHNOLOGIES]), version]

@@ -4,6 +4,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.citations.footnotes import without_locations
 from vault_tool.citations.ledger import reviewed_parts_file
 from vault_tool.citations.reviewed_parts import part_digests
+from vault_tool.markdown.generated import without_links
 from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.links import find_links
 from vault_tool.model.digests import digest
@@ -12,7 +13,7 @@ from vault_tool.model.memory import is_reviewed
 
 def substance(text: str) -> str:
     """A digest of the body. Stale marks and where links lead are left out, because `wiki` rewrites them."""
-    text = without_locations(text)
+    text = without_locations(without_links(text))
     body = text[read_header(text).body_start :]
     parts, done = [], 0
     for link in find_links(body):

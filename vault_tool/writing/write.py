@@ -18,6 +18,7 @@ from vault_tool.writing import guards
 from vault_tool.writing.approval import Caller, require_approval
 from vault_tool.writing.index_pages import update_indexes
 from vault_tool.writing.recovery import recover_journal
+from vault_tool.writing.vault_format import raise_format_if_needed
 
 Result = TypeVar("Result")
 
@@ -43,6 +44,7 @@ class Transaction:
     def commit(self, *, dry_run: bool = False, resolving_merge: bool = False) -> Receipt[None]:
         """Guard, write, reindex, verify and commit. A failed check restores the files: see `RolledBack`."""
         changes, commit = self.changes, None
+        raise_format_if_needed(changes)
         update_inbox(changes)
         update_indexes(changes)
         if changes.differences() and not dry_run:
