@@ -15,6 +15,7 @@ if TYPE_CHECKING:
         WikiError,
     )
     from vault_tool.model.facts import Evidence, Fact, Statement
+    from vault_tool.model.news import Change
     from vault_tool.model.report import Outcome, Report
     from vault_tool.pages.brief import Brief
     from vault_tool.pages.graph import Backlink
@@ -29,9 +30,9 @@ if TYPE_CHECKING:
     from vault_tool.writing.audit import Audit, Finding
 
 __all__ = [
-    "Answer", "Audit", "Backlink", "BadInput", "Brief", "Evidence", "Excerpt", "Fact", "Finding", "Hit",
-    "InboxItem", "NeedsApproval", "NotFound", "Outcome", "PageInfo", "PageReceipt", "Passage", "Problem",
-    "Refused", "Report", "RolledBack", "Statement", "UndoReceipt", "Vault", "VersionConflict",
+    "Answer", "Audit", "Backlink", "BadInput", "Brief", "Change", "Evidence", "Excerpt", "Fact", "Finding",
+    "Hit", "InboxItem", "NeedsApproval", "NotFound", "Outcome", "PageInfo", "PageReceipt", "Passage",
+    "Problem", "Refused", "Report", "RolledBack", "Statement", "UndoReceipt", "Vault", "VersionConflict",
     "WikiError",
 ]  # fmt: skip
 
@@ -48,6 +49,7 @@ _EXPORTS = {
         "WikiError",
     ),
     "model.facts": ("Evidence", "Fact", "Statement"),
+    "model.news": ("Change",),
     "model.report": ("Outcome", "Report"),
     "pages.brief": ("Brief",),
     "pages.graph": ("Backlink",),

@@ -3,6 +3,7 @@
 import os
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from datetime import date
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
@@ -14,6 +15,7 @@ from vault_tool.writing.recovery import recover
 if TYPE_CHECKING:  # Each method imports what it needs, so that a search does not pay for the pipeline.
     from vault_tool.inbox.summary import InboxItem
     from vault_tool.model.facts import Fact
+    from vault_tool.model.news import Change
     from vault_tool.model.report import Report
     from vault_tool.pages.brief import Brief
     from vault_tool.pages.graph import Backlink
@@ -125,6 +127,13 @@ class Vault:
 
         with self._cache() as cache:
             return list_facts(cache, entity)
+
+    def changes(self, since: str | date = "7d") -> "list[Change]":
+        """List what changed since a day or within a span, with what matters most first."""
+        from vault_tool.pages.recent_changes import recent_changes
+
+        with self._cache() as cache:
+            return recent_changes(cache, since)
 
     def pages(
         self,

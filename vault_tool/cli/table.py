@@ -9,6 +9,7 @@ COMMANDS = {
     "allow": "inbox:allow",
     "facts": "facts:facts",
     "brief": "brief:brief",
+    "changes": "changes:changes",
     "ask": "ask:ask",
     "search": "search:search",
     "recall": "search:recall",

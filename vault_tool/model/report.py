@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 
 from vault_tool.model.errors import Problem
+from vault_tool.model.news import Change
 from vault_tool.model.terms import Condition, Verdict, Zone
 
 
@@ -47,6 +48,7 @@ class Report:
     report: str | None  # The path of the written report.
     warnings: tuple[str, ...]
     documents: tuple[DocumentGroup, ...] = ()
+    highlights: tuple[Change, ...] = ()  # The changes that matter most, in that order.
 
     def warning_of(self, warnings: list[str]) -> "Report":
         """The same report, with these warnings before its own."""

@@ -11,10 +11,11 @@ from vault_tool.inbox.reasons import why_failed
 from vault_tool.inbox.render import VERDICTS
 from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.markdown.escape import inert
-from vault_tool.model import memory
+from vault_tool.model import memory, news
 from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item
+from vault_tool.model.news import KINDS, Change
 from vault_tool.model.report import DocumentGroup, Outcome, Report
 from vault_tool.model.terms import Verdict
 from vault_tool.pipeline.documents.summary import document_groups, unreadable_warnings
@@ -28,6 +29,9 @@ from vault_tool.writing.vault_format import UPGRADES_TRAILER
 from vault_tool.writing.write import Receipt
 
 _TITLE = Phrase("# Run {run}", "# 运行 {run}")
+MOST_HIGHLIGHTS = 20
+_HIGHLIGHTS = Phrase("What matters", "要点")
+_MORE = Phrase("and {count} more: see `wiki changes`", "另有 {count} 项，见 `wiki changes`")
 _CHANGED = Phrase("Changed", "已改动")
 _WAITING = Phrase("New in the inbox", "收件箱新增")
 _REMARKS = Phrase("Your remarks", "你的备注")
@@ -41,6 +45,7 @@ _NO_PAGES = Phrase("Only the indexes, the inbox or the ledger changed.", "只有
 class StagedReport(NamedTuple):
     path: str | None  # None when the run changed nothing.
     waiting: list[Item]  # The inbox after the run.
+    highlights: tuple[Change, ...] = ()
 
 
 def stage_report(run: Run, scan_cache: ScanCache) -> StagedReport:
@@ -56,11 +61,22 @@ def stage_report(run: Run, scan_cache: ScanCache) -> StagedReport:
     remarks = [f"{item.entity}: {said.remark}" for item, said in run.inbox.decided.values() if said.remark]
     path = f"{changes.layout.reports}/{changes.run}.md"
     warnings, documents = _warnings(run, scan_cache), document_groups(run, run.lang)
-    changes.put(path, render_report(changes.run, run.lang, [*done, *new], remarks, warnings, documents))
+    highlights = _highlights(run)
+    text = render_report(changes.run, run.lang, [*done, *new], remarks, warnings, documents, highlights)
+    changes.put(path, text)
     changes.summary = commit_subject(done)
     if UPGRADES_TRAILER in changes.trailers:
         changes.summary = f"Upgrade the vault to format {FORMAT}" + f". {changes.summary}" * bool(done)
-    return StagedReport(path, waiting)
+    return StagedReport(path, waiting, highlights)
+
+
+def _highlights(run: Run) -> tuple[Change, ...]:
+    """What the run did that matters most: major upgrades, releases, and projects that came or went."""
+    from vault_tool.pages.news import NewsReader  # A run with no change has no report.
+
+    changes = run.changes
+    found = NewsReader(changes, changes.edits(), changes.today).read({})
+    return tuple(news.in_order(change for change in found if change.kind in news.LEADING))
 
 
 def success_report(
@@ -78,6 +94,7 @@ def rollback_report(run: Run, scan_cache: ScanCache, staged: StagedReport, failu
         inbox=len(run.inbox.waiting),
         rolled_back=True,
         changes=(),
+        highlights=(),
         problems=tuple(failure.problems),
         report=FAILURE_REPORT,
     )
@@ -99,6 +116,7 @@ def _report(run: Run, scan_cache: ScanCache, staged: StagedReport, warnings: Seq
         report=None,
         warnings=tuple(dict.fromkeys([*_warnings(run, scan_cache), *filter(None, warnings)])),
         documents=document_groups(run),
+        highlights=staged.highlights,
     )
 
 
@@ -138,11 +156,18 @@ def render_report(
     remarks: Sequence[str],
     warnings: Sequence[str],
     documents: Sequence[DocumentGroup] = (),
+    highlights: Sequence[Change] = (),
 ) -> str:
     """The report as Markdown. It names pages without linking them, so that a rename cannot break it."""
     done = [outcome for outcome in outcomes if outcome.applied]
     waiting = [outcome for outcome in outcomes if not outcome.applied]
+    leading = [
+        f"- **{inert(c.entity)}** · {KINDS[c.kind].say(lang)} · {inert(c.summary)}" for c in highlights
+    ]
+    if (rest := len(leading) - MOST_HIGHLIGHTS) > 0:
+        leading[MOST_HIGHLIGHTS:] = [f"- {_MORE.say(lang, count=rest)}"]
     sections = {
+        _HIGHLIGHTS: leading,
         _CHANGED: _by_entity(done, lang),
         _WAITING: _by_entity(waiting, lang),
         _REMARKS: _bullets(remarks),

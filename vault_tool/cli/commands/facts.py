@@ -1,6 +1,8 @@
 """`wiki facts`."""
 
-from dataclasses import asdict
+import sys
+from collections import Counter
+from dataclasses import asdict, replace
 from itertools import groupby
 from typing import TYPE_CHECKING
 
@@ -8,22 +10,34 @@ import click
 
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.markdown.fact_pages import LONG_LISTS
 from vault_tool.model.facts import Fact
+from vault_tool.model.stack import release_order
 
 if TYPE_CHECKING:
     from vault_tool.citations.stale import Citation
 
+_SCREEN = 24  # So few facts are all shown.
+
 
 @click.command(cls=Command)
 @click.argument("entity", required=False)
+@click.option("--all", "everything", is_flag=True, help="On a terminal, also list packages and History.")
 @pass_session
-def facts(session: Session, entity: str | None) -> None:
-    """List facts with their evidence, for one entity or for all, and a page's citations."""
+def facts(session: Session, entity: str | None, everything: bool) -> None:
+    """List facts with their evidence, for one entity or for all, and a page's citations.
+
+    On a terminal, a project's long lists are only counted. A pipe and --json get everything.
+    """
     found = session.api.facts(entity)
     cited = _citations(session, entity) if entity else []
 
     def draw() -> None:
-        _draw(found)
+        shown, left_out = (found, {}) if everything or not (entity and sys.stdout.isatty()) else _short(found)
+        _draw(shown)
+        if left_out:
+            counts = ", ".join(f"{name} ({count})" for name, count in left_out.items())
+            say(f"\nNot shown: {counts}. Add --all to list them.")
         if cited:
             rows = [(f"[^{c.footnote}]", f"{c.source}:{c.line}", f"[{c.status}]") for c in cited]
             table(("Citation", "Lines", ""), rows)
@@ -38,6 +52,27 @@ def _citations(session: Session, page: str) -> "list[Citation]":
 
     with session.cache() as cache:
         return citations_of(cache, find_page(cache, page))
+
+
+def _short(found: list[Fact]) -> tuple[list[Fact], Counter[str]]:
+    """The facts of a project's main page with its latest release, and how many of each kind are left out."""
+    if len(found) <= _SCREEN:
+        return found, Counter()
+    releases = [fact for fact in found if fact.attribute == "release" and fact.status != "history"]
+    latest = max(releases, key=lambda fact: release_order(fact.value), default=None)
+    shown, left_out = [], Counter[str]()
+    for fact in found:
+        if fact.status == "history":
+            left_out["history"] += 1
+        elif fact.status != "active" or fact is latest:
+            shown.append(replace(fact, page=found[0].page))
+        elif fact.attribute in (*LONG_LISTS, "release"):
+            left_out[fact.attribute] += 1
+        elif fact.page != found[0].page:
+            left_out["other details"] += 1
+        else:
+            shown.append(fact)
+    return shown, left_out
 
 
 def _draw(found: list[Fact]) -> None:

@@ -79,6 +79,12 @@ def _draw(session: Session, report: Report) -> None:
         say(f"promote   {counted(len(done), 'change')}; {report.inbox} in the inbox")
         say("reindex   done\nverify    passed")
         say(f"report    {report.report}" + (f", commit {report.commit[:8]}" if report.commit else ""))
+    if report.highlights:
+        say("\nWhat matters", bold=True)
+        table(
+            ("Kind", "Entity", "What"),
+            [(c.kind, c.entity, c.summary) for c in report.highlights[:_MOST_LINES]],
+        )
     _section("Would change" if report.dry_run else "Changed", done, everything=report.dry_run)
     _section(
         "Would wait in the inbox" if report.dry_run else "In the inbox", waiting, everything=report.dry_run

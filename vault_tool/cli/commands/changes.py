@@ -1,0 +1,21 @@
+"""`wiki changes`."""
+
+from dataclasses import asdict
+
+import click
+
+from vault_tool.cli.output import table
+from vault_tool.cli.session import Command, Session, pass_session
+
+
+@click.command(cls=Command)
+@click.option("--since", default="7d", metavar="DATE|7d", help="A day, or a span: 7d (the default), 2w, 3m.")
+@pass_session
+def changes(session: Session, since: str) -> None:
+    """List what changed lately, with major upgrades, releases and projects that came or went first."""
+    found = session.api.changes(since)
+    rows = [(change.day, change.kind, change.entity, change.summary) for change in found]
+    session.show(
+        {"changes": [asdict(change) for change in found]},
+        (lambda: table(("Day", "Kind", "Entity", "What"), rows)) if rows else "Nothing changed in that time.",
+    )
