@@ -7,7 +7,7 @@ from vault_tool.model.respacing import TYPOGRAPHY
 
 LIST_MARKER = re.compile(r"[ \t]*(?:[-*+]|\d{1,9}[.)])[ \t]+")
 _LIST_MARKERS = re.compile(rf"^{LIST_MARKER.pattern}", re.M)
-_TABLE_RULES = re.compile(r"^\|[-:| ]+\r?$", re.M)
+_TABLE_RULES = re.compile(r"(?<=\|)\s*:?(?:\\?-){3,}:?\s*(?=\|)")
 _PIECE = re.compile(r"\\[!-/:-@\[-`{-~]|&#?\w{1,8};|\S")
 
 
