@@ -5,7 +5,7 @@ import subprocess
 from pathlib import Path
 
 import pytest
-from support import Site, git
+from support import Site, files_of, git
 
 FIXTURE = Path(__file__).parent / "format-1"
 ANSWERS = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
@@ -55,3 +55,25 @@ def test_its_ledger_and_history_still_work(old):
     assert old.facts("orders", "license") == {"MIT": "history"} and old.facts("billing", "description")
     old.ok("page", "restore", "Mistake", "--yes")
     assert "About Mistake." in old.ok("read", "Mistake")["text"]
+
+
+def test_the_first_run_upgrades_it_in_one_commit_that_can_be_undone(old):
+    packages = ", ".join(f'"part-{number}": "1.0.0"' for number in range(20))
+    old.source("wide/package.json", f'{{"dependencies": {{{packages}}}}}')
+    before, head = files_of(old.root), old.git("rev-parse", "HEAD")
+    old.ok("brief", "orders"), old.ok("changes"), old.up("--dry-run")
+    assert files_of(old.root) == before
+    old.up("--yes")
+    assert old.git("rev-parse", "HEAD^") == head and "format = 2" in old.read("_system/config.toml")
+    assert old.ok("verify", "--strict")["ok"] and old.up()["commit"] is None
+    old.ok("undo")
+    changed = {path for path, _ in files_of(old.root).items() ^ before.items()}
+    assert all("INDEX" in path or path.startswith(("_system/reports/", "_system/inbox")) for path in changed)
+
+
+def test_another_command_raises_the_format_only_for_what_is_new_in_it(old):
+    old.ok("page", "new", "Plain", "--body", "Words.", "--yes")
+    assert "format = 1" in old.read("_system/config.toml")
+    old.source("orders/NOTES.txt", "Tokens last a day.\n")
+    old.ok("page", "new", "Cited", "--body", "A day.[^1]\n\n[^1]: code/orders/NOTES.txt:1", "--yes")
+    assert "format = 2" in old.read("_system/config.toml")

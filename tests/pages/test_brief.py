@@ -1,8 +1,8 @@
 import shutil
 
 import pytest
+from support import fake_token
 
-from tests.support import fake_token
 from vault_tool import NotFound, Vault
 
 PACKAGE = """{"name": "shop", "description": "Sells tea online.", "version": "1.2.0",

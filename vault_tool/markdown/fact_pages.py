@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterable, Iterator, Mapping
 
-from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
+from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import known
 from vault_tool.model.facts import Evidence, FactKey, fact_key
 from vault_tool.model.terms import Mark
@@ -23,12 +23,12 @@ _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTIL
 class FactPages:
     """`FactPage`'s operations over both files. A fact is the same fact in either."""
 
-    def __init__(self, main: FactPage, details: FactPage | None = None) -> None:
+    def __init__(self, main: MovablePage, details: MovablePage | None = None) -> None:
         self.main, self.details = main, details
         self._in_details = set(details.fact_lines()) if details else set()
 
     @property
-    def _pages(self) -> list[FactPage]:
+    def _pages(self) -> list[MovablePage]:
         return [self.main, *filter(None, [self.details])]
 
     @property
@@ -39,7 +39,7 @@ class FactPages:
     def unparsed(self) -> list[tuple[int, str]]:
         return [line for page in self._pages for line in page.unparsed]
 
-    def _of(self, fact: FactValue) -> FactPage:
+    def _of(self, fact: FactValue) -> MovablePage:
         return self.details if self.details and fact.line in self._in_details else self.main
 
     def values(self, *, past: bool = False) -> list[FactValue]:
@@ -74,13 +74,13 @@ class FactPages:
         page = self._page_for(fact.key)
         return self._placed(page, page.take(fact))
 
-    def _page_for(self, key: FactKey) -> FactPage:
+    def _page_for(self, key: FactKey) -> MovablePage:
         if not self.details:
             return self.main
         shown = _Shown(fact.key for fact in self.main.values()) if key.attribute not in _MINOR else _Shown()
         return self.details if shown.is_minor(key) else self.main
 
-    def _placed(self, page: FactPage | None, fact: FactValue) -> FactValue:
+    def _placed(self, page: MovablePage | None, fact: FactValue) -> FactValue:
         if page and page is self.details:
             self._in_details.add(fact.line)
         return fact
@@ -100,7 +100,7 @@ class FactPages:
         listed = sum(bool(fact.refs) and fact.line.attribute in LONG_LISTS for fact in self.main.values())
         return listed > LONGEST_LIST or any(self._overflow())
 
-    def start_details(self, details: FactPage) -> None:
+    def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""
         self.details, shown, minor = details, _Shown(), []
         for line in self._movable():

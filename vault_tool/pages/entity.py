@@ -7,6 +7,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_pages import FactPages
 from vault_tool.markdown.fact_syntax import FactValue
+from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
 from vault_tool.model.purposes import REWORDABLE
@@ -47,7 +48,7 @@ class EntityPage:
         details = details_of(changes, wiki_id)
         self.paths = [path, *([details.path] if details else [])]  # The main page, then any details page.
         written = self.entity_ledger.spellings()
-        self.fact_page = FactPages(*(FactPage(changes.text(p), changes.lang, written) for p in self.paths))
+        self.fact_page = FactPages(*(MovablePage(changes.text(p), changes.lang, written) for p in self.paths))
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
 
@@ -180,7 +181,7 @@ class EntityPage:
             if changes.with_id(details_id(self.id)) or damaged_details(changes, page):
                 return
             path, header = new_details(changes, page)
-            pages.start_details(details := FactPage(header, changes.lang))
+            pages.start_details(details := MovablePage(header, changes.lang))
             pages.trim()
             if not details.fact_lines():
                 pages.details = None

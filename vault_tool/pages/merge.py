@@ -9,6 +9,7 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_pages import FactPages
 from vault_tool.markdown.generated import without_links
 from vault_tool.markdown.header import copy_field, key_lines, read_header, set_field
+from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
@@ -54,7 +55,7 @@ def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") 
 
 def _all_facts(changes: ChangeSet, page: NoteInfo) -> FactPages:
     pages = filter(None, (page, details_of(changes, page.wiki_id)))
-    return FactPages(*(FactPage(changes.text(each.path)) for each in pages))
+    return FactPages(*(MovablePage(changes.text(each.path)) for each in pages))
 
 
 def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: str) -> None:

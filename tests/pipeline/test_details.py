@@ -1,0 +1,122 @@
+"""A project whose long lists stand on a details page."""
+
+import json
+import re
+
+import pytest
+from support import Site
+
+PAGE, DETAILS = "facts/projects/shop.md", "facts/details/shop details.md"
+PACKAGES = {f"part-{letter}": "^1.0.0" for letter in "abcdefghijklmn"} | {"vue": "^2.7.0"}
+
+
+def manifest(site, folder="shop", version="1.0.0", **packages):
+    package = {"version": version, "scripts": {"dev": "vite"}, "dependencies": PACKAGES | packages}
+    site.source(f"{folder}/package.json", json.dumps(package, indent=1))
+
+
+@pytest.fixture
+def shop(site):
+    manifest(site)
+    site.source("shop/CHANGELOG.md", "## 1.0.0\n\n- First cut\n")
+    site.up("--yes")
+    return site
+
+
+def is_settled(site):
+    return site.up()["commit"] is None and site.ok("verify", "--strict")["ok"]
+
+
+def test_the_page_is_short_and_the_facts_are_all_the_projects(shop):
+    text = shop.read(PAGE)
+    order = ("run::", "framework::", "version::", "Latest release: 1.0.0 — First cut", "shop details]]")
+    assert [text.index(part) for part in order] == sorted(text.index(part) for part in order)
+    assert "part-a" not in text and "part-a" in shop.read(DETAILS)
+    facts = shop.ok("facts", "shop")["facts"]
+    assert {fact["entity"] for fact in facts} == {"shop"}
+    assert sum(fact["attribute"] == "dependency" for fact in facts) == len(PACKAGES)
+    assert sum(fact["value"] == "part-a ^1.0.0" for fact in shop.ok("facts")["facts"]) == 1
+    assert shop.ok("search", "part-c", "--project", "shop")["hits"][0]["path"] == DETAILS
+    assert "[[facts/projects/shop|shop]] `^2.7.0`" in shop.read("facts/technologies/Vue.md")
+    assert "| JavaScript, Vue ^2.7.0 | 1.0.0 |" in shop.read("facts/projects/INDEX-projects.md")
+    assert is_settled(shop)
+
+
+def test_the_owners_edits_there_count(shop):
+    text = re.sub(r"part-a \S+ \[\^\w+\], ", "", shop.read(DETAILS))
+    shop.write(DETAILS, re.sub(r"(part-b \S+ \[\^\w+\])", r"\1 (ask Ann)", text))
+    shop.edit("facts/technologies/Vue.md", "`^2.7.0`", "`^2.7.0` for now")
+    manifest(shop, vue="^3.4.0", **{"part-b": "^1.1.0"})
+    shop.up()
+    facts = shop.facts("shop", "dependency")
+    assert "part-a ^1.0.0" not in facts and facts["part-b ^1.1.0"] == "active"
+    assert re.search(r"was part-b \^1.0.0 \S+ \(ask Ann\)", shop.read(DETAILS))
+    assert "`^3.4.0` for now" in shop.read("facts/technologies/Vue.md")
+    assert is_settled(shop)
+
+
+def test_a_damaged_details_page_loses_nothing(shop):
+    text = shop.read(DETAILS)
+    shop.write(DETAILS, "")
+    assert any(DETAILS in warning for warning in shop.up()["warnings"])
+    shop.write(DETAILS, text)
+    shop.up()
+    assert len(shop.facts("shop", "dependency")) == len(PACKAGES) and is_settled(shop)
+
+
+def test_an_undone_change_there_is_not_repeated(shop):
+    text = shop.read(DETAILS)
+    manifest(shop, extra="^1.0.0")
+    shop.up()
+    shop.ok("undo")
+    shop.up()
+    assert shop.read(DETAILS) == text
+
+
+def test_it_follows_a_rename_an_archive_and_a_merge(shop):
+    shop.ok("page", "rename", "shop", "store", "--yes")
+    assert {f["page"] for f in shop.ok("facts", "store")["facts"] if f["attribute"] == "dependency"} == {
+        "facts/details/store details.md"
+    }
+    shop.ok("page", "archive", "store", "--yes")
+    assert not shop.ok("search", "part-c")["hits"] and not shop.ok("facts")["facts"][1:]
+    shop.ok("page", "restore", "store", "--yes")
+    assert shop.ok("search", "part-c")["hits"]
+    manifest(shop, "till", other="^5.0.0")
+    shop.up("--yes")
+    shop.edit("facts/details/till details.md", "## Facts\n", "Pinned on purpose.\n\n## Facts\n")
+    shop.ok("page", "merge", "till", "store", "--yes")
+    assert not (shop.root / "facts/details/till details.md").exists()
+    assert shop.facts("store", "dependency")["other ^5.0.0"] == "active"
+    assert "Pinned on purpose." in shop.read("facts/projects/store.md")
+    shop.up()
+    assert is_settled(shop)
+
+
+def test_an_export_carries_it(shop, tmp_path):
+    shop.ok("export", tmp_path / "bundle")
+    other = Site.make(tmp_path / "other")
+    other.ok("import", tmp_path / "bundle", "--yes")
+    assert other.facts("shop", "dependency") == shop.facts("shop", "dependency")
+
+
+def test_a_project_with_many_components_stays_within_its_size(site):
+    site.source("big/package.json", '{"name": "big", "scripts": {"test": "jest"}}')
+    for number in range(40):
+        scripts = {"start": f"node s{number}.js", "build": f"tsc -p {number}"}
+        package = {"description": f"Service number {number} of the big system. " * 4, "scripts": scripts}
+        site.source(f"big/services/service-{number}/package.json", json.dumps(package, indent=1))
+    site.up("--yes")
+    assert len(site.read("facts/projects/big.md")) < 16_000 and "test::" in site.read("facts/projects/big.md")
+    assert len(site.facts("big", "description")) == 40 and is_settled(site)
+
+
+def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
+    shop.ok("page", "new", "No floats", "--type", "anti-pattern", "--body", "Not in [[shop]].", "--yes")
+    shop.ok("page", "append", "shop", "Ask Ann first.", "--yes")
+    shop.edit(PAGE, "<!-- /wiki:links", "- my own line\n\n<!-- /wiki:links")
+    shop.up()
+    text = shop.read(PAGE)
+    assert re.search(r"- Lessons: \[\[.*No floats\]\]", text) and "- my own line" in text
+    assert text.index("Ask Ann first.") < text.index("]: [code/")
+    assert is_settled(shop)
