@@ -159,3 +159,10 @@ def test_merged_pages_keep_their_own_citations(auth):
     assert [s["statement"].partition("[")[0] for s in auth.ok("page", "stale")["stale"]] == [
         "It imports `jwt`."
     ]
+
+
+def test_a_removed_statement_takes_its_line_and_its_footnote_with_it(auth):
+    auth.ok(
+        "page", "edit", "Auth", "--passage", "Hashes use `bcrypt`, with 12 rounds.[^3]", "--text", "", "--yes"
+    )
+    assert "## Hashing\n\n[^1]: [" in auth.read(auth.page) and "[^3]" not in auth.read(auth.page)

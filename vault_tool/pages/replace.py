@@ -17,6 +17,7 @@ from vault_tool.model.respacing import UNSPACED
 from vault_tool.model.splice import splice
 
 _MARK = rf"\s?\\?\[(?:{'|'.join(STALE_WORD)})\\?\]"
+_LINE_START = re.compile(r"^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?\Z", re.M)
 
 
 def appended(text: str, addition: str) -> str:
@@ -92,6 +93,9 @@ def replaced(text: str, span: tuple[int, int], new: str, *, section: bool) -> st
     if section:
         gap = "\n" * (not head.endswith("\n") and bool(head)) + "\n" * (not re.match(r"#", prose[:1] or "#"))
         prose = f"{gap}{prose}\n" + "\n" * bool(tail and prose)
+    elif not prose and (alone := _LINE_START.search(head)) and re.match(r"[ \t]*(?:\r?\n|\Z)", tail):
+        head, tail = head[: alone.start()], tail.partition("\n")[2]  # Its line goes, with any list marker.
+        tail = tail.lstrip("\r\n") if head.endswith(newline * 2) else tail
     result = head + prose.replace("\n", newline) + tail
     still = _used(result)
     dropped = [n for n in read_footnotes(result) if n.name in given or (n.stored and n.name in used - still)]
