@@ -18,6 +18,7 @@ def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_
         (False, "[verified]"),
     }
     assert "`HS256`.[^1] [stale]" in auth.ok("read", "Auth")["text"]
+    assert "Auth [stale]" in auth.ok("brief", "orders")["text"]
     assert "[stale]" not in auth.read(auth.page)
     assert [s["footnote"] for s in auth.ok("status")["stale"]] == ["1"]
     assert (auth.run("verify").code, auth.run("verify", "--strict").code) == (0, 1)

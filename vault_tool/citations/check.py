@@ -10,6 +10,7 @@ from vault_tool.citations.ledger import snapshots_file
 from vault_tool.citations.matching import Snapshot
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import BadInput
+from vault_tool.sources.convert import is_document
 from vault_tool.storage.records import parse_records
 
 
@@ -77,6 +78,10 @@ class Checker:
             if not self.files.holds(other, words):
                 continue
             try:
+                # Redaction takes time, so a file that is plainly another is ruled out before it.
+                plain = self.files.shown(other) if is_document(other) else next(self.files.readings(other))
+                if snapshot and matching.likeness(plain, snapshot) < matching.SAME_FILE / 3:
+                    continue
                 lines = self.files.shown(other)
             except BadInput:
                 continue

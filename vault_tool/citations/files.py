@@ -30,7 +30,8 @@ class CitedFiles:
         self._reader, self._presence = SourceReader(self._vault_dir), Presence(self._vault_dir)
         self._roots: dict[str, str] = {r["root"]: r["id"] for r in project_records(self._vault_dir)}
         self._lines: dict[tuple[str, str], Lines] = {}
-        self._listings: dict[str, list[str]] = {}
+        self._texts: dict[str, str] = {}
+        self._listings: dict[str, list[tuple[str, str, str]]] = {}  # Each file with its stem and suffix.
 
     def is_note(self, id: str) -> bool:
         """Whether an id names a note of the vault, and not a file in a source folder or in `raw/`."""
@@ -119,21 +120,21 @@ class CitedFiles:
 
     def holds(self, id: str, words: str) -> bool:
         """Whether a file can be read and holds these words: a quick test before matching its lines."""
-        try:
-            return words in (
-                self._redacted(id, self.allowed, True) if self._is_converted(id) else self._plain(id)
-            )
-        except BadInput:
-            return False
+        if id not in self._texts:
+            try:
+                converted = self._is_converted(id)
+                self._texts[id] = self._redacted(id, self.allowed, True) if converted else self._plain(id)
+            except BadInput:
+                self._texts[id] = ""
+        return bool(self._texts[id]) and words in self._texts[id]
 
     def siblings(self, id: str) -> list[str]:
         """The files that this one could be renamed to: those of its project with its suffix or its stem."""
         root = "" if self.is_note(id) else self.root_of(id)
         if root not in self._listings:
-            self._listings[root] = self._list(root) if root else self._notes
-        stem, suffix = posixpath.splitext(posixpath.basename(id))
-        names = ((other, posixpath.splitext(other.rpartition("/")[2])) for other in self._listings[root])
-        return [other for other, name in names if other != id and (name[0] == stem or name[1] == suffix)]
+            self._listings[root] = [(o, *_name_of(o)) for o in (self._list(root) if root else self._notes)]
+        stem, suffix = _name_of(id)
+        return [other for other, s, x in self._listings[root] if other != id and (s == stem or x == suffix)]
 
     @cached_property
     def _notes(self) -> list[str]:
@@ -184,3 +185,7 @@ class CitedFiles:
             if text is not None:
                 return redact(text, allowed)
         return source_text(self._vault_dir, path, allowed, converted=converted).text
+
+
+def _name_of(id: str) -> tuple[str, str]:
+    return posixpath.splitext(posixpath.basename(id))

@@ -1,10 +1,11 @@
 """Lists a page's citations, a project's articles, and the stale statements with what their repair needs."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 from vault_tool.citations.articles import Articles, PageState
 from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.model import memory
 from vault_tool.privacy.secrets import redact
 
 
@@ -65,6 +66,15 @@ def stale_statements(
     states = [articles.state(page)] if page else articles.unsettled()
     shown = (state for state in states if not cache.exclusions.hides(state.page.path))
     return [found for state in shown for found in stale_in(articles, state, project, with_lines=with_lines)]
+
+
+def stale_pages(cache: Cache, pages: Sequence[NoteInfo]) -> set[str]:
+    """The paths of those pages that are stale, or have a stale statement."""
+    articles = Articles(cache)
+    citing = {page.path for page in articles.citing()} if pages else set()
+    states = (articles.state(page) for page in pages if page.path in citing)
+    stale = {state.page.path for state in states if state.stale_names or state.changed_files}
+    return stale | {page.path for page in pages if memory.label(page.fields) == memory.STALE}
 
 
 def stale_in(

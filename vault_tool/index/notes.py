@@ -21,7 +21,7 @@ _DESCRIPTION = re.compile(
     r"^(?:[-*+] )?(?:description|decision|描述|简介|决定) ?::(.*)", re.MULTILINE | re.IGNORECASE
 )
 _PROSE = re.compile(r"(?![#|<%\s]|!\[|\[\^|> ?\[!|[-*_=]{3})(?:[-*+>] )?(.+)")
-_SENTENCE_END = re.compile(r"[。！？]|[.!?](?=\s)")
+_SENTENCE_END = re.compile(r"(?:[。！？]|[.!?](?=\s))(?: \[(?:stale|过时)\])?")
 # These are searched in another column, or say nothing of what a note is about.
 _UNSEARCHED_KEYS = frozenset((
     "wiki_id", "title", "aliases", "alias", "tags", "tag", "type", "status", "by", "importance",

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import groupby
 
+from vault_tool.citations.stale import stale_pages
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model import memory, stack
@@ -222,16 +223,17 @@ class _Rows:
             (page for page in written if page.type in related.LESSONS),
             key=lambda p: p.path.startswith(drafts),
         )
-        entries = []
+        entries, outdated = [], stale_pages(cache, written)
         for place, page in enumerate(lessons):
             mark = _UNAPPROVED.say(lang) if page.path.startswith(drafts) else memory.label(page.fields)
+            mark = memory.STALE if page.path in outdated else mark
             summary = f": {page.summary}" if page.summary and page.summary != page.title else ""
             rank = 1 + place * 0.3
             entries.append(Entry(rank, f"{page.title} {mark}", f"{page.title}{summary} {mark}", rank + 0.5))
         yield Row(_LESSONS.say(lang), entries, "\n- ")
         articles = [p for p in written if p.type in related.ARTICLES and not p.path.startswith(drafts)]
         stale = f" {memory.STALE}"
-        titles = (p.title + stale * (memory.label(p.fields) == memory.STALE) for p in articles)
+        titles = (p.title + stale * (p.path in outdated) for p in articles)
         yield Row(_ARTICLES.say(lang), _ranked(titles, 2.5))
         yield Row(_DECISIONS.say(lang), _ranked(self._decisions(), 2.5, 0.4))
         maps = (page.path for wiki_id in related.map_ids(self._page) for page in cache.with_id(wiki_id))

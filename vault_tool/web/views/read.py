@@ -5,6 +5,7 @@ from typing import Any
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
 from werkzeug import Response
 
+from vault_tool.citations.articles import Articles
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.filters import UNFILTERED
 from vault_tool.index.notes import read_note
@@ -81,7 +82,7 @@ def page(path: str) -> str | Response:
 def article(entry: NoteInfo) -> dict[str, Any]:
     """Collect the template values that the middle column needs to show a page."""
     context = current_context()
-    text = context.text(entry.path)
+    text = Articles(context.cache).as_read(entry, context.text(entry.path))
     return {
         **heading(entry),
         "body": render_note(context.cache, entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
