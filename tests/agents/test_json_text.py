@@ -78,3 +78,16 @@ def test_merging_only_inserts_and_is_done_after_once(others, deny, indent):
     rest = iter(result)
     assert all(character in rest for character in text)
     assert merged(result) == result
+
+
+@given(st.lists(st.sampled_from(["", " ", "\n", "\r\n", " // a, ]\n", "/* , */"]), min_size=8, max_size=8))
+def test_removing_any_member_keeps_the_others_and_every_comment(gaps):
+    for comma in ("", ","):
+        text = '{{"k": [{}1{},{}{{"a": "]"}}{},{}3{}'.format(*gaps) + f"{comma}{gaps[6]}]{gaps[7]}}}"
+        for number in range(3):
+            settings, left = JsonText(text, "file"), [1, {"a": "]"}, 3]
+            settings.remove(["k", number])
+            assert settings.get(["k"]) == left[:number] + left[number + 1 :]
+            assert [settings.text.count(mark) for mark in ("// a", "/* ,")] == [
+                text.count(m) for m in ("// a", "/* ,")
+            ]

@@ -26,6 +26,7 @@ class Program:
     name = ""
     skill = ""  # What the user types to call the skill `wiki`.
     refusal = ""  # What the model is told when a rule asks and nobody is there.
+    listed_skill = "Records the outcome of the current task"
     options = ()
 
     def __init__(self, model, home):
@@ -103,6 +104,7 @@ class Claude(Program):
 
 class Codex(Program):
     name, skill, refusal = "codex", "$wiki", "Rejected"
+    listed_skill = "main-self-empty/SKILL.md"  # Here it lists no description, even for its own skills.
 
     def prepare(self, folder):
         self.environment["SCRIPTED_KEY"] = _KEY

@@ -9,9 +9,9 @@ from real_agents.scripted_model import Call
 from support import wiki
 
 ROOT = Path(__file__).parents[2]
-PLUGIN = ("skills", "hooks", "policies", ".claude-plugin", ".codex-plugin")
+BUILT = shutil.ignore_patterns(".git", ".venv", ".demo", ".hypothesis", "*_cache", "__pycache__")
 BRIEF, FACT = "knowledge vault says this about the project", "database:: PostgreSQL 14"
-SKILL_LISTED, SKILL_READ = "Records the outcome of the current task", "Choose by the first word"
+SKILL_READ = "Choose by the first word"
 
 
 def only(program):
@@ -23,12 +23,22 @@ def ask_in_every_way(agent, folder):
     agent.trust_hooks(folder)
     script = [agent.shell("wiki ask database"), agent.tool("wiki_ask", question="database")]
     talk = agent.converse(folder, f"{agent.skill} query database", script + agent.reading_skill())
-    assert SKILL_LISTED in talk.opening
+    assert agent.listed_skill in talk.opening
     assert SKILL_READ in talk.opening + talk.results[-1]
     assert "Takes orders from the shop." in talk.opening.partition(BRIEF)[2]
     assert FACT in talk.results[0]
     assert FACT in talk.results[1]
     return talk
+
+
+def write_on_each_channel(agent, site, folder):
+    """Write through the server: in vain on the read-only channel, and to the inbox without it."""
+    before = site.state()
+    script = [agent.writing(), agent.tool("wiki_ask", question="database")]
+    assert FACT in agent.converse(folder, "Hello", script, WIKI_CHANNEL="main-self").results[1]
+    assert site.state() == before
+    assert "waiting" in agent.converse(folder, "Hello", [agent.writing()]).results[0]
+    assert len(site.items()) == 1
 
 
 def test_skills_server_instructions_hook_and_logs_in_a_project(agent, orders, project, monkeypatch):
@@ -44,16 +54,13 @@ def test_skills_server_instructions_hook_and_logs_in_a_project(agent, orders, pr
     assert "query database" in wiki("distill", unread["path"]).out
 
 
-def test_the_plugin_brings_skills_server_and_hook(agent, project, tmp_path):
-    for folder in PLUGIN:
-        shutil.copytree(ROOT / folder, tmp_path / "plugin" / folder)
-    shutil.copy(ROOT / "gemini-extension.json", tmp_path / "plugin")
+def test_the_plugin_brings_skills_server_and_hook(agent, orders, project, tmp_path):
+    shutil.copytree(ROOT, tmp_path / "plugin", ignore=BUILT)
     agent.prepare(project)
     agent.install_plugin(tmp_path / "plugin")
     ask_in_every_way(agent, project)
 
-    talk = agent.converse(project, "Hello", [agent.writing()], WIKI_CHANNEL="main-self")
-    assert "waiting" not in talk.results[0]
+    write_on_each_channel(agent, orders, project)
 
 
 def test_rules_stop_the_owners_commands_and_no_others(agent, orders, project):
@@ -76,12 +83,7 @@ def test_rules_stop_the_owners_commands_and_no_others(agent, orders, project):
 def test_the_server_writes_to_the_inbox_but_not_on_a_read_only_channel(agent, orders, project):
     agent.prepare(project)
     orders.ok("agent", "install", agent.name, "--repo", project)
-    before = orders.state()
-    script = [agent.writing(), agent.tool("wiki_ask", question="database")]
-    assert FACT in agent.converse(project, "Hello", script, WIKI_CHANNEL="main-self").results[1]
-    assert orders.state() == before
-    assert "waiting" in agent.converse(project, "Hello", [agent.writing()]).results[0]
-    assert len(orders.items()) == 1
+    write_on_each_channel(agent, orders, project)
 
 
 @only(Claude)

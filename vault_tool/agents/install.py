@@ -100,7 +100,7 @@ def install_agents(
 def _install_in_vault(vault_dir: VaultDir, caller: Caller, request: Request) -> Installed:
     agents = _chosen(vault_dir.root, AGENTS, request.names)
     local = FolderTarget(vault_dir.root, confined=True)  # Not part of the vault, so not of its commit.
-    if "claude" in agents and not (vault_dir.root / LOCAL).parent.is_file():
+    if "claude" in agents and not caller.chosen_channel() and not (vault_dir.root / LOCAL).parent.is_file():
         add_local_rules(local, vault_dir)
 
     def plan(changes: ChangeSet) -> list[str]:
