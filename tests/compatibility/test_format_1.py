@@ -1,11 +1,11 @@
 """A vault that uses every feature of format 1, with its history. It is never regenerated or edited."""
 
 import json
-import subprocess
 from pathlib import Path
 
 import pytest
-from support import Site, files_of, git
+from stored_vaults import open_stored
+from support import files_of
 
 FIXTURE = Path(__file__).parent / "format-1"
 ANSWERS = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
@@ -13,15 +13,7 @@ ANSWERS = json.loads((FIXTURE / "answers.json").read_text("utf-8"))
 
 @pytest.fixture
 def old(tmp_path):
-    site = Site(tmp_path / "vault", tmp_path / "code")
-    git(tmp_path, "init", "-q", "-b", "master", "vault")
-    stream = (FIXTURE / "vault.fast-export").read_bytes()
-    subprocess.run(["git", "-C", site.root, "fast-import", "--quiet"], input=stream, check=True)
-    site.git("reset", "-q", "--hard")
-    for path, text in json.loads((FIXTURE / "sources.json").read_text("utf-8")).items():
-        site.source(path, text)
-    site.ok("source", "add", site.code, "--name", "code")
-    return site
+    return open_stored(FIXTURE, tmp_path)
 
 
 def answers(site, command, key):

@@ -120,3 +120,30 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
     assert re.search(r"- Lessons: \[\[.*No floats\]\]", text) and "- my own line" in text
     assert text.index("Ask Ann first.") < text.index("]: [code/")
     assert is_settled(shop)
+
+
+def test_a_long_list_of_decisions_keeps_its_latest(site):
+    site.source("big/go.mod", "module example.com/big\n")
+    for number in range(10, 34):
+        record = f"# Choice {number}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe take option {number}.\n"
+        site.source(f"big/docs/adr/00{number}-choice.md", record)
+    site.up("--yes")
+    text = site.read("facts/projects/big.md")
+    assert "Choice 33" in text and "Choice 10" not in text and "Earlier decisions" in text
+    assert is_settled(site)
+
+
+@pytest.mark.parametrize("choice", ["approve", "reject"])
+def test_new_technologies_are_one_item_and_its_answer_holds(shop, choice):
+    images = {"db": "postgres:16", "cache": "redis:7"}
+    services = "".join(f"  {name}:\n    image: {image}\n" for name, image in images.items())
+    shop.source("shop/compose.yaml", f"services:\n{services}")
+    shop.up()
+    (item,) = shop.items()
+    inbox = shop.read("_system/inbox.md")
+    shop.write("_system/inbox.md", re.sub(r"(?mi)^\d+\. \w+: redis.*\n", "", inbox))
+    shop.tick(item, choice)
+    shop.up()
+    assert (shop.root / "facts/technologies/PostgreSQL.md").exists() == (choice == "approve")
+    assert not (shop.root / "facts/technologies/Redis.md").exists()
+    assert is_settled(shop) and not shop.items()

@@ -11,7 +11,7 @@ from vault_tool.model.terms import Mark
 
 LONG_LISTS = ("dependency", "optional-dependency", "dev-dependency")
 LONGEST_LIST = 12  # A page with no more packages than this, and within its size, needs no details page.
-MOST_CHARACTERS, LEAST_ROOM = 13_000, 6_000  # Of a main page; and for its facts, however long its prose.
+MOST_CHARACTERS, LEAST_ROOM = 13_000, 9_000  # Of a main page; and for its facts, however long its prose.
 _MINOR = (*LONG_LISTS, "base-image", "license-text")
 # Of a component, these matter only where the project has none of its own.
 _INHERITED = ("license", "runtime")

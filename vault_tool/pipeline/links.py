@@ -3,11 +3,12 @@
 from collections import defaultdict
 from dataclasses import replace
 
+from vault_tool.inbox import queue
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import FactValue, value_of
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import AGENT, EXTRACTOR, Statement
-from vault_tool.model.items import Item, ItemKind, ItemLine
+from vault_tool.model.items import REJECT, Decision, Item, ItemKind, ItemLine
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
@@ -38,11 +39,58 @@ class Relations:
         for statement in [*(replace(entity_page.statement(fact), by="") for fact in facts), *mentions]:
             if (target := self._target(statement)) and target.id != entity.id:
                 related[target].append(statement)
+        if entity.type == "project" and not approved:
+            for target in self._relate_together(entity, entity_page, related):
+                del related[target]
         for target, statements in related.items():
             self._relate(entity, entity_page, target, statements, approved)
         self._unlist(entity, entity_page)
         if entity.type == "project":
             self._listings.note_versions(entity_page)
+
+    def _relate_together(
+        self, entity: Entity, entity_page: EntityPage, related: dict[Target, list[Statement]]
+    ) -> list[Target]:
+        """Ask about a project's new technologies in one item. Returns the targets that this deals with."""
+        run, prefix = self._run, ItemKind.LINK.slot(entity.id, "")
+        new = [
+            target
+            for target, statements in related.items()
+            if target.type == "technology" and target.id not in entity_page.entity_ledger.linked
+            if prefix + target.id not in run.inbox.asked
+            and all(s.key in entity_page.live for s in statements)
+        ]
+        slots = (slot for slot in run.inbox.rejected if slot.startswith(prefix)) if new else ()
+        refused = {wiki_id for slot in slots for wiki_id in slot.removeprefix(prefix).split("+")}
+        asked = sorted((target for target in new if target.id not in refused), key=lambda target: target.id)
+        if len(asked) < 2:
+            return [target for target in new if target.id in refused]
+        lines = [(target, ItemLine(s, target.title)) for target in asked for s in related[target]]
+        names = messages.listed([target.title for target in asked], run.lang, 6)
+        item = replace(
+            self._item(entity, asked[0], []),
+            slot=prefix + "+".join(target.id for target in asked),
+            verdict=Verdict.LINK,
+            summary=messages.LINK.say(run.lang, entity=entity.title, title=names),
+            path=entity_page.path,
+            entries=tuple(line for _, line in lines),
+        )
+        if decision := run.ask(entity, item):
+            kept = [pair for number, pair in enumerate(lines, 1) if number not in decision.corrections]
+            for target in asked:
+                if statements := [line.statement for about, line in kept if about == target]:
+                    self._relate(entity, entity_page, target, statements, approved=True)
+                else:
+                    self._refuse(entity, prefix + target.id, decision)
+        return new
+
+    def _refuse(self, entity: Entity, slot: str, decision: Decision) -> None:
+        """Record that the owner struck a link out."""
+        changes, record = self._run.changes, {"item": "", "choice": REJECT, "remark": ""}
+        record |= {"day": changes.today, "slot": slot, "entity": entity.title, "route": decision.route}
+        queue.record(changes, [record])
+        self._run.inbox.asked.add(slot)
+        self._run.inbox.rejected.add(slot)
 
     def _unlist(self, entity: Entity, entity_page: EntityPage) -> None:
         """Take the page off the lists of the targets that only its retired facts named."""

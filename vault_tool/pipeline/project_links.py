@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from pathlib import PurePosixPath
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
@@ -15,12 +16,16 @@ from vault_tool.storage.memo import Memo
 from vault_tool.writing.guards import conflict_marker_line, obstacle
 
 MOST_LINKS = 6  # Of one kind. `wiki backlinks` has the rest.
+MOST_DECISIONS = 20
+_EARLIER = Phrase("Earlier decisions: ", "更早的决策：")
 _RELEASE = Phrase("Latest release: ", "最新发布：")
 _DETAILS = Phrase("Dependencies and other details: ", "依赖及其他明细：")
 _LESSONS = Phrase("Lessons: ", "经验教训：")
 _ARTICLES = Phrase("Articles: ", "文章：")
 _MAP = Phrase("Code map: ", "代码地图：")
-_LABELS = tuple(text.strip() for label in (_RELEASE, _DETAILS, _LESSONS, _ARTICLES, _MAP) for text in label)
+_LABELS = tuple(
+    text.strip() for label in (_RELEASE, _EARLIER, _DETAILS, _LESSONS, _ARTICLES, _MAP) for text in label
+)
 
 
 def update_project_links(changes: ChangeSet) -> None:
@@ -64,8 +69,12 @@ class _Links:
             except UnicodeDecodeError:
                 continue  # The scan has named it.
             lines, new = self._lines(project), text
+            if len(decisions := self._children[project.path, "decision"]) > MOST_DECISIONS:
+                new = _without_earlier(text, decisions)
+                index = changes.layout.index_for("decisions")
+                lines.append(f"- {_EARLIER.say(changes.lang)}{wikilink(index, PurePosixPath(index).stem)}")
             if lines and BEGIN not in text:
-                new = self._without_timeline(project, text)
+                new = self._without_timeline(project, new)
                 new = _with_section(new, changes.lang)
             new = with_links(new, lines, _LABELS, [RELATIONS.say(changes.lang), *RELATIONS])
             if new != text and self._is_writable(project, text):
@@ -128,6 +137,14 @@ class _Links:
             return redact(max(releases, key=release_order, default=""), self._changes.allowed)
 
         return str(self._memo.get(timeline.version, read))
+
+
+def _without_earlier(text: str, decisions: list[NoteInfo]) -> str:
+    """Keep the last links of a long list of decisions. A line with a remark stays too."""
+    bare, lines = {f"- {wikilink(page.path, page.title)}" for page in decisions}, text.splitlines(True)
+    listed = [at for at, line in enumerate(lines) if line.rstrip() in bare]
+    gone = {at for at in listed[:-MOST_DECISIONS] if not lines[at + 1].startswith((" ", "\t"))}
+    return "".join(line for at, line in enumerate(lines) if at not in gone)
 
 
 def _with_section(text: str, lang: str) -> str:
