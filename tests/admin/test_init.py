@@ -68,9 +68,9 @@ def test_a_failed_init_leaves_nothing(tmp_path):
 
 
 def test_a_newer_format_is_refused(site):
-    site.edit("_system/config.toml", "format = 1", "format = 2")
+    site.edit("_system/config.toml", "format = 2", "format = 3")
     result = site.run("status")
-    assert result.code == 3 and "format 2" in result.err
+    assert result.code == 3 and "format 3" in result.err
 
 
 def test_a_clone_reads_nothing_until_it_is_told_where_the_source_is(orders, tmp_path):

@@ -112,7 +112,9 @@ def test_a_project_with_many_components_stays_within_its_size(site):
 
 
 def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
-    shop.ok("page", "new", "No floats", "--type", "anti-pattern", "--body", "Not in [[shop]].", "--yes")
+    made = shop.ok(
+        "page", "new", "No floats", "--type", "anti-pattern", "--body", "Not in [[shop]].", "--yes"
+    )
     shop.ok("page", "append", "shop", "Ask Ann first.", "--yes")
     shop.edit(PAGE, "<!-- /wiki:links", "- my own line\n\n<!-- /wiki:links")
     shop.up()
@@ -120,6 +122,8 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
     assert re.search(r"- Lessons: \[\[.*No floats\]\]", text) and "- my own line" in text
     assert text.index("Ask Ann first.") < text.index("]: [code/")
     assert is_settled(shop)
+    shop.ok("undo", made["run"])
+    assert "No floats" not in shop.read(PAGE) and is_settled(shop)
 
 
 def test_a_long_list_of_decisions_keeps_its_latest(site):

@@ -13,6 +13,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import DETAILS
 from vault_tool.storage.memo import Memo
+from vault_tool.storage.repository import Repository
 from vault_tool.writing.guards import conflict_marker_line, obstacle
 
 MOST_LINKS = 6  # Of one kind. `wiki backlinks` has the rest.
@@ -56,6 +57,9 @@ class _Links:
         for page in pages:
             self._children[related.parent_of(page), page.type].append(page)
         written = [page for page in pages if page.type in (*related.LESSONS, *related.ARTICLES)]
+        if written:  # A tracked page must not name one that git ignores.
+            ignored = Repository(changes.vault_dir.root).ignored([page.path for page in written])
+            written = [page for page in written if page.path not in ignored]
         self._written = related.by_project(changes, self._projects, written)
 
     def write(self) -> None:
@@ -82,7 +86,6 @@ class _Links:
 
     def _is_writable(self, project: NoteInfo, text: str) -> bool:
         from vault_tool.markdown.fact_page import FactPage
-        from vault_tool.storage.repository import Repository
 
         changes = self._changes
         if project.header_error or conflict_marker_line(text.encode()) or FactPage(text).open_fence:

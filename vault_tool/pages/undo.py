@@ -8,6 +8,7 @@ from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, NotFound, Refused, RolledBack
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAILER, Commit, run_commits
+from vault_tool.pages.project_links import update_project_links
 from vault_tool.pages.rejections import remember_rejections
 from vault_tool.pages.relink import leave_redirect, note_move, relink
 from vault_tool.storage.layout import Layout, within
@@ -16,7 +17,7 @@ from vault_tool.storage.repository import Repository
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.guards import in_self_layer, is_setup
-from vault_tool.writing.vault_format import UPGRADES_TRAILER
+from vault_tool.writing.vault_format import UPGRADES_TRAILER, is_current
 from vault_tool.writing.write import write
 
 
@@ -121,6 +122,8 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
     # Who takes an upgrade back wants the earlier format, and has not judged what came with it.
     if not {UNDOES_TRAILER, UPGRADES_TRAILER} & commit.trailers.keys():
         remember_rejections(changes, edits)
+    if any(path.endswith(".md") and not changes.exists(path) for path in paths) and is_current(changes):
+        update_project_links(changes)  # A generated link must not keep a page from going.
     changes.mark_restored(*paths)
 
 

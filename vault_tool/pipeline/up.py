@@ -10,6 +10,7 @@ from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.items import Decision
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Channel, Route
+from vault_tool.pages.project_links import update_project_links
 from vault_tool.passages.store import PassageStore
 from vault_tool.pipeline.citations import mark_stale_statements
 from vault_tool.pipeline.claims import Claim
@@ -20,7 +21,6 @@ from vault_tool.pipeline.duplicates import propose_merges
 from vault_tool.pipeline.gone import ask_about_gone_projects
 from vault_tool.pipeline.identify import identify_projects, note_seen_projects
 from vault_tool.pipeline.memories import propose_evictions
-from vault_tool.pipeline.project_links import update_project_links
 from vault_tool.pipeline.projects import add_other_entities
 from vault_tool.pipeline.report import rollback_report, stage_report, success_report
 from vault_tool.pipeline.run import Run
