@@ -129,7 +129,7 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
 def test_a_long_list_of_decisions_keeps_its_latest(site):
     site.source("big/go.mod", "module example.com/big\n")
     for number in range(10, 34):
-        record = f"# Choice {number}\n\n## Status\n\nAccepted\n\n## Decision\n\nWe take option {number}.\n"
+        record = f"# Choice {number}\n\n## Status\n\nAccepted\n\n## Decision\n\nOption {number}.\n"
         site.source(f"big/docs/adr/00{number}-choice.md", record)
     site.up("--yes")
     text = site.read("facts/projects/big.md")

@@ -65,8 +65,8 @@ def describe(gone: Iterable[Value], new: Iterable[Value], lang: str) -> Iterator
                 kind,
                 _CHANGED.say(lang, what=what, old=old, new=value),
             )
-        for side, values in enumerate((olds[len(news) :], news[len(olds) :])):
-            lone[side, attribute].update(dict.fromkeys(split_purpose(value)[0] for value in values))
+        for side, unpaired in enumerate((olds[len(news) :], news[len(olds) :])):
+            lone[side, attribute].update(dict.fromkeys(split_purpose(value)[0] for value in unpaired))
     for (side, attribute), found in lone.items():
         if found:
             kind, phrase = ("added", _ADDED) if side else ("removed", _REMOVED)

@@ -23,7 +23,7 @@ from vault_tool.storage.ledger import decisions_file, entities_folder, pending_f
 from vault_tool.storage.records import Record, parse_records
 from vault_tool.storage.registers import allowed_secrets
 
-_CAME = Phrase("New project", "新项目")
+_CAME = Phrase("New project: {about}", "新项目：{about}")
 _ARCHIVED = Phrase("The project was archived", "项目已归档")
 _RENAMED = Phrase("Renamed: {old} → {new}", "改名：{old} → {new}")
 _MERGED = Phrase("Another page was merged into it", "并入了另一个页面")
@@ -83,8 +83,7 @@ class NewsReader:
             if wiki_id in keepers:  # Its new facts only changed pages.
                 yield self._change(page, "rename", _MERGED.say(self._lang))
             elif page.type == "project" and edit.before is None:
-                about = f": {page.summary}" if page.summary else ""
-                yield self._change(page, "project", _CAME.say(self._lang) + about)
+                yield self._change(page, "project", _CAME.say(self._lang, about=page.summary).rstrip(":： "))
             elif edit.before or page.type in ("timeline", "decision"):
                 yield from self._facts(page, *(parse_entity_ledger(content, path) for content in edit))
 

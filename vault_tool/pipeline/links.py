@@ -51,12 +51,12 @@ class Relations:
     def _relate_together(
         self, entity: Entity, entity_page: EntityPage, related: dict[Target, list[Statement]]
     ) -> list[Target]:
-        """Ask about a project's new technologies in one item. Returns the targets that this deals with."""
+        """Ask about a project's new technologies and people in one item. Returns the targets that this deals with."""
         run, prefix = self._run, ItemKind.LINK.slot(entity.id, "")
         new = [
             target
             for target, statements in related.items()
-            if target.type == "technology" and target.id not in entity_page.entity_ledger.linked
+            if target.type in _SECTIONS and target.id not in entity_page.entity_ledger.linked
             if prefix + target.id not in run.inbox.asked
             and all(s.key in entity_page.live for s in statements)
         ]
