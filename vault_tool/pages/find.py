@@ -10,6 +10,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.terms import details_id
 
 Notes = Cache | ChangeSet
 
@@ -52,13 +53,15 @@ def named_paths(notes: Notes, names: Iterable[str]) -> tuple[str, ...]:
     """Turn the values of `--pages` into the paths that may be written.
 
     A value is one name, or several with commas between them. A name that matches nothing is the path of a
-    page that does not exist yet.
+    page that does not exist yet. A project brings its details page.
     """
     paths = []
     for name in names:
         for part in [name] if matches(notes, name) else [name, *name.split(",")]:
             paths += [entry.path for entry in matches(notes, part)] or [_as_path(notes, part)]
-    return tuple(dict.fromkeys(paths))
+    pages = filter(None, map(notes.entry, paths))
+    details = (found.path for page in pages for found in notes.with_id(details_id(page.wiki_id)))
+    return tuple(dict.fromkeys([*paths, *details]))
 
 
 def find_page(notes: Notes, name: str) -> NoteInfo:

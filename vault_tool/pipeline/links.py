@@ -51,7 +51,7 @@ class Relations:
     def _relate_together(
         self, entity: Entity, entity_page: EntityPage, related: dict[Target, list[Statement]]
     ) -> list[Target]:
-        """Ask about a project's new technologies and people in one item. Returns the targets that this deals with."""
+        """Ask about a project's new technologies and people in one item. Returns the targets dealt with."""
         run, prefix = self._run, ItemKind.LINK.slot(entity.id, "")
         new = [
             target
