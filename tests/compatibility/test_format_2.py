@@ -25,7 +25,7 @@ def test_a_format_2_vault_opens_whole(old):
         assert answers(old, command, key) == ANSWERS[command]
     assert {"details", "meeting", "organization"} <= {page["type"] for page in ANSWERS["list"]}
     assert [citation["status"] for citation in old.ok("facts", "Tokens")["citations"]] == ["active", "stale"]
-    assert old.ok("verify")["ok"] and "Prices as floats" in old.ok("brief", "shop")["text"]
+    assert old.ok("verify")["ok"] and "articles: Tokens [stale]" in old.ok("brief", "shop")["text"]
     assert "Vue ^2.7.0 → ^3.4.0" in str(old.ok("changes", "--since", "2025-01-01"))
     assert old.git("status", "--porcelain") == ""
 

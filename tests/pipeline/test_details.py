@@ -122,7 +122,7 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
     assert re.search(r"- Lessons: \[\[.*No floats\]\]", text) and "- my own line" in text
     assert text.index("Ask Ann first.") < text.index("]: [code/")
     assert is_settled(shop)
-    shop.ok("undo", made["run"])
+    shop.ok("undo", made["commit"])
     assert "No floats" not in shop.read(PAGE) and is_settled(shop)
 
 
