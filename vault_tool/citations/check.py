@@ -80,7 +80,7 @@ class Checker:
             try:
                 # Redaction takes time, so a file that is plainly another is ruled out before it.
                 plain = self.files.shown(other) if is_document(other) else next(self.files.readings(other))
-                if snapshot and matching.likeness(plain, snapshot) < matching.SAME_FILE / 3:
+                if snapshot and matching.kept_share(plain, snapshot) < matching.SAME_FILE / 2:
                     continue
                 lines = self.files.shown(other)
             except BadInput:
@@ -112,7 +112,7 @@ class Checker:
             except BadInput:
                 continue
             if gone and (
-                source in snapshot.lookalikes or matching.likeness(lines, snapshot) < matching.SAME_FILE
+                source in snapshot.lookalikes or matching.kept_share(lines, snapshot) < matching.SAME_FILE
             ):
                 continue
             if place := matching.replacement(lines, snapshot, stored.length):

@@ -154,19 +154,19 @@ def _narrowed(lines: Lines, old: list[str], start: int, end: int) -> tuple[int, 
     return start + first, min(start + first + len(old) + last, end)
 
 
-def likeness(lines: Lines, snapshot: Snapshot) -> float:
-    """Estimate the share of lines that a file has in common with the cited one, of whichever is longer."""
-    kept = sum(line in lines.positions for line in snapshot.sample) / max(len(snapshot.sample), 1)
-    return kept * min(snapshot.size / max(len(lines.bare), 1), 1)
+def kept_share(lines: Lines, snapshot: Snapshot) -> float:
+    """Estimate the share of the cited file's lines that a file has."""
+    return sum(line in lines.positions for line in snapshot.sample) / max(len(snapshot.sample), 1)
 
 
 def is_same_file(lines: Lines, snapshot: Snapshot, start: int, end: int) -> bool:
     """Whether a file that holds the cited lines is their file under another name.
 
-    Half must be the same, as for git. Files drift, so less will do if the neighbours agree.
+    Half of the longer one must be the same, as for git. It may have grown further if it kept nearly all.
     """
-    has_neighbours = 4 * _score(lines, snapshot, start, end) >= 3 * _most(snapshot)
-    return likeness(lines, snapshot) >= (SAME_FILE / 2 if has_neighbours else SAME_FILE)
+    kept = kept_share(lines, snapshot)
+    has_neighbours = 2 * _score(lines, snapshot, start, end) >= _most(snapshot)
+    return kept * min(snapshot.size / len(lines.bare), 1) >= SAME_FILE or (kept >= 0.8 and has_neighbours)
 
 
 def _is_edit(lines: Lines, snapshot: Snapshot, start: int, end: int) -> bool:
