@@ -123,21 +123,29 @@ class Codex(Program):
         self.skill = "$wiki:wiki"
 
     def trust_hooks(self, folder):
-        """Record the user's trust in the installed hooks, as /hooks does."""
-        messages = (
-            {"id": 1, "method": "initialize", "params": {"clientInfo": {"name": "test", "version": "1"}}},
-            {"method": "initialized"},
-            {"id": 2, "method": "hooks/list", "params": {"cwds": [str(folder)]}},
-        )
+        """Trust the installed hooks as a user does under /hooks, through Codex's own interface."""
         pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE, "text": True}
         with subprocess.Popen(["codex", "app-server"], cwd=folder, env=self.environment, **pipes) as server:
-            print(*map(json.dumps, messages), sep="\n", file=server.stdin, flush=True)
-            reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == 2)
+
+            def call(method, **params):
+                print(
+                    json.dumps({"id": method, "method": method, "params": params}),
+                    file=server.stdin,
+                    flush=True,
+                )
+                reply = next(reply for reply in map(json.loads, server.stdout) if reply.get("id") == method)
+                assert "result" in reply, reply
+                return reply["result"]
+
+            call("initialize", clientInfo={"name": "test", "version": "1"})
+            hooks = call("hooks/list", cwds=[str(folder)])["data"][0]["hooks"]
+            state = {hook["key"]: {"trusted_hash": hook["currentHash"]} for hook in hooks}
+            call(
+                "config/batchWrite",
+                edits=[{"keyPath": "hooks.state", "value": state, "mergeStrategy": "upsert"}],
+            )
             server.stdin.close()
             server.stdout.read()
-        with (self.home / ".codex/config.toml").open("a") as settings:
-            for hook in reply["result"]["data"][0]["hooks"]:
-                settings.write(f'\n[hooks.state."{hook["key"]}"]\ntrusted_hash = "{hook["currentHash"]}"\n')
 
     def prompting(self, prompt):
         return ["exec", "--sandbox", "workspace-write", prompt]
