@@ -151,3 +151,15 @@ def test_new_technologies_are_one_item_and_its_answer_holds(shop, choice):
     assert (shop.root / "facts/technologies/PostgreSQL.md").exists() == (choice == "approve")
     assert not (shop.root / "facts/technologies/Redis.md").exists()
     assert is_settled(shop) and not shop.items()
+
+
+def test_a_page_that_outgrows_itself_hands_over_its_remarks_and_line_ends(site):
+    site.source("shop/package.json", '{"dependencies": {"vue": "^2.7.0"}}')
+    site.up("--yes")
+    text = re.sub(r"(dependency:: .*)", r"\1 pinned[^why]\n  - ask Ann", site.read(PAGE))
+    site.write(PAGE, f"{text}[^why]: It broke once.\n".replace("\n", "\r\n"))
+    manifest(site)
+    site.up()
+    details = site.read(DETAILS)
+    assert all(words in details and words not in site.read(PAGE) for words in ("ask Ann", "It broke once."))
+    assert details.count("\n") == details.count("\r\n") and is_settled(site)

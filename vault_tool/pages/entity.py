@@ -8,6 +8,7 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_pages import FactPages
 from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.movable_page import MovablePage
+from vault_tool.markdown.sections import newline_of
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
 from vault_tool.model.purposes import REWORDABLE
@@ -181,6 +182,7 @@ class EntityPage:
             if changes.with_id(details_id(self.id)) or damaged_details(changes, page):
                 return
             path, header = new_details(changes, page)
+            header = header.replace("\n", newline_of(changes.text(self.path)))
             pages.start_details(details := MovablePage(header, changes.lang))
             pages.trim()
             if not details.fact_lines():
