@@ -25,7 +25,7 @@ _RUN_ON = re.compile(r"(?<=\s)(?=\\?\[\^[\w-]{1,64}\\?\]:\s+\\?\[)")
 _FIELD_LINE = re.compile(r"[ \t]*[^:：\[\]`<>#|]{1,80}(?:::(\s)?|(：：))")
 _BROKEN_FIELD = re.compile(r"([\w-]{1,40})(?:: |：)")
 _GENERATED_NAME = re.compile(r"[0-9a-f]{6,16}")
-_COMMENT = re.compile(r"<!--.*?-->")
+_COMMENT = re.compile(r"<!--(?:(?!<!--).)*?-->")  # Stops at the next opening, to stay linear.
 
 
 class Heading(NamedTuple):
