@@ -14,7 +14,17 @@ from vault_tool.storage.ledger import sources_file
 
 _FILE = f"{CACHE}/scanned.json"
 # Another release may extract other facts from the same files.
-READERS = ("documents", "markdown", "model", "pipeline", "plugins.py", "privacy", "sources", "storage")
+READERS = (
+    "documents",
+    "index",
+    "markdown",
+    "model",
+    "pipeline",
+    "plugins.py",
+    "privacy",
+    "sources",
+    "storage",
+)
 
 
 def context_of(run: Run, names: dict[str, str]) -> str:
