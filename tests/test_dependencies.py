@@ -23,6 +23,8 @@ def test_the_lock_file_satisfies_what_is_declared():
     pins = [(canonicalize_name(pin.name), next(iter(pin.specifier)).version) for pin in locked]
     extras = [group for name, group in PROJECT["optional-dependencies"].items() if name != "semantic"]
     for wanted in (Requirement(line) for group in [PROJECT["dependencies"], *extras] for line in group):
+        if wanted.name == PROJECT["name"]:  # One extra includes another.
+            continue
         versions = [version for name, version in pins if name == canonicalize_name(wanted.name)]
         assert any(version in wanted.specifier for version in versions), f"Run `make lock` for {wanted}."
 

@@ -63,13 +63,13 @@ def test_eight_processes_and_a_server_lose_no_acknowledged_write(orders):
 
 
 def test_an_editor_that_saves_just_before_the_commit_loses_nothing(orders, monkeypatch):
-    real = landing._commit
+    real = landing._Committer.commit
 
     def commit(*args):
         orders.write(PAGE, orders.read(PAGE) + "\nTyped meanwhile.\n")
         return real(*args)
 
-    monkeypatch.setattr(landing, "_commit", commit)
+    monkeypatch.setattr(landing._Committer, "commit", commit)
     orders.source("orders/package.json", '{"version": "2.0.0"}')
     orders.up()
     assert "Typed meanwhile." in orders.read(PAGE) and "Typed meanwhile." not in orders.git(
