@@ -9,12 +9,21 @@ from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.vault_dir import VaultDir
 
+_READERS = (
+    "markdown",
+    "model",
+    "privacy",
+    "pages/project_links.py",
+    "pages/related.py",
+    "writing/project_table.py",
+)
+
 
 class Memo:
     """JSON values by key. Saving drops those that were not asked for, and losing the file only costs time."""
 
     def __init__(self, vault_dir: VaultDir, name: str) -> None:
-        self._path, self._stamp = vault_dir.cache_dir / f"{name}.json", code_stamp("model", "markdown")
+        self._path, self._stamp = vault_dir.cache_dir / f"{name}.json", str(code_stamp(*_READERS))
         self._stored: dict[str, Any] = {}
         self._used: dict[str, Any] = {}
         with suppress(OSError, ValueError, KeyError, TypeError):
