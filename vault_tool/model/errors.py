@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from vault_tool.model.messages import joined, msg
+
 
 class WikiError(Exception):
     """The operation failed, and nothing was changed."""
@@ -15,7 +17,7 @@ class WikiError(Exception):
         self.hint = hint
 
     def __str__(self) -> str:
-        return f"{self.message} {self.hint}".strip()
+        return joined(" ", (self.message, self.hint))
 
 
 class BadInput(WikiError):
@@ -49,13 +51,13 @@ class Problem:
     query: str = ""  # The golden query that fails.
 
     def __str__(self) -> str:
-        return f"{self.check}: {self.path}: {self.message}"
+        return msg("{check}: {path}: {message}", check=self.check, path=self.path, message=self.message)
 
 
 class RolledBack(WikiError):
     """A change was written, failed a check, and was taken back."""
 
     def __init__(self, problems: Sequence[Problem], *, hint: str = "") -> None:
-        more = f" (and {len(problems) - 1} more)" if len(problems) > 1 else ""
-        super().__init__(f"Rolled back. {problems[0]}{more}", hint=hint)
+        more = msg(" (and {count} more)", count=len(problems) - 1) if len(problems) > 1 else ""
+        super().__init__(msg("Rolled back. {problem}{more}", problem=problems[0], more=more), hint=hint)
         self.problems = tuple(problems)
