@@ -1,14 +1,19 @@
 """Adds, removes and decides inbox items in a change set, and keeps the inbox file in step."""
 
+from collections.abc import Collection, Mapping
+
 from vault_tool.changes import ChangeSet
+from vault_tool.inbox.answers import Answer
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import parse_pending, render_pending, stored_items
+from vault_tool.model.errors import VersionConflict
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.terms import Route
 from vault_tool.storage.ledger import decisions_file, pending_folder, pending_path
-from vault_tool.storage.records import Record
+from vault_tool.storage.records import Record, parse_records
+from vault_tool.storage.vault_dir import VaultDir
 
-WITHDRAWN = "withdrawn"
+WITHDRAWN, REOPENED = "withdrawn", "reopened"
 
 
 def waiting(changes: ChangeSet) -> list[Item]:
@@ -74,6 +79,51 @@ def is_rejection(entry: Record) -> bool:
     return bool(
         entry["choice"] == REJECT or (entry["choice"] == APPROVE and ItemKind.PRIVACY.owns(entry["slot"]))
     )
+
+
+def reject_slots(changes: ChangeSet, titles: Mapping[str, str], route: Route, remark: str = "") -> None:
+    """Close questions that had no item of their own. `titles` has each slot's entity."""
+    common = {"day": changes.today, "item": "", "choice": REJECT, "route": route, "remark": remark}
+    record(changes, [{**common, "slot": slot, "entity": title} for slot, title in titles.items()])
+
+
+def rejected_pages(vault_dir: VaultDir) -> dict[str, list[str]]:
+    """By entity, the slots of the rejected pages and links, which a run proposes again once reopened."""
+    path, found = decisions_file(vault_dir.layout), dict[str, list[str]]()
+    for entry in filter(is_rejection, parse_records(vault_dir.read(path), path)):
+        if ItemKind.CREATE.owns(entry["slot"]) or ItemKind.LINK.owns(entry["slot"]):
+            found.setdefault(entry["entity"], []).append(entry["slot"])
+    return dict(sorted(found.items(), key=lambda pair: pair[0].casefold()))
+
+
+def reopen_slots(changes: ChangeSet, slots: Collection[str]) -> None:
+    """Take back the rejections of these questions."""
+    path = decisions_file(changes.layout)
+    changes.put_records(
+        path,
+        [
+            {**r, "choice": REOPENED} if r["slot"] in slots and is_rejection(r) else r
+            for r in changes.records(path)
+        ],
+    )
+
+
+def put_answers(changes: ChangeSet, answers: Mapping[str, tuple[Answer, Answer]]) -> None:
+    """Write answers into the inbox file. By item id, each is given after the one that it replaces."""
+    document, items = inbox_document(changes), waiting(changes)
+    for item in (item for item in items if item.id in answers):
+        old, new = answers[item.id]
+        if document.answer(item, as_typed=True) != old:
+            raise VersionConflict(f"Item {item.id} was edited in {changes.layout.inbox} meanwhile.")
+        document.set_answer(item, new)
+    if answers:
+        changes.put(changes.layout.inbox, document.render(items, {}))
+
+
+def read_inbox(vault_dir: VaultDir) -> InboxDocument:
+    """Read the inbox file as it is on disk."""
+    text = (vault_dir.read(vault_dir.layout.inbox) or b"").decode(errors="replace")
+    return InboxDocument(text, vault_dir.lang)
 
 
 def inbox_document(changes: ChangeSet) -> InboxDocument:

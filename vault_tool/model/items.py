@@ -124,6 +124,21 @@ class Item:
         return self.kind.confirmable and self.zone is Zone.YELLOW and not self.failed
 
     @property
+    def routine(self) -> bool:
+        """Whether it may be approved along with others: it passed its checks, and takes nothing away."""
+        adds = self.verdict in (Verdict.CREATE, Verdict.LINK, Verdict.UPDATE) and APPROVE in self.choices
+        kinds = (ItemKind.CREATE, ItemKind.LINK, ItemKind.DRAFT, ItemKind.CHANGE)
+        return adds and self.kind in kinds and self.zone is Zone.YELLOW and not self.failed
+
+    @property
+    def brings(self) -> list[str]:
+        """The titles of the further pages that approving a new page makes. Each can be left out."""
+        if self.kind is not ItemKind.CREATE:
+            return []
+        children = (entry.group for entry in self.entries if entry.group)
+        return list(dict.fromkeys([*self.payload.get("companions", ()), *children]))
+
+    @property
     def slot_key(self) -> str:
         """The slot without its kind. For a new page, that is the page's id."""
         return self.slot.partition(":")[2]
@@ -148,6 +163,7 @@ class Decision:
     remark: str = ""
     # New values by entry number, from 1. An empty value strikes the entry out.
     corrections: Mapping[int, str] = field(default_factory=dict)
+    left_out: tuple[str, ...] = ()  # Those of `Item.brings` that are rejected.
 
     @property
     def approves(self) -> bool:

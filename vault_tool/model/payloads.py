@@ -11,6 +11,7 @@ class Payload(TypedDict, total=False):
     machine: str  # The clone that raised it.
     asked: str  # Its first summary, once a decision on it has failed.
     queries: list[str]  # The golden queries that approving it gives up.
+    companions: list[str]  # The technologies and people that get a page along with a new one.
 
 
 class ConflictPayload(Payload, total=False):

@@ -22,6 +22,18 @@ class Outcome:
 
 
 @dataclass(frozen=True)
+class DecisionResult:
+    """What became of one of the owner's decisions."""
+
+    item: str
+    entity: str
+    summary: str
+    choice: str
+    done: bool
+    why: str  # Why it was not done.
+
+
+@dataclass(frozen=True)
 class DocumentGroup:
     """The documents of one kind."""
 
@@ -48,6 +60,7 @@ class Report:
     report: str | None  # The path of the written report.
     warnings: tuple[str, ...]
     documents: tuple[DocumentGroup, ...] = ()
+    decisions: tuple[DecisionResult, ...] = ()
     highlights: tuple[Change, ...] = ()  # The changes that matter most, in that order.
 
     def warning_of(self, warnings: list[str]) -> "Report":

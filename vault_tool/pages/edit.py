@@ -87,10 +87,10 @@ def plan_new(
     return path
 
 
-def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
+def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT, whole: bool = False) -> str:
     """Replace a page's text.
 
-    `text` is the whole file if it opens with a header, and else the body alone.
+    `text` is the whole file if it is said to be `whole` or holds the header, and else the body alone.
     """
     old, text = changes.text(page.path), text.removeprefix("\ufeff")
     if not text.strip():
@@ -100,7 +100,13 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) ->
     if "\r\n" not in text or "\r\n" not in old:  # Only a file with mixed line ends keeps them as given.
         text = text.replace("\r\n", "\n").replace("\n", newline_of(old))
     header, start = read_header(text), read_header(old).body_start
-    if header.body_line == 1 and not header.error:
+    headless, old_header = header.body_line == 1 and not header.error, old[:start].strip("\ufeff\r\n")
+    if headless and old_header and (whole or old_header in text):
+        text = "\ufeff" * old.startswith("\ufeff") + text
+        _check_without_header(changes, page, moved=old_header in text)
+    elif headless and whole:
+        text = "\ufeff" * old.startswith("\ufeff") + text
+    elif headless:
         body = old[start:]
         gap = "" if text[0] in "\r\n" else body[: len(body) - len(body.lstrip("\r\n"))]
         ended = not old[:start].strip("\ufeff") or old[:start].endswith("\n")
@@ -137,6 +143,17 @@ def plan_replace(
     keep_reviewed_parts(changes, old, changes.text(page.path))
     changes.summary = f"Edit {page.title}"
     return page.path
+
+
+def _check_without_header(changes: ChangeSet, page: NoteInfo, *, moved: bool) -> None:
+    """Refuse to take the header from a page, which is known by its id. For a note, warn if it only moved."""
+    if page.wiki_id:
+        raise BadInput(
+            f"{page.path} must begin with its properties, which hold its id.",
+            hint="Keep them at the very top, and write below the second `---`.",
+        )
+    if moved:
+        changes.warnings.append(f"The properties of {page.path} are not at its top, so they count as text.")
 
 
 def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:

@@ -22,7 +22,7 @@ class Operation(NamedTuple):
 _NEW = ("type", "body", "area", "tags", "parent", "importance", "confidence", "by")
 OPERATIONS = {
     "new": Operation(edit.plan_new, ("title",), _NEW),
-    "edit": Operation(edit.plan_edit, ("page", "text"), ("by",)),
+    "edit": Operation(edit.plan_edit, ("page", "text"), ("by", "whole")),
     "replace": Operation(edit.plan_replace, ("page", "text"), ("passage", "section", "by")),
     "append": Operation(edit.plan_append, ("page", "text"), ("by",)),
     "set": Operation(edit.plan_set, ("page", "key"), ("value", "by")),
@@ -44,6 +44,7 @@ _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
     "value": ((str, int, float, bool, list), "text, a number or a list of text"),
     "importance": ((int, float), "a number"),
     "confidence": ((int, float), "a number"),
+    "whole": ((bool,), "true or false"),
     "position": ((int,), "a whole number"),
     "revision": ((int,), "a whole number"),
 }

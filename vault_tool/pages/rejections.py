@@ -8,7 +8,7 @@ from vault_tool.inbox.pending import parse_pending
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.header import read_header
 from vault_tool.model.facts import FactKey
-from vault_tool.model.items import REJECT, Item, ItemKind
+from vault_tool.model.items import Item, ItemKind
 from vault_tool.model.terms import Mark, Route, ledger_id
 from vault_tool.pages.entity import EntityPage, read_entity_ledger
 from vault_tool.storage.entity_ledger import EntityLedger, Rejected, entity_id_in, parse_entity_ledger
@@ -17,8 +17,8 @@ from vault_tool.storage.ledger import decisions_file, entities_folder, pending_f
 from vault_tool.storage.records import parse_records
 
 
-def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
-    """Record the pages, facts, links and merges of an undone run as rejected.
+def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> list[str]:
+    """Record the pages, facts, links and merges of an undone run as rejected, and return the pages' titles.
 
     `edits` are those of the run, which `changes` has just taken back.
     """
@@ -66,11 +66,9 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> None:
     for item in returned:
         if item.slot in slots:
             queue.withdraw(changes, item)
-    common = {"day": changes.today, "item": "", "choice": REJECT, "route": Route.NONE, "remark": "undo"}
     titles = {wiki_id: _title(changes, wiki_id, pages) for wiki_id in slots.values()}
-    queue.record(
-        changes, [{**common, "slot": slot, "entity": titles[owner]} for slot, owner in slots.items()]
-    )
+    queue.reject_slots(changes, {slot: titles[owner] for slot, owner in slots.items()}, Route.NONE, "undo")
+    return sorted({titles[owner] for slot, owner in slots.items() if ItemKind.CREATE.owns(slot)})
 
 
 def _title(changes: ChangeSet, wiki_id: str, pages: Mapping[str, str]) -> str:

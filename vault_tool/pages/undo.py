@@ -31,9 +31,12 @@ class UndoReceipt:
     commit: str | None
     paths: tuple[str, ...]
     warnings: tuple[str, ...]
+    rejected: tuple[str, ...] = ()  # The titles of the pages that no run proposes again until reopened.
 
 
-def undo(vault_dir: VaultDir, caller: Caller, run: str | None = None) -> UndoReceipt:
+def undo(
+    vault_dir: VaultDir, caller: Caller, run: str | None = None, *, dry_run: bool = False
+) -> UndoReceipt:
     """Revert one run with a new commit.
 
     `run` is a run's id or the start of its commit; by default, the latest that is not undone yet.
@@ -43,21 +46,31 @@ def undo(vault_dir: VaultDir, caller: Caller, run: str | None = None) -> UndoRec
     target, layout = _chosen(vault_dir, run), vault_dir.layout
     red = target.trailers.get("Wiki-Channel") == Channel.SELF
 
-    def plan(changes: ChangeSet) -> None:
+    def plan(changes: ChangeSet) -> list[str]:
         _chosen(vault_dir, target.id)  # Again under the lock, in case another undo came first.
-        _take_back(
+        rejected = _take_back(
             changes, target, [p for p in _undoable(layout, target) if red or not in_self_layer(layout, p)]
         )
         changes.summary = f"Undo “{target.subject}”"
         changes.trailers[UNDOES_TRAILER] = target.run
+        return rejected
 
     try:
-        receipt = write(vault_dir, caller, plan, default_channel=Channel.SELF if red else Channel.UPDATE)
+        channel = Channel.SELF if red else Channel.UPDATE
+        receipt = write(vault_dir, caller, plan, default_channel=channel, dry_run=dry_run)
     except RolledBack as failure:
         why = "; ".join(f"{problem.path}: {problem.message}" for problem in failure.problems[:3])
         raise _refusal(target, f"later work depends on it ({why})") from None
     paths = tuple(p for p in receipt.versions if not layout.is_bookkeeping(p) and not layout.is_index(p))
-    return UndoReceipt(target.run, target.subject, receipt.run, receipt.commit, paths, receipt.warnings)
+    return UndoReceipt(
+        target.run,
+        target.subject,
+        receipt.run,
+        receipt.commit,
+        paths,
+        receipt.warnings,
+        tuple(receipt.result),
+    )
 
 
 def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
@@ -102,7 +115,8 @@ def _refusal(commit: Commit, why: str) -> Refused:
     )
 
 
-def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
+def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> list[str]:
+    """Stage the undo, and return the titles of the pages that it rejects."""
     repository, layout = Repository(changes.vault_dir.root), changes.layout
     before, after = (repository.contents(at, paths) for at in (f"{commit.id}^", commit.id))
     edits = {path: Edit(before[path], after[path]) for path in paths}
@@ -120,11 +134,12 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> None:
             f"Nothing is left of “{commit.subject}” to undo.", hint="Name an earlier run; see `wiki log`."
         )
     # Who takes an upgrade back wants the earlier format, and has not judged what came with it.
-    if not {UNDOES_TRAILER, UPGRADES_TRAILER} & commit.trailers.keys():
-        remember_rejections(changes, edits)
+    judged = not {UNDOES_TRAILER, UPGRADES_TRAILER} & commit.trailers.keys()
+    rejected = remember_rejections(changes, edits) if judged else []
     if any(path.endswith(".md") and not changes.exists(path) for path in paths) and is_current(changes):
         update_project_links(changes)  # A generated link must not keep a page from going.
     changes.mark_restored(*paths)
+    return rejected
 
 
 def _put(changes: ChangeSet, path: str, content: bytes | None) -> None:

@@ -150,6 +150,8 @@ def _apply_answer(
     """Keep the chosen values, and move the others to History as rejected, on `day` if one is given."""
     sides = {A: "A", B: "B", BOTH: "AB"}.get(decision.choice, "")
     chosen = [(number, entry) for number, entry in enumerate(entries, 1) if entry.group in sides]
+    if decision.choice == NEITHER:  # A value that the owner typed in place of a wrong one stands.
+        chosen = [pair for pair in enumerate(entries, 1) if decision.corrections.get(pair[0])]
     kept = approved_statements(entity_page, chosen, decision)
     values = [statement.value for statement in kept]
     for entry in entries:

@@ -1,10 +1,13 @@
-"""Reading the owner's decisions, and carrying out those that need no fresh look at the sources."""
+"""Reading the owner's decisions, carrying out those that need no scan, and saying what became of each."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 
 from vault_tool.inbox import queue
+from vault_tool.inbox.render import GOES, entry_opening
 from vault_tool.model.errors import BadInput, NotFound, WikiError
-from vault_tool.model.items import REJECT, Decision, Item, ItemKind
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind, ItemLine
+from vault_tool.model.report import DecisionResult
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.run import Run
@@ -12,7 +15,8 @@ from vault_tool.pipeline.run import Run
 Handler = Callable[[Run, Item, Decision], None]
 
 
-def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
+def read_decisions(run: Run, given: Mapping[str, Decision], *, ticks: bool = True) -> None:
+    """Collect the given decisions and, with `ticks`, those that are ticked in the inbox file."""
     for item_id, answer in given.items():
         if item_id not in run.inbox.waiting:
             raise NotFound(
@@ -22,17 +26,57 @@ def read_decisions(run: Run, given: Mapping[str, Decision]) -> None:
             raise BadInput(f"Item {item_id} takes one of: {', '.join(run.inbox.waiting[item_id].choices)}.")
     document = queue.inbox_document(run.changes)
     for item in run.inbox.waiting.values():
-        decision = given.get(item.id) or document.decision(item, run.vault_dir.layout.inbox)
+        decision = given.get(item.id) or (
+            document.decision(item, run.vault_dir.layout.inbox) if ticks else None
+        )
         if decision and item.needs_live_approval(decision.choice):
             run.warn(
                 f"Item {item.id} changes the self layer, which a tick cannot do. Run `wiki self approve`."
             )
         elif decision:
             remarks = document.answer(item).remarks if item.id in given else []
-            remark = "\n".join(filter(None, [*remarks, decision.remark]))
-            run.inbox.decisions[item.id] = Decision(
-                decision.choice, decision.route, remark, decision.corrections
-            )
+            remarks += [decision.remark, *_unused_corrections(run, item, decision)]
+            run.inbox.decisions[item.id] = replace(decision, remark="\n".join(filter(None, remarks)))
+
+
+def _unused_corrections(run: Run, item: Item, decision: Decision) -> list[str]:
+    """Warn of the typed values that the choice has no use for, and return them as remarks."""
+    unused = [
+        entry_opening(entry, run.lang) + value
+        for number, entry in enumerate(item.entries, 1)
+        if (value := decision.corrections.get(number)) and not _takes_value(item, entry, decision)
+    ]
+    if unused:
+        run.warn(
+            f"{item.entity}: the choice “{decision.choice}” does not use what you typed "
+            f"({'; '.join(unused)}). It is kept as your remark."
+        )
+    return unused
+
+
+def _takes_value(item: Item, entry: ItemLine, decision: Decision) -> bool:
+    if item.kind is ItemKind.CONFLICT:  # “Both” and “neither” take a typed value from either side.
+        return decision.choice != f"{APPROVE} {'B' if entry.group == 'A' else 'A'}"
+    return item.kind.correctable and decision.approves and entry.group not in (*decision.left_out, *GOES)
+
+
+def decision_results(run: Run, waiting: list[Item]) -> tuple[DecisionResult, ...]:
+    """Say for each decision whether it was carried out and, if not, why. `waiting` is the inbox after."""
+    inbox, left, results = run.inbox, {item.id for item in waiting}, []
+    for item_id, decision in inbox.decisions.items():
+        item = inbox.waiting[item_id]
+        why = inbox.refused.get(item_id) or ("" if item_id in inbox.decided else _why_not(run, item, left))
+        results.append(DecisionResult(item_id, item.entity, item.summary, decision.choice, not why, why))
+    return tuple(results)
+
+
+def _why_not(run: Run, item: Item, left: set[str]) -> str:
+    if item.id not in left:
+        return "It changed after it was shown."
+    sources = {item.payload.get("source", ""), *(entry.statement.source for entry in item.entries)} - {""}
+    if offline := sorted(source for source in sources if not run.sources.can_judge(source)):
+        return f"Its source {offline[0]} is offline. It stays in the inbox."
+    return "Its page is held back, or its sources are not on this machine. It stays in the inbox."
 
 
 def carry_out(run: Run, *, claims: bool) -> None:
@@ -50,13 +94,14 @@ def carry_out(run: Run, *, claims: bool) -> None:
         elif decision.choice == REJECT and item.kind is not ItemKind.ARCHIVE:
             _close(run, item, decision)
         elif not item.kind.asked_again:
-            run.warn(f"Item {item.id} is of a kind that this version of wiki cannot carry out.")
+            run.inbox.refused[item.id] = "It is of a kind that this version of wiki cannot carry out."
 
 
 def _handle(run: Run, item: Item, decision: Decision, handler: Handler) -> None:
     from vault_tool.pipeline import failures
 
     if item.id in run.inbox.failures:
+        run.inbox.refused[item.id] = str(run.inbox.failures[item.id]["why"])
         failures.hold_item(run, item, run.inbox.failures[item.id])
         return
     before = run.changes.edits()
@@ -64,7 +109,7 @@ def _handle(run: Run, item: Item, decision: Decision, handler: Handler) -> None:
         with run.changes.attempt():
             handler(run, item, decision)
     except WikiError as error:
-        run.warn(f"Item {item.id} could not be carried out: {error}")
+        run.inbox.refused[item.id] = str(error)
         failures.hold_item(run, item, {"why": error.message})
         return
     run.results.responsible.update(

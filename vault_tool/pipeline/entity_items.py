@@ -17,8 +17,6 @@ def update_items(run: Run, entity: Entity) -> list[str]:
             standing.append(item)
             continue
         queue.withdraw(run.changes, item)
-        if item.id in run.inbox.decisions:
-            run.warn(f"Item {item.id} changed after it was shown, so its tick was not carried out.")
     covered = {item.slot for item in standing if item.id not in raised}
     new = [item for item in raised.values() if item.slot not in covered]
     for item in new:

@@ -29,7 +29,8 @@ def apply_skill(run: Run, item: Item, decision: Decision) -> None:
     elif skill_proposals.is_edited(changes, item):
         name, page = skill["name"], find_page(changes, skill["page"])
         again = skill_proposals.ask_about(changes, page, item.slot, name, skill["drafts"])
-        run.warn(f"The skill {name} changed after it was shown. Item {again.id} shows it as it is now.")
+        why = f"The skill {name} changed after it was shown. Item {again.id} shows it as it is now."
+        run.inbox.refused[item.id] = why
     else:
         skill_proposals.install_proposed(changes, item)
         run.did(Verdict.CREATE, Zone.YELLOW, item.entity, item.path, item.summary)

@@ -118,6 +118,8 @@ class Relations:
     ) -> None:
         """Link the statements that name one target, asking first if the link is new."""
         run, known = self._run, target.id in entity_page.entity_ledger.linked
+        if not target.path and ItemKind.CREATE.slot(target.id) in run.inbox.rejected:
+            return
         new = [s for s in statements if s.key not in entity_page.live]
         if known and target.path and not new:
             # A link that the owner took out stays out: only what is new in this run is linked.

@@ -2,12 +2,14 @@
 
 from typing import TYPE_CHECKING
 
+from vault_tool.inbox import queue
 from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.fact_syntax import RELATIONS
 from vault_tool.markdown.links import wikilink
 from vault_tool.model.facts import FactKey, Statement
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Decision, Item, ItemKind, ItemLine
+from vault_tool.model.payloads import Payload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.create import create_page, suggested_path
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
@@ -15,7 +17,7 @@ from vault_tool.pages.listings import Listings
 from vault_tool.pipeline import messages
 from vault_tool.pipeline.conflicts import contradictions
 from vault_tool.pipeline.corrections import approved_statements
-from vault_tool.pipeline.link_targets import wanted_by
+from vault_tool.pipeline.link_targets import Targets, wanted_by
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.registers import source_page_id
@@ -45,7 +47,8 @@ def propose_new_page(run: Run, scanned: "Scanned", names: dict[str, str], listin
     entity = scanned.entity
     if not (scanned.statements or entity.projects or entity.meetings):
         return set()
-    family = [scanned, *(c for c in scanned.children if c.statements and is_new(run, c.entity))]
+    family = [scanned, *(c for c in scanned.children if c.statements and _is_wanted(run, c.entity))]
+    companions = _companions(run, family)
     owned = [
         (m, ItemLine(s, "" if m is scanned else m.entity.title))
         for m in family
@@ -68,14 +71,40 @@ def propose_new_page(run: Run, scanned: "Scanned", names: dict[str, str], listin
         summary=summary,
         path=suggested_path(run.changes, entity.type, entity.title),
         entries=entries,
+        payload=Payload(companions=list(companions)),
     )
     decision = run.ask(entity, item)
     if decision is None:
         return set()
+    made, left_out = set(), {companions[title]: title for title in decision.left_out if title in companions}
     for member in family:
         numbered = [(number, entry) for number, (owner, entry) in enumerate(owned, 1) if owner is member]
-        _create(run, member.entity, numbered, decision, names, listings)
-    return {member.entity.id for member in family}
+        struck = all(decision.corrections.get(number) == "" for number, _ in numbered)
+        if member is not scanned and (struck or member.entity.title in decision.left_out):
+            left_out[member.entity.id] = member.entity.title
+        else:
+            _create(run, member.entity, numbered, decision, names, listings)
+            made.add(member.entity.id)
+    slots = {ItemKind.CREATE.slot(wiki_id): title for wiki_id, title in left_out.items()}
+    queue.reject_slots(run.changes, slots, decision.route)
+    run.inbox.rejected.update(slots)
+    return made
+
+
+def _is_wanted(run: Run, entity: Entity) -> bool:
+    return is_new(run, entity) and ItemKind.CREATE.slot(entity.id) not in run.inbox.rejected
+
+
+def _companions(run: Run, family: list["Scanned"]) -> dict[str, str]:
+    """By title, the ids of the technologies and people that these facts name and that have no page yet."""
+    targets = Targets(run)
+    wanted = (wanted_by(s.attribute, s.value) for member in family for s in member.statements)
+    found = (targets.find(each) for each in wanted if each and each.type)
+    return {
+        target.title: target.id
+        for target in found
+        if target and not target.path and ItemKind.CREATE.slot(target.id) not in run.inbox.rejected
+    }
 
 
 def _distinct(statements: list[Statement]) -> list[Statement]:

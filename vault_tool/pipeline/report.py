@@ -18,6 +18,7 @@ from vault_tool.model.items import Item
 from vault_tool.model.news import KINDS, Change
 from vault_tool.model.report import DocumentGroup, Outcome, Report
 from vault_tool.model.terms import Verdict
+from vault_tool.pipeline.decisions import decision_results
 from vault_tool.pipeline.documents.summary import document_groups, unreadable_warnings
 from vault_tool.pipeline.run import Run
 from vault_tool.pipeline.scan_cache import ScanCache
@@ -84,7 +85,18 @@ def success_report(
 ) -> Report:
     """The result of a run that passed its checks."""
     report = _report(run, scan_cache, staged, receipt.warnings)
-    return replace(report, commit=receipt.commit, dry_run=dry_run, report=None if dry_run else staged.path)
+    decisions = decision_results(run, staged.waiting)
+    undone = [
+        f"Item {d.item} ({d.entity}) could not be carried out: {d.why}" for d in decisions if not d.done
+    ]
+    return replace(
+        report,
+        commit=receipt.commit,
+        dry_run=dry_run,
+        report=None if dry_run else staged.path,
+        warnings=(*undone, *report.warnings),
+        decisions=decisions,
+    )
 
 
 def rollback_report(run: Run, scan_cache: ScanCache, staged: StagedReport, failure: RolledBack) -> Report:

@@ -88,6 +88,7 @@ class InboxState:
         self.asked = {*(item.slot for item in self.waiting.values()), *(r["slot"] for r in answered)}  # Ever.
         self.decisions: dict[str, Decision] = {}  # The owner's answers, by item id,
         self.decided: dict[str, tuple[Item, Decision]] = {}  # and those that were carried out.
+        self.refused: dict[str, str] = {}  # Why a handler did not carry one out.
         self.failures = _last_failure(changes.vault_dir)  # What made the last run fail, by entity or item id.
         self.trusted: set[str] = set()  # Held entities that the owner let through.
         # Clones see different sources. Knowing who raised an item stops them from undoing each other.

@@ -47,12 +47,14 @@ def up(
     dry_run: bool = False,
     claims: Sequence[Claim] = (),
     decisions: Mapping[str, Decision] | None = None,
+    ticks: bool = True,
     progress: Progress = lambda step, done, total: None,
     extra_changes: Callable[[ChangeSet], None] = lambda changes: None,
 ) -> Report:
     """Bring the vault in line with its sources, as one verified commit.
 
     A run that fails a check is returned, with `rolled_back` set. `decisions` must come from the owner.
+    Without `ticks`, what is ticked in the inbox file is left waiting.
     `extra_changes` adds to the ledger what must be committed with the claims or not at all.
     """
     try:
@@ -62,7 +64,8 @@ def up(
             run = Run(tx.changes, yes=yes)
             every_page = caller.chosen_channel() is not Channel.TASK
             _upgrade(run, pages=every_page)
-            _apply_decisions_and_claims(run, decisions or {}, claims)
+            read_decisions(run, decisions or {}, ticks=ticks)
+            _apply_decisions_and_claims(run, claims)
             scan_cache = ScanCache(run)
             entities, passes = scan_cache.changed_entities(), 0
             while entities and passes < MAX_PASSES:
@@ -117,9 +120,8 @@ def _upgrade(run: Run, *, pages: bool) -> None:
             upgrade_pages(run)
 
 
-def _apply_decisions_and_claims(run: Run, decisions: Mapping[str, Decision], claims: Sequence[Claim]) -> None:
+def _apply_decisions_and_claims(run: Run, claims: Sequence[Claim]) -> None:
     """Carry out the owner's answers, find the entities, and check the agent's claims about them."""
-    read_decisions(run, decisions)
     carry_out(run, claims=False)
     identify_projects(run)
     add_document_entities(run)

@@ -69,8 +69,11 @@ def _item(changes: ChangeSet, topic: str, words: str) -> Item:
     return identified(item)
 
 
-def approve(vault_dir: VaultDir, caller: Caller, item_id: str) -> Receipt[str]:
-    """Write one item, and return its page's path. Raises NeedsApproval until the owner has seen the diff."""
+def approve(vault_dir: VaultDir, caller: Caller, item_id: str, remark: str | None = None) -> Receipt[str]:
+    """Write one item, and return its page's path. Raises NeedsApproval until the owner has seen the diff.
+
+    `remark` replaces the remarks in the inbox file.
+    """
 
     def plan(changes: ChangeSet) -> str:
         item = next((i for i in queue.waiting(changes) if i.id == item_id and i.kind is ItemKind.SELF), None)
@@ -83,7 +86,7 @@ def approve(vault_dir: VaultDir, caller: Caller, item_id: str) -> Receipt[str]:
         else:
             path = _add(changes, CONTRADICTIONS, changes.today, as_finding(given["text"]))
             changes.summary = f"Note a contradiction in {path}"
-        remarks = queue.inbox_document(changes).answer(item).remarks
+        remarks = queue.inbox_document(changes).answer(item).remarks if remark is None else [remark]
         queue.settle(changes, (item, Decision(APPROVE, caller.route, "\n".join(remarks))))
         return path
 

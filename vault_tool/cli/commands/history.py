@@ -95,8 +95,14 @@ def undo(session: Session, run: str | None) -> None:
 
     receipt = confirmed(session, lambda caller: undo(session.vault_dir, caller, run))
     session.warn_all(receipt.warnings)
-    result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths")}
-    session.show(result, f"Undid “{receipt.summary}”. `wiki undo {receipt.run}` brings it back.")
+    result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths", "rejected")}
+    text = f"Undid “{receipt.summary}”. `wiki undo {receipt.run}` brings it back."
+    if receipt.rejected:
+        text += (
+            f"\nThese pages count as rejected: {', '.join(receipt.rejected)}. "
+            "`wiki inbox reopen TITLE` lets the next run propose one again."
+        )
+    session.show(result, text)
 
 
 @click.command(cls=Command)

@@ -15,7 +15,7 @@ from vault_tool.inbox.render import as_diff
 from vault_tool.inbox.summary import summarise
 from vault_tool.model.errors import Refused
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
-from vault_tool.model.terms import Route, Zone
+from vault_tool.model.terms import Route
 from vault_tool.writing.recovery import recover
 
 
@@ -79,7 +79,7 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
     """Ask the owner about one entity's items, adding to `decisions`. Return False when the owner stops."""
     for item in items:
         _show(item)
-    plain = [i for i in items if APPROVE in i.choices and i.zone is Zone.YELLOW and not i.failed]
+    plain = [i for i in items if i.routine]
     if len(plain) > 1 and click.confirm(
         printable(
             f"\nApprove these {len(plain)} items of {entity} together ({', '.join(i.id for i in plain)})?"
