@@ -84,6 +84,7 @@ def test_review_by_keyboard_by_group_and_a_red_item_alone(site, browse):
     for key in "jAra":  # Approve the first group, reject the next item, and try to approve the red one.
         tab.keyboard.press(key)
     expect(tab.locator("#apply")).to_contain_text("(2)")
+    tab.locator(".item summary").first.click()
     tab.get_by_label("license").first.fill("Apache-2.0")
     tab.keyboard.press("Control+Enter")
     expect(tab.locator(".item")).to_have_count(1)

@@ -2,7 +2,6 @@
 
 import re
 
-import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 from support import fake_token
@@ -31,15 +30,50 @@ def test_mixed_line_ends_and_a_long_note_survive(site, visitor):
     assert save(owner, site, "b.md", long).status_code == 303 and site.read("b.md") == long
 
 
-@pytest.mark.parametrize(
-    ("content", "why"), [(f"Hi.\nkey {fake_token()}\n".encode(), "line 2"), ("绿茶".encode("gbk"), "UTF-8")]
-)
-def test_what_cannot_be_shown_whole_is_not_saved_over(site, visitor, content, why):
-    file, owner = site.write("a.md", content), visitor(site)
+def test_a_file_in_another_encoding_is_not_saved_over(site, visitor):
+    file, owner = site.write("a.md", "绿茶".encode("gbk")), visitor(site)
     refusal = owner.get("/edit/a.md")
-    assert why in refusal.text and "<textarea" not in refusal.text and fake_token() not in refusal.text
-    assert "my typed words" in save(owner, site, "a.md", "key ‹redacted›\nmy typed words").text
-    assert file.read_bytes() == content
+    assert "UTF-8" in refusal.text and "<textarea" not in refusal.text
+    assert "my typed words" in save(owner, site, "a.md", "my typed words").text
+    assert file.read_bytes() == "绿茶".encode("gbk")
+
+
+def test_a_note_with_an_old_secret_is_edited_without_showing_it(site, visitor):
+    old = f"Hi.\r\nkey {fake_token()}\r\npassword: Xk29!vTq7z\r\n"
+    site.write("a.md", old)
+    site.git("add", "a.md")
+    site.git("commit", "-m", "Old note")
+    owner = visitor(site)
+    page = owner.html("/edit/a.md")
+    assert fake_token() not in page and "Xk29" not in page
+    shown = re.search(r"<textarea[^>]*>\n(.*?)</textarea>", page, re.S)[1]
+    unlabelled = save(owner, site, "a.md", shown.replace("password: ", ""))
+    assert unlabelled.status_code == 409 and "Xk29" not in unlabelled.text
+    assert save(owner, site, "a.md", f"New line.\n{shown}").status_code == 303
+    assert site.read("a.md") == f"New line.\r\n{old}"
+
+
+def test_a_save_that_changes_nothing_says_so(site, visitor):
+    site.write("a.md", "Old.\n")
+    owner = visitor(site)
+    assert "Nothing has changed" in owner.html(save(owner, site, "a.md", "Old.\n").location)
+
+
+def test_a_page_keeps_its_properties_on_top_in_both_front_ends(orders, visitor):
+    path = "facts/projects/orders.md"
+    old = orders.read(path)
+    refusal = save(visitor(orders), orders, path, f"Above.\n{old}")
+    assert refusal.status_code == 409 and "must begin with its properties" in refusal.text
+    file = orders.source("../typed.md", f"Above.\n{old}")
+    assert "must begin with" in orders.run("page", "edit", "orders", "--file", file, "--yes").err
+    assert orders.read(path) == old
+
+
+def test_a_remark_from_the_browser_ticks_nothing(disputed, visitor):
+    item, remark = disputed.items()[0]["id"], "- [x] approve A\n### 00000000 · x\n```\n1. database: x"
+    owner = visitor(disputed)
+    assert owner.post("/inbox", {f"choice-{item}": "", f"remark-{item}": remark}).status_code == 303
+    assert disputed.up()["decisions"] == [] and f">{remark}</textarea>" in owner.html("/inbox")
 
 
 def test_a_refused_save_gives_the_text_back(site, visitor):

@@ -17,6 +17,7 @@ _TERMS = {
     "mcp-elicitation": "MCP 确认", "aliases": "别名", "created": "创建", "updated": "更新", "area": "领域",
     "importance": "重要度", "confidence": "置信度", "reviewed": "审阅", "by": "作者", "owner": "主人",
     "agent": "智能体", "uses": "使用次数", "disputed": "有争议", "deleted": "已删除",
+    "gone": "目录已不存在",
     "rebuildable": "可重建", "taken-over": "已接管", "ignored": "已忽略",
 }  # fmt: skip
 
@@ -83,12 +84,38 @@ _WORDS = {
         "{path} is not UTF-8 text, so it is not edited here.",
         "{path} 不是 UTF-8 文本，无法在此编辑。",
     ),
-    "holds_secret": (
-        "{path} holds a sensitive value on line {line}, which a browser is not shown. "
-        "Edit the file itself, or run `wiki allow` if the alarm is false.",
-        "{path} 第 {line} 行含有敏感信息，不会显示在浏览器中。"
-        "请直接编辑文件；如属误报，请运行 `wiki allow`。",
+    "secrets_hidden": (
+        "Each ‹redacted …› stands for a sensitive value, which saving keeps.",
+        "每个 ‹redacted …› 代表一项敏感信息，保存时会原样保留。",
     ),
+    "secret_exposed": (
+        "A hidden value would be shown without the words around it. Keep its label, or delete it.",
+        "去掉前后文字后，被隐藏的值会显示出来。请保留它的标签，或把它删除。",
+    ),
+    "renamed": (
+        "{old} was renamed to {new}, so nothing was saved. Save again to write your text there.",
+        "{old} 已改名为 {new}，因此没有保存。再次保存即可写入该文件。",
+    ),
+    "vanished": (
+        "{path} is gone, so nothing was saved. You can save your text as a new note.",
+        "{path} 已不存在，因此没有保存。你可以把文字存为新笔记。",
+    ),
+    "server_gone": (
+        "Nothing was sent. Run wiki serve --port {port}, open its address in another tab, then retry here.",
+        "没有发送。请运行 wiki serve --port {port}，在另一个标签页打开它的地址，再回到这里重试。",
+    ),
+    "draft_restored": (
+        "What you entered here earlier is back. It is not saved yet.",
+        "已恢复你之前在这里输入的内容，尚未保存。",
+    ),
+    "draft_orphaned": (
+        "You typed this for an item that has changed or gone, so it was not saved:",
+        "以下内容所属的条目已变化或不存在，因此没有保存：",
+    ),
+    "discard": ("Discard it", "放弃"),
+    "new_note": ("New note", "新建笔记"),
+    "note_title": ("Title", "标题"),
+    "note_created": ("The note was created.", "笔记已创建。"),
     "read_only": ("This page is not edited here.", "此页不能在这里编辑。"),
     "pin": ("Pin", "置顶"),
     "unpin": ("Unpin", "取消置顶"),
@@ -123,7 +150,44 @@ _WORDS = {
     "correct": ("Correct the value, or empty it to leave it out", "可修改此值；清空则不采用"),
     "no_source": ("no source", "无来源"),
     "apply": ("Apply decisions", "应用决定"),
-    "applied": ("Your decisions were applied.", "你的决定已应用。"),
+    "applying": ("Applying…", "正在应用…"),
+    "scanning": ("Scanning…", "正在扫描…"),
+    "carried_out": ("Decisions applied ({count}): {names}.", "已应用 {count} 项决定：{names}。"),
+    "not_carried_out": (
+        "Not applied for {entity}: “{summary}”. {why}",
+        "{entity} 的决定未能应用：“{summary}”。{why}",
+    ),
+    "red_written": ("The change was written.", "改动已写入。"),
+    "answers_kept": (
+        "What you entered is kept in the inbox for: {names}.",
+        "你输入的内容已保存在收件箱中：{names}。",
+    ),
+    "file_changed": (
+        "inbox.md was edited meanwhile, so nothing was applied. Look again at: {names}.",
+        "inbox.md 已被改动，因此没有应用任何决定。请重新查看：{names}。",
+    ),
+    "answer_unclear": (
+        "Its ticks or edits in inbox.md are unclear. Check them here before you apply.",
+        "此条目在 inbox.md 中的勾选或改动不明确，应用前请在此核对。",
+    ),
+    "folders_gone": ("These project folders are gone: {names}.", "这些项目目录已不存在：{names}。"),
+    "sources_offline": (
+        "These sources are offline, and were not read: {names}.",
+        "这些来源处于离线状态，未能读取：{names}。",
+    ),
+    "details": ("Details", "详情"),
+    "details_and_pages": ("Details, and the pages that come with it ({count})", "详情及 {count} 个附带页面"),
+    "leave_out": ("Tick a page to leave it out", "勾选不想新建的页面"),
+    "rejected_pages": ("Rejected pages and links ({count})", "已拒绝的页面和关联（{count}）"),
+    "reopen": ("Reopen", "重新打开"),
+    "reopen_all": ("Reopen all", "全部重新打开"),
+    "reopened": ("Reopened: {names}.", "已重新打开：{names}。"),
+    "not_rejected": ("That is not among the rejected pages.", "已拒绝的页面中没有这一项。"),
+    "undo_confirm": ("Undo this run?", "撤销这次运行？"),
+    "undo_rejects": (
+        "These pages will count as rejected, and no scan proposes them until you reopen them in the inbox.",
+        "这些页面将视为已拒绝；在收件箱中重新打开之前，扫描不会再提议它们。",
+    ),
     "key_move": ("move", "移动"),
     "key_choose": ("choose", "选择"),
     "key_group": ("group", "整组"),

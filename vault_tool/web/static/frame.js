@@ -1,4 +1,4 @@
-// What every page has: the theme, the space, shortcuts, quotes that open in place, and unsaved work.
+// What every page has: the theme, the space, shortcuts, and quotes that open in place.
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=radio])");
@@ -71,18 +71,4 @@ document.addEventListener("click", async (event) => {
   else if (holder) holder.append(quote);
   else cite.parentElement.after(quote);
   cite.setAttribute("aria-expanded", quote.isConnected);
-});
-
-const work = one("#editor, #review");
-let unsaved = Boolean(work?.dataset.unsaved);
-work?.addEventListener("input", () => (unsaved = true));
-work?.addEventListener("submit", () => (unsaved = false));
-addEventListener("beforeunload", (event) => unsaved && event.preventDefault());
-
-// A second click would meet the first one's change, and report it as a conflict.
-let sent = 0;
-document.addEventListener("submit", (event) => {
-  if (event.target.method !== "post") return;
-  if (Date.now() - sent < 2000) event.preventDefault();
-  else sent = Date.now();
 });

@@ -3,8 +3,11 @@ import { all, isCommand, isTyping, one } from "./frame.js";
 
 const form = one("#review");
 const radio = (item, choice) => one(`[type=radio][value="${choice}"]`, item);
-// What failed a condition, and what is red, is decided one item at a time.
+// What failed a condition, takes something away or is red is decided one item at a time.
 const plain = (root, choice) => all(".item[data-plain]", root).filter((item) => radio(item, choice));
+
+// A choice that the owner made for one item outlasts the buttons for many.
+const inBulk = new WeakSet();
 
 function choose(input) {
   input.checked = true;
@@ -12,13 +15,19 @@ function choose(input) {
 }
 
 function chooseAll(root, choice) {
-  for (const item of plain(root, choice)) choose(radio(item, choice));
+  const open = plain(root, choice).filter((item) => inBulk.has(item) || radio(item, "").checked);
+  for (const item of open) {
+    radio(item, choice).checked = true;
+    inBulk.add(item);
+  }
+  form.dispatchEvent(new Event("input"));
 }
 
-function count() {
+function count(event) {
+  if (event?.target.type === "radio") inBulk.delete(event.target.closest(".item"));
   const chosen = all("[type=radio]:checked", form).filter((input) => input.value).length;
   one("#apply span").textContent = chosen ? `(${chosen})` : "";
-  one("#apply").disabled = !chosen;
+  one("#apply").disabled = !chosen && !event; // A remark or a correction is worth sending alone.
 }
 
 function moveTo(item) {
@@ -44,7 +53,7 @@ function onKey(event) {
   if (event.key === "A" || event.key === "R") {
     const group = item.closest(".group");
     chooseAll(group, choice);
-    return moveTo(one(".item", group.nextElementSibling));
+    return moveTo(one(".item", group.nextElementSibling ?? group));
   }
   const numbered = all("[type=radio]:not([value=''])", item)[event.key - 1];
   const input = choice === undefined ? numbered : radio(item, choice);
@@ -54,7 +63,7 @@ function onKey(event) {
   }
 }
 
-if (form) {
+if (one("#apply")) {
   for (const button of all("[data-group], [data-all]")) {
     const root = button.closest(".group") ?? form;
     const choice = button.dataset.group ?? button.dataset.all;

@@ -18,6 +18,7 @@ from vault_tool.pages.find import matches
 from vault_tool.pages.graph import backlinks
 from vault_tool.pages.rules import refuse_protected
 from vault_tool.search.search import search
+from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import within
 from vault_tool.storage.settings import SETTINGS
 from vault_tool.web import neighbours
@@ -83,10 +84,12 @@ def article(entry: NoteInfo) -> dict[str, Any]:
     """Collect the template values that the middle column needs to show a page."""
     context = current_context()
     text = Articles(context.cache).as_read(entry, context.text(entry.path))
+    label = read_note(entry.path, text, context.vault_dir.layout, context.allowed).label
+    gone = entry.type == "project" and Presence(context.vault_dir).is_gone(entry.wiki_id)
     return {
         **heading(entry),
         "body": render_note(context.cache, entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
-        "label": read_note(entry.path, text, context.vault_dir.layout, context.allowed).label.strip("[]"),
+        "label": "gone" if gone else label.strip("[]"),
         "pinned": memory.is_pinned(entry.fields),
         "properties": {k: v for k, v in entry.fields.items() if k not in _SHOWN_ELSEWHERE and v},
     }

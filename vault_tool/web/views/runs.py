@@ -1,6 +1,8 @@
 """The runs of `wiki`, each with its report, its diff and undo."""
 
-from flask import Blueprint, render_template, request, url_for
+from functools import partial
+
+from flask import Blueprint, redirect, render_template, request, url_for
 from werkzeug import Response
 
 from vault_tool.model.errors import NotFound
@@ -44,7 +46,21 @@ def run(name: str) -> str:
     )
 
 
+@routes.get("/runs/<name>/undo")
+def confirm_undo(name: str) -> str | Response:
+    if _find(name)[1]:
+        return redirect(url_for(".run", name=name))
+    return render_template(
+        "undo.html", preview=current_context().write(partial(undo, run=name, dry_run=True))
+    )
+
+
 @routes.post("/runs/<name>/undo", endpoint="undo")
 def undo_run(name: str) -> Response:
-    receipt = current_context().write(lambda vault_dir, caller: undo(vault_dir, caller, name))
-    return current_context().done("was_undone", receipt.commit, receipt.warnings, url_for(".listing"))
+    """Undo a run. With `ask`, one that made pages is confirmed first, since they will count as rejected."""
+    context = current_context()
+    if "ask" in request.form and context.write(partial(undo, run=name, dry_run=True)).rejected:
+        return redirect(url_for(".confirm_undo", name=name), 303)
+    receipt = context.write(partial(undo, run=name))
+    then = url_for("inbox.items", rejected=1) if receipt.rejected else url_for(".listing")
+    return context.done("was_undone", receipt.commit, receipt.warnings, then)
