@@ -45,7 +45,7 @@ function forgetWhatWasSaved() {
 
 function tell(kind, text) {
   const notice = Object.assign(document.createElement("p"), { className: `notice ${kind}`, textContent: text });
-  notice.setAttribute("role", kind === "error" ? "alert" : "status");
+  notice.setAttribute("role", kind.startsWith("error") ? "alert" : "status");
   form.prepend(notice);
   return notice;
 }

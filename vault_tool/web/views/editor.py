@@ -39,7 +39,10 @@ def editor(path: str) -> str | tuple[str, int]:
     context = current_context()
     try:
         original, version = _editable(path)
-    except NotFound as gone:  # The browser may hold text for it, which needs a box to come back to.
+    except NotFound as gone:
+        if context.cache.warnings:  # The file is there, and cannot be read.
+            raise
+        # The browser may hold text for it, which needs a box to come back to.
         return render_template("edit.html", current=path, text="", expect="", problem=str(gone)), 404
     text = hide_secrets(for_editing(original), context.allowed)
     return render_template("edit.html", **article(context.entry(path)), text=text, expect=version)
