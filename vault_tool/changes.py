@@ -18,6 +18,7 @@ from vault_tool.markdown.slugs import file_stem
 from vault_tool.model import memory
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Route, Zone
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.platform import is_same_file
@@ -86,7 +87,8 @@ class ChangeSet:
                 if os.stat(self.vault_dir.root / path).st_size > LARGEST_FILE:
                     limit = f"{LARGEST_FILE // 1_000_000} MB"
                     raise Refused(
-                        f"{path} is larger than {limit}.", hint="Commit it yourself, or have git ignore it."
+                        msg("{path} is larger than {limit}.", path=path, limit=limit),
+                        hint=msg("Commit it yourself, or have git ignore it."),
                     )
             self._seen[path] = self.vault_dir.read(path)
         return self._seen[path]
@@ -102,21 +104,30 @@ class ChangeSet:
         content = self.read(path)
         if content is None:
             if default is None:
-                raise NotFound(f"There is no {path}.")
+                raise NotFound(msg("There is no {path}.", path=path))
             return default
         if b"\r" in content and b"\n" not in content:
-            raise BadInput(f"{path} ends its lines with CR alone.", hint="Save it with LF or CRLF.")
+            raise BadInput(
+                msg("{path} ends its lines with CR alone.", path=path), hint=msg("Save it with LF or CRLF.")
+            )
         try:
             return content.decode()
         except UnicodeDecodeError:
-            raise BadInput(f"{path} is not UTF-8.", hint="Save it as UTF-8 and try again.") from None
+            raise BadInput(
+                msg("{path} is not UTF-8.", path=path), hint=msg("Save it as UTF-8 and try again.")
+            ) from None
 
     def expect(self, path: str, version: str | None) -> None:
         """Raise VersionConflict if a version is given and the file has another."""
         if version and (found := version_of(self.read(path) or b"")) != version:
             raise VersionConflict(
-                f"{path} changed after it was read: its version is {found}, not {version}.",
-                hint="Read it again, and make the change on the new text.",
+                msg(
+                    "{path} changed after it was read: its version is {found}, not {version}.",
+                    path=path,
+                    found=found,
+                    version=version,
+                ),
+                hint=msg("Read it again, and make the change on the new text."),
             )
 
     def put(self, path: str, content: str | bytes) -> None:
@@ -124,7 +135,7 @@ class ChangeSet:
         try:
             data = content.encode() if isinstance(content, str) else content
         except UnicodeEncodeError:
-            raise BadInput(f"The text for {path} is not valid Unicode.") from None
+            raise BadInput(msg("The text for {path} is not valid Unicode.", path=path)) from None
         if data != self.read(path):
             self._staged[path] = data
             self._describe(path, data)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.items import Item
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.save import hand_edits
 from vault_tool.pipeline.privacy import ask_to_allow, ask_to_allow_all, record_allowed
@@ -36,7 +37,7 @@ def unsaved_alarms(vault_dir: VaultDir, caller: Caller) -> list[Alarm]:
 def allow_now(vault_dir: VaultDir, caller: Caller, shown: Sequence[Alarm]) -> Receipt[None]:
     """Allow the values that the owner was shown and has agreed to, live."""
     if not caller.route.live:
-        raise Refused("Allowing a value needs the owner's live approval.")
+        raise Refused(msg("Allowing a value needs the owner's live approval."))
 
     def plan(changes: ChangeSet) -> None:
         record_allowed(changes, [alarm.secret for alarm in shown])
@@ -57,4 +58,4 @@ def _unsaved_alarms(changes: ChangeSet) -> list[Alarm]:
     }
     if found := [alarm for alarm in alarms(trial, trial.saved.get) if alarm.blocks]:
         return found
-    raise BadInput("The privacy gate finds nothing to allow in the unsaved edits.")
+    raise BadInput(msg("The privacy gate finds nothing to allow in the unsaved edits."))

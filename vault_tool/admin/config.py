@@ -6,6 +6,7 @@ from typing import Any
 from vault_tool.changes import ChangeSet
 from vault_tool.index.exclusions import Exclusions
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import find_page
 from vault_tool.search.query import parse_query
 from vault_tool.storage.settings import SETTINGS, check_setting, parse_toml
@@ -18,7 +19,9 @@ from vault_tool.writing.write import Receipt, write
 
 def known_key(key: str) -> str:
     if key not in SETTINGS:
-        raise NotFound(f"There is no setting “{key}”.", hint="`wiki config list` shows them.")
+        raise NotFound(
+            msg("There is no setting “{key}”.", key=key), hint=msg("`wiki config list` shows them.")
+        )
     return key
 
 
@@ -67,7 +70,7 @@ def add_query(vault_dir: VaultDir, caller: Caller, query: str, page: str) -> Rec
         entry = find_page(changes, page)
         wanted = golden.Golden(query, entry.wiki_id or entry.path)
         if not golden.run_golden(changes.cache, [wanted])[0].passed:
-            changes.warnings.append(f"“{query}” does not find {entry.path} yet.")
+            changes.warnings.append(msg("“{query}” does not find {path} yet.", query=query, path=entry.path))
         changes.summary = "Add a golden query"
         golden.add_golden(changes, wanted)
         return entry.path
@@ -79,6 +82,9 @@ def remove_query(vault_dir: VaultDir, caller: Caller, query: str) -> Receipt[Non
     def plan(changes: ChangeSet) -> None:
         changes.summary = "Remove a golden query"
         if not golden.remove_golden(changes, lambda known: known.query == query):
-            raise NotFound(f"“{query}” is not a golden query.", hint="`wiki golden run` lists them.")
+            raise NotFound(
+                msg("“{query}” is not a golden query.", query=query),
+                hint=msg("`wiki golden run` lists them."),
+            )
 
     return write(vault_dir, caller, plan)

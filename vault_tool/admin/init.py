@@ -18,6 +18,7 @@ from vault_tool.markdown.resolve import link_key
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.storage.files import bundled, real_path
 from vault_tool.storage.git import run_git
@@ -43,7 +44,8 @@ def choose_layout(root: Path) -> Layout:
     system = next((name for name in SYSTEM_FOLDERS if name not in top), None)
     if system is None:
         raise BadInput(
-            f"{root} has both {' and '.join(SYSTEM_FOLDERS)}.", hint="wiki needs one of these names."
+            msg("{root} has both {system_folders}.", root=root, system_folders=" and ".join(SYSTEM_FOLDERS)),
+            hint=msg("wiki needs one of these names."),
         )
     names = {}
     for field, usual in Layout._field_defaults.items():
@@ -91,11 +93,11 @@ def init_vault(
     """
     root = real_path(path)
     if is_hidden(root):
-        raise Refused("An agent may make only its own role's space.")
+        raise Refused(msg("An agent may make only its own role's space."))
     if root.exists() and not root.is_dir():
-        raise BadInput(f"{root} is a file.", hint="A vault is a folder.")
+        raise BadInput(msg("{root} is a file.", root=root), hint=msg("A vault is a folder."))
     if caller.chosen_channel() is Channel.READ:
-        raise Refused(f"The channel {Channel.READ} writes nothing.")
+        raise Refused(msg("The channel {read} writes nothing.", read=Channel.READ))
     folders = [checked_folder(root, source) for source in sources]
     recover(VaultDir(root, Layout(), {}))  # A first `init` that was killed left half a vault.
     existed = system_folder(root) is not None
@@ -106,7 +108,9 @@ def init_vault(
             settings={**vault_dir.settings, "git.commit": commit, "project": project}
         )
     elif not commit and vault_dir.settings["git.commit"]:
-        raise BadInput(f"{root} is a vault already.", hint="Run `wiki config set git.commit false`.")
+        raise BadInput(
+            msg("{root} is a vault already.", root=root), hint=msg("Run `wiki config set git.commit false`.")
+        )
     made = [place for place in (root, root / ".git", root / CACHE) if not place.exists()]
 
     def plan(changes: ChangeSet) -> dict[str, Path]:
@@ -114,7 +118,11 @@ def init_vault(
         for key, wanted in (("owner", owner), ("lang", lang)):
             if wanted not in (None, vault_dir.settings[key]):
                 changes.warnings.append(
-                    f"{key} stays {vault_dir.settings[key]!r}. Change it with `wiki config set`."
+                    msg(
+                        "{key} stays {settings}. Change it with `wiki config set`.",
+                        key=key,
+                        settings=repr(vault_dir.settings[key]),
+                    )
                 )
         _add_files(changes, first=not existed)
         if not project:  # There, agents start in the repository above: see `wiki agent install`.

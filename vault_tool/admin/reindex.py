@@ -6,6 +6,7 @@ from vault_tool.inbox import queue
 from vault_tool.index.refresh import Progress
 from vault_tool.index.tokens import name_key
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.entity import EntityPage
 from vault_tool.passages.store import PassageStore
@@ -28,8 +29,16 @@ def reindex(vault_dir: VaultDir, caller: Caller, progress: Progress | None = Non
         changes.summary = "Regenerate the indexes"
         if merging:
             left.update(resolve_conflicts(changes, repository))
-            unsettled = f"Settle {', '.join(sorted(left))} by hand and `git add` it. " if left else ""
-            changes.warnings.append(f"{unsettled}Then finish the {repository.under_way()} with git.")
+            unsettled = (
+                msg("Settle {left} by hand and `git add` it. ", left=", ".join(sorted(left))) if left else ""
+            )
+            changes.warnings.append(
+                msg(
+                    "{unsettled}Then finish the {under_way} with git.",
+                    unsettled=unsettled,
+                    under_way=repository.under_way(),
+                )
+            )
         queue.update_inbox(changes, always=True)
         update_indexes(changes, always=True)
         return len(changes.cache.versions())
@@ -75,7 +84,7 @@ def reopen(vault_dir: VaultDir, caller: Caller, entity: str) -> Receipt[int]:
                 )
                 changes.put_ledger(ledger_file, render_entity_ledger(page.wiki_id, entity_ledger))
         if not count:
-            raise NotFound(f"Nothing about “{entity}” was rejected or deleted.")
+            raise NotFound(msg("Nothing about “{entity}” was rejected or deleted.", entity=entity))
         return count
 
     return write(vault_dir, caller, plan)

@@ -14,6 +14,7 @@ from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.model.facts import EXTRACTOR
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.create import create_page
 from vault_tool.privacy.secrets import redact_path
@@ -58,15 +59,19 @@ def checked_folder(vault: Path, path: Path) -> Path:
     """Resolve a source folder's path, and refuse one that cannot be a source."""
     folder = real_path(path)
     if not folder.is_dir():
-        raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
+        raise BadInput(
+            msg("{path} is not a folder.", path=path)
+            if folder.exists()
+            else msg("There is no folder {path}.", path=path)
+        )
     if folder.is_relative_to(vault) and not _holds_own_notes(vault, folder):
         raise BadInput(
-            f"{path} is inside the vault, and is not a folder of your own notes.",
-            hint="A source is a folder of your projects, documents or notes.",
+            msg("{path} is inside the vault, and is not a folder of your own notes.", path=path),
+            hint=msg("A source is a folder of your projects, documents or notes."),
         )
     # Pages link to it, and a link's percent signs would hide the value from the privacy gate.
     if (shown := redact_path(folder.as_posix())) != folder.as_posix():
-        raise Refused(f"{shown} looks private by its name.", hint="Rename it.")
+        raise Refused(msg("{shown} looks private by its name.", shown=shown), hint=msg("Rename it."))
     return folder
 
 
@@ -90,11 +95,18 @@ def add_source(changes: ChangeSet, folder: Path, name: str | None = None) -> str
             return str(known)
         if known in bound and (folder.is_relative_to(bound[known]) or bound[known].is_relative_to(folder)):
             raise BadInput(
-                f"{folder} overlaps the source {known}, {bound[known]}.", hint="One of them is enough."
+                msg(
+                    "{folder} overlaps the source {known}, {bound}.",
+                    folder=folder,
+                    known=known,
+                    bound=bound[known],
+                ),
+                hint=msg("One of them is enough."),
             )
     if name is not None and (name != file_stem(name) or name == RAW_SOURCE or name in bound):
         raise BadInput(
-            f"“{name}” cannot be this source's name.", hint="Choose a plain word that is not in use."
+            msg("“{name}” cannot be this source's name.", name=name),
+            hint=msg("Choose a plain word that is not in use."),
         )
     stem = name or file_stem(folder.name)
     names = itertools.chain([stem], (f"{stem}-{number}" for number in itertools.count(2)))
@@ -126,7 +138,7 @@ def _check_channel(caller: Caller) -> None:
     These commands choose what `wiki` may read, even where they change no file of the vault.
     """
     if (channel := caller.chosen_channel()) not in (None, Channel.UPDATE):
-        raise Refused(f"The channel {channel} may not change the sources.")
+        raise Refused(msg("The channel {channel} may not change the sources.", channel=channel))
 
 
 def register(vault_dir: VaultDir, caller: Caller, path: Path, name: str | None = None) -> SourceReceipt:
@@ -149,7 +161,10 @@ def _named(vault_dir: VaultDir, given: str) -> str:
     by_path = (folder.name for folder in folders.values() if folder.path == real_path(given))
     if name := given if given in folders else next(by_path, None):
         return name
-    raise NotFound(f"There is no source “{given}”.", hint=f"The sources are: {', '.join(folders) or 'none'}.")
+    raise NotFound(
+        msg("There is no source “{given}”.", given=given),
+        hint=msg("The sources are: {folders}.", folders=", ".join(folders) or "none"),
+    )
 
 
 def remove(vault_dir: VaultDir, caller: Caller, given: str) -> SourceReceipt:

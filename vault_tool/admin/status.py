@@ -8,6 +8,7 @@ from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache
 from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.intake.distill.watermarks import why_nothing
+from vault_tool.model.messages import msg
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.storage.registers import source_folders
@@ -49,18 +50,20 @@ def status(cache: Cache) -> Status:
     presence = Presence(vault_dir)
     nothing = why_nothing(vault_dir)
     notices = {
-        f"The last run was rolled back: see {FAILURE_REPORT}.": failed,
-        f"The last distill gave nothing: {nothing}.": nothing,
-        "HEAD is detached, so commits are on no branch.": not merge and repository.is_detached(),
+        msg("The last run was rolled back: see {failure_report}.", failure_report=FAILURE_REPORT): failed,
+        msg("The last distill gave nothing: {nothing}.", nothing=nothing): nothing,
+        msg("HEAD is detached, so commits are on no branch."): not merge and repository.is_detached(),
     }
     stale = tuple(stale_statements(cache))
     steps = {
-        f"Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.": merge,
-        "Run `wiki up` to carry out your decisions.": ticked,
-        f"Tick your choices in {layout.inbox} and run `wiki up`, or run `wiki inbox review`.": items,
-        "Repair the stale statements: `wiki page stale` shows their old and new lines.": stale,
-        "Add a folder of your projects with `wiki source add DIR`.": not sources,
-        "Run `wiki up` to look for changes in the sources.": True,
+        msg("Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.", merge=merge): merge,
+        msg("Run `wiki up` to carry out your decisions."): ticked,
+        msg(
+            "Tick your choices in {inbox} and run `wiki up`, or run `wiki inbox review`.", inbox=layout.inbox
+        ): items,
+        msg("Repair the stale statements: `wiki page stale` shows their old and new lines."): stale,
+        msg("Add a folder of your projects with `wiki source add DIR`."): not sources,
+        msg("Run `wiki up` to look for changes in the sources."): True,
     }
     return Status(
         vault=str(vault_dir.root),

@@ -19,6 +19,7 @@ from vault_tool.markdown.header import read_header, render_header
 from vault_tool.markdown.slugs import file_stem, slug
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact, redact_path
 from vault_tool.sources.decode import decode
@@ -100,7 +101,7 @@ class _Reader:
             if needed:
                 self._take(file)
             elif not listing:
-                bundle.skip(file, "no page refers to it")
+                bundle.skip(file, msg("no page refers to it"))
 
     def _files(self) -> Iterator[str]:
         bundle = self.bundle
@@ -121,21 +122,22 @@ class _Reader:
         if path.name.startswith(".") or is_foreign(path.name):
             return ""
         if self.bundle.format == STUDIO and file.partition("/")[0] not in ("wiki", "raw"):
-            return "only wiki/ and raw/ are imported" if file in ("drafts", "profiles") else ""
+            return msg("only wiki/ and raw/ are imported") if file in ("drafts", "profiles") else ""
         if path.is_symlink() or not (path.is_dir() or path.is_file()):
-            return "it is a link or a special file"
+            return msg("it is a link or a special file")
         if file.encode(errors="replace").decode() != file:
-            return "its name is not UTF-8"
-        return "it looks private by its name" if never_open(file) else None
+            return msg("its name is not UTF-8")
+        return msg("it looks private by its name") if never_open(file) else None
 
     def _bytes(self, file: str) -> bytes:
         size = (self.bundle.folder / file).stat().st_size
         if size > LARGEST_FILE:
-            raise ValueError(f"it is larger than {LARGEST_FILE // 1_000_000} MB")
+            raise ValueError(msg("it is larger than {largest_file} MB", largest_file=LARGEST_FILE // 1000000))
         self.bytes_left -= size
         if self.bytes_left < 0:
             raise BadInput(
-                f"An import is limited to {LARGEST_IMPORT // 1_000_000} MB.", hint="Import it in parts."
+                msg("An import is limited to {largest_import} MB.", largest_import=LARGEST_IMPORT // 1000000),
+                hint=msg("Import it in parts."),
             )
         return (self.bundle.folder / file).read_bytes()
 
@@ -161,18 +163,24 @@ class _Reader:
 
     def _note(self, file: str, text: str) -> BundleFile:
         if "\0" in text:
-            raise ValueError("it is not text")
+            raise ValueError(msg("it is not text"))
         if original := restored(text):
             return BundleFile(
                 file, original[0], self._rebased(original[0]), self.screen.text(file, original[1]), True
             )
         if okf.instructs_agents(file) and not read_header(text).text("type"):
-            raise ValueError("it holds instructions for agents")
+            raise ValueError(msg("it holds instructions for agents"))
         wanted = self._wanted(file)
         text, raw = self.screen.text(file, text), within(wanted, self.layout.raw)
         if not raw and (header := read_header(text)).error:
             self.bundle.warnings.append(
-                redact(f"{file}:{header.error_line}: the header cannot be read, so it is kept as text.")
+                redact(
+                    msg(
+                        "{file}:{error_line}: the header cannot be read, so it is kept as text.",
+                        file=file,
+                        error_line=header.error_line,
+                    )
+                )
             )
             # The keys that can be read stay keys. The whole header goes into a code block.
             unread, body = text[: header.body_start], text[header.body_start :]

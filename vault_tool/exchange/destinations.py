@@ -11,6 +11,7 @@ from vault_tool.markdown.header import read_header
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import Refused
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.layout import fold, within
@@ -65,7 +66,13 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
             placement.places[bundle_file.known_as] = path
             placement.present += same
             if not same:
-                placement.skipped.append(f"{bundle_file.file}: it differs from {path}, which stays as it is")
+                placement.skipped.append(
+                    msg(
+                        "{file}: it differs from {path}, which stays as it is",
+                        file=bundle_file.file,
+                        path=path,
+                    )
+                )
         else:
             path = _free(changes, bundle_file, taken)
             taken.add(fold(path))
@@ -73,7 +80,11 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
     ignored = (
         Repository(changes.vault_dir.root).ignored([path for _, path in placement.new]) if taken else set()
     )
-    placement.skipped += [f"{a.file}: git ignores {path}" for a, path in placement.new if path in ignored]
+    placement.skipped += [
+        msg("{file}: git ignores {path}", file=a.file, path=path)
+        for a, path in placement.new
+        if path in ignored
+    ]
     placement.new = [(bundle_file, path) for bundle_file, path in placement.new if path not in ignored]
     placement.places |= {bundle_file.known_as: path for bundle_file, path in placement.new}
     if bundle.ledger.layers and fold(changes.layout.index) not in map(fold, placement.places):
@@ -88,19 +99,19 @@ def _path_problem(changes: ChangeSet, bundle_file: BundleFile) -> str:
     try:
         check_relative(path)
     except Refused:
-        return "its path leads out of the vault's notes"
+        return msg("its path leads out of the vault's notes")
     if any(part.startswith(".") or len(part.encode(errors="replace")) > _LONGEST_NAME for part in parts):
-        return "its path is hidden or too long"
+        return msg("its path is hidden or too long")
     if any(c < " " or c == ":" for c in parts[0]) or is_note(path) != isinstance(bundle_file.content, str):
-        return "its path is not that of a plain note"
+        return msg("its path is not that of a plain note")
     as_windows = "/".join(part.rstrip(". ") for part in parts)
     for folder in (layout.self_layer, layout.snapshots, layout.drafts, layout.system, "_system", "_wiki"):
         if within(as_windows, folder):
-            return f"nothing is imported into {folder}/"
+            return msg("nothing is imported into {folder}/", folder=folder)
     if never_open(path) or find_secrets(path, changes.allowed):
-        return "it looks private by its name"
+        return msg("it looks private by its name")
     if any((changes.vault_dir.root / "/".join(parts[:depth])).is_file() for depth in range(1, len(parts))):
-        return "a file stands where its folder would be"
+        return msg("a file stands where its folder would be")
     folder = posixpath.dirname(path)
     return error.message if folder and (error := obstacle(changes, folder)) else ""
 

@@ -19,6 +19,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import read_header, render_header
 from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.sources.decode import decode
@@ -60,7 +61,7 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
                 excluded += 1
                 continue
             if find_secrets(path, screen.allowed):
-                raise ValueError("its name looks private")
+                raise ValueError(msg("its name looks private"))
             if is_note(path):
                 texts[path] = screen.text(path, decode((vault_dir.root / path).read_bytes()))
             else:
@@ -68,7 +69,9 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
         except (OSError, ValueError) as error:
             skipped.append(f"{redact(path)}: {getattr(error, 'strerror', None) or error}")
     if excluded:
-        skipped.append(f"{excluded} files: search.exclude or Obsidian's settings exclude them")
+        skipped.append(
+            msg("{excluded} files: search.exclude or Obsidian's settings exclude them", excluded=excluded)
+        )
     places = _places([*texts, *contents])
     files = {places[path]: content for path, content in contents.items()}
     for path, text in texts.items():
@@ -86,11 +89,21 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
 def _checked_destination(vault_dir: VaultDir, destination: Path) -> Path:
     folder = real_path(destination)
     if folder.is_relative_to(vault_dir.root):
-        raise Refused(f"{destination} is inside the vault.", hint="Export to a folder outside it.")
+        raise Refused(
+            msg("{destination} is inside the vault.", destination=destination),
+            hint=msg("Export to a folder outside it."),
+        )
     if any(folder.is_relative_to(source) for source in source_paths(vault_dir.root).values()):
-        raise Refused(f"{destination} is inside a source folder, and sources are only read.")
+        raise Refused(
+            msg(
+                "{destination} is inside a source folder, and sources are only read.", destination=destination
+            )
+        )
     if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
-        raise BadInput(f"{destination} is not an empty folder.", hint="Give a new or empty one.")
+        raise BadInput(
+            msg("{destination} is not an empty folder.", destination=destination),
+            hint=msg("Give a new or empty one."),
+        )
     return folder
 
 
@@ -184,5 +197,7 @@ def _write(folder: Path, files: Mapping[str, bytes]) -> None:
             elif place.exists():
                 place.unlink()
         if isinstance(error, OSError):
-            raise WikiError(f"{folder} cannot be written: {error.strerror}.") from None
+            raise WikiError(
+                msg("{folder} cannot be written: {strerror}.", folder=folder, strerror=error.strerror)
+            ) from None
         raise

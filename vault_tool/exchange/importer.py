@@ -17,6 +17,7 @@ from vault_tool.markdown.header import read_header
 from vault_tool.markdown.links import Link, find_links, retarget
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
@@ -48,16 +49,25 @@ def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
     """Import a bundle or Studio folder as one change that needs confirmation."""
     folder = real_path(path)
     if not folder.is_dir():
-        hint = "Unpack it first." if folder.exists() else ""
-        raise BadInput(f"{path} is not a folder." if hint else f"There is no folder {path}.", hint=hint)
+        hint = msg("Unpack it first.") if folder.exists() else ""
+        raise BadInput(
+            msg("{path} is not a folder.", path=path)
+            if hint
+            else msg("There is no folder {path}.", path=path),
+            hint=hint,
+        )
     if folder.is_relative_to(vault_dir.root) or vault_dir.root.is_relative_to(folder):
-        raise BadInput(f"{path} overlaps the vault.", hint="Give the folder of a bundle outside it.")
+        raise BadInput(
+            msg("{path} overlaps the vault.", path=path), hint=msg("Give the folder of a bundle outside it.")
+        )
     if system_folder(folder):
-        raise BadInput(f"{path} is a vault.", hint="Run `wiki export` there, and import the bundle.")
+        raise BadInput(
+            msg("{path} is a vault.", path=path), hint=msg("Run `wiki export` there, and import the bundle.")
+        )
     screen = Screen(allowed_secrets(vault_dir))
     bundle = read_bundle(folder, vault_dir.layout, screen)
     if not bundle.bundle_files:
-        raise BadInput(f"{path} holds no page to import.", hint="; ".join(bundle.skipped[:3]))
+        raise BadInput(msg("{path} holds no page to import.", path=path), hint="; ".join(bundle.skipped[:3]))
     receipt = write(vault_dir, caller, lambda changes: _Import(changes, bundle).stage())
     redacted = tuple(screen.redacted) if receipt.result.added else ()
     return replace(receipt.result, redacted=redacted, commit=receipt.commit, warnings=receipt.warnings)
@@ -169,14 +179,20 @@ class _Import:
         if verified:
             changes.warnings.insert(
                 0,
-                f"Pages that read [verified] on the bundle's word alone: {len(verified)}. "
-                "`wiki verify` checks their quotes once their sources are added.",
+                msg(
+                    "Pages that read [verified] on the bundle's word alone: {count}. `wiki verify` "
+                    "checks their quotes once their sources are added.",
+                    count=len(verified),
+                ),
             )
         claims = [n for n in notes.values() if n.fields.keys() & {"verified", "human_reviewed_at"}]
         if unverified := sum(note.label != memory.VERIFIED for note in claims):
             changes.warnings.insert(
                 0,
-                f"Pages that the bundle calls verified: {unverified}. The claim stays in their headers, "
-                "but does not make them [verified] here.",
+                msg(
+                    "Pages that the bundle calls verified: {unverified}. The claim stays in their "
+                    "headers, but does not make them [verified] here.",
+                    unverified=unverified,
+                ),
             )
         return verified

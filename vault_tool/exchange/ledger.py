@@ -9,6 +9,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.exchange.okf import LEDGER_FILE
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.ledger import entity_ledger_path, map_file, maps_folder, projects_file, sources_file
 from vault_tool.storage.records import Record, parse_records
@@ -81,7 +82,10 @@ def parse_ledger(text: str, allowed: Collection[str]) -> BundleLedger:
     try:
         table = _redacted(json.loads(text), allowed)
         if table["format"] != 1:
-            raise BadInput(f"{LEDGER_FILE} is of a newer format.", hint="Upgrade wiki to import it.")
+            raise BadInput(
+                msg("{ledger_file} is of a newer format.", ledger_file=LEDGER_FILE),
+                hint=msg("Upgrade wiki to import it."),
+            )
         return BundleLedger(
             {layer: str(table["layers"][layer]) for layer in LAYERS},
             [_checked(record, "name link") for record in table["sources"]],
@@ -90,8 +94,8 @@ def parse_ledger(text: str, allowed: Collection[str]) -> BundleLedger:
             {name: _known(records, _MAP) for name, records in table["maps"].items()},
         )
     except (ValueError, KeyError, TypeError, AttributeError, RecursionError):
-        hint = "Export again, or delete the file to import the pages without their books."
-        raise BadInput(f"{LEDGER_FILE} is damaged.", hint=hint) from None
+        hint = msg("Export again, or delete the file to import the pages without their books.")
+        raise BadInput(msg("{ledger_file} is damaged.", ledger_file=LEDGER_FILE), hint=hint) from None
 
 
 def _known(records: list[Record], kinds: Mapping[str, str]) -> list[Record]:
@@ -146,7 +150,7 @@ def _adopt_sources(changes: ChangeSet, ledger: BundleLedger) -> None:
         if name in records:
             if records[name]["link"] != link:
                 changes.warnings.append(
-                    f"Imported evidence from “{name}” now means this vault's source “{name}”."
+                    msg("Imported evidence from “{name}” now means this vault's source “{name}”.", name=name)
                 )
         elif plain and name not in (RAW_SOURCE, *removed):
             records[name] = {"name": name, "link": link}

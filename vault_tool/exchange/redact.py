@@ -2,6 +2,7 @@
 
 from collections.abc import Collection
 
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.sources.decode import decode
 
@@ -30,5 +31,7 @@ class Screen:
         if "\0" not in text and (clean := self.text(name, text)) != text:
             return clean.encode()
         if found := find_secrets(content.decode(errors="replace"), self.allowed):
-            raise ValueError(f"it holds a sensitive value ({found[0].rule}) that cannot be redacted")
+            raise ValueError(
+                msg("it holds a sensitive value ({rule}) that cannot be redacted", rule=found[0].rule)
+            )
         return content

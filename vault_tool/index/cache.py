@@ -13,6 +13,7 @@ from vault_tool.index.schema import SHADOW, SHADOWED, schema, signature
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.declared import using
+from vault_tool.model.messages import msg
 from vault_tool.storage.vault_dir import VaultDir
 
 __all__ = ["Cache", "NoteInfo", "StoredLink"]
@@ -65,7 +66,9 @@ class Cache:
         """What the last refresh left out, and whatever else made search fall short."""
         warnings = [*self.exclusions.warnings, *self._skipped, *self._notices]
         if trouble := self._database.trouble:
-            warnings.append(f"The cache in .wiki cannot be written ({trouble}), so search is slower.")
+            warnings.append(
+                msg("The cache in .wiki cannot be written ({trouble}), so search is slower.", trouble=trouble)
+            )
         return warnings
 
     @property
@@ -112,7 +115,7 @@ class Cache:
         refresher.align_manifest()
         problems = sorted(connection.execute("SELECT path, problem FROM files WHERE problem != ''"))
         self._skipped = [
-            f"{path} is not searched: {problem}."
+            msg("{path} is not searched: {problem}.", path=path, problem=problem)
             for path, problem in unwalked + problems
             if not self.exclusions.is_unsearched(path)
         ]

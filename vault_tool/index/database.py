@@ -14,6 +14,7 @@ from typing import TypeVar
 
 from vault_tool.index.sqlite_support import require_sqlite
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.platform import hold
 
 Result = TypeVar("Result")
@@ -75,7 +76,11 @@ class Database:
                 code = getattr(error, "sqlite_errorcode", 0) & 0xFF
                 if code == sqlite3.SQLITE_BUSY or tries == _TRIES:
                     raise WikiError(
-                        f"The cache in {self.path.parent.name} cannot be used: {error}."
+                        msg(
+                            "The cache in {name} cannot be used: {error}.",
+                            name=self.path.parent.name,
+                            error=error,
+                        )
                     ) from error
                 needs_memory = (
                     code == sqlite3.SQLITE_FULL or isinstance(error, Unwritable) or tries >= _TRIES_ON_DISK
@@ -154,7 +159,7 @@ class Database:
         folder = self.path.parent
         try:
             if folder.is_symlink() or self.path.is_symlink():  # A cloned vault must not aim our writes.
-                self.trouble = "it is a symbolic link"
+                self.trouble = msg("it is a symbolic link")
             elif not os.path.lexists(folder / ".gitignore"):
                 folder.mkdir(exist_ok=True)
                 (folder / ".gitignore").write_text("*\n")

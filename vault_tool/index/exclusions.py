@@ -8,6 +8,7 @@ import re
 from functools import cached_property
 from typing import Any
 
+from vault_tool.model.messages import msg
 from vault_tool.storage.layout import fold
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -33,7 +34,13 @@ class Exclusions:
                 pattern = entry[1:-1] if is_expression else f"^{re.escape(fold(entry))}"
                 self._obsidian.append(re.compile(pattern, re.IGNORECASE))
             except re.error as error:
-                self.warnings.append(f"Obsidian's excluded files, {entry}, are not left out: {error}.")
+                self.warnings.append(
+                    msg(
+                        "Obsidian's excluded files, {entry}, are not left out: {error}.",
+                        entry=entry,
+                        error=error,
+                    )
+                )
 
     def _obsidian_filters(self, vault_dir: VaultDir) -> list[str]:
         try:
@@ -42,7 +49,10 @@ class Exclusions:
             return [entry.strip() for entry in filters if entry.strip()]
         except (OSError, ValueError, AttributeError, TypeError):
             self.warnings.append(
-                f"{OBSIDIAN_SETTINGS} cannot be read, so its excluded files are not left out."
+                msg(
+                    "{obsidian_settings} cannot be read, so its excluded files are not left out.",
+                    obsidian_settings=OBSIDIAN_SETTINGS,
+                )
             )
             return []
 

@@ -10,6 +10,7 @@ from vault_tool.index.schema import NOTE_TABLES
 from vault_tool.index.walk import UNSETTLED, Finder, holds_links, settled_stamp, stamp_of
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
+from vault_tool.model.messages import msg
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -63,13 +64,13 @@ class Indexer:
         stamp, version, text, problem = settled_stamp(path, status), "", "", ""
         try:
             if status.st_size > MOST_BYTES:
-                problem = f"it is larger than {MOST_BYTES // 1_000_000} MB"
+                problem = msg("it is larger than {most_bytes} MB", most_bytes=MOST_BYTES // 1000000)
             else:
                 with open(f"{self._vault_dir.root}/{path}", "rb", buffering=0) as file:
                     content = file.read()
                 version, text = version_of(content), content.decode("utf-8-sig")
         except UnicodeDecodeError:
-            problem = "it is not UTF-8"
+            problem = msg("it is not UTF-8")
         except OSError as error:
             stamp, problem = UNSETTLED, str(error.strerror)
         if known and known[2] == version:

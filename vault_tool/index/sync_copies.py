@@ -6,6 +6,7 @@ from collections import defaultdict
 from collections.abc import Container, Iterable, Iterator
 
 from vault_tool.index.cache import NoteInfo
+from vault_tool.model.messages import msg
 from vault_tool.storage.vault_dir import VaultDir
 
 # What the tools add to a file's stem: " (conflicted copy …)", " 2", ".sync-conflict-…", "-LAPTOP".
@@ -29,13 +30,20 @@ def copy_warnings(vault_dir: VaultDir, pages: Iterable[NoteInfo]) -> list[str]:
         by_id[page.wiki_id].add(page.path)
     twins = (paths for paths in by_id.values() if len(paths) > 1)
     warnings = [
-        f"{path} looks like a sync tool's conflicted copy of {original}. Compare it, and delete it."
+        msg(
+            "{path} looks like a sync tool's conflicted copy of {original}. Compare it, and delete it.",
+            path=path,
+            original=original,
+        )
         for paths in (*twins, _files(vault_dir, vault_dir.layout.system))
         for path in sorted(paths)
         if (original := original_of(path, paths))
     ]
     return warnings + [
-        f"{path} looks like a sync tool's conflicted copy, and is not read. Compare it, and delete it."
+        msg(
+            "{path} looks like a sync tool's conflicted copy, and is not read. Compare it, and delete it.",
+            path=path,
+        )
         for path in _ledger_copies(vault_dir)
     ]
 

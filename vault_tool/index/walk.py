@@ -7,6 +7,7 @@ import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from vault_tool.model.messages import msg
 from vault_tool.storage.platform import POSIX
 from vault_tool.storage.projects import holds_vault
 from vault_tool.storage.vault_dir import VaultDir
@@ -96,9 +97,9 @@ def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[tuple[str, str]]]:
                 elif entry.is_dir(follow_symlinks=False) and _is_walked(vault_dir, path):
                     folders.append(f"{path}/")
                 elif entry.is_symlink() and (linked := _linked_from_outside(vault_dir, path)):
-                    left_out.append((linked, "it is a symbolic link to a place outside the vault"))
+                    left_out.append((linked, msg("it is a symbolic link to a place outside the vault")))
             except UnicodeEncodeError:
-                left_out.append((ascii(path), "its name is not UTF-8"))
+                left_out.append((ascii(path), msg("its name is not UTF-8")))
             except FileNotFoundError:
                 continue
             except OSError as error:

@@ -13,6 +13,7 @@ from vault_tool.markdown.escape import fenced
 from vault_tool.markdown.header import read_header, render_header, set_field
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, Refused, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact, redact_path
 from vault_tool.privacy.tables import redact_columns
@@ -23,7 +24,7 @@ from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
-_PRIVATE = "it is private by its name, and is never opened"
+_PRIVATE = msg("it is private by its name, and is never opened")
 
 
 def check_openable(path: Path) -> None:
@@ -31,7 +32,7 @@ def check_openable(path: Path) -> None:
     if any(never_open(str(place)) for place in (os.path.abspath(path), os.path.realpath(path))):
         raise Refused(_PRIVATE)
     if not path.is_file():  # Opening a pipe would wait for ever.
-        raise BadInput("it is not a regular file" if path.exists() else "there is no such file")
+        raise BadInput(msg("it is not a regular file") if path.exists() else msg("there is no such file"))
 
 
 def files_under(vault_dir: VaultDir, folder: Path) -> list[tuple[Path, str]]:
@@ -51,7 +52,7 @@ def files_under(vault_dir: VaultDir, folder: Path) -> list[tuple[Path, str]]:
                 found.append((path, why))
 
     def on_error(prefix: str, error: OSError) -> None:
-        found.append((top / prefix, f"it cannot be read: {error.strerror}"))
+        found.append((top / prefix, msg("it cannot be read: {strerror}", strerror=error.strerror)))
 
     walk(path_filter, visit, on_error, start=start, rules=path_filter.rules_above(start), depth_first=True)
     return found
@@ -61,12 +62,12 @@ def _why_not(path_filter: PathFilter, entry: Path, relative: str, rules: Rules) 
     if never_open(str(entry)):
         return _PRIVATE
     if entry.is_symlink():
-        return "it is a symbolic link"
+        return msg("it is a symbolic link")
     if entry.name.startswith((".", "~$")) or is_foreign(entry.name):
-        return "it is hidden or installed"
+        return msg("it is hidden or installed")
     if path_filter.is_vault(str(entry)):
-        return "it is the vault"
-    return "it is ignored" if path_filter.ignores(relative, rules) else ""
+        return msg("it is the vault")
+    return msg("it is ignored") if path_filter.ignores(relative, rules) else ""
 
 
 GRADES = ("A", "B", "C")
@@ -111,7 +112,11 @@ def ingest(
         try:
             materials.append(_material(vault_dir, path, allowed))
         except (WikiError, OSError) as error:
-            why = error.message if isinstance(error, WikiError) else f"it cannot be read: {error.strerror}"
+            why = (
+                error.message
+                if isinstance(error, WikiError)
+                else msg("it cannot be read: {strerror}", strerror=error.strerror)
+            )
             result.failed.append({"origin": _origin(path), "reason": why})
             result.exit_code = max(result.exit_code, getattr(error, "exit_code", BadInput.exit_code))
     if materials:
@@ -129,7 +134,9 @@ def _chosen(vault_dir: VaultDir, paths: Sequence[Path], result: Ingestion) -> It
             continue
         for path, why in files_under(vault_dir, given):
             if why or not format_of(path):
-                reason = why or (why_not_taken(path) if is_unreadable_kind(path) else "its kind is not taken")
+                reason = why or (
+                    why_not_taken(path) if is_unreadable_kind(path) else msg("its kind is not taken")
+                )
                 result.skipped.append({"origin": _origin(path), "reason": reason})
             else:
                 yield path
@@ -150,7 +157,13 @@ def _material(vault_dir: VaultDir, path: Path, allowed: frozenset[str]) -> Mater
     redacted += [(secret.line, secret.rule) for secret in find_secrets(text, allowed)]
     text = redact(text, allowed).rstrip()
     if left := find_secrets(fenced(text), allowed):
-        raise BadInput(f"line {left[0].line - 1} holds a {left[0].rule} that could not be redacted")
+        raise BadInput(
+            msg(
+                "line {line} holds a {rule} that could not be redacted",
+                line=left[0].line - 1,
+                rule=left[0].rule,
+            )
+        )
     # Of the redacted text, so that it gives no secret away, and is the same in every encoding.
     fingerprint = version_of(text.encode())
     if path.resolve().is_relative_to(vault_dir.root / vault_dir.layout.raw):

@@ -10,6 +10,7 @@ from urllib.parse import urlsplit
 
 from vault_tool.intake.replies import list_in, text_of, was_cut
 from vault_tool.model.errors import BadInput, Refused, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.model.splice import splice
 from vault_tool.model.terms import Channel
 from vault_tool.privacy.secrets import find_contacts, redact
@@ -17,21 +18,21 @@ from vault_tool.storage.user_config import config_dir, read_table
 from vault_tool.writing.approval import Caller
 
 _KEYS: dict[str, Any] = {"base_url": str, "model": str, "key_env": str, "timeout": int | float}
-_SETUP = 'Write base_url = "…" and model = "…" there, and key_env = "NAME" if a variable holds a key.'
+_SETUP = msg('Write base_url = "…" and model = "…" there, and key_env = "NAME" if a variable holds a key.')
 _LOOPBACK = ("localhost", "127.0.0.1", "::1")
 _HEADERS = {"host", "accept", "accept-encoding", "content-type", "content-length", "user-agent"}
 _HEADERS |= {"x-stainless-raw-response"}  # `openai` reads it back, to hand over the response unparsed.
-AGAIN = "Nothing was changed; run the command again."
-_LONGER = "Give the model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), or choose another."
-_CREDIT = ("has no credit or quota left", "Top up the account, or choose another model.")
-_KEY = "Check the key in the variable that key_env names in model.toml."
-_ADDRESS = "Check `base_url` and `model` in model.toml."
+AGAIN = msg("Nothing was changed; run the command again.")
+_LONGER = msg("Give the model a longer context (in Ollama, OLLAMA_CONTEXT_LENGTH), or choose another.")
+_CREDIT = (msg("has no credit or quota left"), msg("Top up the account, or choose another model."))
+_KEY = msg("Check the key in the variable that key_env names in model.toml.")
+_ADDRESS = msg("Check `base_url` and `model` in model.toml.")
 # What does not pass with time, by HTTP status: the cause, and what mends it.
 _LASTING = {
-    401: ("refused the key", _KEY),
+    401: (msg("refused the key"), _KEY),
     402: _CREDIT,
-    403: ("is not open to this key or region", _KEY),
-    404: ("was not found", _ADDRESS),
+    403: (msg("is not open to this key or region"), _KEY),
+    404: (msg("was not found"), _ADDRESS),
 }
 
 
@@ -39,7 +40,7 @@ class ModelFailed(WikiError):
     """The request to the model failed."""
 
     def __init__(self, why: str, hint: str = AGAIN) -> None:
-        super().__init__(f"The model {why}.", hint=hint)
+        super().__init__(msg("The model {why}.", why=why), hint=hint)
 
 
 class BadReply(ModelFailed):
@@ -65,21 +66,23 @@ def configured(caller: Caller) -> Endpoint:
     From the user's own directory, so that a cloned vault cannot have anything contacted.
     """
     if caller.chosen_channel() is Channel.READ:
-        raise Refused(f"The channel {Channel.READ} writes nothing, so no model is asked.")
+        raise Refused(msg("The channel {read} writes nothing, so no model is asked.", read=Channel.READ))
     path = config_dir() / "model.toml"
     table = read_table(path)
     table.pop("embeddings", None)  # For search by meaning.
     if not table.get("base_url") or not table.get("model"):
-        raise BadInput(f"No model is configured in {path}.", hint=_SETUP)
+        raise BadInput(msg("No model is configured in {path}.", path=path), hint=_SETUP)
     for key, value in table.items():
         if key not in _KEYS or not isinstance(value, _KEYS[key]) or (key == "timeout" and not value > 0):
-            raise BadInput(f"{path}: `{key}` is unknown or has a wrong value.", hint=_SETUP)
+            raise BadInput(
+                msg("{path}: `{key}` is unknown or has a wrong value.", path=path, key=key), hint=_SETUP
+            )
     endpoint = Endpoint(**table)
     if not re.match(r"https?://(?:\[[\da-fA-F:]+\]|[\w.-]+)(?::\d{1,5})?(?:/\S*)?\Z", endpoint.base_url):
-        raise BadInput(f"{path}: base_url must be an http:// or https:// address.")
+        raise BadInput(msg("{path}: base_url must be an http:// or https:// address.", path=path))
     if endpoint.key_env and not re.fullmatch(r"[!-~]+", os.environ.get(endpoint.key_env, "").strip()):
         # Not by name: the key itself is sometimes written there by mistake.
-        raise BadInput(f"The variable that key_env names in {path} holds no key.")
+        raise BadInput(msg("The variable that key_env names in {path} holds no key.", path=path))
     return endpoint
 
 
@@ -88,7 +91,7 @@ def ask(endpoint: Endpoint, instructions: str, text: str, key: str, allowed: Col
     reply = _complete(endpoint, instructions, without_contacts(redact(text, allowed)))
     found = list_in(reply, key)
     if found is None:
-        raise BadReply(f"did not reply with a JSON list of {key}")
+        raise BadReply(msg("did not reply with a JSON list of {key}", key=key))
     return found
 
 
@@ -102,7 +105,9 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
     try:
         import openai
     except ImportError:
-        raise BadInput("--model needs the extra `model`.", hint="Install wiki again as '.[model]'.") from None
+        raise BadInput(
+            msg("--model needs the extra `model`."), hint=msg("Install wiki again as '.[model]'.")
+        ) from None
     local = urlsplit(endpoint.base_url).hostname in _LOOPBACK
     key = os.environ[endpoint.key_env].strip() if endpoint.key_env else "none"
 
@@ -132,13 +137,13 @@ def _complete(endpoint: Endpoint, instructions: str, text: str) -> str:
             completion = json.loads(_body(response, endpoint.timeout))
         return _reply(completion, f"{instructions}\n{text}")
     except (openai.APITimeoutError, TimeoutError):
-        raise ModelFailed(f"did not answer within {endpoint.timeout} seconds") from None
+        raise ModelFailed(msg("did not answer within {timeout} seconds", timeout=endpoint.timeout)) from None
     except openai.APIConnectionError:
-        raise ModelFailed(f"could not be reached at {endpoint.base_url}") from None
+        raise ModelFailed(msg("could not be reached at {base_url}", base_url=endpoint.base_url)) from None
     except openai.APIStatusError as error:
         raise _refusal(error.status_code, str(error.body)) from None
     except (openai.OpenAIError, AttributeError, LookupError, RecursionError, TypeError, ValueError):
-        raise ModelFailed("sent something that is not a chat completion", _ADDRESS) from None
+        raise ModelFailed(msg("sent something that is not a chat completion"), _ADDRESS) from None
 
 
 def _body(response: Any, timeout: float) -> bytes:
@@ -151,7 +156,7 @@ def _body(response: Any, timeout: float) -> bytes:
                 break
     except Exception:  # The errors of whichever HTTP library `openai` uses.
         if time.monotonic() < deadline:
-            raise ModelFailed("broke off its reply") from None
+            raise ModelFailed(msg("broke off its reply")) from None
     if time.monotonic() >= deadline:
         raise TimeoutError
     return b"".join(parts)
@@ -164,14 +169,14 @@ def _reply(completion: Any, prompt: str) -> str:
         raise _refusal(code if isinstance(code, int) else 502, str(completion["error"]))
     choice, seen = completion["choices"][0], (completion.get("usage") or {}).get("prompt_tokens")
     if isinstance(seen, int) and was_cut(prompt, seen):
-        raise PromptTooLong(f"saw only {seen} tokens of a longer text", _LONGER)
+        raise PromptTooLong(msg("saw only {seen} tokens of a longer text", seen=seen), _LONGER)
     match choice.get("finish_reason"):
         case "length":
-            raise BadReply("cut its reply short at its length limit", _LONGER)
+            raise BadReply(msg("cut its reply short at its length limit"), _LONGER)
         case "content_filter":
-            raise BadReply("filtered its reply", "Choose another model for this text.")
+            raise BadReply(msg("filtered its reply"), msg("Choose another model for this text."))
         case "insufficient_system_resource" | "error":
-            raise BadReply("broke off its reply")
+            raise BadReply(msg("broke off its reply"))
     return text_of(choice["message"].get("content"))
 
 
@@ -180,11 +185,11 @@ def _refusal(status: int, body: str) -> ModelFailed:
     if status == 413 or (
         status == 400 and re.search(r"context.?(?:length|size|window)|too long", body, re.I)
     ):
-        return PromptTooLong(f"takes no text of this length (HTTP {status})", _LONGER)
+        return PromptTooLong(msg("takes no text of this length (HTTP {status})", status=status), _LONGER)
     unpaid = re.search(r"insufficient.(?:quota|balance)|credit balance|arrearage|余额不足", body, re.I)
     if lasting := _CREDIT if unpaid else _LASTING.get(status):
-        return ModelFailed(f"{lasting[0]} (HTTP {status})", lasting[1])
+        return ModelFailed(msg("{lasting} (HTTP {status})", lasting=lasting[0], status=status), lasting[1])
     if status == 429:
-        return ModelFailed("is over its rate limit (HTTP 429)")
+        return ModelFailed(msg("is over its rate limit (HTTP 429)"))
     passing = status >= 500 or status in (408, 409)
-    return ModelFailed(f"answered with HTTP {status}", AGAIN if passing else _ADDRESS)
+    return ModelFailed(msg("answered with HTTP {status}", status=status), AGAIN if passing else _ADDRESS)

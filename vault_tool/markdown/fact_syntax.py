@@ -10,6 +10,7 @@ from vault_tool.model.attributes import canonical, holds_many, label
 from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence, FactKey, fact_key
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Mark
 
 FACTS = Phrase("Facts", "事实")
@@ -20,7 +21,7 @@ MARKS = {
     Mark.STALE: Phrase("stale", "过时"),
     Mark.INFERRED: Phrase("inferred", "推断"),
 }
-UNREADABLE = "is not in the form `- attribute:: value`, or its footnote is missing or damaged"
+UNREADABLE = msg("is not in the form `- attribute:: value`, or its footnote is missing or damaged")
 _WAS = Phrase("- {day}, {attribute} was ", "- {day}，{attribute} 曾为 ")
 
 _MARK_NAMED = {word: mark for mark, words in MARKS.items() for word in words}

@@ -18,6 +18,7 @@ from vault_tool.markdown.yaml_text import (
     inline,
 )
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 MAX_HEADER_CHARS = 262_144
 MAX_HEADER_DEPTH = MAX_DEPTH
@@ -102,13 +103,13 @@ def read_header(text: str) -> Header:
         if not _KNOWN_KEY.match(text, opening.end()):
             return absent
         lines = re.split(r"\n\r?\n", text[opening.end() : MAX_HEADER_CHARS], maxsplit=1)[0]
-        return Header(_salvage(lines), absent.body_start, 1, "it is never closed with ---", 1)
+        return Header(_salvage(lines), absent.body_start, 1, msg("it is never closed with ---"), 1)
     start = len(text) - len(rest)
     body = (start, text.count("\n", 0, start) + 1)
     if not source.strip():
         return Header({}, *body)
     if len(source) > MAX_HEADER_CHARS:
-        error = f"it is longer than {MAX_HEADER_CHARS:,} characters"
+        error = msg("it is longer than {max_header_chars:,} characters", max_header_chars=MAX_HEADER_CHARS)
         return Header({}, *body, error, 1) if _has_keys(source) else absent
     try:
         fields = _load(source)
@@ -128,7 +129,7 @@ def _read_flattened(text: str) -> Header | None:
         return None
     source, start = found
     header = read_header(f"---\n{source}---\n")
-    error = header.error and "a formatter turned it into text; restore it with git"
+    error = header.error and msg("a formatter turned it into text; restore it with git")
     return Header(header.fields, start, text.count("\n", 0, start) + 1, error, int(bool(error)))
 
 
@@ -187,8 +188,13 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
     header = read_header(text)
     if header.error:
         raise BadInput(
-            f"{path}:{header.error_line}: the header cannot be read: {header.error}.",
-            hint="Correct that line and try again.",
+            msg(
+                "{path}:{error_line}: the header cannot be read: {error}.",
+                path=path,
+                error_line=header.error_line,
+                error=header.error,
+            ),
+            hint=msg("Correct that line and try again."),
         )
     if key not in header.fields if value is None else header.fields.get(key) == as_read(value):
         return text
@@ -208,8 +214,12 @@ def set_field(text: str, key: str, value: FieldValue, *, path: str) -> str:
     result = read_header(changed)
     if result.error or result.fields != wanted:
         raise BadInput(
-            f"{path}:2: `{key}` cannot be set without disturbing the rest of the header.",
-            hint="Write the header with one `key: value` to a line.",
+            msg(
+                "{path}:2: `{key}` cannot be set without disturbing the rest of the header.",
+                path=path,
+                key=key,
+            ),
+            hint=msg("Write the header with one `key: value` to a line."),
         )
     return changed
 
@@ -219,8 +229,13 @@ def _refuse_other_header(body: str, key: str, path: str) -> None:
     for pattern, kind in _OTHER_HEADERS:
         if re.match(pattern, body):
             raise BadInput(
-                f"{path} opens with {kind} properties, which a YAML header for `{key}` would displace.",
-                hint="Change them to a YAML header between two lines of ---, and try again.",
+                msg(
+                    "{path} opens with {kind} properties, which a YAML header for `{key}` would displace.",
+                    path=path,
+                    kind=kind,
+                    key=key,
+                ),
+                hint=msg("Change them to a YAML header between two lines of ---, and try again."),
             )
 
 

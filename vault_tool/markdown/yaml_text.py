@@ -5,6 +5,8 @@ import re
 from collections.abc import Mapping
 from typing import Any, NamedTuple
 
+from vault_tool.model.messages import msg
+
 MAX_DEPTH = 20
 FLOW_WIDTH = 80
 NULLS = ("", "~", "null", "Null", "NULL")
@@ -55,7 +57,7 @@ class TextLoader:
             value = self._value(self._next(), 0)
             self._next()
             if type(last := self._next()) is not yaml.StreamEndEvent:
-                raise YamlError("it holds more than one document", last.start_mark.line)
+                raise YamlError(msg("it holds more than one document"), last.start_mark.line)
         except yaml.MarkedYAMLError as error:
             opened = error.context_mark if "block" not in (error.context or "block") else None
             mark = opened or error.problem_mark
@@ -63,7 +65,7 @@ class TextLoader:
             raise YamlError(problem, mark.line if mark else 0) from None
         except (yaml.YAMLError, ValueError):
             lines = (n for n, line in enumerate(self.source.split("\n")) if not line.strip().isprintable())
-            raise YamlError("it holds a control character", next(lines, 0)) from None
+            raise YamlError(msg("it holds a control character"), next(lines, 0)) from None
         return value
 
     def _value(self, event: Any, depth: int) -> Any:
@@ -73,10 +75,12 @@ class TextLoader:
             return None if not event.style and event.value in NULLS else event.value
         if kind is self._yaml.AliasEvent:
             raise YamlError(
-                "YAML aliases are not read; quote a value that starts with *", event.start_mark.line
+                msg("YAML aliases are not read; quote a value that starts with *"), event.start_mark.line
             )
         if depth >= MAX_DEPTH:
-            raise YamlError(f"it is nested more than {MAX_DEPTH} deep", event.start_mark.line)
+            raise YamlError(
+                msg("it is nested more than {max_depth} deep", max_depth=MAX_DEPTH), event.start_mark.line
+            )
         if kind is self._yaml.MappingStartEvent:
             return self._mapping(event, depth)
         items = []
@@ -91,9 +95,9 @@ class TextLoader:
         while type(key := self._next()) is not self._yaml.MappingEndEvent:
             start, end = key.start_mark, key.end_mark
             if type(key) is not self._yaml.ScalarEvent:
-                raise YamlError("a value that starts with { or [ needs quotes", start.line)
+                raise YamlError(msg("a value that starts with {{ or [ needs quotes"), start.line)
             if key.value in fields:
-                raise YamlError("a key appears twice", start.line)
+                raise YamlError(msg("a key appears twice"), start.line)
             fields[key.value] = self._value(self._next(), depth + 1)
             if not depth:
                 self.entries[key.value] = KeySpan(

@@ -11,6 +11,7 @@ from vault_tool.index.tokens import name_key
 from vault_tool.markdown.header import FieldValue, read_header, set_fields
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -48,14 +49,16 @@ def checked_field(vault_dir: VaultDir, key: str, value: Any) -> Any:
     if value is None:
         return None
     if key == "reviewed":
-        raise Refused("Only the owner's review sets `reviewed`.", hint="Ask for it with `wiki review PAGE`.")
+        raise Refused(
+            msg("Only the owner's review sets `reviewed`."), hint=msg("Ask for it with `wiki review PAGE`.")
+        )
     if key in _RANGES:
         return _number(key, value)
     if key == "area":
         return _area(vault_dir, str(value))
     if key in _WORDS:
         if (word := memory.plain_status(name_key(str(value)))) not in _WORDS[key]:
-            raise BadInput(f"{key} must be one of: {', '.join(_WORDS[key])}.")
+            raise BadInput(msg("{key} must be one of: {words}.", key=key, words=", ".join(_WORDS[key])))
         return word
     return value
 
@@ -67,7 +70,15 @@ def _number(key: str, value: Any) -> float:
     except ValueError:
         number = math.nan
     if not least <= number <= most:
-        raise BadInput(f"{key} must be a number from {least} to {most}, not “{value}”.")
+        raise BadInput(
+            msg(
+                "{key} must be a number from {least} to {most}, not “{value}”.",
+                key=key,
+                least=least,
+                most=most,
+                value=value,
+            )
+        )
     return round(number, 4)
 
 
@@ -78,8 +89,15 @@ def _area(vault_dir: VaultDir, given: str) -> str:
     if area := areas.get(name_key(given)) or areas.get(memory.plain_area(given.strip())):
         return area
     near = difflib.get_close_matches(name_key(given)[:100], areas, 1)
-    known = f"Did you mean “{areas[near[0]]}”?" if near else f"The areas are: {', '.join(areas.values())}."
-    raise BadInput(f"There is no area “{given}”.", hint=f"{known} The setting memory.areas adds more.")
+    known = (
+        msg("Did you mean “{areas}”?", areas=areas[near[0]])
+        if near
+        else msg("The areas are: {values}.", values=", ".join(areas.values()))
+    )
+    raise BadInput(
+        msg("There is no area “{given}”.", given=given),
+        hint=msg("{known} The setting memory.areas adds more.", known=known),
+    )
 
 
 def fields_of(changes: ChangeSet, path: str) -> Mapping[str, Any]:
@@ -104,11 +122,14 @@ def count_use(changes: ChangeSet, page: NoteInfo) -> None:
     """Record a use of a page, which raises its confidence and can make it active."""
     fields, layout = fields_of(changes, page.path), changes.layout
     if layout.is_index(page.path) or page.level == 3:
-        raise BadInput(f"{page.path} is an index or raw material.", hint="Count the page that it led you to.")
+        raise BadInput(
+            msg("{path} is an index or raw material.", path=page.path),
+            hint=msg("Count the page that it led you to."),
+        )
     if memory.is_retired(fields):
         raise BadInput(
-            f"{page.path} is {memory.status_of(fields) or 'a redirect'}.",
-            hint="`wiki trace` shows what took its place.",
+            msg("{path} is {fields}.", path=page.path, fields=memory.status_of(fields) or "a redirect"),
+            hint=msg("`wiki trace` shows what took its place."),
         )
     uses, confidence = memory.uses_of(fields) + 1, memory.confidence_of(fields)
     confidence = round(confidence + 0.1 * (1 - confidence), 4)

@@ -15,6 +15,7 @@ from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ChallengePayload
 from vault_tool.model.terms import Verdict, Zone
 
@@ -107,9 +108,12 @@ def reinstate(changes: ChangeSet, page: NoteInfo, lifted: str) -> None:
 
 def _check(page: NoteInfo, other: NoteInfo, relation: str) -> None:
     if relation not in RELATIONS:
-        raise BadInput(f"There is no relation “{relation}”.", hint=f"Choose from: {', '.join(RELATIONS)}.")
+        raise BadInput(
+            msg("There is no relation “{relation}”.", relation=relation),
+            hint=msg("Choose from: {relations}.", relations=", ".join(RELATIONS)),
+        )
     if page.path == other.path:
-        raise BadInput(f"{page.path} cannot be related to itself.")
+        raise BadInput(msg("{path} cannot be related to itself.", path=page.path))
 
 
 def _check_not_retired(changes: ChangeSet, page: NoteInfo, other: NoteInfo, relation: str) -> None:
@@ -117,8 +121,8 @@ def _check_not_retired(changes: ChangeSet, page: NoteInfo, other: NoteInfo, rela
     for entry in (page, other) if relation == "challenges" else (page,):
         if memory.is_retired(fields := fields_of(changes, entry.path)):
             raise BadInput(
-                f"{entry.path} is {memory.status_of(fields) or 'a redirect'}.",
-                hint="Use the page that took its place, or restore it first.",
+                msg("{path} is {fields}.", path=entry.path, fields=memory.status_of(fields) or "a redirect"),
+                hint=msg("Use the page that took its place, or restore it first."),
             )
 
 

@@ -15,6 +15,7 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item, ItemKind
 from vault_tool.model.memory import STALE_SOURCES
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ReviewPayload
 from vault_tool.model.terms import Mark, Verdict, Zone
 from vault_tool.privacy.secrets import redact
@@ -35,9 +36,9 @@ def check_reviewable(changes: ChangeSet, page: NoteInfo) -> None:
     """
     layout, path = changes.layout, page.path
     if in_self_layer(layout, path) or within(path, layout.snapshots):
-        raise Refused(f"{path} is protected, and holds the owner's words already.")
+        raise Refused(msg("{path} is protected, and holds the owner's words already.", path=path))
     if layout.is_index(path) or any(within(path, f) for f in (layout.system, layout.raw, layout.drafts)):
-        raise BadInput(f"{path} is not a page or note, so it takes no review.")
+        raise BadInput(msg("{path} is not a page or note, so it takes no review.", path=path))
     if Repository(changes.vault_dir.root).ignored([path]):
         raise IgnoredByGit([path])
 
@@ -58,9 +59,12 @@ def mark_reviewed(changes: ChangeSet, page: NoteInfo) -> None:
 def review_now(changes: ChangeSet, page: NoteInfo) -> None:
     """Stage a review as a red change, which needs the owner's live approval."""
     check_reviewable(changes, page)
-    changes.summary, changes.zone = f"Mark {page.title} as reviewed", Zone.RED
+    changes.summary, changes.zone = msg("Mark {title} as reviewed", title=page.title), Zone.RED
     text = redact(changes.text(page.path), changes.allowed)
-    changed = [f"Changed since your review: {line[1:]}" for line in _changed_parts(changes, page, text)]
+    changed = [
+        msg("Changed since your review: {line}", line=line[1:])
+        for line in _changed_parts(changes, page, text)
+    ]
     changes.review_notes += [*changed, *reviewer_notes(changes, text)]
     mark_reviewed(changes, page)
 
@@ -96,7 +100,7 @@ def ask_for_review(changes: ChangeSet, page: NoteInfo) -> Item:
     )
     item = identified(item)
     if item.slot in queue.rejected_slots(changes):
-        raise Refused(f"The owner has declined to vouch for {page.path} as it stands.")
+        raise Refused(msg("The owner has declined to vouch for {path} as it stands.", path=page.path))
     withdraw_requests(changes, page, but=item.id)
     queue.enqueue(changes, item)
     return item

@@ -23,17 +23,17 @@ class Message(str):
         return self
 
 
-def msg(template: str, /, **fields: object) -> Message:
+def msg(template: str, /, **fields: object) -> str:
     """Mark a literal format string for translation, and fill it in. A field may be a message or an error."""
     return _message(template, template, fields)
 
 
-def plural(one: str, many: str, count: int, /, **fields: object) -> Message:
+def plural(one: str, many: str, count: int, /, **fields: object) -> str:
     """Like `msg`, for a text that depends on its field `{count}`."""
     return _message(one, one if count == 1 else many, {"count": count, **fields})
 
 
-def joined(separator: str, parts: Iterable[str]) -> Message:
+def joined(separator: str, parts: Iterable[str]) -> str:
     """Join texts as `str.join` does, keeping them translatable. Empty ones are left out."""
     fields = {f"part{number}": part for number, part in enumerate(filter(None, parts))}
     english, chinese = (

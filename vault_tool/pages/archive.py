@@ -10,6 +10,7 @@ from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.pages import history
 from vault_tool.pages.details import details_of
 from vault_tool.pages.entity import EntityPage
@@ -72,8 +73,11 @@ def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
     committing = changes.vault_dir.settings["git.commit"]
     if not committing and Repository(changes.vault_dir.root).edited(page.path):
         raise Refused(
-            f"{page.path} has uncommitted text and git.commit is false, so it could not be restored.",
-            hint="Commit it first, or archive it.",
+            msg(
+                "{path} has uncommitted text and git.commit is false, so it could not be restored.",
+                path=page.path,
+            ),
+            hint=msg("Commit it first, or archive it."),
         )
     keep_disputes(page.path, FactPage(changes.text(page.path)), FactPage(""))
     text = with_fields(changes.text(page.path), _retired_fields(page, DELETED), page.path)
@@ -94,7 +98,7 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
         changes, retired[0] if len(retired) == 1 else name
     )  # A new page may have its name.
     if page.status not in (ARCHIVED, DELETED):
-        raise BadInput(f"{page.path} is neither archived nor deleted.")
+        raise BadInput(msg("{path} is neither archived nor deleted.", path=page.path))
     text = _undeleted(changes, page) if page.status == DELETED else changes.text(page.path)
     fields = {"status": page.fields.get("previous_status"), "previous_status": None}
     changes.put(page.path, with_fields(text, fields, page.path))
@@ -160,7 +164,7 @@ def plan_revert(changes: ChangeSet, page: NoteInfo, revision: int, by: str = AGE
         changes, page.path, carried(changes, with_fields(text, kept, page.path), wanted.path, page.path), by
     )
     changes.mark_restored(page.path)
-    changes.summary = f"Revert {page.title} to revision {revision}"
+    changes.summary = msg("Revert {title} to revision {revision}", title=page.title, revision=revision)
     return page.path
 
 
@@ -168,4 +172,6 @@ def _decoded(content: bytes | None, revision: history.Revision) -> str:
     try:
         return (content or b"").decode()
     except UnicodeDecodeError:
-        raise BadInput(f"Revision {revision.number} of {revision.path} is not UTF-8.") from None
+        raise BadInput(
+            msg("Revision {number} of {path} is not UTF-8.", number=revision.number, path=revision.path)
+        ) from None

@@ -7,6 +7,7 @@ from vault_tool.index.cache import NoteInfo
 from vault_tool.markdown.links import wikilink
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import find_page
 from vault_tool.pages.headers import put_fields
 from vault_tool.pages.relink import refuse_naming
@@ -35,7 +36,7 @@ def plan_move(
     """
     tree, folder = Tree(changes.cache), posixpath.dirname(page.path)
     if not parent or parent in (f"{folder}/", folder if "/" in folder else None):
-        above, link, name = folder and f"{folder}/", None, folder or "the top"
+        above, link, name = folder and f"{folder}/", None, folder or msg("the top")
     else:
         entry = _checked_parent(changes, tree, page, parent)
         above, link, name = entry.path, wikilink(entry.path, entry.title), entry.title
@@ -44,29 +45,34 @@ def plan_move(
     if position is not None:
         siblings = [node for node in tree.children(above) if not node.folder and node.path != page.path]
         _put_at(changes, page, siblings, position)
-    changes.summary = f"Move {page.title} under {name}"
+    changes.summary = msg("Move {title} under {name}", title=page.title, name=name)
     return page.path
 
 
 def _checked_parent(changes: ChangeSet, tree: Tree, page: NoteInfo, name: str) -> NoteInfo:
     if name.endswith("/"):
-        raise BadInput(f"{name} is a folder, and a parent is a page.", hint="Files stay in their folders.")
+        raise BadInput(
+            msg("{name} is a folder, and a parent is a page.", name=name),
+            hint=msg("Files stay in their folders."),
+        )
     parent = find_page(changes, name)
     if parent.level not in (1, 2) or memory.is_retired(parent.fields):
-        raise BadInput(f"{parent.path} is not in the tree, so it cannot be a parent.")
+        raise BadInput(msg("{path} is not in the tree, so it cannot be a parent.", path=parent.path))
     refuse_naming(changes, parent)
     at = parent.path
     while at and at != page.path:
         at = tree.parent_of(at)
     if at:
-        raise BadInput(f"{page.title} cannot be moved under itself, or under a page below it.")
+        raise BadInput(
+            msg("{title} cannot be moved under itself, or under a page below it.", title=page.title)
+        )
     return parent
 
 
 def _put_at(changes: ChangeSet, page: NoteInfo, siblings: list[Node], position: int) -> None:
     """Set `order` between the neighbours' values, and renumber them only if there is no gap."""
     if position < 1:
-        raise BadInput("Positions count from 1.")
+        raise BadInput(msg("Positions count from 1."))
     pinned, ahead = memory.is_pinned(page.fields), siblings[: position - 1]
     earlier = [node for node in ahead if node.pinned == pinned]
     later = [node for node in siblings[position - 1 :] if node.pinned == pinned]

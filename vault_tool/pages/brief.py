@@ -14,6 +14,7 @@ from vault_tool.model.errors import NotFound
 from vault_tool.model.facts import Fact
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.purposes import COMMANDS, split_purpose
 from vault_tool.model.respacing import has_quote
 from vault_tool.pages import related
@@ -85,8 +86,8 @@ def find_project(cache: Cache, name: str | None) -> KnownProject:
     by_id = [p for page in cache.with_id(name or "") for p in projects if p.page == page.path]
     if not (found := by_id or scope_of("", projects, name, folder_of).projects):
         raise NotFound(
-            "The working directory is in no project that has a page.",
-            hint="Name one: `wiki brief PROJECT`. `wiki list --type project` lists them.",
+            msg("The working directory is in no project that has a page."),
+            hint=msg("Name one: `wiki brief PROJECT`. `wiki list --type project` lists them."),
         )
     pages = {project: cache.entry(project.page) for project in found}
     return min(found, key=lambda p: (bool((e := pages[p]) and memory.is_retired(e.fields)), p.title != name))

@@ -10,6 +10,7 @@ from vault_tool.markdown.header import read_header, render_header
 from vault_tool.markdown.sections import append_text, headings
 from vault_tool.markdown.slugs import slug
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import bundled
 from vault_tool.storage.ledger import entity_ledger_path
 
@@ -60,7 +61,14 @@ def from_template(changes: ChangeSet, page_type: str, title: str, body: str) -> 
     # As typed, `created: {{date}}` is not YAML.
     header = read_header(template := _PLACEHOLDER.sub(lambda found: f"⟦{found[1]}⟧", template))
     if header.error:
-        raise BadInput(f"{path}:{header.error_line}: the header cannot be read: {header.error}.")
+        raise BadInput(
+            msg(
+                "{path}:{error_line}: the header cannot be read: {error}.",
+                path=path,
+                error_line=header.error_line,
+                error=header.error,
+            )
+        )
     outline = template[header.body_start :]
     if "⟦body⟧" not in outline:
         outline = append_text(outline, "⟦body⟧")

@@ -11,6 +11,7 @@ from vault_tool.inbox.pending import identified
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, Refused, VersionConflict
 from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ChangePayload
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.pages.find import matches
@@ -42,7 +43,7 @@ def defer(vault_dir: VaultDir, caller: Caller, operation: str, arguments: Mappin
 
     def plan(changes: ChangeSet) -> None:
         if item.slot in queue.rejected_slots(changes):
-            raise Refused(f"The owner has rejected this change before: {item.summary}.")
+            raise Refused(msg("The owner has rejected this change before: {summary}.", summary=item.summary))
         changes.summary = f"Propose: {item.summary}"
         queue.enqueue(changes, item)
 
@@ -59,7 +60,7 @@ def _propose(changes: ChangeSet, caller: Caller, operation: str, given: dict[str
     }
     path, edits = _staged(changes, operation, given)
     if not edits:
-        raise BadInput(f"That would change nothing in {path}.")
+        raise BadInput(msg("That would change nothing in {path}.", path=path))
     repository = Repository(changes.vault_dir.root)
     guards.guard_channel(changes, caller, Channel.UPDATE)
     guards.guard_files(changes)
@@ -93,7 +94,9 @@ def replay(changes: ChangeSet, item: Item) -> str:
     finally:
         changes.today = today
     if changed_lines(_diff(changes, edits)) - changed_lines(item.diff):
-        raise VersionConflict(f"{path} has changed, so the result would not be what was shown.")
+        raise VersionConflict(
+            msg("{path} has changed, so the result would not be what was shown.", path=path)
+        )
     return path
 
 

@@ -15,6 +15,7 @@ from vault_tool.memories.relations import RELATIONS
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
 from vault_tool.pages.create import free_id, from_template
 from vault_tool.pages.find import find_page
@@ -34,13 +35,13 @@ def checked_title(changes: ChangeSet, title: str, own_path: str = "") -> str:
     """Put a title on one line, and refuse one that another current page has."""
     title = " ".join(title.split())
     if not title:
-        raise BadInput("A page needs a title.")
+        raise BadInput(msg("A page needs a title."))
     for other in changes.named(title):
         in_use = other.level in (1, 2) and not memory.is_retired(other.fields) and other.path != own_path
         if in_use and name_key(other.title) == name_key(title):
             raise BadInput(
-                f"{other.path} already has the title “{other.title}”.",
-                hint="Append to that page, merge the two, or choose another title.",
+                msg("{path} already has the title “{title}”.", path=other.path, title=other.title),
+                hint=msg("Append to that page, merge the two, or choose another title."),
             )
     return title
 
@@ -61,11 +62,20 @@ def plan_new(
 ) -> str:
     """Stage a new page and return its path. `fields` are further header fields."""
     if type not in PAGE_TYPES:
-        raise BadInput(f"There is no page type “{type}”.", hint=f"The types are {', '.join(PAGE_TYPES)}.")
+        raise BadInput(
+            msg("There is no page type “{type}”.", type=type),
+            hint=msg("The types are {page_types}.", page_types=", ".join(PAGE_TYPES)),
+        )
     title, body = checked_title(changes, title), body.replace("\r\n", "\n")
     given = read_header(body)
     if given.error:
-        raise BadInput(f"Line {given.error_line} of the text: the header cannot be read: {given.error}.")
+        raise BadInput(
+            msg(
+                "Line {error_line} of the text: the header cannot be read: {error}.",
+                error_line=given.error_line,
+                error=given.error,
+            )
+        )
     preset, text = from_template(changes, type, title, body[given.body_start :].strip("\n").rstrip())
     preset |= {key: value for key, value in given.fields.items() if by != AGENT or key != "reviewed"}
     asked = {"area": area, "importance": importance, "confidence": confidence}
@@ -95,7 +105,8 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT, wh
     old, text = changes.text(page.path), text.removeprefix("\ufeff")
     if not text.strip():
         raise BadInput(
-            f"The new text for {page.path} is empty.", hint="To remove it, use `wiki page delete`."
+            msg("The new text for {path} is empty.", path=page.path),
+            hint=msg("To remove it, use `wiki page delete`."),
         )
     if "\r\n" not in text or "\r\n" not in old:  # Only a file with mixed line ends keeps them as given.
         text = text.replace("\r\n", "\n").replace("\n", newline_of(old))
@@ -138,7 +149,7 @@ def plan_replace(
     elif section is not None and passage is None:
         span = section_span(old, section, text, page.path)
     else:
-        raise BadInput("Give either a passage or a section to replace.")
+        raise BadInput(msg("Give either a passage or a section to replace."))
     _put_body(changes, page, replaced(old, span, text, section=section is not None), by)
     keep_reviewed_parts(changes, old, changes.text(page.path))
     changes.summary = f"Edit {page.title}"
@@ -149,11 +160,13 @@ def _check_without_header(changes: ChangeSet, page: NoteInfo, *, moved: bool) ->
     """Refuse to take the header from a page, which is known by its id. For a note, warn if it only moved."""
     if page.wiki_id:
         raise BadInput(
-            f"{page.path} must begin with its properties, which hold its id.",
-            hint="Keep them at the very top, and write below the second `---`.",
+            msg("{path} must begin with its properties, which hold its id.", path=page.path),
+            hint=msg("Keep them at the very top, and write below the second `---`."),
         )
     if moved:
-        changes.warnings.append(f"The properties of {page.path} are not at its top, so they count as text.")
+        changes.warnings.append(
+            msg("The properties of {path} are not at its top, so they count as text.", path=page.path)
+        )
 
 
 def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:
@@ -163,20 +176,30 @@ def _with_identity(changes: ChangeSet, page: NoteInfo, text: str) -> str:
         return text  # Vetting refuses it, with the line.
     if header.text("wiki_id", page.wiki_id) not in (page.wiki_id, ""):
         raise BadInput(
-            f"The text has the wiki_id {header.text('wiki_id')}, which is not that of {page.path}.",
-            hint="Is it the text of another page? A page's id never changes.",
+            msg(
+                "The text has the wiki_id {text}, which is not that of {path}.",
+                text=header.text("wiki_id"),
+                path=page.path,
+            ),
+            hint=msg("Is it the text of another page? A page's id never changes."),
         )
     own = {"wiki_id": page.wiki_id, "title": page.title, "type": page.type} if page.wiki_id else {}
     if missing := {key: value for key, value in own.items() if value and not header.text(key)}:
-        changes.warnings.append(f"The new header of {page.path} lacked {', '.join(missing)}; that is kept.")
+        changes.warnings.append(
+            msg(
+                "The new header of {path} lacked {missing}; that is kept.",
+                path=page.path,
+                missing=", ".join(missing),
+            )
+        )
     return with_fields(text, missing, page.path)
 
 
 def plan_append(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT) -> str:
     if not text.strip():
-        raise BadInput("There is no text to append.")
+        raise BadInput(msg("There is no text to append."))
     _put_body(changes, page, appended(changes.text(page.path), text.removeprefix("\ufeff")), by)
-    changes.summary = f"Append to {page.title}"
+    changes.summary = msg("Append to {title}", title=page.title)
     return page.path
 
 
@@ -190,14 +213,19 @@ def plan_set(changes: ChangeSet, page: NoteInfo, key: str, value: FieldValue = N
     """Set a header field. None, or empty text, removes it."""
     key = key.strip()
     if key in _COMMAND_FOR:
-        raise BadInput(f"`{key}` is changed with `wiki page {_COMMAND_FOR[key]}`.")
+        raise BadInput(
+            msg("`{key}` is changed with `wiki page {command_for}`.", key=key, command_for=_COMMAND_FOR[key])
+        )
     if key in ("", "wiki_id") or (key == "type" and page.wiki_id and value not in PAGE_TYPES):
-        raise BadInput(f"“{key}” cannot be set to that.", hint="A page keeps its id, and needs a known type.")
+        raise BadInput(
+            msg("“{key}” cannot be set to that.", key=key),
+            hint=msg("A page keeps its id, and needs a known type."),
+        )
     if key == "status" and str(value).strip().lower() == "deleted":
-        raise BadInput("A page is deleted with `wiki page delete`.")
+        raise BadInput(msg("A page is deleted with `wiki page delete`."))
     value = None if value in (None, "", []) else _checked(changes, key, value)
     put_vetted(changes, page.path, with_fields(changes.text(page.path), {key: value}, page.path), by)
-    changes.summary = f"Set {key} of {page.title}"
+    changes.summary = msg("Set {key} of {title}", key=key, title=page.title)
     return page.path
 
 

@@ -8,6 +8,7 @@ from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.model import memory
 from vault_tool.model.facts import Evidence, Fact
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS, Mark
 from vault_tool.model.values import supporting
 from vault_tool.pages.details import details_of
@@ -29,7 +30,9 @@ def list_facts(cache: Cache, entity: str | None = None) -> list[Fact]:
     else:
         pages = [find_page(cache, entity)]
         if pages[0].type == "project" and Presence(vault_dir).is_gone(pages[0].wiki_id):
-            cache.warn(f"The folder of {pages[0].title} is gone. These facts are how it last was.")
+            cache.warn(
+                msg("The folder of {title} is gone. These facts are how it last was.", title=pages[0].title)
+            )
         if pages[0].type == "project":
             pages += [
                 page._replace(title=pages[0].title) for page in children_of(cache, pages[0], "timeline")
@@ -75,7 +78,9 @@ def _dated(fact: Fact, days: dict[str, str]) -> Fact:
 
 
 def unparsed_warning(path: str, number: int) -> str:
-    return f"{path}:{number} {UNREADABLE}. It is kept as it is."
+    return msg(
+        "{path}:{number} {unreadable}. It is kept as it is.", path=path, number=number, unreadable=UNREADABLE
+    )
 
 
 def _fact(page: NoteInfo, fact: FactValue, cited: list[Evidence]) -> Fact:

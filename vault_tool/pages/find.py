@@ -10,6 +10,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import details_id
 
 Notes = Cache | ChangeSet
@@ -72,12 +73,14 @@ def find_page(notes: Notes, name: str) -> NoteInfo:
         return found[0]
     if found:
         paths = ", ".join(entry.path for entry in found[:5])
-        raise BadInput(f"“{name}” could mean {paths}.", hint="Give its path.")
+        raise BadInput(
+            msg("“{name}” could mean {paths}.", name=name, paths=paths), hint=msg("Give its path.")
+        )
     # The answer is the same whether or not the file exists, so it tells nothing of an excluded folder.
     if cache.exclusions.hides(f"{_as_path(notes, name).removesuffix('.md')}.md"):
         raise Refused(
-            f"“{name}” is among the paths that the owner keeps from search and from agents.",
-            hint="They are set in `search.exclude`, and in Obsidian's excluded files.",
+            msg("“{name}” is among the paths that the owner keeps from search and from agents.", name=name),
+            hint=msg("They are set in `search.exclude`, and in Obsidian's excluded files."),
         )
     for warning in cache.warnings:  # It names each file that is there, but could not be read.
         if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
@@ -87,6 +90,8 @@ def find_page(notes: Notes, name: str) -> NoteInfo:
     }
     near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
     hint = (
-        f"Did you mean {' or '.join(f'“{titles[key]}”' for key in near)}?" if near else "Try `wiki search`."
+        msg("Did you mean {names}?", names=" or ".join(f"“{titles[key]}”" for key in near))
+        if near
+        else msg("Try `wiki search`.")
     )
-    raise NotFound(f"There is no page “{name}”.", hint=hint)
+    raise NotFound(msg("There is no page “{name}”.", name=name), hint=hint)

@@ -9,6 +9,7 @@ from itertools import islice
 
 from vault_tool.changes import Edit
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.pages.relink import MOVED_TRAILER
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.git import run_git
@@ -19,7 +20,7 @@ from vault_tool.writing.approval import diff_of
 from vault_tool.writing.journal import RUN_TRAILER
 
 UNDOES_TRAILER, SAVES_TRAILER = "Wiki-Undoes", "Wiki-Saves"
-NOT_COMMITTING = "git.commit is false, so wiki makes no commits here and history holds only the owner's."
+NOT_COMMITTING = msg("git.commit is false, so wiki makes no commits here and history holds only the owner's.")
 _TRAILER = re.compile(r"^(Wiki-[\w-]+): (.*)", re.M)
 _PAGE_OF_LOG = 50
 
@@ -122,8 +123,12 @@ def _renamed_by_hand(vault_dir: VaultDir, commit: Commit, path: str) -> str:
 
 def numbered(known: list[Revision], number: int, path: str) -> Revision:
     if not 1 <= number <= len(known):
-        hint = f"Its revisions are 1 to {len(known)}." if known else "It was never committed."
-        raise NotFound(f"{path} has no revision {number}.", hint=hint)
+        hint = (
+            msg("Its revisions are 1 to {count}.", count=len(known))
+            if known
+            else msg("It was never committed.")
+        )
+        raise NotFound(msg("{path} has no revision {number}.", path=path, number=number), hint=hint)
     return known[-number]
 
 

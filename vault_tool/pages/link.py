@@ -11,6 +11,7 @@ from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.sections import add_to_section
 from vault_tool.memories import relations
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import find_page
 from vault_tool.pages.headers import without_empty_header
 from vault_tool.pages.relink import links_leading_to, refuse_naming
@@ -22,7 +23,7 @@ def plan_link(changes: ChangeSet, page: NoteInfo, other: str, relation: str | No
     """Add a link or a relation from one page to another."""
     target = find_page(changes, other)
     if target.path == page.path:
-        raise BadInput(f"{page.path} cannot be linked to itself.")
+        raise BadInput(msg("{path} cannot be linked to itself.", path=page.path))
     refuse_naming(changes, target)
     text = changes.text(page.path)
     if relation:
@@ -30,7 +31,9 @@ def plan_link(changes: ChangeSet, page: NoteInfo, other: str, relation: str | No
     elif not links_leading_to(changes, page.path, text, target.path):
         line = f"- {wikilink(target.path, target.title)}"
         changes.put(page.path, add_to_section(text, [RELATIONS.say(changes.lang), *RELATIONS], line))
-    changes.summary = f"Link {page.title} to {target.title}" + (f" ({relation})" if relation else "")
+    changes.summary = msg("Link {title} to {target_title}", title=page.title, target_title=target.title) + (
+        f" ({relation})" if relation else ""
+    )
     return page.path
 
 
@@ -45,7 +48,13 @@ def plan_unlink(changes: ChangeSet, page: NoteInfo, other: str) -> str:
         if link.start < start:
             continue
         if link.kind in ("reference", "html"):
-            changes.warnings.append(f"The link on line {link.line} of {page.path} stays. Remove it by hand.")
+            changes.warnings.append(
+                msg(
+                    "The link on line {line} of {path} stays. Remove it by hand.",
+                    line=link.line,
+                    path=page.path,
+                )
+            )
             continue
         left, right = text.rfind("\n", 0, link.start) + 1, text.find("\n", link.end) + 1 or len(text)
         if (text[left : link.start] + text[link.end : right]).strip() in ("-", "*", "+"):
@@ -60,5 +69,5 @@ def plan_unlink(changes: ChangeSet, page: NoteInfo, other: str) -> str:
         relations.unrelate(changes, page, target, relation)
     for path in {page.path, target.path} & changes.edits().keys():
         changes.put(path, without_empty_header(changes.text(path)))
-    changes.summary = f"Unlink {page.title} from {target.title}"
+    changes.summary = msg("Unlink {title} from {target_title}", title=page.title, target_title=target.title)
     return page.path

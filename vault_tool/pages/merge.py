@@ -14,6 +14,7 @@ from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS
 from vault_tool.pages.details import details_of
 from vault_tool.pages.entity import EntityPage, put_entity_ledger
@@ -41,10 +42,11 @@ def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") 
     keeper = changeable_page(changes, into)
     if memory.is_retired(keeper.fields):
         raise BadInput(
-            f"{keeper.path} is no longer in use.", hint="Restore it first, or merge the other way."
+            msg("{path} is no longer in use.", path=keeper.path),
+            hint=msg("Restore it first, or merge the other way."),
         )
     if DETAILS in (page.type, keeper.type):
-        raise BadInput("A details page is merged with its project.", hint="Name the two projects.")
+        raise BadInput(msg("A details page is merged with its project."), hint=msg("Name the two projects."))
     fact_pages = {entry.path: _all_facts(changes, entry) for entry in (page, keeper)}
     merge_pages(changes, page, keeper, reason)
     for path, fact_page in fact_pages.items():
@@ -61,11 +63,15 @@ def _all_facts(changes: ChangeSet, page: NoteInfo) -> FactPages:
 def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: str) -> None:
     """Move `loser`'s facts, text and links to `keeper`, and remove it or leave a redirect."""
     if loser.path == keeper.path:
-        raise BadInput(f"{loser.path} cannot be merged into itself.")
+        raise BadInput(msg("{path} cannot be merged into itself.", path=loser.path))
     if loser.header_error:
         raise BadInput(
-            f"{loser.path}: the header cannot be read, and would be lost: {loser.header_error}.",
-            hint="Correct it and try again.",
+            msg(
+                "{path}: the header cannot be read, and would be lost: {header_error}.",
+                path=loser.path,
+                header_error=loser.header_error,
+            ),
+            hint=msg("Correct it and try again."),
         )
     title = _MERGED.say(changes.lang, old=loser.title, new=keeper.title)
     record_evolution(changes, title, loser.path, keeper.path, keeper.title, reason)
@@ -78,8 +84,13 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
         typed = "".join(key_lines(text, key) for key in left).rstrip()
         rest = f"{_PROPERTIES.say(changes.lang)}\n\n{fenced(typed)}\n\n{rest.strip()}"
         changes.warnings.append(
-            f"{keeper.path} keeps its own header. These properties of {loser.path} are in its text instead: "
-            f"{', '.join(left)}."
+            msg(
+                "{path} keeps its own header. These properties of {loser_path} are in its text "
+                "instead: {left}.",
+                path=keeper.path,
+                loser_path=loser.path,
+                left=", ".join(left),
+            )
         )
     if rest.strip():
         rest = FactPage(merged).without_clashing_footnotes(rest)

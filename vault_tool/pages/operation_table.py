@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT, OWNER
+from vault_tool.model.messages import msg
 from vault_tool.pages import archive, arrange, edit, link, merge, rename
 from vault_tool.pages.find import matches
 from vault_tool.pages.rules import changeable_page
@@ -40,35 +41,40 @@ OPERATIONS = {
     "revert": Operation(archive.plan_revert, ("page", "revision"), ("by",)),
 }
 _KINDS: dict[str, tuple[tuple[type, ...], str]] = {
-    "tags": ((str, list), "text or a list of text"),
-    "value": ((str, int, float, bool, list), "text, a number or a list of text"),
+    "tags": ((str, list), msg("text or a list of text")),
+    "value": ((str, int, float, bool, list), msg("text, a number or a list of text")),
     "importance": ((int, float), "a number"),
     "confidence": ((int, float), "a number"),
     "whole": ((bool,), "true or false"),
-    "position": ((int,), "a whole number"),
-    "revision": ((int,), "a whole number"),
+    "position": ((int,), msg("a whole number")),
+    "revision": ((int,), msg("a whole number")),
 }
 
 
 def checked_arguments(operation: str, arguments: Mapping[str, Any]) -> dict[str, Any]:
     """Validate an operation's arguments, and return those that are not None."""
     if operation not in OPERATIONS:
-        raise BadInput(f"There is no operation “{operation}”.", hint=f"Choose {', '.join(OPERATIONS)}.")
+        raise BadInput(
+            msg("There is no operation “{operation}”.", operation=operation),
+            hint=msg("Choose {operations}.", operations=", ".join(OPERATIONS)),
+        )
     _, needs, takes = OPERATIONS[operation]
     given = {k: list(v) if isinstance(v, tuple) else v for k, v in arguments.items() if v is not None}
     if missing := [name for name in needs if name not in given]:
-        raise BadInput(f"{operation} needs {' and '.join(missing)}.")
+        raise BadInput(
+            msg("{operation} needs {missing}.", operation=operation, missing=" and ".join(missing))
+        )
     for name, value in given.items():
         if name not in (*needs, *takes, "expect", "by"):
-            raise BadInput(f"{operation} takes no {name}.")
+            raise BadInput(msg("{operation} takes no {name}.", operation=operation, name=name))
         kinds, wanted = _KINDS.get(name, ((str,), "text"))
         parts = value if isinstance(value, list) else []
         if type(value) not in kinds or not all(isinstance(part, str) for part in parts):
-            raise BadInput(f"{name} must be {wanted}.")
+            raise BadInput(msg("{name} must be {wanted}.", name=name, wanted=wanted))
         if any(c == "\0" or "\ud800" <= c <= "\udfff" for c in set("".join(parts) or str(value))):
-            raise BadInput(f"{name} is not UTF-8 text.")
+            raise BadInput(msg("{name} is not UTF-8 text.", name=name))
     if given.get("by", AGENT) not in (OWNER, AGENT):
-        raise BadInput(f"by must be {OWNER} or {AGENT}.")
+        raise BadInput(msg("by must be {owner} or {agent}.", owner=OWNER, agent=AGENT))
     return given
 
 
@@ -85,5 +91,7 @@ def stage(changes: ChangeSet, operation: str, arguments: Mapping[str, Any]) -> s
         page = passed["page"] = changeable_page(changes, given["page"])
         changes.expect(page.path, given.get("expect"))
         if page.status == archive.DELETED and operation not in ("delete", "rename"):
-            raise BadInput(f"{page.path} is deleted.", hint="Bring it back with `wiki page restore`.")
+            raise BadInput(
+                msg("{path} is deleted.", path=page.path), hint=msg("Bring it back with `wiki page restore`.")
+            )
     return plan(changes, **passed)

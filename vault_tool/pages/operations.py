@@ -9,6 +9,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.facts import OWNER
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages.deferred import changed_lines, defer
 from vault_tool.pages.operation_table import OPERATIONS, stage
@@ -73,6 +74,6 @@ def perform_as_shown(
         with suppress(VersionConflict):
             return perform(vault_dir, caller.approving(route, preview), operation, arguments)
     raise VersionConflict(
-        "The page changed after the owner saw the diff, so nothing was written.",
-        hint="Read it again, and make the change on the new text.",
+        msg("The page changed after the owner saw the diff, so nothing was written."),
+        hint=msg("Read it again, and make the change on the new text."),
     )

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from vault_tool.index.cache import Cache
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
@@ -49,7 +50,9 @@ def read_page(
     if lines is not None:
         text = _chosen_lines(text, lines, path)
     if not 0 <= offset <= len(text):
-        raise BadInput(f"The offset must be from 0 to {len(text)}, the length of {path}.")
+        raise BadInput(
+            msg("The offset must be from 0 to {count}, the length of {path}.", count=len(text), path=path)
+        )
     end = _end_within(text, offset, tokens * 4)
     truncated = end < len(text)
     return Excerpt(path, version, text[offset:end], truncated, end if truncated else None)
@@ -67,7 +70,7 @@ def _whole(cache: Cache, name: str) -> tuple[str, str, str]:
         return name, version_of(text.encode(errors="replace")), text
     content = cache.vault_dir.read(path)
     if content is None:
-        raise NotFound(f"{path} was removed a moment ago.")
+        raise NotFound(msg("{path} was removed a moment ago.", path=path))
     text = content.decode(errors="replace")
     if ("[^" in text or "sources:" in text) and (page := cache.entry(path)):
         from vault_tool.citations.articles import Articles
@@ -81,11 +84,12 @@ def _chosen_lines(text: str, lines: str, path: str) -> str:
     first, last = (int(found[1]), int(found[2] or found[1])) if found else (0, 0)
     if not 0 < first <= last:
         raise BadInput(
-            f"“{lines}” is not a range of lines.", hint="Give the first and the last, as in 10-20."
+            msg("“{lines}” is not a range of lines.", lines=lines),
+            hint=msg("Give the first and the last, as in 10-20."),
         )
     every = re.findall(r"[^\n]*\n|[^\n]+", text)
     if first > len(every):
-        raise BadInput(f"{path} ends at line {len(every)}.")
+        raise BadInput(msg("{path} ends at line {count}.", path=path, count=len(every)))
     return "".join(every[first - 1 : last])
 
 

@@ -18,6 +18,7 @@ from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Fact
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.news import Change
 from vault_tool.pages.facts import stored_facts
 from vault_tool.pages.history import UNDOES_TRAILER, commits
@@ -54,7 +55,10 @@ def first_day(since: str) -> date:
         if found := find_date(typed):
             day = date.fromisoformat(found.iso(today.year))
             return day.replace(year=today.year - 1) if day > today and not found.year else day
-    raise BadInput(f"“{since}” is neither a date nor a span.", hint="Write it as 2025-03-01, 7d, 2w or 3m.")
+    raise BadInput(
+        msg("“{since}” is neither a date nor a span.", since=since),
+        hint=msg("Write it as 2025-03-01, 7d, 2w or 3m."),
+    )
 
 
 def _committed(cache: Cache, first: str) -> Iterator[Change]:
@@ -90,7 +94,7 @@ def _read(cache: Cache, edits: dict[str, Edit], day: str, moved: dict[str, str])
     try:
         return NewsReader(cache, edits, day, backdated=True).read(moved)
     except BadInput as error:  # A file that was committed damaged may be mended long since.
-        cache.warn(f"A change of {day} is left out: {error.message}")
+        cache.warn(msg("A change of {day} is left out: {error}", day=day, error=error.message))
         return []
 
 

@@ -12,6 +12,7 @@ from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import Refused
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.pages.create import create_page
 from vault_tool.storage.layout import within
 from vault_tool.storage.repository import Repository
@@ -34,7 +35,7 @@ def _leads_to(link: Link, source: str, path: str, candidates: list[str]) -> bool
 def refuse_naming(changes: ChangeSet, page: NoteInfo) -> None:
     """Refuse to link to a page that git ignores."""
     if Repository(changes.vault_dir.root).ignored([page.path]):
-        raise Refused(f"git ignores {page.path}, so it is not named in a tracked file.")
+        raise Refused(msg("git ignores {path}, so it is not named in a tracked file.", path=page.path))
 
 
 def relink(changes: ChangeSet, old: str, new: str) -> bool:

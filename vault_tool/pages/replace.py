@@ -13,6 +13,7 @@ from vault_tool.citations.footnotes import (
 from vault_tool.markdown.header import body_start
 from vault_tool.markdown.sections import append_text, headings, newline_of
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.model.respacing import UNSPACED
 from vault_tool.model.splice import splice
 
@@ -29,17 +30,22 @@ def passage_span(text: str, passage: str, path: str) -> tuple[int, int]:
     """Find the one place in a body that reads as `passage`, however it is wrapped or marked as stale."""
     pieces = re.findall(r"\\?\[\^[^\]\s]+\]|\s+|.", re.sub(rf"(?<=\]){_MARK}", "", passage).strip())
     if not pieces:
-        raise BadInput("The passage to replace is empty.")
+        raise BadInput(msg("The passage to replace is empty."))
     pattern = re.compile("".join(map(_pattern_of, pieces)))
     found = list(pattern.finditer(text, body_start(text)))
     # A footnote's quote often repeats the words of its statement.
     footnotes = read_footnotes(text)
     found = [f for f in found if not any(n.opening <= f.start() < n.end for n in footnotes)] or found
     if not found:
-        raise NotFound(f"{path} does not hold that passage.", hint="Copy it from `wiki read`.")
+        raise NotFound(
+            msg("{path} does not hold that passage.", path=path), hint=msg("Copy it from `wiki read`.")
+        )
     if len(found) > 1:
         lines = ", ".join(str(text.count("\n", 0, place.start()) + 1) for place in found[:10])
-        raise BadInput(f"{path} holds that passage more than once (lines {lines}).", hint="Give more of it.")
+        raise BadInput(
+            msg("{path} holds that passage more than once (lines {lines}).", path=path, lines=lines),
+            hint=msg("Give more of it."),
+        )
     return found[0].span()
 
 
@@ -57,8 +63,12 @@ def section_span(text: str, title: str, new: str, path: str) -> tuple[int, int]:
     found = [heading for heading in every if heading.title.casefold() == wanted]
     if len(found) != 1:
         titles = ", ".join(f"“{heading.title}”" for heading in every) or "none"
-        problem = f"{path} has several sections “{title}”." if found else f"{path} has no section “{title}”."
-        raise (BadInput if found else NotFound)(problem, hint=f"Its sections: {titles}.")
+        problem = (
+            msg("{path} has several sections “{title}”.", path=path, title=title)
+            if found
+            else msg("{path} has no section “{title}”.", path=path, title=title)
+        )
+        raise (BadInput if found else NotFound)(problem, hint=msg("Its sections: {titles}.", titles=titles))
     level, _, line = found[0]
     starts = [0, *(ending.end() for ending in re.finditer("\n", text)), len(text)]
     end = next((starts[h.line - 1] for h in every if h.line > line and h.level <= level), len(text))
@@ -77,8 +87,8 @@ def replaced(text: str, span: tuple[int, int], new: str, *, section: bool) -> st
         inside = next(n for n in footnotes if n.start < start < n.end or n.start < end < n.end)
         if inside.stored:
             raise BadInput(
-                f"That passage is a part of the citation [^{inside.name}].",
-                hint="Replace its statement, and give the footnote again with the new text.",
+                msg("That passage is a part of the citation [^{name}].", name=inside.name),
+                hint=msg("Replace its statement, and give the footnote again with the new text."),
             )
         return head + new.strip("\n").replace("\n", newline) + tail
     covered = [note for note in footnotes if start <= note.start < end]

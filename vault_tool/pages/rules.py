@@ -14,6 +14,7 @@ from vault_tool.markdown.fact_syntax import FactValue
 from vault_tool.markdown.header import clean_tags, read_header, set_field
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.facts import AGENT
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Mark
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.identity import observable, observable_prose
@@ -44,11 +45,20 @@ def vetted(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
 def _attributed(changes: ChangeSet, path: str, old: str, new: str, by: str) -> str:
     if new.count(_PLACEHOLDER) > old.count(_PLACEHOLDER):
         raise Refused(
-            f"The text for {path} holds a ‹redacted …› placeholder, which is not the value it stands for.",
-            hint="Use `wiki page append`, or edit the file itself.",
+            msg(
+                "The text for {path} holds a ‹redacted …› placeholder, which is not the value it stands for.",
+                path=path,
+            ),
+            hint=msg("Use `wiki page append`, or edit the file itself."),
         )
     if (header := read_header(new)).error and not read_header(old).error:
-        raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
+        raise BadInput(
+            msg(
+                "Line {error_line} of the text: the header cannot be read: {error}.",
+                error_line=header.error_line,
+                error=header.error,
+            )
+        )
     before, after = FactPage(old, changes.lang), FactPage(new, changes.lang)
     keep_disputes(path, before, after)
     if by != AGENT:
@@ -65,7 +75,9 @@ def _attributed(changes: ChangeSet, path: str, old: str, new: str, by: str) -> s
 def vetted_tags(tags: str | Sequence[str], allowed: frozenset[str]) -> list[str]:
     """Refuse tags that hold a secret, then clean them. Cleaning first would hide its label."""
     if found := find_secrets(tags if isinstance(tags, str) else "\n".join(map(str, tags)), allowed):
-        raise Refused(f"The tags hold a sensitive value ({found[0].rule}).", hint="Take it out.")
+        raise Refused(
+            msg("The tags hold a sensitive value ({rule}).", rule=found[0].rule), hint=msg("Take it out.")
+        )
     return clean_tags(tags)
 
 
@@ -86,8 +98,12 @@ def keep_disputes(path: str, before: FactPage | FactPages, after: FactPage | Fac
     for place in sorted({fact.key[:2] for fact in before.values() if Mark.DISPUTED in fact.marks}):
         if values(before, place) != values(after, place):
             raise Refused(
-                f"{path}: {place[1]} is disputed, and a page command cannot settle that.",
-                hint="Leave those lines as they are. The owner decides in the inbox.",
+                msg(
+                    "{path}: {place} is disputed, and a page command cannot settle that.",
+                    path=path,
+                    place=place[1],
+                ),
+                hint=msg("Leave those lines as they are. The owner decides in the inbox."),
             )
 
 
@@ -123,8 +139,8 @@ def _refuse_traits(changes: ChangeSet, old: str, new: str, fresh: list[FactValue
         passes += [observable_prose(text, about=subject) for text in readings]
     if not all(passes):
         raise Refused(
-            "An agent may record only what can be observed, not what the owner or anyone else is like.",
-            hint="Suggest the owner's own words with `wiki self propose`.",
+            msg("An agent may record only what can be observed, not what the owner or anyone else is like."),
+            hint=msg("Suggest the owner's own words with `wiki self propose`."),
         )
 
 
@@ -133,12 +149,17 @@ def _keep_provenance(changes: ChangeSet, path: str, old: str, new: str) -> str:
     was, now = read_header(old), read_header(new)
     for key in _OWNERS_KEYS:
         if key in now.fields and now.fields[key] != was.fields.get(key):
-            raise Refused(f"Only the owner sets `{key}`.", hint="Leave that line of the header as it is.")
+            raise Refused(
+                msg("Only the owner sets `{key}`.", key=key),
+                hint=msg("Leave that line of the header as it is."),
+            )
     if was.text("by") and "by" not in now.fields:
         new = set_field(new, "by", was.text("by"), path=path)
     # The write path does this too, but not for text that is restored.
     if now.text("wiki_id") and "reviewed" in now.fields and substance(old) != substance(new):
-        changes.warnings.append(f"{path} no longer counts as reviewed, since an agent changed its text.")
+        changes.warnings.append(
+            msg("{path} no longer counts as reviewed, since an agent changed its text.", path=path)
+        )
         new = set_field(new, "reviewed", None, path=path)
     return new
 
@@ -153,11 +174,11 @@ def refuse_protected(layout: Layout, path: str) -> None:
     """Refuse a path that no page command may change."""
     if in_self_layer(layout, path):
         raise Refused(
-            f"{path} is protected: no page command changes the self layer.",
-            hint="Suggest the owner's own words with `wiki self propose`.",
+            msg("{path} is protected: no page command changes the self layer.", path=path),
+            hint=msg("Suggest the owner's own words with `wiki self propose`."),
         )
     # The write path lets any channel write its records, so an edit here could tick a box in the inbox.
     if within(path, layout.system) or within(path, layout.evolution) or layout.is_index(path):
-        raise Refused(f"{path} is kept by wiki itself, and no page command changes it.")
+        raise Refused(msg("{path} is kept by wiki itself, and no page command changes it.", path=path))
     if within(path, layout.raw):
-        raise Refused(f"{path} is a source, and sources are read-only.")
+        raise Refused(msg("{path} is a source, and sources are read-only.", path=path))

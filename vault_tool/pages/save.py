@@ -4,6 +4,7 @@ from dataclasses import dataclass
 
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import Refused
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER
 from vault_tool.storage.layout import CACHE, within
@@ -33,7 +34,7 @@ def save(
     Everything but the self layer; or with `self_layer`, that alone, which needs live approval.
     """
     if not vault_dir.settings["git.commit"]:
-        raise Refused(NOT_COMMITTING, hint="Commit with git.")
+        raise Refused(NOT_COMMITTING, hint=msg("Commit with git."))
     chosen = caller.chosen_channel()
     self_layer = self_layer or chosen is Channel.SELF
 
@@ -42,11 +43,11 @@ def save(
         for path, committed in hand_edits(vault_dir).items():
             if why := _why_left(vault_dir, path, committed is not None, self_layer, chosen):
                 left.append(path)
-                changes.warnings.append(f"{path} is not saved: {why}.")
+                changes.warnings.append(msg("{path} is not saved: {why}.", path=path, why=why))
             elif committed is not None or changes.exists(path):
                 changes.saved[path] = committed
         changes.setup.update(() if self_layer else changes.saved)
-        changes.summary = (message or "").strip() or "Save edits made by hand"
+        changes.summary = (message or "").strip() or msg("Save edits made by hand")
         changes.trailers[SAVES_TRAILER] = str(len(changes.saved))
         return tuple(changes.saved), tuple(left)
 
@@ -69,9 +70,9 @@ def _why_left(
     layout, place = vault_dir.layout, vault_dir.root / path
     protected = in_self_layer(layout, path) or (tracked and within(path, layout.snapshots))
     if protected != self_layer:
-        return "it needs `wiki save --self`" if protected else "it is outside the self layer"
+        return msg("it needs `wiki save --self`") if protected else msg("it is outside the self layer")
     if place.is_symlink() or place.is_dir() or "\\" in path:
-        return "it is not a plain file with a portable name, so commit it with git"
+        return msg("it is not a plain file with a portable name, so commit it with git")
     if channel and (is_setup(layout, path) or path == allowed_file(vault_dir.layout)):
-        return f"the channel {channel} does not commit settings or rules"
+        return msg("the channel {channel} does not commit settings or rules", channel=channel)
     return ""

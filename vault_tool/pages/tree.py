@@ -16,6 +16,7 @@ from vault_tool.markdown.links import find_links
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.layout import fold
 
 SORTS = ("manual", "title", "updated")
@@ -92,7 +93,10 @@ class Tree:
 
     def children(self, parent: str | None, sort: str = "manual") -> list[Node]:
         if sort not in SORTS:
-            raise BadInput(f"The tree cannot be sorted by “{sort}”.", hint=f"Choose {', '.join(SORTS)}.")
+            raise BadInput(
+                msg("The tree cannot be sorted by “{sort}”.", sort=sort),
+                hint=msg("Choose {sorts}.", sorts=", ".join(SORTS)),
+            )
         parent = parent or ""
         paths = self._below.get(parent) or self._below.get(f"{parent}/", [])
         nodes = [

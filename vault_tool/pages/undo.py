@@ -6,6 +6,7 @@ from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.merge import merge_texts
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, NotFound, Refused, RolledBack
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAILER, Commit, run_commits
 from vault_tool.pages.project_links import update_project_links
@@ -42,7 +43,7 @@ def undo(
     `run` is a run's id or the start of its commit; by default, the latest that is not undone yet.
     """
     if not vault_dir.settings["git.commit"]:
-        raise Refused(NOT_COMMITTING, hint="There is no run to undo; use git.")
+        raise Refused(NOT_COMMITTING, hint=msg("There is no run to undo; use git."))
     target, layout = _chosen(vault_dir, run), vault_dir.layout
     red = target.trailers.get("Wiki-Channel") == Channel.SELF
 
@@ -60,7 +61,7 @@ def undo(
         receipt = write(vault_dir, caller, plan, default_channel=channel, dry_run=dry_run)
     except RolledBack as failure:
         why = "; ".join(f"{problem.path}: {problem.message}" for problem in failure.problems[:3])
-        raise _refusal(target, f"later work depends on it ({why})") from None
+        raise _refusal(target, msg("later work depends on it ({why})", why=why)) from None
     paths = tuple(p for p in receipt.versions if not layout.is_bookkeeping(p) and not layout.is_index(p))
     return UndoReceipt(
         target.run,
@@ -76,7 +77,7 @@ def undo(
 def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
     """Find the run to undo, and refuse one that is undone already or created the vault."""
     if name is not None and len(name) < 4:
-        raise BadInput("Give a run's id, or at least four characters of its commit.")
+        raise BadInput(msg("Give a run's id, or at least four characters of its commit."))
     for commit, undone in run_commits(vault_dir):
         is_init = commit.files.get(vault_dir.layout.config) == "A"
         if name is None:
@@ -86,12 +87,16 @@ def _chosen(vault_dir: VaultDir, name: str | None) -> Commit:
                 return commit
         elif name == commit.run or commit.id.startswith(name.lower()):
             if undone:
-                raise BadInput(f"Run {commit.run} is undone already.", hint="To redo it, undo its undo.")
+                raise BadInput(
+                    msg("Run {run} is undone already.", run=commit.run),
+                    hint=msg("To redo it, undo its undo."),
+                )
             if is_init:
-                raise Refused(f"Run {commit.run} made the vault, and cannot be undone.")
+                raise Refused(msg("Run {run} made the vault, and cannot be undone.", run=commit.run))
             return commit
     raise NotFound(
-        f"There is no run “{name}”." if name else "There is nothing to undo.", hint="See `wiki log`."
+        msg("There is no run “{name}”.", name=name) if name else msg("There is nothing to undo."),
+        hint=msg("See `wiki log`."),
     )
 
 
@@ -110,8 +115,8 @@ def _undoable(layout: Layout, commit: Commit) -> list[str]:
 
 def _refusal(commit: Commit, why: str) -> Refused:
     return Refused(
-        f"“{commit.subject}” cannot be undone: {why}.",
-        hint="Nothing was changed. Take the later change back first, or use `wiki page revert`.",
+        msg("“{subject}” cannot be undone: {why}.", subject=commit.subject, why=why),
+        hint=msg("Nothing was changed. Take the later change back first, or use `wiki page revert`."),
     )
 
 
@@ -131,7 +136,8 @@ def _take_back(changes: ChangeSet, commit: Commit, paths: list[str]) -> list[str
         _move_back(changes, commit, new, old, edits)
     if not changes.edits():
         raise BadInput(
-            f"Nothing is left of “{commit.subject}” to undo.", hint="Name an earlier run; see `wiki log`."
+            msg("Nothing is left of “{subject}” to undo.", subject=commit.subject),
+            hint=msg("Name an earlier run; see `wiki log`."),
         )
     # Who takes an upgrade back wants the earlier format, and has not judged what came with it.
     judged = not {UNDOES_TRAILER, UPGRADES_TRAILER} & commit.trailers.keys()
@@ -155,13 +161,25 @@ def _reverted(changes: ChangeSet, commit: Commit, path: str, edit: Edit) -> byte
     if now in edit:
         return edit.before
     if now is None or edit.after is None:
-        raise _refusal(commit, f"{path} was {'removed or renamed' if now is None else 'made again'} since")
+        raise _refusal(
+            commit,
+            msg(
+                "{path} was {value} since",
+                path=path,
+                value="removed or renamed" if now is None else "made again",
+            ),
+        )
     if edit.before is None and now.splitlines() == edit.after.splitlines():  # git converted the line ends.
         return None
     merged = None if edit.before is None else merge_texts(edit.after, edit.before, now)
     if merged is None:
-        where = "which that run made" if edit.before is None else "in the lines which that run wrote"
-        raise _refusal(commit, f"{path}, {where}, was edited since, and the edit would be lost")
+        where = (
+            msg("which that run made") if edit.before is None else msg("in the lines which that run wrote")
+        )
+        raise _refusal(
+            commit,
+            msg("{path}, {where}, was edited since, and the edit would be lost", path=path, where=where),
+        )
     return merged
 
 

@@ -6,6 +6,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.inbox.pending import pending_items
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.items import Item
+from vault_tool.model.messages import msg
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Route
 from vault_tool.pipeline.claims import Claim
@@ -39,8 +40,8 @@ def confirm_items(vault_dir: VaultDir, caller: Caller, shown: Sequence[Item], ro
         return report
     if not _confirmable(vault_dir).keys() <= {item.id for item in shown}:
         raise VersionConflict(
-            "The sources changed after the owner was asked, so the new pages still wait in the inbox.",
-            hint="Tell the owner to run `wiki inbox review`.",
+            msg("The sources changed after the owner was asked, so the new pages still wait in the inbox."),
+            hint=msg("Tell the owner to run `wiki inbox review`."),
         )
     return up(vault_dir, caller.approving(route), yes=True)
 

@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING
 from vault_tool.citations.articles import Articles, PageState
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.memory import STALE_SOURCES
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
 
@@ -38,7 +39,11 @@ def mark_stale_statements(run: Run) -> None:
         for checked in state.citations:
             if checked.unchecked and articles.checker.files.exists(checked.source):
                 run.warn(
-                    f"{checked.source} cannot be read ({checked.unchecked}), so no citation of it changes."
+                    msg(
+                        "{source} cannot be read ({unchecked}), so no citation of it changes.",
+                        source=checked.source,
+                        unchecked=checked.unchecked,
+                    )
                 )
         # A mark on a draft would undo the owner's tick, and a fault in a page would stop the whole run.
         fixed = in_self_layer(changes.layout, path) or path.startswith(f"{changes.layout.drafts}/")

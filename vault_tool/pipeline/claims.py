@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.sources.decode import decode
@@ -53,25 +54,40 @@ class Batch(NamedTuple):
 def claim_from(record: Any, place: str) -> Claim:
     """Validate one JSON record as a claim. `place` names it in error messages."""
     if not isinstance(record, Mapping):
-        raise BadInput(f"{place}: a claim is a JSON object with entity, attribute, value, source and quote.")
+        raise BadInput(
+            msg(
+                "{place}: a claim is a JSON object with entity, attribute, value, source and quote.",
+                place=place,
+            )
+        )
     fields = {}
     for key, limit in LIMITS.items():
         value = "" if record.get(key) is None else record[key]
         if isinstance(value, bool) or not isinstance(value, str | int | float):
-            raise BadInput(f"{place}: `{key}` must be text.", hint="Make one claim for each value.")
+            raise BadInput(
+                msg("{place}: `{key}` must be text.", place=place, key=key),
+                hint=msg("Make one claim for each value."),
+            )
         text = str(value).replace("\r\n", "\n").strip()
         if len(text) > limit or re.search("[\ud800-\udfff\0]", text):
-            raise BadInput(f"{place}: `{key}` must be plain text of at most {limit} characters.")
+            raise BadInput(
+                msg(
+                    "{place}: `{key}` must be plain text of at most {limit} characters.",
+                    place=place,
+                    key=key,
+                    limit=limit,
+                )
+            )
         fields[key] = text if key in ("source", "quote") else " ".join(text.split())
     if missing := [key for key in ("entity", "attribute", "value") if not fields[key]]:
-        raise BadInput(f"{place}: the claim has no `{missing[0]}`.")
+        raise BadInput(msg("{place}: the claim has no `{missing}`.", place=place, missing=missing[0]))
     page_type = _TYPE_NAMES.get(fields["type"].lower(), fields["type"].lower())
     claim = Claim(**fields)._replace(attribute=canonical(fields["attribute"]), type=page_type)
     # As it was typed, since a key in lower case is no longer recognised.
     if not _ATTRIBUTE.fullmatch(claim.attribute) or find_secrets(fields["attribute"]):
-        raise BadInput(f"{place}: `attribute` must be a plain name, such as database.")
+        raise BadInput(msg("{place}: `attribute` must be a plain name, such as database.", place=place))
     if claim.type not in ("", "self", *TYPES):
-        raise BadInput(f"{place}: `type` must be one of {', '.join(TYPES)}.")
+        raise BadInput(msg("{place}: `type` must be one of {types}.", place=place, types=", ".join(TYPES)))
     return claim
 
 
@@ -89,7 +105,7 @@ def parse_claims(content: bytes, name: str) -> Batch:
     try:
         text = decode(content)
     except ValueError as error:
-        raise BadInput(f"{name} cannot be read: {error}.") from None
+        raise BadInput(msg("{name} cannot be read: {error}.", name=name, error=error)) from None
     return _batch(_records(text, name))
 
 
@@ -104,8 +120,10 @@ def _batch(records: Iterable[tuple[str, Any]]) -> Batch:
         except BadInput as error:
             batch.faults.append(f"{error.message} {error.hint}".strip())
     if batch.faults and not batch.claims:
-        raise BadInput(" ".join(batch.faults[:10]), hint="No claim is well formed, so nothing was changed.")
-    return batch._replace(faults=[f"A claim is left out. {fault}" for fault in batch.faults])
+        raise BadInput(
+            " ".join(batch.faults[:10]), hint=msg("No claim is well formed, so nothing was changed.")
+        )
+    return batch._replace(faults=[msg("A claim is left out. {fault}", fault=fault) for fault in batch.faults])
 
 
 def _records(text: str, name: str) -> Iterator[tuple[str, Any]]:
@@ -118,7 +136,7 @@ def _records(text: str, name: str) -> Iterator[tuple[str, Any]]:
             found, position = decoder.raw_decode(text, start.start())
         except (ValueError, RecursionError) as error:
             why = getattr(error, "msg", "it is nested too deeply")
-            found = BadInput(f"{name}:{line} is not valid JSON: {why}.")
+            found = BadInput(msg("{name}:{line} is not valid JSON: {why}.", name=name, line=line, why=why))
             following = _NEXT_OBJECT.search(text, start.end())
             position = following.end() if following else len(text)
         yield f"{name}:{line}", found

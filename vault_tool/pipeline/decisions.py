@@ -7,6 +7,7 @@ from vault_tool.inbox import queue
 from vault_tool.inbox.render import GOES, entry_opening
 from vault_tool.model.errors import BadInput, NotFound, WikiError
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind, ItemLine
+from vault_tool.model.messages import msg
 from vault_tool.model.report import DecisionResult
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline import messages
@@ -20,10 +21,17 @@ def read_decisions(run: Run, given: Mapping[str, Decision], *, ticks: bool = Tru
     for item_id, answer in given.items():
         if item_id not in run.inbox.waiting:
             raise NotFound(
-                f"The inbox has no item {item_id}.", hint="It was decided or has changed meanwhile."
+                msg("The inbox has no item {item_id}.", item_id=item_id),
+                hint=msg("It was decided or has changed meanwhile."),
             )
         if answer.choice not in run.inbox.waiting[item_id].choices:
-            raise BadInput(f"Item {item_id} takes one of: {', '.join(run.inbox.waiting[item_id].choices)}.")
+            raise BadInput(
+                msg(
+                    "Item {item_id} takes one of: {choices}.",
+                    item_id=item_id,
+                    choices=", ".join(run.inbox.waiting[item_id].choices),
+                )
+            )
     document = queue.inbox_document(run.changes)
     for item in run.inbox.waiting.values():
         decision = given.get(item.id) or (
@@ -31,7 +39,10 @@ def read_decisions(run: Run, given: Mapping[str, Decision], *, ticks: bool = Tru
         )
         if decision and item.needs_live_approval(decision.choice):
             run.warn(
-                f"Item {item.id} changes the self layer, which a tick cannot do. Run `wiki self approve`."
+                msg(
+                    "Item {id} changes the self layer, which a tick cannot do. Run `wiki self approve`.",
+                    id=item.id,
+                )
             )
         elif decision:
             remarks = document.answer(item).remarks if item.id in given else []
@@ -48,8 +59,13 @@ def _unused_corrections(run: Run, item: Item, decision: Decision) -> list[str]:
     ]
     if unused:
         run.warn(
-            f"{item.entity}: the choice “{decision.choice}” does not use what you typed "
-            f"({'; '.join(unused)}). It is kept as your remark."
+            msg(
+                "{entity}: the choice “{choice}” does not use what you typed ({unused}). It is kept "
+                "as your remark.",
+                entity=item.entity,
+                choice=decision.choice,
+                unused="; ".join(unused),
+            )
         )
     return unused
 

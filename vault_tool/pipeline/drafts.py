@@ -3,6 +3,7 @@
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
@@ -30,7 +31,8 @@ def apply_draft(run: Run, item: Item, decision: Decision) -> None:
     draft = item.payload_as(DraftPayload)
     if content_version(run.changes, item.path) != draft["version"]:
         raise VersionConflict(
-            f"{item.path} changed after it was shown.", hint="Look at it again in the inbox."
+            msg("{path} changed after it was shown.", path=item.path),
+            hint=msg("Look at it again in the inbox."),
         )
     if not decision.approves:
         discard(run.changes, item.path)

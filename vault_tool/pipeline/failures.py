@@ -11,6 +11,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import AGENT, Statement
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import HeldPayload, Payload
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.pages.details import damaged_details
@@ -111,17 +112,23 @@ def blocker(run: Run, entity_page: EntityPage) -> str:
         entry = changes.entry(path)
         pages = changes.with_id(entry.wiki_id if entry else entity_page.id)
         if fact_page.open_fence:
-            return f"{path}:{fact_page.open_fence} opens a code block that is never closed"
+            return msg(
+                "{path}:{open_fence} opens a code block that is never closed",
+                path=path,
+                open_fence=fact_page.open_fence,
+            )
         if line := conflict_marker_line(changes.read(path)):
-            return f"{path}:{line} holds the markers of a git conflict"
+            return msg("{path}:{line} holds the markers of a git conflict", path=path, line=line)
         if len(pages) > 1:
-            return f"{pages[0].path} and {pages[1].path} have the same id"
+            return msg(
+                "{path} and {pages_1_path} have the same id", path=pages[0].path, pages_1_path=pages[1].path
+            )
         if pages[0].header_error:
             return f"{path}: {pages[0].header_error}"
         if error := obstacle(changes, path):
             return error.message
         if pages[0].type == "project" and (damaged := damaged_details(changes, pages[0])):
-            return f"{damaged} is empty or has lost its header; restore it with git"
+            return msg("{damaged} is empty or has lost its header; restore it with git", damaged=damaged)
     return ""
 
 
@@ -134,7 +141,7 @@ def hold_page(run: Run, entity: Entity, steps: list[Step], why: str) -> None:
         if run.ask(entity, item):
             answered, _ = run.inbox.decided.popitem()[1]
             run.results.of(entity).raised.append(answered)
-            run.warn(f"Item {answered.id} stays until its page is mended: {why}")
+            run.warn(msg("Item {id} stays until its page is mended: {why}", id=answered.id, why=why))
 
 
 def _item(run: Run, entity: Entity, slot: str, statements: list[Statement], why: str) -> Item:

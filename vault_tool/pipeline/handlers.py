@@ -2,6 +2,7 @@
 
 from vault_tool.agents import skill_proposals
 from vault_tool.model.items import Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import SkillPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.deferred import replay
@@ -29,7 +30,11 @@ def apply_skill(run: Run, item: Item, decision: Decision) -> None:
     elif skill_proposals.is_edited(changes, item):
         name, page = skill["name"], find_page(changes, skill["page"])
         again = skill_proposals.ask_about(changes, page, item.slot, name, skill["drafts"])
-        why = f"The skill {name} changed after it was shown. Item {again.id} shows it as it is now."
+        why = msg(
+            "The skill {name} changed after it was shown. Item {id} shows it as it is now.",
+            name=name,
+            id=again.id,
+        )
         run.inbox.refused[item.id] = why
     else:
         skill_proposals.install_proposed(changes, item)

@@ -4,6 +4,7 @@ import itertools
 
 from vault_tool.model import memory
 from vault_tool.model.digests import digest
+from vault_tool.model.messages import msg
 from vault_tool.pages.create import id_for
 from vault_tool.pipeline.likeness import Identities
 from vault_tool.pipeline.placement import place_folders, seen_stamp
@@ -90,7 +91,11 @@ def _warn_of_returns(run: Run) -> None:
         pages = run.changes.with_id(entity.id) if back else []
         if pages and pages[0].status == "archived":
             run.warn(
-                f"{back[0]} is back, but {pages[0].path} is archived. `wiki page restore` updates it again."
+                msg(
+                    "{back} is back, but {path} is archived. `wiki page restore` updates it again.",
+                    back=back[0],
+                    path=pages[0].path,
+                )
             )
 
 

@@ -15,6 +15,7 @@ from vault_tool.intake.llm import (
     without_contacts,
 )
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.report import Report
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pipeline.claims import Claim, claim_from
@@ -128,17 +129,23 @@ def _claims(
     records = ask(endpoint, _INSTRUCTIONS, f"Document: {file.id}\n{project}\n{text}", "claims", allowed)
     claims = []
     for number, record in enumerate(records, 1):
-        place = f"The model's claim {number} on {redact(file.id)} is void"
+        place = msg("The model's claim {number} on {id} is void", number=number, id=redact(file.id))
         try:
             # The model saw one file, so it has no say in which is cited.
             claim = claim_from(record, place)._replace(source=file.id)
             if number > _MOST_CLAIMS:
-                raise BadInput(f"{place}: it is past the limit of {_MOST_CLAIMS}.")
+                raise BadInput(
+                    msg(
+                        "{place}: it is past the limit of {most_claims}.",
+                        place=place,
+                        most_claims=_MOST_CLAIMS,
+                    )
+                )
             if any("‹redacted" in part for part in claim):
-                raise BadInput(f"{place}: it is about a redacted value.")
+                raise BadInput(msg("{place}: it is about a redacted value.", place=place))
             claims.append(claim)
         except BadInput as error:
             invalid.append(error.message)
     if records and not claims:
-        raise BadReply("gave no well-formed claim")
+        raise BadReply(msg("gave no well-formed claim"))
     return claims

@@ -9,6 +9,7 @@ from vault_tool.memories.scores import is_evictable
 from vault_tool.model import memory
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ChallengePayload, MemoryPayload, ReviewPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pipeline.run import Run
@@ -89,7 +90,13 @@ def apply_eviction(run: Run, item: Item, decision: Decision) -> None:
         plan_archive(run.changes, page)
         run.did(Verdict.ARCHIVE, Zone.YELLOW, page.title, page.path, item.summary)
     elif decision.approves:
-        run.warn(f"{item.entity} was used or changed after item {item.id} was raised, so it stays as it is.")
+        run.warn(
+            msg(
+                "{entity} was used or changed after item {id} was raised, so it stays as it is.",
+                entity=item.entity,
+                id=item.id,
+            )
+        )
 
 
 def apply_challenge(run: Run, item: Item, decision: Decision) -> None:
@@ -103,7 +110,7 @@ def apply_challenge(run: Run, item: Item, decision: Decision) -> None:
         run.did(Verdict.UPDATE, Zone.YELLOW, page.title, page.path, item.choices[APPROVE])
         return
     if decision.approves:
-        run.warn(f"The page that challenged {page.title} is gone, so nothing supersedes it.")
+        run.warn(msg("The page that challenged {title} is gone, so nothing supersedes it.", title=page.title))
     queue.withdraw(run.changes, item)  # First, so that only other challenges keep the page stale.
     reinstate(run.changes, page, "stale")
 
@@ -120,4 +127,10 @@ def apply_review(run: Run, item: Item, decision: Decision) -> None:
         run.did(Verdict.UPDATE, Zone.YELLOW, page.title, page.path, item.summary)
     else:
         ask_for_review(run.changes, page)
-        run.warn(f"{page.path} changed after item {item.id} showed it, so the inbox asks again.")
+        run.warn(
+            msg(
+                "{path} changed after item {id} showed it, so the inbox asks again.",
+                path=page.path,
+                id=item.id,
+            )
+        )

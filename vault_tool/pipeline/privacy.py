@@ -12,6 +12,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict
 from vault_tool.model.facts import EXTRACTOR, Statement
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import PrivacyPayload
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import quote_holds
@@ -115,11 +116,11 @@ def screen_statements(run: Run, entity: Entity, source: str, statements: list[St
 def ask_to_allow(changes: ChangeSet, path: str) -> list[Item]:
     """Queue an item for each line of a vault file that the gate stops."""
     if not changes.exists(path):
-        raise NotFound(f"There is no {path}.")
+        raise NotFound(msg("There is no {path}.", path=path))
     text = _vault_text(changes, path)
     rules = {secret.line: secret.rule for secret in find_secrets(text, changes.allowed)}
     if not rules:
-        raise BadInput(f"The privacy gate finds nothing in {path}.")
+        raise BadInput(msg("The privacy gate finds nothing in {path}.", path=path))
     changes.summary = f"Ask whether {path} holds false alarms"
     return [
         _ask(
@@ -138,7 +139,9 @@ def ask_to_allow_all(changes: ChangeSet, alarms: list[Alarm]) -> Item:
     files: dict[str, tuple[str, list[int]]] = {}
     for alarm in alarms:
         if alarm.shown != alarm.path:
-            raise Refused(f"{alarm.shown} looks private by its name.", hint="Rename it.")
+            raise Refused(
+                msg("{shown} looks private by its name.", shown=alarm.shown), hint=msg("Rename it.")
+            )
         if alarm.path not in files:
             files[alarm.path] = (source_version(_vault_text(changes, alarm.path)), [])
         files[alarm.path][1].append(alarm.secret.line)
@@ -208,7 +211,7 @@ def apply_privacy(run: Run, item: Item, decision: Decision) -> None:
         asked = [(run.sources.reader.original(place["source"]), place["version"], [place["line"]])]
     for text, version, lines in asked:
         if source_version(text) != version:
-            raise VersionConflict("the file changed after the item was made")
+            raise VersionConflict(msg("the file changed after the item was made"))
         record_allowed(
             run.changes, (s for s in (*find_secrets(text), *find_contacts(text)) if s.line in lines)
         )

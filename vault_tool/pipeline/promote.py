@@ -9,6 +9,7 @@ from vault_tool.inbox.render import COMES, GOES
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.model.facts import Statement
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind, ItemLine
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ArchivePayload, Payload
 from vault_tool.model.report import Outcome
 from vault_tool.model.respacing import squeezed
@@ -76,9 +77,14 @@ def _warn_of_older_copy(run: Run, page: OpenPage, refused: list[Statement]) -> N
         committed = (Repository(run.vault_dir.root).content("HEAD", path) or b"").decode(errors="replace")
         if lost := [fact for fact in FactPage(committed).values() if fact.key in gone]:
             run.warn(
-                f"{path} has lost facts since its last commit, such as “{lost[0].value}”, "
-                "and they count as deleted. If an editor saved an older copy over it, "
-                f"run `wiki inbox reopen {shlex.quote(page.entity.title)}`."
+                msg(
+                    "{path} has lost facts since its last commit, such as “{value}”, and they count "
+                    "as deleted. If an editor saved an older copy over it, run `wiki inbox reopen "
+                    "{title}`.",
+                    path=path,
+                    value=lost[0].value,
+                    title=shlex.quote(page.entity.title),
+                )
             )
 
 

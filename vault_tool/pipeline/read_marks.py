@@ -9,6 +9,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.pages.read import count_tokens
 from vault_tool.pipeline.projects import source_version
 from vault_tool.sources.reader import SourceReader
@@ -100,8 +101,8 @@ def mark_read(changes: ChangeSet, ids: Iterable[str], through: Mapping[str, int]
         source = reader.identify(given)
         if source is None or (text := reader.text(source)) is None:
             raise NotFound(
-                f"{given} is not a readable file in a source folder.",
-                hint="Give an id or a path as `wiki source unread` lists it.",
+                msg("{given} is not a readable file in a source folder.", given=given),
+                hint=msg("Give an id or a path as `wiki source unread` lists it."),
             )
         lines, read = lines_of(text), marks.lines_read(source, text)
         offered = (through or {}).get(source) or offers.get(offer_key(source, text))
@@ -109,7 +110,14 @@ def mark_read(changes: ChangeSet, ids: Iterable[str], through: Mapping[str, int]
         record: Record = {"source": source, "version": source_version(text)}
         if last < len(lines):
             record = {**record, "lines": last}
-            changes.warnings.append(f"{source} is read to line {last} of {len(lines)}. The rest comes later.")
+            changes.warnings.append(
+                msg(
+                    "{source} is read to line {last} of {count}. The rest comes later.",
+                    source=source,
+                    last=last,
+                    count=len(lines),
+                )
+            )
         ledger_files[_marks_file(vault_dir, source)][source] = record
     for path, records in ledger_files.items():
         kept = [record for record in changes.records(path) if record.get("source") not in records]

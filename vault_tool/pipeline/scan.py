@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vault_tool.model.facts import AGENT, OWNER, Evidence, Finding, Quote, Statement
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.pages.create import id_for
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline import messages
@@ -63,7 +64,9 @@ def _read_files(
     for file in ordered:
         reading = readings[file]
         if reading.error:
-            warning = f"{file.id} cannot be read: {reading.error.rstrip('.')}. Its facts stay."
+            warning = msg(
+                "{id} cannot be read: {rstrip}. Its facts stay.", id=file.id, rstrip=reading.error.rstrip(".")
+            )
             run.results.of(entity).warnings.append(warning)
         releases += _statements(run, entity, file, file.component, reading.releases)
         records += [file] if reading.decision_title else []

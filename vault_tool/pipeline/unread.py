@@ -12,6 +12,7 @@ from vault_tool.documents.subjects import Kind
 from vault_tool.inbox.queue import is_rejection
 from vault_tool.model.errors import BadInput
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.create import id_for
 from vault_tool.pipeline.read_marks import (
@@ -67,7 +68,7 @@ def unread_files(vault_dir: VaultDir, budget: int = BUDGET) -> list[UnreadFile]:
 
 def backlog(vault_dir: VaultDir, budget: int = BUDGET) -> Backlog:
     if budget < LEAST_BUDGET:
-        raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
+        raise BadInput(msg("The budget must be at least {least_budget} tokens.", least_budget=LEAST_BUDGET))
     reader, marks = SourceReader(vault_dir), ReadMarks(vault_dir)
     waiting = []
     for file, entity in _by_usefulness(vault_dir):

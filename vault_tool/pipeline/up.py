@@ -8,6 +8,7 @@ from vault_tool.changes import ChangeSet
 from vault_tool.inbox import queue
 from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.items import Decision
+from vault_tool.model.messages import msg
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Channel, Route
 from vault_tool.pages.project_links import update_project_links
@@ -97,7 +98,7 @@ def up(
         _record_failure(run, failure.problems)
         return rollback_report(run, scan_cache, staged, failure)
     except IgnoredByGit as refusal:
-        _record_failure(run, [Problem("git", path, "git ignores the page") for path in refusal.paths])
+        _record_failure(run, [Problem("git", path, msg("git ignores the page")) for path in refusal.paths])
         raise
     if not dry_run:
         scan_cache.save()
@@ -161,7 +162,12 @@ def _remember_sources(run: Run) -> list[str]:
         confirm_place(run.vault_dir.root)
         save_seen(run.vault_dir.root, run.sources.seen)
     except OSError as error:
-        return [f"{error.filename} cannot be written, so projects that go will count as offline."]
+        return [
+            msg(
+                "{filename} cannot be written, so projects that go will count as offline.",
+                filename=error.filename,
+            )
+        ]
     return []
 
 

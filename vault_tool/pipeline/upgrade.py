@@ -2,6 +2,7 @@
 
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.pages.entity import EntityPage
 from vault_tool.pipeline.failures import blocker
 from vault_tool.pipeline.run import Run
@@ -19,10 +20,10 @@ def upgrade_pages(run: Run) -> None:
         try:
             entity_page = EntityPage(changes, page.wiki_id, page.path)
         except BadInput as error:
-            run.warn(f"{page.path} keeps its layout: {error.message}")
+            run.warn(msg("{path} keeps its layout: {error}", path=page.path, error=error.message))
             continue
         if why := blocker(run, entity_page):
-            run.warn(f"{page.path} keeps its layout: {why}.")
+            run.warn(msg("{path} keeps its layout: {why}.", path=page.path, why=why))
             continue
         entity_page.fact_page.main.sort()
         if entity_page.save():

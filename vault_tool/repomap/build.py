@@ -9,6 +9,7 @@ from vault_tool.markdown.header import render_header
 from vault_tool.markdown.links import wikilink
 from vault_tool.markdown.slugs import file_stem
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Zone
 from vault_tool.pages.related import map_page_id
 from vault_tool.privacy.secrets import redact
@@ -48,13 +49,25 @@ def build_map(vault_dir: VaultDir, caller: Caller, path: Path, progress: Progres
     """Parse a repository, and write or update the pages of its map."""
     folder = real_path(path)
     if not folder.is_dir():
-        raise BadInput(f"{path} is not a folder." if folder.exists() else f"There is no folder {path}.")
+        raise BadInput(
+            msg("{path} is not a folder.", path=path)
+            if folder.exists()
+            else msg("There is no folder {path}.", path=path)
+        )
     if folder.is_relative_to(vault_dir.root):
-        raise BadInput(f"{path} is inside the vault.", hint="Give the folder of a code repository.")
+        raise BadInput(
+            msg("{path} is inside the vault.", path=path), hint=msg("Give the folder of a code repository.")
+        )
     head, contents = head_of(folder), read_contents(vault_dir, folder, progress)
     if not contents.modules:
         why = "".join(f" {path}: {cause}." for path, cause in list(contents.unparsed.items())[:3])
-        raise BadInput(f"{path} holds no Python, JavaScript, TypeScript, Go, Rust or Java that is read.{why}")
+        raise BadInput(
+            msg(
+                "{path} holds no Python, JavaScript, TypeScript, Go, Rust or Java that is read.{why}",
+                path=path,
+                why=why,
+            )
+        )
 
     def plan(changes: ChangeSet) -> _Update:
         name, known_here = _name_for(vault_dir, folder)

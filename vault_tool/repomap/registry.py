@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import digest, version_of
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Zone
 from vault_tool.pages.find import Notes, find_page
 from vault_tool.storage import user_config
@@ -88,7 +89,9 @@ def read_map(vault_dir: VaultDir, name: str, read: Callable[[str], bytes | None]
                 key, wiki_id, built = (str(record[name]) for name in ("key", "id", "built"))
                 found.pages[key] = MapPage(key, wiki_id, built, Ownership(record["chosen"]))
     except (KeyError, ValueError):
-        raise BadInput(f"{path} holds a damaged record.", hint="Restore the file with git.") from None
+        raise BadInput(
+            msg("{path} holds a damaged record.", path=path), hint=msg("Restore the file with git.")
+        ) from None
     return found
 
 
@@ -130,9 +133,11 @@ def mark_page(vault_dir: VaultDir, caller: Caller, name: str, ownership: Ownersh
         holders = {page.id: (found, page) for found in maps for page in found.pages.values()}
         wiki_id = name if name in holders else find_page(changes, name).wiki_id
         if wiki_id not in holders:
-            raise NotFound(f"“{name}” is not a page of a map.", hint="`wiki repo status` lists them.")
+            raise NotFound(
+                msg("“{name}” is not a page of a map.", name=name), hint=msg("`wiki repo status` lists them.")
+            )
         found, page = holders[wiki_id]
-        changes.summary = f"Mark {name} as {ownership}"
+        changes.summary = msg("Mark {name} as {ownership}", name=name, ownership=ownership)
         if ownership is Ownership.REBUILDABLE:
             page = _handed_back(changes, page)
         if ownership is not Ownership.TAKEN_OVER:  # The next build may remove or replace it.
@@ -148,5 +153,5 @@ def _handed_back(changes: ChangeSet, page: MapPage) -> MapPage:
     """Record the page's present text as built, so that only a later edit takes it over again."""
     path = page.path_in(changes)
     if path and not page.is_as_built(changes):
-        changes.summary += ", so that the next build replaces your edits"
+        changes.summary += msg(", so that the next build replaces your edits")
     return page._replace(built=page_hash(changes.read(path) or b"") if path else "")

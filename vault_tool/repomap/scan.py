@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.digests import digest, version_of
 from vault_tool.model.facts import Finding
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 from vault_tool.repomap import languages, symbols
 from vault_tool.repomap.languages import Language, language_of
@@ -64,7 +65,7 @@ class _ParseCache:
         if key not in self._known:
             text = decode(content)
             if len(text) > _MINIFIED * (text.count("\n") + 10):
-                raise ValueError("it is minified")
+                raise ValueError(msg("it is minified"))
             self._known[key] = read_symbols(text, language)
             self.fresh += 1
         found, whole = self._used[key] = self._known[key]
@@ -87,7 +88,7 @@ def read_contents(vault_dir: VaultDir, folder: Path, progress: Progress | None =
                 found, whole = parses.of(_bytes(folder / path), language)
                 contents.modules.append(Module(redact(path), language.title, found))
                 if not whole:
-                    contents.unparsed[path] = "it does not parse in full, so symbols may be missing"
+                    contents.unparsed[path] = msg("it does not parse in full, so symbols may be missing")
             _read_manifest(contents, folder, path)
         except Exception as error:  # One odd file must not stop the map of all the others.
             contents.unparsed[path] = getattr(error, "strerror", "") or str(error) or type(error).__name__
@@ -98,7 +99,7 @@ def read_contents(vault_dir: VaultDir, folder: Path, progress: Progress | None =
 
 def _bytes(path: Path) -> bytes:
     if path.stat().st_size > formats.SIZE_LIMIT:
-        raise ValueError(f"it is larger than {formats.SIZE_LIMIT // 1_000_000} MB")
+        raise ValueError(msg("it is larger than {size_limit} MB", size_limit=formats.SIZE_LIMIT // 1000000))
     return path.read_bytes()
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from pathlib import Path
 
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.sources.git_history import work_tree
 from vault_tool.sources.walk import Folder, PathFilter, is_foreign, is_tool_folder, prefix_of, walk
@@ -23,14 +24,14 @@ def repository_files(vault_dir: VaultDir, folder: Path, unread: dict[str, str]) 
     def visit(inner: Folder) -> Iterator[str]:
         for relative in _wanted(path_filter, inner):
             if not relative.isprintable():
-                unread[ascii(relative.removeprefix(start))] = "its name is not plain text"
+                unread[ascii(relative.removeprefix(start))] = msg("its name is not plain text")
             elif relative.endswith("/"):
                 yield relative[len(inner.prefix) : -1]
             else:
                 files.append(relative.removeprefix(start))
 
     def on_error(prefix: str, error: OSError) -> None:
-        unread[prefix.removeprefix(start) or "./"] = error.strerror or "it cannot be listed"
+        unread[prefix.removeprefix(start) or "./"] = error.strerror or msg("it cannot be listed")
 
     rules = path_filter.rules_above(start, unignore=True)
     walk(path_filter, visit, on_error, start=start, rules=rules, skip=skip)

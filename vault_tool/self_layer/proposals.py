@@ -9,6 +9,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import SelfPayload
 from vault_tool.model.terms import Channel, Verdict, Zone
 from vault_tool.privacy.secrets import find_secrets
@@ -28,8 +29,8 @@ def propose(vault_dir: VaultDir, caller: Caller, topic: str, words: str) -> Rece
         item = _item(changes, topic_named(changes, topic), checked_words(words, changes.allowed))
         if item.slot in queue.rejected_slots(changes):
             raise Refused(
-                "The owner has rejected these words.",
-                hint="The owner can give them in `wiki self interview`.",
+                msg("The owner has rejected these words."),
+                hint=msg("The owner can give them in `wiki self interview`."),
             )
         changes.summary = f"Propose words for the self layer: {item.payload_as(SelfPayload)['topic']}"
         queue.enqueue(changes, item)
@@ -42,13 +43,18 @@ def checked_words(words: str, allowed: frozenset[str]) -> str:
     """Normalise the owner's words, and refuse empty, overlong or sensitive ones."""
     words = words.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n").strip()
     if not words:
-        raise BadInput("There are no words to record.")
+        raise BadInput(msg("There are no words to record."))
     if len(words) > MOST_CHARACTERS:
-        raise BadInput(f"That is more than {MOST_CHARACTERS:,} characters.", hint="Give it in parts.")
+        raise BadInput(
+            msg("That is more than {most_characters:,} characters.", most_characters=MOST_CHARACTERS),
+            hint=msg("Give it in parts."),
+        )
     if any("\ud800" <= character <= "\udfff" for character in words):
-        raise BadInput("The words are not UTF-8.")
+        raise BadInput(msg("The words are not UTF-8."))
     if secrets := find_secrets(words, allowed):
-        raise Refused(f"The words hold a sensitive value ({secrets[0].rule}).", hint="Leave it out.")
+        raise Refused(
+            msg("The words hold a sensitive value ({rule}).", rule=secrets[0].rule), hint=msg("Leave it out.")
+        )
     return words
 
 
@@ -78,14 +84,17 @@ def approve(vault_dir: VaultDir, caller: Caller, item_id: str, remark: str | Non
     def plan(changes: ChangeSet) -> str:
         item = next((i for i in queue.waiting(changes) if i.id == item_id and i.kind is ItemKind.SELF), None)
         if item is None:
-            raise NotFound(f"No item {item_id} waits for the self layer.", hint="See `wiki self show`.")
+            raise NotFound(
+                msg("No item {item_id} waits for the self layer.", item_id=item_id),
+                hint=msg("See `wiki self show`."),
+            )
         given = item.payload_as(SelfPayload)
         if "words" in given:
             path = _add(changes, topic_named(changes, given["topic"]), given["day"], as_quote(given["words"]))
-            changes.summary = f"Record the owner's own words in {path}"
+            changes.summary = msg("Record the owner's own words in {path}", path=path)
         else:
             path = _add(changes, CONTRADICTIONS, changes.today, as_finding(given["text"]))
-            changes.summary = f"Note a contradiction in {path}"
+            changes.summary = msg("Note a contradiction in {path}", path=path)
         remarks = queue.inbox_document(changes).answer(item).remarks if remark is None else [remark]
         queue.settle(changes, (item, Decision(APPROVE, caller.route, "\n".join(remarks))))
         return path
@@ -97,7 +106,7 @@ def record_answers(vault_dir: VaultDir, caller: Caller, answers: Mapping[str, st
     """Write what the owner said, by topic. Raises NeedsApproval as `approve` does."""
 
     def plan(changes: ChangeSet) -> list[str]:
-        changes.summary = "Record the owner's own words"
+        changes.summary = msg("Record the owner's own words")
         return [
             _add(
                 changes,

@@ -11,6 +11,7 @@ from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.header import body_start, render_header
 from vault_tool.markdown.sections import add_to_section
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.files import bundled
 from vault_tool.storage.registers import allowed_secrets
@@ -35,7 +36,10 @@ def topic_named(notes: Cache | ChangeSet, name: str) -> str:
     for topic, page in self_pages(notes).items():
         names |= {name_key(known): topic for known in (page.title, page.path, page.path.removesuffix(".md"))}
     if name_key(name) not in names:
-        raise NotFound(f"The self layer has no topic “{name}”.", hint=f"The topics are: {', '.join(TOPICS)}.")
+        raise NotFound(
+            msg("The self layer has no topic “{name}”.", name=name),
+            hint=msg("The topics are: {topics}.", topics=", ".join(TOPICS)),
+        )
     return names[name_key(name)]
 
 

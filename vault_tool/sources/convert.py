@@ -9,6 +9,7 @@ from importlib import import_module
 from pathlib import Path
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.sources.decode import decode_file
 from vault_tool.sources.office.converted import TEXT_LIMIT, Converted, check_length
 
@@ -68,8 +69,12 @@ def is_unreadable_kind(name: str | os.PathLike[str]) -> bool:
 def why_not_taken(name: str | os.PathLike[str]) -> str:
     """Why this kind of file cannot be read, or "" if it can."""
     if newer := UNREADABLE.get(_suffix(name)):
-        return f"the .{_suffix(name)} format cannot be read; save it as .{newer}"
-    return "" if format_of(name) else f"only these kinds of file are taken: {', '.join(BUILT_IN | CONVERTED)}"
+        return msg("the .{name} format cannot be read; save it as .{newer}", name=_suffix(name), newer=newer)
+    return (
+        ""
+        if format_of(name)
+        else msg("only these kinds of file are taken: {built_in}", built_in=", ".join(BUILT_IN | CONVERTED))
+    )
 
 
 def load(path: Path) -> bytes:
@@ -78,10 +83,10 @@ def load(path: Path) -> bytes:
         raise BadInput(why)
     status = path.stat()
     if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
-        raise BadInput("it is not a regular file")
+        raise BadInput(msg("it is not a regular file"))
     limit = DOCUMENT_LIMIT if _suffix(path) in CONVERTED else TEXT_LIMIT
     if status.st_size > limit:
-        raise BadInput(f"it is larger than {limit // 1_000_000} MB")
+        raise BadInput(msg("it is larger than {limit} MB", limit=limit // 1000000))
     return path.read_bytes()
 
 
@@ -90,7 +95,7 @@ def text_of(path: Path) -> str:
     content, kind = load(path), format_of(path)
     text = convert(content, path.name).text.rstrip() if kind in CONVERTED else decode_file(content)
     if not text.strip():
-        raise BadInput("it holds no text")
+        raise BadInput(msg("it holds no text"))
     check_length(len(text))
     return _STRING.sub(_unescaped, text) if kind in ("json", "yaml", "toml") and "\\u" in text else text
 
@@ -106,15 +111,19 @@ def convert(content: bytes, name: str) -> Converted:
     try:
         reader = import_module(f"vault_tool.sources.office.{_READERS[kind]}")
     except ImportError:
-        raise MissingExtra(f"it needs the extra `documents`: run `{INSTALL}` in wiki's own folder") from None
+        raise MissingExtra(
+            msg("it needs the extra `documents`: run `{install}` in wiki's own folder", install=INSTALL)
+        ) from None
     try:
         document: Converted = reader.read(content) if content else Converted("")
     except BadInput:
         raise
     except Exception as error:  # Each parser has errors of its own, which may quote the file.
-        raise BadInput(f"it is damaged or no {kind} file ({type(error).__name__})") from None
+        raise BadInput(
+            msg("it is damaged or no {kind} file ({name})", kind=kind, name=type(error).__name__)
+        ) from None
     if not document.text.strip():
-        raise BadInput("it holds no text")
+        raise BadInput(msg("it holds no text"))
     return document
 
 
@@ -125,7 +134,9 @@ def redacted(document: Converted, allowed: Collection[str]) -> Converted:
 
     text = redact(redact_columns(document.text, "\t|", allowed)[0], allowed)
     if left := find_secrets(text, allowed):
-        raise BadInput(f"line {left[0].line} holds a {left[0].rule} that could not be redacted")
+        raise BadInput(
+            msg("line {line} holds a {rule} that could not be redacted", line=left[0].line, rule=left[0].rule)
+        )
     places = redact("\n".join(place for _, place in document.places), allowed).split("\n")
     return Converted(text, tuple(zip((line for line, _ in document.places), places, strict=False)))
 

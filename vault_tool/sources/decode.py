@@ -3,6 +3,7 @@
 import re
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 _BINARY = re.compile(r"[\x00-\x06]")
 # Among all encodings, a short file is anyone's guess.
@@ -27,7 +28,7 @@ def _legacy(content: bytes) -> str:
 
     lenient = content.decode(errors="replace")
     if len(re.findall("[^\x00-\x7f]", lenient)) > 10 * lenient.count("\ufffd"):
-        raise ValueError("it is UTF-8 with damaged characters")  # Any other reading would be nonsense.
+        raise ValueError(msg("it is UTF-8 with damaged characters"))  # Any other reading would be nonsense.
 
     sample = _PLAIN_RUN.sub(rb"\1", content.replace(b"\x1b", b" "))  # A terminal's colours look binary.
     guesses = detect_all(
@@ -41,7 +42,7 @@ def _legacy(content: bytes) -> str:
     try:
         return content.decode(best["encoding"] or "utf-8")
     except UnicodeDecodeError:
-        raise ValueError("it is not text in a known encoding") from None
+        raise ValueError(msg("it is not text in a known encoding")) from None
 
 
 def decode_file(content: bytes) -> str:
@@ -49,8 +50,8 @@ def decode_file(content: bytes) -> str:
     try:
         text = decode(content)
     except ValueError as error:
-        raise BadInput(f"{error}; save it as UTF-8") from None
+        raise BadInput(msg("{error}; save it as UTF-8", error=error)) from None
     text, dropped = _BINARY.subn("", text)  # Fixed-width exports leave a stray NUL here and there.
     if dropped > max(2, len(text) // 100):
-        raise BadInput("it holds binary data")
+        raise BadInput(msg("it holds binary data"))
     return text

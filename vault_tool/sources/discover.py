@@ -9,6 +9,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from vault_tool.model.digests import digest
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
 from vault_tool.sources import formats
@@ -134,7 +135,10 @@ class _Surveyor:
                     source = self._id(folder.prefix + name)
                     if (shown := _redacted(name, self.allowed)) != name:
                         self.warnings.append(
-                            f"{self._id(folder.prefix + shown)} is skipped until it is renamed."
+                            msg(
+                                "{prefix} is skipped until it is renamed.",
+                                prefix=self._id(folder.prefix + shown),
+                            )
                         )
                     elif readable:
                         self.documents.append((source, path))
@@ -146,7 +150,11 @@ class _Surveyor:
 
     def _unreadable(self, relative: str, error: OSError) -> None:
         self.unreadable.append(self._id(relative))
-        self.warnings.append(f"{self._id(relative)} cannot be read: {error.strerror}.")
+        self.warnings.append(
+            msg(
+                "{relative} cannot be read: {strerror}.", relative=self._id(relative), strerror=error.strerror
+            )
+        )
 
     def _skip(self, folder: Folder) -> bool:
         return is_tool_folder(folder) or self.path_filter.is_vault(folder.path)
@@ -180,7 +188,13 @@ class _Surveyor:
                         self._id(folder.prefix + _redacted(name, self.allowed)),
                         formats.unread_manifest(name),
                     )
-                    self.warnings.append(f"{file} gives no facts: wiki cannot read the manifests of {tool}.")
+                    self.warnings.append(
+                        msg(
+                            "{file} gives no facts: wiki cannot read the manifests of {tool}.",
+                            file=file,
+                            tool=tool,
+                        )
+                    )
 
     def _sort_out(self, folder: Folder) -> tuple[list[os.DirEntry[str]], list[os.DirEntry[str]]]:
         """The files and the folders that may be looked at."""
@@ -201,11 +215,18 @@ class _Surveyor:
             ):
                 continue
             if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
-                self.warnings.append(f"{self._id(relative)!a} is skipped: its name is not plain text.")
+                self.warnings.append(
+                    msg(
+                        "{relative} is skipped: its name is not plain text.",
+                        relative=ascii(self._id(relative)),
+                    )
+                )
             elif self.path_filter.ignores(relative + "/" * is_folder, folder.rules):
                 self.ignored += 1
             elif (shown := _redacted(name, self.allowed)) != name:
-                self.warnings.append(f"{self._id(folder.prefix + shown)} is skipped until it is renamed.")
+                self.warnings.append(
+                    msg("{prefix} is skipped until it is renamed.", prefix=self._id(folder.prefix + shown))
+                )
             elif is_folder:
                 below.append(entry)
             elif never_open(relative) or (entry.is_symlink() and not self.path_filter.admit(relative)):

@@ -7,6 +7,7 @@ from collections.abc import Iterator
 from functools import lru_cache
 from typing import Any, NamedTuple
 
+from vault_tool.model.messages import msg
 from vault_tool.sources.document import Span
 
 _Path = tuple[str | int, ...]
@@ -119,9 +120,11 @@ def parse_json(text: str, *, comments: bool = False) -> Node:
     try:
         data = json.loads(text)
     except json.JSONDecodeError as error:
-        raise ValueError(f"it is not valid JSON: {error.msg} (at line {error.lineno})") from None
+        raise ValueError(
+            msg("it is not valid JSON: {msg} (at line {lineno})", msg=error.msg, lineno=error.lineno)
+        ) from None
     if not isinstance(data, dict):
-        raise ValueError("it is not a JSON object")
+        raise ValueError(msg("it is not a JSON object"))
     locator = _Locator(_JSON, text)
     locator.value((), 0)
     return Node(data, (), locator.spans)
@@ -132,7 +135,7 @@ def parse_toml(text: str) -> Node:
     try:
         data = tomllib.loads(text)
     except tomllib.TOMLDecodeError as error:
-        raise ValueError(f"it is not valid TOML: {error}") from None
+        raise ValueError(msg("it is not valid TOML: {error}", error=error)) from None
     locator = _Locator(_TOML, text)
     locator.tables()
     return Node(data, (), locator.spans)

@@ -9,6 +9,7 @@ from vault_tool.markdown.escape import unbroken
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Finding, Reading
+from vault_tool.model.messages import msg
 from vault_tool.sources import formats
 from vault_tool.sources.convert import (
     DOCUMENT_LIMIT,
@@ -42,9 +43,9 @@ def locate(text: str, quote: str) -> int | None:
 def _read(path: str, limit: int) -> bytes:
     status = os.stat(path)
     if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
-        raise ValueError("it is not a regular file")
+        raise ValueError(msg("it is not a regular file"))
     if status.st_size > limit:
-        raise ValueError(f"it is larger than {limit // 1_000_000} MB")
+        raise ValueError(msg("it is larger than {limit} MB", limit=limit // 1000000))
     with open(path, "rb") as file:
         return file.read()
 
@@ -172,7 +173,7 @@ class SourceReader:
     def as_markdown(self, id: str) -> str:
         """A text file as it is, or any other as Markdown. Raises OSError or ValueError with the cause."""
         if not (path := self.local_path(id)):
-            raise ValueError("it may not be read")
+            raise ValueError(msg("it may not be read"))
         converts = is_document(id) or is_unreadable_kind(id)
         return self._document(id, str(path)).text if converts else self._text(id, str(path))
 
@@ -246,5 +247,5 @@ class _ProjectFiles:
 
     def text(self, id: str) -> str:
         if (text := self._reader.text(id)) is None:
-            raise ValueError(f"it needs {id}, which cannot be read")
+            raise ValueError(msg("it needs {id}, which cannot be read", id=id))
         return text

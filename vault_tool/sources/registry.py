@@ -9,6 +9,7 @@ from importlib import import_module
 from typing import NamedTuple
 
 from vault_tool import plugins
+from vault_tool.model.messages import msg
 from vault_tool.sources.document import Document
 
 Read = Callable[[Document], None]
@@ -57,7 +58,7 @@ def registry() -> Registry:
     loaded = plugins.load(plugins.EXTRACTORS, Extractor)
     origins, problems = {}, list(loaded.problems)
     for origin, found in loaded.found:
-        if clash := _clash(found, extractors) if found.files else "it names no files":
+        if clash := _clash(found, extractors) if found.files else msg("it names no files"):
             problems.append(plugins.skipped(origin, clash))
         else:
             extractors[found.name], origins[found.name] = found, origin

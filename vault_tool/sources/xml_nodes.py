@@ -5,6 +5,7 @@ from functools import lru_cache
 from typing import NamedTuple
 from xml.parsers import expat
 
+from vault_tool.model.messages import msg
 from vault_tool.sources.document import Span
 
 
@@ -58,7 +59,7 @@ def parse_xml(text: str) -> Element:
         stack.pop().bounds.append(text.index(">", end) + 1 if text.startswith(f"</{tag}", end) else end)
 
     def refuse(*_: object) -> None:
-        raise ValueError("it declares XML entities, which are not expanded")
+        raise ValueError(msg("it declares XML entities, which are not expanded"))
 
     parser.StartElementHandler, parser.EndElementHandler, parser.EntityDeclHandler = opened, closed, refuse
     parser.CharacterDataHandler = lambda data: stack[-1].parts.append(data)
@@ -66,5 +67,5 @@ def parse_xml(text: str) -> Element:
     try:
         parser.Parse(content, True)
     except expat.ExpatError as error:
-        raise ValueError(f"it is not valid XML: {error}") from None
+        raise ValueError(msg("it is not valid XML: {error}", error=error)) from None
     return stack[0]

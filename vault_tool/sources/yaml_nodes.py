@@ -6,6 +6,7 @@ from typing import Any
 
 import yaml
 
+from vault_tool.model.messages import msg
 from vault_tool.sources.document import Span
 from vault_tool.sources.positions import Node
 
@@ -26,7 +27,9 @@ def parse_yaml_documents(text: str) -> list[Node]:
         roots = list(yaml.compose_all(spaced, Loader=yaml.SafeLoader))
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
-        raise ValueError("it is not valid YAML" + (f" (at line {mark.line + 1})" if mark else "")) from None
+        raise ValueError(
+            msg("it is not valid YAML") + (msg(" (at line {line})", line=mark.line + 1) if mark else "")
+        ) from None
     documents = []
     for root in roots:
         spans: dict[tuple[str | int, ...], Span] = {}
@@ -55,7 +58,7 @@ def _data(
     spans: dict[tuple[str | int, ...], Span],
 ) -> Any:
     if len(spans) > _MOST_VALUES:
-        raise ValueError("its aliases expand too far")
+        raise ValueError(msg("its aliases expand too far"))
     start = min(node.start_mark.index, (key or node).start_mark.index)
     if isinstance(node, yaml.ScalarNode):
         spans[path] = (start, node.end_mark.index)

@@ -6,17 +6,20 @@ from typing import Any
 from vault_tool.model.attributes import built_in_name, normalised
 from vault_tool.model.declared import Declared
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
-_KEYS = {"synonyms": (list, "a list of text"), "many": (bool, "true or false"), "zh": (str, "text")}
+_KEYS = {"synonyms": (list, msg("a list of text")), "many": (bool, msg("true or false")), "zh": (str, "text")}
 # A name opens a fact's line, `name:: value`, so it can hold no markup.
 _NAME = re.compile(r"[^\W\d_](?:[\w -]{0,38}[^\W_])?")
-_EXAMPLE = 'Write, for example, [attributes.region] and below it synonyms = ["zone"] and many = true.'
+_EXAMPLE = msg('Write, for example, [attributes.region] and below it synonyms = ["zone"] and many = true.')
 
 
 def read_attributes(tables: object, file: str) -> Declared:
     """Return the declarations, or raise BadInput naming the one that is wrong."""
     if not isinstance(tables, dict):
-        raise BadInput(f"{file}: attributes must hold one table for each attribute.", hint=_EXAMPLE)
+        raise BadInput(
+            msg("{file}: attributes must hold one table for each attribute.", file=file), hint=_EXAMPLE
+        )
     names: dict[str, str] = {}
     many: dict[str, bool] = {}
     zh: dict[str, str] = {}
@@ -26,19 +29,34 @@ def read_attributes(tables: object, file: str) -> Declared:
         _check_table(table, where)
         name = built_in_name(written) or normalised(written)
         if name in seen:
-            raise BadInput(f"{where} declares {name} a second time.", hint="Join the two tables.")
+            raise BadInput(
+                msg("{where} declares {name} a second time.", where=where, name=name),
+                hint=msg("Join the two tables."),
+            )
         seen.add(name)
         if "zh" in table and built_in_name(written):
-            raise BadInput(f"{where}: {name} is built in, and keeps its Chinese label.", hint="Use synonyms.")
+            raise BadInput(
+                msg("{where}: {name} is built in, and keeps its Chinese label.", where=where, name=name),
+                hint=msg("Use synonyms."),
+            )
         for spelling in (written, *table.get("synonyms", ()), *([table["zh"]] if "zh" in table else ())):
             if not _NAME.fullmatch(spelling):
                 raise BadInput(
-                    f"{where}: {spelling!r} cannot name an attribute.",
-                    hint="Use up to 40 letters, digits, spaces and hyphens, starting with a letter.",
+                    msg(
+                        "{where}: {spelling} cannot name an attribute.", where=where, spelling=repr(spelling)
+                    ),
+                    hint=msg("Use up to 40 letters, digits, spaces and hyphens, starting with a letter."),
                 )
             taken = built_in_name(spelling) or names.setdefault(normalised(spelling), name)
             if taken != name:
-                raise BadInput(f"{where}: {spelling!r} already stands for the attribute {taken}.")
+                raise BadInput(
+                    msg(
+                        "{where}: {spelling} already stands for the attribute {taken}.",
+                        where=where,
+                        spelling=repr(spelling),
+                        taken=taken,
+                    )
+                )
         if "many" in table:
             many[name] = table["many"]
         if "zh" in table:
@@ -48,12 +66,15 @@ def read_attributes(tables: object, file: str) -> Declared:
 
 def _check_table(table: Any, where: str) -> None:
     if not isinstance(table, dict):
-        raise BadInput(f"{where} must be a table.", hint=_EXAMPLE)
+        raise BadInput(msg("{where} must be a table.", where=where), hint=_EXAMPLE)
     for key, value in table.items():
         if key not in _KEYS:
-            raise BadInput(f"{where} has no key {key!r}.", hint=f"It takes: {', '.join(_KEYS)}.")
+            raise BadInput(
+                msg("{where} has no key {key}.", where=where, key=repr(key)),
+                hint=msg("It takes: {keys}.", keys=", ".join(_KEYS)),
+            )
         kind, wanted = _KEYS[key]
         if type(value) is not kind or (
             isinstance(value, list) and not all(isinstance(v, str) for v in value)
         ):
-            raise BadInput(f"{where}: {key} must be {wanted}.")
+            raise BadInput(msg("{where}: {key} must be {wanted}.", where=where, key=key, wanted=wanted))

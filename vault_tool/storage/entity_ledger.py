@@ -6,6 +6,7 @@ from typing import NamedTuple
 from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import FactKey, fact_key
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import ledger_id
 from vault_tool.storage.ledger import entity_ledger_path
 from vault_tool.storage.records import Record, parse_records, render_records
@@ -95,7 +96,9 @@ def parse_entity_ledger(content: bytes | None, path: str) -> EntityLedger:
         try:
             _take(entity_ledger, record)
         except (KeyError, TypeError):
-            raise BadInput(f"{path} holds a damaged record.", hint="Restore the file with git.") from None
+            raise BadInput(
+                msg("{path} holds a damaged record.", path=path), hint=msg("Restore the file with git.")
+            ) from None
     return entity_ledger
 
 

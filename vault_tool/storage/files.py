@@ -7,6 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 
 def typed_path(path: str | os.PathLike[str]) -> Path:
@@ -18,7 +19,7 @@ def real_path(path: str | os.PathLike[str]) -> Path:
     """A typed path made absolute, with its links followed. Raises BadInput if they go round in a circle."""
     real = Path(os.path.realpath(typed_path(path)))
     if any(map(os.path.islink, (real, *real.parents))):
-        raise BadInput(f"{os.fspath(path)} is a loop of symbolic links.")
+        raise BadInput(msg("{path} is a loop of symbolic links.", path=os.fspath(path)))
     return real
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import IO
 
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.platform import hold, stop_holder
 
 # Inherited from a hook or a wrapper, these would send our commands to another repository.
@@ -49,7 +50,7 @@ def git_bytes(
     try:
         from git import Git  # 115 ms, which a command that changes nothing does not pay.
     except ImportError:
-        raise GitFailed("git is not installed.", hint="Install git and put it on PATH.") from None
+        raise GitFailed(msg("git is not installed."), hint=msg("Install git and put it on PATH.")) from None
     with _input_file(detach_dir) as given:
         given.write(stdin)
         given.seek(0)
@@ -67,13 +68,19 @@ def git_bytes(
     if running.proc.returncode == 128 and b"safe.directory" in complaint:  # In whatever language git speaks.
         command = complaint.decode(errors="replace").strip().splitlines()[-1].strip()
         raise GitFailed(
-            f"git refuses the repository at {folder}, because another user owns it.",
-            hint=f"If you trust it, run `{command}`.",
+            msg("git refuses the repository at {folder}, because another user owns it.", folder=folder),
+            hint=msg("If you trust it, run `{command}`.", command=command),
         )
     if running.proc.returncode not in ok:
         said = " ".join((complaint or output).decode(errors="replace").split())[:400]
         command = next(arg for arg in args if not arg.startswith("-") and "=" not in arg)
-        raise GitFailed(f"git {command} failed: {said or 'a hook refused it without a message'}")
+        raise GitFailed(
+            msg(
+                "git {command} failed: {said}",
+                command=command,
+                said=said or "a hook refused it without a message",
+            )
+        )
     return bytes(output)
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.vault_dir import VaultDir
 
 PATIENCE = 600.0  # Seconds.
@@ -23,7 +24,9 @@ def vault_lock(vault_dir: VaultDir, patience: float = PATIENCE) -> Iterator[None
     try:
         lock.acquire(timeout=patience, poll_interval=0.02)
     except Timeout:
-        raise Busy("Another wiki command is still writing to this vault.", hint="Try again later.") from None
+        raise Busy(
+            msg("Another wiki command is still writing to this vault."), hint=msg("Try again later.")
+        ) from None
     try:
         yield
     finally:

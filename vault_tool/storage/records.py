@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 Record = dict[str, Any]
 
@@ -21,8 +22,8 @@ def parse_records(content: bytes | None, path: str) -> list[Record]:
             record = None
         if not isinstance(record, dict):
             raise BadInput(
-                f"{path}:{number} is not a ledger record.",
-                hint="Restore the file with git; after a merge, keep the lines of both sides.",
+                msg("{path}:{number} is not a ledger record.", path=path, number=number),
+                hint=msg("Restore the file with git; after a merge, keep the lines of both sides."),
             )
         records.append(record)
     return records

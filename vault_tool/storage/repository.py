@@ -10,6 +10,7 @@ from io import BytesIO
 from pathlib import Path
 
 from vault_tool.model.errors import Refused
+from vault_tool.model.messages import msg
 from vault_tool.storage.git import GitFailed, git_bytes, run_git, stop_detached
 from vault_tool.storage.layout import CACHE
 
@@ -35,7 +36,7 @@ class Repository:
         try:
             found = run_git(root, "rev-parse", "--absolute-git-dir", "--show-toplevel", "--show-prefix")
         except GitFailed as error:
-            hint = error.hint or "`wiki init` makes a repository where there is none."
+            hint = error.hint or msg("`wiki init` makes a repository where there is none.")
             raise GitFailed(error.message, hint=hint) from None
         git_dir, top, self.prefix = found.split("\n")[:3]
         self.git_dir, self.top = Path(git_dir), Path(top)
@@ -120,7 +121,8 @@ class Repository:
         while lock.exists():
             if time.monotonic() > deadline:
                 raise GitFailed(
-                    f"{lock} exists.", hint="If no git command is running, remove it and try again."
+                    msg("{lock} exists.", lock=lock),
+                    hint=msg("If no git command is running, remove it and try again."),
                 )
             time.sleep(0.05)
 
@@ -128,13 +130,18 @@ class Repository:
         operation = self.under_way()
         if operation == _STASH:
             raise Refused(
-                f"git has an unsettled conflict in {min(self.unmerged())}, as after a stash pop.",
-                hint="Run `wiki reindex`, which merges facts. Settle the rest by hand, and `git add` it.",
+                msg(
+                    "git has an unsettled conflict in {unmerged}, as after a stash pop.",
+                    unmerged=min(self.unmerged()),
+                ),
+                hint=msg(
+                    "Run `wiki reindex`, which merges facts. Settle the rest by hand, and `git add` it."
+                ),
             )
         if operation:
             raise Refused(
-                f"A git {operation} is under way.",
-                hint="Finish it first; `wiki reindex` settles conflicts in the indexes and the inbox.",
+                msg("A git {operation} is under way.", operation=operation),
+                hint=msg("Finish it first; `wiki reindex` settles conflicts in the indexes and the inbox."),
             )
 
     @contextmanager

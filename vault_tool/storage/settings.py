@@ -6,6 +6,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import LANGUAGES
+from vault_tool.model.messages import msg
 
 FORMAT = 2
 
@@ -19,18 +20,20 @@ class Setting(NamedTuple):
 
 
 SETTINGS = {
-    "owner": Setting("", "The owner's name, as the owner gave it"),
-    "lang": Setting("en", "The language of generated text", choices=LANGUAGES),
-    "scan.ignore": Setting([], "Source paths to skip, as .gitignore patterns"),
-    "search.exclude": Setting([], "Paths to keep from search and from agents, as .gitignore patterns"),
-    "search.hits": Setting(8, "Hits in one answer", 1, 20),
-    "search.snippet": Setting(240, "Characters in a snippet", 20, 1000),
-    "search.semantic": Setting(False, "Also search by meaning (needs an endpoint, or the semantic extra)"),
-    "read.tokens": Setting(3000, "Tokens in one read", 50, 8000),
-    "read.turn_tokens": Setting(8000, "Tokens that an agent may read over MCP in one turn", 500, 20000),
-    "golden.threshold": Setting(0.9, "The share of golden queries that must pass", 0, 1),
-    "memory.areas": Setting([], "Areas of knowledge beside the built-in ones"),
-    "git.commit": Setting(True, "Commit each change; when false, committing is left to the owner"),
+    "owner": Setting("", msg("The owner's name, as the owner gave it")),
+    "lang": Setting("en", msg("The language of generated text"), choices=LANGUAGES),
+    "scan.ignore": Setting([], msg("Source paths to skip, as .gitignore patterns")),
+    "search.exclude": Setting([], msg("Paths to keep from search and from agents, as .gitignore patterns")),
+    "search.hits": Setting(8, msg("Hits in one answer"), 1, 20),
+    "search.snippet": Setting(240, msg("Characters in a snippet"), 20, 1000),
+    "search.semantic": Setting(
+        False, msg("Also search by meaning (needs an endpoint, or the semantic extra)")
+    ),
+    "read.tokens": Setting(3000, msg("Tokens in one read"), 50, 8000),
+    "read.turn_tokens": Setting(8000, msg("Tokens that an agent may read over MCP in one turn"), 500, 20000),
+    "golden.threshold": Setting(0.9, msg("The share of golden queries that must pass"), 0, 1),
+    "memory.areas": Setting([], msg("Areas of knowledge beside the built-in ones")),
+    "git.commit": Setting(True, msg("Commit each change; when false, committing is left to the owner")),
 }
 
 
@@ -39,16 +42,18 @@ def check_setting(key: str, value: Any) -> None:
     setting = SETTINGS[key]
     kind = type(setting.default)
     if type(value) is not kind and not (kind is float and type(value) is int):
-        wanted = {str: "text", int: "a whole number", float: "a number", bool: "true or false"}
-        raise BadInput(f"{key} must be {wanted.get(kind, 'a list')}.")
+        wanted = {str: "text", int: msg("a whole number"), float: "a number", bool: msg("true or false")}
+        raise BadInput(msg("{key} must be {kind}.", key=key, kind=wanted.get(kind, "a list")))
     if kind is list and not all(isinstance(entry, str) for entry in value):
-        raise BadInput(f"{key} must be a list of text.")
+        raise BadInput(msg("{key} must be a list of text.", key=key))
     if setting.choices and value not in setting.choices:
-        raise BadInput(f"{key} must be one of: {', '.join(setting.choices)}.")
+        raise BadInput(msg("{key} must be one of: {choices}.", key=key, choices=", ".join(setting.choices)))
     if setting.least is not None and not value >= setting.least:
-        raise BadInput(f"{key} must be at least {setting.least}.")
+        raise BadInput(msg("{key} must be at least {least}.", key=key, least=setting.least))
     if setting.most is not None and value > setting.most:
-        raise Refused(f"{key} is limited to {setting.most}; {value} is past that.")
+        raise Refused(
+            msg("{key} is limited to {most}; {value} is past that.", key=key, most=setting.most, value=value)
+        )
 
 
 def parse_toml(content: bytes, name: str) -> dict[str, Any]:
@@ -56,27 +61,31 @@ def parse_toml(content: bytes, name: str) -> dict[str, Any]:
     try:
         return tomllib.loads(content.decode("utf-8-sig"))
     except UnicodeDecodeError:
-        raise BadInput(f"{name} is not UTF-8.", hint="Save it as UTF-8.") from None
+        raise BadInput(msg("{name} is not UTF-8.", name=name), hint=msg("Save it as UTF-8.")) from None
     except tomllib.TOMLDecodeError as error:
-        raise BadInput(f"{name} is not valid TOML: {error}.") from None
+        raise BadInput(msg("{name} is not valid TOML: {error}.", name=name, error=error)) from None
 
 
 def read_settings(table: Mapping[str, Any], name: str) -> dict[str, Any]:
     """Every setting by its dotted key, checked, with defaults filled in."""
     found = table.get("format")
     if type(found) is not int or found < 1:
-        raise BadInput(f"{name} needs the line `format = {FORMAT}`.")
+        raise BadInput(msg("{name} needs the line `format = {format}`.", name=name, format=FORMAT))
     if found > FORMAT:
         raise Refused(
-            f"This vault has format {found}, and this version of wiki reads up to format {FORMAT}.",
-            hint="Upgrade wiki to open it.",
+            msg(
+                "This vault has format {found}, and this version of wiki reads up to format {format}.",
+                found=found,
+                format=FORMAT,
+            ),
+            hint=msg("Upgrade wiki to open it."),
         )
     settings = {}
     for key, setting in SETTINGS.items():
         section, _, leaf = key.rpartition(".")
         holder = table.get(section, {}) if section else table
         if not isinstance(holder, Mapping):
-            raise BadInput(f"{name}: {section} must be a table.")
+            raise BadInput(msg("{name}: {section} must be a table.", name=name, section=section))
         settings[key] = holder.get(leaf, setting.default)
         try:
             check_setting(key, settings[key])

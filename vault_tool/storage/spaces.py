@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.storage.agent_shell import in_agent_shell
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.projects import project_space, repository_top
@@ -29,7 +30,9 @@ class Space(NamedTuple):
 def checked_role(role: str) -> str:
     """A role's name in lower case. Raises BadInput if it cannot be one."""
     if not _ROLE.fullmatch(role):
-        raise BadInput(f"“{role}” cannot be a role.", hint="Use up to 40 letters, digits, - and _.")
+        raise BadInput(
+            msg("“{role}” cannot be a role.", role=role), hint=msg("Use up to 40 letters, digits, - and _.")
+        )
     return role.casefold()
 
 
@@ -104,5 +107,10 @@ def open_space(name: str, *, for_agent: bool = False) -> VaultDir:
     for space in spaces:
         if space.name.casefold() == wanted.casefold() or space.path == here:
             return open_vault(space.path)
-    known = f"The spaces are: {', '.join(space.name for space in spaces)}. " if spaces else ""
-    raise NotFound(f"There is no space “{name}”.", hint=f"{known}`wiki init --scope` makes one.")
+    known = (
+        msg("The spaces are: {names}. ", names=", ".join(space.name for space in spaces)) if spaces else ""
+    )
+    raise NotFound(
+        msg("There is no space “{name}”.", name=name),
+        hint=msg("{known}`wiki init --scope` makes one.", known=known),
+    )

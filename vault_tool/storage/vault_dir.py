@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.declared import NOTHING, Declared
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import real_path
 from vault_tool.storage.layout import CACHE, SYSTEM_FOLDERS, Layout
 from vault_tool.storage.projects import project_space
@@ -41,9 +42,9 @@ def check_relative(path: str) -> None:
     """Refuse a path that could name anything but a plain place inside the vault."""
     parts = path.split("/")
     if any(part in ("", ".", "..") for part in parts) or "\\" in path or "\0" in path or path[1:3] == ":/":
-        raise Refused(f"{path!r} is not a plain path inside the vault.")
+        raise Refused(msg("{path} is not a plain path inside the vault.", path=repr(path)))
     if any(part.lower().rstrip(". ") in (".git", CACHE) for part in parts):
-        raise Refused(f"{path} belongs to git or to the cache.")
+        raise Refused(msg("{path} belongs to git or to the cache.", path=path))
 
 
 def system_folder(root: Path) -> str | None:
@@ -66,7 +67,10 @@ def open_vault(root: Path) -> VaultDir:
     root = real_path(root)
     system = system_folder(root)
     if system is None or is_hidden(root):
-        raise NotFound(f"{root} is not a vault.", hint="Make one with `wiki init PATH`, or pass --vault.")
+        raise NotFound(
+            msg("{root} is not a vault.", root=root),
+            hint=msg("Make one with `wiki init PATH`, or pass --vault."),
+        )
     name = f"{system}/config.toml"
     table = parse_toml((root / name).read_bytes(), name)
     settings = read_settings(table, name)
@@ -84,7 +88,13 @@ def _attributes(table: Mapping[str, Any], name: str) -> Declared:
 def _layout(system: str, paths: object, name: str) -> Layout:
     known = set(Layout._fields) - {"system"}
     if not isinstance(paths, dict) or not all(k in known and isinstance(v, str) for k, v in paths.items()):
-        raise BadInput(f"{name}: [paths] takes text for these keys only: {', '.join(sorted(known))}.")
+        raise BadInput(
+            msg(
+                "{name}: [paths] takes text for these keys only: {known}.",
+                name=name,
+                known=", ".join(sorted(known)),
+            )
+        )
     for path in paths.values():
         check_relative(path)
     return Layout(system=system, **paths)
@@ -93,7 +103,7 @@ def _layout(system: str, paths: object, name: str) -> Layout:
 def find_vault(path: str | os.PathLike[str] | None = None, space: str | None = None) -> VaultDir:
     """The vault that is named, else WIKI_VAULT or WIKI_SPACE, else the working directory's."""
     if path and space:
-        raise BadInput("--vault and --space both name a vault.", hint="Give one of them.")
+        raise BadInput(msg("--vault and --space both name a vault."), hint=msg("Give one of them."))
     if not space and (chosen := path or os.environ.get("WIKI_VAULT")):
         return open_vault(Path(chosen))
     if space := space or os.environ.get("WIKI_SPACE"):
@@ -119,8 +129,10 @@ def _vault_from_outside(here: Path) -> VaultDir:
         folder, root = connected
         if not system_folder(root):
             raise NotFound(
-                f"{folder} is connected to {root}, which is not a vault.",
-                hint=f"Connect it again with `wiki --vault PATH agent install --repo {folder}`.",
+                msg("{folder} is connected to {root}, which is not a vault.", folder=folder, root=root),
+                hint=msg(
+                    "Connect it again with `wiki --vault PATH agent install --repo {folder}`.", folder=folder
+                ),
             )
         return open_vault(root)
     if system_folder(user_space()):
@@ -128,9 +140,11 @@ def _vault_from_outside(here: Path) -> VaultDir:
     roots = [root for root in vaults_reading(here) if system_folder(root) and project_space(root) != root]
     if len(roots) > 1:
         raise NotFound(
-            f"Several vaults read this folder: {', '.join(sorted(map(str, roots)))}.",
-            hint="Pass --vault, or connect one with `wiki --vault PATH agent install --repo DIR`.",
+            msg("Several vaults read this folder: {str}.", str=", ".join(sorted(map(str, roots)))),
+            hint=msg("Pass --vault, or connect one with `wiki --vault PATH agent install --repo DIR`."),
         )
     if not roots:
-        raise NotFound("There is no vault here.", hint="Make one with `wiki init PATH`, or pass --vault.")
+        raise NotFound(
+            msg("There is no vault here."), hint=msg("Make one with `wiki init PATH`, or pass --vault.")
+        )
     return open_vault(roots[0])

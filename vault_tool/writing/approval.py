@@ -7,6 +7,7 @@ from dataclasses import dataclass, field, replace
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.model.digests import digest, version_of
 from vault_tool.model.errors import BadInput, Refused, VersionConflict
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel, Route, Zone
 
 
@@ -28,9 +29,12 @@ class Caller:
         if not pinned:
             return self.channel
         if pinned not in list(Channel):
-            raise BadInput(f"WIKI_CHANNEL is {pinned!r}.", hint=f"The channels are {', '.join(Channel)}.")
+            raise BadInput(
+                msg("WIKI_CHANNEL is {pinned}.", pinned=repr(pinned)),
+                hint=msg("The channels are {channel}.", channel=", ".join(Channel)),
+            )
         if self.channel not in (None, pinned):
-            raise Refused(f"WIKI_CHANNEL is {pinned}, and --channel cannot change it.")
+            raise Refused(msg("WIKI_CHANNEL is {pinned}, and --channel cannot change it.", pinned=pinned))
         return Channel(pinned)
 
 
@@ -68,9 +72,12 @@ class NeedsApproval(Refused):
 
     def __init__(self, preview: Preview) -> None:
         if preview.zone is Zone.RED:
-            need, hint = "the owner's live approval", "The owner must run this command on a terminal."
+            need, hint = (
+                msg("the owner's live approval"),
+                msg("The owner must run this command on a terminal."),
+            )
         else:
-            need, hint = "confirmation", "Pass --yes, or run it on a terminal."
+            need, hint = msg("confirmation"), msg("Pass --yes, or run it on a terminal.")
         super().__init__(f"“{preview.summary}” needs {need}.", hint=hint)
         self.preview = preview
 
@@ -115,7 +122,9 @@ def require_approval(changes: ChangeSet, caller: Caller) -> None:
         return
     preview = preview_of(changes)
     if caller.approved and caller.approved != preview.digest:
-        raise VersionConflict("The vault changed after the change was shown.", hint="Look at it again.")
+        raise VersionConflict(
+            msg("The vault changed after the change was shown."), hint=msg("Look at it again.")
+        )
     enough = (
         caller.route.live and caller.approved if changes.zone is Zone.RED else caller.route is not Route.NONE
     )

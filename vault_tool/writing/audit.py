@@ -9,6 +9,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.link_check import LinkCheck
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, Problem
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.registry import registry
@@ -53,9 +54,14 @@ def audit(cache: Cache, *, strict: bool = False) -> Audit:
         message = redact(problem.message, allowed)
         findings.append(Finding(problem.check, problem.path, message, "warning" if mild else "error"))
     for stale in stale_statements(cache):
-        line = f"line {stale.line}" if stale.line else "the page"
+        line = f"line {stale.line}" if stale.line else msg("the page")
         findings.append(
-            Finding("citation", stale.page, f"{line} is stale: {stale.source} has changed", "warning")
+            Finding(
+                "citation",
+                stale.page,
+                msg("{line} is stale: {source} has changed", line=line, source=stale.source),
+                "warning",
+            )
         )
     for problem, severity in _page_check_problems(cache, entries):
         findings.append(Finding(problem.check, problem.path, redact(problem.message, allowed), severity))
@@ -80,7 +86,9 @@ def _note_problems(cache: Cache, entries: list[NoteInfo], allowed: frozenset[str
         content = vault_dir.read(entry.path) or b""
         for secret in secrets_in(content, allowed):
             yield Problem(
-                checks.PRIVACY, entry.path, f"line {secret.line} holds a sensitive value ({secret.rule})"
+                checks.PRIVACY,
+                entry.path,
+                msg("line {line} holds a sensitive value ({rule})", line=secret.line, rule=secret.rule),
             )
         if not entry.path.startswith(f"{vault_dir.layout.templates}/"):
             yield from checks.header_problems(entry)

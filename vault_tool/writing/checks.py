@@ -11,6 +11,7 @@ from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
+from vault_tool.model.messages import msg
 from vault_tool.model.respacing import has_quote
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
@@ -26,55 +27,81 @@ PRIVACY, EVIDENCE, GENERATION, GOLDEN = "privacy", "evidence", "generation", "go
 
 def header_problems(entry: NoteInfo) -> Iterator[Problem]:
     if entry.header_error:
-        yield Problem(HEADER, entry.path, f"the header cannot be read: {entry.header_error}")
+        yield Problem(
+            HEADER,
+            entry.path,
+            msg("the header cannot be read: {header_error}", header_error=entry.header_error),
+        )
     elif entry.wiki_id:
         for key in ("title", "type"):
             if not entry.fields.get(key):
-                yield Problem(HEADER, entry.path, f"the page has no {key}")
+                yield Problem(HEADER, entry.path, msg("the page has no {key}", key=key))
 
 
 def lost_header(path: str, content: bytes) -> Problem | None:
     """The problem with a note that is what is left of a page: empty, or with no id to be read."""
     if content.strip() and not re.search(rb"\bwiki\\?_id\b|\[\^[0-9a-f]{6,}\\?\]:\s+\\?\[", content):
         return None
-    why = "has lost its header" if content.strip() else "is empty"
-    return Problem(HEADER, path, f"the file {why}, so it is not read as a page; restore it with git")
+    why = msg("has lost its header") if content.strip() else msg("is empty")
+    return Problem(
+        HEADER, path, msg("the file {why}, so it is not read as a page; restore it with git", why=why)
+    )
 
 
 def id_problems(entry: NoteInfo, holders: Iterable[NoteInfo]) -> Iterator[Problem]:
     if entry.wiki_id and any(other.path != entry.path for other in holders):
-        yield Problem(UNIQUE_ID, entry.path, f"another page has the id {entry.wiki_id}")
+        yield Problem(UNIQUE_ID, entry.path, msg("another page has the id {wiki_id}", wiki_id=entry.wiki_id))
 
 
 def link_problem(link: StoredLink, found: list[str]) -> Problem | None:
     if len(found) == 1:
         return None
-    why = f"could mean {' or '.join(found[:3])}" if found else "leads to no file"
-    return Problem(WIKILINK, link.source, f"line {link.line}: the link to “{link.target}” {why}")
+    why = msg("could mean {found}", found=" or ".join(found[:3])) if found else msg("leads to no file")
+    return Problem(
+        WIKILINK,
+        link.source,
+        msg("line {line}: the link to “{target}” {why}", line=link.line, target=link.target, why=why),
+    )
 
 
 def anchor_problem(link: StoredLink, path: str) -> Problem:
     if link.anchor.startswith("^"):
-        return Problem(WIKILINK, link.source, f"line {link.line}: {path} has no block “{link.anchor}”")
-    return Problem(WIKILINK, link.source, f"line {link.line}: {path} has no heading “{link.anchor}”")
+        return Problem(
+            WIKILINK,
+            link.source,
+            msg("line {line}: {path} has no block “{anchor}”", line=link.line, path=path, anchor=link.anchor),
+        )
+    return Problem(
+        WIKILINK,
+        link.source,
+        msg("line {line}: {path} has no heading “{anchor}”", line=link.line, path=path, anchor=link.anchor),
+    )
 
 
 def generation_problems(cache: Cache) -> Iterator[Problem]:
     own, listed = cache.generations()
     if own != listed:
         yield Problem(
-            GENERATION, ".wiki/manifest.json", "the cache and its manifest are of different generations"
+            GENERATION, ".wiki/manifest.json", msg("the cache and its manifest are of different generations")
         )
 
 
 def golden_problem(trial: Trial) -> Problem:
-    return Problem(GOLDEN, trial.path, f"“{trial.golden.query}” does not find it among the first {TOP} hits")
+    return Problem(
+        GOLDEN,
+        trial.path,
+        msg("“{query}” does not find it among the first {top} hits", query=trial.golden.query, top=TOP),
+    )
 
 
 def _unsupported(path: str, fact: FactValue, evidence: Evidence, cited: list[Evidence]) -> Problem | None:
     if supporting(fact.line.attribute, fact.value, [e.quote for e in cited])[cited.index(evidence)]:
         return None
-    return Problem(EVIDENCE, path, f"the quote from {evidence.source} does not hold “{fact.value}”")
+    return Problem(
+        EVIDENCE,
+        path,
+        msg("the quote from {source} does not hold “{value}”", source=evidence.source, value=fact.value),
+    )
 
 
 class EvidenceCheck:
@@ -124,9 +151,16 @@ class EvidenceCheck:
         if stored_entity_ledger(self._vault_dir, read_header(text).text("wiki_id")).written:
             if fact_page.open_fence:
                 yield Problem(
-                    EVIDENCE, path, f"the code block of line {fact_page.open_fence} is never closed"
+                    EVIDENCE,
+                    path,
+                    msg(
+                        "the code block of line {open_fence} is never closed", open_fence=fact_page.open_fence
+                    ),
                 )
-            yield from (Problem(EVIDENCE, path, f"line {n} {UNREADABLE}") for n, _ in fact_page.unparsed)
+            yield from (
+                Problem(EVIDENCE, path, msg("line {n} {unreadable}", n=n, unreadable=UNREADABLE))
+                for n, _ in fact_page.unparsed
+            )
 
     def _still_supports(self, text: str, fact: FactValue, evidence: Evidence, cited: list[Evidence]) -> bool:
         """Whether a footnote still serves as evidence for its value.
@@ -146,15 +180,23 @@ class EvidenceCheck:
             and name in self._folders
             and not unquote(evidence.url).endswith(f"/{relative}")
         ):
-            return Problem(FILE_LINK, path, f"the link of {evidence.source} leads to another file")
+            return Problem(
+                FILE_LINK, path, msg("the link of {source} leads to another file", source=evidence.source)
+            )
         if not self._presence.is_online(evidence.source):
             return None
         text = self._reader.text(evidence.source)
         if text is None:
-            return Problem(FILE_LINK, path, f"{evidence.source} is gone or cannot be read")
+            return Problem(FILE_LINK, path, msg("{source} is gone or cannot be read", source=evidence.source))
         if not has_quote(text, evidence.quote) and not self._reader.find(evidence.source, evidence.quote):
             return Problem(
-                EVIDENCE, path, f"{evidence.source} does not contain the quote of line {evidence.line}"
+                EVIDENCE,
+                path,
+                msg(
+                    "{source} does not contain the quote of line {line}",
+                    source=evidence.source,
+                    line=evidence.line,
+                ),
             )
         return None
 

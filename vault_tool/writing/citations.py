@@ -27,11 +27,12 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import Header, read_header
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import STALE_SOURCES
+from vault_tool.model.messages import msg
 from vault_tool.model.splice import splice
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.storage.repository import Repository
 
-_HOW = "Give one range to a footnote, with the path that `wiki ask` shows: `[^1]: code/app/x.py:19-21`."
+_HOW = msg("Give one range to a footnote, with the path that `wiki ask` shows: `[^1]: code/app/x.py:19-21`.")
 _HOST = re.compile(r"[\w.-]*(?:\.(?:com|org|net|io|dev|cn|local|\d+)|localhost)|.*://.*")
 
 
@@ -56,7 +57,13 @@ def store_citations(changes: ChangeSet, path: str, old: str, new: str) -> str:
     changes.review_notes += [redact(n, changes.allowed) for n in (*unsupported, *uncited_notes(new, old))]
     if stale:
         names = ", ".join(f"[^{checked.footnote.name}]" for checked in stale)
-        changes.warnings.append(f"{path} has stale citations: {names}. `wiki page stale` shows their lines.")
+        changes.warnings.append(
+            msg(
+                "{path} has stale citations: {names}. `wiki page stale` shows their lines.",
+                path=path,
+                names=names,
+            )
+        )
     return new
 
 
@@ -66,7 +73,10 @@ def reviewer_notes(changes: ChangeSet, text: str) -> list[str]:
         return []
     checker = Checker(changes.cache, changes.read)
     stale = (c for c in checker.check_page(text) if c.stale)
-    notes = [f"[^{c.footnote.name}] is stale: {c.stored.where} has changed." for c in stale]
+    notes = [
+        msg("[^{name}] is stale: {where} has changed.", name=c.footnote.name, where=c.stored.where)
+        for c in stale
+    ]
     return [redact(n, changes.allowed) for n in (*notes, *support_notes(checker, text), *uncited_notes(text))]
 
 
@@ -102,7 +112,9 @@ def _as_citation(changes: ChangeSet, files: CitedFiles, note: Footnote) -> Typed
     typed = note.typed
     if typed is None or _HOST.fullmatch(typed.source.removeprefix("file://")):
         if "/" in note.text and " " not in note.text and files.exists(note.text.strip("`")):
-            changes.warnings.append(f"[^{note.name}] names no lines, so no statement rests on it. {_HOW}")
+            changes.warnings.append(
+                msg("[^{name}] names no lines, so no statement rests on it. {how}", name=note.name, how=_HOW)
+            )
         return None
     source = files.identify(typed.source)
     is_path = re.fullmatch(r"\S*(?:/\S+|\.[A-Za-z]\w*)", source) and not re.fullmatch(r"[\d/.T-]+", source)
@@ -120,14 +132,24 @@ def _with_stored(
     for note, typed in cited:
         try:
             if sum(other.name == note.name for other in footnotes) > 1:
-                raise BadInput("another footnote has the same name")
+                raise BadInput(msg("another footnote has the same name"))
             stored, snapshot = _stored(changes, checker, typed)
         except BadInput as error:
             where = span_of(typed.source, typed.first, typed.last)
-            faults.append(redact(f"[^{note.name}] cites {where}, but {error.message}.", changes.allowed))
+            faults.append(
+                redact(
+                    msg(
+                        "[^{name}] cites {where}, but {error}.",
+                        name=note.name,
+                        where=where,
+                        error=error.message,
+                    ),
+                    changes.allowed,
+                )
+            )
             continue
         if note.name not in used:
-            changes.warnings.append(f"No statement refers to the footnote [^{note.name}].")
+            changes.warnings.append(msg("No statement refers to the footnote [^{name}].", name=note.name))
         url = checker.files.url(stored.source, stored.first, stored.last)
         edits.append((note.opening, note.end, f" {stored.render(url)}"))
         snapshots.append(snapshot)
@@ -135,7 +157,9 @@ def _with_stored(
         raise BadInput(" ".join(faults), hint=_HOW)
     notes = {typed.source for _, typed in cited if checker.files.is_note(typed.source)}
     if ignored := notes and Repository(changes.vault_dir.root).ignored(notes):
-        raise Refused(f"git ignores {min(ignored)}, so it is not quoted in a tracked file.")
+        raise Refused(
+            msg("git ignores {ignored}, so it is not quoted in a tracked file.", ignored=min(ignored))
+        )
     for path in {snapshots_file(changes.layout, snapshot.id) for snapshot in snapshots}:
         records = {record.get("id"): record for record in changes.records(path)}
         records |= {s.id: s._asdict() for s in snapshots if snapshots_file(changes.layout, s.id) == path}
@@ -147,18 +171,20 @@ def _stored(changes: ChangeSet, checker: Checker, typed: Typed) -> tuple[Stored,
     """Check one citation. Raises BadInput with a clause that says what is wrong."""
     files, (source, first, last, remark) = checker.files, typed
     if re.match(r"[,，;；] ?\d", remark):
-        raise BadInput("it goes on to a second range")
+        raise BadInput(msg("it goes on to a second range"))
     if not files.exists(source):
         known = files.is_missing(source) or files.is_note(source)
-        raise BadInput("there is no such file" if known else "that file is offline, or may not be read")
+        raise BadInput(
+            msg("there is no such file") if known else msg("that file is offline, or may not be read")
+        )
     lines = files.shown(source)
     if not 0 < first <= last:
-        raise BadInput("that is not a range of lines")
+        raise BadInput(msg("that is not a range of lines"))
     if last > len(lines.written):
-        raise BadInput(f"the file ends at line {len(lines.written)}")
+        raise BadInput(msg("the file ends at line {count}", count=len(lines.written)))
     start, end = bisect_left(lines.numbers, first), bisect_right(lines.numbers, last)
     if start == end:
-        raise BadInput("those lines are blank")
+        raise BadInput(msg("those lines are blank"))
     snapshot = take_snapshot(lines, start, end, source)
     quote, place = short_quote(list(snapshot.lines)), files.place(source, lines.numbers[start])
     # Joined or escaped, redacted lines can read as a label and its secret, which no write may hold.

@@ -2,6 +2,7 @@
 
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import RolledBack, VersionConflict, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel, Route
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.git import GitFailed
@@ -41,7 +42,7 @@ def apply_and_commit(
             notices = journal.settle(vault_dir, repository, failed=isinstance(error, WikiError))
             changes.cache.refresh(edits)
         except (OSError, WikiError):  # The cause matters more, and the journal stays for the next command.
-            notices = ["The next command finishes putting the files back."]
+            notices = [msg("The next command finishes putting the files back.")]
         if isinstance(error, WikiError):
             error.hint = " ".join([error.hint, *notices]).strip()
         raise
@@ -53,14 +54,18 @@ def apply_and_commit(
             _note_rewrites(changes, check, [path for path in ours if committed.get(path) != ours[path]])
             if repository.is_detached():
                 changes.warnings.append(
-                    "HEAD is detached, so this commit is on no branch. Keep it with `git switch -c NAME`."
+                    msg(
+                        "HEAD is detached, so this commit is on no branch. Keep it with `git switch -c NAME`."
+                    )
                 )
         journal.close(vault_dir)
     except (
         OSError,
         WikiError,
     ) as error:  # The change stands. The journal stays, so the next command tries again.
-        changes.warnings.append(f"The change is committed, but git's index is not up to date yet. {error}")
+        changes.warnings.append(
+            msg("The change is committed, but git's index is not up to date yet. {error}", error=error)
+        )
     return made
 
 
@@ -68,7 +73,10 @@ def _write_files(changes: ChangeSet) -> None:
     # Removals come first: where case is ignored, `Tea.md` and `tea.md` are one file.
     for path, edit in sorted(changes.edits().items(), key=lambda entry: entry[1].after is not None):
         if changes.vault_dir.read(path) != edit.before:  # Editors do not take our lock.
-            raise VersionConflict(f"{path} was edited while wiki was working.", hint="Run the command again.")
+            raise VersionConflict(
+                msg("{path} was edited while wiki was working.", path=path),
+                hint=msg("Run the command again."),
+            )
         put_file(changes.vault_dir, path, edit.after)
 
 
@@ -102,7 +110,7 @@ class _Committer:
                     raise
                 ours, may_retry = formatted, False
         raise GitFailed(
-            "Another program keeps committing to this repository.", hint="Pause it and try again."
+            msg("Another program keeps committing to this repository."), hint=msg("Pause it and try again.")
         )
 
     def _aside(self, subject: str) -> str:
@@ -126,7 +134,9 @@ def _note_rewrites(changes: ChangeSet, check: ChangeCheck, paths: list[str]) -> 
     if paths:
         changes.rewritten = {path: changes.vault_dir.read(path) for path in paths}
         changes.cache.refresh(paths)
-        changes.warnings += [f"A git hook rewrote a file. {problem}" for problem in check.introduced()]
+        changes.warnings += [
+            msg("A git hook rewrote a file. {problem}", problem=problem) for problem in check.introduced()
+        ]
 
 
 def _message(changes: ChangeSet, channel: Channel) -> str:

@@ -8,6 +8,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.markdown.sections import append_text
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.search.search import best_paths
 from vault_tool.storage.settings import parse_toml
 
@@ -39,7 +40,7 @@ def read_golden(content: bytes | None, path: str) -> list[Golden]:
         isinstance(t, dict) and isinstance(t.get("text"), str) and isinstance(t.get("expect"), str)
         for t in tables
     ):
-        raise BadInput(f"{path}: each [[query]] needs `text` and `expect`.")
+        raise BadInput(msg("{path}: each [[query]] needs `text` and `expect`.", path=path))
     return [Golden(table["text"], table["expect"]) for table in tables]
 
 

@@ -9,6 +9,7 @@ from pathlib import Path
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.structure import fence_after
 from vault_tool.model.errors import Refused, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel, Zone
 from vault_tool.storage.layout import Layout, fold, within
 from vault_tool.storage.ledger import allowed_file
@@ -23,8 +24,8 @@ class IgnoredByGit(Refused):
     """A change touches a file that git ignores."""
 
     def __init__(self, paths: list[str]) -> None:
-        message = f"git ignores {paths[0]}, so a change to it could not be undone."
-        super().__init__(message, hint="Change it by hand, or take it out of .gitignore.")
+        message = msg("git ignores {paths}, so a change to it could not be undone.", paths=paths[0])
+        super().__init__(message, hint=msg("Change it by hand, or take it out of .gitignore."))
         self.paths = paths
 
 
@@ -47,7 +48,7 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
     for path, edit in changes.differences().items():
         setup_file = path in changes.setup and edit.before is None and path not in changes.saved
         if channel is Channel.READ:
-            raise Refused(f"The channel {channel} writes nothing.")
+            raise Refused(msg("The channel {channel} writes nothing.", channel=channel))
         if path == layout.config and path not in changes.saved and only_raises_format(edit):
             continue
         if in_self_layer(layout, path) or (within(path, layout.snapshots) and edit.before is not None):
@@ -55,8 +56,12 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
                 continue
             if channel is not Channel.SELF or default_channel is not Channel.SELF:
                 raise Refused(
-                    f"{path} is protected: only the owner changes it, through {Channel.SELF}.",
-                    hint="Suggest the owner's own words with `wiki self propose`.",
+                    msg(
+                        "{path} is protected: only the owner changes it, through {self}.",
+                        path=path,
+                        self=Channel.SELF,
+                    ),
+                    hint=msg("Suggest the owner's own words with `wiki self propose`."),
                 )
             changes.zone = Zone.RED
         elif is_setup(layout, path) or (
@@ -64,10 +69,17 @@ def guard_channel(changes: ChangeSet, caller: Caller, default_channel: Channel) 
         ):
             approved = path in changes.installs and channel in (Channel.MAINTENANCE, Channel.UPDATE)
             if not approved and (path not in changes.setup or chosen is not None):
-                raise Refused(f"{path} holds the vault's settings or rules, which this change may not write.")
+                raise Refused(
+                    msg(
+                        "{path} holds the vault's settings or rules, which this change may not write.",
+                        path=path,
+                    )
+                )
         elif not _may_write(changes, caller, channel, default_channel, path, edit):
-            hint = "Name its pages with --pages." if channel is Channel.TASK else ""
-            raise Refused(f"The channel {channel} may not write {path}.", hint=hint)
+            hint = msg("Name its pages with --pages.") if channel is Channel.TASK else ""
+            raise Refused(
+                msg("The channel {channel} may not write {path}.", channel=channel, path=path), hint=hint
+            )
     return channel
 
 
@@ -97,8 +109,8 @@ def guard_conflict_markers(changes: ChangeSet, repository: Repository) -> None:
         line = conflict_marker_line(edit.after)
         if line and not conflict_marker_line(repository.content("HEAD", path)):
             raise Refused(
-                f"{path}:{line} holds the markers of a git conflict.",
-                hint="Keep the lines that you want, and delete the markers.",
+                msg("{path}:{line} holds the markers of a git conflict.", path=path, line=line),
+                hint=msg("Keep the lines that you want, and delete the markers."),
             )
 
 
@@ -123,14 +135,19 @@ def obstacle(changes: ChangeSet, path: str) -> WikiError | None:
     """Return the error for a path that is read-only, behind a symbolic link or in another repository."""
     place = changes.vault_dir.root / path
     if fold(os.path.realpath(place)) != fold(str(place)):
-        return Refused(f"{path} is reached through a symbolic link, so it is not written.")
+        return Refused(msg("{path} is reached through a symbolic link, so it is not written.", path=path))
     if inner := _inner_repository(changes.vault_dir.root, path):
         return Refused(
-            f"{path} is inside {inner}, a submodule or git repository of its own, so wiki cannot commit it.",
-            hint="Edit it by hand, and commit it there.",
+            msg(
+                "{path} is inside {inner}, a submodule or git repository of its own, so wiki cannot "
+                "commit it.",
+                path=path,
+                inner=inner,
+            ),
+            hint=msg("Edit it by hand, and commit it there."),
         )
     if os.path.exists(place) and not place.stat().st_mode & stat.S_IWUSR:
-        return WikiError(f"{path} is read-only.", hint="Make it writable and try again.")
+        return WikiError(msg("{path} is read-only.", path=path), hint=msg("Make it writable and try again."))
     return None
 
 

@@ -1,5 +1,6 @@
 """Committing under the owner's git hooks, which may want another form of message."""
 
+from vault_tool.model.messages import msg
 from vault_tool.storage.git import GitFailed
 from vault_tool.storage.repository import Repository, Staged
 
@@ -31,7 +32,10 @@ def _conventional(message: str) -> str:
 def _naming_hooks(repository: Repository, error: GitFailed) -> GitFailed:
     if hooks := [name for name in ("pre-commit", "commit-msg") if repository.has_hook(name)]:
         error.hint = error.hint or (
-            f"This repository has git hooks ({', '.join(hooks)}). If they refuse wiki's commits, "
-            "set `commit = false` under `[git]` in config.toml, and commit with git yourself."
+            msg(
+                "This repository has git hooks ({hooks}). If they refuse wiki's commits, set `commit "
+                "= false` under `[git]` in config.toml, and commit with git yourself.",
+                hooks=", ".join(hooks),
+            )
         )
     return error

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from vault_tool.changes import ChangeSet
 from vault_tool.model.digests import version_of
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.git import merge_lines
 from vault_tool.storage.layout import CACHE, JOURNAL
@@ -74,7 +75,7 @@ class Journal:
         if ours := repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
             # git's index lagged behind our commit, so a commit that the owner made since may have undone it.
             if head != ours[0] and (undone := repository.capture(intact, head)):
-                message = f"Bring back an interrupted run\n\nWiki-Completes: {self.run}\n"
+                message = msg("Bring back an interrupted run\n\nWiki-Completes: {run}\n", run=self.run)
                 while not commit_as_hooks_allow(repository, undone, message, repository.head()):
                     continue
             repository.update_index(repository.committed([*self.written, *self.saved]))
@@ -113,13 +114,17 @@ class Journal:
         if _version(now) == self.written[path]:
             put_file(vault_dir, path, before)
         elif before is None or after is None:
-            return f"{path} was edited meanwhile and stays as it is."
+            return msg("{path} was edited meanwhile and stays as it is.", path=path)
         elif now is not None and (without_ours := merge_lines(now, after, before)) is not None:
             put_file(vault_dir, path, without_ours)
         else:
             kept = f"{CACHE}/kept/{self.run}/{path}"
             replace_file(vault_dir.root / kept, before)
-            return f"{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}."
+            return msg(
+                "{path} was edited meanwhile and stays as it is. Its earlier text is in {kept}.",
+                path=path,
+                kept=kept,
+            )
         return ""
 
 

@@ -9,6 +9,7 @@ from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.slugs import slug
 from vault_tool.model.errors import Refused
+from vault_tool.model.messages import msg
 from vault_tool.privacy.paths import is_installed_code, never_open
 from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
 from vault_tool.sources.decode import decode
@@ -44,19 +45,28 @@ def screen(changes: ChangeSet, committed: Committed) -> None:
     private = list(_private_names(changes, committed))
     blocking = [alarm for alarm in found if alarm.blocks]
     if private or blocking:
-        messages = [f"{path} looks private by its name." for path in private]
+        messages = [msg("{path} looks private by its name.", path=path) for path in private]
         messages += [
-            f"{alarm.shown}:{alarm.secret.line} would commit a sensitive value ({alarm.secret.rule})."
+            msg(
+                "{shown}:{line} would commit a sensitive value ({rule}).",
+                shown=alarm.shown,
+                line=alarm.secret.line,
+                rule=alarm.secret.rule,
+            )
             for alarm in blocking
         ]
-        hints = ["Rename it, or have git ignore it."] if private else []
+        hints = [msg("Rename it, or have git ignore it.")] if private else []
         if blocking:
             hints.append(
-                "Take out what is secret. The owner can allow all the rest at once with `wiki allow`."
+                msg("Take out what is secret. The owner can allow all the rest at once with `wiki allow`.")
             )
         raise Refused("\n".join(dict.fromkeys(messages)), hint=" ".join(hints))
     for shown, lines in lines_by_file(found).items():
-        warning = f"{shown} holds a password that looks like a tutorial's example (line {lines})."
+        warning = msg(
+            "{shown} holds a password that looks like a tutorial's example (line {lines}).",
+            shown=shown,
+            lines=lines,
+        )
         if warning not in changes.warnings:
             changes.warnings.append(warning)
 

@@ -1,6 +1,7 @@
 """Finishing or rolling back a write that was killed. The next command of any kind does this."""
 
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.layout import JOURNAL
 from vault_tool.storage.vault_dir import VaultDir
 
@@ -31,5 +32,5 @@ def recover(vault_dir: VaultDir) -> list[str]:
             if not (vault_dir.root / JOURNAL).exists():
                 break
         except (WikiError, OSError) as error:
-            return [f"An interrupted write is not cleared up yet. {error}"]
+            return [msg("An interrupted write is not cleared up yet. {error}", error=error)]
     return []

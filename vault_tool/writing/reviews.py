@@ -9,6 +9,7 @@ from vault_tool.markdown.header import read_header, set_field
 from vault_tool.markdown.links import find_links
 from vault_tool.model.digests import digest
 from vault_tool.model.memory import is_reviewed
+from vault_tool.model.messages import msg
 
 
 def substance(text: str) -> str:
@@ -62,4 +63,6 @@ def drop_unearned_reviews(changes: ChangeSet) -> None:
         kept = had if not header.text("wiki_id") or substance(old) == substance(new) else ""
         if header.text("reviewed") != kept:
             changes.put(path, set_field(new, "reviewed", kept or None, path=path))
-            changes.warnings.append(f"The owner has not reviewed this text of {path}. See `wiki review`.")
+            changes.warnings.append(
+                msg("The owner has not reviewed this text of {path}. See `wiki review`.", path=path)
+            )

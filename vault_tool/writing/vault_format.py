@@ -4,6 +4,7 @@ import re
 
 from vault_tool.changes import ChangeSet, Edit
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.settings import FORMAT, parse_toml
 
 UPGRADES_TRAILER = "Wiki-Upgrades"
@@ -23,11 +24,16 @@ def raise_format(changes: ChangeSet) -> None:
     path = changes.layout.config
     changes.put(path, _raised(changes.read(path) or b""))
     if not is_current(changes):
-        raise BadInput(f"The format in {path} cannot be raised.", hint="Write it as `format = 1`.")
+        raise BadInput(
+            msg("The format in {path} cannot be raised.", path=path), hint=msg("Write it as `format = 1`.")
+        )
     changes.trailers[UPGRADES_TRAILER] = str(FORMAT)
     changes.warnings.append(
-        f"This change upgrades the vault to format {FORMAT}, which earlier versions of wiki refuse to open. "
-        "`wiki undo` takes it back."
+        msg(
+            "This change upgrades the vault to format {format}, which earlier versions of wiki "
+            "refuse to open. `wiki undo` takes it back.",
+            format=FORMAT,
+        )
     )
 
 

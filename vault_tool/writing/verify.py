@@ -8,6 +8,7 @@ from vault_tool.index.link_check import LinkCheck
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, Problem
+from vault_tool.model.messages import msg
 from vault_tool.writing import checks
 from vault_tool.writing.golden import Golden, Trial, read_golden, run_golden, shortfall
 from vault_tool.writing.page_checks import PageChecks
@@ -92,7 +93,13 @@ class ChangeCheck:
                 elif new:
                     yield problem
             elif earlier and len(earlier) == 1 and found != earlier and self._changes.exists(earlier[0]):
-                message = f"line {link.line}: “{link.target}” would lead to {found[0]}, not {earlier[0]}"
+                message = msg(
+                    "line {line}: “{target}” would lead to {found}, not {earlier}",
+                    line=link.line,
+                    target=link.target,
+                    found=found[0],
+                    earlier=earlier[0],
+                )
                 yield Problem(checks.WIKILINK, link.source, message)
 
     def _is_owners(self, link: StoredLink) -> bool:
@@ -112,7 +119,11 @@ class ChangeCheck:
                 known = {secret.fingerprint for secret in secrets_in(edit.after, allowed)}
                 for secret in secrets_in(content, allowed):
                     if secret.fingerprint not in known:
-                        yield Problem(checks.PRIVACY, path, f"line {secret.line} holds a {secret.rule}")
+                        yield Problem(
+                            checks.PRIVACY,
+                            path,
+                            msg("line {line} holds a {rule}", line=secret.line, rule=secret.rule),
+                        )
 
     def _evidence_problems(self) -> Iterator[Problem]:
         check = checks.EvidenceCheck(self._cache)
@@ -136,7 +147,11 @@ class ChangeCheck:
                     FactPage(earlier).evidence.values()
                 ):
                     if check.is_unknown(evidence):
-                        yield Problem(checks.EVIDENCE, path, f"{evidence.source} is in no source folder")
+                        yield Problem(
+                            checks.EVIDENCE,
+                            path,
+                            msg("{source} is in no source folder", source=evidence.source),
+                        )
 
     def _queries(self) -> list[Golden]:
         """Return the golden queries that exist both before and after the change."""
@@ -153,7 +168,7 @@ class ChangeCheck:
     def _golden_problems(self) -> Iterator[Problem]:
         for trial in shortfall(self._trials(), self._changes.vault_dir.settings["golden.threshold"]):
             if trial.golden not in self._failing:
-                self.hint = "To accept the new baseline, drop the query with `wiki golden remove`."
+                self.hint = msg("To accept the new baseline, drop the query with `wiki golden remove`.")
                 culprits = tuple(path for path in (trial.path, *trial.hits) if path in self._edits)
                 problem = checks.golden_problem(trial)
                 yield Problem(problem.check, problem.path, problem.message, culprits, trial.golden.query)

@@ -17,6 +17,7 @@ from vault_tool.markdown.structure import FILLER
 from vault_tool.memories.fields import SCORED_TYPES, checked_field
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.model.splice import splice
 from vault_tool.privacy.identity import observable, observable_prose
 from vault_tool.privacy.secrets import find_contacts, find_secrets
@@ -94,9 +95,12 @@ def parse_candidates(content: bytes, name: str) -> list[Any]:
             value = value.get("candidates", value) if isinstance(value, dict) else value
             found += value if isinstance(value, list) else [value]
     except (ValueError, RecursionError) as error:
-        raise BadInput(f"{name} is not valid JSON: {error}.", hint=f"Expected {SHAPE}") from None
+        raise BadInput(
+            msg("{name} is not valid JSON: {error}.", name=name, error=error),
+            hint=msg("Expected {shape}", shape=SHAPE),
+        ) from None
     if not position:
-        raise BadInput(f"{name} is empty.", hint="Send [] if nothing is worth keeping.")
+        raise BadInput(msg("{name} is empty.", name=name), hint=msg("Send [] if nothing is worth keeping."))
     return found
 
 
@@ -105,55 +109,57 @@ def check(
 ) -> Candidate:
     """Validate one record against the listed turns, or raise `InvalidCandidate`."""
     if not isinstance(record, dict):
-        raise InvalidCandidate("it is not a JSON object")
+        raise InvalidCandidate(msg("it is not a JSON object"))
     texts, tags = {key: _text(record, key, limit) for key, limit in LIMITS.items()}, _tags(record)
     for text in (*texts.values(), *tags):
         if find_secrets(text, allowed) or find_contacts(text) or "‹redacted" in text:
-            raise InvalidCandidate("it holds a credential or a private detail")
+            raise InvalidCandidate(msg("it holds a credential or a private detail"))
     if not (texts["title"] and texts["excerpt"] and (texts["body"] or texts["summary"])):
-        raise InvalidCandidate("it needs a title, an excerpt, and a body or a summary")
+        raise InvalidCandidate(msg("it needs a title, an excerpt, and a body or a summary"))
     if type(record.get("turn")) is not int or record["turn"] not in turns:
-        raise InvalidCandidate("`turn` is not the number of a listed turn")
+        raise InvalidCandidate(msg("`turn` is not the number of a listed turn"))
     turn = turns[record["turn"]]
     if len(texts["excerpt"].encode()) < _LEAST_EXCERPT:
-        raise InvalidCandidate("the excerpt is too short to show anything")
+        raise InvalidCandidate(msg("the excerpt is too short to show anything"))
     # Only white space may differ, because the listing indents each line.
     if " ".join(texts["excerpt"].split()) not in " ".join(turn.text.split()):
-        raise InvalidCandidate("the excerpt does not occur in that turn")
+        raise InvalidCandidate(msg("the excerpt does not occur in that turn"))
     if judges_someone([texts[key] for key in ("title", "summary", "body", "excerpt")], tags, vault_dir):
-        raise InvalidCandidate("it says what someone is like, which only the owner may write")
+        raise InvalidCandidate(msg("it says what someone is like, which only the owner may write"))
     return Candidate(turn, tags=tags, **texts | _type_and_area(texts, vault_dir))
 
 
 def _text(record: Mapping[str, Any], key: str, limit: int) -> str:
     value = "" if record.get(key) is None else record[key]
     if not isinstance(value, str) or _UNPRINTABLE.search(value):
-        raise InvalidCandidate(f"`{key}` is not plain text")
+        raise InvalidCandidate(msg("`{key}` is not plain text", key=key))
     if len(value) > limit:
-        raise InvalidCandidate(f"`{key}` is longer than {limit} characters")
+        raise InvalidCandidate(msg("`{key}` is longer than {limit} characters", key=key, limit=limit))
     if key == "title" and "\n" in value.strip():
-        raise InvalidCandidate("`title` has more than one line")
+        raise InvalidCandidate(msg("`title` has more than one line"))
     if key in ("title", "summary") and re.search(r"\[\[|\]\(|<%", value):  # A header cannot escape them.
-        raise InvalidCandidate(f"`{key}` holds a link or a template command")
+        raise InvalidCandidate(msg("`{key}` holds a link or a template command", key=key))
     return value.replace("\r\n", "\n").strip()
 
 
 def _tags(record: Mapping[str, Any]) -> tuple[str, ...]:
     tags = [] if record.get("tags") is None else record["tags"]
     if not isinstance(tags, list) or not all(isinstance(tag, str) and _TAG.fullmatch(tag) for tag in tags):
-        raise InvalidCandidate("`tags` is not a list of plain words")
+        raise InvalidCandidate(msg("`tags` is not a list of plain words"))
     if len(tags) > MOST_TAGS:
-        raise InvalidCandidate(f"it has more than {MOST_TAGS} tags")
+        raise InvalidCandidate(msg("it has more than {most_tags} tags", most_tags=MOST_TAGS))
     return tuple(clean_tags(tags))
 
 
 def _type_and_area(texts: Mapping[str, str], vault_dir: VaultDir) -> dict[str, str]:
     if texts["type"] not in ("", *SCORED_TYPES):
-        raise InvalidCandidate(f"`type` is not one of {', '.join(SCORED_TYPES)}")
+        raise InvalidCandidate(
+            msg("`type` is not one of {scored_types}", scored_types=", ".join(SCORED_TYPES))
+        )
     try:
         area = checked_field(vault_dir, "area", texts["area"] or DEFAULT_AREA)
     except BadInput:
-        raise InvalidCandidate("`area` is not an area of this vault") from None
+        raise InvalidCandidate(msg("`area` is not an area of this vault")) from None
     return {"type": texts["type"] or DEFAULT_TYPE, "area": area}
 
 
@@ -184,7 +190,7 @@ def draft_of(candidate: Candidate, listing: Listing, lang: str, today: str, allo
     )
     text = draft.render(today)
     if find_secrets(text, allowed):
-        raise InvalidCandidate("it holds a credential or a private detail")
+        raise InvalidCandidate(msg("it holds a credential or a private detail"))
     if find_links(text) or without_code(draft.body).endswith(FILLER):
         raise InvalidCandidate("its Markdown leaves a code block open, or cannot be made inert")
     return draft

@@ -28,6 +28,7 @@ from vault_tool.intake.drafts.expiry import expire
 from vault_tool.intake.llm import ModelFailed, ask, configured
 from vault_tool.markdown.header import clean_tags
 from vault_tool.model.errors import Refused, VersionConflict
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Channel
 from vault_tool.storage.registers import allowed_secrets
@@ -35,9 +36,9 @@ from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.writing.approval import Caller
 from vault_tool.writing.write import write
 
-NO_TURNS = "the transcript had no new turns"
-_REPEATED = "a draft with that title is waiting"
-_FULL = f"{MOST_PENDING} drafts are waiting, which is the limit"
+NO_TURNS = msg("the transcript had no new turns")
+_REPEATED = msg("a draft with that title is waiting")
+_FULL = msg("{most_pending} drafts are waiting, which is the limit", most_pending=MOST_PENDING)
 RULES = f"""Reply with JSON only: {SHAPE}
 Give at most {MOST_A_RUN} candidates, or none. `turn` is a number from the listing, and `excerpt` is copied \
 exactly from that turn. The limits in characters are: title {LIMITS["title"]}, summary {LIMITS["summary"]}, \
@@ -119,7 +120,9 @@ def _write_drafts(
 
     def plan(changes: ChangeSet) -> Distilled:
         if seen_turns(vault_dir).get(listing.conversation, set()) & {turn.mark for turn in listing.turns}:
-            raise VersionConflict("Another run has just distilled these turns.", hint="List them again.")
+            raise VersionConflict(
+                msg("Another run has just distilled these turns."), hint=msg("List them again.")
+            )
         result = Distilled(listing.conversation)
         if caller.chosen_channel() in (None, Channel.UPDATE):  # The others may only add drafts.
             result.expired = expire(changes)
@@ -166,7 +169,7 @@ def _check_limits(changes: ChangeSet, draft: Draft, made: int) -> None:
     if name_key(draft.title) in (name_key(entry.title) for entry in waiting):
         raise InvalidCandidate(_REPEATED)
     if made >= MOST_A_RUN:
-        raise InvalidCandidate(f"a run takes at most {MOST_A_RUN} candidates")
+        raise InvalidCandidate(msg("a run takes at most {most_a_run} candidates", most_a_run=MOST_A_RUN))
     if len(waiting) >= MOST_PENDING:
         raise InvalidCandidate(_FULL)
 
@@ -177,8 +180,8 @@ def _advance(changes: ChangeSet, listing: Listing, result: Distilled, shown: boo
     if not listing.turns:
         result.nothing = NO_TURNS
     elif not result.drafts:
-        void = f"every candidate was void ({'; '.join(reasons[:3])})"
-        result.nothing = void if reasons else "nothing in the new turns was worth keeping"
+        void = msg("every candidate was void ({reasons})", reasons="; ".join(reasons[:3]))
+        result.nothing = void if reasons else msg("nothing in the new turns was worth keeping")
     if _FULL in reasons or (not result.drafts and set(reasons) - {_REPEATED}):
         return
     # Without a listing to go by, only a cited turn shows how far the agent has read.

@@ -14,6 +14,7 @@ from vault_tool.intake.distill.watermarks import key_of, marks_of, seen_turns
 from vault_tool.intake.transcripts.base import USER, Record, as_record, as_text
 from vault_tool.intake.transcripts.detect import conversations
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
@@ -93,7 +94,12 @@ def _codex_logs(folder: Path, warnings: list[str]) -> Iterator[Path]:
         if _is_in(as_text(header.get("cwd")), folder) and "subagent" not in as_record(header.get("source")):
             yield log
     if any(sessions.rglob("rollout-*.jsonl.zst")):
-        warnings.append(f"The compressed logs in {sessions} are left out. Unpack them with unzstd first.")
+        warnings.append(
+            msg(
+                "The compressed logs in {sessions} are left out. Unpack them with unzstd first.",
+                sessions=sessions,
+            )
+        )
 
 
 def _gemini_logs(folder: Path) -> Iterator[Path]:

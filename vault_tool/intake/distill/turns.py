@@ -10,6 +10,7 @@ from vault_tool.intake.distill.watermarks import key_of, marks_of, seen_turns
 from vault_tool.intake.transcripts.base import Conversation
 from vault_tool.intake.transcripts.detect import conversations
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
@@ -70,7 +71,8 @@ def list_turns(vault_dir: VaultDir, transcript: Path, wanted: str = "", *, surve
                 listing.others.append({"conversation": key, "title": title, "new_turns": new})
     if not matched:
         raise NotFound(
-            f"{transcript} has no conversation “{wanted}”.", hint="Give its id or its exact title."
+            msg("{transcript} has no conversation “{wanted}”.", transcript=transcript, wanted=wanted),
+            hint=msg("Give its id or its exact title."),
         )
     return listing
 

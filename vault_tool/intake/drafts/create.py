@@ -16,6 +16,7 @@ from vault_tool.memories.fields import SCORED_TYPES, checked_field
 from vault_tool.model.errors import BadInput, NotFound
 from vault_tool.model.facts import AGENT
 from vault_tool.model.items import Item
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import matches
 from vault_tool.pages.rules import put_vetted, vetted, vetted_tags
 from vault_tool.sources.reader import SourceReader
@@ -26,9 +27,11 @@ from vault_tool.storage.vault_dir import VaultDir
 def checked(vault_dir: VaultDir, draft: Draft) -> Draft:
     """Validate a draft, and normalise its fields."""
     if not draft.title.strip() or not draft.body.strip():
-        raise BadInput("A draft needs a title and a body.")
+        raise BadInput(msg("A draft needs a title and a body."))
     if draft.type not in SCORED_TYPES:
-        raise BadInput(f"A draft's type must be one of: {', '.join(SCORED_TYPES)}.")
+        raise BadInput(
+            msg("A draft's type must be one of: {scored_types}.", scored_types=", ".join(SCORED_TYPES))
+        )
     return replace(
         draft,
         title=" ".join(draft.title.split()),
@@ -42,7 +45,13 @@ def with_own_header(given: Mapping[str, Any]) -> dict[str, Any]:
     """Fill in the fields that were not given from a header at the top of the body."""
     header = read_header(body := given.get("body", ""))
     if header.error:
-        raise BadInput(f"Line {header.error_line} of the text: the header cannot be read: {header.error}.")
+        raise BadInput(
+            msg(
+                "Line {error_line} of the text: the header cannot be read: {error}.",
+                error_line=header.error_line,
+                error=header.error,
+            )
+        )
     own: dict[str, Any] = {key: header.text(key) for key in ("type", "area", "summary")}
     own |= {
         "tags": clean_tags(header.text("tags") or header.texts("tags")),
@@ -105,7 +114,7 @@ def cited(changes: ChangeSet, names: Sequence[str]) -> tuple[str, ...]:
             found.append(source)
         else:
             raise NotFound(
-                f"The source “{name}” is not one page, a file in a source folder or a URL.",
-                hint="Bring a file in with `wiki ingest`, and cite the path that it prints.",
+                msg("The source “{name}” is not one page, a file in a source folder or a URL.", name=name),
+                hint=msg("Bring a file in with `wiki ingest`, and cite the path that it prints."),
             )
     return tuple(dict.fromkeys(found))

@@ -19,6 +19,7 @@ from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, NotFound, Refused
 from vault_tool.model.facts import AGENT, OWNER
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Route, Zone
 from vault_tool.pages.edit import plan_new
 from vault_tool.pages.find import find_page
@@ -65,11 +66,19 @@ def accept(changes: ChangeSet, path: str, *, reviewed: bool, way: str = "", othe
 
 def _merge(changes: ChangeSet, draft: Draft, page: NoteInfo, reviewed: bool) -> str:
     if not is_article(changes, page):
-        raise BadInput(f"A draft is merged only into a current page of knowledge, and {page.path} is none.")
+        raise BadInput(
+            msg(
+                "A draft is merged only into a current page of knowledge, and {path} is none.", path=page.path
+            )
+        )
     if not reviewed and memory.label(page.fields) != memory.INFERRED:
         raise Refused(
-            f"{page.path} is {memory.label(page.fields)}, and text that nobody reviewed would borrow that.",
-            hint="The owner can merge it with a tick in the inbox, or on a terminal without --yes.",
+            msg(
+                "{path} is {fields}, and text that nobody reviewed would borrow that.",
+                path=page.path,
+                fields=memory.label(page.fields),
+            ),
+            hint=msg("The owner can merge it with a tick in the inbox, or on a terminal without --yes."),
         )
     parts = (f"## {inert(draft.title)}", inert(draft.summary), draft.body)
     text = appended(changes.text(page.path), "\n\n".join(filter(None, parts)))
@@ -90,7 +99,10 @@ def discard(changes: ChangeSet, path: str) -> None:
     if not vault_dir.settings["git.commit"] and Repository(vault_dir.root).content(
         "HEAD", path
     ) != changes.read(path):
-        raise Refused(f"{path} is not committed, so its text would be lost.", hint="Commit it first.")
+        raise Refused(
+            msg("{path} is not committed, so its text would be lost.", path=path),
+            hint=msg("Commit it first."),
+        )
     _check_links(changes, path)
     _remove(changes, path)
 
@@ -99,14 +111,23 @@ def _check_links(changes: ChangeSet, path: str) -> None:
     system = f"{changes.layout.system}/"
     for link in changes.cache.links_to(path):
         if link.source != path and not link.source.startswith(system) and changes.exists(link.source):
-            raise BadInput(f"{link.source}:{link.line} links to {path}.", hint="Take that link out first.")
+            raise BadInput(
+                msg("{source}:{line} links to {path}.", source=link.source, line=link.line, path=path),
+                hint=msg("Take that link out first."),
+            )
 
 
 def _remove(changes: ChangeSet, path: str) -> None:
     # Raised here, it holds this draft alone; the write path would refuse a whole run of `wiki up`.
     if found := find_secrets((changes.read(path) or b"").decode(errors="replace"), changes.allowed):
         raise Refused(
-            f"{path}:{found[0].line} holds a sensitive value ({found[0].rule}).", hint="Take it out."
+            msg(
+                "{path}:{line} holds a sensitive value ({rule}).",
+                path=path,
+                line=found[0].line,
+                rule=found[0].rule,
+            ),
+            hint=msg("Take it out."),
         )
     changes.remove(path)
 
@@ -122,7 +143,7 @@ def plan_acceptance(
     changes.expect(entry.path, expect)
     page = accept(changes, entry.path, reviewed=route is not Route.YES, way=way, other=other)
     _close(changes, entry.path, Decision(f"{APPROVE} {way}".strip(), route))
-    changes.zone, changes.summary = Zone.YELLOW, f"Accept the draft {entry.title}"
+    changes.zone, changes.summary = Zone.YELLOW, msg("Accept the draft {title}", title=entry.title)
     return page
 
 
@@ -130,7 +151,7 @@ def plan_rejection(changes: ChangeSet, name: str, reason: str = "") -> str:
     entry = find_draft(changes, name)
     discard(changes, entry.path)
     _close(changes, entry.path, Decision(REJECT, Route.NONE, reason))
-    changes.summary = f"Reject the draft {entry.title}"
+    changes.summary = msg("Reject the draft {title}", title=entry.title)
     return entry.path
 
 
@@ -148,17 +169,18 @@ def plan_restoration(changes: ChangeSet, name: str) -> Item:
     for stem in dict.fromkeys([stem_of(name), slug(name)]):
         path = f"{changes.layout.drafts}/{stem}.md"
         if changes.exists(path):
-            raise BadInput(f"{path} is there already.")
+            raise BadInput(msg("{path} is there already.", path=path))
         removal = run_git(root, "log", "-1", "--no-renames", "--diff-filter=D", "--format=%H", "--", path)
         versions = (Repository(root).content(commit, path) for commit in ("HEAD", f"{removal.strip()}^"))
         if content := next(filter(None, versions), None):
             break
     else:
         raise NotFound(
-            f"git knows no draft “{name}”.", hint="`git log --diff-filter=D -- drafts` lists them."
+            msg("git knows no draft “{name}”.", name=name),
+            hint=msg("`git log --diff-filter=D -- drafts` lists them."),
         )
     changes.put(path, content)
     if "expires" in read_header(text := changes.text(path)).fields:
         changes.put(path, set_field(text, "expires", expiry(changes.today), path=path))
-    changes.summary = f"Restore the draft {stem}"
+    changes.summary = msg("Restore the draft {stem}", stem=stem)
     return list_draft(changes, path)

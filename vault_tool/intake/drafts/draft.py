@@ -11,6 +11,7 @@ from vault_tool.markdown.header import clean_tags, read_header, render_header
 from vault_tool.model import memory
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.messages import msg
 from vault_tool.pages.find import Notes
 
 DEFAULT_TYPE, DEFAULT_AREA = "knowledge", "computing"
@@ -51,7 +52,14 @@ def read_draft(changes: ChangeSet, path: str) -> Draft:
     text = changes.text(path).replace("\r\n", "\n")
     header = read_header(text)
     if header.error:
-        raise BadInput(f"{path}:{header.error_line}: the header cannot be read: {header.error}.")
+        raise BadInput(
+            msg(
+                "{path}:{error_line}: the header cannot be read: {error}.",
+                path=path,
+                error_line=header.error_line,
+                error=header.error,
+            )
+        )
     return Draft(
         title=" ".join(header.text("title").split()) or path.rpartition("/")[2][:-3],
         body=text[header.body_start :].strip("\n"),
@@ -92,9 +100,14 @@ def find_draft(notes: Notes, name: str) -> NoteInfo:
     ]
     found = found or [entry for entry in drafts if name_key(entry.title) == name_key(name)]
     if len(found) > 1:
-        raise BadInput(f"“{name}” could mean {' or '.join(e.path for e in found)}.", hint="Give its path.")
+        raise BadInput(
+            msg("“{name}” could mean {names}.", name=name, names=" or ".join(e.path for e in found)),
+            hint=msg("Give its path."),
+        )
     if not found:
         near = difflib.get_close_matches(stem_of(name)[:200], [stem_of(entry.path) for entry in drafts], 1)
-        hint = f"Did you mean “{near[0]}”?" if near else "`wiki draft list` shows them all."
-        raise NotFound(f"There is no draft “{name}”.", hint=hint)
+        hint = (
+            msg("Did you mean “{near}”?", near=near[0]) if near else msg("`wiki draft list` shows them all.")
+        )
+        raise NotFound(msg("There is no draft “{name}”.", name=name), hint=hint)
     return found[0]

@@ -5,6 +5,7 @@ from vault_tool.inbox import queue
 from vault_tool.intake.drafts.draft import content_version, drafts_in, has_expired
 from vault_tool.model.errors import WikiError
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.storage.repository import Repository
@@ -21,7 +22,7 @@ def expire(changes: ChangeSet) -> list[str]:
             try:
                 discard(changes, entry.path)
             except WikiError as error:
-                changes.warnings.append(f"An expired draft stays: {error}")
+                changes.warnings.append(msg("An expired draft stays: {error}", error=error))
                 continue
             for item in items_for(changes, entry.path):
                 queue.withdraw(changes, item)

@@ -8,6 +8,7 @@ from typing import IO, Any, NamedTuple
 import ijson
 
 from vault_tool.model.errors import Refused
+from vault_tool.model.messages import msg
 
 LIMIT = 32_000_000  # Bytes in one conversation, or in one line of a log.
 USER, ASSISTANT = "user", "assistant"
@@ -44,7 +45,10 @@ def conversation(format: str, id: object, title: object, said: Iterable[tuple[st
 def check_size(size: int, what: str) -> None:
     """Refuse a size above the limit."""
     if size > LIMIT:
-        raise Refused(f"{what} is limited to {LIMIT // 1_000_000} MB", hint="Split it, or leave it out.")
+        raise Refused(
+            msg("{what} is limited to {limit} MB", what=what, limit=LIMIT // 1000000),
+            hint=msg("Split it, or leave it out."),
+        )
 
 
 def as_text(value: object) -> str:
@@ -111,14 +115,16 @@ _HALF_A_PAIR = re.compile(r"(\\\\|\\ud[89ab]..\\ud[c-f]..)|\\ud[89a-f]..", re.I)
 def log_records(file: IO[str], warnings: list[str]) -> Iterator[Record]:
     """Yield the records of a JSON Lines log. A torn last line, still being written, is left out."""
     for number, line in enumerate(iter(lambda: file.readline(LIMIT + 1), ""), 1):
-        check_size(len(line), "one line")
+        check_size(len(line), msg("one line"))
         if line.endswith("\n"):
             line.encode()  # Raises for bytes of another encoding, which would otherwise be misread.
         try:
             yield as_record(json.loads(line.removeprefix("\ufeff")))
         except ValueError:
             if line.strip() and line.endswith("\n"):
-                warnings.append(f"Line {number} of the transcript is not JSON, and was skipped.")
+                warnings.append(
+                    msg("Line {number} of the transcript is not JSON, and was skipped.", number=number)
+                )
 
 
 def streamed_records(file: IO[str], prefix: str) -> Iterator[Record]:
@@ -140,7 +146,7 @@ class _Feed:
         parts = [self._held]
         while more := self._file.read(size):
             self.unparsed += len(more.encode())
-            check_size(self.unparsed, "one conversation")
+            check_size(self.unparsed, msg("one conversation"))
             parts.append(more)
             if '"' in more:
                 break

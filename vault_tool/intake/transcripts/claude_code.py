@@ -17,6 +17,7 @@ from vault_tool.intake.transcripts.base import (
     text_blocks,
     without_tags,
 )
+from vault_tool.model.messages import msg
 
 _NOT_SPOKEN = ("isMeta", "isCompactSummary", "isSidechain", "isApiErrorMessage", "isVisibleInTranscriptOnly")
 _INJECTED = (
@@ -72,7 +73,7 @@ def read(records: Iterable[Record]) -> Conversation:
             said.append((uuid or last, _role(record), text))
             prompts += [uuid] if uuid and record["type"] == USER and not _results(record) else []
             size += len(text.encode())
-            check_size(size, "the text of one conversation")
+            check_size(size, msg("the text of one conversation"))
     dropped = _abandoned(parents, prompts)
     return conversation("claude-code", session, title, (turn[1:] for turn in said if turn[0] not in dropped))
 

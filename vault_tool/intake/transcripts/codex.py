@@ -16,6 +16,7 @@ from vault_tool.intake.transcripts.base import (
     text_blocks,
     without_tags,
 )
+from vault_tool.model.messages import msg
 
 _ROLES = {"user_message": USER, "agent_message": ASSISTANT, "UserMessage": USER, "AgentMessage": ASSISTANT}
 _INJECTED = (
@@ -61,7 +62,7 @@ def read(records: Iterable[Record]) -> Conversation:
         if text:
             said.append((role, text))
             size += len(text.encode())
-            check_size(size, "the text of one conversation")
+            check_size(size, msg("the text of one conversation"))
     return conversation("codex", session, "", said)
 
 

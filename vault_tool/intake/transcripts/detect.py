@@ -21,12 +21,13 @@ from vault_tool.intake.transcripts.base import (
 )
 from vault_tool.intake.transcripts.registry import plugin_problems, read_records
 from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.plugins import SKIPPED
 from vault_tool.sources.decode import decode
 
-_FORMATS = (
-    "Claude Code, Codex and Gemini CLI logs, ChatGPT and claude.ai exports, "
-    "and User:/Assistant: text are read."
+_FORMATS = msg(
+    "Claude Code, Codex and Gemini CLI logs, ChatGPT and claude.ai exports, and User:/Assistant: "
+    "text are read."
 )
 _EXPORTED = re.compile(r"(?:.*/)?conversations(?:-\d+)?\.json")
 _ARRAY = re.compile(r"\s*+\[\s*+[{\]]")
@@ -48,20 +49,22 @@ def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
                 yield conversation
         if not found:
             skipped = [warning for warning in warnings if warning.startswith(SKIPPED)]
-            raise BadInput("no message was found in it", hint=" ".join([_FORMATS, *skipped]))
+            raise BadInput(msg("no message was found in it"), hint=" ".join([_FORMATS, *skipped]))
     except WikiError as error:
         raise type(error)(f"{path}: {error.message}.", hint=error.hint) from None
     except UnicodeError:
         raise BadInput(
-            f"{path} is not valid UTF-8 or UTF-16.", hint="Use the file as it was saved."
+            msg("{path} is not valid UTF-8 or UTF-16.", path=path), hint=msg("Use the file as it was saved.")
         ) from None
     except (JSONError, zipfile.BadZipFile, RecursionError):
-        raise BadInput(f"{path} is damaged or cut short.", hint="Export it again.") from None
+        raise BadInput(
+            msg("{path} is damaged or cut short.", path=path), hint=msg("Export it again.")
+        ) from None
 
 
 def _in_file(path: Path, warnings: list[str]) -> Iterator[Conversation]:
     if path.suffix.lower() == ".zst":
-        raise BadInput("it is compressed", hint="Unpack it with unzstd first.")
+        raise BadInput(msg("it is compressed"), hint=msg("Unpack it with unzstd first."))
     if path.suffix.lower() != ".zip":
         with path.open("rb") as file:
             yield from _in_stream(file, warnings)
@@ -95,7 +98,7 @@ def _in_stream(file: IO[bytes], warnings: list[str]) -> Iterator[Conversation]:
         yield from read_records(records, warnings)
     else:
         content = file.read(LIMIT + 1)
-        check_size(len(content), "a plain transcript")
+        check_size(len(content), msg("a plain transcript"))
         try:
             yield plain.read(decode(content))
         except ValueError as error:

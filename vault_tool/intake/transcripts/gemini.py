@@ -17,6 +17,7 @@ from vault_tool.intake.transcripts.base import (
     conversation,
     without_tags,
 )
+from vault_tool.model.messages import msg
 
 _ROLES = {"user": USER, "gemini": ASSISTANT, "model": ASSISTANT}
 _INJECTED = "session_context|hook_context|state_snapshot"
@@ -59,7 +60,7 @@ def read(records: Iterator[Record]) -> Conversation:
                 text = _words(message, role) if role else ""
                 key = as_text(message.get("id")) or object()
                 size += len(text.encode()) - len(said.get(key, ("", ""))[1].encode())
-                check_size(size, "the text of one conversation")
+                check_size(size, msg("the text of one conversation"))
                 said[key] = role, text
     turns: Iterable[tuple[str, str]] = said.values()
     if first.get("kind") == "subagent":  # Its prompts come from another agent.

@@ -5,6 +5,7 @@ from collections import Counter
 
 from vault_tool.intake.transcripts.base import ASSISTANT, USER, Conversation, conversation
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 _COLOUR = re.compile(r"\x1b\[[0-9;]{0,20}m")
 _FENCED = re.compile(r"^ {0,8}```[^`\n]*+\n(?:(?! {0,8}```).*+\n)*+ {0,8}```", re.M)
@@ -41,7 +42,7 @@ def read(text: str) -> Conversation:
             }
             found = [label for label in found if label.start() not in stray]
     if found and not any(label["user"] for label in found):
-        raise BadInput("no turn of the user's was found in it", hint="Start each with `User:`.")
+        raise BadInput(msg("no turn of the user's was found in it"), hint=msg("Start each with `User:`."))
     openings = [
         opening
         for opening in found

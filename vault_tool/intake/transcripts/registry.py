@@ -8,6 +8,7 @@ from ijson import JSONError
 from vault_tool import plugins
 from vault_tool.intake.transcripts.base import ASSISTANT, USER, Conversation, Record, TranscriptReader
 from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.model.messages import msg
 
 PACKAGE = "vault_tool.intake.transcripts"
 
@@ -46,5 +47,7 @@ def _read_with_plugin(origin: str, reader: TranscriptReader, records: Iterator[R
     except (WikiError, UnicodeError, JSONError):  # The file's fault, met while the plugin drew records.
         raise
     except plugins.FAILURES as error:
-        raise BadInput(f"the plugin {origin} raised {plugins.cause(error)}") from error
+        raise BadInput(
+            msg("the plugin {origin} raised {error}", origin=origin, error=plugins.cause(error))
+        ) from error
     return found

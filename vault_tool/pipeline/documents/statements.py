@@ -7,6 +7,7 @@ from vault_tool.documents.labels import meaning, stem
 from vault_tool.documents.subjects import Kind, Subject, Value
 from vault_tool.model.attributes import known, label, normalised
 from vault_tool.model.facts import FactKey, Statement
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Condition, Verdict
 from vault_tool.model.values import quote_holds
 from vault_tool.pages.entity import read_entity_ledger
@@ -106,7 +107,11 @@ def _hold(run: Run, entity: Entity, statement: Statement) -> None:
     if run.sources.documents.entries[statement.source].kind == Kind.REGISTER:
         column = label(statement.attribute, run.lang)
         run.results.of(entity).warnings.append(
-            f"{statement.source}: values under “{column}” are left out, since they may be personal."
+            msg(
+                "{source}: values under “{column}” are left out, since they may be personal.",
+                source=statement.source,
+                column=column,
+            )
         )
         return
     item = claim_item(run, entity.title, statement, [entity], (Condition.IDENTITY,))

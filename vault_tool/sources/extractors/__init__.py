@@ -6,6 +6,7 @@ from dataclasses import replace
 
 from vault_tool import plugins
 from vault_tool.model.facts import Finding, Reading
+from vault_tool.model.messages import msg
 from vault_tool.model.values import subject, supporting, value_key
 from vault_tool.privacy.secrets import find_contacts
 from vault_tool.sources.document import Document, ProjectFiles
@@ -58,7 +59,7 @@ def extract(kind: str, text: str, id: str, project: ProjectFiles | None = None) 
     try:
         extractors[kind].read(document)
     except RecursionError:
-        raise ValueError("it is nested too deeply") from None
+        raise ValueError(msg("it is nested too deeply")) from None
     except plugins.FAILURES as error:
         if kind not in origins:
             raise

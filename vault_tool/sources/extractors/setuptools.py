@@ -5,6 +5,7 @@ import configparser
 import re
 import warnings
 
+from vault_tool.model.messages import msg
 from vault_tool.sources.document import Document, Span, lines
 from vault_tool.sources.extractors.common import add_license, add_people, add_text
 from vault_tool.sources.extractors.requirements import add_requirement, is_for_development
@@ -42,7 +43,9 @@ def read_cfg(document: Document) -> None:
     try:
         parser.read_string(document.text, document.name)
     except configparser.Error as error:
-        raise ValueError(f"it is not a valid INI file: {error.message.splitlines()[0]}") from None
+        raise ValueError(
+            msg("it is not a valid INI file: {splitlines}", splitlines=error.message.splitlines()[0])
+        ) from None
     for (section, option), span in _option_spans(document).items():
         value = parser.get(section, option, fallback="")
         if section in ("metadata", "options"):

@@ -7,6 +7,7 @@ from typing import NamedTuple
 from unicodedata import normalize
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 TEXT_LIMIT = 10_000_000
 
@@ -60,7 +61,7 @@ def _cell(text: str) -> str:
 
 def check_length(size: int) -> None:
     if size > TEXT_LIMIT:
-        raise BadInput(f"its text is longer than {TEXT_LIMIT:,} characters")
+        raise BadInput(msg("its text is longer than {text_limit:,} characters", text_limit=TEXT_LIMIT))
 
 
 class Writer:

@@ -10,6 +10,7 @@ from openpyxl.utils import range_boundaries
 from openpyxl.utils.escape import unescape
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.sources.office.cell_formats import REGIONAL, shown
 from vault_tool.sources.office.converted import Converted, Writer, one_line
 from vault_tool.sources.office.grid import write_rows
@@ -30,7 +31,7 @@ def read(content: bytes) -> Converted:
         for entry in package.xml(main).iterfind("sheets/sheet")
     }
     if b"purl.oclc.org/ooxml" in package.read(main):  # openpyxl would find no sheet in it.
-        raise BadInput("it is a Strict Open XML Spreadsheet; save it as an Excel Workbook")
+        raise BadInput(msg("it is a Strict Open XML Spreadsheet; save it as an Excel Workbook"))
     with warnings.catch_warnings(action="ignore"):  # About features that a reader has no use for.
         book, formulas = _open(content, values=True), None
         for sheet in book.worksheets:
@@ -57,7 +58,7 @@ def _rows(sheet: Any, book: Any) -> dict[int, list[str]]:
     for number, row in enumerate(sheet.iter_rows(), 1):
         count += len(row) + 1
         if count > CELL_LIMIT:
-            raise BadInput(f"one of its sheets has more than {CELL_LIMIT:,} cells")
+            raise BadInput(msg("one of its sheets has more than {cell_limit:,} cells", cell_limit=CELL_LIMIT))
         cells = ["" if cell.value is None else _shown(cell, book) for cell in row]
         if any(cells):
             rows[number] = cells

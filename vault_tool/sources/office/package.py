@@ -10,12 +10,13 @@ from xml.etree.ElementTree import Element
 from defusedxml.ElementTree import fromstring
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 # Parsed XML takes about ten times its size in memory. Pictures are never unpacked, and do not count.
 UNPACKED_LIMIT = 100_000_000
 
 _COMPOUND_FILE = b"\xd0\xcf\x11\xe0"
-_TOO_LARGE = f"it unpacks to more than {UNPACKED_LIMIT // 1_000_000} MB"
+_TOO_LARGE = msg("it unpacks to more than {unpacked_limit} MB", unpacked_limit=UNPACKED_LIMIT // 1000000)
 
 
 class Package:
@@ -27,8 +28,10 @@ class Package:
     def __init__(self, content: bytes) -> None:
         if content.startswith(_COMPOUND_FILE):
             if "EncryptedPackage".encode("utf-16-le") in content:
-                raise BadInput("it is locked with a password; save a copy without one")
-            raise BadInput("it is in an old Office format under a new name; save it again in the new format")
+                raise BadInput(msg("it is locked with a password; save a copy without one"))
+            raise BadInput(
+                msg("it is in an old Office format under a new name; save it again in the new format")
+            )
         self._zip = zipfile.ZipFile(io.BytesIO(content))
         self._entries = {entry.filename.replace("\\", "/").lower(): entry for entry in self._zip.infolist()}
         self._unpacked = 0

@@ -15,6 +15,7 @@ from typing import Any
 import pypdfium2 as pdfium
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.sources.office.converted import Converted, check_length
 from vault_tool.sources.office.pdf_layout import Line, Span, arrange, cell_text
 from vault_tool.sources.office.pdf_tables import Cell, Point, Ruling, tables
@@ -43,7 +44,7 @@ def read(content: bytes) -> Converted:
     size = 0
     with _LOCK, closing(_open(content)) as document:
         if len(document) > PAGE_LIMIT:
-            raise BadInput(f"it has more than {PAGE_LIMIT:,} pages")
+            raise BadInput(msg("it has more than {page_limit:,} pages", page_limit=PAGE_LIMIT))
         for page in document:
             with closing(page):
                 text = page.get_textpage()
@@ -53,9 +54,9 @@ def read(content: bytes) -> Converted:
                 pages.append(lines if lines or not any(page.get_objects()) else None)
     words = "".join(line.text for lines in pages for line in lines or ())
     if not words:
-        raise BadInput("it is an image-only PDF with no text in it; run OCR on it first")
+        raise BadInput(msg("it is an image-only PDF with no text in it; run OCR on it first"))
     if len(_NO_MEANING.findall(words)) > len(words) / 4:
-        raise BadInput("its fonts do not say which characters they draw; run OCR on it first")
+        raise BadInput(msg("its fonts do not say which characters they draw; run OCR on it first"))
     return arrange(pages)
 
 
@@ -64,7 +65,7 @@ def _open(content: bytes) -> Any:
         return pdfium.PdfDocument(content)
     except pdfium.PdfiumError as error:
         if error.err_code in _LOCKED:
-            raise BadInput("it is locked with a password; save a copy without one") from None
+            raise BadInput(msg("it is locked with a password; save a copy without one")) from None
         raise
 
 
@@ -82,7 +83,9 @@ def _check_unpacked_size(content: bytes) -> None:
         except zlib.error:  # Stored in another way.
             continue
     if size > UNPACKED_LIMIT:
-        raise BadInput(f"it unpacks to more than {UNPACKED_LIMIT // 1_000_000} MB")
+        raise BadInput(
+            msg("it unpacks to more than {unpacked_limit} MB", unpacked_limit=UNPACKED_LIMIT // 1000000)
+        )
 
 
 def _page(page: Any, text: Any) -> list[Line]:

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 from vault_tool import plugins
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model.errors import Problem
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 
 
@@ -57,7 +58,7 @@ class PageChecks:
             except plugins.FAILURES as error:
                 if not origin:
                     raise
-                why = redact(f"on {entry.path} it raised {plugins.cause(error)}")
+                why = redact(msg("on {path} it raised {error}", path=entry.path, error=plugins.cause(error)))
                 self.failures.append(plugins.skipped(origin, why))
                 continue
             for message in said:
