@@ -1,5 +1,6 @@
 """Whole processes, timed in alternating pairs, in a scratch home."""
 
+import argparse
 import os
 import statistics
 import subprocess
@@ -86,6 +87,12 @@ def compare(first: Callable[[], Cost], second: Callable[[], Cost], pairs: int) -
             costs.append(run())
         turns.reverse()
     return comparison
+
+
+def existing_file(name: str) -> Path:
+    if not os.path.isfile(name):
+        raise argparse.ArgumentTypeError(f"{name} is not a file")
+    return Path(name)
 
 
 def print_heading(title: str, first: str, second: str) -> None:

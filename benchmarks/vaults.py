@@ -19,11 +19,12 @@ def write_notes(shell: Shell, archive: Path, folder: Path, notes: int, *options:
     shell.run(sys.executable, HERE / "corpus.py", archive, folder, "--notes", str(notes), *options)
 
 
-def warm(folder: Path) -> None:
-    """Bring the notes into the system's disk cache."""
+def warm(folder: Path, suffix: str = ".md") -> None:
+    """Bring the files with this suffix into the system's disk cache."""
     for place, _, names in os.walk(folder):
-        for name in (name for name in names if name.endswith(".md")):
-            Path(place, name).read_bytes()
+        for path in (Path(place, name) for name in names if name.endswith(suffix)):
+            if path.is_file():
+                path.read_bytes()
 
 
 def write_projects(folder: Path, projects: int) -> None:
@@ -38,15 +39,38 @@ def write_projects(folder: Path, projects: int) -> None:
         readme.write_bytes(readme.read_bytes() + f"\nIt works with `{earlier}`.\n".encode())
 
 
-class Vault:
+class Commands:
+    """Runs the `wiki` that is installed beside this Python, on the vault at `root`."""
+
+    def __init__(self, shell: Shell, root: Path) -> None:
+        self.root, self._shell = root, shell
+        self._program = Path(sys.executable).with_name("wiki")
+
+    def init(self, sources: Path) -> None:
+        self._shell.run(self._program, "init", self.root, "--source", sources)
+
+    def wiki(self, *arguments: str) -> Cost:
+        return self._shell.run(self._program, "--vault", self.root, *arguments)
+
+    def up(self, *options: str, commits: bool = False) -> Cost:
+        before = self._git("rev-parse", "HEAD")
+        cost = self.wiki("up", *options)
+        if (self._git("rev-parse", "HEAD") != before) != commits:
+            raise SystemExit(f"`wiki up` made {'no' if commits else 'a'} commit:\n{cost.output}")
+        return cost
+
+    def _git(self, *arguments: str) -> str:
+        return self._shell.run("git", "-C", self.root, *arguments).output
+
+
+class Vault(Commands):
     """A new vault in `folder`, and beside it a source folder of projects."""
 
     def __init__(self, shell: Shell, folder: Path, projects: int = 0) -> None:
-        self.root, self._shell, self._sources = folder / "vault", shell, folder / "sources"
-        self._edits = 0
+        super().__init__(shell, folder / "vault")
+        self._sources, self._edits = folder / "sources", 0
         write_projects(self._sources, projects)
-        self._program = Path(sys.executable).with_name("wiki")
-        shell.run(self._program, "init", self.root, "--source", self._sources)
+        self.init(self._sources)
         time.sleep(SETTLING)
 
     def add_notes(self, archive: Path, notes: int, *, pages: bool = False) -> None:
@@ -57,20 +81,10 @@ class Vault:
         self._git("add", "-A")
         self._git("commit", "-q", "-m", "Add notes")
 
-    def wiki(self, *arguments: str) -> Cost:
-        return self._shell.run(self._program, "--vault", self.root, *arguments)
-
     def reindex(self) -> Cost:
         (self.root / ".wiki/cache.sqlite").unlink(missing_ok=True)
         warm(self.root)
         return self.wiki("reindex")
-
-    def up(self, *options: str, commits: bool = False) -> Cost:
-        before = self._git("rev-parse", "HEAD")
-        cost = self.wiki("up", *options)
-        if (self._git("rev-parse", "HEAD") != before) != commits:
-            raise SystemExit(f"`wiki up` made {'no' if commits else 'a'} commit:\n{cost.output}")
-        return cost
 
     def up_after_edit(self) -> Cost:
         """A manifest gives a new version: its fact is replaced, and the old one moves to History."""
@@ -99,6 +113,3 @@ class Vault:
         if not json.loads(cost.output)["hits"]:
             raise SystemExit(f"`wiki search` found nothing for {query}")
         return cost
-
-    def _git(self, *arguments: str) -> str:
-        return self._shell.run("git", "-C", self.root, *arguments).output
