@@ -59,13 +59,15 @@ docs: $(VENV)/installed-dev
 
 # The benchmarks' data is not part of the project: see docs/speed.md and docs/retrieval.md.
 needed = '$(or $($(1)),$(error Give $(1)=PATH, $(2)))'
-HELP_VAULT = $(call needed,ARCHIVE,a tar archive of the Obsidian help vault (see docs/speed.md))
+# ARCHIVE is a tar archive of the Obsidian help vault, and PROJECTS lists tar archives of projects. Either will do.
+SPEED_DATA = $(if $(ARCHIVE)$(PROJECTS),,$(error Give ARCHIVE=PATH, PROJECTS='PATH...' or both (see docs/speed.md)))\
+	$(if $(ARCHIVE),'$(ARCHIVE)') $(if $(PROJECTS),--sources $(PROJECTS))
 
 bench: $(VENV)/installed
-	$(BIN)/python benchmarks/speed.py $(HELP_VAULT) --qmd '$(QMD)' $(OPTIONS)
+	$(BIN)/python benchmarks/speed.py $(SPEED_DATA) --qmd '$(QMD)' $(OPTIONS)
 
 bench-scale: $(VENV)/installed
-	$(BIN)/python benchmarks/scaling.py $(HELP_VAULT) $(OPTIONS)
+	$(BIN)/python benchmarks/scaling.py $(SPEED_DATA) $(OPTIONS)
 
 # With QMD= it scores wiki alone.
 bench-retrieval: $(VENV)/installed

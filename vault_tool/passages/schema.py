@@ -50,6 +50,7 @@ _READERS = (
     "sources/office",
     "sources/convert.py",
     "sources/decode.py",
+    "sources/gitignore.py",
     "sources/walk.py",
 )
 _PAIR = re.compile(r" ([^\0-\u0dff]) (?=([^\0-\u0dff]) )")

@@ -4,44 +4,18 @@ import os
 import re
 from collections import deque
 from collections.abc import Callable, Iterable
-from functools import lru_cache
 from pathlib import Path
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 from vault_tool.index.exclusions import Exclusions
 from vault_tool.privacy.paths import never_open
+from vault_tool.sources.gitignore import verdict_of
 from vault_tool.storage.projects import holds_vault
 from vault_tool.storage.vault_dir import VaultDir
 
 GIT_CONFIG = ".git/config"
 # The text of each .gitignore that applies, outermost first, with the length of its folder's prefix.
 Rules = tuple[tuple[int, str], ...]
-
-
-@lru_cache(maxsize=16384)
-def _patterns(line: str) -> list[Any]:
-    from pathspec import GitIgnoreSpec
-
-    try:
-        return [
-            pattern for pattern in GitIgnoreSpec.from_lines([line]).patterns if pattern.include is not None
-        ]
-    except Exception:  # git skips a pattern that it cannot read; pathspec and re raise several kinds.
-        return []
-
-
-@lru_cache(maxsize=256)
-def _spec(text: str) -> Any:
-    from pathspec import GitIgnoreSpec
-
-    # Projects share most of their patterns, and compiling them is the slow part.
-    return GitIgnoreSpec([pattern for line in text.splitlines() for pattern in _patterns(line)])
-
-
-@lru_cache(maxsize=65536)
-def _verdict(text: str, path: str) -> bool | None:
-    verdict: bool | None = _spec(text).check_file(path).include
-    return verdict
 
 
 def _read_rules(folder: str, prefix: str, outer: Rules) -> Rules:
@@ -69,12 +43,12 @@ class PathFilter:
 
     def ignores(self, relative: str, rules: Rules) -> bool:
         """Whether an entry is excluded, given that its folder is not."""
-        if self._ignore and any(_verdict(self._ignore, p) for p in (relative, f"{self.name}/{relative}")):
+        if self._ignore and any(verdict_of(self._ignore, p) for p in (relative, f"{self.name}/{relative}")):
             return True
         if self._exclusions and self._exclusions.hides_source(f"{self.name}/{relative}"):
             return True
         for start, text in reversed(rules):
-            if (verdict := _verdict(text, relative[start:])) is not None:
+            if (verdict := verdict_of(text, relative[start:])) is not None:
                 return verdict
         return False
 
