@@ -10,7 +10,7 @@ INBOX = "_system/inbox.md"
 
 @pytest.fixture
 def kiln(site):
-    listed = {"vue": "^3", **{f"part-{n}": "*" for n in range(6)}}
+    listed = {"vue": "^3", "express": "^4", **{f"part-{n}": "*" for n in range(6)}}
     site.source("kiln/package.json", json.dumps({"version": "1.0.0", "dependencies": listed}, indent=2))
     site.source("kiln/CHANGELOG.md", "# Changelog\n\n## 1.0.0 - 2024-05-01\n\n- Fires pots.\n")
     site.up()
@@ -37,17 +37,17 @@ def test_an_item_written_without_a_fold_is_read_the_same(kiln):
 
 
 def test_pages_that_come_along_are_left_out_until_reopened(kiln):
-    for title in ("Vue", "kiln releases"):
+    for title in ("Vue", "Express", "kiln releases"):
         kiln.edit(INBOX, f"[ ] leave out: {title}", f"[x] leave out: {title}")
     kiln.tick(kiln.items()[0])
     assert [decision["done"] for decision in kiln.up()["decisions"]] == [True]
     assert kiln.up("--yes")["commit"] is None and kiln.items() == []
-    assert "kiln" in titles(kiln) and not {"Vue", "kiln releases"} & titles(kiln)
+    assert "kiln" in titles(kiln) and not {"Vue", "Express", "kiln releases"} & titles(kiln)
     assert kiln.facts("kiln", "framework")
-    for title in ("Vue", "kiln releases"):
+    for title in ("Vue", "Express", "kiln releases"):
         kiln.ok("inbox", "reopen", title)
     kiln.up("--yes")
-    assert {"Vue", "kiln releases"} <= titles(kiln)
+    assert {"Vue", "Express", "kiln releases"} <= titles(kiln)
 
 
 def test_a_correction_on_a_rejected_item_is_kept_as_a_remark(kiln):

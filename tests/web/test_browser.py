@@ -100,6 +100,20 @@ def test_review_by_keyboard_by_group_and_a_red_item_alone(site, browse):
     assert "Slow is smooth." in site.read("self/thoughts/values.md")
 
 
+def test_apply_shows_that_it_is_busy(disputed, browse):
+    tab, held = browse(disputed), []
+    tab.goto("/inbox")
+    tab.route("**/csrf", lambda route: held.append(route))
+    tab.locator(".choices label", has_text="MySQL 8").click()
+    with tab.expect_request("**/csrf"):
+        tab.locator("#apply").click()
+    expect(tab.get_by_role("status")).to_have_text("Applying…")
+    tab.locator("#apply").click()
+    [request] = held
+    request.continue_()
+    expect(tab.get_by_role("status")).to_contain_text("Decisions applied (1)")
+
+
 def test_the_tree_unfolds_sorts_filters_and_takes_a_drop(site, browse):
     site.write("teas/assam.md", "---\norder: 2\n---\nA.\n")
     site.write("teas/oolong.md", "---\norder: 1\n---\nO.\n")

@@ -37,7 +37,7 @@ class Relations:
             fact for fact in entity_page.fact_page.values() if Mark.STALE not in fact.marks and _is_ours(fact)
         ]
         for statement in [*(replace(entity_page.statement(fact), by="") for fact in facts), *mentions]:
-            if (target := self._target(statement)) and target.id != entity.id:
+            if (target := self._target(statement)) and target.id != entity.id and not self._left_out(target):
                 related[target].append(statement)
         if entity.type == "project" and not approved:
             for target in self._relate_together(entity, entity_page, related):
@@ -47,6 +47,10 @@ class Relations:
         self._unlist(entity, entity_page)
         if entity.type == "project":
             self._listings.note_versions(entity_page)
+
+    def _left_out(self, target: Target) -> bool:
+        """Whether the owner rejected the page when it would have come along with another."""
+        return not target.path and ItemKind.CREATE.slot(target.id) in self._run.inbox.rejected
 
     def _relate_together(
         self, entity: Entity, entity_page: EntityPage, related: dict[Target, list[Statement]]
@@ -118,8 +122,6 @@ class Relations:
     ) -> None:
         """Link the statements that name one target, asking first if the link is new."""
         run, known = self._run, target.id in entity_page.entity_ledger.linked
-        if not target.path and ItemKind.CREATE.slot(target.id) in run.inbox.rejected:
-            return
         new = [s for s in statements if s.key not in entity_page.live]
         if known and target.path and not new:
             # A link that the owner took out stays out: only what is new in this run is linked.
