@@ -8,7 +8,7 @@ from typing import Any
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.facts import parent_of, stored_facts
 from vault_tool.model.attributes import known
-from vault_tool.model.days import find_date
+from vault_tool.index.note_days import note_day
 from vault_tool.model.facts import Fact
 from vault_tool.model.memory import is_retired
 from vault_tool.model.terms import DETAILS
@@ -48,7 +48,7 @@ class PageValues:
         """What a page's header and facts give for a key, which is spelled as `key_of` does."""
         values = self.in_header(page, key)
         if key == DAY:
-            values = values or page_days(page) or sorted(f.day for f in self.facts(page) if f.day)
+            values = values or list(_texts(note_day(page))) or sorted(f.day for f in self.facts(page) if f.day)
         elif key not in _BUILT_IN:
             holder = self._timelines.get(page.path, page) if key == "release" else page
             values += [fact.value for fact in self.facts(holder) if fact.attribute == key]
@@ -59,12 +59,6 @@ class PageValues:
         if key in _BUILT_IN:
             return list(_texts(getattr(page, key)))
         return [text for name, value in page.fields.items() if key_of(name) == key for text in _texts(value)]
-
-
-def page_days(page: NoteInfo) -> list[str]:
-    """The day in a note's header, or else in its path or title. Empty if there is none."""
-    dates = map(find_date, (*PageValues.in_header(page, "date"), page.path, page.title))
-    return [found.iso() for found in dates if found and found.iso()][:1]
 
 
 def _texts(value: Any) -> Iterator[str]:
@@ -119,12 +113,12 @@ class Where:
             for test in self._tests
             if not (test.negative or test.key == DAY or self.values.in_header(page, test.key))
         ]
-        own_day = page_days(page)
+        own_day = note_day(page)
         return [
             fact
             for fact in facts
             if not naming or any(fact.attribute == t.key and self._matches(t, fact.value) for t in naming)
-            if all(any(map(t.matches, [fact.day] if fact.day else own_day)) != t.negative for t in dating)
+            if all(any(map(t.matches, _texts(fact.day or own_day))) != t.negative for t in dating)
         ]
 
 
