@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self
 
 from vault_tool.index.cache import Cache
-from vault_tool.index.filters import Filters
+from vault_tool.index.filters import Filters, as_tuple
 from vault_tool.storage.vault_dir import VaultDir, find_vault, open_vault
 from vault_tool.writing.recovery import recover
 
@@ -77,11 +77,12 @@ class Vault:
         tag: str | None = None,
         status: str | None = None,
         history: bool = False,
+        where: str | Sequence[str] = (),
     ) -> "Answer":
         """Answer a question with the passages of pages and source files that bear on it, best first."""
         from vault_tool.search.ask import ask
 
-        filters = Filters(type=type, area=area, tag=tag, status=status, history=history)
+        filters = Filters(type, area, tag, status, history, as_tuple(where))
         with self._cache() as cache:
             return ask(cache, question, project=project, budget=budget, filters=filters)
 
@@ -104,11 +105,12 @@ class Vault:
         tag: str | None = None,
         status: str | None = None,
         history: bool = False,
+        where: str | Sequence[str] = (),
     ) -> "list[Hit]":
         """Search pages and notes, best first."""
         from vault_tool.search.scoped import search_notes
 
-        filters = Filters(type=type, area=area, tag=tag, status=status, history=history)
+        filters = Filters(type, area, tag, status, history, as_tuple(where))
         with self._cache() as cache:
             return search_notes(cache, query, project=project, limit=limit, level=level, filters=filters)
 
@@ -121,12 +123,12 @@ class Vault:
         with self._cache() as cache:
             return read_page(cache, page, offset=offset, tokens=tokens, lines=lines)
 
-    def facts(self, entity: str | None = None) -> "list[Fact]":
-        """List facts with their evidence, for one entity or for all."""
+    def facts(self, entity: str | None = None, *, where: str | Sequence[str] = ()) -> "list[Fact]":
+        """List facts with their evidence, for one entity, for a value that has no page, or for all."""
         from vault_tool.pages.facts import list_facts
 
         with self._cache() as cache:
-            return list_facts(cache, entity)
+            return list_facts(cache, entity, as_tuple(where))
 
     def changes(self, since: str | date = "7d") -> "list[Change]":
         """List what changed since a day or within a span, with what matters most first."""
@@ -142,12 +144,16 @@ class Vault:
         area: str | None = None,
         tag: str | None = None,
         status: str | None = None,
+        where: str | Sequence[str] = (),
+        fields: str | Sequence[str] = (),
     ) -> "list[PageInfo]":
         """List pages and notes. Retired ones are listed only by their `status`."""
         from vault_tool.pages.listing import list_pages
 
         with self._cache() as cache:
-            return list_pages(cache, Filters(type=type, area=area, tag=tag, status=status))
+            return list_pages(
+                cache, Filters(type, area, tag, status, where=as_tuple(where)), as_tuple(fields)
+            )
 
     def backlinks(self, page: str) -> "list[Backlink]":
         """List the lines of other pages and notes that link to a page."""

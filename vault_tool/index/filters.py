@@ -1,5 +1,6 @@
 """Which notes a listing, a search or a recall may return."""
 
+from collections.abc import Iterable
 from typing import NamedTuple
 
 from vault_tool.index.entries import NoteInfo
@@ -8,17 +9,19 @@ from vault_tool.model.memory import is_retired, plain_area, plain_status
 
 
 class Filters(NamedTuple):
-    """What a caller asks of a note's header. A listing uses `accepts`, and a search `as_sql`."""
+    """What a caller asks of a note. For its header, a listing uses `accepts`, and a search `as_sql`."""
 
     type: str | None = None
     area: str | None = None
     tag: str | None = None  # As in Obsidian, the tag `a` includes `a/b`.
     status: str | None = None
     history: bool = False  # Also retired pages, History lines and the quotes of evidence.
+    where: tuple[str, ...] = ()  # Tests such as `framework=Vue`. They may need facts: see search/where.py.
 
     @property
     def includes_retired(self) -> bool:
-        return self.history or bool(self.status)
+        by_status = any(test.replace(" ", "").startswith(("status=", "状态=")) for test in self.where)
+        return self.history or bool(self.status) or by_status
 
     def accepts(self, note: NoteInfo) -> bool:
         """Test one note. Its type and area must be exactly as given."""
@@ -44,6 +47,11 @@ class Filters(NamedTuple):
                 )
                 values += [kind, wanted, plain_area(wanted) if kind == "area" else wanted, wanted, wanted]
         return conditions, values
+
+
+def as_tuple(given: str | Iterable[str]) -> tuple[str, ...]:
+    """Take one test or key as well as several."""
+    return (given,) if isinstance(given, str) else tuple(given)
 
 
 UNFILTERED = Filters()

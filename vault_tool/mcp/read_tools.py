@@ -1,7 +1,7 @@
 """The tools that only read. Their docstrings are what the agent sees, so every word is paid for."""
 
 import json
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import asdict
 
@@ -40,7 +40,7 @@ def wiki_ask(
     budget: int | None = None,
     space: str = "",
 ) -> Reply:
-    """Start here: answers from pages and project files. Cite path:line and label."""
+    """Start here: answers from pages and files. Cite path:line and label."""
 
     def answer(cache: Cache, left: int) -> Reply:
         # What is left of the turn's allowance must also hold the reply's keys and paths.
@@ -76,11 +76,12 @@ def wiki_search(
     tag: str = "",
     status: str = "",
     history: bool = False,
+    where: Sequence[str] = (),
     summary: str = "",
     space: str = "",
 ) -> Reply:
-    """List matching pages and files. level: 1 pages, 2 decisions, 3 evidence."""
-    filters = Filters(type or None, area or None, tag or None, status or None, history)
+    """Find pages and files. level: 1 pages, 2 decisions, 3 evidence."""
+    filters = Filters(type or None, area or None, tag or None, status or None, history, tuple(where))
 
     def find_hits(cache: Cache, left: int) -> Reply:
         return asdict(
@@ -114,14 +115,21 @@ def wiki_list(
     area: str = "",
     tag: str = "",
     status: str = "",
+    where: Sequence[str] = (),
+    fields: Sequence[str] = (),
     offset: int = 0,
     space: str = "",
 ) -> Reply:
-    """List pages and notes."""
+    """List pages. where: K=V, K~V, K<V, !K."""
 
     def list_portion(cache: Cache, left: int) -> Reply:
-        found = list_pages(cache, Filters(type or None, area or None, tag or None, status or None))
-        rows = [{"path": e.path, "title": e.title, "type": e.type, "status": e.status} for e in found]
+        filters = Filters(type or None, area or None, tag or None, status or None, where=tuple(where))
+        found = list_pages(cache, filters, fields)
+        rows = [
+            {"path": e.path, "title": e.title, "type": e.type, "status": e.status}
+            | ({"fields": e.fields} if fields else {})
+            for e in found
+        ]
         return _portion("pages", rows, offset, left)
 
     return _metered(server_context, space, "", list_portion)

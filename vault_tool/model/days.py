@@ -77,6 +77,15 @@ def find_date(text: str) -> Date | None:
     return min(found, key=lambda d: (not (d.year and d.day), d.start), default=None)
 
 
+def amount_of(text: str, *, whole: bool = False) -> Decimal | None:
+    """The number that a folded text starts with, or is: 800000 for `80万元`. None for a date."""
+    found = (re.fullmatch if whole else re.match)(f"(?P<minus>-)?{AMOUNT}", text)
+    if not found or ((day := find_date(text)) and not day.start):
+        return None
+    number = Decimal((found["minus"] or "") + found["number"].replace(",", ""))
+    return number.scaleb(_SCALES.get(found["scale"], 0))
+
+
 def same_quantity(first: str, second: str) -> bool | None:
     """Whether two dates, or two amounts, can be the same. None if the values are not both of one kind."""
     first, second = fold(first), fold(second)

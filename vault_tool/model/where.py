@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from vault_tool.model.attributes import canonical
 from vault_tool.model.days import amount_of, same_quantity
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.periods import Period, find_period
 from vault_tool.model.purposes import split_purpose
 from vault_tool.model.spelling import fold
@@ -59,14 +60,17 @@ def parse_test(text: str) -> Test:
     found = _TEST.fullmatch(text.translate(_SIGNS).strip())
     if not found or (found["not"] and found["sign"]) or not key_of(found["key"]) or found["value"] == "=":
         raise BadInput(
-            f"“{text}” is not a test.", hint="Write KEY=VALUE, KEY~TEXT, KEY<VALUE, KEY>VALUE, KEY or !KEY."
+            msg("“{text}” is not a test.", text=text),
+            hint=msg("Write KEY=VALUE, KEY~TEXT, KEY<VALUE, KEY>VALUE, KEY or !KEY."),
         )
     sign, value = (found["sign"] or found["not"] or HAS).replace("==", "="), (found["value"] or "").strip()
     if value[:1] in "\"'“" and value[-1:] in "\"'”" and len(value) > 2:
         value = value[1:-1]
     test = Test(key_of(found["key"]), sign, value)
     if test.compares and not re.search(r"\d", value) and not _period(value):
-        raise BadInput(f"“{value}” is not a date, a version or a number, so nothing compares with it.")
+        raise BadInput(
+            msg("“{value}” is not a date, a version or a number, so nothing compares with it.", value=value)
+        )
     return test
 
 
@@ -108,7 +112,7 @@ def version_order(version: str, wanted: str) -> int | None:
 
 
 def equals(key: str, value: str, wanted: str) -> bool:
-    """Whether a value is the wanted one, however it is spelled, and with or without its version or purpose."""
+    """Whether a value is the wanted one, however it is spelled, and with or without its version."""
     if key == "path":
         return f"{fold(value)}/".startswith(f"{fold(wanted).strip('/')}/")
     if key == "tags":

@@ -8,6 +8,7 @@ from itertools import groupby
 from vault_tool.citations.stale import stale_pages
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.index.facts import stored_facts
 from vault_tool.model import memory, stack
 from vault_tool.model.attributes import known, label
 from vault_tool.model.errors import NotFound
@@ -19,7 +20,6 @@ from vault_tool.model.purposes import COMMANDS, split_purpose
 from vault_tool.model.respacing import has_quote
 from vault_tool.pages import related
 from vault_tool.pages.brief_layout import Entry, Row, clipped, fit
-from vault_tool.pages.facts import stored_facts
 from vault_tool.pages.read import count_tokens
 from vault_tool.privacy.secrets import redact
 from vault_tool.search.ask import checked_budget

@@ -11,6 +11,7 @@ from vault_tool.documents.catalog import Catalog
 from vault_tool.documents.subjects import Kind
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.index.facts import stored_facts
 from vault_tool.model import memory, news
 from vault_tool.model.attributes import label
 from vault_tool.model.days import find_date
@@ -20,7 +21,6 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
 from vault_tool.model.messages import msg
 from vault_tool.model.news import Change
-from vault_tool.pages.facts import stored_facts
 from vault_tool.pages.history import UNDOES_TRAILER, commits
 from vault_tool.pages.news import NewsReader, bears_on_news
 from vault_tool.privacy.secrets import redact

@@ -9,6 +9,7 @@ from urllib.parse import unquote
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.index.facts import parent_of
 from vault_tool.index.tokens import name_key, phrase_of
 from vault_tool.markdown.links import find_links
 from vault_tool.markdown.resolve import link_key
@@ -21,11 +22,6 @@ from vault_tool.storage.vault_dir import VaultDir
 
 LESSONS = ("anti-pattern", "strategy", "experience")
 ARTICLES = ("knowledge", "concept", "pattern", "reference", "note")
-
-
-def parent_of(page: NoteInfo) -> str:
-    """The path that a page's `parent` links to."""
-    return f"{str(page.fields.get('parent', '')).strip('[]').partition('|')[0]}.md"
 
 
 def children_of(cache: Cache, project: NoteInfo, page_type: str) -> list[NoteInfo]:

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from vault_tool.index.cache import NoteInfo
+from vault_tool.index.facts import unparsed_warning
 from vault_tool.model import memory
 from vault_tool.model.facts import Statement
 from vault_tool.model.items import ItemKind
@@ -12,7 +13,6 @@ from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.details import damaged_details
 from vault_tool.pages.entity import EntityPage
-from vault_tool.pages.facts import unparsed_warning
 from vault_tool.pages.listings import Listings
 from vault_tool.pipeline import failures
 from vault_tool.pipeline.classify import SourceState, classify

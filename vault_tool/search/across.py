@@ -45,7 +45,7 @@ class Finding(NamedTuple):
 def survey_projects(
     retriever: Retriever, question: AcrossQuestion, filters: Filters
 ) -> dict[KnownProject, Finding] | None:
-    """What is found for each project. None if passages would answer better, since facts know no such thing."""
+    """What is found for each project. None if no fact knows such a thing, so that passages answer."""
     cache = retriever.cache
     where, facts = Where(cache, filters.where), {}
     for project in sorted(retriever.projects, key=lambda project: project.title.casefold()):
@@ -117,7 +117,9 @@ class _Judge:
             return Finding(State.UNKNOWN, reason=msg("Its folder is offline."))
         return self._by_files(project, roots, facts, sought)
 
-    def _by_files(self, project: KnownProject, roots: list[str], facts: list[Fact], sought: _Sought) -> Finding:
+    def _by_files(
+        self, project: KnownProject, roots: list[str], facts: list[Fact], sought: _Sought
+    ) -> Finding:
         """Judge a project none of whose facts states the thing."""
         sign = sought.attribute or (sought.technology.name if sought.technology else "")
         if roots and sign in SIGNS:
@@ -125,7 +127,9 @@ class _Judge:
                 return Finding(State.LACKS)
             shown = Evidence(path, 1, "", "")
             name = path.rpartition("/")[2]
-            return Finding(State.HAS, (Fact(project.title, "", "", sign, name, "active", "[source]", (shown,)),))
+            return Finding(
+                State.HAS, (Fact(project.title, "", "", sign, name, "active", "[source]", (shown,)),)
+            )
         if not project.page:
             return Finding(State.UNKNOWN, reason=msg("It has no page yet."))
         is_package = bool(re.fullmatch(r"[\w@/.:-]+", sought.name, re.ASCII)) and (
@@ -157,7 +161,9 @@ class _Judge:
 
 def _by_version(facts: list[Fact], sought: _Sought) -> Finding:
     """Judge a project that has the thing, by its version if one was asked for."""
-    versions = {f: version_of(f.attribute, f.value, sought.name) or "" for f in facts if f.attribute in VERSIONED}
+    versions = {
+        f: version_of(f.attribute, f.value, sought.name) or "" for f in facts if f.attribute in VERSIONED
+    }
     if not (sought.version and versions) or sought.attribute:
         best = sorted(facts, key=lambda fact: not re.search(r"\d", fact.value))
         return Finding(State.HAS, tuple(best[:_MOST_FACTS]))
@@ -167,6 +173,8 @@ def _by_version(facts: list[Fact], sought: _Sought) -> Finding:
     numbered = {fact: version for fact, version in versions.items() if re.search(r"\d", version)}
     if not numbered:
         return Finding(State.UNKNOWN, tuple(facts[:1]), msg("It has it, but no version is stated."))
-    if allowing := [f for f, version in numbered.items() if overlap(version, sought.thing.sign + sought.version)]:
+    if allowing := [
+        f for f, version in numbered.items() if overlap(version, sought.thing.sign + sought.version)
+    ]:
         return Finding(State.UNKNOWN, (allowing[0],), msg("It allows that version, among others."))
     return Finding(State.LACKS, tuple(numbered)[:1])

@@ -10,16 +10,20 @@ _WHICH = (
 )
 _ADVERB = r"(?:(?:still|also|already|currently|else) )?"
 _NOT = r"(?:(?:do|does|are|is|have|has) ?n[o'’]t )"
+_LACKS = r"(?:have|has|with|uses?) no|lacks?|(?:are |is )?(?:without|missing)"
 _USES = (
-    r"(?:(?:are |is )?(?:still )?(?:us(?:es?|ing)|depend(?:s|ing)? on|rel(?:y|ies) on|ha(?:ve|s)|needs?|requires?"
-    r"|run(?:s|ning)? on|(?:written|built|made) (?:in|with|on)|(?:licensed )?under|with|on)|are|is)"
+    r"(?:(?:are |is )?(?:still )?(?:us(?:es?|ing)|depend(?:s|ing)? on|rel(?:y|ies) on|ha(?:ve|s)"
+    r"|needs?|requires?|run(?:s|ning)? on|(?:written|built|made) (?:in|with|on)"
+    r"|(?:licensed )?under|with|on)|are|is)"
 )
-_WHICH_ZH = r"(?:请问|我们?的?|现在|目前|还|都|一共|有)*(?:哪些|哪一?个|哪几个|多少个?|几个|什么)(?:项目|仓库)"
+_WHICH_ZH = (
+    r"(?:请问|我们?的?|现在|目前|还|都|一共|有)*(?:哪些|哪一?个|哪几个|多少个?|几个|什么)(?:项目|仓库)"
+)
 _ADVERB_ZH = r"(?:还|都|也|仍然?|已经|正?在|是|里|中)*"
 _NOT_ZH = r"(?P<not>没有?|不是?|未|缺少?|无)?"
 _USES_ZH = r"(?:(?:使用|采用|依赖于?|基于|配置|接入|引入|用到|用|有|配)(?:了|的是|过)?)"
 _FORMS = (
-    rf"{_WHICH} {_ADVERB}(?P<not>(?:have|has|with|use|uses) no|lacks?|(?:are |is )?(?:without|missing)) (?P<it>.+)",
+    rf"{_WHICH} {_ADVERB}(?P<not>{_LACKS}) (?P<it>.+)",
     rf"{_WHICH} {_ADVERB}(?P<not>{_NOT})?{_USES} (?P<it>.+)",
     rf"(?:where|in which {_PROJECTS}) (?:do (?:we|i) use (?P<it>.+)|is (?P<other>.+) used)",
     rf"{_WHICH_ZH}{_ADVERB_ZH}{_NOT_ZH}{_USES_ZH}?(?P<it>.+)",
@@ -27,7 +31,9 @@ _FORMS = (
     rf"(?:列出|所有|还)*{_NOT_ZH}{_USES_ZH}?(?P<it>.+?)的(?:项目|仓库)(?:都?有哪些|是哪些|有几个|有多少)?",
     rf"(?P<it>.+?)[被在]{_WHICH_ZH}{_ADVERB_ZH}{_USES_ZH}",
 )
-_CLUE = re.compile(r"projects?\b|\brepo|\bapps\b|\bservices\b|\bus(?:e[sd]?|ing)\b|depends? on|项目|仓库|谁", re.I)
+_CLUE = re.compile(
+    r"projects?\b|\brepo|\bapps\b|\bservices\b|\bus(?:e[sd]?|ing)\b|depends? on|项目|仓库|谁", re.I
+)
 _AROUND = re.compile(
     r"^(?:an?|any|the) | (?:yet|at all|set up|configured|anywhere)$|(?:写|开发|实现)?的$|[呢吗啊了]$", re.I
 )

@@ -7,7 +7,6 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vault_tool.index.note_days import named_day, note_day
-from vault_tool.model.days import find_date
 from vault_tool.model.periods import Period, find_period
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role
@@ -69,8 +68,12 @@ class Days:
         from vault_tool.model.attributes import canonical
 
         attribute, _, values = passage.text.partition("::")
-        stated = (f for f in self._values.facts(page) if f.attribute == canonical(attribute) and f.value in values)
-        return max((self._of_document(e.source) for fact in stated if fact.day for e in fact.evidence), default="")
+        stated = (
+            f for f in self._values.facts(page) if f.attribute == canonical(attribute) and f.value in values
+        )
+        return max(
+            (self._of_document(e.source) for fact in stated if fact.day for e in fact.evidence), default=""
+        )
 
     def _of_document(self, id: str) -> str:
         if id not in self._documents:
@@ -96,14 +99,18 @@ class Days:
             self._read_catalog()
 
         def read(connection: sqlite3.Connection) -> list[Candidate]:
-            projects = [project for project in projects_in(connection) if scope.holds(project.root, project.title)]
+            projects = [
+                project for project in projects_in(connection) if scope.holds(project.root, project.title)
+            ]
             lookup = Lookup(connection, projects, whole=False)
             files = {"/".join(lookup.place(file)[:2]): file for file in lookup.sizes}
             days = {id: self._documents.get(id) or named_day(id) for id in files}
             return [
                 passage
                 for file in map(files.__getitem__, _latest(days, period))
-                for passage in lookup.load(range(file + 1, file + 1 + min(lookup.sizes[file], _MOST_PASSAGES)))
+                for passage in lookup.load(
+                    range(file + 1, file + 1 + min(lookup.sizes[file], _MOST_PASSAGES))
+                )
             ]
 
         return store.consult(read)

@@ -41,7 +41,9 @@ class ProjectFiles:
 
         def first(lookup: Lookup) -> str:
             places = sorted(map(lookup.place, lookup.sizes))
-            return next((f"{root}/{path}" for root, path, _ in places if re.search(_ANYWHERE[thing], path)), "")
+            return next(
+                (f"{root}/{path}" for root, path, _ in places if re.search(_ANYWHERE[thing], path)), ""
+            )
 
         return self._look(roots, first)
 

@@ -108,7 +108,8 @@ class SearchRun:
 
     def _successors(self, note_id: int) -> list[int]:
         """The current pages at the ends of a chain of `superseded_by`, if they pass the filters."""
-        condition, values = Scope(range(1, 4), self.filters).condition()
+        among = self.among if self.filters.where else "1"
+        condition, values = Scope(range(1, 4), self.filters, among=among).condition()
         seen, waiting, found = {note_id}, [note_id], []
         while waiting:
             for successor in sorted(self._replacements(waiting.pop()) - seen):
@@ -147,13 +148,26 @@ def run_search(
     # Embedding can take minutes, so it is done before the cache is held for reading.
     by_path = _likenesses(cache, text) if vault_dir.settings["search.semantic"] else {}
 
+    passing = _passing(cache, filters) if filters.where else None
+
     def ask(connection: sqlite3.Connection) -> Result:
         notes = connection.execute("SELECT path, id FROM notes") if by_path else ()
         likenesses = {note_id: by_path[path] for path, note_id in notes if path in by_path}
         among = notes_condition(connection, scope) if scope and scope.projects else "1"
+        if passing is not None:
+            ids = (
+                str(id) for path, id in connection.execute("SELECT path, id FROM notes") if path in passing
+            )
+            among += f" AND places.id IN ({', '.join(ids)})"
         return answer(SearchRun(cache, connection, query, filters, likenesses, among))
 
     return cache.consult(ask)
+
+
+def _passing(cache: Cache, filters: Filters) -> set[str]:
+    from vault_tool.search.where import passing_paths  # Only a search with tests reads facts.
+
+    return passing_paths(cache, filters.where)
 
 
 def _likenesses(cache: Cache, text: str) -> dict[str, Likeness]:

@@ -7,10 +7,11 @@ from typing import Any
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.facts import parent_of, stored_facts
-from vault_tool.model.attributes import known
 from vault_tool.index.note_days import note_day
+from vault_tool.model.attributes import known
 from vault_tool.model.facts import Fact
 from vault_tool.model.memory import is_retired
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS
 from vault_tool.model.where import Test, key_of, parse_test
 from vault_tool.storage.registers import allowed_secrets
@@ -48,7 +49,9 @@ class PageValues:
         """What a page's header and facts give for a key, which is spelled as `key_of` does."""
         values = self.in_header(page, key)
         if key == DAY:
-            values = values or list(_texts(note_day(page))) or sorted(f.day for f in self.facts(page) if f.day)
+            values = (
+                values or list(_texts(note_day(page))) or sorted(f.day for f in self.facts(page) if f.day)
+            )
         elif key not in _BUILT_IN:
             holder = self._timelines.get(page.path, page) if key == "release" else page
             values += [fact.value for fact in self.facts(holder) if fact.attribute == key]
@@ -102,7 +105,9 @@ class Where:
         passing = list(filter(self.accepts, among))
         for key in (test.key for test in self._tests if among and (test.negative or not passing)):
             if not (known(key) or key in _BUILT_IN or any(self.values.of(page, key) for page in among)):
-                self._cache.warn(f"None of these pages has an attribute or a header field “{key}”.")
+                self._cache.warn(
+                    msg("None of these pages has an attribute or a header field “{key}”.", key=key)
+                )
         return passing
 
     def facts(self, page: NoteInfo, facts: Iterable[Fact]) -> list[Fact]:

@@ -10,6 +10,7 @@ import click
 
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.cli.where_option import where_option
 from vault_tool.markdown.fact_pages import LONG_LISTS
 from vault_tool.model.facts import Fact
 from vault_tool.model.stack import release_order
@@ -22,18 +23,22 @@ _SCREEN = 24  # So few facts are all shown.
 
 @click.command(cls=Command)
 @click.argument("entity", required=False)
+@where_option
 @click.option("--all", "everything", is_flag=True, help="On a terminal, also list packages and History.")
 @pass_session
-def facts(session: Session, entity: str | None, everything: bool) -> None:
+def facts(session: Session, entity: str | None, where: tuple[str, ...], everything: bool) -> None:
     """List facts with their evidence, for one entity or for all, and a page's citations.
 
+    ENTITY may also be a value that has no page, such as a dependency.
     On a terminal, a project's long lists are only counted. A pipe and --json get everything.
     """
-    found = session.api.facts(entity)
-    cited = _citations(session, entity) if entity else []
+    found = session.api.facts(entity, where=where)
+    cited = _citations(session, entity) if entity and not where else []
 
     def draw() -> None:
-        shown, left_out = (found, {}) if everything or not (entity and sys.stdout.isatty()) else _short(found)
+        shown, left_out = (
+            (found, {}) if everything or where or not (entity and sys.stdout.isatty()) else _short(found)
+        )
         _draw(shown)
         if left_out:
             counts = ", ".join(f"{name} ({count})" for name, count in left_out.items())
@@ -48,15 +53,15 @@ def facts(session: Session, entity: str | None, everything: bool) -> None:
 
 def _citations(session: Session, page: str) -> "list[Citation]":
     from vault_tool.citations.stale import citations_of
-    from vault_tool.pages.find import find_page
+    from vault_tool.pages.find import matches
 
     with session.cache() as cache:
-        return citations_of(cache, find_page(cache, page))
+        return [citation for found in matches(cache, page) for citation in citations_of(cache, found)]
 
 
 def _short(found: list[Fact]) -> tuple[list[Fact], Counter[str]]:
     """The facts of a project's main page with its latest release, and how many of each kind are left out."""
-    if len(found) <= _SCREEN:
+    if len(found) <= _SCREEN or len({fact.entity for fact in found}) > 1:
         return found, Counter()
     releases = [fact for fact in found if fact.attribute == "release" and fact.status != "history"]
     latest = max(releases, key=lambda fact: release_order(fact.value), default=None)

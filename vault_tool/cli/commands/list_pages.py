@@ -1,11 +1,13 @@
 """`wiki list`."""
 
+import re
 from dataclasses import asdict
 
 import click
 
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.cli.where_option import where_option
 
 
 @click.command("list", cls=Command)
@@ -13,6 +15,8 @@ from vault_tool.cli.session import Command, Session, pass_session
 @click.option("--area", help="Only this area.")
 @click.option("--tag", help="Only this tag, or one below it.")
 @click.option("--status", help="Only this status. Retired pages are listed only this way.")
+@where_option
+@click.option("--fields", default="", metavar="A,B", help="Also show these attributes or header fields.")
 @click.option("--tree", is_flag=True, help="Show each page under its parent or folder, pinned pages first.")
 @click.option(
     "--sort", type=click.Choice(["manual", "title", "updated"]), help="The tree's order (default: manual)."
@@ -24,18 +28,27 @@ def list_pages(
     area: str | None,
     tag: str | None,
     status: str | None,
+    where: tuple[str, ...],
+    fields: str,
     tree: bool,
     sort: str | None,
 ) -> None:
     """List pages and notes."""
-    if (tree and any([page_type, area, tag, status])) or (sort and not tree):
+    if (tree and any([page_type, area, tag, status, where, fields])) or (sort and not tree):
         raise click.UsageError("--sort goes with --tree, and the filters go without it.")
     if tree:
         _show_tree(session, sort or "manual")
         return
-    found = session.api.pages(type=page_type, area=area, tag=tag, status=status)
-    rows = [(entry.path, entry.title, entry.type, entry.status) for entry in found]
-    drawn = (lambda: table(("Path", "Title", "Type", "Status"), rows)) if rows else "No pages."
+    keys = list(dict.fromkeys(filter(None, map(str.strip, re.split("[,，、]", fields)))))
+    found = session.api.pages(type=page_type, area=area, tag=tag, status=status, where=where, fields=keys)
+    headers = ("Title", *keys) if keys else ("Path", "Title", "Type", "Status")
+    rows = [
+        (page.title, *map(", ".join, page.fields.values()))
+        if keys
+        else (page.path, page.title, page.type, page.status)
+        for page in found
+    ]
+    drawn = (lambda: table(headers, rows)) if rows else "No pages."
     session.show({"pages": [asdict(entry) for entry in found]}, drawn)
 
 

@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.cli.where_option import where_option
 from vault_tool.index.filters import Filters
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.scoped import SourceHit, in_scope, search_all
@@ -17,6 +18,7 @@ _NOTHING = "No hits."
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
     for decorate in (
+        where_option,
         click.option("--history", is_flag=True, help="Also search retired pages, History and evidence."),
         click.option("--status", metavar="STATUS", help="Only notes with this status, even a retired one."),
         click.option("--tag", metavar="TAG", help="Only notes with this tag, or one nested under it."),
