@@ -55,3 +55,11 @@ def test_a_correction_on_a_rejected_item_is_kept_as_a_remark(kiln):
     kiln.tick(kiln.items()[0], "reject")
     assert any("version: 1.0.1" in warning for warning in kiln.up()["warnings"])
     assert json.loads(kiln.read("_system/ledger/decisions.jsonl"))["remark"] == "version: 1.0.1"
+
+
+def test_a_correction_on_an_item_that_changed_passes_to_the_new_item(kiln):
+    kiln.edit(INBOX, "version: 1.0.0 —", "version: 1.0.1 —")
+    kiln.tick(kiln.items()[0])
+    kiln.source("kiln/README.md", "# Kiln\n\nLicense: MIT\n")
+    assert [decision["why"] for decision in kiln.up()["decisions"]] == ["It changed after it was shown."]
+    assert kiln.read(INBOX).endswith("\nversion: 1.0.1\n")

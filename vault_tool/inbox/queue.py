@@ -6,6 +6,8 @@ from vault_tool.changes import ChangeSet
 from vault_tool.inbox.answers import Answer
 from vault_tool.inbox.document import InboxDocument
 from vault_tool.inbox.pending import parse_pending, render_pending, stored_items
+from vault_tool.inbox.render import LEAVE_OUT, entry_opening
+from vault_tool.markdown.escape import inert
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.terms import Route
@@ -160,9 +162,19 @@ def _pass_on_remarks(
     successors = {item.slot: item.id for item in items}
     passed = {}
     for item in gone:
-        remarks = document.answer(item).remarks if item.id not in decided else []
+        remarks = _typed(item, document.answer(item), changes.lang) if item.id not in decided else []
         if remarks and item.slot in successors:
             passed[successors[item.slot]] = remarks
         elif remarks:
             record(changes, [_record(changes, item, Decision(WITHDRAWN, Route.NONE, "\n".join(remarks)))])
     return passed
+
+
+def _typed(item: Item, answer: Answer, lang: str) -> list[str]:
+    """All that the owner entered in an item besides its tick, as remarks."""
+    values = [
+        entry_opening(entry, lang) + (answer.corrections[number] or f"~~{inert(entry.statement.value)}~~")
+        for number, entry in enumerate(item.entries, 1)
+        if number in answer.corrections
+    ]
+    return [*answer.remarks, *values, *(LEAVE_OUT.say(lang, title=inert(title)) for title in answer.left_out)]
