@@ -16,6 +16,7 @@ from vault_tool.agents.project import is_in_a_source
 from vault_tool.cli.session import Session, printable
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import NotFound, WikiError
+from vault_tool.model.messages import msg
 
 PATIENCE = 5.0  # Seconds.
 _BUDGET = 800  # Tokens. Agents move context of more than 2,500 to a file.
@@ -36,7 +37,7 @@ def run_hook(session: Session) -> None:
         if found := reply.result(PATIENCE):
             click.echo(json.dumps(found))
     except TimeoutError:
-        session.warn("The brief was not ready in time. `wiki brief` shows it.")
+        session.warn(msg("The brief was not ready in time. `wiki brief` shows it."))
         os._exit(0)  # The thread may hold standard input, which a normal exit would wait for.
     except NotFound:
         pass

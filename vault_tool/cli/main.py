@@ -10,12 +10,15 @@ from collections.abc import Sequence
 
 import click
 
+from vault_tool.cli.help import TranslatedHelp, write_commands
+from vault_tool.cli.language import shown, speaking, tr
 from vault_tool.cli.session import Session, printable, shared_options
-from vault_tool.cli.table import COMMANDS
-from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.cli.table import COMMANDS, GROUPS
+from vault_tool.model.errors import BadInput, WikiError, system_error
+from vault_tool.model.messages import msg
 
 
-class LazyGroup(click.Group):
+class LazyGroup(TranslatedHelp, click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -26,6 +29,18 @@ class LazyGroup(click.Group):
         found: click.Command = getattr(importlib.import_module(f"vault_tool.cli.commands.{module}"), name)
         return found
 
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        for heading, names in GROUPS.items():
+            commands = {name: command for name in names if (command := self.get_command(ctx, name))}
+            write_commands(formatter, shown(heading), commands, max(map(len, COMMANDS)))
+
+    def format_options(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        """Put the commands before the options, so that a newcomer reads them first."""
+        self.format_commands(ctx, formatter)
+        click.Command.format_options(self, ctx, formatter)
+        formatter.write_paragraph()
+        formatter.write_text(tr("`wiki COMMAND --help` explains one command."))
+
 
 @click.group("wiki", cls=LazyGroup, params=shared_options(), context_settings={"max_content_width": 100})
 @click.version_option(package_name="vault-tool")
@@ -34,8 +49,14 @@ def wiki() -> None:
 
 
 def main(args: Sequence[str]) -> int:
-    """Run one command and return its exit code. Every error is rendered here."""
+    """Run one command and return its exit code."""
     session = Session(as_json="--json" in args)
+    with speaking(session.vault_language):
+        return _run_command(session, args)
+
+
+def _run_command(session: Session, args: Sequence[str]) -> int:
+    """Every error is rendered here."""
     try:
         return int(wiki.main(list(args), "wiki", standalone_mode=False, obj=session) or 0)
     except click.ClickException as error:
@@ -46,14 +67,14 @@ def main(args: Sequence[str]) -> int:
         session.fail(BadInput(error.format_message()), quiet=True)
         return BadInput.exit_code
     except (click.Abort, KeyboardInterrupt):
-        session.fail(WikiError("Interrupted."))
+        session.fail(WikiError(msg("Interrupted.")))
         return 130
     except WikiError as error:
         session.fail(error)
         return error.exit_code
     except OSError as error:
         place = f"{error.filename}: " if error.filename else ""
-        session.fail(WikiError(f"{place}{error.strerror or error}."))
+        session.fail(WikiError(msg("{place}{cause}.", place=place, cause=system_error(error))))
         return WikiError.exit_code
     except (OverflowError, RuntimeError, UnicodeEncodeError) as error:
         if not (message := _odd_input(error, args)):
@@ -66,13 +87,13 @@ def _odd_input(error: Exception, args: Sequence[str]) -> str:
     """The message for an error that an odd argument causes wherever it is first used, or empty text."""
     if isinstance(error, OverflowError):
         numbers = (arg for arg in args if re.search(r"\d{7}|\de\d|^inf$", arg, re.IGNORECASE))
-        return next((f"The number in “{arg}” is too large." for arg in numbers), "")
+        return next((msg("The number in “{arg}” is too large.", arg=arg) for arg in numbers), "")
     if isinstance(error, UnicodeEncodeError):
         undecoded = (arg for arg in args if re.search("[\udc80-\udcff]", arg))
-        return next((f"The argument {arg!a} is not UTF-8." for arg in undecoded), "")
+        return next((msg("The argument {arg} is not UTF-8.", arg=ascii(arg)) for arg in undecoded), "")
     cause = error.__context__  # Before Python 3.13, pathlib wraps a loop in a RuntimeError.
     if isinstance(cause, OSError) and cause.errno == errno.ELOOP:
-        return f"{cause.filename} is a loop of symbolic links."
+        return msg("{path} is a loop of symbolic links.", path=cause.filename)
     return ""
 
 

@@ -6,7 +6,10 @@ from contextlib import contextmanager
 
 import click
 
+from vault_tool.cli.language import language
 from vault_tool.cli.session import printable
+from vault_tool.model.messages import msg
+from vault_tool.model.terms import Verdict
 from vault_tool.storage.agent_shell import is_owners_terminal
 
 COLOURS = {
@@ -23,24 +26,43 @@ def say(text: str = "", colour: str | None = None, *, bold: bool = False) -> Non
     click.secho(printable(text), fg=colour, bold=bold or None)
 
 
-def counted(number: int, noun: str) -> str:
-    return f"{number} {noun}{'' if number == 1 else 's'}"
+def cell_text(cell: object) -> str:
+    """A table's cell as it is printed."""
+    if isinstance(cell, Verdict) and language() != "en":
+        from vault_tool.inbox.render import VERDICTS
+
+        return VERDICTS[cell].say(language())
+    return printable(str(cell))
 
 
 def table(headers: Sequence[str], rows: Iterable[Sequence[object]]) -> None:
-    cells = [[printable(str(cell)) for cell in row] for row in rows]
     if not is_owners_terminal(sys.stdout):  # One line a row, unwrapped, suits pipes and agents.
-        for row in cells:
-            click.echo("  ".join(filter(None, row)))
+        for row in rows:
+            click.echo("  ".join(filter(None, map(cell_text, row))))
         return
     from rich.console import Console
     from rich.table import Column, Table
     from rich.text import Text
 
     drawn = Table(*(Column(header, overflow="fold") for header in headers), box=None, pad_edge=False)
-    for row in cells:
-        drawn.add_row(*(Text(cell, style=COLOURS.get(cell, "")) for cell in row))
+    for row in rows:
+        drawn.add_row(*(Text(cell_text(cell), style=COLOURS.get(str(cell), "")) for cell in row))
     Console().print(drawn)
+
+
+def step_name(step: str) -> str:
+    """The name of a step of a run, such as "scan", in the command line's language."""
+    names = (
+        msg("scan"),
+        msg("classify"),
+        msg("promote"),
+        msg("reindex"),
+        msg("verify"),
+        msg("report"),
+        msg("model"),
+        msg("read"),
+    )
+    return printable(next((name for name in names if name == step), step))
 
 
 @contextmanager
@@ -55,4 +77,6 @@ def progress() -> Iterator[Callable[[str, int, int], None]]:
     columns = (SpinnerColumn(), TextColumn("{task.description}"), BarColumn())
     with Progress(*columns, console=Console(stderr=True), transient=True) as bar:
         task = bar.add_task("", total=None)
-        yield lambda step, done, total: bar.update(task, description=step, completed=done, total=total or 1)
+        yield lambda step, done, total: bar.update(
+            task, description=step_name(step), completed=done, total=total or 1
+        )

@@ -6,13 +6,16 @@ import re
 import shlex
 import sys
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from typing import Any
 
 import click
 
+from vault_tool.cli.help import TranslatedHelp, write_commands
+from vault_tool.cli.language import shown, tr
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import Refused, WikiError
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import Channel
 from vault_tool.storage.agent_shell import in_agent_shell, is_owners_terminal
 from vault_tool.storage.projects import repository_top
@@ -24,8 +27,8 @@ _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")
 
 
 def printable(text: str) -> str:
-    """Strip control characters, so that users' text cannot send escape sequences to the terminal."""
-    return _CONTROL.sub("", text)
+    """Translate a message, and strip control characters so that no text can send escape sequences."""
+    return _CONTROL.sub("", shown(text))
 
 
 class Session:
@@ -36,6 +39,21 @@ class Session:
         self.asked_channel: str | None = None
         self.pages: tuple[str, ...] = ()
         self._vault_dir: VaultDir | None = None
+        self._languages: dict[tuple[str | None, str | None], str] = {}
+
+    def vault_language(self) -> str:
+        """The language of the vault that the options so far name, or English if it cannot be opened."""
+        if (named := (self.vault, self.space)) not in self._languages:
+            try:
+                self._languages[named] = (self._vault_dir or find_vault(*named)).lang
+            except (WikiError, OSError, RuntimeError, ValueError):  # The command itself reports it.
+                self._languages[named] = "en"
+        return self._languages[named]
+
+    def use(self, root: str) -> None:
+        """Go on in the vault that this command has made."""
+        self._vault_dir = find_vault(root)
+        self._languages.clear()
 
     @property
     def vault_dir(self) -> VaultDir:
@@ -53,7 +71,7 @@ class Session:
         """The channel that was asked for; None leaves each command its natural one."""
         pinned = os.environ.get("WIKI_CHANNEL")
         if pinned and self.asked_channel not in (None, pinned):
-            raise Refused(f"WIKI_CHANNEL is {pinned}, and --channel cannot change it.")
+            raise Refused(msg("WIKI_CHANNEL is {pinned}, and --channel cannot change it.", pinned=pinned))
         return Channel(self.asked_channel) if self.asked_channel else None
 
     @contextmanager
@@ -76,24 +94,35 @@ class Session:
         elif text:
             click.echo(printable(text))
 
+    def next_step(self, step: str) -> str:
+        """A "Next:" line. On a terminal it says so if a bare `wiki` would not find this vault."""
+        line = tr("Next: {step}", step=step)
+        if not (self.vault or self.space) or not is_owners_terminal(sys.stdout):
+            return line
+        with suppress(WikiError):
+            if find_vault().root == self.vault_dir.root:
+                return line
+        option = shlex.join(["--vault", self.vault] if self.vault else ["--space", self.space or ""])
+        return f"{line}\n" + tr("      From this folder, add {option} to each command.", option=option)
+
     def warn(self, message: str) -> None:
-        click.echo(f"warning: {printable(message)}", err=True)
+        click.echo(printable(tr("warning: {message}", message=message)), err=True)
 
     def error(self, message: str) -> None:
-        click.echo(f"error: {printable(message)}", err=True)
+        click.echo(printable(tr("error: {message}", message=message)), err=True)
 
     def warn_all(self, messages: Sequence[str]) -> None:
         for message in messages[:_MOST_WARNINGS]:
             self.warn(message)
         if len(messages) > _MOST_WARNINGS:
-            self.warn(f"and {len(messages) - _MOST_WARNINGS} more.")
+            self.warn(msg("and {count} more.", count=len(messages) - _MOST_WARNINGS))
 
     def fail(self, error: WikiError, *, quiet: bool = False) -> None:
         from vault_tool.privacy.secrets import redact  # An error may repeat what the user typed.
 
         message, hint = redact(error.message), redact(error.hint or self._sandbox_hint(error))
         if not quiet:
-            click.echo(printable(f"error: {message} {hint}".strip()), err=True)
+            self.error(joined(" ", (message, hint)))
         if self.as_json:
             click.echo(json.dumps({"error": message, "hint": hint}, ensure_ascii=False))
 
@@ -106,10 +135,11 @@ class Session:
         if all(os.access(folder, os.W_OK) for folder in needed if folder.exists()):
             return ""
         folders = " ".join(f"--add-dir {shlex.quote(str(folder))}" for folder in needed)
-        return (
+        return msg(
             "This shell may not write to the vault or its git folder, as in an agent's sandbox. Use wiki's "
             "MCP tools, or ask the owner to approve this command outside the sandbox. "
-            f"Codex allows it when started with `{folders}`."
+            "Codex allows it when started with `{folders}`.",
+            folders=folders,
         )
 
 
@@ -143,18 +173,22 @@ def shared_options() -> list[click.Parameter]:
     ]
 
 
-class Command(click.Command):
+class Command(TranslatedHelp):
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.params.extend(shared_options())
 
 
-class Group(click.Group):
+class Group(TranslatedHelp, click.Group):
     command_class = Command
 
     def __init__(self, *args: Any, **kwargs: Any) -> None:
         super().__init__(*args, **kwargs)
         self.params.extend(shared_options())
+
+    def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
+        commands = {name: command for name, command in sorted(self.commands.items()) if not command.hidden}
+        write_commands(formatter, tr("Commands"), commands, max(map(len, commands)))
 
 
 pass_session = click.make_pass_decorator(Session, ensure=True)

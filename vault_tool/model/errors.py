@@ -40,6 +40,21 @@ class VersionConflict(Refused):
     """A file changed after it was read."""
 
 
+def system_error(error: OSError) -> str:
+    """The system's words for an error, translatable where they are common ones."""
+    common = (
+        msg("Permission denied"),
+        msg("No such file or directory"),
+        msg("No space left on device"),
+        msg("Read-only file system"),
+        msg("Is a directory"),
+        msg("Not a directory"),
+        msg("File exists"),
+        msg("File name too long"),
+    )
+    return next((words for words in common if words == error.strerror), error.strerror or str(error))
+
+
 @dataclass(frozen=True)
 class Problem:
     """One failed check on one file."""

@@ -56,7 +56,7 @@ def redact(text: str, allowed: Collection[str] = ()) -> str:
     for secret in find_secrets(text, allowed):
         breaks = "".join(re.findall(r"\r?\n", text[secret.start : secret.end]))
         edits.append((secret.start, secret.end, f"‹redacted {secret.rule}›{breaks}"))
-    return splice(text, edits)
+    return splice(text, edits) if edits else text  # The same object: a message stays translatable.
 
 
 def redact_path(path: str, allowed: Collection[str] = ()) -> str:

@@ -8,15 +8,17 @@ import click
 
 from vault_tool.agents.products import AGENTS
 from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.language import shown, tr
 from vault_tool.cli.session import Group, Session, pass_session
+from vault_tool.model.messages import joined, msg
 from vault_tool.storage.projects import project_space, repository_top
 
 _NEXT = {
-    "claude": "Next: restart Claude Code, and type /wiki up",
-    "codex": "Next: restart Codex, trust the folder and any hook (/hooks), and type $wiki up",
-    "gemini": "Next: restart Gemini CLI, trust the folder, and type /wiki up",
-    "cursor": "Next: restart Cursor, and type /wiki up",
-    "opencode": "Next: restart OpenCode, and type /wiki up",
+    "claude": msg("Next: restart Claude Code, and type /wiki up"),
+    "codex": msg("Next: restart Codex, trust the folder and any hook (/hooks), and type $wiki up"),
+    "gemini": msg("Next: restart Gemini CLI, trust the folder, and type /wiki up"),
+    "cursor": msg("Next: restart Cursor, and type /wiki up"),
+    "opencode": msg("Next: restart OpenCode, and type /wiki up"),
 }
 
 
@@ -50,18 +52,26 @@ def install(
     from vault_tool.agents.install import Request, install_agents
 
     if repo and user:
-        raise click.UsageError("Give --repo or --user, not both.")
+        raise click.UsageError(msg("Give --repo or --user, not both."))
     request = Request(names, hooks, dry_run)
     repo = repo or _code_folder(session)
     done = install_agents(session.vault_dir, caller_of(session), request, repository=repo, user=user)
     session.warn_all(done.warnings)
-    where = f"for {', '.join(done.agents)} in {done.folder}"
+    where = {"agents": joined(", ", done.agents), "folder": done.folder}
     places = dict.fromkeys(
         path.partition("/skills/")[0] + "/skills" * ("/skills/" in path) for path in done.files
     )
-    lines = [f"{'Would write' if dry_run else 'Wrote'} {where}:", *(f"  {place}" for place in places)]
-    lines += [] if dry_run else [_NEXT[name] for name in done.agents]
-    session.show(asdict(done), "\n".join(lines) if done.files else f"Nothing to change {where}.")
+    lines = [
+        tr("Would write for {agents} in {folder}:", **where)
+        if dry_run
+        else tr("Wrote for {agents} in {folder}:", **where),
+        *(f"  {place}" for place in places),
+    ]
+    lines += [] if dry_run else [shown(_NEXT[name]) for name in done.agents]
+    session.show(
+        asdict(done),
+        "\n".join(lines) if done.files else tr("Nothing to change for {agents} in {folder}.", **where),
+    )
 
 
 def _code_folder(session: Session) -> Path | None:
@@ -117,6 +127,10 @@ def propose(session: Session, page: str, name: str, description: str) -> None:
     session.warn_all(receipt.warnings)
     session.show(
         {**asdict(proposal), "commit": receipt.commit},
-        f"Drafted {' and '.join(proposal.drafts)}.\n"
-        f"Next: tick item {proposal.item} in {inbox} and run wiki up.",
+        tr(
+            "Drafted {joined}.\nNext: tick item {item} in {inbox} and run wiki up.",
+            joined=joined(" and ", proposal.drafts),
+            item=proposal.item,
+            inbox=inbox,
+        ),
     )

@@ -4,6 +4,7 @@ from dataclasses import asdict
 
 import click
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
 
@@ -17,5 +18,7 @@ def changes(session: Session, since: str) -> None:
     rows = [(change.day, change.kind, change.entity, change.summary) for change in found]
     session.show(
         {"changes": [asdict(change) for change in found]},
-        (lambda: table(("Day", "Kind", "Entity", "What"), rows)) if rows else "Nothing changed in that time.",
+        (lambda: table((tr("Day"), tr("Kind"), tr("Entity"), tr("What")), rows))
+        if rows
+        else tr("Nothing changed in that time."),
     )

@@ -6,6 +6,7 @@ import click
 
 from vault_tool.admin.config import known_key, parse_setting, set_setting
 from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.language import shown, tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.storage.settings import SETTINGS
@@ -49,8 +50,8 @@ def list_settings(session: Session) -> None:
         (
             key,
             _shown(settings[key]) or '""',
-            setting.about + (f" (at most {setting.most})" if setting.most else ""),
+            shown(setting.about) + (tr(" (at most {most})", most=setting.most) if setting.most else ""),
         )
         for key, setting in SETTINGS.items()
     ]
-    session.show({"settings": dict(settings)}, lambda: table(("Key", "Value", "Meaning"), rows))
+    session.show({"settings": dict(settings)}, lambda: table((tr("Key"), tr("Value"), tr("Meaning")), rows))

@@ -7,9 +7,10 @@ from typing import TYPE_CHECKING, BinaryIO
 import click
 
 from vault_tool.cli.confirm import caller_of
-from vault_tool.cli.output import counted
+from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import typed_path
 
 if TYPE_CHECKING:
@@ -46,13 +47,14 @@ def distill(
     if transcript is None:
         if candidates or model or conversation:
             raise BadInput(
-                "These options need a transcript.", hint="`wiki distill` alone lists this project's."
+                msg("These options need a transcript."),
+                hint=msg("`wiki distill` alone lists this project's."),
             )
         _show_offer(session)
         return
     vault_dir, transcript = session.vault_dir, typed_path(transcript)
     if candidates and model:
-        raise BadInput("Give --candidates or --model, not both.")
+        raise BadInput(msg("Give --candidates or --model, not both."))
     if candidates:
         records = parse_candidates(candidates.read(), str(getattr(candidates, "name", "-")))
         _show_outcome(
@@ -78,16 +80,30 @@ def _show_offer(session: Session) -> None:
     )
     session.warn_all(offer.warnings)
     lines = [
-        f"{log.day}  {log.format}  {counted(log.new_turns, 'new turn')}  {log.title}\n    {log.path}"
+        "  ".join(
+            (
+                log.day,
+                log.format,
+                tr_plural("{count} new turn", "{count} new turns", log.new_turns),
+                log.title,
+            )
+        )
+        + f"\n    {log.path}"
         for log in offer.conversations
     ]
     if offer.older_logs:
-        lines.append(f"{counted(offer.older_logs, 'older log')} will be looked at after these.")
+        lines.append(
+            tr_plural(
+                "{count} older log will be looked at after these.",
+                "{count} older logs will be looked at after these.",
+                offer.older_logs,
+            )
+        )
     session.show(
         {key: value for key, value in asdict(offer).items() if key != "warnings"},
-        "\n".join([*lines, "Next: run wiki distill with one of these paths."])
+        "\n".join([*lines, tr("Next: run wiki distill with one of these paths.")])
         if lines
-        else f"No agent has logged an unread conversation in {offer.folder}.",
+        else tr("No agent has logged an unread conversation in {folder}.", folder=offer.folder),
     )
 
 
@@ -111,12 +127,23 @@ def _show_listing(session: Session, listing: "Listing", rules: str) -> None:
     parts = [
         f"Conversation {listing.conversation} ({listing.format}) {listing.title}".strip(),
         as_text(listing),
-        listing.later_turns and f"{counted(listing.later_turns, 'more turn')} will be listed after these.",
-        others and f"{counted(listing.other_count, 'other conversation')} with new turns:{others}",
-        f"Next: run this again with --candidates FILE.\n{rules}",
+        listing.later_turns
+        and tr_plural(
+            "{count} more turn will be listed after these.",
+            "{count} more turns will be listed after these.",
+            listing.later_turns,
+        ),
+        others
+        and tr_plural(
+            "{count} other conversation with new turns:{others}",
+            "{count} other conversations with new turns:{others}",
+            listing.other_count,
+            others=others,
+        ),
+        tr("Next: run this again with --candidates FILE.\n{rules}", rules=rules),
     ]
     session.show(
-        result, "\n\n".join(str(p) for p in parts if p) if listing.turns else "There are no new turns."
+        result, "\n\n".join(str(p) for p in parts if p) if listing.turns else tr("There are no new turns.")
     )
 
 
@@ -125,13 +152,23 @@ def _show_outcome(session: Session, done: "Distilled") -> None:
 
     session.warn_all(done.warnings)
     lines = [
-        *(f"{draft['path']}  from turn {draft['turn']}" for draft in done.drafts),
-        *(f"Candidate {void['candidate']} is void: {void['reason']}." for void in done.void),
-        *(f"{path} expired; `{restoring(path)}` brings it back." for path in done.expired),
-        f"No draft: {done.nothing}."
+        *(tr("{path}  from turn {turn}", path=draft["path"], turn=draft["turn"]) for draft in done.drafts),
+        *(
+            tr("Candidate {candidate} is void: {reason}.", candidate=void["candidate"], reason=void["reason"])
+            for void in done.void
+        ),
+        *(
+            tr(
+                "{path} expired; `{command}` brings it back.",
+                path=path,
+                command=restoring(path),
+            )
+            for path in done.expired
+        ),
+        tr("No draft: {nothing}.", nothing=done.nothing)
         if done.nothing
-        else f"{counted(len(done.drafts), 'draft')} in the inbox.",
+        else tr_plural("{count} draft in the inbox.", "{count} drafts in the inbox.", len(done.drafts)),
     ]
     if done.void and done.conversation and not done.advanced:
-        lines.append("The turns stay new. To pass over them, give [] as the candidates.")
+        lines.append(tr("The turns stay new. To pass over them, give [] as the candidates."))
     session.show({key: value for key, value in asdict(done).items() if key != "warnings"}, "\n".join(lines))

@@ -6,10 +6,12 @@ from typing import TYPE_CHECKING, Any, BinaryIO
 import click
 
 from vault_tool.cli.confirm import caller_of, confirmed, yes_option
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.model.errors import BadInput
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import ARTICLE_TYPES, MEMORY_TYPES
 
@@ -45,19 +47,25 @@ def _given(file: BinaryIO | None, **options: Any) -> dict[str, Any]:
     from vault_tool.sources.decode import decode
 
     if file and options["body"] is not None:
-        raise BadInput("Give the text with --body or with --file, not both.")
+        raise BadInput(msg("Give the text with --body or with --file, not both."))
     try:
         options["body"] = decode(file.read()) if file else options["body"]
     except ValueError as error:
-        raise BadInput(f"The file cannot be read: {error}.") from None
+        raise BadInput(msg("The file cannot be read: {error}.", error=error)) from None
     return with_own_header({key: value for key, value in options.items() if value not in (None, ())})
 
 
 def _show_waiting(session: Session, receipt: "WaitingDraft") -> None:
     item, similar = receipt.item, receipt.item.payload_as(DraftPayload).get("similar")
-    lines = [f"{item.path} waits in the inbox as item {item.id}."]
+    lines = [tr("{path} waits in the inbox as item {id}.", path=item.path, id=item.id)]
     if similar:
-        lines.append(f"It resembles {similar['path']}: consider accepting it with --{similar['suggestion']}.")
+        lines.append(
+            tr(
+                "It resembles {path}: consider accepting it with --{suggestion}.",
+                path=similar["path"],
+                suggestion=similar["suggestion"],
+            )
+        )
     session.warn_all(receipt.warnings)
     result = {"path": item.path, "version": receipt.version, "item": item.id, "similar": similar}
     session.show({**result, "commit": receipt.commit}, "\n".join(lines))
@@ -105,8 +113,8 @@ def list_drafts(session: Session) -> None:
             for entry in drafts_in(cache)
         ]
     rows = [(d["path"], d["title"], d["expires"] or "", (d["similar"] or {}).get("path", "")) for d in found]
-    headers = ("Draft", "Title", "Expires", "Resembles")
-    session.show({"drafts": found}, (lambda: table(headers, rows)) if rows else "There are no drafts.")
+    headers = (tr("Draft"), tr("Title"), tr("Expires"), tr("Resembles"))
+    session.show({"drafts": found}, (lambda: table(headers, rows)) if rows else tr("There are no drafts."))
 
 
 @draft.command()
@@ -141,7 +149,7 @@ def accept(session: Session, /, name: str, expect: str | None, yes: bool, **ways
 
     chosen = [(way, page) for way, page in ways.items() if page]
     if len(chosen) > 1:
-        raise BadInput("Give only one of --merge, --enriches and --supersedes.")
+        raise BadInput(msg("Give only one of --merge, --enriches and --supersedes."))
     way, other = chosen[0] if chosen else ("", "")
 
     receipt = confirmed(
@@ -152,7 +160,10 @@ def accept(session: Session, /, name: str, expect: str | None, yes: bool, **ways
     path = receipt.result
     session.warn_all(receipt.warnings)
     result = {"path": path, "version": receipt.versions[path], "reviewed": not yes, "commit": receipt.commit}
-    session.show(result, f"Accepted as {path}." + " It stays [inferred] until the owner reviews it." * yes)
+    session.show(
+        result,
+        tr("Accepted as {path}.", path=path) + tr(" It stays [inferred] until the owner reviews it.") * yes,
+    )
 
 
 @draft.command()
@@ -168,7 +179,14 @@ def reject(session: Session, name: str, reason: str) -> None:
     path = receipt.result
     session.warn_all(receipt.warnings)
     result = {"path": path, "restore": restoring(path), "commit": receipt.commit}
-    session.show(result, f"Rejected {path}. Its text stays in git: `{restoring(path)}` brings it back.")
+    session.show(
+        result,
+        tr(
+            "Rejected {path}. Its text stays in git: `{restoring_path}` brings it back.",
+            path=path,
+            restoring_path=restoring(path),
+        ),
+    )
 
 
 @draft.command()

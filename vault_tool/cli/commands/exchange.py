@@ -6,7 +6,7 @@ from pathlib import Path
 import click
 
 from vault_tool.cli.confirm import confirmed, yes_option
-from vault_tool.cli.output import counted
+from vault_tool.cli.language import shown, tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.exchange.exporter import export_okf
 from vault_tool.exchange.importer import import_folder
@@ -15,8 +15,8 @@ _FOLDER = click.Path(path_type=Path)
 
 
 def _warn(session: Session, redacted: tuple[str, ...], skipped: tuple[str, ...]) -> None:
-    session.warn_all([f"Redacted {place}." for place in redacted])
-    session.warn_all([f"Left out {why.rstrip('.')}." for why in skipped])
+    session.warn_all([tr("Redacted {place}.", place=place) for place in redacted])
+    session.warn_all([tr("Left out {why}.", why=shown(why).rstrip(".。")) for why in skipped])
 
 
 @click.command(cls=Command)
@@ -33,8 +33,12 @@ def export(session: Session, folder: Path, format: str) -> None:
     with session.cache() as cache:
         done = export_okf(cache, folder)
     _warn(session, done.redacted, done.skipped)
-    files = f"{counted(done.pages, 'page')} and {counted(done.attachments, 'attachment')}"
-    text = f"Exported {files} to {done.path}."
+    text = tr(
+        "Exported {pages} and {attachments} to {path}.",
+        pages=tr_plural("{count} page", "{count} pages", done.pages),
+        attachments=tr_plural("{count} attachment", "{count} attachments", done.attachments),
+        path=done.path,
+    )
     session.show({"format": format, **asdict(done)}, text)
 
 
@@ -49,9 +53,23 @@ def import_(session: Session, folder: Path, yes: bool) -> None:
     """
     done = confirmed(session, lambda caller: import_folder(session.vault_dir, caller, folder), yes=yes)
     _warn(session, done.redacted, done.skipped)
-    session.warn_all([f"{old} came in as {new}: its name is taken." for old, new in done.renamed.items()])
+    session.warn_all(
+        [
+            tr("{old} came in as {new}: its name is taken.", old=old, new=new)
+            for old, new in done.renamed.items()
+        ]
+    )
     session.warn_all(done.warnings)
-    text = f"Imported {counted(len(done.added), 'file')}; {done.present} already here."
+    text = tr_plural(
+        "Imported {count} file; {present} already here.",
+        "Imported {count} files; {present} already here.",
+        len(done.added),
+        present=done.present,
+    )
     if done.broken_links:
-        text += f" Kept {counted(done.broken_links, 'broken link')}; `wiki links` lists them."
+        text += tr_plural(
+            " Kept {count} broken link; `wiki links` lists them.",
+            " Kept {count} broken links; `wiki links` lists them.",
+            done.broken_links,
+        )
     session.show({key: value for key, value in asdict(done).items() if key != "warnings"}, text)

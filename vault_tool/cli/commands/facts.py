@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 
 import click
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
@@ -42,13 +43,13 @@ def facts(session: Session, entity: str | None, where: tuple[str, ...], everythi
         _draw(shown)
         if left_out:
             counts = ", ".join(f"{name} ({count})" for name, count in left_out.items())
-            say(f"\nNot shown: {counts}. Add --all to list them.")
+            say(tr("\nNot shown: {counts}. Add --all to list them.", counts=counts))
         if cited:
             rows = [(f"[^{c.footnote}]", f"{c.source}:{c.line}", f"[{c.status}]") for c in cited]
-            table(("Citation", "Lines", ""), rows)
+            table((tr("Citation"), tr("Lines"), ""), rows)
 
     result = {"facts": [asdict(fact) for fact in found], "citations": [asdict(c) for c in cited]}
-    session.show(result, draw if found or cited else "No facts.")
+    session.show(result, draw if found or cited else tr("No facts."))
 
 
 def _citations(session: Session, page: str) -> "list[Citation]":
@@ -74,7 +75,7 @@ def _short(found: list[Fact]) -> tuple[list[Fact], Counter[str]]:
         elif fact.attribute in (*LONG_LISTS, "release"):
             left_out[fact.attribute] += 1
         elif fact.page != found[0].page:
-            left_out["other details"] += 1
+            left_out[tr("other details")] += 1
         else:
             shown.append(fact)
     return shown, left_out
@@ -83,7 +84,7 @@ def _short(found: list[Fact]) -> tuple[list[Fact], Counter[str]]:
 def _draw(found: list[Fact]) -> None:
     for place, ((entity, page), group) in enumerate(groupby(found, lambda fact: (fact.entity, fact.page))):
         say("\n" * bool(place) + f"{entity} ({page})", bold=True)
-        table(("Attribute", "Value", "", "Evidence"), map(_row, group))
+        table((tr("Attribute"), tr("Value"), "", tr("Evidence")), map(_row, group))
 
 
 def _row(fact: Fact) -> tuple[str, str, str, str]:

@@ -4,6 +4,7 @@ import click
 
 from vault_tool.admin import config
 from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.writing.golden import read_golden, run_golden, shortfall
@@ -24,7 +25,7 @@ def add(session: Session, query: str, page: str) -> None:
     session.warn_all(receipt.warnings)
     session.show(
         {"query": query, "path": receipt.result, "commit": receipt.commit},
-        f"“{query}” must find {receipt.result}.",
+        tr("“{query}” must find {result}.", query=query, result=receipt.result),
     )
 
 
@@ -34,7 +35,7 @@ def add(session: Session, query: str, page: str) -> None:
 def remove(session: Session, query: str) -> None:
     """Drop a query, accepting what search finds now."""
     receipt = config.remove_query(session.vault_dir, caller_of(session), query)
-    session.show({"query": query, "commit": receipt.commit}, f"Removed “{query}”.")
+    session.show({"query": query, "commit": receipt.commit}, tr("Removed “{query}”.", query=query))
 
 
 @golden.command()
@@ -48,12 +49,16 @@ def run(session: Session) -> int:
         )
     ok = not shortfall(trials, vault_dir.settings["golden.threshold"])
     rows = [
-        ("pass" if t.passed else "FAIL" if t.path else "gone", t.golden.query, t.path or t.golden.expect)
+        (
+            tr("pass") if t.passed else tr("FAIL") if t.path else tr("gone"),
+            t.golden.query,
+            t.path or t.golden.expect,
+        )
         for t in trials
     ]
     queries = [{"query": t.golden.query, "path": t.path, "passed": t.passed, "hits": t.hits} for t in trials]
     session.show(
         {"ok": ok, "queries": queries},
-        (lambda: table(("", "Query", "Page"), rows)) if rows else "No golden queries.",
+        (lambda: table(("", tr("Query"), tr("Page")), rows)) if rows else tr("No golden queries."),
     )
     return int(not ok)

@@ -5,7 +5,8 @@ from dataclasses import asdict
 import click
 
 from vault_tool.cli.confirm import confirmed, show_diff
-from vault_tool.cli.output import counted, table
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
 
 # Scripts pass --yes to every command that writes. Here it is not needed, and for self/ it is not enough.
@@ -42,9 +43,9 @@ def history(session: Session, page: str) -> None:
     found = revisions(session.vault_dir, path)
     rows = [(r.number, _when(r.date), r.commit[:8], r.summary) for r in found]
     drawn = (
-        (lambda: table(("Revision", "Date", "Commit", "Change"), rows))
+        (lambda: table((tr("Revision"), tr("Date"), tr("Commit"), tr("Change")), rows))
         if rows
-        else f"{path} is in no commit."
+        else tr("{path} is in no commit.", path=path)
     )
     session.show({"path": path, "revisions": [asdict(revision) for revision in found]}, drawn)
 
@@ -61,7 +62,7 @@ def diff(session: Session, page: str, old: int | None, new: int | None) -> None:
     path = _path_of(session, page)
     text = diff(session.vault_dir, path, old, new)
     session.show(
-        {"path": path, "diff": text}, (lambda: show_diff(text, err=False)) if text else "No difference."
+        {"path": path, "diff": text}, (lambda: show_diff(text, err=False)) if text else tr("No difference.")
     )
 
 
@@ -77,7 +78,7 @@ def log(session: Session, limit: int) -> None:
     session.warn_all(recover(session.vault_dir))
     found = runs(session.vault_dir, limit)
     rows = [(r.run, r.commit[:8], r.summary, "(undone)" if r.undone else "") for r in found]
-    drawn = (lambda: table(("Run", "Commit", "Change", ""), rows)) if rows else "No runs."
+    drawn = (lambda: table((tr("Run"), tr("Commit"), tr("Change"), ""), rows)) if rows else tr("No runs.")
     session.show({"runs": [asdict(run) for run in found]}, drawn)
 
 
@@ -96,11 +97,14 @@ def undo(session: Session, run: str | None) -> None:
     receipt = confirmed(session, lambda caller: undo(session.vault_dir, caller, run))
     session.warn_all(receipt.warnings)
     result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths", "rejected")}
-    text = f"Undid “{receipt.summary}”. `wiki undo {receipt.run}` brings it back."
+    text = tr(
+        "Undid “{summary}”. `wiki undo {run}` brings it back.", summary=receipt.summary, run=receipt.run
+    )
     if receipt.rejected:
-        text += (
-            f"\nThese pages count as rejected: {', '.join(receipt.rejected)}. "
-            "`wiki inbox reopen TITLE` lets the next run propose one again."
+        text += tr(
+            "\nThese pages count as rejected: {rejected}. `wiki inbox reopen TITLE` lets the "
+            "next run propose one again.",
+            rejected=", ".join(receipt.rejected),
         )
     session.show(result, text)
 
@@ -120,5 +124,9 @@ def save(session: Session, message: str | None, self_layer: bool) -> None:
         session, lambda caller: save(session.vault_dir, caller, message, self_layer=self_layer)
     )
     session.warn_all(receipt.warnings)
-    text = f"Saved {counted(len(receipt.saved), 'file')}." if receipt.commit else "Nothing to save."
+    text = (
+        tr_plural("Saved {count} file.", "Saved {count} files.", len(receipt.saved))
+        if receipt.commit
+        else tr("Nothing to save.")
+    )
     session.show({"commit": receipt.commit, "saved": receipt.saved, "left": receipt.left}, text)

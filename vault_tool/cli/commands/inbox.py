@@ -6,15 +6,18 @@ from typing import Any
 
 import click
 
-from vault_tool.cli.confirm import caller_of, show_diff
-from vault_tool.cli.output import COLOURS, counted, say, table
+from vault_tool.cli.commands.up import inbox_step, show_report
+from vault_tool.cli.confirm import YES, agrees, caller_of, show_diff, typed_key
+from vault_tool.cli.language import language, tr, tr_plural
+from vault_tool.cli.output import COLOURS, cell_text, say, table
 from vault_tool.cli.session import Command, Group, Session, pass_session, printable
 from vault_tool.inbox.pending import pending_items
 from vault_tool.inbox.reasons import why_failed
 from vault_tool.inbox.render import as_diff
 from vault_tool.inbox.summary import summarise
 from vault_tool.model.errors import Refused
-from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
+from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import Route
 from vault_tool.writing.recovery import recover
 
@@ -39,22 +42,21 @@ def inbox(session: Session) -> None:
 def _list(session: Session, items: list[Item]) -> None:
     def draw() -> None:
         table(
-            ("Id", "Verdict", "Entity", "What", "Failed"),
+            (tr("Id"), tr("Verdict"), tr("Entity"), tr("What"), tr("Failed")),
             [(i.id, i.verdict, i.entity, i.summary, ", ".join(i.failed)) for i in items],
         )
-        say(f"\nNext: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
+        say("\n" + inbox_step(session))
 
         if any(item.kind is ItemKind.SELF for item in items):
-            say("      Only wiki self approve, on your terminal, writes your own words.")
+            say(tr("      Only wiki self approve, on your terminal, writes your own words."))
 
-    session.show({"items": [_as_json(item) for item in items]}, draw if items else "The inbox is empty.")
+    session.show({"items": [_as_json(item) for item in items]}, draw if items else tr("The inbox is empty."))
 
 
 @inbox.command()
 @pass_session
 def review(session: Session) -> int:
     """Decide the items one by one, or a group at once, on a terminal."""
-    from vault_tool.cli.commands.up import show_report
     from vault_tool.pipeline.up import up
 
     items = _items(session)
@@ -63,14 +65,15 @@ def review(session: Session) -> int:
         return 0
     if not session.interactive:
         raise Refused(
-            "Reviewing needs the owner at a terminal.", hint=f"Or tick in {session.vault_dir.layout.inbox}."
+            msg("Reviewing needs the owner at a terminal."),
+            hint=msg("Or tick in {inbox}.", inbox=session.vault_dir.layout.inbox),
         )
     decisions: dict[str, Decision] = {}
     for entity, group in groupby(items, lambda item: item.entity):
         if not _review_group(entity, list(group), decisions):
             break
     if not decisions:
-        session.show({"items": [_as_json(item) for item in items]}, "Nothing was decided.")
+        session.show({"items": [_as_json(item) for item in items]}, tr("Nothing was decided."))
         return 0
     return show_report(session, up(session.vault_dir, caller_of(session), decisions=decisions))
 
@@ -80,11 +83,14 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
     for item in items:
         _show(item)
     plain = [i for i in items if i.routine]
-    if len(plain) > 1 and click.confirm(
-        printable(
-            f"\nApprove these {len(plain)} items of {entity} together ({', '.join(i.id for i in plain)})?"
-        ),
-        err=True,
+    if len(plain) > 1 and agrees(
+        "\n"
+        + tr(
+            "Approve these {count} items of {entity} together ({names})?",
+            count=len(plain),
+            entity=entity,
+            names=", ".join(i.id for i in plain),
+        )
     ):
         decisions.update((item.id, Decision(APPROVE, Route.TERMINAL)) for item in plain)
     for item in items:
@@ -92,11 +98,11 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
             continue
         choices = [c for c in item.choices if not item.needs_live_approval(c)]
         menu = "  ".join(
-            f"[{n}] {c}{': ' * bool(item.choices[c])}{item.choices[c]}" for n, c in enumerate(choices, 1)
+            f"[{n}] {_choice_name(c)}{': ' * bool(item.choices[c])}{item.choices[c]}"
+            for n, c in enumerate(choices, 1)
         )
-        click.echo(printable(f"\n{item.id} {item.summary}\n{menu}  [s] skip  [q] stop"), err=True)
-        keys = click.Choice([*map(str, range(1, len(choices) + 1)), "s", "q"], case_sensitive=False)
-        answer = click.prompt("Your choice", type=keys, default="s", show_choices=False, err=True)
+        click.echo(printable(f"\n{item.id} {item.summary}\n{menu}  " + tr("[s] skip  [q] stop")), err=True)
+        answer = _choose(choices)
         if answer == "q":
             return False
         if answer != "s":
@@ -104,18 +110,39 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
     return True
 
 
+def _choice_name(choice: str) -> str:
+    """Translate the choices that are words. The others are letters and values."""
+    names = (msg("approve"), msg("reject"), msg("approve both"), msg("neither"), msg("allow"))
+    return printable(next((name for name in names if name == choice), choice))
+
+
+def _choose(choices: list[str]) -> str:
+    """Ask for a choice's number, "s" or "q". A choice's name serves too, and yes approves."""
+    keys = [*map(str, range(1, len(choices) + 1)), "s", "q"]
+    answers = {_choice_name(choice).lower(): key for choice, key in zip(choices, keys, strict=False)}
+    if set(choices) == {APPROVE, REJECT}:
+        answers |= dict.fromkeys(YES, keys[choices.index(APPROVE)])
+    answers |= {"跳过": "s", "停止": "q"} | {key: key for key in keys}
+    while (typed := typed_key(click.prompt(tr("Your choice"), "s", err=True))) not in answers:
+        click.echo(tr("Answer with one of: {keys}.", keys=joined(", ", keys)), err=True)
+    return answers[typed]
+
+
 def _show(item: Item) -> None:
     click.secho(
-        printable(f"\n{item.id} {item.verdict} {item.entity}: {item.summary}"),
+        printable(f"\n{item.id} {cell_text(item.verdict)} {item.entity}: {item.summary}"),
         fg=COLOURS.get(item.verdict),
         bold=True,
         err=True,
     )
     for name in item.failed:
-        click.echo(f"Failed {name}: {why_failed(item, name).en}.", err=True)
+        click.echo(
+            tr("Failed {name}: {language}.", name=name, language=why_failed(item, name).say(language())),
+            err=True,
+        )
     show_diff(as_diff(item))
     if item.needs_live_approval():
-        click.echo("This changes your own words. Approve it with wiki self approve.", err=True)
+        click.echo(tr("This changes your own words. Approve it with wiki self approve."), err=True)
 
 
 @inbox.command()
@@ -126,7 +153,11 @@ def reopen(session: Session, entity: str) -> None:
     from vault_tool.admin import reindex
 
     receipt = reindex.reopen(session.vault_dir, caller_of(session), entity)
-    text = f"Forgot {counted(receipt.result, 'decision')}.\nNext: wiki up"
+    text = (
+        tr_plural("Forgot {count} decision.", "Forgot {count} decisions.", receipt.result)
+        + "\n"
+        + session.next_step(tr("wiki up"))
+    )
     session.show({"reopened": receipt.result, "commit": receipt.commit}, text)
 
 
@@ -148,7 +179,10 @@ def allow(session: Session, paths: tuple[str, ...]) -> None:
     alarms = unsaved_alarms(vault_dir, caller)
     for alarm in alarms:
         click.echo(printable(f"{alarm.shown}:{alarm.secret.line} ({alarm.secret.rule})"), err=True)
-    if not click.confirm("Are all of these false alarms, which may be committed?", err=True):
-        raise Refused("Not approved. Nothing was changed.")
+    if not agrees(tr("Are all of these false alarms, which may be committed?")):
+        raise Refused(msg("Not approved. Nothing was changed."))
     receipt = allow_now(vault_dir, caller.approving(Route.TERMINAL), alarms)
-    session.show({"items": [], "allowed": len(alarms), "commit": receipt.commit}, "Allowed.\nNext: wiki save")
+    session.show(
+        {"items": [], "allowed": len(alarms), "commit": receipt.commit},
+        tr("Allowed.") + "\n" + session.next_step(tr("wiki save")),
+    )

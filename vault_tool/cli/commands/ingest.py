@@ -6,7 +6,7 @@ from dataclasses import asdict
 import click
 
 from vault_tool.cli.confirm import caller_of
-from vault_tool.cli.output import counted
+from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.storage.files import typed_path
 
@@ -31,20 +31,27 @@ def ingest(session: Session, paths: tuple[str, ...], grade: str | None) -> int:
 
     done = ingest(session.vault_dir, caller_of(session), [typed_path(path) for path in paths], grade=grade)
     session.warn_all(done.warnings)
-    session.warn_all([f"{r['origin']}:{r['line']}: redacted ({r['rule']})." for r in done.redacted])
+    session.warn_all(
+        [
+            tr("{origin}:{line}: redacted ({rule}).", origin=r["origin"], line=r["line"], rule=r["rule"])
+            for r in done.redacted
+        ]
+    )
     for failure in done.failed:
-        session.error(f"{failure['origin']} was not taken: {failure['reason']}.")
+        session.error(
+            tr("{origin} was not taken: {reason}.", origin=failure["origin"], reason=failure["reason"])
+        )
     reasons = Counter(entry["reason"] for entry in done.skipped)
     lines = [
-        *(f"{entry['path']}  from {entry['origin']}" for entry in done.ingested),
-        *(f"{path}  graded {grade}" for path in done.graded),
+        *(tr("{path}  from {origin}", path=entry["path"], origin=entry["origin"]) for entry in done.ingested),
+        *(tr("{path}  graded {grade}", path=path, grade=grade) for path in done.graded),
         *(
-            f"{e['origin']} is already in {e['path']}"
+            tr("{origin} is already in {path}", origin=e["origin"], path=e["path"])
             for e in done.duplicates
             if e["path"] not in done.graded
         ),
-        *(f"Left out {count}: {reason}." for reason, count in reasons.items()),
-        f"Ingested {counted(len(done.ingested), 'file')}.",
+        *(tr("Left out {count}: {reason}.", count=count, reason=reason) for reason, count in reasons.items()),
+        tr_plural("Ingested {count} file.", "Ingested {count} files.", len(done.ingested)),
     ]
     result = {key: value for key, value in asdict(done).items() if key not in ("warnings", "exit_code")}
     session.show(result, "\n".join(lines))

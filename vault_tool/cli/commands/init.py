@@ -8,11 +8,15 @@ from pathlib import Path
 import click
 from click.shell_completion import get_completion_class
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Group, Session, pass_session
 from vault_tool.model.errors import WikiError
 from vault_tool.model.i18n import LANGUAGES
+from vault_tool.model.messages import msg
 from vault_tool.storage.spaces import is_agent, list_spaces
+
+_FIRST_RUN, _FIRST_SOURCE = "wiki up", "wiki source add DIR"
 
 
 @click.command(cls=Command)
@@ -51,11 +55,12 @@ def init(
     """
     from vault_tool.admin.init import init_vault
     from vault_tool.admin.scopes import place_for
+    from vault_tool.admin.sources import list_sources
     from vault_tool.writing.approval import Caller
 
     place = path or Path(session.vault or os.environ.get("WIKI_VAULT") or ".")
     if session.space:
-        raise click.UsageError("To make a space, pass --scope.")
+        raise click.UsageError(msg("To make a space, pass --scope."))
     if scope or role is not None:
         place = place_for(scope or "", path or (Path(session.vault) if session.vault else None), role)
     founded = init_vault(
@@ -67,14 +72,19 @@ def init(
         project=scope == "project",
         commit=not no_commit,
     )
+    session.use(founded.vault)
     session.warn_all(founded.warnings)
     there = "" if Path(founded.vault) == Path.cwd() else f"cd {shlex.quote(founded.vault)} && "
-    following = "wiki up" if founded.sources or not founded.created else "wiki source add DIR"
+    following = _FIRST_RUN if list_sources(session.vault_dir) or not founded.created else _FIRST_SOURCE
     if scope:
         there, name = "", f"agent:{place.name}" if scope == "agent" else scope
         following = following.replace("wiki", f"wiki --space {name}", 1)
-    done = f"Made a vault in {founded.vault}." if founded.created else f"{founded.vault} is a vault already."
-    session.show(asdict(founded), f"{done}\nNext: {there}{following}")
+    done = (
+        tr("Made a vault in {vault}.", vault=founded.vault)
+        if founded.created
+        else tr("{vault} is a vault already.", vault=founded.vault)
+    )
+    session.show(asdict(founded), "\n".join((done, tr("Next: {step}", step=there + following))))
 
 
 @click.command(cls=Command)
@@ -110,5 +120,9 @@ def list_all(session: Session) -> None:
     found = list_spaces(for_agent=is_agent())
     rows = [("*" * (s.path == here), s.name, s.path) for s in found]
     spaces = [{**s._asdict(), "path": str(s.path), "current": s.path == here} for s in found]
-    drawn = (lambda: table(("", "Name", "Path"), rows)) if rows else "No spaces. Next: wiki init --scope user"
+    drawn = (
+        (lambda: table(("", tr("Name"), tr("Path")), rows))
+        if rows
+        else tr("No spaces. Next: wiki init --scope user")
+    )
     session.show({"spaces": spaces}, drawn)

@@ -5,9 +5,11 @@ from dataclasses import asdict
 
 import click
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
+from vault_tool.model.messages import msg
 
 
 @click.command("list", cls=Command)
@@ -35,20 +37,20 @@ def list_pages(
 ) -> None:
     """List pages and notes."""
     if (tree and any([page_type, area, tag, status, where, fields])) or (sort and not tree):
-        raise click.UsageError("--sort goes with --tree, and the filters go without it.")
+        raise click.UsageError(msg("--sort goes with --tree, and the filters go without it."))
     if tree:
         _show_tree(session, sort or "manual")
         return
     keys = list(dict.fromkeys(filter(None, map(str.strip, re.split("[,，、]", fields)))))
     found = session.api.pages(type=page_type, area=area, tag=tag, status=status, where=where, fields=keys)
-    headers = ("Title", *keys) if keys else ("Path", "Title", "Type", "Status")
+    headers = (tr("Title"), *keys) if keys else (tr("Path"), tr("Title"), tr("Type"), tr("Status"))
     rows = [
         (page.title, *map(", ".join, page.fields.values()))
         if keys
         else (page.path, page.title, page.type, page.status)
         for page in found
     ]
-    drawn = (lambda: table(headers, rows)) if rows else "No pages."
+    drawn = (lambda: table(headers, rows)) if rows else tr("No pages.")
     session.show({"pages": [asdict(entry) for entry in found]}, drawn)
 
 
@@ -67,5 +69,5 @@ def _show_tree(session: Session, sort: str) -> None:
         }
         for depth, node in nodes
     ]
-    lines = (f"{'  ' * depth}{n.title}{'/' * n.folder}{' (pinned)' * n.pinned}" for depth, n in nodes)
-    session.show({"tree": rows}, "\n".join(lines) or "No pages.")
+    lines = (f"{'  ' * depth}{n.title}{'/' * n.folder}{tr(' (pinned)') * n.pinned}" for depth, n in nodes)
+    session.show({"tree": rows}, "\n".join(lines) or tr("No pages."))

@@ -5,10 +5,12 @@ from datetime import date
 
 import click
 
-from vault_tool.cli.output import counted, say, table
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session, printable
 from vault_tool.memories.scores import ranked, standing_of
 from vault_tool.model.memory import TIERS
+from vault_tool.model.messages import joined
 from vault_tool.pages.find import find_page
 
 
@@ -19,9 +21,9 @@ def memories(session: Session, tier: str | None) -> None:
     """List articles and memories by today's score."""
     with session.cache() as cache:
         found = ranked(cache, date.today(), tier=tier)
-    headers = ("Score", "Tier", "Title", "Type", "Status", "Uses", "Label")
+    headers = (tr("Score"), tr("Tier"), tr("Title"), tr("Type"), tr("Status"), tr("Uses"), tr("Label"))
     rows = [(f"{m.score:.2f}", m.tier, m.title, m.type, m.status, m.uses, m.label) for m in found]
-    drawn = (lambda: table(headers, rows)) if rows else "No memories."
+    drawn = (lambda: table(headers, rows)) if rows else tr("No memories.")
     session.show({"memories": [asdict(entry) for entry in found]}, drawn)
 
 
@@ -40,10 +42,18 @@ def use(session: Session, page: str) -> None:
     session.warn_all(receipt.warnings)
     with session.cache() as cache:
         now = standing_of(session.vault_dir, find_page(cache, receipt.result), date.today())
-    state = ", ".join(filter(None, [counted(now.uses, "use"), now.status, now.tier]))
+    state = ", ".join(
+        filter(None, [tr_plural("{count} use", "{count} uses", now.uses), now.status, now.tier])
+    )
     session.show(
         {**asdict(now), "version": receipt.versions[now.path], "commit": receipt.commit},
-        f"{now.title}: {state}, confidence {now.confidence:.2f} {now.label}",
+        tr(
+            "{title}: {state}, confidence {confidence:.2f} {label}",
+            title=now.title,
+            state=state,
+            confidence=now.confidence,
+            label=now.label,
+        ),
     )
 
 
@@ -58,13 +68,13 @@ def trace(session: Session, page: str) -> None:
         found = trace(cache, find_page(cache, page))
 
     def draw() -> None:
-        table(("Day", "Event", "What"), [(e.day, e.event, e.summary) for e in found.events])
+        table((tr("Day"), tr("Event"), tr("What")), [(e.day, e.event, e.summary) for e in found.events])
         say()
         table(
-            ("Page", "Status", "Label", "Says"),
+            (tr("Page"), tr("Status"), tr("Label"), tr("Says")),
             [(p.title, p.status, p.label, p.summary) for p in found.pages],
         )
-        say(f"\nCurrent: {', '.join(found.current) or 'none'}")
+        say(tr("\nCurrent: {joined}", joined=joined(", ", found.current) or tr("none")))
 
     session.show(asdict(found), draw)
 
@@ -89,7 +99,7 @@ def review(session: Session, page: str) -> None:
     session.warn_all(receipt.warnings)
     session.show(
         {"path": path, "reviewed": False, "item": item.id, "commit": receipt.commit},
-        f"Item {item.id} asks the owner to review {path}.",
+        tr("Item {id} asks the owner to review {path}.", id=item.id, path=path),
     )
 
 
@@ -109,4 +119,4 @@ def _review_live(session: Session, page: str) -> None:
     )
     session.warn_all(receipt.warnings)
     result = {"path": entry.path, "reviewed": True, "item": None, "commit": receipt.commit}
-    session.show(result, f"{entry.path} is reviewed.")
+    session.show(result, tr("{path} is reviewed.", path=entry.path))

@@ -11,8 +11,10 @@ import click
 
 from vault_tool.cli.commands.history import diff, history
 from vault_tool.cli.confirm import confirmed, yes_option
+from vault_tool.cli.language import shown, tr
 from vault_tool.cli.session import Command, Group, Session, pass_session
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import ARTICLE_TYPES, ENTITY_TYPES, MEMORY_TYPES
 from vault_tool.storage.agent_shell import AGENT_SHELLS
 
@@ -57,10 +59,17 @@ def _perform(session: Session, operation: str, *, yes: bool, **arguments: Any) -
     session.warn_all(receipt.warnings)
     unchanged = not receipt.commit and session.vault_dir.settings["git.commit"]
     state = (
-        f"commit {receipt.commit[:8]}" if receipt.commit else "unchanged" if unchanged else "not committed"
+        tr("commit {commit}", commit=receipt.commit[:8])
+        if receipt.commit
+        else tr("unchanged")
+        if unchanged
+        else tr("not committed")
     )
     result = {key: getattr(receipt, key) for key in ("path", "version", "commit", "index_ready")}
-    session.show(result, f"{receipt.path}  version {receipt.version}, {state}")
+    session.show(
+        result,
+        tr("{path}  version {version}, {state}", path=receipt.path, version=receipt.version, state=state),
+    )
 
 
 def _text_of(file: IO[bytes]) -> str:
@@ -69,7 +78,7 @@ def _text_of(file: IO[bytes]) -> str:
     try:
         return decode(file.read())
     except ValueError:
-        raise BadInput(f"{file.name} is not text.", hint="Save it as UTF-8.") from None
+        raise BadInput(msg("{name} is not text.", name=file.name), hint=msg("Save it as UTF-8.")) from None
 
 
 @page.command()
@@ -89,7 +98,7 @@ def _text_of(file: IO[bytes]) -> str:
 def new(session: Session, /, file: IO[bytes] | None, body: str | None, **given: Any) -> None:
     """Make a page from the template for its type."""
     if file and body is not None:
-        raise click.UsageError("Give --body or --file, not both.")
+        raise click.UsageError(msg("Give --body or --file, not both."))
     _perform(session, "new", body=_text_of(file) if file else body, **given)
 
 
@@ -105,7 +114,7 @@ def edit(session: Session, file: IO[bytes] | None, text: str | None, **given: An
     A footnote such as `[^1]: code/orders/app.py:19-21` cites those lines.
     """
     if (file is None) == (text is None):
-        raise click.UsageError("Give the new text with either --file or --text.")
+        raise click.UsageError(msg("Give the new text with either --file or --text."))
     whole = given["passage"] is None and given["section"] is None
     _perform(session, "edit" if whole else "replace", text=_text_of(file) if file else text, **given)
 
@@ -120,18 +129,26 @@ def stale(session: Session, name: str | None) -> None:
 
     with session.cache() as cache:
         found = stale_statements(cache, page=find_page(cache, name) if name else None, with_lines=True)
-    text = "\n\n".join(map(_stale_text, found)) or "No statement is stale."
+    text = "\n\n".join(map(_stale_text, found)) or tr("No statement is stale.")
     session.show({"stale": [asdict(statement) for statement in found]}, text)
 
 
 def _stale_text(found: "StaleStatement") -> str:
     if not found.line:
-        return found.summary
-    lines = [f"{found.page}:{found.line}  version {found.version}", found.statement]
-    lines += [f"[^{found.footnote}] cited {found.source}", *(f"- {line}" for line in found.old.split("\n"))]
+        return shown(found.summary)
+    lines = [
+        tr("{page}:{line}  version {version}", page=found.page, line=found.line, version=found.version),
+        found.statement,
+    ]
+    lines += [
+        tr("[^{footnote}] cited {source}", footnote=found.footnote, source=found.source),
+        *(f"- {line}" for line in found.old.split("\n")),
+    ]
     if found.new is None:
-        return "\n".join([*lines, "Nothing stands in their place."])
-    return "\n".join([*lines, f"Now {found.now}", *(f"+ {line}" for line in found.new.split("\n"))])
+        return "\n".join([*lines, tr("Nothing stands in their place.")])
+    return "\n".join(
+        [*lines, tr("Now {now}", now=found.now), *(f"+ {line}" for line in found.new.split("\n"))]
+    )
 
 
 @page.command(cls=_TakingText)

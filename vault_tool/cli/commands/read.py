@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 import click
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.output import say
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.model.messages import msg
 
 
 @click.command(cls=Command)
@@ -19,7 +21,9 @@ def read(session: Session, page: str, offset: int, tokens: int | None, lines: st
     excerpt = session.api.read(page, offset, tokens=tokens, lines=lines)
     session.show(asdict(excerpt), excerpt.text.removesuffix("\n"))
     if excerpt.truncated and not session.as_json:
-        session.warn(f"There is more. Continue with --offset {excerpt.next_offset}.")
+        session.warn(
+            msg("There is more. Continue with --offset {next_offset}.", next_offset=excerpt.next_offset)
+        )
 
 
 @click.command(cls=Command)
@@ -33,7 +37,9 @@ def backlinks(session: Session, page: str) -> None:
     with session.cache() as cache:
         path = find_page(cache, page).path
         found = graph.backlinks(cache, path)
-    text = "\n".join(f"{link.path}:{link.line}" for link in found) or f"Nothing links to {path}."
+    text = "\n".join(f"{link.path}:{link.line}" for link in found) or tr(
+        "Nothing links to {path}.", path=path
+    )
     session.show({"path": path, "backlinks": [asdict(link) for link in found]}, text)
 
 

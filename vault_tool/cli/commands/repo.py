@@ -6,7 +6,8 @@ from pathlib import Path
 import click
 
 from vault_tool.cli.confirm import confirmed, yes_option
-from vault_tool.cli.output import counted, progress
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import progress
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.repomap.registry import Ownership, mark_page
 from vault_tool.repomap.status import MapStatus, map_statuses
@@ -36,12 +37,22 @@ def build(session: Session, path: Path, yes: bool) -> None:
 
     built = confirmed(session, operation, yes=yes)
     session.warn_all(built.warnings)
-    changed = f"Wrote {counted(len(built.written), 'page')}, removed {len(built.removed)}."
+    changed = tr_plural(
+        "Wrote {count} page, removed {removed}.",
+        "Wrote {count} pages, removed {removed}.",
+        len(built.written),
+        removed=len(built.removed),
+    )
     lines = [
-        f"{built.name}: {counted(built.modules, 'module')}, {counted(built.symbols, 'symbol')}.",
-        changed if built.written or built.removed else "The map is up to date.",
-        *(f"Left alone, as it is yours: {page}" for page in built.taken_over),
-        *([f"Start at {built.overview}"] if built.overview else []),
+        tr(
+            "{name}: {modules}, {symbols}.",
+            name=built.name,
+            modules=tr_plural("{count} module", "{count} modules", built.modules),
+            symbols=tr_plural("{count} symbol", "{count} symbols", built.symbols),
+        ),
+        changed if built.written or built.removed else tr("The map is up to date."),
+        *(tr("Left alone, as it is yours: {page}", page=page) for page in built.taken_over),
+        *([tr("Start at {overview}", overview=built.overview)] if built.overview else []),
     ]
     session.show({key: value for key, value in asdict(built).items() if key != "warnings"}, "\n".join(lines))
 
@@ -51,14 +62,20 @@ def build(session: Session, path: Path, yes: bool) -> None:
 def status(session: Session) -> None:
     """Show which maps are stale (20 commits behind), and the pages that are not rebuilt."""
     found = map_statuses(session.vault_dir)
-    text = "\n".join(map(_described, found)) or "No maps yet. Next: wiki repo build PATH"
+    text = "\n".join(map(_described, found)) or tr("No maps yet. Next: wiki repo build PATH")
     session.show({"maps": [asdict(entry) for entry in found]}, text)
 
 
 def _described(found: MapStatus) -> str:
-    age = "" if found.behind is None else f", {counted(found.behind, 'commit')} since the last build"
-    pages = counted(sum(page.path is not None for page in found.pages), "page")
-    lines = [f"{found.name}: {found.state}{age}; {pages}; {found.path or 'no path on this machine'}"]
+    age = (
+        ""
+        if found.behind is None
+        else tr_plural(
+            ", {count} commit since the last build", ", {count} commits since the last build", found.behind
+        )
+    )
+    pages = tr_plural("{count} page", "{count} pages", sum(page.path is not None for page in found.pages))
+    lines = [f"{found.name}: {found.state}{age}; {pages}; {found.path or tr('no path on this machine')}"]
     lines += [
         f"  {p.ownership}: {p.path or p.id}" for p in found.pages if p.ownership != Ownership.REBUILDABLE
     ]
@@ -81,4 +98,4 @@ def mark(session: Session, page: str, ownership: str, yes: bool) -> None:
     )
     session.warn_all(receipt.warnings)
     result = {"id": receipt.result, "ownership": ownership, "commit": receipt.commit}
-    session.show(result, f"{page} is {ownership}.")
+    session.show(result, tr("{page} is {ownership}.", page=page, ownership=ownership))

@@ -6,14 +6,16 @@ from typing import Any
 
 import click
 
+from vault_tool.cli.language import tr
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
 from vault_tool.index.filters import Filters
+from vault_tool.model.messages import msg
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.scoped import SourceHit, in_scope, search_all
 from vault_tool.search.search import Hit
 
-_NOTHING = "No hits."
+_NOTHING = msg("No hits.")
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -68,7 +70,7 @@ def search(
         )
     blocks = [
         *map(_describe, found.hits),
-        *["Sources:"][: len(found.sources)],
+        *[tr("Sources:")][: len(found.sources)],
         *map(_describe_source, found.sources),
     ]
     session.show(asdict(found), "\n\n".join(blocks) or _NOTHING)
@@ -116,7 +118,12 @@ def recall(
 
     def describe(hit: Recalled) -> str:
         shares = [f"{name} {value:g} × {WEIGHTS[name]}" for name, value in hit.factors.items() if value]
-        reasons = f"\n    score {hit.score:g} = relevance {hit.relevance:g} × ({' + '.join(['1', *shares])})"
+        reasons = tr(
+            "\n    score {score:g} = relevance {relevance:g} × ({names})",
+            score=hit.score,
+            relevance=hit.relevance,
+            names=" + ".join(["1", *shares]),
+        )
         return _describe(hit) + reasons * explain
 
     hidden = () if explain else ("relevance", "factors")
@@ -124,6 +131,6 @@ def recall(
         group: [{key: value for key, value in hit.items() if key not in hidden} for hit in hits]
         for group, hits in asdict(found).items()
     }
-    groups = (("Knowledge", found.hits), ("Raw material (not reviewed)", found.raw))
+    groups = ((tr("Knowledge"), found.hits), (tr("Raw material (not reviewed)"), found.raw))
     text = "\n\n".join(part for name, hits in groups if hits for part in (f"{name}:", *map(describe, hits)))
     session.show(result, text or _NOTHING)

@@ -7,12 +7,13 @@ from functools import partial
 import click
 
 from vault_tool.cli.confirm import caller_of, confirmed
-from vault_tool.cli.output import counted
+from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.inbox.pending import pending_items
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Channel
 from vault_tool.self_layer import proposals
 from vault_tool.self_layer.words import show_self
@@ -42,11 +43,11 @@ def _proposed(session: Session) -> list[Item]:
 
 def _need_the_owner(session: Session) -> None:
     if (channel := caller_of(session).chosen_channel()) not in (None, Channel.SELF):
-        raise Refused(f"The channel {channel} may not write the self layer.")
+        raise Refused(msg("The channel {channel} may not write the self layer.", channel=channel))
     if not session.interactive:
         raise Refused(
-            "Writing the self layer needs the owner's live approval.",
-            hint="The owner must run this command on a terminal; --yes does not count.",
+            msg("Writing the self layer needs the owner's live approval."),
+            hint=msg("The owner must run this command on a terminal; --yes does not count."),
         )
 
 
@@ -58,9 +59,11 @@ def show(session: Session, topic: str | None) -> None:
     with session.cache() as cache:
         pages = show_self(cache, topic)
     waiting = [item.id for item in _proposed(session)]
-    parts = [f"# {page.title} ({page.path})\n\n{page.text}" for page in pages] or ["Nothing is written yet."]
+    parts = [f"# {page.title} ({page.path})\n\n{page.text}" for page in pages] or [
+        tr("Nothing is written yet.")
+    ]
     if waiting:
-        parts.append(f"Waiting: {', '.join(waiting)}. Next: wiki self approve")
+        parts.append(tr("Waiting: {waiting}. Next: wiki self approve", waiting=", ".join(waiting)))
     session.show({"pages": [asdict(page) for page in pages], "waiting": waiting}, "\n\n".join(parts))
 
 
@@ -81,7 +84,11 @@ def propose(session: Session, topic: str, words: str) -> None:
     session.warn_all(receipt.warnings)
     session.show(
         {"id": item.id, "zone": item.zone, "path": item.path, "commit": receipt.commit},
-        f"Proposed for {item.path}.\nNext, for the owner on a terminal: wiki self approve {item.id}",
+        tr(
+            "Proposed for {path}.\nNext, for the owner on a terminal: wiki self approve {id}",
+            path=item.path,
+            id=item.id,
+        ),
     )
 
 
@@ -104,12 +111,16 @@ def approve(session: Session, item_id: str | None) -> None:
         except Refused as refusal:
             if each == asked[-1] and not written:
                 raise
-            session.warn(f"Item {each} still waits. {refusal}")
+            session.warn(msg("Item {each} still waits. {refusal}", each=each, refusal=refusal))
         else:
             session.warn_all(receipt.warnings)
             written.append(receipt.result)
             commit = receipt.commit
-    text = f"Wrote {', '.join(dict.fromkeys(written))}." if written else "Nothing is waiting."
+    text = (
+        tr("Wrote {written}.", written=", ".join(dict.fromkeys(written)))
+        if written
+        else tr("Nothing is waiting.")
+    )
     session.show({"paths": written, "commit": commit}, text)
 
 
@@ -123,12 +134,15 @@ def interview(session: Session) -> None:
     asked = {topic: _answer(session, question.say(vault_dir.lang)) for topic, question in _QUESTIONS.items()}
     answers = {topic: words for topic, words in asked.items() if words}
     if not answers:
-        session.show({"paths": [], "commit": None}, "Nothing was recorded.")
+        session.show({"paths": [], "commit": None}, tr("Nothing was recorded."))
         return
     receipt = confirmed(session, partial(proposals.record_answers, vault_dir, answers=answers))
     session.warn_all(receipt.warnings)
     result = {"paths": receipt.result, "commit": receipt.commit}
-    session.show(result, f"Recorded {counted(len(answers), 'answer')}.")
+    session.show(
+        result,
+        tr_plural("Recorded {count} answer.", "Recorded {count} answers.", len(answers)),
+    )
 
 
 def _answer(session: Session, question: str) -> str:

@@ -5,6 +5,7 @@ import threading
 import click
 
 from vault_tool.cli.confirm import caller_of
+from vault_tool.cli.language import tr
 from vault_tool.cli.session import Command, Session, pass_session
 
 
@@ -31,7 +32,7 @@ def serve(session: Session, port: int | None, no_open: bool) -> None:
     server = Server(session.vault_dir, caller, port)
     session.show({"url": server.access.url, "port": server.access.port}, server.access.url)
     with session.cache():  # A page load reads one file, so the rest of the vault is taken in now.
-        click.echo("Press Ctrl-C to stop.", err=True)
+        click.echo(tr("Press Ctrl-C to stop."), err=True)
     if not no_open:  # A browser that runs in the terminal would not return.
         threading.Thread(target=webbrowser.open, args=[server.access.single_use_url()], daemon=True).start()
     server.run()

@@ -7,8 +7,10 @@ import click
 
 from vault_tool.admin import sources
 from vault_tool.cli.confirm import caller_of
-from vault_tool.cli.output import counted, say, table
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Group, Session, pass_session
+from vault_tool.model.messages import msg
 
 _FOLDER = click.Path(path_type=Path)
 
@@ -20,7 +22,7 @@ def source() -> None:
 
 def _done(session: Session, receipt: sources.SourceReceipt, text: str) -> None:
     session.warn_all(receipt.warnings)
-    session.show({"name": receipt.result, "commit": receipt.commit}, text.replace("NAME", receipt.result))
+    session.show({"name": receipt.result, "commit": receipt.commit}, text)
 
 
 @source.command()
@@ -32,10 +34,9 @@ def add(session: Session, folder: Path, name: str | None) -> None:
 
     In a clone, give the name of an existing source to say where it stands on this machine.
     """
+    receipt = sources.register(session.vault_dir, caller_of(session), folder, name)
     _done(
-        session,
-        sources.register(session.vault_dir, caller_of(session), folder, name),
-        "Added NAME.\nNext: wiki up",
+        session, receipt, tr("Added {name}.", name=receipt.result) + "\n" + session.next_step(tr("wiki up"))
     )
 
 
@@ -44,9 +45,13 @@ def add(session: Session, folder: Path, name: str | None) -> None:
 def list_sources(session: Session) -> None:
     """List the sources, and whether each is here."""
     found = sources.list_sources(session.vault_dir)
-    rows = [(s.name, s.path or "no path on this machine", "" if s.online else "offline") for s in found]
+    rows = [
+        (s.name, s.path or tr("no path on this machine"), "" if s.online else tr("offline")) for s in found
+    ]
     drawn = (
-        (lambda: table(("Name", "Path", ""), rows)) if rows else "No sources yet. Next: wiki source add DIR"
+        (lambda: table((tr("Name"), tr("Path"), ""), rows))
+        if rows
+        else tr("No sources yet. Next: wiki source add DIR")
     )
     session.show({"sources": [asdict(entry) for entry in found]}, drawn)
 
@@ -56,11 +61,8 @@ def list_sources(session: Session) -> None:
 @pass_session
 def remove(session: Session, name: str) -> None:
     """Stop reading a source. Its pages stay."""
-    _done(
-        session,
-        sources.remove(session.vault_dir, caller_of(session), name),
-        "Removed NAME. Its pages stay as they are.",
-    )
+    receipt = sources.remove(session.vault_dir, caller_of(session), name)
+    _done(session, receipt, tr("Removed {name}. Its pages stay as they are.", name=receipt.result))
 
 
 @source.command()
@@ -69,7 +71,8 @@ def remove(session: Session, name: str) -> None:
 @pass_session
 def relocate(session: Session, name: str, folder: Path) -> None:
     """Follow a source that has moved, and rewrite the links to it."""
-    _done(session, sources.relocate(session.vault_dir, caller_of(session), name, folder), "Relocated NAME.")
+    receipt = sources.relocate(session.vault_dir, caller_of(session), name, folder)
+    _done(session, receipt, tr("Relocated {name}.", name=receipt.result))
 
 
 @source.command()
@@ -85,22 +88,39 @@ def unread(session: Session, files: tuple[str, ...], done: bool, budget: int | N
     from vault_tool.pipeline.unread import BUDGET, backlog, record_read
 
     if done != bool(files):
-        raise click.UsageError("To mark files as read, run: wiki source unread --done FILE...")
+        raise click.UsageError(msg("To mark files as read, run: wiki source unread --done FILE..."))
     if done:
         receipt = record_read(session.vault_dir, caller_of(session), files)
         session.warn_all(receipt.warnings)
-        marked = counted(len(receipt.result), "file")
-        session.show({"read": receipt.result, "commit": receipt.commit}, f"Marked {marked} as read.")
+        marked = tr_plural("{count} file", "{count} files", len(receipt.result))
+        session.show(
+            {"read": receipt.result, "commit": receipt.commit}, tr("Marked {marked} as read.", marked=marked)
+        )
         return
     found = backlog(session.vault_dir, BUDGET if budget is None else budget)
 
     def draw() -> None:
         rows = [
-            (f.id, f.path, f"lines {f.first_line}-{f.lines} of {f.total_lines}", "changed" * f.changed)
+            (
+                f.id,
+                f.path,
+                tr(
+                    "lines {first_line}-{lines} of {total_lines}",
+                    first_line=f.first_line,
+                    lines=f.lines,
+                    total_lines=f.total_lines,
+                ),
+                tr("changed") * f.changed,
+            )
             for f in found.files
         ]
-        table(("Source", "File", "Read", ""), rows)
-        say(f"{found.remaining} more beyond the budget. Next: wiki source unread --done FILE...")
+        table((tr("Source"), tr("File"), tr("Read"), ""), rows)
+        say(
+            tr(
+                "{remaining} more beyond the budget. Next: wiki source unread --done FILE...",
+                remaining=found.remaining,
+            )
+        )
 
     result = {"files": [asdict(file) for file in found.files], "remaining": found.remaining}
-    session.show(result, draw if found.files else "Nothing is unread.")
+    session.show(result, draw if found.files else tr("Nothing is unread."))

@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 import click
 
-from vault_tool.cli.output import counted
+from vault_tool.cli.help import padded
+from vault_tool.cli.language import shown, tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.model.messages import joined
 
 _MOST_STALE = 10
 
@@ -18,17 +20,26 @@ def status(session: Session) -> None:
 
     with session.cache() as cache:
         found = status(cache)
+    pages = tr_plural("{count} page", "{count} pages", found.pages)
+    notes = tr_plural("{count} note", "{count} notes", found.notes)
     lines = {
-        "Vault": f"{found.vault}: {counted(found.pages, 'page')}, {counted(found.notes, 'note')}",
-        "Sources": ", ".join(found.sources) or "none",
-        "Offline": found.offline and f"{', '.join(found.offline)} (their facts stay as they are)",
-        "Inbox": counted(found.inbox, "item") + (f", {found.ticked} ticked" if found.ticked else ""),
-        "Unsaved": found.unsaved
-        and f"{counted(len(found.unsaved), 'file')} edited by hand (wiki save; for self/, wiki save --self)",
-        "Self": found.self_edits and f"changed outside wiki: {', '.join(found.self_edits)}",
-        "Stale": f"\n{'':<9}".join(statement.summary for statement in found.stale[:_MOST_STALE])
-        + f" And {len(found.stale) - _MOST_STALE} more." * (len(found.stale) > _MOST_STALE),
-        "Note": " ".join(found.notices),
-        "Next": found.next,
+        tr("Vault"): tr("{vault}: {pages}, {notes}", vault=found.vault, pages=pages, notes=notes),
+        tr("Sources"): ", ".join(found.sources) or tr("none"),
+        tr("Offline"): found.offline
+        and tr("{offline} (their facts stay as they are)", offline=", ".join(found.offline)),
+        tr("Inbox"): tr_plural("{count} item", "{count} items", found.inbox)
+        + (tr(", {ticked} ticked", ticked=found.ticked) if found.ticked else ""),
+        tr("Unsaved"): found.unsaved
+        and tr_plural(
+            "{count} file edited by hand (wiki save; for self/, wiki save --self)",
+            "{count} files edited by hand (wiki save; for self/, wiki save --self)",
+            len(found.unsaved),
+        ),
+        tr("Self"): found.self_edits
+        and tr("changed outside wiki: {self_edits}", self_edits=", ".join(found.self_edits)),
+        tr("Stale"): f"\n{'':<9}".join(shown(statement.summary) for statement in found.stale[:_MOST_STALE])
+        + tr(" And {count} more.", count=len(found.stale) - _MOST_STALE) * (len(found.stale) > _MOST_STALE),
+        tr("Note"): shown(joined(" ", found.notices)),
+        tr("Next"): shown(found.next),
     }
-    session.show(asdict(found), "\n".join(f"{name:<9}{text}" for name, text in lines.items() if text))
+    session.show(asdict(found), "\n".join(f"{padded(name, 9)}{text}" for name, text in lines.items() if text))

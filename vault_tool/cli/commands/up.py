@@ -6,9 +6,12 @@ from typing import BinaryIO
 import click
 
 from vault_tool.cli.confirm import caller_of
-from vault_tool.cli.output import counted, progress, say, table
+from vault_tool.cli.help import padded
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import cell_text, progress, say, step_name, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.inbox.pending import pending_items
+from vault_tool.model.messages import joined
 from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Verdict
 from vault_tool.sources.presence import Presence
@@ -52,58 +55,109 @@ def up(session: Session, yes: bool, dry_run: bool, claims: BinaryIO | None, mode
 def show_report(session: Session, report: Report) -> int:
     session.warn_all(report.warnings)
     for problem in report.problems:
-        session.error(f"Rolled back. {problem}")
+        session.error(tr("Rolled back. {problem}{more}", problem=problem, more=""))
     session.show(asdict(report), lambda: _draw(session, report))
     return int(report.rolled_back)
 
 
 def _draw(session: Session, report: Report) -> None:
     if report.rolled_back:
-        say(f"Nothing was changed. The report is in {report.report}.")
-        say("Next: wiki up, which holds the cause in the inbox and lands the rest.")
+        say(tr("Nothing was changed. The report is in {report}.", report=report.report))
+        say(session.next_step(tr("wiki up, which holds the cause in the inbox and lands the rest.")))
         return
     done = [outcome for outcome in report.changes if outcome.applied]
     waiting = [o for o in report.changes if not o.applied and (o.verdict is not Verdict.IGNORE or o.failed)]
-    offline = f"; offline: {', '.join(report.offline)}" if report.offline else ""
-    verdicts = ", ".join(f"{count} {name}" for name, count in report.verdicts.items() if count)
-    say(f"scan      {counted(report.projects, 'project')}{offline}")
+    offline = tr("; offline: {offline}", offline=", ".join(report.offline)) if report.offline else ""
+    counts = {Verdict(name): count for name, count in report.verdicts.items() if count}
+    verdicts = joined(
+        ", ", (tr("{count} {verdict}", count=n, verdict=cell_text(v)) for v, n in counts.items())
+    )
+    _step("scan", tr_plural("{count} project", "{count} projects", report.projects) + offline)
     for group in report.documents:
         named = (
             f": {', '.join(group.files[:3])}{' …' * (group.count > 3)}"
             if group.kind == "other-format"
             else ""
         )
-        say(f"          {counted(group.count, 'file')}: {group.meaning}{named}")
-    say(f"classify  {verdicts or 'nothing new'}")
+        say(f"          {tr_plural('{count} file', '{count} files', group.count)}: {group.meaning}{named}")
+    _step("classify", verdicts or tr("nothing new"))
     if report.report:
-        say(f"promote   {counted(len(done), 'change')}; {report.inbox} in the inbox")
-        say("reindex   done\nverify    passed")
-        say(f"report    {report.report}" + (f", commit {report.commit[:8]}" if report.commit else ""))
+        _step(
+            "promote",
+            tr_plural(
+                "{count} change; {inbox} in the inbox",
+                "{count} changes; {inbox} in the inbox",
+                len(done),
+                inbox=report.inbox,
+            ),
+        )
+        _step("reindex", tr("done"))
+        _step("verify", tr("passed"))
+        _step(
+            "report",
+            report.report + (tr(", commit {commit}", commit=report.commit[:8]) if report.commit else ""),
+        )
     if report.highlights:
-        say("\nWhat matters", bold=True)
+        say("\n" + tr("What matters"), bold=True)
         table(
-            ("Kind", "Entity", "What"),
+            (tr("Kind"), tr("Entity"), tr("What")),
             [(c.kind, c.entity, c.summary) for c in report.highlights[:_MOST_LINES]],
         )
-    _section("Would change" if report.dry_run else "Changed", done, everything=report.dry_run)
+    _section(tr("Would change") if report.dry_run else tr("Changed"), done, everything=report.dry_run)
     _section(
-        "Would wait in the inbox" if report.dry_run else "In the inbox", waiting, everything=report.dry_run
+        tr("Would wait in the inbox") if report.dry_run else tr("In the inbox"),
+        waiting,
+        everything=report.dry_run,
     )
     say()
     unconnected = Presence(session.vault_dir).how_to_connect() if report.offline else []
     for advice in unconnected:
         say(advice)
     if report.dry_run:
-        say("Dry run: nothing was written.")
+        say(tr("Dry run: nothing was written."))
     elif report.inbox:
         new = any(item.confirmable for item in pending_items(session.vault_dir))
-        say(f"Next: tick in {session.vault_dir.layout.inbox} and run wiki up, or run wiki inbox review.")
+        say(inbox_step(session))
         if new:
-            say("      wiki up --yes accepts all new pages and links.")
+            say(tr("      wiki up --yes accepts all new pages and links."))
     elif not (report.projects or report.documents or report.offline):
-        say("Next: wiki source add DIR, to read a folder of your projects.")
-    elif done or not unconnected:
-        say("Next: wiki ask QUESTION, or wiki facts PROJECT." if done else "The vault is up to date.")
+        _advise_on_sources(session)
+    elif done:
+        ask = tr("wiki ask QUESTION, or wiki facts PROJECT.") if report.projects else tr("wiki ask QUESTION")
+        say(session.next_step(ask))
+    elif not unconnected:
+        say(tr("The vault is up to date."))
+
+
+def _step(name: str, result: str) -> None:
+    say(padded(step_name(name), 10) + result)
+
+
+def _advise_on_sources(session: Session) -> None:
+    """Say what to do after a run that found neither a project nor a document."""
+    from vault_tool.admin.sources import list_sources
+
+    if found := list_sources(session.vault_dir):
+        names = joined(", ", (source.name for source in found))
+        say(
+            tr(
+                "No project or document was found in {names}.",
+                names=names,
+            )
+        )
+        say(
+            session.next_step(
+                tr("put a project there and run wiki up, or name another folder with wiki source add DIR.")
+            )
+        )
+    else:
+        say(session.next_step(tr("wiki source add DIR, to read a folder of your projects.")))
+
+
+def inbox_step(session: Session) -> str:
+    return session.next_step(
+        tr("tick in {inbox} and run wiki up, or run wiki inbox review.", inbox=session.vault_dir.layout.inbox)
+    )
 
 
 def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
@@ -115,10 +169,19 @@ def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
         (
             o.verdict,
             o.entity,
-            o.summary + (f" (failed: {', '.join(o.failed)}: {'; '.join(o.reasons)})" if o.failed else ""),
+            o.summary
+            + (
+                tr(
+                    " (failed: {failed}: {reasons})",
+                    failed=", ".join(o.failed),
+                    reasons=joined("; ", o.reasons),
+                )
+                if o.failed
+                else ""
+            ),
         )
         for o in shown
     ]
-    table(("Verdict", "Entity", "What"), rows)
+    table((tr("Verdict"), tr("Entity"), tr("What")), rows)
     if len(shown) < len(outcomes):
-        say(f"and {len(outcomes) - len(shown)} more")
+        say(tr("and {count} more", count=len(outcomes) - len(shown)))

@@ -4,8 +4,10 @@ from dataclasses import asdict
 
 import click
 
-from vault_tool.cli.output import counted, progress, say, table
+from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.output import progress, say, table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.model.messages import joined
 
 _MOST_LINES = 50
 
@@ -20,15 +22,27 @@ def verify(session: Session, strict: bool) -> int:
 
     def draw() -> None:
         table(
-            ("", "Check", "Path", "Problem"),
-            [(p.severity, p.check, p.path, p.message) for p in problems[:_MOST_LINES]],
+            ("", tr("Check"), tr("Path"), tr("Problem")),
+            [
+                (tr("error") if p.severity == "error" else tr("warning"), p.check, p.path, p.message)
+                for p in problems[:_MOST_LINES]
+            ],
         )
         errors = sum(problem.severity == "error" for problem in problems)
-        more = " --json lists them all." if len(problems) > _MOST_LINES else ""
-        counts = f"{counted(errors, 'error')}, {counted(len(problems) - errors, 'warning')}"
-        say(f"{'Passed' if result.ok else 'Failed'}: {counts}.{more}")
+        more = tr(" --json lists them all.") if len(problems) > _MOST_LINES else ""
+        counts = joined(
+            ", ",
+            (
+                tr_plural("{count} error", "{count} errors", errors),
+                tr_plural("{count} warning", "{count} warnings", len(problems) - errors),
+            ),
+        )
+        say(
+            (tr("Passed: {counts}.", counts=counts) if result.ok else tr("Failed: {counts}.", counts=counts))
+            + more
+        )
 
-    session.show(asdict(result), draw if problems else "All checks pass.")
+    session.show(asdict(result), draw if problems else tr("All checks pass."))
     return int(not result.ok)
 
 
@@ -48,4 +62,12 @@ def reindex(session: Session) -> None:
         )
     session.warn_all(receipt.warnings)
     result = {"notes": receipt.result, "changed": list(receipt.versions), "commit": receipt.commit}
-    session.show(result, f"Indexed {counted(receipt.result, 'file')}; rewrote {len(receipt.versions)}.")
+    session.show(
+        result,
+        tr_plural(
+            "Indexed {count} file; rewrote {rewritten}.",
+            "Indexed {count} files; rewrote {rewritten}.",
+            receipt.result,
+            rewritten=len(receipt.versions),
+        ),
+    )
