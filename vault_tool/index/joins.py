@@ -6,11 +6,16 @@ Each pattern starts with a literal or runs only on Chinese text, since every sou
 import re
 
 _LETTER = r"[\u3041-\u30fa\u3400-\u9fff]"  # Han and kana, in which a space or a line end divides nothing.
-_ANY_LETTER = re.compile(_LETTER)
-_MARKS = r"[*_=~`\[\]]{0,6}+"
+_MARK = r"[*_=~`\[\]]"
 # One space or one wrap, within marks of emphasis. A blank line, a bullet or a very short line does divide.
 _BREAK = r"(?:(?<=.{5})[ \t]*+\r?\n[ \t>]*+|[ \u3000])?"
-_BETWEEN_LETTERS = re.compile(rf"(?<={_LETTER})(?=[\s*_=~`\[\]]){_MARKS}{_BREAK}{_MARKS}(?={_LETTER})")
+# The same with its first character already matched, which lets the search skip from one of those to the next.
+_REST_OF_BREAK = r"(?:(?<=.{5}[ \t])[ \t]*+\r?\n|(?<=.{5}\r)\n|(?<=.{5}\n))[ \t>]*+|(?<=[ \u3000])"
+# This and _LETTER are slow to compile, so that waits for the first text that needs them.
+_BETWEEN_LETTERS = (
+    rf"[ \t\r\n\u3000*_=~`\[\]](?<={_LETTER}(?s:.))"
+    rf"(?:(?<={_MARK}){_MARK}{{0,5}}+{_BREAK}|{_REST_OF_BREAK}){_MARK}{{0,6}}+(?={_LETTER})"
+)
 _HEADING = re.compile(r"#(?<![^\n]#)#* .*")
 _ADDRESS = re.compile(r"\]\(([^()\s]+)\)")
 _INLINE_TAG = re.compile(
@@ -34,9 +39,12 @@ def rejoin(text: str) -> tuple[str, str]:
         return "]"
 
     def pieces(found: re.Match[str], inner: str) -> str:
-        before = _LAST_WORD.findall(found.string[max(found.start() - 40, 0) : found.start()])[0]
-        after = _FIRST_WORD.findall(found.string, found.end(), found.end() + 40)[0]
-        if not (before or after) or _ANY_LETTER.search(before + inner + after):
+        text, (start, end) = found.string, found.span()
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()) or _has_letter(inner):
+            return found[0]
+        before = _LAST_WORD.findall(text[max(start - 40, 0) : start])[0]
+        after = _FIRST_WORD.findall(text, end, end + 40)[0]
+        if not (before or after) or _has_letter(before + after):
             return found[0]
         aside.append(f"{before} {inner} {after}")
         return inner
@@ -48,6 +56,10 @@ def rejoin(text: str) -> tuple[str, str]:
     text = _LINE_END_HYPHEN.sub(lambda found: pieces(found, ""), text)
     text = _INNER_EMPHASIS.sub(lambda found: pieces(found, found[2]), text)
     text = text.replace("\xad\n", "")
-    if not text.isascii() and _ANY_LETTER.search(text):
-        text = _BETWEEN_LETTERS.sub("", _HEADING.sub(r"\g<0>.", text))
+    if _has_letter(text):
+        text = re.sub(_BETWEEN_LETTERS, "", _HEADING.sub(r"\g<0>.", text))
     return text, ". ".join(aside)
+
+
+def _has_letter(text: str) -> bool:
+    return not text.isascii() and re.search(_LETTER, text) is not None

@@ -9,6 +9,7 @@ import re
 import threading
 import unicodedata
 from bisect import bisect_right
+from functools import lru_cache
 
 import Stemmer
 
@@ -20,7 +21,7 @@ NAME_END = "|"
 TOKEN_CHARACTERS = "_+#"  # Beside letters and digits, for SQLite's `ascii` tokenizer.
 _OPEN, _CLOSE, _ASIDE = "\x01", "\x02", "\x03"
 _MAX_CACHED = 100_000
-_LONGEST_CACHED = 24  # Bytes. What is longer is seldom met again.
+_LONGEST_CACHED = 40  # Bytes. What is longer is seldom met again.
 _LONGEST_STEMMED = 64
 
 # Where ranges start and stop: Thai and Lao, Burmese, Khmer, kana, Han, Hangul (whose particles are joined to
@@ -40,7 +41,7 @@ _PLAIN_LETTERS = str.maketrans(
 _OPTIONAL_MARK = re.compile(
     r"[\u0300-\u074a\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f\U000e0100-\U000e01ef]"
 )
-_HAN = re.compile(r"[\u4e00-\u9fff]")
+_HAN = r"[\u4e00-\u9fff]"  # Slow to compile, and most commands do not need it.
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
 _PUNCTUATION = bytes(
@@ -53,7 +54,7 @@ def is_unspaced(token: str) -> bool:
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(_HAN.search(text))
+    return not text.isascii() and bool(re.search(_HAN, text))
 
 
 def is_symbol(token: str) -> bool:
@@ -102,10 +103,14 @@ class _Chunks(dict[bytes, str]):
         self._characters = _Characters()
         self._stemmer = Stemmer.Stemmer("english", 0)
         self._lock = threading.Lock()  # A stemmer serves one thread at a time.
+        self._stem_of_part = lru_cache(_MAX_CACHED)(self._stem)  # Identifiers share few parts.
 
     def __missing__(self, raw: bytes) -> str:
         chunk = raw.decode(errors="replace")
-        tokens = self._word(chunk) if raw.isascii() else self._mixed(chunk)
+        if raw.isalpha() and raw[1:].islower():  # An ordinary word.
+            tokens = self._stem(chunk)
+        else:
+            tokens = self._word(chunk) if raw.isascii() else self._mixed(chunk)
         if len(raw) <= _LONGEST_CACHED:
             if len(self) > _MAX_CACHED:
                 self.clear()
@@ -132,7 +137,7 @@ class _Chunks(dict[bytes, str]):
             tokens.append(self._stem(word))
             plain = word.isalpha() and word[1:].islower()
             if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _CAMEL_CASE.split(word)) > 1:
-                aside += map(self._stem, parts)
+                aside += map(self._stem_of_part, parts)
         return " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
 
     def _stem(self, word: str) -> str:
@@ -178,6 +183,8 @@ def tokens_of(text: str) -> str:
 
 def distinct_tokens(code: str) -> str:
     """Each token of ASCII code once, in no order. It is quick, and serves an index with no positions."""
+    if "-\n" in code or "**" in code:  # Layout may have split a word.
+        code = " ".join(rejoin(code))
     return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
 
 

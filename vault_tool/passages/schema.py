@@ -83,7 +83,7 @@ def pairs_in(tokens: str) -> list[str]:
 
 def indexed(text: str) -> str:
     """A text's terms, for the table `words`."""
-    if text.isascii() and "-\n" not in text and "**" not in text:  # No layout has split a word of it.
+    if text.isascii():
         return distinct_tokens(text)
     tokens = tokens_of(text)
     return tokens + " ".join(pairs_in(tokens))

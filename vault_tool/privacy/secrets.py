@@ -26,6 +26,8 @@ _RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256
 _PLAIN = (string.ascii_lowercase + string.punctuation + string.whitespace).encode()
 _FEWEST_CAPITALS_AND_DIGITS = 4  # With fewer, a long word is a name and not a key.
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
+# Too short for a key, and with no digit for a number nor a sign or space to follow a label.
+_PLAIN_NAME = r"[A-Za-z._-]{1,19}"
 _DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
 
 
@@ -64,6 +66,8 @@ def redact_path(path: str, allowed: Collection[str] = ()) -> str:
 
     Each name is read alone and without its extension, which would make a password look like code.
     """
+    if pattern(_PLAIN_NAME).fullmatch(path):
+        return path
     names = map(os.path.splitext, redact(path, allowed).split("/"))
     return "/".join(redact(stem, allowed) + extension for stem, extension in names)
 
