@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from vault_tool.citations.ledger import cited_files_file, reviewed_parts_file
 from vault_tool.index.cache import Cache, NoteInfo
+from vault_tool.index.schema import CITES
 from vault_tool.model import memory
 from vault_tool.passages.stamps import UNSETTLED, stamp
 from vault_tool.storage.files import replace_file
@@ -19,11 +20,10 @@ from vault_tool.storage.records import parse_records
 if TYPE_CHECKING:
     from vault_tool.citations.check import Checked, Checker
 
-_CITING = """
-SELECT path, version FROM notes JOIN texts USING (id)
-WHERE instr(history, 'cited:') OR instr(current, 'cited:')
-    OR wiki_id != '' AND (instr(fields, '"sources"')
-        OR type IN ('knowledge', 'note') AND instr(current, '[^'))
+_CITING = f"""
+SELECT path, version FROM notes WHERE id IN (SELECT id FROM texts INDEXED BY texts_that_cite WHERE {CITES})
+UNION SELECT path, version FROM notes CROSS JOIN texts USING (id)
+WHERE wiki_id != '' AND (instr(fields, '"sources"') OR type IN ('knowledge', 'note') AND instr(current, '[^'))
 ORDER BY path
 """
 

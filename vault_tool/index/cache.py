@@ -148,7 +148,7 @@ class Cache:
         return next(iter(self._entries("path = ?", path)), None)
 
     def entries(self, *, pages_only: bool = False, under: str = "") -> list[NoteInfo]:
-        return self._entries(f"{_UNDER} AND (wiki_id != '' OR NOT ?)", *_bounds(under), pages_only)
+        return self._entries(_UNDER + " AND wiki_id != ''" * pages_only, *_bounds(under))
 
     def of_types(self, types: tuple[str, ...]) -> list[NoteInfo]:
         return self._entries(f"type IN ({', '.join('?' * len(types))})", *types)

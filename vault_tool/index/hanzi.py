@@ -19,6 +19,7 @@ def _tables() -> list[dict[str, str]]:
     return [{line[0]: line[2] for line in _read(name).splitlines() if line} for name in names]
 
 
+@cache
 def simplified(character: str) -> str:
     """Map a character to its Simplified form.
 

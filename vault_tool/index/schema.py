@@ -12,6 +12,9 @@ from vault_tool.storage.vault_dir import VaultDir
 # A note's place in search.
 CURRENT, REPLACED, RETIRED, INDEX, UNSEARCHED, EXCLUDED = range(6)
 
+# The texts that hold a citation. A query with this very condition reads their index, and not every text.
+CITES = "instr(history, 'cited:') OR instr(current, 'cited:')"
+
 _SCHEMA = f"""
 CREATE TABLE state (signature TEXT, birth TEXT, generation TEXT, complete INTEGER);
 INSERT INTO state VALUES ('{{signature}}', hex(randomblob(8)), lower(hex(randomblob(8))), 0);
@@ -24,12 +27,15 @@ CREATE TABLE notes (
     modified REAL, label TEXT
 );
 CREATE INDEX notes_by_wiki_id ON notes (wiki_id) WHERE wiki_id != '';
+CREATE INDEX pages_by_path ON notes (path) WHERE wiki_id != '';
+CREATE INDEX notes_by_type ON notes (type);
 -- Narrow, because search reads a row of it for every note that matches.
 -- `lot` comes from the path and breaks ties, so that the order does not depend on when a note was indexed.
 CREATE TABLE places (
     id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER, lot INTEGER, chinese INTEGER
 );
 CREATE TABLE texts (id INTEGER PRIMARY KEY, body_line INTEGER, current TEXT, history TEXT);
+CREATE INDEX texts_that_cite ON texts (id) WHERE {CITES};
 CREATE TABLE names (kind TEXT, name TEXT, id INTEGER, PRIMARY KEY (id, kind, name)) WITHOUT ROWID;
 CREATE INDEX names_by_name ON names (kind, name);
 CREATE TABLE links (

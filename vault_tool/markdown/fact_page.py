@@ -5,6 +5,7 @@ import textwrap
 from collections.abc import Iterable, Iterator, Mapping
 
 from vault_tool.markdown import fact_syntax
+from vault_tool.markdown.component_outline import ComponentOutline
 from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_reader import (
@@ -63,6 +64,7 @@ class FactPage:
         self._added: list[str] = []
         # The line last added for each attribute, and to History: the next one follows it without a search.
         self._latest: dict[tuple[str, str] | None, FactLine] = {}
+        self._outline: ComponentOutline | None = None
         self.evidence = self._body.evidence
         self.open_fence = self._body.open_fence
         self.unparsed = self._body.unreadable()  # Lines that look like facts and are not read, by number.
@@ -150,6 +152,8 @@ class FactPage:
             at, remark = self._lines.index(fact_line), fact_line.remark.strip(" \t,，")
             left = f"- {remark}{fact_line.ending}{fact_line.below}" if remark else _dedented(fact_line.below)
             self._lines[at : at + 1] = [left] if left else []
+            if self._outline and not left:
+                self._outline.shift(at + 1, -1)
 
     def retire(self, fact: FactValue, day: str) -> FactLine:
         """Move a value to History, with its evidence and whatever the owner wrote beside or under it."""
@@ -185,6 +189,7 @@ class FactPage:
                 for fact in fact_line.values:
                     fact.key = fact.key._replace(component=fact_line.component)
         self._latest.clear()
+        self._outline = None
         return names
 
     def _add_to_history(self, fact_line: FactLine) -> None:
@@ -338,15 +343,15 @@ class FactPage:
         return self._until(known[name] + 1, 2)
 
     def _component(self, component: str) -> range:
-        facts = self._section(FACTS)
+        if not self._outline or self._outline.lines is not self._lines:
+            facts = self._section(FACTS)
+            self._outline = ComponentOutline(self._lines, facts)
+        outline = self._outline
         if not component:
-            return self._until(facts.start, 3)
-        titles = {component_titled(title): at for at, title in self._headings(3) if at in facts}
-        # A changed heading stands for the component that its facts were found to have.
-        held = (at for at, line in self._fact_lines(facts) if line.component == component)
-        inside = None if component in titles else next(held, None)
-        at = max(at for at in titles.values() if at < inside) if inside else titles.get(component)
-        return self._until((self._heading(facts.stop, 3, inert(component)) if at is None else at) + 1, 3)
+            return self._until(outline.facts.start, 3)
+        if (at := outline.heading_of(component)) is None:
+            at = self._heading(outline.facts.stop, 3, inert(component))
+        return self._until(at + 1, 3)
 
     def _heading(self, at: int, level: int, title: str) -> int:
         marks = "#" * (level + self._body.shift)
@@ -369,6 +374,12 @@ class FactPage:
         )
         after = [self._newline] * (apart and bool(below.strip()))
         self._lines[at:at] = [*before, line, *after]
+        if isinstance(line, Definition) or (isinstance(line, Heading) and line.level != 3):
+            self._outline = None  # It may end the section.
+        elif self._outline:
+            self._outline.shift(at, len(before) + 1 + len(after))
+            if at + len(before) in self._outline.facts:
+                self._outline.note(at + len(before))
         return at + len(before)
 
 

@@ -20,7 +20,7 @@ _LATER_SENSE = 0.93  # A factor for each sense that the dictionary gives before 
 _ONE_CHARACTER = 0.5  # A lone character is often part of a name, or grammar.
 _BESIDE_TERM = 0.5  # For the general senses of a word that software_terms.txt has.
 _PART = 0.7  # For one word of a longer sense.
-_HAN = re.compile(r"[\u3400-\u9fff]+")
+_HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an English question does not.
 _ENGLISH = re.compile(r"(?<![A-Za-z0-9_./])[A-Za-z]{2,}(?![A-Za-z0-9_/]|\.[A-Za-z])")
 _PLACEHOLDERS = frozenset(("sb", "sth", "one", "oneself", "etc", "up", "out", "off"))
 # Question words and grammar, which the other language's text has no use for.
@@ -57,7 +57,7 @@ def translate(cache_dir: Path, question: str, *, to_chinese: bool = True) -> lis
     """
     words: dict[str, Word] = {}
     with Dictionary(cache_dir) as dictionary:
-        for run in _HAN.findall(question):
+        for run in () if question.isascii() else re.findall(_HAN, question):
             words |= {word.tokens: word for word in _chinese_words(dictionary, _folded(run))}
         if to_chinese:
             words |= {word.tokens: word for word in _english_words(dictionary, question)}
@@ -69,11 +69,16 @@ def _folded(chinese: str) -> str:
 
 
 @cache
-def _term_lines() -> list[tuple[list[str], str]]:
-    """Read software_terms.txt: each line's Chinese words, folded, and its English side."""
+def _written_terms() -> list[tuple[str, str]]:
+    """Read software_terms.txt: each line's Chinese words and its English side."""
     text = Path(__file__).with_name("software_terms.txt").read_text(encoding="utf-8")
     sides = (line.partition(" = ") for line in text.splitlines() if not line.startswith("#"))
-    return [(_folded(chinese).split(), english) for chinese, _, english in sides]
+    return [(chinese, english) for chinese, _, english in sides]
+
+
+@cache
+def _term_lines() -> list[tuple[list[str], str]]:
+    return [(_folded(chinese).split(), english) for chinese, english in _written_terms()]
 
 
 @cache
@@ -93,11 +98,11 @@ def _terms_in_english(word: str) -> list[tuple[str, float]]:
 def _terms_in_chinese(tokens: str) -> list[tuple[str, float]]:
     return [
         (" ".join(word), _LATER_SENSE**place)
-        for words, english in _term_lines()
+        for chinese, english in _written_terms()
         if tokens[:2] in english  # Stemming every line would take longer than the search.
         for place, other in enumerate(english.split(", "))
         if other[:2] == tokens[:2] and phrase_of(other) == tokens
-        for word in words
+        for word in _folded(chinese).split()
     ]
 
 
