@@ -16,6 +16,7 @@ from vault_tool.agents.skills import RECORD, add_skills
 from vault_tool.agents.targets import FolderTarget, Target, VaultTarget
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.messages import msg
 from vault_tool.storage.connections import connect
 from vault_tool.storage.files import real_path
 from vault_tool.storage.projects import project_space, repository_top
@@ -59,7 +60,9 @@ def add_agent_files(changes: ChangeSet) -> None:
         add_command_rules(target, claude.permissions)
     for path in theirs:
         if b"wiki" not in (target.read(path) or b""):
-            target.warnings.append(f"{path} stays as it is. `wiki agent install` adds wiki's entries to it.")
+            target.warnings.append(
+                msg("{path} stays as it is. `wiki agent install` adds wiki's entries to it.", path=path)
+            )
     target.write_staged()
 
 
@@ -89,11 +92,11 @@ def install_agents(
     if root == vault_dir.root and not user:
         return _install_in_vault(vault_dir, caller, request)
     if channel := caller.chosen_channel():
-        raise Refused(f"The channel {channel} may not change an agent's settings.")
+        raise Refused(msg("The channel {channel} may not change an agent's settings.", channel=channel))
     if user:
         return _install_for_user(vault_dir, request)
     if not root.is_dir():
-        raise BadInput(f"{root} is not a folder.")
+        raise BadInput(msg("{root} is not a folder.", root=root))
     return _install_in_repository(vault_dir, request, root)
 
 
@@ -112,7 +115,10 @@ def _install_in_vault(vault_dir: VaultDir, caller: Caller, request: Request) -> 
         add_instructions(target, list(agents), vault_instructions(vault_dir), merge=True)
         if request.hooks:
             target.warnings.append(
-                "The hook speaks only inside a code project. Add --repo DIR or --user to install it there."
+                msg(
+                    "The hook speaks only inside a code project. Add --repo DIR or --user to install "
+                    "it there."
+                )
             )
         files = target.write_staged()
         changes.setup.update(files)
@@ -132,7 +138,12 @@ def _install_in_repository(vault_dir: VaultDir, request: Request, root: Path) ->
     named = ["--vault", vault.as_posix()]
     options = named if within and own_space != vault_dir.root else []
     if own_space not in (None, vault_dir.root):
-        target.warnings.append(f"{own_space} is this repository's own space, and a bare wiki uses it first.")
+        target.warnings.append(
+            msg(
+                "{own_space} is this repository's own space, and a bare wiki uses it first.",
+                own_space=own_space,
+            )
+        )
     if "claude" in agents and within:
         add_edit_rules(target, agents["claude"].permissions, vault_dir.layout, vault)
     _add_settings(target, agents, request, options, outdated=named)
@@ -146,7 +157,11 @@ def _install_in_repository(vault_dir: VaultDir, request: Request, root: Path) ->
         connect(root, vault_dir.root)
     if not project:
         target.warnings.append(
-            f"The vault has no page for a project in {root}. `wiki source add DIR` and `wiki up` make one."
+            msg(
+                "The vault has no page for a project in {root}. `wiki source add DIR` and `wiki up` "
+                "make one.",
+                root=root,
+            )
         )
     return Installed(str(root), tuple(agents), tuple(files), None, tuple(target.warnings))
 
@@ -161,7 +176,7 @@ def _install_for_user(vault_dir: VaultDir, request: Request) -> Installed:
     files = target.write_staged(dry_run=request.dry_run)
     if vault_dir.root != user_space().resolve():
         target.warnings.append(
-            f"The MCP entry names this vault. For the skills, set WIKI_VAULT={vault_dir.root}"
+            msg("The MCP entry names this vault. For the skills, set WIKI_VAULT={root}", root=vault_dir.root)
         )
     return Installed(str(root), tuple(agents), tuple(files), None, tuple(target.warnings))
 
@@ -198,4 +213,4 @@ def _add_settings(
         elif agent.hook and request.hooks is False:
             remove_hook(target, agent.hook)
         elif request.hooks:
-            target.warnings.append(f"{name} has no hook that runs a command, so it gets none.")
+            target.warnings.append(msg("{name} has no hook that runs a command, so it gets none.", name=name))

@@ -6,6 +6,7 @@ import shlex
 from vault_tool.agents.targets import Target
 from vault_tool.markdown.sections import append_text, newline_of
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 from vault_tool.storage.vault_dir import VaultDir
 
 MARK = "<!-- wiki -->"
@@ -112,9 +113,13 @@ def add_instructions(target: Target, agents: list[str], text: str, *, merge: boo
             missed.append(name)
     for name in missed:
         if not target.is_spelled(name):
-            target.warnings.append(f"{name} is skipped: a note or a link already goes by that name.")
+            target.warnings.append(
+                msg("{name} is skipped: a note or a link already goes by that name.", name=name)
+            )
         else:
-            target.warnings.append(f"{name} stays as it is. `wiki agent install` adds a few lines to it.")
+            target.warnings.append(
+                msg("{name} stays as it is. `wiki agent install` adds a few lines to it.", name=name)
+            )
 
 
 def _imports_shared(target: Target, name: str) -> bool:

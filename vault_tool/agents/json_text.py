@@ -7,6 +7,7 @@ from typing import Any
 
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 
 # Each alternative also matches when it is left open, which keeps the scan linear.
 _STRING = r'"(?:[^"\\\n]|\\.)*"?'
@@ -42,7 +43,8 @@ class JsonText:
             place = f"{self._name}:{getattr(error, 'lineno', 1)}"
             why = getattr(error, "msg", "it cannot be parsed")
             raise BadInput(
-                f"{place} is not valid JSON: {why}.", hint="Mend it; nothing was changed."
+                msg("{place} is not valid JSON: {why}.", place=place, why=why),
+                hint=msg("Mend it; nothing was changed."),
             ) from None
         return None
 
@@ -97,10 +99,13 @@ class JsonText:
     def _require(self, value: Any, kind: type, keys: Sequence[Key]) -> None:
         if not isinstance(value, kind):
             what, wanted = (
-                ".".join(map(str, keys)) or "the whole file",
-                "an object" if kind is dict else "a list",
+                ".".join(map(str, keys)) or msg("the whole file"),
+                msg("an object") if kind is dict else "a list",
             )
-            raise BadInput(f"{self._name}: {what} must be {wanted}.", hint="Mend it; nothing was changed.")
+            raise BadInput(
+                msg("{name}: {what} must be {wanted}.", name=self._name, what=what, wanted=wanted),
+                hint=msg("Mend it; nothing was changed."),
+            )
 
     def _next(self, position: int) -> int:
         found = _START.search(self._plain, position)

@@ -8,6 +8,7 @@ from pathlib import Path
 
 from vault_tool.agents.permissions import add_command_rules, add_edit_rules
 from vault_tool.agents.targets import Target
+from vault_tool.model.messages import msg
 from vault_tool.storage.git import run_git
 from vault_tool.storage.projects import repository_top
 from vault_tool.storage.repository import Repository
@@ -20,8 +21,11 @@ def add_local_rules(target: Target, vault_dir: VaultDir) -> None:
     """Stage the rules, unless git tracks their file."""
     if repository_top(target.root) and run_git(target.root, "ls-files", "--", LOCAL):
         target.warnings.append(
-            f"git tracks {LOCAL}, so it gets no rule that names the vault. "
-            "`wiki agent install claude --user` protects the owner's files from every folder."
+            msg(
+                "git tracks {local}, so it gets no rule that names the vault. `wiki agent install "
+                "claude --user` protects the owner's files from every folder.",
+                local=LOCAL,
+            )
         )
         return
     add_edit_rules(target, LOCAL, vault_dir.layout, vault_dir.root)

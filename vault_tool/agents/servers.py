@@ -8,6 +8,7 @@ from vault_tool.agents.json_text import JsonText
 from vault_tool.agents.targets import Target
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.settings import parse_toml
 
 SERVER = "wiki"
@@ -24,7 +25,13 @@ def add_server(target: Target, path: str, arguments: Sequence[str], outdated: Se
     """
     add = _add_to_toml if path.endswith(".toml") else _add_to_json
     if not add(target, path, list(arguments), list(outdated)):
-        target.warnings.append(f"{path} has its own MCP server named {SERVER}, which stays as it is.")
+        target.warnings.append(
+            msg(
+                "{path} has its own MCP server named {server}, which stays as it is.",
+                path=path,
+                server=SERVER,
+            )
+        )
 
 
 def _add_to_json(target: Target, path: str, arguments: list[str], outdated: list[str]) -> bool:
@@ -49,7 +56,9 @@ def _add_to_toml(target: Target, path: str, arguments: list[str], outdated: list
     text, entry = target.text(path), {"command": "wiki", "args": arguments}
     servers = parse_toml(text.encode(), path).get("mcp_servers", {})
     if not isinstance(servers, dict):
-        raise BadInput(f"{path}: mcp_servers must be a table.", hint="Mend it; nothing was changed.")
+        raise BadInput(
+            msg("{path}: mcp_servers must be a table.", path=path), hint=msg("Mend it; nothing was changed.")
+        )
     found = servers.get(SERVER)
     if found is None:
         table = tomlkit.dumps({"mcp_servers": {SERVER: entry | CODEX_KEYS}})
@@ -63,7 +72,9 @@ def _add_to_toml(target: Target, path: str, arguments: list[str], outdated: list
         return True
     if not (_holds(found, entry) or (outdated and _holds(found, entry | {"args": outdated}))):
         if isinstance(found, dict) and "WIKI_CHANNEL" not in found.get("env_vars", ()):
-            target.warnings.append(f"{path}: WIKI_CHANNEL limits that server only if its env_vars name it.")
+            target.warnings.append(
+                msg("{path}: WIKI_CHANNEL limits that server only if its env_vars name it.", path=path)
+            )
         return False
     passed = list(found.get("env_vars", ()))
     passed += [name for name in _VARIABLES if name not in passed]

@@ -20,6 +20,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import APPROVE, REJECT, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import SkillPayload
 from vault_tool.model.terms import Verdict, Zone
 from vault_tool.pages.find import find_page, matches
@@ -64,19 +65,25 @@ def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) ->
     _check_name(changes, name, key)
     slot = ItemKind.SKILL.slot(key, digest(instructions))
     if slot in queue.rejected_slots(changes):
-        raise Refused(f"The owner rejected a skill from {page.path}, whose text has not changed since.")
+        raise Refused(
+            msg("The owner rejected a skill from {path}, whose text has not changed since.", path=page.path)
+        )
     description = skill_text.skill_description(page, description, changes.lang)
     texts = {
         SKILL: skill_text.skill_text(page, name, description, instructions, changes.lang),
         PURPOSE: skill_text.purpose_text(page, name, description, changes.lang),
     }
     if all(changes.text(f"{folder}/{name}/{SKILL}", "") == texts[SKILL] for folder in _FOLDERS):
-        raise BadInput(f"The skill {name} is installed already, as this page gives it.")
+        raise BadInput(msg("The skill {name} is installed already, as this page gives it.", name=name))
     for earlier in queue.waiting(changes):
         skill = earlier.payload_as(SkillPayload) if earlier.kind is ItemKind.SKILL else None
         if skill and (skill["name"] == name or skill["page"] == key):
             if skill["page"] != key or is_edited(changes, earlier):
-                raise Refused(f"The skill {skill['name']} waits in the inbox as item {earlier.id}.")
+                raise Refused(
+                    msg(
+                        "The skill {name} waits in the inbox as item {id}.", name=skill["name"], id=earlier.id
+                    )
+                )
             queue.withdraw(changes, earlier)
             discard_drafts(changes, earlier)
     drafts = {file: _draft_path(changes, name, file) for file in texts}
@@ -90,19 +97,23 @@ def _propose(changes: ChangeSet, page: NoteInfo, name: str, description: str) ->
 def _confirmed_instructions(changes: ChangeSet, page: NoteInfo) -> str:
     """Return a page's text for a skill, and refuse a private or unconfirmed page."""
     if in_self_layer(changes.layout, page.path) or Repository(changes.vault_dir.root).ignored([page.path]):
-        raise Refused(f"{page.path} is the owner's private text, and is not made into a skill.")
+        raise Refused(
+            msg("{path} is the owner's private text, and is not made into a skill.", path=page.path)
+        )
     text = changes.text(page.path)
     label = read_note(page.path, text, changes.layout, changes.allowed).label
     doubtful = label not in (memory.VERIFIED, memory.USER_STATED) or {"disputed", "stale"} & {*marks_in(text)}
     untried = page.status == "provisional" and not memory.is_reviewed(page.fields)
     if doubtful or untried or page.level not in (1, 2) or memory.is_retired(page.fields):
         raise Refused(
-            f"{page.path} is not a confirmed page, so no skill is made from it.",
-            hint="It is provisional, inferred, stale or disputed. The owner confirms it with `wiki review`.",
+            msg("{path} is not a confirmed page, so no skill is made from it.", path=page.path),
+            hint=msg(
+                "It is provisional, inferred, stale or disputed. The owner confirms it with `wiki review`."
+            ),
         )
     instructions = skill_text.instructions_in(text)
     if all(line.startswith("#") for line in instructions.splitlines() if line.strip()):
-        raise BadInput(f"{page.path} has no text to make a skill of.")
+        raise BadInput(msg("{path} has no text to make a skill of.", path=page.path))
     return instructions
 
 
@@ -116,7 +127,9 @@ def _check_name(changes: ChangeSet, name: str, page: str) -> None:
     origins = [read_header(text).fields.get("metadata") for text in texts]
     foreign = any(not isinstance(origin, dict) or origin.get("wiki-page") != page for origin in origins)
     if foreign or f"{name}/{SKILL}" in bundled_files():
-        raise BadInput(f"Another skill is named {name}.", hint="Give this one another name.")
+        raise BadInput(
+            msg("Another skill is named {name}.", name=name), hint=msg("Give this one another name.")
+        )
 
 
 def _draft_path(changes: ChangeSet, name: str, file: str) -> str:
@@ -183,7 +196,7 @@ def install_proposed(changes: ChangeSet, item: Item) -> None:
         target.put(f"{folder}/{skill_text.checked_name(name)}/{SKILL}", texts[SKILL])
         target.put(f"{folder}/{name}/{PURPOSE}", skill_text.as_installed(texts[PURPOSE]))
     if not (installed := target.write_staged()) and target.staged:
-        raise WikiError("No skills folder of this vault can be written.")
+        raise WikiError(msg("No skills folder of this vault can be written."))
     changes.installs.update(installed)
     discard_drafts(changes, item)
 

@@ -14,6 +14,7 @@ from vault_tool.markdown.sections import headings
 from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import msg
 
 SECTION = Phrase("Skill proposals", "技能提案")  # On the page, for what became of them.
 _NAME = re.compile(r"[a-z0-9]+(?:-[a-z0-9]+)*")
@@ -35,8 +36,10 @@ _PURPOSE = Phrase(
 def checked_name(name: str) -> str:
     if len(name) > _MOST_NAME or not _NAME.fullmatch(name):
         raise BadInput(
-            f"“{name}” cannot name a skill.",
-            hint=f"Use at most {_MOST_NAME} lower-case letters, digits and single hyphens.",
+            msg("“{name}” cannot name a skill.", name=name),
+            hint=msg(
+                "Use at most {most_name} lower-case letters, digits and single hyphens.", most_name=_MOST_NAME
+            ),
         )
     return name
 
@@ -54,7 +57,12 @@ def skill_name(page: NoteInfo, given: str) -> str:
 def skill_description(page: NoteInfo, given: str, lang: str) -> str:
     text = " ".join((given or _DESCRIPTION.say(lang, summary=plain(page.summary), title=page.title)).split())
     if given and len(text) > _MOST_DESCRIPTION:
-        raise BadInput(f"A skill's description is limited to {_MOST_DESCRIPTION} characters.")
+        raise BadInput(
+            msg(
+                "A skill's description is limited to {most_description} characters.",
+                most_description=_MOST_DESCRIPTION,
+            )
+        )
     return text[:_MOST_DESCRIPTION]
 
 

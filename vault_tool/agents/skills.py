@@ -5,6 +5,7 @@ from functools import cache
 
 from vault_tool.agents.targets import Target
 from vault_tool.model.digests import version_of
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import bundled
 
 RECORD = ".wiki-skills.json"  # In a skills folder: the version of each file as it was installed.
@@ -40,7 +41,11 @@ def add_skills(target: Target, folder: str, *, upgrade: bool) -> None:
         elif found != new:
             if upgrade and before.get(name) != new:
                 target.warnings.append(
-                    f"{path} has your edits, so it stays. To get the new one, delete it and install again."
+                    msg(
+                        "{path} has your edits, so it stays. To get the new one, delete it and "
+                        "install again.",
+                        path=path,
+                    )
                 )
             continue
         after[name] = new

@@ -8,6 +8,7 @@ from pathlib import Path
 from vault_tool.changes import ChangeSet
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import fold
 from vault_tool.storage.repository import Repository
@@ -52,7 +53,9 @@ class Target(ABC):
         try:
             return (self.read(path) or b"").decode()
         except UnicodeDecodeError:
-            raise BadInput(f"{path} is not UTF-8.", hint="Save it as UTF-8; nothing was changed.") from None
+            raise BadInput(
+                msg("{path} is not UTF-8.", path=path), hint=msg("Save it as UTF-8; nothing was changed.")
+            ) from None
 
     def put(self, path: str, content: str | bytes) -> None:
         data = content.encode() if isinstance(content, str) else content
@@ -63,7 +66,9 @@ class Target(ABC):
         """Return the staged files that can be written, with one warning a folder for the rest."""
         blocked = self.obstacles(self.staged) if self.staged else {}
         places = {("/".join(path.split("/")[:2]), why) for path, why in blocked.items()}
-        self.warnings += [f"{place} is skipped: {why}." for place, why in sorted(places)]
+        self.warnings += [
+            msg("{place} is skipped: {why}.", place=place, why=why) for place, why in sorted(places)
+        ]
         return {path: content for path, content in sorted(self.staged.items()) if path not in blocked}
 
 
@@ -86,11 +91,11 @@ class VaultTarget(Target):
         found = {}
         for path in paths:
             if any((self.root / folder).is_file() for folder in Path(path).parents):
-                found[path] = "a file stands where its folder would be"
+                found[path] = msg("a file stands where its folder would be")
             elif obstacle(self._changes, path):
-                found[path] = "it is read-only, or reached through a symbolic link"
+                found[path] = msg("it is read-only, or reached through a symbolic link")
         ignored = Repository(self.root).ignored([path for path in paths if path not in found])
-        why = "git ignores it here; `wiki agent install --user` installs outside the vault"
+        why = msg("git ignores it here; `wiki agent install --user` installs outside the vault")
         return found | dict.fromkeys(ignored, why)
 
     def write_staged(self) -> list[str]:
@@ -113,7 +118,9 @@ class FolderTarget(Target):
 
     def obstacles(self, paths: Collection[str]) -> dict[str, str]:
         outside = [p for p in paths if not (self.root / p).resolve().is_relative_to(self.root)]
-        return dict.fromkeys(outside if self._confined else [], "a symbolic link leads out of the folder")
+        return dict.fromkeys(
+            outside if self._confined else [], msg("a symbolic link leads out of the folder")
+        )
 
     def write_staged(self, *, dry_run: bool) -> list[str]:
         files = self.writable()

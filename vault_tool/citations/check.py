@@ -10,6 +10,7 @@ from vault_tool.citations.ledger import snapshots_file
 from vault_tool.citations.matching import Snapshot
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.sources.convert import is_document
 from vault_tool.storage.records import parse_records
 
@@ -57,7 +58,7 @@ class Checker:
             return Checked(footnote, stored, new is None, *(new or (source, None)))
         try:
             if not self.files.exists(source):
-                raise BadInput("it is offline, or may not be read")
+                raise BadInput(msg("it is offline, or may not be read"))
             for lines in self.files.readings(source):
                 if lines.occurrences(stored.id, stored.length):
                     at = matching.find(lines, stored.id, stored.length, stored.first, snapshot)

@@ -10,6 +10,7 @@ from vault_tool.citations.footnotes import with_marks
 from vault_tool.citations.matching import Lines
 from vault_tool.index.cache import Cache
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.passages.text import is_converted, source_text
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.convert import is_binary_document, is_document
@@ -179,7 +180,7 @@ class CitedFiles:
 
     def _redacted(self, id: str, allowed: frozenset[str], converted: bool) -> str:
         if not (path := self.path(id)):
-            raise BadInput("it may not be read")
+            raise BadInput(msg("it may not be read"))
         if self.is_note(id) or (id.startswith(f"{RAW_SOURCE}/") and id.endswith(".md")):
             text = self._plain(id) if self.is_note(id) else self._reader.text(id)
             if text is not None:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from vault_tool.citations.articles import Articles, PageState
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model import memory
+from vault_tool.model.messages import msg
 from vault_tool.privacy.secrets import redact
 
 
@@ -39,9 +40,15 @@ class StaleStatement:
     @property
     def summary(self) -> str:
         if not self.line:
-            return f"{self.page} is stale: {self.source} has changed."
+            return msg("{page} is stale: {source} has changed.", page=self.page, source=self.source)
         said = " ".join(self.statement.split())
-        return f"{self.page}:{self.line} is stale: {self.source} has changed under “{said[:120]}”."
+        return msg(
+            "{page}:{line} is stale: {source} has changed under “{said}”.",
+            page=self.page,
+            line=self.line,
+            source=self.source,
+            said=said[:120],
+        )
 
 
 def citations_of(cache: Cache, page: NoteInfo) -> list[Citation]:

@@ -6,6 +6,7 @@ import unicodedata
 from vault_tool.citations.check import Checker
 from vault_tool.citations.footnotes import REFERENCE, read_footnotes
 from vault_tool.citations.statements import blocks_of, statements_of
+from vault_tool.model.messages import msg
 from vault_tool.model.respacing import squeezed
 
 _LINK = re.compile(r"\[\[[^\[\]]*\]\]|\]\([^()]*\)")
@@ -53,7 +54,14 @@ def support_notes(checker: Checker, text: str, earlier: str = "") -> list[str]:
         lines = "\n".join(f"{found.source}\n{checker.quote(found)}" for found in cited)
         if cited and (missing := unsupported(statement.sentence, lines)):
             said, where = ", ".join(f"“{word}”" for word in missing), ", ".join(c.stored.where for c in cited)
-            notes.append(f"Line {statement.line} says {said}, which is not in the cited lines ({where}).")
+            notes.append(
+                msg(
+                    "Line {line} says {said}, which is not in the cited lines ({where}).",
+                    line=statement.line,
+                    said=said,
+                    where=where,
+                )
+            )
     return notes
 
 
@@ -69,5 +77,12 @@ def uncited_notes(text: str, earlier: str = "") -> list[str]:
             continue
         if cited.isdisjoint(REFERENCE.findall(said)):
             opening = " ".join(said.split())
-            notes.append(f"Line {block.line} cites nothing: “{opening[:60]}{'…' * (len(opening) > 60)}”")
+            notes.append(
+                msg(
+                    "Line {line} cites nothing: “{opening}{value}”",
+                    line=block.line,
+                    opening=opening[:60],
+                    value="…" * (len(opening) > 60),
+                )
+            )
     return notes

@@ -10,6 +10,7 @@ from vault_tool.markdown.paragraphs import unwrapped
 from vault_tool.markdown.structure import fence_after
 from vault_tool.model.errors import BadInput
 from vault_tool.model.items import Decision, Item, ItemLine
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Route
 
 ITEM_HEADING = re.compile(r" {0,3}#{1,6}\s{1,8}([0-9a-fA-F]{8})\s{0,8}·")
@@ -42,9 +43,12 @@ class Answer:
         """Turn the answer into a decision, if a box is ticked. Raises BadInput if it is unclear."""
         if len(self.ticked) > 1:
             both = " and ".join(f"“{choice}”" for choice in self.ticked)
-            raise BadInput(f"{path}: item {item.id} has contradictory ticks, {both}.", hint="Leave one.")
+            raise BadInput(
+                msg("{path}: item {id} has contradictory ticks, {both}.", path=path, id=item.id, both=both),
+                hint=msg("Leave one."),
+            )
         if self.unclear:
-            raise BadInput(f"{path}: item {item.id}: {self.unclear}")
+            raise BadInput(msg("{path}: item {id}: {unclear}", path=path, id=item.id, unclear=self.unclear))
         if not self.ticked:
             return None
         remark = "\n".join(self.remarks)

@@ -9,6 +9,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import Evidence, Statement
 from vault_tool.model.items import Item, ItemKind, ItemLine
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.storage.ledger import pending_folder
 from vault_tool.storage.records import parse_records, render_records
@@ -44,7 +45,9 @@ def parse_pending(content: bytes, path: str) -> Item:
             payload=record["payload"],
         )
     except (LookupError, TypeError, ValueError):
-        raise BadInput(f"{path} is not an inbox item.", hint="Restore it with git, or delete it.") from None
+        raise BadInput(
+            msg("{path} is not an inbox item.", path=path), hint=msg("Restore it with git, or delete it.")
+        ) from None
 
 
 def _statement(record: dict[str, Any]) -> Statement:

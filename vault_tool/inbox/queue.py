@@ -10,6 +10,7 @@ from vault_tool.inbox.render import LEAVE_OUT, entry_opening
 from vault_tool.markdown.escape import inert
 from vault_tool.model.errors import VersionConflict
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.terms import Route
 from vault_tool.storage.ledger import decisions_file, pending_folder, pending_path
 from vault_tool.storage.records import Record, parse_records
@@ -116,7 +117,9 @@ def put_answers(changes: ChangeSet, answers: Mapping[str, tuple[Answer, Answer]]
     for item in (item for item in items if item.id in answers):
         old, new = answers[item.id]
         if document.answer(item, as_typed=True) != old:
-            raise VersionConflict(f"Item {item.id} was edited in {changes.layout.inbox} meanwhile.")
+            raise VersionConflict(
+                msg("Item {id} was edited in {inbox} meanwhile.", id=item.id, inbox=changes.layout.inbox)
+            )
         document.set_answer(item, new)
     if answers:
         changes.put(changes.layout.inbox, document.render(items, {}))

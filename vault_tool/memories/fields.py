@@ -128,7 +128,7 @@ def count_use(changes: ChangeSet, page: NoteInfo) -> None:
         )
     if memory.is_retired(fields):
         raise BadInput(
-            msg("{path} is {fields}.", path=page.path, fields=memory.status_of(fields) or "a redirect"),
+            msg("{path} is {fields}.", path=page.path, fields=memory.status_of(fields) or msg("a redirect")),
             hint=msg("`wiki trace` shows what took its place."),
         )
     uses, confidence = memory.uses_of(fields) + 1, memory.confidence_of(fields)

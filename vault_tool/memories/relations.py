@@ -121,7 +121,11 @@ def _check_not_retired(changes: ChangeSet, page: NoteInfo, other: NoteInfo, rela
     for entry in (page, other) if relation == "challenges" else (page,):
         if memory.is_retired(fields := fields_of(changes, entry.path)):
             raise BadInput(
-                msg("{path} is {fields}.", path=entry.path, fields=memory.status_of(fields) or "a redirect"),
+                msg(
+                    "{path} is {fields}.",
+                    path=entry.path,
+                    fields=memory.status_of(fields) or msg("a redirect"),
+                ),
                 hint=msg("Use the page that took its place, or restore it first."),
             )
 

@@ -5,6 +5,7 @@ import re
 from collections.abc import Collection
 from typing import NamedTuple
 
+from vault_tool.model.messages import msg
 from vault_tool.passages.roles import is_left_out, is_left_out_folder
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import redact_path
@@ -57,7 +58,8 @@ def list_files(
         listing.watched.append(prefix)
         if not isinstance(error, FileNotFoundError | NotADirectoryError):
             listing.problems.append(
-                f"{path_filter.name}/{prefix}".rstrip("/") + f" cannot be read: {error.strerror}."
+                f"{path_filter.name}/{prefix}".rstrip("/")
+                + msg(" cannot be read: {strerror}.", strerror=error.strerror)
             )
 
     def skip(folder: Folder) -> bool:
@@ -74,6 +76,10 @@ def list_files(
 
 def _bad_name(folder: str, name: str, allowed: frozenset[str]) -> str:
     if any(c < " " or "\ud800" <= c <= "\udfff" for c in name):
-        return f"{folder + name!a} is skipped: its name is not plain text."
+        return msg("{folder} is skipped: its name is not plain text.", folder=ascii(folder + name))
     shown = redact_path(name, allowed)
-    return f"{folder}{shown} is skipped until it is renamed." if shown != name else ""
+    return (
+        msg("{folder}{shown} is skipped until it is renamed.", folder=folder, shown=shown)
+        if shown != name
+        else ""
+    )

@@ -8,6 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.passages import commits
 from vault_tool.passages.cut import Piece, context_of, cut, cut_document
 from vault_tool.passages.files import list_files
@@ -65,7 +66,13 @@ class Indexer:
         files, problems = listing.files[:MOST_FILES], listing.problems
         if len(listing.files) > MOST_FILES:
             root = f"{path_filter.name}/{start}".rstrip("/")
-            problems.append(f"{root} has more than {MOST_FILES:,} files, and the deepest are not searched.")
+            problems.append(
+                msg(
+                    "{root} has more than {most_files:,} files, and the deepest are not searched.",
+                    root=root,
+                    most_files=MOST_FILES,
+                )
+            )
         heads = [start + name for name in HEAD_STATE]
         watched = [*listing.watched, *heads, *files]
         whole = stamp(path_filter.root, watched)  # Before reading, so that a change meanwhile is noticed.
@@ -101,7 +108,7 @@ class Indexer:
         for why, paths in by_cause.items():
             named = [f"{source}/{start}{path} {why}." for path in paths[:_MOST_NAMED]]
             if len(paths) > _MOST_NAMED:
-                named[-1] += f" The same holds for {len(paths) - _MOST_NAMED:,} more there."
+                named[-1] += msg(" The same holds for {count:,} more there.", count=len(paths) - _MOST_NAMED)
             sentences += named
         return sentences
 
@@ -119,7 +126,7 @@ class Indexer:
         except NotText:
             pass
         except BadInput as error:
-            problem = f"is not searched: {error.message}"
+            problem = msg("is not searched: {error}", error=error.message)
             if isinstance(error, MissingExtra):  # It may be installed by the next run.
                 now, self._settled = UNSETTLED, False
         text = document.text
@@ -127,12 +134,17 @@ class Indexer:
             text = ""
         elif len(text) > MOST_DATA and (role is Role.MINOR or suffix_of(path) in SETTINGS_SUFFIXES):
             text, role = text[:MOST_DATA].rpartition("\n")[0], Role.MINOR
-            problem = f"is data, and only its first {MOST_DATA:,} characters are searched"
+            problem = msg(
+                "is data, and only its first {most_data:,} characters are searched", most_data=MOST_DATA
+            )
         version = zlib.crc32((text + problem).encode(errors="replace"))
         if not self._keep(path, now, version):
             pieces = cut_document(text, document.places) if converted else cut(text, os.path.basename(path))
             if len(pieces) > LAST_PASSAGE:
-                problem = f"is too long, and only its first {LAST_PASSAGE:,} passages are searched"
+                problem = msg(
+                    "is too long, and only its first {last_passage:,} passages are searched",
+                    last_passage=LAST_PASSAGE,
+                )
             self._add(path, role, pieces, now, version, problem)
 
     def _commits(self, folder: str, now: int) -> None:

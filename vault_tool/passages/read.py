@@ -4,6 +4,7 @@ import os
 from pathlib import Path
 
 from vault_tool.model.errors import BadInput, NotFound, Refused
+from vault_tool.model.messages import msg
 from vault_tool.passages import commits
 from vault_tool.passages.schema import COMMITS
 from vault_tool.passages.store import PassageStore, projects_in
@@ -20,21 +21,28 @@ def read_source(vault_dir: VaultDir, path: str) -> str | None:
         if not relative or source not in store.sources:
             return None
         if not store.is_present(source):
-            raise NotFound(f"The source {source} is offline, so {path} cannot be read.")
+            raise NotFound(
+                msg("The source {source} is offline, so {path} cannot be read.", source=source, path=path)
+            )
         roots = [project.root for project in store.consult(projects_in) if project.title]
     allowed = allowed_secrets(vault_dir)
     root, _, commit = path.partition(f"/{COMMITS}/")
     if root in roots and commit:
         if message := commits.recent_commits(store.folder_of(root), allowed).get(commit):
             return message
-        raise NotFound(f"{commit} is not one of the recent commits of {root}.")
+        raise NotFound(msg("{commit} is not one of the recent commits of {root}.", commit=commit, root=root))
     real = PathFilter(vault_dir, source, Path(store.folders[source])).admit(relative)
     if real is None or real.replace(os.sep, "/").endswith(f"/{GIT_CONFIG}"):
-        raise Refused(f"{path} is never opened: it is ignored, may hold secrets, or lies outside the source.")
+        raise Refused(
+            msg(
+                "{path} is never opened: it is ignored, may hold secrets, or lies outside the source.",
+                path=path,
+            )
+        )
     if not os.path.isfile(real):
-        raise NotFound(f"There is no file {path}.")
+        raise NotFound(msg("There is no file {path}.", path=path))
     converted = is_converted(real, in_project=any(path.startswith(f"{root}/") for root in roots))
     try:
         return source_text(vault_dir, real, allowed, converted=converted).text
     except BadInput as error:
-        raise BadInput(f"{path} cannot be read: {error.message}.") from None
+        raise BadInput(msg("{path} cannot be read: {error}.", path=path, error=error.message)) from None

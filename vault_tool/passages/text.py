@@ -5,6 +5,7 @@ import re
 import stat
 
 from vault_tool.model.errors import BadInput
+from vault_tool.model.messages import msg
 from vault_tool.passages.roles import suffix_of
 from vault_tool.privacy.secrets import redact
 from vault_tool.privacy.tables import redact_columns
@@ -32,15 +33,15 @@ def source_text(vault_dir: VaultDir, path: str, allowed: frozenset[str], *, conv
     """Read and redact a file that may be opened. Raises BadInput with the cause if that fails."""
     try:
         if not stat.S_ISREG(os.stat(path).st_mode):  # Opening a pipe would wait for ever.
-            raise NotText("it is not a regular file")
+            raise NotText(msg("it is not a regular file"))
         if converted:
             return read_document(vault_dir, path)
         with open(path, "rb") as file:
             content = file.read(SIZE_LIMIT + 1)
         if b"\0" in content[:4096] and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
-            raise NotText("it holds binary data")
+            raise NotText(msg("it holds binary data"))
         if len(content) > SIZE_LIMIT:
-            raise BadInput(f"it is larger than {SIZE_LIMIT // 1_000_000} MB")
+            raise BadInput(msg("it is larger than {size_limit} MB", size_limit=SIZE_LIMIT // 1000000))
         text = decode(content) if content else ""
     except OSError as error:
         raise BadInput(error.strerror or str(error)) from None

@@ -11,6 +11,7 @@ from array import array
 from typing import Any, NamedTuple
 
 from vault_tool.model.errors import BadInput, WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.user_config import config_dir, read_table
 
 DEFAULT_MODEL = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
@@ -55,17 +56,23 @@ def configured_embedder() -> Embedder:
     except (BadInput, OSError) as error:
         raise EmbeddingFailed(str(error)) from None
     if not isinstance(table, dict):
-        raise EmbeddingFailed(f"{path}: `embeddings` must be a table.")
+        raise EmbeddingFailed(msg("{path}: `embeddings` must be a table.", path=path))
     for key, value in table.items():
         is_timeout = key == "timeout" and type(value) in (int, float) and 0 < value < 86_400
         if not is_timeout and not (key in _TEXT_KEYS and isinstance(value, str)):
-            raise EmbeddingFailed(f"{path}: `embeddings.{key}` is unknown or has a wrong value.")
+            raise EmbeddingFailed(
+                msg("{path}: `embeddings.{key}` is unknown or has a wrong value.", path=path, key=key)
+            )
     embedder = Embedder(**table)
     if embedder.base_url and not (_ADDRESS.match(embedder.base_url) and table.get("model")):
-        raise EmbeddingFailed(f"{path}: [embeddings] needs an http:// or https:// base_url, and a model.")
+        raise EmbeddingFailed(
+            msg("{path}: [embeddings] needs an http:// or https:// base_url, and a model.", path=path)
+        )
     if embedder.key_env and not re.fullmatch(r"[!-~]+", os.environ.get(embedder.key_env, "").strip()):
         # Not by name: the key itself is sometimes written there by mistake.
-        raise EmbeddingFailed(f"The variable that embeddings.key_env names in {path} holds no key.")
+        raise EmbeddingFailed(
+            msg("The variable that embeddings.key_env names in {path} holds no key.", path=path)
+        )
     return embedder
 
 
@@ -98,17 +105,23 @@ def _from_endpoint(embedder: Embedder, texts: list[str]) -> "list[array[float]]"
     try:
         with opener.open(urllib.request.Request(url, body, headers), timeout=embedder.timeout) as response:
             if response.status != 200:  # Its text may repeat the key.
-                raise EmbeddingFailed(f"The embeddings endpoint answered with HTTP {response.status}.")
+                raise EmbeddingFailed(
+                    msg("The embeddings endpoint answered with HTTP {status}.", status=response.status)
+                )
             rows = sorted(json.load(response)["data"], key=lambda row: row.get("index", 0))
         vectors = [_unit(row["embedding"]) for row in rows]
         if len(vectors) != len(texts) or len(set(map(len, vectors))) != 1:
             raise ValueError("not a vector for each text")
     except TimeoutError:
-        raise EmbeddingFailed(f"The embeddings endpoint took more than {embedder.timeout} seconds.") from None
+        raise EmbeddingFailed(
+            msg("The embeddings endpoint took more than {timeout} seconds.", timeout=embedder.timeout)
+        ) from None
     except (OSError, http.client.HTTPException):
-        raise EmbeddingFailed(f"The embeddings endpoint cannot be reached at {embedder.base_url}.") from None
+        raise EmbeddingFailed(
+            msg("The embeddings endpoint cannot be reached at {base_url}.", base_url=embedder.base_url)
+        ) from None
     except (ValueError, LookupError, TypeError, AttributeError):
-        raise EmbeddingFailed("The embeddings endpoint sent something other than embeddings.") from None
+        raise EmbeddingFailed(msg("The embeddings endpoint sent something other than embeddings.")) from None
     return vectors
 
 
@@ -130,8 +143,10 @@ def _from_local_model(embedder: Embedder, texts: list[str]) -> "list[array[float
             return [_unit(row) for row in model.encode(texts, show_progress_bar=False).tolist()]
     except ImportError:
         raise EmbeddingFailed(
-            "search.semantic needs an [embeddings] endpoint in model.toml, or wiki's extra `semantic`."
+            msg("search.semantic needs an [embeddings] endpoint in model.toml, or wiki's extra `semantic`.")
         ) from None
     except (OSError, ValueError) as error:
         cause = str(error).partition("\n")[0]
-        raise EmbeddingFailed(f"The model {embedder.model} cannot be loaded ({cause}).") from None
+        raise EmbeddingFailed(
+            msg("The model {model} cannot be loaded ({cause}).", model=embedder.model, cause=cause)
+        ) from None

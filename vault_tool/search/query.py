@@ -7,6 +7,7 @@ from typing import NamedTuple
 from vault_tool.index.hanzi import regional_synonyms
 from vault_tool.index.tokens import GAP, is_symbol, is_unspaced, phrase_of, split_tokens
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.messages import msg
 
 MOST_CHARACTERS = 2000
 MOST_TERMS = 200
@@ -132,9 +133,15 @@ def _terms(text: str) -> list[Term]:
 def parse_query(text: str) -> Query:
     """Split a query into terms, of which quoted phrases are required."""
     if not text.strip():
-        raise BadInput("The query is empty.", hint="Give words or a question to search for.")
+        raise BadInput(msg("The query is empty."), hint=msg("Give words or a question to search for."))
     if len(text) > MOST_CHARACTERS:
-        raise Refused(f"A query is limited to {MOST_CHARACTERS:,} characters; this one has {len(text):,}.")
+        raise Refused(
+            msg(
+                "A query is limited to {most_characters:,} characters; this one has {count:,}.",
+                most_characters=MOST_CHARACTERS,
+                count=len(text),
+            )
+        )
     phrases = []
     for plain, curly in _QUOTED.findall(text):
         phrases += [phrase_of(plain or curly), *filter(is_symbol, split_tokens(plain or curly)[1].split())]

@@ -7,6 +7,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.model.messages import msg
 from vault_tool.search.citation_labels import line_states, with_state
 from vault_tool.search.gone import GONE, gone_mark
 from vault_tool.search.project_scope import ProjectScope
@@ -46,7 +47,10 @@ def search(
     """The best notes for a question, within its scope. The caller refreshes the cache."""
     limit = checked_limit(vault_dir, limit)
     if level not in (None, 0, 1, 2, 3):
-        raise BadInput(f"There is no level {level}.", hint="Levels run from 0 (indexes) to 3 (evidence).")
+        raise BadInput(
+            msg("There is no level {level}.", level=level),
+            hint=msg("Levels run from 0 (indexes) to 3 (evidence)."),
+        )
 
     def answer(search_run: SearchRun) -> list[Hit]:
         return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit)]
@@ -74,9 +78,12 @@ def checked_limit(vault_dir: VaultDir, limit: int | None) -> int:
     if limit is None:
         return int(vault_dir.settings["search.hits"])
     if limit < 1:
-        raise BadInput("The limit must be at least 1.")
+        raise BadInput(msg("The limit must be at least 1."))
     if most is not None and limit > most:
-        raise Refused(f"An answer is limited to {most} hits; {limit} is past that.", hint="Narrow the query.")
+        raise Refused(
+            msg("An answer is limited to {most} hits; {limit} is past that.", most=most, limit=limit),
+            hint=msg("Narrow the query."),
+        )
     return limit
 
 

@@ -11,6 +11,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.database import Database
 from vault_tool.index.regions import searchable
 from vault_tool.index.schema import UNSEARCHED
+from vault_tool.model.messages import msg
 from vault_tool.passages.schema import LAST_PASSAGE, id_range, role_number, signature
 from vault_tool.passages.store import Project
 from vault_tool.privacy.secrets import redact
@@ -27,7 +28,7 @@ _PROBES = (
     "The violinist bowed and left the stage.",
     "山上的积雪到五月才融化。",
 )
-_ONLY_WORDS = "Only words were searched."
+_ONLY_WORDS = msg("Only words were searched.")
 _PASSAGE_CHARACTERS = 1000
 _BYTES = 480  # About 110 model tokens, in English and in Chinese alike; the model reads 128.
 _SENTENCE = re.compile(r"[^.!?。！？]{1,400}[.!?。！？]*")
@@ -99,7 +100,12 @@ def passage_likenesses(
             versions = {name: f"{cutting} {version}" for _, name, version in rows if name.startswith(prefix)}
             left += vectors.update(prefix, versions, load, until)
         if left:
-            cache.warn(f"Source files searched by words alone, until later questions embed them: {left}.")
+            cache.warn(
+                msg(
+                    "Source files searched by words alone, until later questions embed them: {left}.",
+                    left=left,
+                )
+            )
 
     found = _nearest(cache, query, searched, update)
     return {files[name] + number: cosine for name, number, cosine in found if name in files}
@@ -128,12 +134,17 @@ def _nearest(
         wanted = _query_vector(cache, embedder, redact(query.encode(errors="replace").decode()))
         return database.run(compare)
     except EmbeddingFailed as error:
-        cache.warn(f"{error.message} {_ONLY_WORDS}")
+        cache.warn(msg("{error} {only_words}", error=error.message, only_words=_ONLY_WORDS))
         return []
     finally:
         database.close()
         if database.trouble:
-            cache.warn(f"Vectors cannot be kept in .wiki ({database.trouble}), so search by meaning is slow.")
+            cache.warn(
+                msg(
+                    "Vectors cannot be kept in .wiki ({trouble}), so search by meaning is slow.",
+                    trouble=database.trouble,
+                )
+            )
 
 
 @functools.lru_cache(maxsize=1)

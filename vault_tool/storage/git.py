@@ -78,7 +78,7 @@ def git_bytes(
             msg(
                 "git {command} failed: {said}",
                 command=command,
-                said=said or "a hook refused it without a message",
+                said=said or msg("a hook refused it without a message"),
             )
         )
     return bytes(output)

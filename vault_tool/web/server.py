@@ -7,6 +7,7 @@ from typing import Any
 from werkzeug.serving import WSGIRequestHandler, make_server
 
 from vault_tool.model.errors import WikiError
+from vault_tool.model.messages import msg
 from vault_tool.storage.vault_dir import VaultDir
 from vault_tool.web.app import create_app
 from vault_tool.web.auth import HOST, Access
@@ -28,7 +29,10 @@ def _listen(port: int | None) -> socket.socket:
         if port is None:
             return _listen(0)
         cause = os.strerror(error.errno) if error.errno else error
-        raise WikiError(f"Port {port} cannot be used: {cause}.", hint="--port 0 picks a free one.") from None
+        raise WikiError(
+            msg("Port {port} cannot be used: {cause}.", port=port, cause=cause),
+            hint=msg("--port 0 picks a free one."),
+        ) from None
 
 
 class Server:
