@@ -26,7 +26,7 @@ def test_links_and_obsidians_syntax(site, visitor):
     for markdown, html in {
         "[[my note]]": f'href="{note}"',
         "[[My Note#冲泡 Steps]]": f'href="{note}#n-%E5%86%B2%E6%B3%A1-steps"',
-        "![[My Note#^pour]]": f'href="{note}#n-pour"',
+        "![[My Note#^pour]]": f'href="{note}#n-block-pour"',
         "[x](teas/My%20Note.md)": f'href="{note}"',
         "[x](teas/50%25%20C%23%3F.md)": 'href="/page/teas/50%25%20C%23%3F.md"',
         "| a |\n|-|\n| [[My Note\\|tea]] |": ">tea</a></td>",
@@ -34,7 +34,7 @@ def test_links_and_obsidians_syntax(site, visitor):
         "[[gone|<b>x]]": "&lt;b&gt;x</a>",
         "[[gone]]": 'class="broken"',
         "![[cup.png|40]]": 'src="/file/cup.png" alt="" width="40"',
-        "> [!tip] Warm it\n> First.": '<blockquote class="callout"><p><strong>Warm it</strong>',
+        "> [!tip] Warm it\n> First.": '<blockquote class="callout tip"><p><strong>Warm it</strong>',
         "要==趁热==喝": "<mark>趁热</mark>",
         "---\n\nProse.\n\n---": "Prose.",
         "a[^n]\n\n[^n]: Note.": 'id="n-n"',
@@ -46,7 +46,7 @@ def test_links_and_obsidians_syntax(site, visitor):
         site.write("a.md", markdown)
         assert html in prose(owner.html("/page/a.md")), markdown
     target = owner.html(note)
-    assert 'id="n-冲泡-steps"' in target and 'id="n-pour"' in target
+    assert 'id="n-冲泡-steps"' in target and 'id="n-block-pour"' in target
     assert "Odd name." in owner.html("/page/teas/50%25%20C%23%3F.md")
     site.write("gone.md", "Here after all.\n")
     assert "Here after all." in owner.html("/link?target=gone&source=a.md")

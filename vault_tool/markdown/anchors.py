@@ -16,7 +16,7 @@ _MARKUP = re.compile(r"(?<=\])\([^()]*+\)|<[^<>]*+>|\[\[[^\[\]|]*+\||\[\^[^\[\]]
 _EVERYWHERE = re.compile(r"top|L\d+(?:-L?\d+)?|\[?\^.*\]|fn.*|:~:.*")  # Viewers supply these themselves.
 
 
-def _key(name: str) -> str:
+def anchor_key(name: str) -> str:
     """What Obsidian's and GitHub's spellings of a heading have in common: its letters and digits."""
     folded = unicodedata.normalize("NFKC", name).casefold()
     return "".join(character for character in folded if character.isalnum())
@@ -30,16 +30,20 @@ class Anchors:
         prose = without_code(body)
         titles = [heading.title for heading in find_headings(body, prose)] + _HTML_HEADING.findall(prose)
         titles += [body[m.end() : m.end() + 500].partition("\n")[0] for m in _NESTED_HEADING.finditer(prose)]
-        shown = Counter(_key(_MARKUP.sub("", title)) for title in titles)
-        self._names = {*map(_key, titles), *shown, *(_key("".join(ids)) for ids in _ID.findall(prose))}
+        shown = Counter(anchor_key(_MARKUP.sub("", title)) for title in titles)
+        self._names = {
+            *map(anchor_key, titles),
+            *shown,
+            *(anchor_key("".join(ids)) for ids in _ID.findall(prose)),
+        }
         # GitHub numbers a heading that repeats.
         self._names.update(f"{key}{n}" for key, count in shown.items() for n in range(1, count))
         self._blocks = {block.lower() for block in _BLOCK.findall(prose)}
 
     def __contains__(self, anchor: str) -> bool:
-        if _EVERYWHERE.fullmatch(anchor) or _key(anchor) in self._names:
+        if _EVERYWHERE.fullmatch(anchor) or anchor_key(anchor) in self._names:
             return True
         return all(
-            part[1:].lower() in self._blocks if part.startswith("^") else _key(part) in self._names
+            part[1:].lower() in self._blocks if part.startswith("^") else anchor_key(part) in self._names
             for part in filter(None, map(str.strip, anchor.split("#")))
         )

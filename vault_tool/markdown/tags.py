@@ -19,8 +19,13 @@ _NOT_TEXT = r"""(?isx) <(style|script)\b .*? (?: </\1\s*+> | \Z )
 
 def inline_tags(body: str) -> list[str]:
     """List the tags in a body, leaving out what stands in code, HTML markup and links."""
+    return [tag for _, _, tag in tag_spans(body)]
+
+
+def tag_spans(body: str) -> list[tuple[int, int, str]]:
+    """List each tag with where it starts, at its `#`, and where it ends."""
     if not _MAY_BE_TAG.search(body):
         return []
-    prose = re.sub(_NOT_TEXT, FILLER, "\n" + without_code(body))
-    tags = (tag.replace("\\_", "_") for tag in re.findall(_TAG, prose, re.M))
-    return [tag for tag in tags if not tag.isdigit()]
+    prose = re.sub(_NOT_TEXT, lambda found: FILLER * len(found[0]), "\n" + without_code(body))
+    tags = (found for found in re.finditer(_TAG, prose, re.M) if not found[1].isdigit())
+    return [(tag.start(1) - 2, tag.end() - 1, tag[1].replace("\\_", "_")) for tag in tags]

@@ -17,7 +17,7 @@ from vault_tool.web.auth import add_headers
 from vault_tool.web.context import RequestContext, ServerContext, current_context, page_url
 from vault_tool.web.diffs import diff_lines
 from vault_tool.web.messages import TERMS, WORDS
-from vault_tool.web.views import edit, editor, inbox, lists, read, runs, sidebar
+from vault_tool.web.views import edit, editor, find, inbox, lists, read, runs, sidebar, sources
 from vault_tool.writing.approval import NeedsApproval
 
 _MOST_FORM_BYTES = 100_000_000  # The largest note that is indexed, once a form has escaped it.
@@ -28,7 +28,7 @@ def create_app(server_context: ServerContext) -> Flask:
     app = Flask(__package__)
     app.config.update(MAX_CONTENT_LENGTH=_MOST_FORM_BYTES, MAX_FORM_MEMORY_SIZE=_MOST_FORM_BYTES)
     app.jinja_options = {"trim_blocks": True, "lstrip_blocks": True}
-    for views in (read, edit, editor, inbox, runs, lists, sidebar):
+    for views in (read, find, sources, edit, editor, inbox, runs, lists, sidebar):
         app.register_blueprint(views.routes)
 
     @app.before_request

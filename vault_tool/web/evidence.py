@@ -1,4 +1,4 @@
-"""A quote among the lines around it: the only text from outside the vault that is ever served."""
+"""Numbered lines of a source, with a quote or a range marked among them."""
 
 from typing import NamedTuple
 
@@ -9,7 +9,7 @@ from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.vault_dir import VaultDir
 
-_LINES_AROUND = 4
+LINES_AROUND = 4
 _CHARACTERS_AROUND = 300  # A minified file is all one line.
 
 
@@ -31,7 +31,7 @@ def lines_around(vault_dir: VaultDir, evidence: Evidence) -> list[SourceLine]:
         return []
     # The whole text is redacted first, since a cut could part a secret from what gives it away.
     text = redact(found.text, allowed)
-    text, quote = _without_contacts(text), _without_contacts(found.quote)
+    text, quote = without_contacts(text), without_contacts(found.quote)
     cited_line = len(text) - len(text.split("\n", max(evidence.line - 1, 0))[-1])
     start = text.find(quote, cited_line)
     start = text.find(quote) if start < 0 else start
@@ -43,11 +43,21 @@ def lines_around(vault_dir: VaultDir, evidence: Evidence) -> list[SourceLine]:
     lines = [SourceLine(number, "", part) for number, part in enumerate(quoted, first)]
     lines[0] = lines[0]._replace(before=_cut(opening[::-1])[::-1])
     lines[-1] = lines[-1]._replace(after=_cut(closing))
-    above = above[-_LINES_AROUND:]
+    above = above[-LINES_AROUND:]
     return [
         *(SourceLine(number, _cut(line)) for number, line in enumerate(above, first - len(above))),
         *lines,
-        *(SourceLine(n, _cut(line)) for n, line in enumerate(below[:_LINES_AROUND], first + len(quoted))),
+        *(SourceLine(n, _cut(line)) for n, line in enumerate(below[:LINES_AROUND], first + len(quoted))),
+    ]
+
+
+def numbered(text: str, shown: range, first: int, last: int) -> list[SourceLine]:
+    """Return some lines of a redacted file, with those from `first` to `last` marked."""
+    lines = without_contacts(text).removesuffix("\n").split("\n")
+    return [
+        SourceLine(number, "", line or " ") if first <= number <= last else SourceLine(number, line)
+        for number, line in enumerate(lines, 1)
+        if number in shown
     ]
 
 
@@ -55,7 +65,8 @@ def _cut(line: str) -> str:
     return line if len(line) <= _CHARACTERS_AROUND else f"{line[:_CHARACTERS_AROUND]}…"
 
 
-def _without_contacts(text: str) -> str:
+def without_contacts(text: str) -> str:
+    """Redact contact details, keeping every line's number."""
     edits = []
     for contact in find_contacts(text):
         breaks = "\n" * text.count("\n", contact.start, contact.end)

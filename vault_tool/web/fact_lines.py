@@ -1,17 +1,20 @@
-"""Formatting fact lines for display: the attribute set apart, a link to each quote, and the marks."""
+"""Facts and citations for display: the attribute set apart, a link to each quote, and the marks."""
 
+import re
 from html import escape
 from itertools import compress
 from textwrap import dedent
 
 from flask import url_for
 
+from vault_tool.citations.footnotes import SIGN, STALE_WORD, names_in, read_footnotes, reference_runs
 from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_reader import Definition
 from vault_tool.markdown.fact_syntax import MARKS, FactLine, FactValue
 from vault_tool.model.attributes import label
+from vault_tool.model.splice import splice
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
 from vault_tool.web.messages import WORDS
@@ -62,8 +65,28 @@ class FactLines:
         return " ".join(parts) + fact.remark
 
     def _cite(self, ref: str, brief: bool) -> str:
-        source = self._sheet.evidence[ref].source
-        address = escape(url_for("reading.source", path=self._path, ref=ref))
-        title = escape(source).replace("[", "&#91;").replace("=", "&#61;").replace("\n", " ")
-        name = inert(source.rpartition("/")[2])
-        return f'<a class="cite{" brief" * brief}" href="{address}" title="{title}">{name}</a>'
+        return _quote_link(self._path, ref, self._sheet.evidence[ref].source, brief=brief)
+
+
+def with_citations(path: str, body: str, lang: str) -> str:
+    """Turn an article's citations into links to their lines, and its stale marks into badges."""
+    footnotes = read_footnotes(body) if SIGN in body else []
+    cited = {note.name: note.stored for note in footnotes if note.stored}
+    edits = [(note.start, note.end, "") for note in footnotes if note.stored]
+    unused = dict(cited)
+    for run in reference_runs(body, footnotes) if cited else ():
+        if cited.keys().isdisjoint(names := names_in(run)):
+            continue
+        links = [f" {_quote_link(path, n, cited[n].where)}" if n in cited else f"[^{n}]" for n in names]
+        badge = f' <span class="badge stale">{STALE_WORD.say(lang)}</span>' if run["mark"] else ""
+        edits.append((*run.span(), "".join(links) + badge))
+        unused = {name: stored for name, stored in unused.items() if name not in names}
+    rest = " ".join(_quote_link(path, name, stored.where) for name, stored in unused.items())
+    return splice(body, sorted(edits)) + (rest and f"\n{rest}\n")
+
+
+def _quote_link(path: str, ref: str, source: str, *, brief: bool = False) -> str:
+    address = escape(url_for("sources.quote", path=path, ref=ref))
+    title = re.sub(r"[\[=*~%^$`|\n]", lambda found: f"&#{ord(found[0])};", escape(source))
+    name = inert(source.rpartition("/")[2])
+    return f'<a class="cite{" brief" * brief}" href="{address}" title="{title}">{name}</a>'

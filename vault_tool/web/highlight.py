@@ -10,7 +10,7 @@ from vault_tool.markdown.fact_syntax import value_of
 from vault_tool.search.query import parse_query
 
 _ADDRESS = re.compile(r"\[([^\[\]\n]*+)\]\([^()\s]*+\)")
-_SYNTAX = re.compile(r"^(?:#{1,6}|[-*+>]) |\*\*", re.MULTILINE)
+_SYNTAX = re.compile(r"^(?:#{1,6}|[-*+>]) |\*\*|\[\^[^\[\]\s]++\]|!?\[\[(?:[^\[\]|]*+\|)?|\]\]", re.MULTILINE)
 
 
 def readable(snippet: str) -> str:
@@ -19,6 +19,7 @@ def readable(snippet: str) -> str:
 
 
 def highlighted(text: str, query: str) -> Markup:
+    """Escape a text, and mark the words of a query in it."""
     wanted = {term.tokens for term in parse_query(query).terms if term.unit}
     marked = []
     for kind, characters in groupby(text, _kind):

@@ -7,6 +7,10 @@ from collections.abc import Callable
 import nh3
 from markupsafe import Markup
 
+from vault_tool.web.obsidian import CALLOUTS
+
+Rewrite = Callable[[str], str | None]
+
 _HEADINGS = ("h1", "h2", "h3", "h4", "h5", "h6")
 _ATTRIBUTES = {
     "a": {"href", "title"},
@@ -19,9 +23,9 @@ _ATTRIBUTES = {
 }
 # A note gets the classes of prose only, so that it cannot dress up as a part of the site.
 _CLASSES = {
-    "a": {"cite", "brief", "broken", "remote"},
-    "span": {"attribute", "badge", "disputed", "stale", "inferred", "user-stated", "math"},
-    "blockquote": {"callout"},
+    "a": {"cite", "brief", "broken", "remote", "tag"},
+    "span": {"attribute", "badge", "disputed", "stale", "inferred", "user-stated", "math", "math-display"},
+    **{tag: {"callout", *CALLOUTS} for tag in ("blockquote", "details")},
     "div": {"footnote-definition"},
 }
 _DEEPEST = 1000
@@ -45,14 +49,14 @@ def anchor_of(name: str) -> str:
     return "n-" + "-".join(re.findall(r"\w+", name.casefold()))
 
 
-def sanitise(html: str, link: Callable[[str], str | None], image: Callable[[str], str | None]) -> Markup:
+def sanitise(html: str, link: Rewrite, image: Rewrite, ids: Rewrite = anchor_of) -> Markup:
     """Remove unsafe tags and attributes from HTML.
 
-    `link` and `image` turn an address as written into the one to use, or into None to drop it.
+    `link`, `image` and `ids` turn a value as written into the one to use, or into None to drop it.
     """
 
     def rewrite(tag: str, attribute: str, value: str) -> str | None:
-        change = {"href": link, "src": image, "id": anchor_of}.get(attribute)
+        change = {"href": link, "src": image, "id": ids}.get(attribute)
         return change(value) if change else value
 
     return Markup(

@@ -1,4 +1,6 @@
 // What every page has: the theme, the space, shortcuts, and quotes that open in place.
+import "./place.js";
+
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=radio])");
@@ -34,9 +36,20 @@ one("#space").addEventListener("change", ({ target }) => {
 });
 
 const menu = one("#menu");
-const showMenu = (shown) => menu.setAttribute("aria-expanded", shown);
-menu.addEventListener("click", () => showMenu(menu.getAttribute("aria-expanded") !== "true"));
-one("main").addEventListener("click", () => showMenu(false));
+const sidebar = one("#sidebar");
+function showMenu(wanted) {
+  const shown = wanted && menu.checkVisibility();
+  if (!shown && menu.ariaExpanded === "true" && sidebar.contains(document.activeElement)) menu.focus();
+  menu.ariaExpanded = shown;
+  for (const covered of all("main, aside")) covered.inert = shown;
+  // Not the filter, which would bring up a phone's keyboard.
+  if (shown) (one("#tree [aria-current]") ?? one("a", sidebar)).focus();
+}
+menu.addEventListener("click", () => showMenu(menu.ariaExpanded !== "true"));
+document.addEventListener("click", (event) => {
+  if (![menu, sidebar].some((part) => event.composedPath().includes(part))) showMenu(false);
+});
+matchMedia("(max-width: 48rem)").addEventListener("change", () => showMenu(false));
 
 if (/Mac|iP/.test(navigator.platform)) {
   for (const key of all("kbd.modified")) key.textContent = key.textContent.replace("Ctrl", "⌘");
@@ -68,7 +81,13 @@ document.addEventListener("click", async (event) => {
   const quote = await quotes.get(cite);
   const holder = cite.closest("li, .entry");
   if (quote.isConnected) quote.remove();
-  else if (holder) holder.append(quote);
-  else cite.parentElement.after(quote);
+  else if (holder) holder.insertBefore(quote, one(":scope > :is(ul, ol)", cite.closest("li") ?? quote));
+  else (cite.closest("table") ?? cite.parentElement).after(quote);
   cite.setAttribute("aria-expanded", quote.isConnected);
+  if (!quote.isConnected) return;
+  quote.tabIndex = -1;
+  quote.onkeydown = ({ key }) => key === "Escape" && (cite.click(), cite.focus());
+  quote.focus({ preventScroll: true });
+  quote.scrollIntoView({ block: "nearest" });
+  one(".quoted", quote)?.scrollIntoView({ block: "nearest" });
 });

@@ -19,7 +19,7 @@ from vault_tool.self_layer import proposals
 from vault_tool.sources.presence import Presence
 from vault_tool.web.context import current_context
 from vault_tool.web.inbox_form import Review, review_of, typed_remarks
-from vault_tool.web.views.read import show_quote
+from vault_tool.web.views.sources import show_quote
 from vault_tool.writing.recovery import recover
 
 routes = Blueprint("inbox", __name__)

@@ -1,4 +1,4 @@
-"""The archive, the repository maps and the settings."""
+"""Recent changes, stale statements, the archive, the repository maps and the settings."""
 
 import json
 
@@ -6,14 +6,35 @@ from flask import Blueprint, render_template, request, url_for
 from werkzeug import Response
 
 from vault_tool.admin.config import parse_setting, set_setting
+from vault_tool.citations.stale import stale_statements
 from vault_tool.model import memory
 from vault_tool.model.errors import WikiError
+from vault_tool.pages.recent_changes import DEFAULT_SINCE, recent_changes
 from vault_tool.repomap.status import map_statuses
 from vault_tool.storage.settings import SETTINGS
 from vault_tool.web.context import current_context
 from vault_tool.web.messages import SETTINGS_IN_CHINESE
 
 routes = Blueprint("shelves", __name__)
+
+FRONT_ROWS = 8  # Of each list on the front page.
+
+
+@routes.get("/changes")
+def changes() -> str:
+    """List what `wiki changes` lists. The front page loads its share afterwards, as git must be read."""
+    since, is_part = request.args.get("since") or DEFAULT_SINCE, "part" in request.args
+    found = recent_changes(current_context().cache if is_part else current_context().fresh_cache(), since)
+    shown = found[:FRONT_ROWS] if is_part else found
+    template = "part_changes.html" if is_part else "changes.html"
+    return render_template(template, changes=shown, total=len(found), since=since)
+
+
+@routes.get("/stale")
+def stale() -> str:
+    return render_template(
+        "stale.html", stale=stale_statements(current_context().fresh_cache(), with_lines=True)
+    )
 
 
 @routes.get("/archive")

@@ -1,39 +1,42 @@
-"""The front page, pages, attachments, quotes and search."""
+"""The front page, pages, folders and attachments."""
 
+from datetime import date
+from heapq import nlargest
 from typing import Any
 
 from flask import Blueprint, redirect, render_template, request, send_file, url_for
+from markupsafe import Markup
 from werkzeug import Response
 
 from vault_tool.citations.articles import Articles
+from vault_tool.citations.stale import stale_statements
 from vault_tool.index.cache import NoteInfo
 from vault_tool.index.filters import UNFILTERED
 from vault_tool.index.notes import read_note
 from vault_tool.index.walk import Finder, is_note
-from vault_tool.markdown.fact_page import FactPage
 from vault_tool.model import memory
 from vault_tool.model.errors import NotFound, Refused
-from vault_tool.model.facts import Evidence
 from vault_tool.pages.find import matches
 from vault_tool.pages.graph import backlinks
 from vault_tool.pages.rules import refuse_protected
-from vault_tool.search.search import search
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import within
-from vault_tool.storage.settings import SETTINGS
 from vault_tool.web import neighbours
 from vault_tool.web.context import current_context, page_url
-from vault_tool.web.evidence import lines_around
-from vault_tool.web.highlight import highlighted, readable
-from vault_tool.web.render import IMAGES, render_note
+from vault_tool.web.highlight import readable
+from vault_tool.web.note_links import IMAGES, SOUNDS, VIDEOS, NoteLinks
+from vault_tool.web.properties import property_html
+from vault_tool.web.render import render_note
 from vault_tool.web.tree import ancestors
+from vault_tool.web.views.lists import FRONT_ROWS
 
 routes = Blueprint("reading", __name__)
+routes.add_app_template_filter(date.fromtimestamp, "day")
 
 _MOST_BACKLINKS = 50
 _MOST_PROJECTS = 24
 # Other files could hold a secret in plain text, and could not be redacted.
-_ATTACHMENTS = (*IMAGES, ".pdf", ".mp3", ".m4a", ".wav", ".ogg", ".flac", ".mp4", ".mov", ".webm")
+_ATTACHMENTS = (*IMAGES, ".pdf", *SOUNDS, *VIDEOS)
 _SHOWN_ELSEWHERE = (
     "wiki_id",
     "title",
@@ -50,14 +53,24 @@ _SHOWN_ELSEWHERE = (
 @routes.get("/")
 def front() -> str:
     context = current_context()
-    layout = context.vault_dir.layout
-    context.cache.refresh([layout.index])
-    listed = context.cache.entries(pages_only=True, under=layout.folder_for("project"))
-    projects = list(filter(UNFILTERED.accepts, listed))
-    projects.sort(key=lambda entry: (not memory.is_pinned(entry.fields), -entry.modified))
-    text = context.text(layout.index) if context.cache.entry(layout.index) else ""
-    index = render_note(context.cache, layout.index, text)
-    return render_template("front.html", projects=projects[:_MOST_PROJECTS], index=index)
+    entries = [entry for entry in context.cache.entries() if entry.level == 1 and UNFILTERED.accepts(entry)]
+    projects = [entry for entry in entries if entry.wiki_id and entry.type == "project"]
+    projects.sort(key=lambda entry: (not memory.is_pinned(entry.fields), entry.title.casefold()))
+    notes = [entry for entry in entries if not entry.wiki_id]
+    kinds = [entry.type for entry in entries if entry.wiki_id and entry.type]
+    return render_template(
+        "front.html",
+        projects=projects[:_MOST_PROJECTS],
+        kinds={kind: kinds.count(kind) for kind in sorted(set(kinds))},
+        notes=nlargest(FRONT_ROWS, notes, key=lambda entry: (memory.is_pinned(entry.fields), entry.modified)),
+        note_count=len(notes),
+        folders=sorted(
+            {entry.path.partition("/")[0] for entry in notes if "/" in entry.path}, key=str.casefold
+        ),
+        stale=stale_statements(context.cache),
+        gone=Presence(context.vault_dir).gone(),
+        most=FRONT_ROWS,
+    )
 
 
 @routes.get("/page/<path:path>")
@@ -75,9 +88,17 @@ def page(path: str) -> str | Response:
         **article(entry),
         backlinks=list(filter(None, map(context.cache.entry, linking[:_MOST_BACKLINKS]))),
         backlink_count=len(linking),
+        stale=stale_statements(context.cache, page=entry, with_lines=True),
+        match=_line_text(path, request.args.get("line", 0, type=int)),
         nodes=neighbours.neighbours(context.cache, path, linking),
         graph_size=(neighbours.WIDTH, neighbours.HEIGHT),
     )
+
+
+def _line_text(path: str, line: int) -> str:
+    """The words on a line, by which the browser finds its place in the rendered page."""
+    lines = current_context().text(path).split("\n")[line - 1 :] if line > 0 else []
+    return readable(next((text for text in lines if any(map(str.isalnum, text))), ""))[:500]
 
 
 def article(entry: NoteInfo) -> dict[str, Any]:
@@ -88,11 +109,17 @@ def article(entry: NoteInfo) -> dict[str, Any]:
     gone = entry.type == "project" and Presence(context.vault_dir).is_gone(entry.wiki_id)
     return {
         **heading(entry),
-        "body": render_note(context.cache, entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
+        "body": render_note(entry.path, text, title=entry.title, facts=bool(entry.wiki_id)),
         "label": "gone" if gone else label.strip("[]"),
         "pinned": memory.is_pinned(entry.fields),
-        "properties": {k: v for k, v in entry.fields.items() if k not in _SHOWN_ELSEWHERE and v},
+        "properties": _properties(entry),
     }
+
+
+def _properties(entry: NoteInfo) -> dict[str, Markup]:
+    links = NoteLinks(current_context().cache, entry.path)
+    shown = {key: value for key, value in entry.fields.items() if value and key not in _SHOWN_ELSEWHERE}
+    return {key: property_html(value, links) for key, value in shown.items()}
 
 
 def heading(entry: NoteInfo) -> dict[str, Any]:
@@ -138,34 +165,3 @@ def attachment(path: str) -> Response:
     # An SVG that is opened on its own is a document, and could otherwise act as one of ours.
     response.headers["Content-Security-Policy"] = "default-src 'none'; style-src 'unsafe-inline'; sandbox"
     return response
-
-
-@routes.get("/source/<path:path>")
-def source(path: str) -> str:
-    """Show a quote among its source's lines.
-
-    A quote is named by its page and footnote, so no address can ask for a file of its own choosing.
-    """
-    entry = current_context().entry(path)
-    evidence = FactPage(current_context().text(path)).evidence.get(request.args.get("ref", ""))
-    if evidence is None or not entry.wiki_id:
-        raise NotFound(current_context().say("no_quote"))
-    return show_quote(evidence)
-
-
-def show_quote(evidence: Evidence) -> str:
-    template = "part_quote.html" if "part" in request.args else "quote.html"
-    return render_template(
-        template, evidence=evidence, lines=lines_around(current_context().vault_dir, evidence)
-    )
-
-
-@routes.get("/search", endpoint="search")
-def search_results() -> str:
-    context, query, hits = current_context(), request.args.get("q", "").strip(), []
-    if query:
-        cache = context.fresh_cache()
-        found = search(context.vault_dir, cache, query, limit=int(SETTINGS["search.hits"].most or 20))
-        hits = [(h, highlighted(h.title, query), highlighted(readable(h.snippet), query)) for h in found]
-        context.warn(cache.warnings)
-    return render_template("search.html", query=context.redact(query), hits=hits)

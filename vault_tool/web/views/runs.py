@@ -40,7 +40,7 @@ def run(name: str) -> str:
         commit=commit,
         undone=undone,
         founding=commit.files.get(context.vault_dir.layout.config) == "A",
-        report=render_note(context.cache, details.report_path, details.report) if details.report else "",
+        report=render_note(details.report_path, details.report) if details.report else "",
         diff=details.diff,
         unshown=details.unshown,
     )
