@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from vault_tool.privacy.arguments import argument_passwords
 from vault_tool.privacy.values import Span, is_evident_password, is_password, pattern
 
 _VALUE = r"""(?:"(?P<double>[^"\n]{1,100})"|'(?P<single>[^'\n]{1,100})'|(?P<bare>[!#-&(-_a-~]{1,100}+))"""
@@ -15,6 +16,9 @@ _OPTIONS = (
     (r"sqlcmd|[io]sql|bcp|(?:un)?zip|mosquitto_\w+|ipmitool", "-P ?"),
     (r"redis-cli|valkey-cli", "-a "),
     (r"ldap\w+", "-w "),
+    (r"useradd|usermod", "-p "),
+    (r"ssh-keygen", "-[NP] "),
+    (r"snmp\w+", "-[cAX] "),
     (r"curl|https?|xh|lftp|etcdctl", rf"(?:-[uUa]|--(?:proxy-)?user|--auth){_USER}[:,]"),
     (r"smbclient|rpcclient", rf"-U{_USER}%"),
 )
@@ -29,16 +33,20 @@ _PHRASES = (
     ("rabbitmqctl ", r"(?:add_user|change_password) \S{1,60} "),
     ("net user ", r"\S{1,60} "),
     (" /user:", r"\S{1,60} "),
+    (" /p:", r"(?![\w.-]+=)"),
     ("wifi:", r"(?:[a-z]:[^;\n]{0,64};){0,3}p:(?=[^;\n]{1,64};)"),
 )
-_PIPED = r"""echo (?:-n )?["']?(?:\w+:)?([^\s"'|]{4,100})["']? ?\| ?(?:sudo -S|.{0,80}(?:passwd|-stdin))"""
+_PIPED = (
+    r"""echo (?:-n )?["']?(?:\w+:)?([^\s"'|]{4,100})["']? ?\| ?"""
+    r"(?:sudo -S|base64(?! -+[dD])|.{0,80}(?:passwd|-stdin))"
+)
 # An account and its password, with no label: `admin / X`.
 _LOGIN = r" / (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
 
 
 def command_passwords(text: str, lowered: str) -> Iterator[Span]:
     """Yield the span of each password in a command line or an SQL statement."""
-    for option in pattern(r" -(?:[pPaUuw]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)").finditer(
+    for option in pattern(r" -(?:[pPaUuwNcAX]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)").finditer(
         text
     ):
         command = _command_before(text, option.start())
@@ -53,6 +61,7 @@ def command_passwords(text: str, lowered: str) -> Iterator[Span]:
             if found := pattern(lead + _VALUE, re.I).match(text, at + len(clue)):
                 yield from _password(found, {"sqlplus ": "@", "wifi:": ";"}.get(clue, "`"))
             at = lowered.find(clue, at + 1)
+    yield from argument_passwords(text, lowered)
     for searched, source in ((text, _PIPED), (lowered, _LOGIN)):
         for found in pattern(source).finditer(searched):
             if is_evident_password(text[found.start(1) : found.end(1)]):
