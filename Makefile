@@ -5,7 +5,7 @@ SOURCES ?= examples
 QMD ?= qmd
 UV ?= uv
 
-.PHONY: demo test lint test-semantic test-agents lock docs bench bench-scale bench-retrieval
+.PHONY: demo test lint test-semantic test-agents lock docs messages bench bench-scale bench-retrieval
 
 $(VENV)/installed: pyproject.toml constraints.txt
 	$(PYTHON) -m venv $(VENV)
@@ -21,14 +21,18 @@ lock:
 	$(UV) pip compile -q pyproject.toml --universal --python-version 3.11 --extra dev --extra documents \
 		--extra model --no-annotate --custom-compile-command 'make lock' -o constraints.txt $(OPTIONS)
 
-# The demo keeps its vault and its settings in one folder, and starts afresh each time.
-demo: export XDG_CONFIG_HOME = $(abspath .demo)/config
+# The demo keeps its vault and its settings in one folder, and starts afresh each time. Only .demo/wiki
+# finds both, so the advice to run a bare `wiki` is replaced.
 demo: $(VENV)/installed
 	rm -rf .demo
-	$(BIN)/wiki init .demo/vault --source '$(SOURCES)'
-	$(BIN)/wiki --vault .demo/vault up --yes
+	@mkdir .demo && printf '#!/bin/sh\nXDG_CONFIG_HOME="%s/config" WIKI_VAULT="%s/vault" exec "%s" "$$@"\n' \
+		'$(abspath .demo)' '$(abspath .demo)' '$(abspath $(BIN))/wiki' > .demo/wiki && chmod +x .demo/wiki
+	.demo/wiki init --source '$(SOURCES)' > .demo/output
+	.demo/wiki up --yes >> .demo/output
+	@grep -v -e '^Next: ' -e '^下一步' .demo/output
 	@echo; cat .demo/vault/_system/inbox.md; echo
-	$(BIN)/wiki --vault .demo/vault ask --budget 300 '$(or $(QUERY),why does orders store money as cents)'
+	.demo/wiki ask --budget 300 '$(or $(QUERY),why does orders store money as cents)'
+	@echo; echo 'Next: .demo/wiki serve, or .demo/wiki with any other command.'
 
 test: $(VENV)/installed-dev $(VENV)/installed-documents
 	$(BIN)/pytest -q -n auto -m 'not semantic'
@@ -56,6 +60,10 @@ test-agents: $(VENV)/installed-dev $(AGENTS)/installed
 
 docs: $(VENV)/installed-dev
 	$(BIN)/python tests/reference.py > docs/commands.md
+
+# Adds new texts to the Chinese catalogue, drops unused ones, and lists those to translate.
+messages: $(VENV)/installed
+	$(BIN)/python tests/catalogue.py
 
 # The benchmarks' data is not part of the project: see docs/speed.md and docs/retrieval.md.
 needed = '$(or $($(1)),$(error Give $(1)=PATH, $(2)))'

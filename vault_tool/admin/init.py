@@ -18,7 +18,7 @@ from vault_tool.markdown.resolve import link_key
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import Channel
 from vault_tool.storage.files import bundled, real_path
 from vault_tool.storage.git import run_git
@@ -44,7 +44,9 @@ def choose_layout(root: Path) -> Layout:
     system = next((name for name in SYSTEM_FOLDERS if name not in top), None)
     if system is None:
         raise BadInput(
-            msg("{root} has both {system_folders}.", root=root, system_folders=" and ".join(SYSTEM_FOLDERS)),
+            msg(
+                "{root} has both {system_folders}.", root=root, system_folders=joined(" and ", SYSTEM_FOLDERS)
+            ),
             hint=msg("wiki needs one of these names."),
         )
     names = {}

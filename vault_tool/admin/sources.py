@@ -163,7 +163,7 @@ def _named(vault_dir: VaultDir, given: str) -> str:
         return name
     raise NotFound(
         msg("There is no source “{given}”.", given=given),
-        hint=msg("The sources are: {folders}.", folders=", ".join(folders) or "none"),
+        hint=msg("The sources are: {folders}.", folders=", ".join(folders) or msg("none")),
     )
 
 

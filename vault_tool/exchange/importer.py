@@ -17,7 +17,7 @@ from vault_tool.markdown.header import read_header
 from vault_tool.markdown.links import Link, find_links, retarget
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
@@ -67,7 +67,9 @@ def import_folder(vault_dir: VaultDir, caller: Caller, path: Path) -> Imported:
     screen = Screen(allowed_secrets(vault_dir))
     bundle = read_bundle(folder, vault_dir.layout, screen)
     if not bundle.bundle_files:
-        raise BadInput(msg("{path} holds no page to import.", path=path), hint="; ".join(bundle.skipped[:3]))
+        raise BadInput(
+            msg("{path} holds no page to import.", path=path), hint=joined("; ", bundle.skipped[:3])
+        )
     receipt = write(vault_dir, caller, lambda changes: _Import(changes, bundle).stage())
     redacted = tuple(screen.redacted) if receipt.result.added else ()
     return replace(receipt.result, redacted=redacted, commit=receipt.commit, warnings=receipt.warnings)

@@ -13,7 +13,7 @@ from vault_tool.index.schema import SHADOW, SHADOWED, schema, signature
 from vault_tool.index.tokens import name_key
 from vault_tool.markdown.resolve import link_key, resolve
 from vault_tool.model.declared import using
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import from_stored, msg
 from vault_tool.storage.vault_dir import VaultDir
 
 __all__ = ["Cache", "NoteInfo", "StoredLink"]
@@ -115,7 +115,7 @@ class Cache:
         refresher.align_manifest()
         problems = sorted(connection.execute("SELECT path, problem FROM files WHERE problem != ''"))
         self._skipped = [
-            msg("{path} is not searched: {problem}.", path=path, problem=problem)
+            msg("{path} is not searched: {problem}.", path=path, problem=from_stored(problem))
             for path, problem in unwalked + problems
             if not self.exclusions.is_unsearched(path)
         ]

@@ -8,6 +8,7 @@ import os
 import re
 from collections.abc import Iterable, Mapping
 from functools import cache
+from typing import Any
 
 CATALOGUES = os.path.join(os.path.dirname(os.path.dirname(__file__)), "locale")
 _CHINESE_SEPARATORS = {", ": "、", "; ": "；", " and ": " 和 ", " or ": " 或 "}
@@ -21,6 +22,12 @@ class Message(str):
 
     def __str__(self) -> str:
         return self
+
+    def __add__(self, other: str) -> str:
+        return joined("", (self, other))
+
+    def __radd__(self, other: str) -> str:
+        return joined("", (other, self))
 
 
 def msg(template: str, /, **fields: object) -> str:
@@ -50,6 +57,23 @@ def _message(template: str, english: str, fields: Mapping[str, object]) -> Messa
     return message
 
 
+def to_stored(text: object) -> object:
+    """A message as JSON for a cache, in no particular language."""
+    if not isinstance(text, Message):
+        return text
+    return [text, text.template, {name: to_stored(value) for name, value in text.fields.items()}]
+
+
+def from_stored(stored: Any) -> str:
+    """The message that `to_stored` gave, or one without fields that was stored as its English text."""
+    if isinstance(stored, str):
+        stored = stored, stored.replace("{", "{{").replace("}", "}}"), {}
+    message = Message(stored[0])
+    message.template = stored[1]
+    message.fields = {k: from_stored(v) if isinstance(v, list) else v for k, v in stored[2].items()}
+    return message
+
+
 def translated(text: str, lang: str) -> str:
     """A message in a language. Any other text, such as a user's own, comes back as it is."""
     if lang == "en" or not isinstance(text, Message):
@@ -61,7 +85,7 @@ def translated(text: str, lang: str) -> str:
     template = catalogue(lang).get(text.template, text.template)
     # Full-width punctuation brings its own space.
     template = re.sub(
-        r"\{(\w+)\} (?=\S)",
+        r"(?<!\{)\{(\w+)\} (?=\S)",
         lambda found: found[0].rstrip() if str(fields[found[1]]).endswith(("。", "：")) else found[0],
         template,
     )

@@ -10,7 +10,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.tokens import name_key
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput, NotFound, Refused
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import from_stored, joined, msg
 from vault_tool.model.terms import details_id
 
 Notes = Cache | ChangeSet
@@ -84,13 +84,14 @@ def find_page(notes: Notes, name: str) -> NoteInfo:
         )
     for warning in cache.warnings:  # It names each file that is there, but could not be read.
         if f"/{name.removesuffix('.md')}.md is not searched" in f"/{warning}":
-            raise BadInput(warning.replace("is not searched", "cannot be read"))
+            path, _, problem = warning.removesuffix(".").partition(" is not searched: ")
+            raise BadInput(msg("{path} cannot be read: {error}.", path=path, error=from_stored(problem)))
     titles = {
         name_key(entry.title): entry.title for entry in _shown(notes, notes.entries()) if entry.level < 3
     }
     near = difflib.get_close_matches(name_key(name.rpartition("/")[2].removesuffix(".md"))[:200], titles, 3)
     hint = (
-        msg("Did you mean {names}?", names=" or ".join(f"“{titles[key]}”" for key in near))
+        msg("Did you mean {names}?", names=joined(" or ", (f"“{titles[key]}”" for key in near)))
         if near
         else msg("Try `wiki search`.")
     )

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 from vault_tool.changes import ChangeSet
 from vault_tool.model.errors import BadInput
 from vault_tool.model.facts import AGENT, OWNER
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.pages import archive, arrange, edit, link, merge, rename
 from vault_tool.pages.find import matches
 from vault_tool.pages.rules import changeable_page
@@ -62,7 +62,7 @@ def checked_arguments(operation: str, arguments: Mapping[str, Any]) -> dict[str,
     given = {k: list(v) if isinstance(v, tuple) else v for k, v in arguments.items() if v is not None}
     if missing := [name for name in needs if name not in given]:
         raise BadInput(
-            msg("{operation} needs {missing}.", operation=operation, missing=" and ".join(missing))
+            msg("{operation} needs {missing}.", operation=operation, missing=joined(" and ", missing))
         )
     for name, value in given.items():
         if name not in (*needs, *takes, "expect", "by"):

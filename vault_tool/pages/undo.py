@@ -163,11 +163,9 @@ def _reverted(changes: ChangeSet, commit: Commit, path: str, edit: Edit) -> byte
     if now is None or edit.after is None:
         raise _refusal(
             commit,
-            msg(
-                "{path} was {value} since",
-                path=path,
-                value="removed or renamed" if now is None else "made again",
-            ),
+            msg("{path} was removed or renamed since", path=path)
+            if now is None
+            else msg("{path} was made again since", path=path),
         )
     if edit.before is None and now.splitlines() == edit.after.splitlines():  # git converted the line ends.
         return None

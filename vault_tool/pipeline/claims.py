@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from vault_tool.model.attributes import canonical
 from vault_tool.model.errors import BadInput
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.privacy.secrets import find_secrets
 from vault_tool.sources.decode import decode
@@ -118,10 +118,10 @@ def _batch(records: Iterable[tuple[str, Any]]) -> Batch:
                 raise record
             batch.claims.append(claim_from(record, place))
         except BadInput as error:
-            batch.faults.append(f"{error.message} {error.hint}".strip())
+            batch.faults.append(str(error))
     if batch.faults and not batch.claims:
         raise BadInput(
-            " ".join(batch.faults[:10]), hint=msg("No claim is well formed, so nothing was changed.")
+            joined(" ", batch.faults[:10]), hint=msg("No claim is well formed, so nothing was changed.")
         )
     return batch._replace(faults=[msg("A claim is left out. {fault}", fault=fault) for fault in batch.faults])
 

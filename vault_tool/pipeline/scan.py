@@ -64,9 +64,8 @@ def _read_files(
     for file in ordered:
         reading = readings[file]
         if reading.error:
-            warning = msg(
-                "{id} cannot be read: {rstrip}. Its facts stay.", id=file.id, rstrip=reading.error.rstrip(".")
-            )
+            cause = reading.error.rstrip(".") if reading.error.endswith(".") else reading.error
+            warning = msg("{id} cannot be read: {error}. Its facts stay.", id=file.id, error=cause)
             run.results.of(entity).warnings.append(warning)
         releases += _statements(run, entity, file, file.component, reading.releases)
         records += [file] if reading.decision_title else []

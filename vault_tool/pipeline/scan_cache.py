@@ -4,6 +4,7 @@ import json
 from typing import Any
 
 from vault_tool.model.digests import digest, version_of
+from vault_tool.model.messages import from_stored, to_stored
 from vault_tool.pipeline.projects import entity_names, source_version
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.sources.registry import registry
@@ -67,7 +68,8 @@ class ScanCache:
 
     def warnings(self) -> list[str]:
         """The warnings from each entity's latest scan, in this run or an earlier one."""
-        return [text for key in self._run.entities for text in self._seen.get(key, {}).get("warnings", [])]
+        scans = (self._seen.get(key, {}) for key in self._run.entities)
+        return [from_stored(text) for scan in scans for text in scan.get("warnings", [])]
 
     def ignored(self) -> int:
         """How many statements those scans ignored."""
@@ -90,7 +92,8 @@ class ScanCache:
         result = self._run.results.of(entity)
         files, cited = sorted(result.files), sorted(result.cited)
         state = "" if result.held else self._state(entity, files, cited, items)
-        seen = {"files": files, "cited": cited, "ignored": len(result.ignored), "warnings": result.warnings}
+        warnings = list(map(to_stored, result.warnings))
+        seen = {"files": files, "cited": cited, "ignored": len(result.ignored), "warnings": warnings}
         self._seen[entity.id] = {"state": state, **seen}
 
     def note_context(self) -> None:

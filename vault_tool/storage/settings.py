@@ -42,8 +42,13 @@ def check_setting(key: str, value: Any) -> None:
     setting = SETTINGS[key]
     kind = type(setting.default)
     if type(value) is not kind and not (kind is float and type(value) is int):
-        wanted = {str: "text", int: msg("a whole number"), float: "a number", bool: msg("true or false")}
-        raise BadInput(msg("{key} must be {kind}.", key=key, kind=wanted.get(kind, "a list")))
+        wanted = {
+            str: msg("text"),
+            int: msg("a whole number"),
+            float: msg("a number"),
+            bool: msg("true or false"),
+        }
+        raise BadInput(msg("{key} must be {kind}.", key=key, kind=wanted.get(kind, msg("a list"))))
     if kind is list and not all(isinstance(entry, str) for entry in value):
         raise BadInput(msg("{key} must be a list of text.", key=key))
     if setting.choices and value not in setting.choices:

@@ -14,6 +14,7 @@ from werkzeug import Response
 
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import translated
 from vault_tool.model.terms import Route
 from vault_tool.pages.tree import Tree
 from vault_tool.privacy.secrets import redact
@@ -90,7 +91,8 @@ class RequestContext:
         return allowed_secrets(self.vault_dir)
 
     def redact(self, text: str) -> str:
-        return redact(text, self.allowed)
+        """Make a text fit to show: without secrets and, if it is a message, in the page's language."""
+        return translated(redact(text, self.allowed), self.vault_dir.lang)
 
     def text(self, path: str) -> str:
         return self.redact((self.vault_dir.read(path) or b"").decode(errors="replace"))

@@ -72,13 +72,12 @@ class NeedsApproval(Refused):
 
     def __init__(self, preview: Preview) -> None:
         if preview.zone is Zone.RED:
-            need, hint = (
-                msg("the owner's live approval"),
-                msg("The owner must run this command on a terminal."),
-            )
+            message = msg("“{summary}” needs the owner's live approval.", summary=preview.summary)
+            hint = msg("The owner must run this command on a terminal.")
         else:
-            need, hint = msg("confirmation"), msg("Pass --yes, or run it on a terminal.")
-        super().__init__(f"“{preview.summary}” needs {need}.", hint=hint)
+            message = msg("“{summary}” needs confirmation.", summary=preview.summary)
+            hint = msg("Pass --yes, or run it on a terminal.")
+        super().__init__(message, hint=hint)
         self.preview = preview
 
 

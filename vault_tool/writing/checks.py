@@ -11,7 +11,7 @@ from vault_tool.markdown.fact_syntax import UNREADABLE, FactValue
 from vault_tool.markdown.header import read_header
 from vault_tool.model.errors import Problem
 from vault_tool.model.facts import Evidence
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.respacing import has_quote
 from vault_tool.model.terms import Mark
 from vault_tool.model.values import supporting
@@ -56,7 +56,7 @@ def id_problems(entry: NoteInfo, holders: Iterable[NoteInfo]) -> Iterator[Proble
 def link_problem(link: StoredLink, found: list[str]) -> Problem | None:
     if len(found) == 1:
         return None
-    why = msg("could mean {found}", found=" or ".join(found[:3])) if found else msg("leads to no file")
+    why = msg("could mean {found}", found=joined(" or ", found[:3])) if found else msg("leads to no file")
     return Problem(
         WIKILINK,
         link.source,

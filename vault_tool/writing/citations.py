@@ -27,7 +27,7 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import Header, read_header
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import STALE_SOURCES
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.splice import splice
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.storage.repository import Repository
@@ -154,7 +154,7 @@ def _with_stored(
         edits.append((note.opening, note.end, f" {stored.render(url)}"))
         snapshots.append(snapshot)
     if faults:
-        raise BadInput(" ".join(faults), hint=_HOW)
+        raise BadInput(joined(" ", faults), hint=_HOW)
     notes = {typed.source for _, typed in cited if checker.files.is_note(typed.source)}
     if ignored := notes and Repository(changes.vault_dir.root).ignored(notes):
         raise Refused(

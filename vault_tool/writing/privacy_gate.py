@@ -9,7 +9,7 @@ from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.header import read_header
 from vault_tool.markdown.slugs import slug
 from vault_tool.model.errors import Refused
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.privacy.paths import is_installed_code, never_open
 from vault_tool.privacy.secrets import Secret, find_secrets, redact_path
 from vault_tool.sources.decode import decode
@@ -60,7 +60,7 @@ def screen(changes: ChangeSet, committed: Committed) -> None:
             hints.append(
                 msg("Take out what is secret. The owner can allow all the rest at once with `wiki allow`.")
             )
-        raise Refused("\n".join(dict.fromkeys(messages)), hint=" ".join(hints))
+        raise Refused(joined("\n", dict.fromkeys(messages)), hint=joined(" ", hints))
     for shown, lines in lines_by_file(found).items():
         warning = msg(
             "{shown} holds a password that looks like a tutorial's example (line {lines}).",

@@ -28,7 +28,7 @@ from vault_tool.intake.drafts.expiry import expire
 from vault_tool.intake.llm import ModelFailed, ask, configured
 from vault_tool.markdown.header import clean_tags
 from vault_tool.model.errors import Refused, VersionConflict
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.payloads import DraftPayload
 from vault_tool.model.terms import Channel
 from vault_tool.storage.registers import allowed_secrets
@@ -180,7 +180,7 @@ def _advance(changes: ChangeSet, listing: Listing, result: Distilled, shown: boo
     if not listing.turns:
         result.nothing = NO_TURNS
     elif not result.drafts:
-        void = msg("every candidate was void ({reasons})", reasons="; ".join(reasons[:3]))
+        void = msg("every candidate was void ({reasons})", reasons=joined("; ", reasons[:3]))
         result.nothing = void if reasons else msg("nothing in the new turns was worth keeping")
     if _FULL in reasons or (not result.drafts and set(reasons) - {_REPEATED}):
         return

@@ -11,7 +11,7 @@ from vault_tool.markdown.header import clean_tags, read_header, render_header
 from vault_tool.model import memory
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.pages.find import Notes
 
 DEFAULT_TYPE, DEFAULT_AREA = "knowledge", "computing"
@@ -101,7 +101,7 @@ def find_draft(notes: Notes, name: str) -> NoteInfo:
     found = found or [entry for entry in drafts if name_key(entry.title) == name_key(name)]
     if len(found) > 1:
         raise BadInput(
-            msg("“{name}” could mean {names}.", name=name, names=" or ".join(e.path for e in found)),
+            msg("“{name}” could mean {names}.", name=name, names=joined(" or ", (e.path for e in found))),
             hint=msg("Give its path."),
         )
     if not found:

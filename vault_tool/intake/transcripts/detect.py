@@ -21,7 +21,7 @@ from vault_tool.intake.transcripts.base import (
 )
 from vault_tool.intake.transcripts.registry import plugin_problems, read_records
 from vault_tool.model.errors import BadInput, WikiError
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.plugins import SKIPPED
 from vault_tool.sources.decode import decode
 
@@ -49,7 +49,7 @@ def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
                 yield conversation
         if not found:
             skipped = [warning for warning in warnings if warning.startswith(SKIPPED)]
-            raise BadInput(msg("no message was found in it"), hint=" ".join([_FORMATS, *skipped]))
+            raise BadInput(msg("no message was found in it"), hint=joined(" ", [_FORMATS, *skipped]))
     except WikiError as error:
         raise type(error)(f"{path}: {error.message}.", hint=error.hint) from None
     except UnicodeError:

@@ -4,6 +4,7 @@ from collections import defaultdict
 
 from vault_tool.documents.subjects import Kind
 from vault_tool.model.i18n import Phrase
+from vault_tool.model.messages import from_stored, msg
 from vault_tool.model.report import DocumentGroup
 from vault_tool.pipeline.run import Run
 from vault_tool.sources.formats import named_format
@@ -45,4 +46,7 @@ def unreadable_warnings(run: Run) -> list[str]:
     for entry in run.sources.documents.entries.values():
         if entry.cause:
             by_cause[entry.cause.rstrip(".")].append(entry.id)
-    return [f"{', '.join(files)} cannot be read: {cause}." for cause, files in by_cause.items()]
+    return [
+        msg("{path} cannot be read: {error}.", path=", ".join(files), error=from_stored(cause))
+        for cause, files in by_cause.items()
+    ]
