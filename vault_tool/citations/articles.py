@@ -13,6 +13,7 @@ from vault_tool.citations.ledger import cited_files_file, reviewed_parts_file
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.schema import CITES
 from vault_tool.model import memory
+from vault_tool.model.messages import msg
 from vault_tool.passages.stamps import UNSETTLED, stamp
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.records import parse_records
@@ -88,7 +89,14 @@ class Articles:
             return text
         state = self.state(page, text)
         for source in state.changed_files:
-            self.cache.warn(f"{memory.STALE} {page.path} rests on {source}, which has changed.")
+            self.cache.warn(
+                msg(
+                    "{stale} {path} rests on {source}, which has changed.",
+                    stale=memory.STALE,
+                    path=page.path,
+                    source=source,
+                )
+            )
         if state.changed_files and not page.header_error:
             text = set_field(text, memory.STALE_SOURCES, state.changed_files, path=page.path)
         return with_marks(text, state.stale_names, self._vault_dir.lang)
