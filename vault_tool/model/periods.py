@@ -44,6 +44,10 @@ class Period(NamedTuple):
         found = find_period(day)
         return found is not None and self.order(found) == 0
 
+    def is_named_in(self, text: str) -> bool:
+        """Whether a text has a date within it, in any spelling."""
+        return any(map(self.holds, re.split(r"[\n。；，|]|(?<=\d)[到至~]|(?<=日)| to |[;.] ", text)))
+
 
 def find_period(text: str, today: date | None = None) -> Period | None:
     """The first date or month in a text. Given `today`, also words such as "yesterday" and 上周."""

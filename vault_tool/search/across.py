@@ -7,7 +7,7 @@ from enum import IntEnum
 from typing import NamedTuple
 
 from vault_tool.index.filters import Filters
-from vault_tool.model.attributes import known
+from vault_tool.model.attributes import holds_many, known
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.messages import msg
 from vault_tool.model.technologies import technology_named
@@ -111,7 +111,9 @@ class _Judge:
             return _by_version(standing, sought)
         if stating:
             return Finding(State.UNKNOWN, reason=msg("Its source has changed since the fact was read."))
-        if "license" in sought.stated_as and (other := [f for f in facts if f.attribute == "license"]):
+        # Another license, status or lead rules this one out. Another database does not.
+        single = {name for name in sought.stated_as if not holds_many(name) and name not in VERSIONED}
+        if other := [fact for fact in facts if fact.attribute in single and self._as_it_stands(fact)]:
             return Finding(State.LACKS, tuple(other[:1]))
         if project.roots and not roots:
             return Finding(State.UNKNOWN, reason=msg("Its folder is offline."))
@@ -146,7 +148,7 @@ class _Judge:
     def _as_it_stands(self, fact: Fact) -> Fact | None:
         """A fact with the evidence that is still there. None if its sources have all dropped it."""
         standing = [
-            found
+            replace(e, line=found.line, place=found.place)
             for e in fact.evidence
             if (
                 found := self._reader.find(e.source, e.quote, e.line)

@@ -3,10 +3,10 @@
 import re
 from typing import NamedTuple
 
-_PROJECTS = r"(?:projects?|repos?|repositor(?:y|ies)|apps|services)"
+_PROJECTS = r"(?:projects?|repos?|repositor(?:y|ies))"
 _WHICH = (
     r"(?:(?:(?:which|what|how many|list(?: all)?|show(?: me)?(?: all)?|all|(?:do|does|are there) any) )?"
-    rf"(?:of )?(?:my |our |the )?{_PROJECTS}(?: that| which)?|who|what|does anything)"
+    rf"(?:of )?(?:my |our |the )?{_PROJECTS}(?: that| which)?|(?:who|what)(?=(?: \S+){{0,2}} (?:us(?:es?|ing)|depends?) ))"
 )
 _ADVERB = r"(?:(?:still|also|already|currently|else) )?"
 _NOT = r"(?:(?:do|does|are|is|have|has) ?n[o'’]t )"
@@ -25,15 +25,13 @@ _USES_ZH = r"(?:(?:使用|采用|依赖于?|基于|配置|接入|引入|用到|�
 _FORMS = (
     rf"{_WHICH} {_ADVERB}(?P<not>{_LACKS}) (?P<it>.+)",
     rf"{_WHICH} {_ADVERB}(?P<not>{_NOT})?{_USES} (?P<it>.+)",
-    rf"(?:where|in which {_PROJECTS}) (?:do (?:we|i) use (?P<it>.+)|is (?P<other>.+) used)",
+    rf"in which {_PROJECTS} (?:do (?:we|i) use (?P<it>.+)|is (?P<other>.+) used)",
     rf"{_WHICH_ZH}{_ADVERB_ZH}{_NOT_ZH}{_USES_ZH}?(?P<it>.+)",
     rf"谁{_ADVERB_ZH}{_NOT_ZH}{_USES_ZH}(?P<it>.+)",
     rf"(?:列出|所有|还)*{_NOT_ZH}{_USES_ZH}?(?P<it>.+?)的(?:项目|仓库)(?:都?有哪些|是哪些|有几个|有多少)?",
     rf"(?P<it>.+?)[被在]{_WHICH_ZH}{_ADVERB_ZH}{_USES_ZH}",
 )
-_CLUE = re.compile(
-    r"projects?\b|\brepo|\bapps\b|\bservices\b|\bus(?:e[sd]?|ing)\b|depends? on|项目|仓库|谁", re.I
-)
+_CLUE = re.compile(r"projects?\b|\brepo|\bus(?:e[sd]?|ing)\b|depends? on|项目|仓库|谁", re.I)
 _AROUND = re.compile(
     r"^(?:an?|any|the) | (?:yet|at all|set up|configured|anywhere)$|(?:写|开发|实现)?的$|[呢吗啊了]$", re.I
 )

@@ -1,25 +1,38 @@
 """`wiki ask`: the few passages that answer a question, best first, within a budget of tokens."""
 
 import math
-from dataclasses import dataclass, replace
+import re
+from dataclasses import replace
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.messages import msg
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
+from vault_tool.search.across_question import across_question
+from vault_tool.search.answer import OVERHEAD, Answer, Passage
+from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
+from vault_tool.search.period_answer import for_period, period_asked
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
 from vault_tool.search.scoped import filters_admit_sources
 from vault_tool.search.search_run import SearchRun, run_search
-from vault_tool.search.selection import in_order, is_answered, missing_words
+from vault_tool.search.selection import (
+    Selection,
+    in_order,
+    is_answered,
+    missing_words,
+    newer_first,
+)
+
+__all__ = ["Answer", "Passage", "ask"]
 
 DEFAULT_BUDGET, LEAST_BUDGET, MOST_BUDGET = 2000, 50, 8000
-OVERHEAD = 10  # Tokens for a passage's path and label.
 ROOM = (
     170,
     130,
@@ -27,33 +40,9 @@ ROOM = (
     90,
 )  # Tokens for the text of the first passages, at the default budget; then as the last.
 _NEAREST = 3  # Passages that follow a miss.
-
-
-@dataclass(frozen=True)
-class Passage:
-    """A part of a page or of a source file that bears on a question."""
-
-    path: str  # In the vault, or `source-name/relative/path`.
-    line: int
-    last_line: int
-    text: str  # A line of `…` stands for lines that were left out.
-    kind: str  # `fact`, `page` or `source`.
-    project: str | None
-    heading: str
-    label: str
-    place: str = ""  # In a document: its page, slide or row.
-
-
-@dataclass(frozen=True)
-class Answer:
-    """The result of `wiki ask`."""
-
-    found: bool  # If not, the passages are only the nearest.
-    tokens: int
-    passages: tuple[Passage, ...]
-    missing: tuple[str, ...]  # The question's words that nothing in scope holds.
-    scope: tuple[str, ...]  # The titles of the projects that were searched. Empty for all.
-    offline: tuple[str, ...]
+_OWN_TASKS = re.compile(
+    r"(?i)\bmy (?:open )?(?:tasks|to-?dos?|action items)\b|我(?!们).{0,5}(?:待办|行动项)|我的任务"
+)
 
 
 def ask(
@@ -69,6 +58,11 @@ def ask(
     parse_query(question)  # Raises for an empty or endless question.
     with PassageStore(cache.vault_dir) as store:
         retriever = Retriever(cache, store)
+        if project is None and (asked := across_question(question)):
+            from vault_tool.search.across_answer import answer_across  # Only such a question reads all facts.
+
+            if complete := answer_across(retriever, asked, filters, budget):
+                return complete
         scope = retriever.scope(question, project)
         answer = _answer(retriever, scope, budget, filters)
         if scope.guessed and not answer.found:
@@ -89,12 +83,22 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
     found = retriever.retrieve(
         scope, _from_vault(retriever, scope, filters), sources=filters_admit_sources(filters)
     )
-    answered = is_answered(found)
-    passages, tokens = _fill(retriever, found, budget, None if answered else _NEAREST)
+    days = Days(retriever)
+    chosen = Selection(
+        newer_first(list(in_order(found)), found, days.of), is_answered(found), missing_words(found)
+    )
+    if asked := period_asked(scope.text):
+        chosen = for_period(retriever, days, scope, filters, asked, found, chosen)
+    ordered, answered, missing = chosen
+    if _OWN_TASKS.search(scope.text):
+        retriever.cache.warn(
+            msg("wiki does not guess who you are, so these are anyone's tasks. Ask with your name.")
+        )
+    passages, tokens = _fill(retriever, found, ordered, days, budget, None if answered else _NEAREST)
     for sentence in () if answered else found.unread:
         retriever.cache.warn(sentence)
     titles = tuple(dict.fromkeys(project.title for project in scope.projects))
-    return Answer(answered and bool(passages), tokens, passages, missing_words(found), titles, found.offline)
+    return Answer(answered and bool(passages), tokens, passages, missing, titles, found.offline)
 
 
 def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> list[Candidate]:
@@ -111,16 +115,23 @@ def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> 
         return passages_of(search_run, pages + best, retriever.projects)
 
     text = scope.text if scope.has_words or not scope.projects else scope.projects[0].title
+    # A technology's page only repeats what the projects' own pages say.
+    scope = scope._replace(technologies=False)
     return run_search(retriever.cache.vault_dir, retriever.cache, text, filters, passages, scope)
 
 
 def _fill(
-    retriever: Retriever, found: Retrieved, budget: int, most: int | None
+    retriever: Retriever,
+    found: Retrieved,
+    ordered: list[Candidate],
+    days: Days,
+    budget: int,
+    most: int | None,
 ) -> tuple[tuple[Passage, ...], int]:
     """Trim the passages and take them in order until the budget is used. Returns them with their cost."""
     passages: list[Passage] = []
     used, scale = 0.0, math.sqrt(max(budget / DEFAULT_BUDGET, 1))
-    for passage in in_order(found):
+    for passage in ordered:
         room = min(scale * ROOM[min(len(passages), len(ROOM) - 1)], budget - used - OVERHEAD - 3)
         if room < 25 or len(passages) == most:
             break
@@ -139,6 +150,7 @@ def _fill(
                     passage.heading,
                     label,
                     passage.place,
+                    days.of(passage),
                 )
             )
             used += OVERHEAD + cost(text)
@@ -161,14 +173,3 @@ def _joined(passages: list[Passage]) -> tuple[Passage, ...]:
         else:
             kept.append(passage)
     return tuple(replace(passage, text=dedented(passage.text)) for passage in kept)
-
-
-def notices(answer: Answer) -> list[str]:
-    """What a reader must know before the passages, as sentences."""
-    said = [f"{name} is offline, so its files were not searched." for name in answer.offline]
-    if answer.found:
-        return said
-    words, scope = ", ".join(f"“{word}”" for word in answer.missing), ", ".join(answer.scope)
-    miss = f"No answer was found in {scope}." if scope else "No answer was found."
-    miss += f" Nothing mentions {words}." if words else ""
-    return [*said, f"{miss} These are only the nearest passages." if answer.passages else miss]

@@ -1,15 +1,15 @@
 """Time in an answer: the day of each passage, and the passages of the day that a question names."""
 
-import re
 import sqlite3
-from datetime import date
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vault_tool.index.note_days import named_day, note_day
-from vault_tool.model.periods import Period, find_period
+from vault_tool.model.attributes import canonical
+from vault_tool.model.periods import Period
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role
+from vault_tool.passages.schema import LAST_PASSAGE
 from vault_tool.passages.store import projects_in
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.retrieval import Retriever
@@ -18,21 +18,9 @@ if TYPE_CHECKING:
     from vault_tool.search.where import PageValues
     from vault_tool.sources.reader import SourceReader
 
-MOST_DATED = 40  # Documents, and notes, of one period: the latest ones.
+MOST_DATED = 40  # Documents, notes and commits of one period: the latest ones.
 _MOST_PASSAGES = 30  # Of one document.
 _HEAD = 20_000  # Characters, in which a document gives its day.
-# Words that ask for whatever a day holds.
-_ANYTHING = (
-    r"(?i)\b(?:happen(?:ed)?|do|did|done|wr[io]te|notes?|discuss(?:ed)?|sa(?:y|id)|going on)\b"
-    r"|发生|[做干写记说聊讲谈][了过]|讨论|[那当这]天|什么事?情?|哪些事?|啥|笔记|记录|内容"
-)
-
-
-def period_asked(question: str) -> tuple[Period, str] | None:
-    """The period that a question names, and the rest of its telling words."""
-    if not (period := find_period(question, date.today())):
-        return None
-    return period, re.sub(_ANYTHING, " ", f"{question[: period.start]} {question[period.end :]}")
 
 
 class Days:
@@ -56,6 +44,8 @@ class Days:
 
     def of(self, passage: Candidate) -> str:
         """A passage's day in ISO form, or ""."""
+        if passage.role is Role.COMMIT:
+            return named_day(passage.text[:10])
         if passage.root:
             is_document = self._retriever.title_of(passage) is None
             return self._of_document(passage.full_path) if is_document else named_day(passage.path)
@@ -65,8 +55,6 @@ class Days:
             return day
         if passage.role is not Role.FACT or not self._retriever.has_documents:
             return ""
-        from vault_tool.model.attributes import canonical
-
         attribute, _, values = passage.text.partition("::")
         stated = (
             f for f in self._values.facts(page) if f.attribute == canonical(attribute) and f.value in values
@@ -91,7 +79,7 @@ class Days:
         return _latest({note.path: note_day(note) for note in notes}, period)
 
     def documents_in(self, period: Period, scope: ProjectScope) -> list[Candidate]:
-        """The passages of the period's source files in scope, the latest first."""
+        """The passages of the period's commits and source files in scope."""
         store = self._retriever.store
         if not store.sources:
             return []
@@ -105,7 +93,10 @@ class Days:
             lookup = Lookup(connection, projects, whole=False)
             files = {"/".join(lookup.place(file)[:2]): file for file in lookup.sizes}
             days = {id: self._documents.get(id) or named_day(id) for id in files}
-            return [
+            commits = lookup.load(lookup.openings(Role.COMMIT, LAST_PASSAGE))
+            by_path = {commit.full_path: commit for commit in commits}
+            latest = _latest({path: self.of(commit) for path, commit in by_path.items()}, period)
+            return [by_path[path] for path in latest] + [
                 passage
                 for file in map(files.__getitem__, _latest(days, period))
                 for passage in lookup.load(

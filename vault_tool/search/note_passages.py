@@ -19,6 +19,7 @@ from vault_tool.search.waiting import waiting_mark
 
 MOST_NOTES = 8
 _LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
+_REGION = re.compile(r"<!-- /?wiki:[\w-]+ -->")
 _LINKS_ALONE = re.compile(r"(?:\s*- \[\[[^\n]*\]\]|#+ [^\n]*|\s)*")
 
 
@@ -56,7 +57,7 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
         own = VERIFIED if state == VERIFIED and label != STALE else label
         own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + marks)[0]
         for line, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
-            if not (project and _LINKS_ALONE.fullmatch(text)):
+            if not (project and _LINKS_ALONE.fullmatch(text)) and not _is_emptied(text, current):
                 heading = (
                     heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))
                 )
@@ -65,6 +66,11 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
                 )
 
 
+def _is_emptied(text: str, note: str) -> bool:
+    """Whether a passage is only the heading above a page's facts, which are passages of their own."""
+    return "::" in note and re.fullmatch(r"\s*## [^\n]*\s*", text) is not None
+
+
 def plain(text: str) -> str:
-    """A note's text without its footnote marks, and with each link as its name."""
-    return _LINK.sub(r"\1", regions.without_footnotes(text))
+    """A note's text without its footnote and region marks, and with each link as its name."""
+    return _LINK.sub(r"\1", regions.without_footnotes(_REGION.sub("", text)))

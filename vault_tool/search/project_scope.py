@@ -37,11 +37,16 @@ class ProjectScope(NamedTuple):
     text: str
     guessed: bool = False  # Taken from the working directory, or from a name that is also an ordinary word.
     around: bool = False  # Taken from the working directory.
+    technologies: bool = True  # With the pages of the technologies that the projects use.
 
     @property
     def has_words(self) -> bool:
         """Whether the question holds more than the names of projects."""
         return not all(map(is_filler, re.findall(r"\w+", self.text)))
+
+    def holds(self, root: str, title: str | None) -> bool:
+        """Whether the files of a root are in scope. A root with no title holds documents."""
+        return not self.projects or any(root in p.roots or not (p.roots or title) for p in self.projects)
 
 
 def known_projects(cache: Cache, folders: Mapping[str, str]) -> list[KnownProject]:
@@ -66,7 +71,8 @@ def scope_of(
     """Find a question's scope. Without `folder_of`, the working directory does not count."""
     if chosen is not None:
         own = _chosen(projects, chosen)
-        return ProjectScope(own, _named_in(question, own)[1])
+        rest = _named_in(question, own)[1]
+        return ProjectScope(own, rest if own[0].roots else f"{own[0].title} {rest}")
     if _ACROSS.search(question):
         return ProjectScope((), question)
     named, rest, spelled = _named_in(question, projects)
@@ -75,7 +81,9 @@ def scope_of(
         if here and here != named:
             return ProjectScope(here, question, guessed=True, around=True)
         return ProjectScope(named, rest if len(spelled) == 1 else question, guessed=True)
-    if len(spelled) > 1:  # In "how does shop call billing", each name may be a word in the other's files.
+    # In "how does shop call billing", each name may be a word in the other's files. And a project that has
+    # no folder is found in documents by its name.
+    if len(spelled) > 1 or not all(project.roots for project in named):
         return ProjectScope(named, question)
     return ProjectScope(named, rest) if named else ProjectScope(here, question, bool(here), bool(here))
 
@@ -93,11 +101,11 @@ def notes_condition(connection: sqlite3.Connection, scope: ProjectScope) -> str:
             "AND instr(json_extract(fields, '$.parent'), ?)",
             (project.page, f"[[{project.page.removesuffix('.md')}|"),
         ).fetchall()
-    # A technology's page only repeats what the projects' own pages say.
     has_parent = (
         "type IN ('decision', 'timeline', 'details') AND json_extract(fields, '$.parent') IS NOT NULL"
     )
-    others = f"wiki_id != '' AND (type IN ('project', 'technology') OR {has_parent})"
+    types = "'project'" if scope.technologies else "'project', 'technology'"
+    others = f"wiki_id != '' AND (type IN ({types}) OR {has_parent})"
     names = [f'"{tokens}"' for p in scope.projects for name in p.names if (tokens := phrase_of(name))]
     if names and not scope.around:
         sql = f"SELECT id FROM words(?) JOIN notes ON id = words.rowid WHERE NOT ({others})"

@@ -1,5 +1,6 @@
 """Finding the passages for a question, within its scope, from files that have not changed since."""
 
+import os
 import sqlite3
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -32,34 +33,49 @@ class Retriever:
     """Answers from one vault's notes and sources. It opens the passage cache only if there are sources."""
 
     def __init__(self, cache: Cache, store: PassageStore) -> None:
-        self.cache, self._store = cache, store
+        self.cache, self.store = cache, store
         stored = store.consult(projects_in) if store.sources else []
         self.projects = known_projects(cache, {p.root: p.title for p in stored if p.title})
+        # Whether any source file is outside every code project.
+        self.has_documents = any(project.title is None and project.files for project in stored)
         self._titles = {root: project.title for project in self.projects for root in project.roots}
 
     def scope(self, text: str, project: str | None, *, here: bool = True) -> ProjectScope:
-        return scope_of(text, self.projects, project, self._store.folder_of if here else None)
+        return scope_of(text, self.projects, project, self.store.folder_of if here else None)
 
     def title_of(self, passage: Candidate) -> str | None:
         return self._titles.get(passage.root) if passage.root else passage.project
+
+    def note_of(self, passage: Candidate) -> str:
+        """For a passage of a source folder that lies inside the vault, its file's path there. Else ""."""
+        source, _, relative = passage.full_path.partition("/")
+        path, top = (
+            f"{self.store.folders.get(source)}{os.sep}{relative}",
+            f"{self.cache.vault_dir.root}{os.sep}",
+        )
+        return path.removeprefix(top).replace(os.sep, "/") if passage.root and path.startswith(top) else ""
+
+    def not_among(self, notes: list[Candidate], passages: list[Candidate]) -> list[Candidate]:
+        """The passages whose file is not also there as one of the notes."""
+        paths = {note.path for note in notes}
+        return [passage for passage in passages if self.note_of(passage) not in paths]
 
     def retrieve(
         self, scope: ProjectScope, from_vault: list[Candidate], *, sources: bool = True
     ) -> Retrieved:
         """Rank the passages of the sources in scope, together with those given from the vault."""
-        if not sources or not self._store.sources:
+        if not sources or not self.store.sources:
             return self._rank(scope, None, from_vault, {})
-        roots = {root for project in scope.projects for root in project.roots}
 
         def in_scope(connection: sqlite3.Connection) -> list[Project]:
-            return [p for p in projects_in(connection) if p.root in roots or not scope.projects]
+            return [p for p in projects_in(connection) if scope.holds(p.root, p.title)]
 
         def work(connection: sqlite3.Connection) -> Retrieved:
             projects = in_scope(connection)
             # Among very many files, only the projects that have something to show are looked at again.
             whole = bool(scope.projects) or sum(project.files for project in projects) <= MOST_CHECKED
             checked = {project.root for project in projects if whole or not project.files}
-            self._store.refresh(connection, [project for project in projects if project.root in checked])
+            self.store.refresh(connection, [project for project in projects if project.root in checked])
             while True:
                 near = self._near(connection, in_scope(connection), scope)
                 with transaction(connection):
@@ -69,14 +85,16 @@ class Retriever:
                     )
                 shown = {ranked.passage.root for ranked in found.ranked} - checked
                 checked |= shown
-                if not self._store.refresh(
+                if not self.store.refresh(
                     connection, [project for project in projects if project.root in shown]
                 ):
                     break
             unread = tuple(problems_in(connection, projects))
+            once = {passage.id for passage in self.not_among(from_vault, [r.passage for r in found.ranked])}
+            found = found._replace(ranked=[ranked for ranked in found.ranked if ranked.passage.id in once])
             return found._replace(unread=unread, offline=self._offline(scope.projects, projects))
 
-        return self._store.consult(work)
+        return self.store.consult(work)
 
     def _near(
         self, connection: sqlite3.Connection, projects: list[Project], scope: ProjectScope
@@ -106,7 +124,7 @@ class Retriever:
         if asked:
             doubtful = [root for p in asked if filled.isdisjoint(p.roots) for root in p.roots]
         else:
-            doubtful = [name for name in self._store.sources if not self._store.is_present(name)]
+            doubtful = [name for name in self.store.sources if not self.store.is_present(name)]
         if not doubtful:
             return ()
         from vault_tool.sources.presence import Presence

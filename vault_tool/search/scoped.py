@@ -60,7 +60,7 @@ def search_all(
             if not retriever or level not in (None, 3) or not filters_admit_sources(filters):
                 return Results(hits, [])
             scope = scope if scope.has_words else scope._replace(text=query)
-            return Results(hits, _sources(retriever, scope, checked_limit(cache.vault_dir, limit)))
+            return Results(hits, _sources(retriever, scope, checked_limit(cache.vault_dir, limit), hits))
 
         return _widening(_scope(cache, retriever, query, project, here=True), query, within)
 
@@ -114,7 +114,7 @@ def _retriever(cache: Cache) -> "Iterator[Retriever | None]":
         yield Retriever(cache, store)
 
 
-def _sources(retriever: "Retriever", scope: ProjectScope, limit: int) -> list[SourceHit]:
+def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: list[Hit]) -> list[SourceHit]:
     from vault_tool.search.excerpts import dedented, excerpt
     from vault_tool.search.selection import best_of_each_file
 
@@ -122,7 +122,9 @@ def _sources(retriever: "Retriever", scope: ProjectScope, limit: int) -> list[So
     for name in found.offline:
         retriever.cache.warn(f"{name} is offline, so its files were not searched.")
     characters, hits = retriever.cache.vault_dir.settings["search.snippet"], []
-    for passage, score, _ in best_of_each_file(found)[:limit]:
+    shown = {note.path for note in notes}  # A source folder may lie inside the vault.
+    best = [ranked for ranked in best_of_each_file(found) if retriever.note_of(ranked.passage) not in shown]
+    for passage, score, _ in best[:limit]:
         line, _last, text = excerpt(passage._replace(lead=""), found.sought, characters / 4)
         title = retriever.title_of(passage)
         hits.append(

@@ -50,6 +50,12 @@ class SearchRun:
         sql = f"SELECT id FROM places WHERE {condition} ORDER BY lot LIMIT {most}"
         return [row[0] for row in self.connection.execute(sql, values)]
 
+    def passing(self, paths: list[str]) -> list[int]:
+        """The ids of those of these notes that are current and pass the filters, in the same order."""
+        condition, values = Scope(range(1, 4), self.filters, (CURRENT,), self.among).condition()
+        sql = f"SELECT id FROM places WHERE id = (SELECT id FROM notes WHERE path = ?) AND {condition}"
+        return [row[0] for path in paths for row in self.connection.execute(sql, (path, *values))]
+
     def cheapest(self, deepest: int = 3) -> list[Match]:
         """Search level 1, and then each deeper level until a hit covers enough of the query."""
         matches: list[Match] = []

@@ -1,7 +1,8 @@
 """Judging ranked passages: whether they answer the question, and which of them to show."""
 
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
 
 from vault_tool.index.regions import searchable
 from vault_tool.index.tokens import tokens_of
@@ -15,8 +16,17 @@ ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing h
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
+RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
 _BEST = 10
 _MOST_SUFFICING = 3
+
+
+class Selection(NamedTuple):
+    """The passages to show, in order, and whether they answer."""
+
+    passages: list[Candidate]
+    answered: bool
+    missing: tuple[str, ...]
 
 
 def coverage(found: Retrieved, ranked: Ranked) -> float:
@@ -73,6 +83,27 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
                 continue
             shown.append(ranked)
         yield passage
+
+
+def newer_first(
+    ordered: list[Candidate], found: Retrieved, day_of: Callable[[Candidate], str]
+) -> list[Candidate]:
+    """Among the best passages, let the dated ones that answer equally well change places, the latest first.
+
+    Facts and prose are each ordered among themselves, so that the values of one attribute stay together.
+    """
+    shares = {ranked.passage.id: coverage(found, ranked) for ranked in found.ranked}
+    best, ordered = ordered[:_BEST], list(ordered)
+    enough = RIVAL * max((shares[passage.id] for passage in best), default=0)
+    rivals: dict[str, list[int]] = {}
+    for at, passage in enumerate(best):
+        if found.sought and shares[passage.id] >= enough and day_of(passage):
+            rivals.setdefault(passage.text.partition("::")[0] * (passage.role is Role.FACT), []).append(at)
+    for places in rivals.values():
+        latest = sorted((best[at] for at in places), key=day_of, reverse=True)
+        for at, passage in zip(places, latest, strict=True):
+            ordered[at] = passage
+    return ordered
 
 
 def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:

@@ -8,7 +8,7 @@ import click
 
 from vault_tool.cli.commands.search import filter_options
 from vault_tool.cli.session import Command, Session, pass_session, printable
-from vault_tool.search.ask import Answer, Passage, notices
+from vault_tool.search.answer import Answer, Passage, notices
 
 
 @click.command(cls=Command)
@@ -29,8 +29,10 @@ def _draw(answer: Answer) -> None:
 
 def _describe(passage: Passage, answer: Answer) -> str:
     lines = f"{passage.line}-{passage.last_line}" if passage.last_line > passage.line else passage.line
-    project = passage.project if len(answer.scope) != 1 and passage.kind == "source" else ""
-    about = "  ".join(filter(None, (project, passage.place, passage.heading, passage.label)))
+    project = (
+        passage.project if len(answer.scope) != 1 and passage.kind == "source" and not answer.across else ""
+    )
+    about = "  ".join(filter(None, (passage.day, project, passage.place, passage.heading, passage.label)))
     place = click.style(printable(f"{passage.path}:{lines}"), fg="cyan", bold=True)
     text = "".join(f"\n    {line}" for line in printable(passage.text).split("\n"))
     return f"{place}  {click.style(printable(about), dim=True)}{text}"
