@@ -81,5 +81,5 @@ def test_every_reader_takes_the_same_tests(site):
         [fact] = site.ok("facts", *arguments)["facts"]
         assert (fact["entity"], fact["value"]) == ("shop", "axios ^1.6.0")
         assert fact["evidence"][0]["source"] == "code/shop/package.json"
-    assert "There is no page" in str(site.run("facts", "left-pad").json)
+    assert "There is no page" in site.run("facts", "left-pad").err
     assert "“framwork”" in str(site.ok("list", "--where", "!framwork")["warnings"])

@@ -6,7 +6,8 @@ from typing import NamedTuple
 _PROJECTS = r"(?:projects?|repos?|repositor(?:y|ies))"
 _WHICH = (
     r"(?:(?:(?:which|what|how many|list(?: all)?|show(?: me)?(?: all)?|all|(?:do|does|are there) any) )?"
-    rf"(?:of )?(?:my |our |the )?{_PROJECTS}(?: that| which)?|(?:who|what)(?=(?: \S+){{0,2}} (?:us(?:es?|ing)|depends?) ))"
+    rf"(?:of )?(?:my |our |the )?{_PROJECTS}(?: that| which)?"
+    r"|(?:who|what)(?=(?: \S+){0,2} (?:us(?:es?|ing)|depends?) ))"
 )
 _ADVERB = r"(?:(?:still|also|already|currently|else) )?"
 _NOT = r"(?:(?:do|does|are|is|have|has) ?n[o'’]t )"

@@ -1,5 +1,6 @@
 """`wiki search`: from a question to hits, within the budgets."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 
@@ -53,7 +54,8 @@ def search(
         )
 
     def answer(search_run: SearchRun) -> list[Hit]:
-        return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit)]
+        own = [project.page for project in scope.projects] if scope else []
+        return [hit_for(vault_dir, search_run, match) for match in _best(search_run, level, limit, own)]
 
     return run_search(vault_dir, cache, query, filters, answer, scope)
 
@@ -68,9 +70,19 @@ def best_paths(vault_dir: VaultDir, cache: Cache, query: str, *, limit: int, lev
     return run_search(vault_dir, cache, query, UNFILTERED, answer)
 
 
-def _best(search_run: SearchRun, level: int | None, limit: int) -> list[Match]:
+def _best(search_run: SearchRun, level: int | None, limit: int, own: Sequence[str] = ()) -> list[Match]:
     matches = search_run.cheapest() if level is None else search_run.down_to(level)
+    matches = _technologies_behind(search_run, matches, own) if own else matches
     return (matches or search_run.indexes())[:limit]
+
+
+def _technologies_behind(search_run: SearchRun, matches: list[Match], own: Sequence[str]) -> list[Match]:
+    """Rank technologies' pages just below the page of the project asked about, which has the fact itself."""
+    sql = "SELECT path, type FROM notes WHERE id = ?"
+    notes = {match.id: search_run.connection.execute(sql, (match.id,)).fetchall()[0] for match in matches}
+    most = 0.99 * next((match.score for match in matches if notes[match.id][0] in own), math.inf)
+    lowered = (m._replace(score=min(m.score, most)) if notes[m.id][1] == "technology" else m for m in matches)
+    return sorted(lowered, key=lambda match: -match.score)
 
 
 def checked_limit(vault_dir: VaultDir, limit: int | None) -> int:
