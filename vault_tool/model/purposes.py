@@ -24,7 +24,8 @@ _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(
     r"(?:(?:npm|pnpm|yarn|bun|composer|pipenv|pdm)(?: run)?|make|just|task|deno task|mix|poe|python"
-    r"|docker compose up|(?:mvn|\./mvnw) spring-boot:run|(?:gradle|\./gradlew) bootRun)(?: |$)"
+    r"|docker compose up|(?:mvn|\./mvnw) spring-boot:run|(?:gradle|\./gradlew) bootRun"
+    r"|netlify deploy --prod|vercel --prod|fly deploy|wrangler (?:pages )?deploy)(?: |$)"
 )
 
 

@@ -1,0 +1,29 @@
+"""Reads the settings of hosting services, which say where a project is deployed."""
+
+import re
+
+from vault_tool.model.purposes import with_purpose
+from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.operating import INFERRED
+from vault_tool.sources.registry import extractor
+
+# For each file: the host, and the command that deploys with it.
+_HOSTS = {
+    "netlify.toml": ("Netlify", "netlify deploy --prod"),
+    "vercel.json": ("Vercel", "vercel --prod"),
+    "fly.toml": ("Fly.io", "fly deploy"),
+    "wrangler.toml": ("Cloudflare", "wrangler deploy"),
+}
+_FIRST_KEY = re.compile(r"""^[ \t{\[]*+"?([A-Za-z][\w.-]*+)""", re.MULTILINE)
+
+
+@extractor("hosting", files=["netlify.toml", "vercel.json", "fly.toml", "wrangler.toml"])
+def read(document: Document) -> None:
+    """Offer the host's own command for deploying."""
+    host, command = _HOSTS[document.name]
+    if re.search(r"^pages_build_output_dir\b", document.text, re.MULTILINE):
+        command = "wrangler pages deploy"
+    if found := _FIRST_KEY.search(document.text):  # Only a key is quoted: a value may be a secret.
+        document.add(
+            "deploy", with_purpose(command, f"{host}, {document.name}"), found.span(1), rank=INFERRED
+        )
