@@ -126,6 +126,43 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
     assert "No floats" not in shop.read(PAGE) and is_settled(shop)
 
 
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("shop details]]", "shop details]] ask Ann"),
+        ("shop details]]", "shop details]], [[ask Ann]]"),
+        ("shop details]]", "shop details]]\n  - ask Ann"),
+        ("First cut", "First cut (ask Ann)"),
+        ("Latest release:", "Latest (ask Ann) release:"),
+    ],
+)
+def test_a_remark_inside_a_generated_line_is_kept(shop, old, new):
+    shop.edit(PAGE, old, new)
+    shop.source("shop/CHANGELOG.md", "## 1.1.0\n\n- Second cut\n\n## 1.0.0\n\n- First cut\n")
+    shop.up("--yes")
+    generated, _, below = shop.read(PAGE).partition("<!-- /wiki:links -->")
+    assert "Latest release: 1.1.0" in generated and "ask Ann" not in generated
+    assert below.count("ask Ann") == 1 and "Latest release" not in below
+    assert ("First cut" in below) == ("details" not in old)
+    assert shop.up()["commit"] is None
+
+
+def test_a_remark_inside_a_generated_line_survives_a_merge(shop):
+    shop.source("store/go.mod", "module store\n")
+    shop.up("--yes")
+    shop.edit(PAGE, "shop details]]", "shop details]] ask Ann")
+    shop.ok("page", "merge", "shop", "store", "--yes")
+    assert "ask Ann" in shop.read("facts/projects/store.md")
+
+
+def test_a_reworded_release_is_not_taken_for_a_remark(shop):
+    shop.source("shop/CHANGELOG.md", "## 1.0.0\n\n- The *first* [cut] of a_b\n")
+    shop.up("--yes")
+    shop.source("shop/CHANGELOG.md", "## 1.0.0\n\n- Opening day\n")
+    shop.up("--yes")
+    assert "cut" not in shop.read(PAGE)
+
+
 def test_a_long_list_of_decisions_keeps_its_latest(site):
     site.source("big/go.mod", "module example.com/big\n")
     for number in range(10, 34):

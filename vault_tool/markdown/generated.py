@@ -1,23 +1,43 @@
-"""The part of a page that `wiki` regenerates, between two comments."""
+"""The links on a project's page that `wiki` regenerates, between two comments."""
 
 import re
+from collections.abc import Iterable, Iterator
 
 from vault_tool.markdown.sections import add_to_section, newline_of
+from vault_tool.model.i18n import Phrase
 
 BEGIN, END = "<!-- wiki:links -->", "<!-- /wiki:links -->"
+EARLIER = Phrase("Earlier decisions: ", "更早的决策：")
+RELEASE = Phrase("Latest release: ", "最新发布：")
+DETAILS = Phrase("Dependencies and other details: ", "依赖及其他明细：")
+LESSONS = Phrase("Lessons: ", "经验教训：")
+ARTICLES = Phrase("Articles: ", "文章：")
+MAP = Phrase("Code map: ", "代码地图：")
+_LABELS = (EARLIER, RELEASE, DETAILS, LESSONS, ARTICLES, MAP)
+_LABEL = re.compile(
+    r"[-*+]\s++(?:{})\s*+".format("|".join(r"\s+".join(text.split()) for label in _LABELS for text in label))
+)
 _REGION = re.compile(rf"{BEGIN}((?:(?!{BEGIN}).)*?){END}(?:\r?\n){{0,2}}", re.DOTALL)
 _ITEM_START = re.compile(r"\n(?=[-*+] |\r?\n)")
+# What follows a label, with no spaces. A bare `[[name]]` is not a form that `wiki` writes.
+_LINK = r"\[\[[^\[\]|]++\|[^\[\]]++\]\]"
+_LIST = re.compile(rf"{_LINK}(?:,{_LINK})*+(?:\(\+\d++\))?")
+_RELEASE = re.compile(rf"(.+)·{_LINK}")
 
 
 def without_links(text: str) -> str:
-    """A page's text without its generated links."""
-    return _REGION.sub("", text) if BEGIN in text else text
+    """A page's text without its generated links. What the owner typed among them stays."""
+
+    def remainder(found: re.Match[str]) -> str:
+        return "".join(item + newline_of(text) * 2 for item in _owners_items(found[1]))
+
+    return _REGION.sub(remainder, text) if BEGIN in text else text
 
 
-def with_links(text: str, lines: list[str], labels: tuple[str, ...], titles: list[str]) -> str:
+def with_links(text: str, lines: list[str], titles: list[str], releases: Iterable[str]) -> str:
     """Put `lines` between the markers, which go into the section with one of `titles` if the page has none.
 
-    An item there that opens with none of the `labels` is the owner's, and moves below the markers.
+    What the owner typed there moves below the markers. `releases` are those that `wiki` may have named.
     """
     newline = newline_of(text)
     region = newline.join([BEGIN, "", *lines, "", END] if lines else [BEGIN, END])
@@ -32,6 +52,25 @@ def with_links(text: str, lines: list[str], labels: tuple[str, ...], titles: lis
     end = found.end(1) + len(END)
     if comparable_lines(text[found.start() : end]) == comparable_lines(region):
         return text  # A formatter would only change it back.
-    items = filter(None, map(str.strip, _ITEM_START.split(found[1])))
-    own = [item for item in items if not " ".join(item[2:].split()).startswith(labels)]
+    own = _owners_items(found[1], releases)
     return text[: found.start()] + (newline * 2).join([region, *own]) + text[end:]
+
+
+def _owners_items(region: str, releases: Iterable[str] = ()) -> Iterator[str]:
+    """The items that are not as `wiki` writes them. With no `releases`, any release passes for its own.
+
+    An edited line loses its label, since "Latest release" would not stay true.
+    """
+    from vault_tool.markdown.equivalence import comparable
+
+    known = set(map(comparable, releases))
+    for item in filter(None, map(str.strip, _ITEM_START.split(region))):
+        if not (label := _LABEL.match(item)):
+            yield item
+            continue
+        rest = comparable(item[label.end() :])
+        release = (
+            _RELEASE.fullmatch(rest) if " ".join(label[0][1:].split()) in map(str.strip, RELEASE) else None
+        )
+        if rest and not (_LIST.fullmatch(rest) or (release and (not known or release[1] in known))):
+            yield item[:2] + item[label.end() :]

@@ -78,6 +78,7 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
     still_linked = relink(changes, loser.path, keeper.path)
     text = carried(changes, without_links(changes.text(loser.path)), loser.path, keeper.path)
     changes.put(loser.path, text)
+    details = details_of(changes, loser.wiki_id) if loser.wiki_id and keeper.wiki_id else None
     rest = _take_facts(changes, loser, keeper) if loser.wiki_id and keeper.wiki_id else _body(text)
     merged, left = _with_header_of(changes.text(keeper.path), text, loser, keeper)
     if left:
@@ -96,6 +97,9 @@ def merge_pages(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo, reason: s
         rest = FactPage(merged).without_clashing_footnotes(rest)
         merged = append_text(merged, f"{_FROM.say(changes.lang, title=inert(loser.title))}\n\n{rest.strip()}")
     changes.put(keeper.path, merged)
+    if details:  # Only now, since the text that came over may link to it.
+        relink(changes, details.path, (details_of(changes, keeper.wiki_id) or keeper).path)
+        changes.remove(details.path)
     if links_leading_to(changes, keeper.path, read_header(merged).text("parent"), keeper.path):
         put_fields(changes, keeper.path, parent=None)
     follow_in_golden(changes, loser.wiki_id or loser.path, keeper.wiki_id or keeper.path)
@@ -136,9 +140,6 @@ def _take_facts(changes: ChangeSet, loser: NoteInfo, keeper: NoteInfo) -> str:
     projects = changes.records(projects_file(changes.layout))
     rebound = [{**p, "id": keeper.wiki_id} if p["id"] == loser.wiki_id else p for p in projects]
     changes.put_records(projects_file(changes.layout), rebound)
-    for path in giving.paths[1:]:
-        relink(changes, path, taking.paths[-1])
-        changes.remove(path)
     return "\n".join(_without_bare_headings(page.prose()) for _, page in giving.files())
 
 

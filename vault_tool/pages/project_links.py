@@ -2,6 +2,7 @@
 
 import re
 from collections import defaultdict
+from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from vault_tool.changes import ChangeSet
@@ -10,7 +11,6 @@ from vault_tool.markdown.escape import inert
 from vault_tool.markdown.links import wikilink
 from vault_tool.model import memory
 from vault_tool.model.digests import digest
-from vault_tool.model.i18n import Phrase
 from vault_tool.model.terms import DETAILS
 from vault_tool.storage.memo import Memo
 from vault_tool.storage.repository import Repository
@@ -18,15 +18,6 @@ from vault_tool.writing.guards import conflict_marker_line, obstacle
 
 MOST_LINKS = 6  # Of one kind. `wiki backlinks` has the rest.
 MOST_DECISIONS = 20
-_EARLIER = Phrase("Earlier decisions: ", "更早的决策：")
-_RELEASE = Phrase("Latest release: ", "最新发布：")
-_DETAILS = Phrase("Dependencies and other details: ", "依赖及其他明细：")
-_LESSONS = Phrase("Lessons: ", "经验教训：")
-_ARTICLES = Phrase("Articles: ", "文章：")
-_MAP = Phrase("Code map: ", "代码地图：")
-_LABELS = tuple(
-    text.strip() for label in (_RELEASE, _EARLIER, _DETAILS, _LESSONS, _ARTICLES, _MAP) for text in label
-)
 
 
 def update_project_links(changes: ChangeSet) -> None:
@@ -64,7 +55,7 @@ class _Links:
 
     def write(self) -> None:
         from vault_tool.markdown.fact_syntax import RELATIONS
-        from vault_tool.markdown.generated import BEGIN, with_links
+        from vault_tool.markdown.generated import BEGIN, EARLIER, with_links
 
         changes = self._changes
         for project in self._projects:
@@ -76,11 +67,12 @@ class _Links:
             if len(decisions := self._children[project.path, "decision"]) > MOST_DECISIONS:
                 new = _without_earlier(text, decisions)
                 index = changes.layout.index_for("decisions")
-                lines.append(f"- {_EARLIER.say(changes.lang)}{wikilink(index, PurePosixPath(index).stem)}")
+                lines.append(f"- {EARLIER.say(changes.lang)}{wikilink(index, PurePosixPath(index).stem)}")
             if lines and BEGIN not in text:
                 new = self._without_timeline(project, new)
                 new = _with_section(new, changes.lang)
-            new = with_links(new, lines, _LABELS, [RELATIONS.say(changes.lang), *RELATIONS])
+            titles = [RELATIONS.say(changes.lang), *RELATIONS]
+            new = with_links(new, lines, titles, self._releases(project))
             if new != text and self._is_writable(project, text):
                 changes.put(project.path, new)
 
@@ -104,11 +96,12 @@ class _Links:
         return text
 
     def _lines(self, project: NoteInfo) -> list[str]:
+        from vault_tool.markdown import generated
         from vault_tool.pages import related
 
         lang = self._changes.lang
         lines = [
-            f"- {_RELEASE.say(lang)}{inert(latest)} · {wikilink(page.path, page.title)}"
+            f"- {generated.RELEASE.say(lang)}{inert(latest)} · {wikilink(page.path, page.title)}"
             for page in self._children[project.path, "timeline"]
             if (latest := self._latest(page))
         ]
@@ -119,15 +112,27 @@ class _Links:
         )
         maps = (self._by_id.get(wiki_id) for wiki_id in related.map_ids(project))
         for label, pages in (
-            (_LESSONS, [page for page in written if page.type in related.LESSONS]),
-            (_ARTICLES, [page for page in written if page.type in related.ARTICLES]),
-            (_MAP, list(filter(None, maps))),
-            (_DETAILS, self._children[project.path, DETAILS]),
+            (generated.LESSONS, [page for page in written if page.type in related.LESSONS]),
+            (generated.ARTICLES, [page for page in written if page.type in related.ARTICLES]),
+            (generated.MAP, list(filter(None, maps))),
+            (generated.DETAILS, self._children[project.path, DETAILS]),
         ):
             links = [wikilink(page.path, page.title) for page in pages[:MOST_LINKS]]
             more = f" (+{len(pages) - MOST_LINKS})" * (len(pages) > MOST_LINKS)
             lines += [f"- {label.say(lang)}{', '.join(links)}{more}"] * bool(links)
         return lines
+
+    def _releases(self, project: NoteInfo) -> Iterator[str]:
+        """Every release that the page's line can have named, before this change or after it."""
+        from vault_tool.markdown.fact_page import FactPage
+        from vault_tool.privacy.secrets import redact
+
+        changes = self._changes
+        for timeline in self._children[project.path, "timeline"]:
+            for content in {changes.original(timeline.path), changes.read(timeline.path)}:
+                page = FactPage((content or b"").decode(errors="replace"))
+                for fact in (*page.values(), *page.values(past=True)):
+                    yield inert(redact(fact.value, changes.allowed))
 
     def _latest(self, timeline: NoteInfo) -> str:
         def read() -> str:
