@@ -105,6 +105,21 @@ def test_edits_and_commits_made_after_a_kill_are_kept(scene, name, value):
     assert site.ok("verify", "--strict")["ok"]
 
 
+@pytest.mark.parametrize("recovery_dies_at", [None, 22])
+def test_a_killed_run_that_an_auto_commit_takes_in_is_the_one_undone(scene, recovery_dies_at):
+    site = scene.site
+    stop_in_hook(scene, "commit-msg", signal.SIGKILL)
+    site.git("add", "-A")
+    site.git("commit", "-q", "-m", "vault backup")
+    if recovery_dies_at:
+        assert dies_at(recovery_dies_at, "--vault", site.root, "log")
+    assert site.facts("orders", "database")["PostgreSQL 16"] == "active"
+    assert site.git("status", "--porcelain") == ""
+    assert "facts/projects/billing.md" in site.ok("undo")["paths"]
+    assert site.facts("orders", "database") == {"PostgreSQL 14": "active"}
+    assert "tags: [mine]" in site.read(PAGE) and site.read("staged.md") == "Staged.\n"
+
+
 @pytest.mark.parametrize("room", [0, 2, 5])
 @pytest.mark.parametrize("stays_full", [False, True])
 def test_a_full_disk_is_named_and_loses_nothing(scene, monkeypatch, room, stays_full):

@@ -8,7 +8,7 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.storage.git import GitFailed
 from vault_tool.storage.repository import Repository, Staged
 from vault_tool.writing.hooks import commit_as_hooks_allow
-from vault_tool.writing.journal import RUN_TRAILER, SAVED_TRAILER, Journal, put_file
+from vault_tool.writing.journal import RUN_TRAILER, SAVED_TRAILER, SET_ASIDE, Journal, put_file
 from vault_tool.writing.verify import ChangeCheck
 
 _TRIES = 10  # Other programs may commit at the same moment, though hardly this often.
@@ -24,10 +24,11 @@ def apply_and_commit(
     head = repository.head()
     check = ChangeCheck(changes)
     by_hand = repository.capture(edits.keys() - changes.saved.keys(), head) if commit else {}
-    journal = Journal.begin(changes, head)
+    base = repository.tree_with(by_hand, head) if by_hand else head
+    message = _message(changes, channel) if commit else ""
+    journal = Journal.begin(changes, head, base, message)
     try:
         _write_files(changes)
-        base = repository.tree_with(by_hand, head) if by_hand else head
         removed = [path for path, edit in edits.items() if edit.after is None]
         ours = repository.capture(changes.differences(), base, removed) if commit else {}
         changes.cache.refresh(edits)
@@ -36,7 +37,7 @@ def apply_and_commit(
         made = None
         if ours:
             committer = _Committer(changes, repository, head, base)
-            made = committer.commit(by_hand, ours, _message(changes, channel))
+            made = committer.commit(by_hand, ours, message)
     except BaseException as error:
         try:
             notices = journal.settle(vault_dir, repository, failed=isinstance(error, WikiError))
@@ -99,8 +100,7 @@ class _Committer:
                     by_hand = {} if commit_as_hooks_allow(repository, by_hand, saving, head) else by_hand
                 elif swept := self._swept(ours, head):
                     # The hooks have seen this text, and a formatter's would stage the run's files again.
-                    aside = self._aside("chore: set aside a run that was committed early")
-                    repository.commit(swept, aside, head, hooks=False)
+                    repository.commit(swept, self._aside(SET_ASIDE), head, hooks=False)
                 elif made := commit_as_hooks_allow(repository, ours, message, head):
                     return made
             except GitFailed:

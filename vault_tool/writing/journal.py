@@ -18,6 +18,7 @@ from vault_tool.storage.vault_dir import VaultDir, check_relative
 from vault_tool.writing.hooks import commit_as_hooks_allow
 
 RUN_TRAILER, SAVED_TRAILER = "Wiki-Run", "Wiki-Saved-Before"
+SET_ASIDE = "chore: set aside a run that was committed early"
 
 
 @dataclass(frozen=True)
@@ -30,9 +31,11 @@ class Journal:
     replaced: dict[str, list[str]]  # The old and the new content, in base64, of the files that existed.
     saved: list[str]
     folders: list[str]  # Those that the write creates.
+    base: str | None = None  # The tree before the write, with the owner's edits to its files.
+    message: str = ""  # Its commit's, or empty if committing is left to the owner.
 
     @classmethod
-    def begin(cls, changes: ChangeSet, head: str | None) -> "Journal":
+    def begin(cls, changes: ChangeSet, head: str | None, base: str | None, message: str) -> "Journal":
         edits, root = changes.edits(), changes.vault_dir.root
         written = {path: _version(edit.after) for path, edit in edits.items()}
         replaced = {
@@ -42,7 +45,7 @@ class Journal:
         }
         parents = {parent.as_posix() for path in edits for parent in Path(path).parents}
         folders = sorted((name for name in parents if not (root / name).exists()), reverse=True)
-        journal = cls(changes.run, head, written, replaced, sorted(changes.saved), folders)
+        journal = cls(changes.run, head, written, replaced, sorted(changes.saved), folders, base, message)
         replace_file(root / JOURNAL, json.dumps(vars(journal)).encode())
         with open(root / JOURNAL, "rb+") as stored:
             os.fsync(stored.fileno())
@@ -79,14 +82,31 @@ class Journal:
                 while not commit_as_hooks_allow(repository, undone, message, repository.head()):
                     continue
             repository.update_index(repository.committed([*self.written, *self.saved]))
-        elif (
-            failed or head == self.head or len(intact) < len(self.written) or repository.capture(intact, head)
-        ):
+        else:
             self._drop_saving_commit(repository)
-            notices = self._restore(vault_dir)
-        # Otherwise the owner has committed all of it meanwhile, and it stands.
+            head, whole = repository.head(), len(intact) == len(self.written)
+            if failed or head == self.head or not whole or repository.capture(intact, head):
+                notices = self._restore(vault_dir)
+            else:  # The owner or an auto-commit has committed all of it meanwhile, and it stands.
+                self._commit_as_run(repository)
         self.close(vault_dir)
         return notices
+
+    def _commit_as_run(self, repository: Repository) -> None:
+        """Give a write that another program committed a commit of its own, for `wiki log` and `wiki undo`.
+
+        One commit sets its files aside and the next brings them back. The hooks have seen both texts.
+        """
+        if not (self.message and self.base) or repository.under_way():
+            return
+        paths, head = [*self.written, *self.saved], repository.head()
+        before, now = repository.committed(paths, self.base), repository.committed(paths)
+        if swept := [path for path in paths if before[path] != now[path]]:
+            aside = f"{SET_ASIDE}\n\n{SAVED_TRAILER}: {self.run}\n"
+            if repository.commit({path: before[path] for path in swept}, aside, head, hooks=False):
+                ours = {path: now[path] for path in swept}
+                while not repository.commit(ours, self.message, repository.head(), hooks=False):
+                    continue
 
     def _drop_saving_commit(self, repository: Repository) -> None:
         for commit in repository.commits_with(f"{SAVED_TRAILER}: {self.run}", self.head):
