@@ -8,6 +8,8 @@ from vault_tool.privacy.values import Span, is_evident_password, is_password, pa
 
 _VALUE = r"""(?:"(?P<double>[^"\n]{1,100})"|'(?P<single>[^'\n]{1,100})'|(?P<bare>[!#-&(-_a-~]{1,100}+))"""
 _USER = r"""[ =]?["']?[\w.@\\/-]{1,60}"""
+# A search that starts or ends with a space is slow in indented text, so the patterns look behind for it.
+_OPTION = r"-(?<= -)(?:[pPaUuwNcAX]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)"
 # The programs, and what stands before the password. In other programs these options mean something else.
 _OPTIONS = (
     (r"mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar", "-p"),
@@ -41,22 +43,20 @@ _PIPED = (
     r"(?:sudo -S|base64(?! -+[dD])|.{0,80}(?:passwd|-stdin))"
 )
 # An account and its password, with no label: `admin / X`.
-_LOGIN = r" / (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
+_LOGIN = r"/ (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
 
 
 def command_passwords(text: str, lowered: str) -> Iterator[Span]:
     """Yield the span of each password in a command line or an SQL statement."""
-    for option in pattern(r" -(?:[pPaUuwNcAX]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)").finditer(
-        text
-    ):
-        command = _command_before(text, option.start())
+    for option in pattern(_OPTION).finditer(text):
+        command = _command_before(text, option.start() - 1)
         for programs, lead in _OPTIONS:
             if pattern(rf"(?<![\w-])(?:{programs})(?:\.exe)? ").search(command) and (
-                found := pattern(lead + _VALUE).match(text, option.start() + 1)
+                found := pattern(lead + _VALUE).match(text, option.start())
             ):
                 yield from _password(found, "`")
     for clue, lead in _PHRASES:
-        at = lowered.find(clue)
+        at = lowered.find(clue) if clue.rstrip() in lowered else -1
         while at >= 0:
             if found := pattern(lead + _VALUE, re.I).match(text, at + len(clue)):
                 yield from _password(found, {"sqlplus ": "@", "wifi:": ";"}.get(clue, "`"))

@@ -7,7 +7,7 @@ from vault_tool.privacy.values import Span, is_long_token, pattern
 
 _HEADERS = (
     r"""cookies?["']?(?: ?[:=]|(?<!["']) (?=["']))([^\n]{16,4000})""",
-    r""" -b (["'][^\n"']{16,4000})""",  # curl's option.
+    r"""-b (?<= -b )(["'][^\n"']{16,4000})""",  # curl's option.
 )
 _COOKIE = r"""[\w.-]=["']?([\w%.:+/=|*~-]{16,}+)"""
 _SESSION = r"""sess(?:ion)?(?:[_-]?(?:id|data|ss))?["']?(?:=|: ?)["']?([\w%.:+/=*-]{16,}+)"""
@@ -45,6 +45,6 @@ def codes(text: str, lowered: str) -> Iterator[Span]:
     """Yield each labelled PIN, and the recovery codes after their label."""
     for found in pattern(_PIN).finditer(text):
         yield "password", *found.span(1)
-    for searched, label in ((lowered, " code(?:(?<=recovery code)|(?<=backup code))s?"), (text, "恢复码")):
+    for searched, label in ((lowered, "code(?:(?<=recovery code)|(?<=backup code))s?"), (text, "恢复码")):
         for found in pattern(label + _CODES).finditer(searched):
             yield "password", *found.span(1)
