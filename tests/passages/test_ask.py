@@ -183,6 +183,19 @@ def test_what_is_not_read_is_named(kettle):
     assert "No answer" in missed.out and "dump.sql" in missed.err
 
 
+def test_a_file_past_a_limit_is_warned_of_once_and_listed_until_it_goes(kettle):
+    dump = "insert into cups;\n" * 120_000
+    kettle.source("kettle/dump.sql", dump)
+    kettle.run("ask", "kettle port")  # It takes in the file before `up` does.
+    assert ["dump.sql" in " ".join(kettle.up()["warnings"]) for _ in range(2)] == [True, False]
+    assert "dump.sql is not searched" in kettle.run("status").out
+    kettle.source("kettle/dump.sql", "insert into cups;\n")
+    kettle.up()
+    assert kettle.ok("status")["unsearched"] == []
+    kettle.source("kettle/dump.sql", dump)
+    assert "dump.sql" in " ".join(kettle.up()["warnings"])
+
+
 def test_the_budget_holds(kettle):
     for number in range(30):
         kettle.source(f"kettle/docs/{number}.md", f"The whistle {number} 很响。" * 60)

@@ -9,6 +9,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.intake.distill.watermarks import why_nothing
 from vault_tool.model.messages import msg
+from vault_tool.passages.store import PassageStore
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
 from vault_tool.storage.registers import source_folders
@@ -33,6 +34,7 @@ class Status:
     notices: tuple[str, ...]
     next: str
     stale: tuple[StaleStatement, ...] = ()
+    unsearched: tuple[str, ...] = ()  # Sentences on the source files that are past a limit or unreadable.
 
 
 def status(cache: Cache) -> Status:
@@ -55,6 +57,8 @@ def status(cache: Cache) -> Status:
         msg("HEAD is detached, so commits are on no branch."): not merge and repository.is_detached(),
     }
     stale = tuple(stale_statements(cache))
+    with PassageStore(vault_dir) as passages:
+        unsearched = tuple(passages.problems())
     steps = {
         msg("Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.", merge=merge): merge,
         msg("Run `wiki up` to carry out your decisions."): ticked,
@@ -87,6 +91,7 @@ def status(cache: Cache) -> Status:
         ),
         next=next(step for step, applies in steps.items() if applies),
         stale=stale,
+        unsearched=unsearched,
     )
 
 

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from functools import lru_cache
 
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = (
@@ -33,6 +34,7 @@ def _iso(match: re.Match[str]) -> str:
     return f"{match['y']}-{month:02}-{day:02}" if 1 <= month <= 12 and 1 <= day <= 31 else match[0]
 
 
+@lru_cache(maxsize=4096)  # A quote is compared with each of its values, and again when it is verified.
 def iso_dates(text: str) -> str:
     """The text with each unambiguous date as YYYY-MM-DD."""
     if re.search(r"(?:19|20)\d\d", text):

@@ -20,8 +20,9 @@ COMMITS = ".git/commits"  # In its project, a commit has the path COMMITS/HASH.
 HEAD_STATE = tuple(f".git/{name}" for name in ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable"))
 
 _SCHEMA = f"""
-CREATE TABLE state (signature TEXT, folders TEXT);
-INSERT INTO state VALUES ('{{signature}}', NULL);
+-- `told` lists the problems that `wiki up` has warned of.
+CREATE TABLE state (signature TEXT, folders TEXT, told TEXT);
+INSERT INTO state VALUES ('{{signature}}', NULL, '[]');
 -- A source folder is here too, for its files that are in no project. Its title is then NULL.
 CREATE TABLE projects (
     id INTEGER PRIMARY KEY, root TEXT UNIQUE, title TEXT, passages INTEGER, files INTEGER, stamp INTEGER,

@@ -54,14 +54,29 @@ class PassageStore:
     def refresh_all(
         self, roots: Mapping[str, str], progress: Progress = lambda done, total: None
     ) -> list[str]:
-        """Take in every change, given the title of each project by its root. Returns what was not read."""
+        """Take in every change, given the title of each project by its root.
+
+        Returns what was not read, leaving out what the last call knew already.
+        """
 
         def work(connection: sqlite3.Connection) -> list[str]:
             self._is_built(connection)
             self._refresh_all(connection, roots, progress)
-            return problems_in(connection, projects_in(connection))
+            problems = problems_in(connection, projects_in(connection))
+            told = set(json.loads(connection.execute("SELECT told FROM state").fetchall()[0][0]))
+            if told != set(problems):
+                connection.execute("UPDATE state SET told = ?", (json.dumps(problems),))
+            return [problem for problem in problems if problem not in told]
 
         return self._database.run(work) if self.sources or self._database.path.exists() else []
+
+    def problems(self) -> list[str]:
+        """What was not read when the files were last looked at. It reads none of them."""
+
+        def work(connection: sqlite3.Connection) -> list[str]:
+            return problems_in(connection, projects_in(connection)) if self._is_built(connection) else []
+
+        return self._database.run(work) if self._database.path.exists() else []
 
     def consult(self, read: Callable[[sqlite3.Connection], Result]) -> Result:
         """Call `read`, after building the cache if it is gone, and again if it turns out to be damaged."""

@@ -1,5 +1,6 @@
 """`wiki status`."""
 
+from collections.abc import Sequence
 from dataclasses import asdict
 
 import click
@@ -9,7 +10,7 @@ from vault_tool.cli.language import shown, tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.model.messages import joined
 
-_MOST_STALE = 10
+_MOST_LINES = 10
 
 
 @click.command(cls=Command)
@@ -24,7 +25,7 @@ def status(session: Session) -> None:
     notes = tr_plural("{count} note", "{count} notes", found.notes)
     lines = {
         tr("Vault"): tr("{vault}: {pages}, {notes}", vault=found.vault, pages=pages, notes=notes),
-        tr("Sources"): ", ".join(found.sources) or tr("none"),
+        tr("Sources"): _listed([", ".join(found.sources) or tr("none"), *found.unsearched]),
         tr("Offline"): found.offline
         and tr("{offline} (their facts stay as they are)", offline=", ".join(found.offline)),
         tr("Inbox"): tr_plural("{count} item", "{count} items", found.inbox)
@@ -37,9 +38,13 @@ def status(session: Session) -> None:
         ),
         tr("Self"): found.self_edits
         and tr("changed outside wiki: {self_edits}", self_edits=", ".join(found.self_edits)),
-        tr("Stale"): f"\n{'':<9}".join(shown(statement.summary) for statement in found.stale[:_MOST_STALE])
-        + tr(" And {count} more.", count=len(found.stale) - _MOST_STALE) * (len(found.stale) > _MOST_STALE),
+        tr("Stale"): _listed([statement.summary for statement in found.stale]),
         tr("Note"): shown(joined(" ", found.notices)),
         tr("Next"): shown(found.next),
     }
     session.show(asdict(found), "\n".join(f"{padded(name, 9)}{text}" for name, text in lines.items() if text))
+
+
+def _listed(texts: Sequence[str]) -> str:
+    more = tr(" And {count} more.", count=len(texts) - _MOST_LINES) * (len(texts) > _MOST_LINES)
+    return f"\n{'':<9}".join(map(shown, texts[:_MOST_LINES])) + more
