@@ -81,3 +81,23 @@ def test_dated_things_are_told_under_their_own_day(shop):
 )
 def test_only_a_major_step_is_an_upgrade(attribute, old, new, kind):
     assert [found for found, _ in describe([("", attribute, old)], [("", attribute, new)], "en")] == [kind]
+
+
+def test_a_manifest_that_takes_anothers_place_gives_upgrades(site):
+    site.source("pot/README.md", "# pot\n")
+    old = site.source("pot/requirements.txt", "flask==2.2\nblinker==1.4\n")
+    site.up("--yes")
+    old.unlink()
+    site.source("pot/pyproject.toml", '[project]\ndependencies = ["flask==3.1"]\n')
+    site.up("--yes")
+    assert ("upgrade", "pot", "Flask 2.2 → 3.1") in told(site)
+    assert site.facts("pot", "dependency") == {
+        "flask ==3.1": "active",
+        "flask ==2.2": "history",
+        "blinker ==1.4": "stale",
+    }
+
+
+def test_a_development_tool_is_no_major_upgrade():
+    old, new = ([("", "dev-dependency", f"@types/node ^{n}.0.0")] for n in (16, 18))
+    assert [kind for kind, _ in describe(old, new, "en")] == ["changed"]

@@ -80,6 +80,10 @@ def listed(values: list[str], lang: str) -> str:
 
 def _major_step(attribute: str, old: str, new: str) -> tuple[str, str] | None:
     """Describe a move to another major version of one technology or package. Other changes give None."""
+    from vault_tool.model.technologies import technology_in
+
+    if attribute == "dev-dependency" and not technology_in("dependency", new):
+        return None  # Tools and type stubs would bury what the project runs on.
     before, after = _versioned(attribute, old), _versioned(attribute, new)
     if not before or not after or before[0] != after[0]:
         return None

@@ -42,7 +42,7 @@ def stack_of(facts: Iterable[tuple[str, str]], attributes: Iterable[str] = ATTRI
     for wanted in attributes:
         for value in (value for attribute, value in facts if attribute == wanted):
             name = (version_in(wanted, value) or (value,))[0]
-            names[name] = f"{name} {' / '.join(versions.get(name, [])[:2])}".strip()
+            names[name] = f"{name} {' / '.join(versions.get(name, [])[:3])}".strip()
     return list(names.values())
 
 

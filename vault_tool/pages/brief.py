@@ -9,7 +9,7 @@ from vault_tool.citations.stale import stale_pages
 from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.facts import stored_facts
-from vault_tool.model import memory, stack
+from vault_tool.model import memory, news, stack
 from vault_tool.model.attributes import known, label
 from vault_tool.model.errors import NotFound
 from vault_tool.model.facts import Fact
@@ -158,8 +158,10 @@ class _Rows:
             for (_, attribute), facts in groupby(disputed, lambda fact: (fact.component, fact.attribute))
         ]
         yield Row(_DISPUTED.say(lang), _ranked(sides, 0.7))
-        stale = (fact for fact in self._facts if fact.status == "stale")
-        names = [f"{label(f.attribute, lang)} {clipped(split_purpose(f.value)[0], 60)}" for f in stale]
+        stale: dict[str, list[str]] = {}
+        for fact in (fact for fact in self._facts if fact.status == "stale"):
+            stale.setdefault(fact.attribute, []).append(clipped(split_purpose(fact.value)[0], 60))
+        names = [f"{label(name, lang)} {news.listed(values, lang)}" for name, values in stale.items()]
         yield Row(_STALE.say(lang), _ranked(dict.fromkeys(names), 0.8))
         hides = self._cache.exclusions.hides
         waiting = [
@@ -180,6 +182,7 @@ class _Rows:
         entries: dict[str, Entry] = {}
         for fact in facts:
             thing, purpose = split_purpose(fact.value)
+            purpose = purpose.removesuffix(f"in {fact.component}").rstrip("; ") if fact.component else purpose
             if thing not in entries:
                 text = f"`{thing}`" if attribute in COMMANDS and "`" not in thing else thing
                 where = f" (in {fact.component})" if fact.component and attribute != "env" else ""

@@ -119,6 +119,12 @@ class _Comparison:
         for s in statements:
             if s.source not in self.written.get(s.key, {}):
                 self.unwritten[s.source, s.component, s.attribute].append(s)
+        self.new_places = {
+            _place(s.key, s.value, "")
+            for s in statements
+            if s.by == EXTRACTOR and s.key not in entity_page.live and s.key not in self.written
+            if s.source not in self.older
+        }
         self.rejected = {
             r.key
             for r in entity_ledger.rejected
@@ -212,12 +218,28 @@ class _Comparison:
                 yield Step(Action.FRESH, self.entity_page.statement(fact), "")
         elif lost and not stated:
             certain = [
-                w for w in lost if self._is_withdrawn(w, quotes.get(w.source)) or w.source in self.older
+                w
+                for w in lost
+                if self._is_withdrawn(w, quotes.get(w.source))
+                or w.source in self.older
+                or self._is_succeeded(w)
             ]
             cause = max(certain or lost, key=lambda w: w.source in self.older)
             yield self._step(
                 Action.RETIRE if certain else Action.STALE, self._as_cited(fact, cause), cause.source
             )
+
+    def _is_succeeded(self, written: WrittenFact) -> bool:
+        """Whether the fact's file is gone, and another has newly taken up its subject.
+
+        So it goes when `setup.cfg` becomes `pyproject.toml`.
+        """
+        if written.by != EXTRACTOR or self.sources[written.source].version:
+            return False
+        return (
+            written.attribute not in _INDEPENDENT
+            and _place(written.key, written.value, "") in self.new_places
+        )
 
     def _as_cited(self, fact: FactValue, written: WrittenFact) -> Statement:
         return self.entity_page.statement(fact, written.source)
