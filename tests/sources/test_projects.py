@@ -285,6 +285,43 @@ CASES = {
         },
         {"description": []},
     ),
+    "commands that are not the project's": (
+        {
+            "Makefile": "test:\n\tpytest\ntest_trivy:\n\ttrivy fs\n",
+            "README.md": "# pot\n## :rocket: Getting Started\n`cd benchmark && cargo run`\n"
+            "```sh\npython p_o_t.py schedule\npython p_o_t.py server\npython p_o_t.py other\n```\n"
+            "## docker-compose\n```sh\ndocker-compose up -d\n```\n",
+        },
+        {
+            "run": ["python p_o_t.py schedule", "python p_o_t.py server", "docker-compose up -d"],
+            "test": ["make test — pytest"],
+        },
+    ),
+    "filler": (
+        {
+            "README.md": "# pot\n\nThe small, quick, quiet, timer for green tea.\n",
+            "composer.json": '{"description": "A small, quick timer for the green tea"}',
+            "package.json": '{"description": "Pot frontend", "author": "Ann Lee & contributors"}',
+            "compose.test.yml": "services:\n  a: {image: alpine}\n  b: {image: ghcr.io/pot/pot-worker}\n",
+            ".env.example": "".join(f"HIDE_{c}=\n" for c in "ABCDEFG") + "# Hides all\nHIDE_H=\nDB_URL=\n",
+            ".github/workflows/a.yml": "name: Rust\njobs: {a: {steps: [{run: cargo test}]}}\n",
+            ".github/workflows/b.yml": "name: Validate metadata\n",
+        },
+        {
+            "description": ["A small, quick timer for the green tea"],
+            "organization": [],
+            "service": [],
+            "env": ["DB_URL", *(f"HIDE_{c}" for c in "ABCDE"), "HIDE_H — Hides all"],
+            "ci": ["GitHub Actions — Rust, a.yml"],
+        },
+    ),
+    "a list of licences": (
+        {
+            "go.mod": "module pot\n",
+            "COPYING": f"Files: *\nLicense: zlib/libpng\n\nFiles: a.js\nLicense: MIT\n\n{MIT}",
+        },
+        {"license": ["Zlib"]},
+    ),
     "a slogan": (
         {"README.md": "Tea for a better world\n\n## Introduction\n\nPot is a timer for tea. Try it.\n"},
         {"description": ["Pot is a timer for tea."]},
@@ -303,6 +340,23 @@ def test_a_project_gives_exactly_these_values(site, files, expected):
         for finding in findings:
             values.get(f"{file.component}:{finding.attribute}".lstrip(":"), []).append(finding.value)
     assert values == expected
+
+
+def test_calendar_versions_are_releases(site):
+    site.source("pot/README.md", "# pot\n")
+    site.source("pot/CHANGELOG.md", "## Version 2024.10.22-7ca5\n\n- Add a lid (see #12)\n")
+    site.up("--yes")
+    assert site.facts("pot", "release") == {"2024.10.22-7ca5 — Add a lid": "active"}
+
+
+def test_old_news_and_other_software_are_no_mentions(site):
+    site.source("db/compose.yaml", "services:\n  a: {image: mysql}\n  b: {image: redis}\n")
+    site.source("db/README.md", "# db\n")
+    site.source("pot/README.md", "# pot\n\nIt can share a Redis.\n")
+    site.source("pot/CHANGES.md", "| Jul 2 | Drop MySQL |\n")
+    site.source("pot/docs/related-software.md", "Kettle is a fork with MySQL.\n")
+    site.up("--yes")
+    assert list(site.facts("pot", "mentions")) == ["Redis"]
 
 
 def test_a_manifest_that_cannot_be_read_is_named(site):

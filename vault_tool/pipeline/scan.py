@@ -1,5 +1,6 @@
 """Step 1, scan: read what an entity's sources and claims say."""
 
+import re
 from collections.abc import Collection, Iterable
 from itertools import chain
 from typing import NamedTuple
@@ -19,6 +20,7 @@ from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.selection import select
 
 MENTION_FILES = 40  # A project's first prose files, nearest its root, are searched for mentions.
+_ABOUT_OTHERS = re.compile(r"(?i)related[-_ ](?:software|tools)|alternatives|comparison|third[-_ ]?party")
 _HOLDING_CLAIMS = (ItemKind.CREATE, ItemKind.LINK, ItemKind.HELD)
 
 
@@ -102,7 +104,10 @@ def _mentions(
     # Where a fact already names an entity, a mention adds nothing.
     seen = {entity.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
     prose = [
-        f for f in files if f.prose and not (r := run.sources.reader.reading(f)).releases and not r.error
+        f
+        for f in files
+        if f.prose and not (r := run.sources.reader.reading(f)).releases and not r.error
+        if f.format != "changelog" and not _ABOUT_OTHERS.search(f.id.rpartition("/")[2])
     ]
     found = []
     for file in sorted(prose, key=lambda file: (file.id.count("/"), file.id))[:MENTION_FILES]:

@@ -12,8 +12,10 @@ from typing import NamedTuple
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import Finding
 from vault_tool.model.purposes import split_purpose
+from vault_tool.model.spelling import tokens
 from vault_tool.model.values import subject, value_key
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.extractors.operating import NEEDED_TO_START
 from vault_tool.sources.formats import is_translation
 
 # How many values the project itself keeps, and how many each component.
@@ -26,6 +28,7 @@ _ROOM = {
     "env": (12, 8),
     "ci": (3, 2),
 }
+_FEW_VARIABLES = 6  # Past these, a variable must be needed to start, or say what it is for.
 _ONE_IS_ENOUGH = ("version", "description")
 _INHERITED = ("language", "runtime", "stack")  # A component need not repeat what its project says.
 _LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
@@ -43,7 +46,10 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
     # The first description leads the page, and the README's own goes before a translation's.
     for file in sorted(found, key=lambda file: (file.component, file.prose, is_translation(file.id))):
         for finding in found[file]:
-            offers[file.component, finding.attribute].append(_Offer(file, finding))
+            rivals = offers[file.component, finding.attribute]
+            if finding.attribute == "description" and any(_repeats(finding, o.finding) for o in rivals):
+                continue
+            rivals.append(_Offer(file, finding))
             plain += [] if finding.rank else [_Offer(file, finding)]
     ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
     chosen = (*plain, *ranked)
@@ -57,6 +63,19 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
         yield file, [offer.finding for offer in group]
 
 
+def _repeats(later: Finding, earlier: Finding) -> bool:
+    """Whether a description is an earlier one in nearly the same words. The very same is more evidence."""
+    if earlier.rank or value_key("description", later.value) == value_key("description", earlier.value):
+        return False
+    new, old = ({word for word in tokens(f.value) if word.isalnum()} for f in (later, earlier))
+    return len(new - old) <= len(new) / 4
+
+
+def _is_telling(variable: _Offer) -> bool:
+    name, purpose = split_purpose(variable.finding.value)
+    return bool(purpose or NEEDED_TO_START.search(name))
+
+
 def _best(offers: list[_Offer]) -> list[_Offer]:
     """The ranked offers to keep, of one component and attribute."""
     stated = [offer for offer in offers if not offer.finding.rank]
@@ -67,7 +86,10 @@ def _best(offers: list[_Offer]) -> list[_Offer]:
     if attribute in _ONE_IS_ENOUGH:
         return [] if stated else ranked[:1]
     if attribute in _ROOM:
-        return _distinct(attribute, ranked)[: _ROOM[attribute][bool(ranked[0].file.component)]]
+        kept = _distinct(attribute, ranked)
+        if attribute == "env":
+            kept[_FEW_VARIABLES:] = filter(_is_telling, kept[_FEW_VARIABLES:])
+        return kept[: _ROOM[attribute][bool(ranked[0].file.component)]]
     return _without_conflict(attribute, stated, ranked)
 
 

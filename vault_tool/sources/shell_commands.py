@@ -14,6 +14,7 @@ _QUALIFIED = re.compile(
 )
 _CHORE = re.compile(
     r"clean|lint|watch|update|snapshot|cov|doc(?!ker)|types|check|deps|setup|init|help|[:_-]ci$"
+    r"|trivy|audit|scan|bench|fmt|format"
 )
 _WRAPPER = re.compile(
     r"(?:cd \S+ && |sudo |[A-Z_][A-Z\d_]*=\S* |(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*"
@@ -85,7 +86,8 @@ def tasks_in(command: str) -> tuple[str, list[str]]:
 
 
 def command_kind(command: str, program: str = "") -> str:
-    """Return the attribute of a command, or "". `program` matches the names of the project's own programs."""
+    """Return the attribute of a command, or "". `program` is the project's name, as its programs' may be."""
+    program = re.escape(re.sub("[-_]", "", program))
     bare = unwrapped(command)
     if re.search(r" (?:--help|-h|--version)\b", bare):
         return ""
@@ -102,6 +104,7 @@ def command_kind(command: str, program: str = "") -> str:
         return next(filter(None, kinds), "") if tasks else "build" * (tool == "make")
     if script := _SCRIPT.match(bare):
         stem = script[1].rpartition("/")[2].partition(".")[0]
-        own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|[-_]?server)?", stem))
+        stem = stem if task_kind(stem)[0] else re.sub("[-_]", "", stem)
+        own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|server)?", stem))
         return task_kind(stem)[0] or ("run" if own else "")
     return ""

@@ -17,6 +17,7 @@ _VERSION = re.compile(
     r"[\W_]*+(?:(?:[^\W\d][\w@/.-]*+|\d{4}-\d\d-\d\d)[\s:,：-]++\[?){0,4}?(?:版本)?[vV]?"
     r"(\d++(?:\.\d++)++(?:[-.]?(?:alpha|beta|rc|dev|post|pre|next|a|b|M)(?:[.-]?\d++|\b))?)(?![\w.]*?x)"
 )
+_CALENDAR = re.compile(r"(?i)\W*+(?:version |release |v)(20\d\d\.\d++\.\d++(?:[.-]\w++)*+)")
 _ANNOUNCEMENT = re.compile(r"(?i)(?:version |release |changes in |v)\d[\w.-]*+:?")
 _TOPIC = re.compile(r"(?i)\b(?:from|to|with|for|of|on|since|python|java|jdk|node|support|drop\w*)\b")
 _UNRELEASED = re.compile(r"(?i)unreleased|not yet released|in development|\btbd\b|pending|未发布")
@@ -36,7 +37,9 @@ _NO_CHANGE = re.compile(
     rf"|{_DATE_LINE.pattern[4:]}"
     r"|released\b|published\b"
 )
-_CREDIT = re.compile(r",?\s(?:by\s\[?@|see\s\[?#|\(?\[?#\d|\(\[?@|\(\[[\da-f]{7}|\(https?://|in\shttps?://)")
+_CREDIT = re.compile(
+    r",?\s(?:by\s\[?@|\(?see\s\[?#|\(?\[?#\d|\(\[?@|\(\[[\da-f]{7}|\(https?://|in\shttps?://)"
+)
 _LONGEST = 100
 
 
@@ -100,6 +103,8 @@ def _releases(outline: list[Block]) -> Iterator[_Release]:
         line = block.text.partition("\n")[0][:400]
         title = iso_dates(plain(line))
         version, date = _VERSION.match(title), _DATE.search(title)
+        if not version and (version := _CALENDAR.match(plain(line))):
+            date = _DATE.search(iso_dates(plain(line)[version.end() :]))
         # Outside a heading, only a short line with a date, or with nothing else, announces a release.
         announced = (date and len(title) < 60) or _ANNOUNCEMENT.fullmatch(title)
         if not version or not (block.level or (announced and not block.is_item)):

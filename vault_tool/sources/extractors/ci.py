@@ -6,15 +6,16 @@ from collections.abc import Iterator
 from vault_tool.model.purposes import with_purpose
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.operating import (
+    CONVENTIONAL,
     DECLARED,
     DOCUMENTED,
     INCIDENTAL,
-    INFERRED,
     add_steps,
     brief,
 )
 from vault_tool.sources.positions import Node
 from vault_tool.sources.registry import extractor
+from vault_tool.sources.shell_commands import command_kind
 from vault_tool.sources.yaml_nodes import parse_yaml
 
 _SERVICES = {
@@ -35,7 +36,7 @@ _SHIPS = re.compile(r"(?i)deploy|release|publish")
 _HOUSEKEEPING = re.compile(
     r"(?i)stale|label|issue|(?<![a-z])(?:lock|cla|sync)(?![a-z])|greet|welcome|dependabot|triage|assign|merge"
     r"|comment|sponsor|contributor|conflict|translat|crowdin|mirror|notif|title|project|changelog|notes"
-    r"|discord|slack|(?<![a-z])stars?\b|\bsync|bump|cleanup"
+    r"|discord|slack|(?<![a-z])stars?\b|\bsync|bump|cleanup|renovate|closed"
 )
 _SCRIPT_KEYS = ("run", "script", "command", "commands")
 
@@ -56,9 +57,9 @@ def read(document: Document) -> None:
     if not is_workflow or _CHECKS.fullmatch(name.text) or _CHECKS.fullmatch(document.name.partition(".")[0]):
         rank = DECLARED
     else:
-        rank = (
-            INCIDENTAL if chore else DOCUMENTED if _CHECKS.search(about) or _SHIPS.search(about) else INFERRED
-        )
+        steps = (line.strip() for step in _scripts(root) for line in step.text.split("\n"))
+        works = _CHECKS.search(about) or _SHIPS.search(about) or any(map(command_kind, steps))
+        rank = CONVENTIONAL if chore else DOCUMENTED if works else INCIDENTAL
     document.add("ci", with_purpose(service, purpose), (name if name.text else first).span, rank=rank)
     for step in () if chore else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):

@@ -20,7 +20,8 @@ _PLACEHOLDER = re.compile(
     r"|a (?:vue\.js|sample command-line) (?:project|application)\.?|my (?:awesome |new )?(?:app|project"
     r"|package)"
     r"|a (?:short|brief) description.*|my electron application description|default template for pdm package"
-    r"|others|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
+    r"|others|(?:the |other |all )?(?:contributors|authors|developers)"
+    r"|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
 )
 _ORGANIZATION = re.compile(
@@ -67,6 +68,8 @@ def _is_only_the_name(document: Document, description: str) -> bool:
     said = re.sub(
         r"\b(?:the|project|app|application|package|module|parent)\b|项目|[\W_]", "", fold(description)
     )
+    # At the top, "Pot frontend" names a part and not the project.
+    said = said if document.folder else re.sub(r"(?:frontend|backend|assets|monorepo|root)$", "", said)
     names = (document.project_name, *document.id.split("/")[-2:-1])
     is_markup = re.match(r"\s*+(?:<(?:p|div|h\d|img|a)\b|\[?!\[|#+ )", description)
     return bool(is_markup) or said in ("", *(re.sub(r"[\W_]", "", fold(name)) for name in names))

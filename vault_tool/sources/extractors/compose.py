@@ -19,6 +19,8 @@ from vault_tool.sources.positions import Node
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml_documents
 
+_BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
+
 
 @extractor("compose_variant")
 def read_variant(document: Document) -> None:
@@ -44,8 +46,8 @@ def _read(document: Document, *, main: bool) -> None:
         for name, service in services.items():
             image = with_defaults(service.at("image").text).partition("@")[0]
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
-            repository = image.rpartition("/")[2].partition(":")[0]
-            own = bool(service.at("build").data) or repository.lower() == document.project_name.lower()
+            names = [part.partition(":")[0].lower() for part in image.split("/")]
+            own = bool(service.at("build").data) or document.project_name.lower() in names
             usable |= own or bool(service.at("ports").data)
             known = technology_in("base-image", image)
             if image and not service.at("build").data and (known or not own):
@@ -71,7 +73,7 @@ def _add_image(document: Document, image: str, node: Node, database: str) -> Non
         if technology.kind in ("database", "service"):
             attribute = database if technology.kind == "database" else "service"
             document.add(attribute, f"{technology.name} {tag_version(image) if own_tag else ''}", node.span)
-    elif "$" not in image:
+    elif "$" not in image and not _BARE_SYSTEM.fullmatch(image):
         document.add("service", image, node.span)
 
 

@@ -12,6 +12,7 @@ from vault_tool.sources.xml_nodes import Element, parse_xml
 
 _LANGUAGES = {"csproj": "C#", "fsproj": "F#"}
 _SDKS = {"Microsoft.NET.Sdk.Web": "ASP.NET Core", "Microsoft.NET.Sdk.BlazorWebAssembly": "Blazor"}
+_TESTS = re.compile(r'Microsoft\.NET\.Test\.Sdk|<IsTestProject>true|Include="(?:xunit|NUnit|MSTest)\b')
 _SHARED = ("Directory.Build.props", "Directory.Packages.props")
 
 
@@ -23,8 +24,9 @@ def read(document: Document) -> None:
     opening = (project.span[0], document.text.find(">", project.span[0]) + 1)
     document.add("language", _LANGUAGES.get(document.name.rpartition(".")[2], ""), opening, rank=INFERRED)
     document.add("framework", _SDKS.get(project.attributes.get("Sdk", ""), ""), opening)
-    _add_properties(files)
-    is_test = "Microsoft.NET.Test.Sdk" in document.text
+    is_test = bool(_TESTS.search(document.text))
+    if not is_test:  # What the tests run on says nothing new.
+        _add_properties(files)
     for package in project.all("ItemGroup/PackageReference"):
         name = package.attributes.get("Include", "")
         tool = is_test or _setting(package, "PrivateAssets").lower() == "all"

@@ -18,7 +18,7 @@ from vault_tool.sources.extractors.operating import (
     brief,
 )
 from vault_tool.sources.outline import Block, plain
-from vault_tool.sources.shell_commands import command_kind, tasks_in, unwrapped
+from vault_tool.sources.shell_commands import command_kind, task_kind, tasks_in, unwrapped
 
 _SHELLS = re.compile(
     r"(?i)|(?:ba|z|fi)?sh|shell.*|console|powershell|pwsh|ps1?|cmd|bat|text|terminal|commandline"
@@ -62,7 +62,7 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
     """Offer what a document's instructions say. With `fills_gaps`, only where no other file says anything."""
     rank = INCIDENTAL if fills_gaps else DOCUMENTED
     sections = _sections(outline)
-    project = re.escape(document.project_name)
+    project = document.project_name
     seen = set()
     for command in sorted([*_in_code(document), *_in_prose(outline)], key=lambda command: command.span):
         titles = _titles_above(sections, command.span[0])
@@ -72,6 +72,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         # The first example of a program stands for the later ones.
         words = unwrapped(command.text).split()
         family = (kind, *(tasks_in(command.text)[1] or words[: 1 if words[0].startswith("./") else 2]))
+        if len(words) > 2 and task_kind(words[2]) == ("run", True):
+            family += (words[2],)  # `app.py server` is no mere example of `app.py`.
         if kind == "run" and (option := _PORT_OPTION.search(command.text)):
             add_port(
                 document,
@@ -84,6 +86,7 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             continue
         seen.add(family)
         purpose = brief(command.remark) or _purpose(titles)
+        purpose = "" if command.text.lower().startswith(purpose.lower()) else purpose
         purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
         document.add(
             kind,
@@ -117,7 +120,7 @@ def _titles_above(sections: list[tuple[int, list[str]]], offset: int) -> list[st
 
 
 def _purpose(titles: list[str]) -> str:
-    title = re.sub(r"^[\W\d]++", "", plain(titles[-1])) if titles else ""
+    title = re.sub(r"^[\W\d]++", "", re.sub(r":[a-z_\d+-]++:", "", plain(titles[-1]))) if titles else ""
     return "" if _SAYS_NOTHING.fullmatch(title) else brief(title)
 
 
@@ -197,6 +200,9 @@ def _is_the_projects(document: Document, command: _Command) -> bool:
     if re.search(
         r"\.\.\.$|…|(?<!\S)<[\w -]++>|your[-_]|my[-_]?(?:app|project)|path/to", f"{bare} {command.folder}"
     ):
+        return False
+    entered = re.match(r"cd (\S++)", command.text)
+    if re.search(r"(?i)(?<![a-z])bench", entered[1] if entered else command.folder):
         return False
     if re.match(r"(?:docker|podman) run", bare):
         name = re.sub(r"\W|_", "", document.project_name.lower())

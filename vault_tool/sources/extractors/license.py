@@ -56,7 +56,11 @@ def read(document: Document) -> None:
     """Add the project's licence."""
     # A file that explains several licences cannot be held to the first that it names.
     several = re.search(r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this", document.text[:500])
-    if found := identify(document.text):
+    # Debian's form lists the bundled files' licences too, and `*` stands for the project's own.
+    listed = re.search(r"(?m)^Files: \*\n(?:[^\n]++\n)*?(License: ([^\n]++))", document.text[:_OPENING])
+    if listed:
+        document.add("license", " OR ".join(map(str, licenses_in(listed[2]))), listed.span(1))
+    elif found := identify(document.text):
         document.add("license-text" if several else "license", *found)
     elif is_restricted(document.text) and (title := _OWN_TITLE.match(document.text)):
         # Its own title says more than nothing, unless that is the standard licence's.

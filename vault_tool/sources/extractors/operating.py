@@ -16,11 +16,11 @@ VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+"
 # The system's and the tools' own variables.
 _NOT_THE_PROJECTS = re.compile(
     r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME"
-    r"|NODE_ENV|EDITOR"
+    r"|NODE_ENV|EDITOR|(?:\w+_)?VERCEL_(?:ENV|GIT_\w+)|PACKAGE_VERSION"
     r"|BUNDLE_GEMFILE|PIDFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
 )
-_NEEDED_TO_START = re.compile(
-    r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
+NEEDED_TO_START = re.compile(
+    r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|PWD|USER(?:NAME)?|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
 )
 
 
@@ -76,7 +76,7 @@ def add_port(
 def add_variable(document: Document, name: str, purpose: str, span: Span, rank: int) -> None:
     """Offer an environment variable. The quote is its name alone, so that no value comes along."""
     if re.fullmatch(VARIABLE, name) and not _NOT_THE_PROJECTS.fullmatch(name):
-        rank += rank < INCIDENTAL and not _NEEDED_TO_START.search(name)
+        rank += rank < INCIDENTAL and not NEEDED_TO_START.search(name)
         document.add("env", with_purpose(name, purpose), document.narrowed(span, name), rank=rank)
 
 
