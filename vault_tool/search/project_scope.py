@@ -9,6 +9,7 @@ from typing import NamedTuple
 from vault_tool.index.cache import Cache
 from vault_tool.index.tokens import name_key, phrase_of
 from vault_tool.model.errors import NotFound
+from vault_tool.model.messages import msg
 from vault_tool.search.query import is_filler
 from vault_tool.storage.registers import project_records
 
@@ -122,8 +123,12 @@ def _chosen(projects: list[KnownProject], name: str) -> tuple[KnownProject, ...]
         from difflib import get_close_matches
 
         near = get_close_matches(name, [project.title for project in projects])
-        hint = f"Did you mean {', '.join(near)}?" if near else "`wiki list --type project` lists them."
-        raise NotFound(f"There is no project “{name}”.", hint=hint)
+        hint = (
+            msg("Did you mean {near}?", near=", ".join(near))
+            if near
+            else msg("`wiki list --type project` lists them.")
+        )
+        raise NotFound(msg("There is no project “{name}”.", name=name), hint=hint)
     return own
 
 
