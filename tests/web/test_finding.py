@@ -6,6 +6,8 @@ import re
 from article_samples import ARTICLE, SECURITY, change
 from support import fake_token
 
+from vault_tool.web.highlight import highlighted
+
 
 def main(page):
     return page.partition("<main")[2].partition("</main>")[0]
@@ -86,3 +88,19 @@ def test_a_tag_lists_its_notes(site, visitor):
     owner = visitor(site)
     listed = main(owner.html(link(owner.html("/page/b.md"), "/list")))
     assert re.findall(r'href="/page/(\w)', listed) == ["a", "b"]
+
+
+def test_a_list_filters_as_the_command_does(orders, visitor):
+    orders.write("good.md", "---\nrating: 10\n---\n")
+    orders.write("poor.md", "---\nrating: 2\n---\n")
+    owner = visitor(orders)
+    for test, wanted in (("rating>7", "good.md"), ("database=postgres", "facts/projects/orders.md")):
+        listed = re.findall('href="/page/([^"]*)', main(owner.html(f"/list?where={test}&where=")))
+        assert listed == [page["path"] for page in orders.ok("list", "--where", test)["pages"]] == [wanted]
+    assert "<td>10</td>" in owner.html("/list?where=rating>7")
+    refused = owner.get("/list?where=rating>high")
+    assert refused.status_code == 400 and 'value="rating&gt;high"' in refused.text
+
+
+def test_a_chinese_word_is_marked_whole_or_not_at_all():
+    assert highlighted("设备的设置，茶", "设置 茶") == "设备的<mark>设置</mark>，<mark>茶</mark>"

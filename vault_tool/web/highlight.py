@@ -1,7 +1,7 @@
 """Marking a query's words in a passage, by the tokens that search itself matched."""
 
 import re
-from itertools import groupby
+from itertools import groupby, pairwise
 
 from markupsafe import Markup
 
@@ -10,7 +10,10 @@ from vault_tool.markdown.fact_syntax import value_of
 from vault_tool.search.query import parse_query
 
 _ADDRESS = re.compile(r"\[([^\[\]\n]*+)\]\([^()\s]*+\)")
-_SYNTAX = re.compile(r"^(?:#{1,6}|[-*+>]) |\*\*|\[\^[^\[\]\s]++\]|!?\[\[(?:[^\[\]|]*+\|)?|\]\]", re.MULTILINE)
+_SYNTAX = re.compile(
+    r"^(?:#{1,6}|[-*+>]) |\*\*|\[\^[^\[\]\s]++\]|!?\[\[(?:[^\[\]|]*+\|)?|\]\]|\[![\w-]++\][+-]? ?",
+    re.MULTILINE,
+)
 
 
 def readable(snippet: str) -> str:
@@ -21,11 +24,20 @@ def readable(snippet: str) -> str:
 def highlighted(text: str, query: str) -> Markup:
     """Escape a text, and mark the words of a query in it."""
     wanted = {term.tokens for term in parse_query(query).terms if term.unit}
-    marked = []
+    runs = ["".join(run) for kind, run in groupby(query, _kind) if kind == "unspaced"]
+    # A character of a longer word is marked only beside its neighbour in that word.
+    pairs = {pair for run in runs for pair in pairwise(map(_form, run))}
+    alone = {_form(run) for run in runs if len(run) == 1}
+    marked: list[tuple[str, bool]] = []
     for kind, characters in groupby(text, _kind):
         run = "".join(characters)
-        for piece in run if kind == "unspaced" else [run]:
-            marked.append((piece, not wanted.isdisjoint(_forms(piece))))
+        if kind != "unspaced":
+            marked.append((run, not wanted.isdisjoint(_forms(run))))
+            continue
+        forms = ["", *map(_form, run), ""]
+        for character, before, own, after in zip(run, forms, forms[1:], forms[2:], strict=False):
+            paired = (before, own) in pairs or (own, after) in pairs
+            marked.append((character, own in wanted and (paired or own in alone)))
     return Markup("").join(
         (Markup("<mark>{}</mark>") if hit else Markup("{}")).format("".join(piece for piece, _ in pieces))
         for hit, pieces in groupby(marked, lambda pair: pair[1])
@@ -40,3 +52,7 @@ def _kind(character: str) -> str:
 
 def _forms(piece: str) -> list[str]:
     return " ".join(split_tokens(piece)).split()
+
+
+def _form(character: str) -> str:
+    return next(iter(_forms(character)), character)

@@ -130,7 +130,7 @@ class _Note:
             return Markup('<{0} controls preload="metadata" src="{1}"{2}></{0}>').format(tag, address, size)
         if is_note(path) and (inner := self._embedded_note(path, link.anchor)):
             frame = Markup('<div class="embed"><a class="origin" href="{}">{}</a>{}</div>')
-            return frame.format(address, name_of(link), inner)
+            return frame.format(address, name_of(link._replace(anchor=link.anchor.partition("^")[0])), inner)
         return None
 
     def _embedded_note(self, path: str, anchor: str) -> Markup | None:

@@ -24,7 +24,19 @@ _ATTRIBUTES = {
 # A note gets the classes of prose only, so that it cannot dress up as a part of the site.
 _CLASSES = {
     "a": {"cite", "brief", "broken", "remote", "tag"},
-    "span": {"attribute", "badge", "disputed", "stale", "inferred", "user-stated", "math", "math-display"},
+    "span": {
+        "attribute",
+        "repeated",
+        "purpose",
+        "value",
+        "badge",
+        "disputed",
+        "stale",
+        "inferred",
+        "user-stated",
+        "math",
+        "math-display",
+    },
     **{tag: {"callout", *CALLOUTS} for tag in ("blockquote", "details")},
     "div": {"footnote-definition"},
 }

@@ -79,9 +79,9 @@ document.addEventListener("click", async (event) => {
     quotes.set(cite, part(cite.href, { part: 1 }).then((content) => content.firstElementChild));
   }
   const quote = await quotes.get(cite);
-  const holder = cite.closest("li, .entry");
+  const holder = cite.closest("li, .entry, .value");
   if (quote.isConnected) quote.remove();
-  else if (holder) holder.insertBefore(quote, one(":scope > :is(ul, ol)", cite.closest("li") ?? quote));
+  else if (holder) holder.insertBefore(quote, one(":scope > :is(ul, ol)", holder));
   else (cite.closest("table") ?? cite.parentElement).after(quote);
   cite.setAttribute("aria-expanded", quote.isConnected);
   if (!quote.isConnected) return;

@@ -16,6 +16,7 @@ from vault_tool.index.notes import read_note
 from vault_tool.index.walk import Finder, is_note
 from vault_tool.model import memory
 from vault_tool.model.errors import NotFound, Refused
+from vault_tool.model.terms import DETAILS
 from vault_tool.pages.find import matches
 from vault_tool.pages.graph import backlinks
 from vault_tool.pages.rules import refuse_protected
@@ -57,7 +58,7 @@ def front() -> str:
     projects = [entry for entry in entries if entry.wiki_id and entry.type == "project"]
     projects.sort(key=lambda entry: (not memory.is_pinned(entry.fields), entry.title.casefold()))
     notes = [entry for entry in entries if not entry.wiki_id]
-    kinds = [entry.type for entry in entries if entry.wiki_id and entry.type]
+    kinds = [entry.type for entry in entries if entry.wiki_id and entry.type not in ("", "self", DETAILS)]
     return render_template(
         "front.html",
         projects=projects[:_MOST_PROJECTS],
