@@ -221,7 +221,7 @@ _WORDS = {
         "These sources are offline, and were not read: {names}.",
         "这些来源处于离线状态，未能读取：{names}。",
     ),
-    "details": ("Details", "详情"),
+    "item_details": ("Details", "详情"),
     "details_and_pages": ("Details, and the pages that come with it ({count})", "详情及 {count} 个附带页面"),
     "leave_out": ("Tick a page to leave it out", "勾选不想新建的页面"),
     "rejected_pages": ("Rejected pages and links ({count})", "已拒绝的页面和关联（{count}）"),
