@@ -4,6 +4,7 @@ Each pattern starts with a literal or runs only on Chinese text, since every sou
 """
 
 import re
+from functools import cache
 
 _LETTER = r"[\u3041-\u30fa\u3400-\u9fff]"  # Han and kana, in which a space or a line end divides nothing.
 _MARK = r"[*_=~`\[\]]"
@@ -25,6 +26,7 @@ _LINE_END_HYPHEN = re.compile(r"-(?<=[^\W\d_]{2}-) ?\r?\n[ \t>]*(?=[a-zß-ÿа-�
 _INNER_EMPHASIS = re.compile(r"\*(?<!\*\*)(\*{0,2})([^\W\d_]{1,40})\*\1(?!\*)")
 _LAST_WORD = re.compile(r"[^\W\d_]*\Z")
 _FIRST_WORD = re.compile(r"[^\W\d_]{0,40}")
+_compiled = cache(re.compile)
 
 
 def rejoin(text: str) -> tuple[str, str]:
@@ -49,17 +51,20 @@ def rejoin(text: str) -> tuple[str, str]:
         aside.append(f"{before} {inner} {after}")
         return inner
 
-    text = _ADDRESS.sub(address, text)
+    if "](" in text:
+        text = _ADDRESS.sub(address, text)
     if "</" in text:
         aside += [tag for tag in _INLINE_TAG.findall(text) if " " in tag]
         text = _INLINE_TAG.sub("", text)
-    text = _LINE_END_HYPHEN.sub(lambda found: pieces(found, ""), text)
-    text = _INNER_EMPHASIS.sub(lambda found: pieces(found, found[2]), text)
+    if "\n" in text:
+        text = _LINE_END_HYPHEN.sub(lambda found: pieces(found, ""), text)
+    if "*" in text:
+        text = _INNER_EMPHASIS.sub(lambda found: pieces(found, found[2]), text)
     text = text.replace("\xad\n", "")
     if _has_letter(text):
-        text = re.sub(_BETWEEN_LETTERS, "", _HEADING.sub(r"\g<0>.", text))
+        text = _compiled(_BETWEEN_LETTERS).sub("", _HEADING.sub(r"\g<0>.", text) if "#" in text else text)
     return text, ". ".join(aside)
 
 
 def _has_letter(text: str) -> bool:
-    return not text.isascii() and re.search(_LETTER, text) is not None
+    return not text.isascii() and _compiled(_LETTER).search(text) is not None

@@ -5,7 +5,6 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
-from vault_tool.markdown.sections import headings
 from vault_tool.passages.roles import PROSE_SUFFIXES, SETTINGS_SUFFIXES, suffix_of
 
 SEPARATOR = " › "
@@ -126,6 +125,8 @@ def context_of(heading: str, lead: str) -> str:
 
 
 def _markdown_marks(text: str) -> list[_Mark]:
+    from vault_tool.markdown.sections import headings  # A search cuts nothing.
+
     marks, line, at = [], 1, 1
     for heading in headings(text[1:]):
         for _ in range(heading.line - line):

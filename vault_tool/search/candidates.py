@@ -19,6 +19,7 @@ _SHORTEST_PREFIX = 4
 # Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
 _MOST_POSTINGS = 6000
 _FEWEST_TELLING = 4
+_FEWEST_TRANSLATED, _SMALL_POOL = 3, 20
 _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
 # What a translated word counts for. A Chinese word that matches as written scores for each character.
 INTO_ENGLISH, INTO_CHINESE = 2.0, 1.2
@@ -57,6 +58,7 @@ class Translated(NamedTuple):
     others: tuple[Term, ...]  # Best first. They count as one term, each by its weight.
     worth: float  # Their rarity together, on the scale of the query's own terms.
     unit_weight: float  # The word's part of `Weighed.unit_weight`.
+    postings: int  # What it costs to pick candidates with it.
 
 
 class Weighed(NamedTuple):
@@ -143,7 +145,8 @@ def _translated(
             scale = INTO_ENGLISH if is_unspaced(word.tokens[0]) else INTO_CHINESE
             worth = scale * rarity(min(round(together), notes), notes)
             unit_weight = sum(units.get(token, 0) for token in word.tokens.split()) or worth
-            found.append(Translated(Term(word.tokens, 1), tuple(holders), worth, unit_weight))
+            postings = sum(list(holders.values())[:_TRANSLATIONS_TRIED])
+            found.append(Translated(Term(word.tokens, 1), tuple(holders), worth, unit_weight, postings))
     return found
 
 
@@ -156,12 +159,12 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
     ):
         return []
 
-    def best_for(terms: Iterable[Term]) -> list[tuple[int]]:
+    def best_for(terms: Iterable[Term], most: int = POOL) -> list[tuple[int]]:
         any_term = " OR ".join(term.expression for term in terms)
         expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
         return connection.execute(
             f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
-            f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}), lot LIMIT {POOL}",
+            f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}), lot LIMIT {most}",
             (expression, *values),
         ).fetchall()
 
@@ -169,7 +172,12 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
     if len(best) < POOL and len(weighed.telling) < len(weighed.rarity):
         best += best_for(weighed.rarity)
     if rarest := sorted(weighed.translated, key=lambda word: -word.worth)[:_MOST_TRANSLATED]:
-        best += best_for(term for word in rarest for term in word.others[:_TRANSLATIONS_TRIED])
+        affordable = sum(cost <= _MOST_POSTINGS for cost in accumulate(word.postings for word in rarest))
+        # In a large vault where the query's own words fill the pool, translations get a smaller share.
+        sparing = len(best) >= POOL and sum(word.postings for word in rarest) > _MOST_POSTINGS
+        words = rarest[: max(affordable, _FEWEST_TRANSLATED)] if sparing else rarest
+        terms = (term for word in words for term in word.others[:_TRANSLATIONS_TRIED])
+        best += best_for(terms, _SMALL_POOL if sparing else POOL)
     # A note that has the query for its name is never left out, however many others repeat the words.
     named = connection.execute(
         f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "

@@ -34,7 +34,8 @@ class Match(NamedTuple):
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     """Score the candidates, best first."""
     units = [term for term in weighed.rarity if term.unit]
-    cores = {term: term.core for term in weighed.rarity}
+    terms = (*weighed.rarity, *(term for word in weighed.translated for term in (word.own, *word.others)))
+    cores = {term: term.core for term in terms}
     scored = [(match, c) for c in candidates if (match := _match(weighed, units, cores, c))]
     scored.sort(key=lambda pair: -pair[0].score)
     matches = [match for match, _ in scored]
@@ -58,12 +59,12 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
     score, covered, counts = 0.0, 0.0, {}
     for term, rarity in weighed.rarity.items():
         core = cores[term]
-        counts[term] = _count(body, core)
+        counts[term] = _count(body, term, core)
         if count := NAMES * names.count(core) + TOPICS * topics.count(core) + counts[term]:
             score += term.weight * rarity * count * (K1 + 1) / (count + damping)
             covered += term.unit * term.weight * rarity
     for word in weighed.translated:
-        count, certainty = _translations_held(word, candidate)
+        count, certainty = _translations_held(word, cores, candidate)
         if count:
             score += word.worth * certainty * count * (K1 + 1) / (count + damping)
             covered += word.unit_weight * certainty
@@ -82,23 +83,30 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
     return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
 
 
-def _translations_held(word: Translated, candidate: Candidate) -> tuple[float, float]:
+def _translations_held(word: Translated, cores: dict[Term, str], candidate: Candidate) -> tuple[float, float]:
     """Count a word's translations in a note that lacks the word itself. Also give the best one's weight."""
     names, topics, body = candidate.names, candidate.topics, candidate.body
-    own = word.own.core
+    own = cores[word.own]
     if own in body or own in names or own in topics:
         return 0, 0
     count = best = 0.0
     for term in word.others:
-        core = term.core
-        if found := NAMES * names.count(core) + TOPICS * topics.count(core) + body.count(core):
+        core = cores[term]
+        in_body = body.count(core) if _may_hold(body, term) else 0
+        if found := NAMES * names.count(core) + TOPICS * topics.count(core) + in_body:
             best = best or term.weight
             count += found * term.weight / best
     return count, best
 
 
-def _count(tokens: str, needle: str) -> int:
-    count = tokens.count(needle)
+def _may_hold(tokens: str, term: Term) -> bool:
+    """A quick test: one character is found many times faster than a phrase, and spaces slow a search."""
+    word = term.tokens
+    return word in tokens if word.isascii() else word[0] in tokens and word[-1] in tokens
+
+
+def _count(tokens: str, term: Term, needle: str) -> int:
+    count = tokens.count(needle) if _may_hold(tokens, term) else 0
     # A word said twice in a row shares a space with itself, which `count` does not allow for.
     return count + tokens.count(needle + needle[1:]) if count and needle[0] == " " else count
 
