@@ -7,6 +7,7 @@ from vault_tool.sources.reader import SourceReader
 from vault_tool.sources.selection import select
 
 GUAVA = "<dependency><groupId>com.google.guava</groupId><artifactId>guava</artifactId>{}</dependency>"
+NET = "<Project><PropertyGroup><TargetFramework>net8.0</TargetFramework></PropertyGroup></Project>"
 MIT = "MIT License\n\nPermission is hereby granted, free of charge, to any person obtaining a copy.\n"
 # The files of a project, and every value of some attributes. A component's are written `folder:attribute`.
 CASES = {
@@ -321,6 +322,15 @@ CASES = {
             "COPYING": f"Files: *\nLicense: zlib/libpng\n\nFiles: a.js\nLicense: MIT\n\n{MIT}",
         },
         {"license": ["Zlib"]},
+    ),
+    "test projects": (
+        {
+            "Pot.sln": "",
+            "manual/Pot.ManualTest.csproj": NET,
+            "src/Pot.csproj": NET,
+            "unit/Unit.csproj": NET.replace("</Project>", '<PackageReference Include="xunit.v3"/></Project>'),
+        },
+        {"manual:runtime": [], "unit:runtime": [], "src:runtime": [".NET 8.0"]},
     ),
     "a slogan": (
         {"README.md": "Tea for a better world\n\n## Introduction\n\nPot is a timer for tea. Try it.\n"},

@@ -24,7 +24,7 @@ def read(document: Document) -> None:
     opening = (project.span[0], document.text.find(">", project.span[0]) + 1)
     document.add("language", _LANGUAGES.get(document.name.rpartition(".")[2], ""), opening, rank=INFERRED)
     document.add("framework", _SDKS.get(project.attributes.get("Sdk", ""), ""), opening)
-    is_test = bool(_TESTS.search(document.text))
+    is_test = bool(_TESTS.search(document.text) or re.search(r"Tests?\.\w+proj$", document.name))
     if not is_test:  # What the tests run on says nothing new.
         _add_properties(files)
     for package in project.all("ItemGroup/PackageReference"):
