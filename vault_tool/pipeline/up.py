@@ -26,6 +26,7 @@ from vault_tool.pipeline.projects import add_other_entities
 from vault_tool.pipeline.report import rollback_report, stage_report, success_report
 from vault_tool.pipeline.run import Run
 from vault_tool.pipeline.scan_cache import ScanCache
+from vault_tool.sources.office.entries import forget_absent_documents
 from vault_tool.storage.layout import FAILURE
 from vault_tool.storage.seen import save_seen
 from vault_tool.storage.user_config import confirm_place
@@ -103,6 +104,7 @@ def up(
     if not dry_run:
         scan_cache.save()
         run.sources.documents.save()
+        forget_absent_documents(vault_dir)
         with PassageStore(vault_dir) as passages:
             roots = {project.root: project.title for project in run.sources.survey.projects}
             unread = passages.refresh_all(roots, partial(progress, "passages"))

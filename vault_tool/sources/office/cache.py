@@ -9,6 +9,7 @@ from vault_tool.model.digests import digest, version_of
 from vault_tool.model.errors import BadInput
 from vault_tool.sources.convert import MissingExtra, convert, load, redacted
 from vault_tool.sources.office.converted import Converted
+from vault_tool.sources.office.entries import entry_of
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.registers import allowed_secrets
@@ -28,10 +29,9 @@ def read_document(
     allowed = allowed_secrets(vault_dir)
     code = code_stamp("sources/office", "sources/convert.py", "sources/decode.py", "privacy")
     key = digest(version_of(content), str(code), *sorted(allowed), length=32)
-    # One entry for each path, so that an edited file's earlier text does not pile up.
-    entry = vault_dir.cache_dir / "documents" / f"{version_of(os.fsencode(path))}.json"
+    entry = entry_of(vault_dir, path)
     with suppress(OSError, ValueError, LookupError, TypeError):
-        stored = json.loads(entry.read_bytes())
+        stored = json.loads(entry.read_bytes().partition(b"\n")[2])
         if stored["key"] == key:
             if stored["error"]:
                 raise BadInput(stored["error"])
@@ -45,7 +45,7 @@ def read_document(
         error = failure.message
     with suppress(OSError):  # A read-only vault converts each time.
         stored = {"key": key, "error": error, **document._asdict()}
-        replace_file(entry, json.dumps(stored, ensure_ascii=False).encode())
+        replace_file(entry, f"{json.dumps(str(path))}\n{json.dumps(stored, ensure_ascii=False)}".encode())
     if error:
         raise BadInput(error)
     return document
