@@ -6,7 +6,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from vault_tool.model.digests import version_of
-from vault_tool.storage.user_config import source_paths
+from vault_tool.storage.registers import source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
 
@@ -19,7 +19,7 @@ def forget_absent_documents(vault_dir: VaultDir) -> None:
     """Delete the text of each document that is gone, or that neither a source nor the vault holds."""
     if not (entries := list((vault_dir.cache_dir / "documents").glob("*.json"))):
         return
-    folders = (vault_dir.root, *source_paths(vault_dir.root).values())
+    folders = (vault_dir.root, *(source.path for source in source_folders(vault_dir).values() if source.path))
     inside = tuple(os.path.join(form(folder), "") for folder in folders for form in (str, os.path.realpath))
     for entry in entries:
         with suppress(OSError):
