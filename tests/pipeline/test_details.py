@@ -200,3 +200,12 @@ def test_a_page_that_outgrows_itself_hands_over_its_remarks_and_line_ends(site):
     details = site.read(DETAILS)
     assert all(words in details and words not in site.read(PAGE) for words in ("ask Ann", "It broke once."))
     assert details.count("\n") == details.count("\r\n") and is_settled(site)
+
+
+@pytest.mark.parametrize("page", [PAGE, DETAILS])
+def test_a_sync_tools_copy_is_neither_written_nor_linked_to(shop, page):
+    copy, before = page.replace(".md", " 2.md"), shop.read(PAGE)
+    shop.write(copy, text := shop.read(page))
+    shop.up()
+    assert (shop.read(copy), shop.read(PAGE)) == (text, before)
+    assert not shop.git("ls-files", copy)

@@ -1,12 +1,13 @@
 """Keeps the links on each project's page: its latest release, details, lessons, articles and code map."""
 
 import re
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import PurePosixPath
 
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import NoteInfo
+from vault_tool.index.sync_copies import original_of
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.links import wikilink
 from vault_tool.model import memory
@@ -41,7 +42,11 @@ class _Links:
         self._changes, self._memo = changes, memo
         pages = changes.entries(pages_only=True, under=changes.layout.facts)
         pages = [page for page in pages if not memory.is_retired(page.fields)]
-        self._projects = [page for page in pages if page.type == "project"]
+        # A sync tool's copy is neither written nor linked to, so that it can be compared and deleted.
+        ids = Counter(page.wiki_id for page in pages)
+        twins = {page.path for page in pages if ids[page.wiki_id] > 1}
+        self._projects = [page for page in pages if page.type == "project" and page.path not in twins]
+        pages = [page for page in pages if page.path not in twins or not original_of(page.path, twins)]
         pages = [page for page in pages if not changes.cache.exclusions.hides(page.path)]
         self._by_id = {page.wiki_id: page for page in pages}
         self._children: defaultdict[tuple[str, str], list[NoteInfo]] = defaultdict(list)
