@@ -1,6 +1,7 @@
 import errno
 import itertools
 import os
+import shutil
 import signal
 import subprocess
 import sys
@@ -57,7 +58,11 @@ def test_kills_at_random_moments(scene):
 
 
 def test_a_killed_init_can_be_repeated(tmp_path):
-    assert dies_at(25, "init", tmp_path / "vault") and (tmp_path / "vault/.wiki/journal.json").exists()
+    for step in itertools.count(25, 4):
+        assert dies_at(step, "init", tmp_path / "vault")
+        if (tmp_path / "vault/.wiki/journal.json").exists():
+            break
+        shutil.rmtree(tmp_path / "vault")
     site = Site.make(tmp_path)
     assert "paths" not in site.read("_system/config.toml") and (site.root / "self/identity.md").exists()
     assert site.git("status", "--porcelain") == ""
