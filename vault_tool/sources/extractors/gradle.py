@@ -22,6 +22,7 @@ _DEPENDENCY = re.compile(
     r"""|group ?[:=] ?["'](?P<group>[\w.-]++)["'], *+name ?[:=] ?["'](?P<artifact>[\w.-]++)["']"""
     r"""(?:, *+version ?[:=] ?["'](?P<stated>[^"'\n]*+)["'])?|libs\.(?P<alias>[\w.]++))\){0,2}"""
 )
+_CONSTRAINTS = r"\bconstraints\s*+\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _FIELD = re.compile(r"""^(version|description) ?=? ?["']([^"'$\n]++)["']""", re.MULTILINE)
 _JAVA = re.compile(
     r"""(?:sourceCompatibility ?=? ?(?:JavaVersion\.VERSION_|["'])?"""
@@ -52,7 +53,9 @@ def read(document: Document) -> None:
     if java := _JAVA.search(code):
         document.add("runtime", f"Java >={re.sub(r'^1_', '', java[1])}", java.span())
     catalog = _Catalog(document)
-    for found in _DEPENDENCY.finditer(code):
+    # A constraint sets the version of a library in case something else brings it in.
+    declared = re.sub(_CONSTRAINTS, lambda block: " " * len(block[0]), code)
+    for found in _DEPENDENCY.finditer(declared):
         for_tools = re.search(r"(?i)test|debug|processor|kapt|ksp|development", found["scope"])
         attribute = "dev-dependency" if for_tools else "dependency"
         if found["alias"]:

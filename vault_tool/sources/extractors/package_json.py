@@ -76,6 +76,8 @@ def read_workspace(document: Document) -> None:
 
 def _dependency(document: Document, attribute: str, name: str, entry: Node) -> None:
     """Add a dependency under its real name, with the version that a pnpm catalog gives it."""
+    if name.startswith(("//", "#", "_")):  # No package is named so; JSON has no other way to comment.
+        return
     wanted, also = entry.text, []
     if wanted.startswith("catalog:") and (workspace := document.nearest("pnpm-workspace.yaml")):
         root, catalog = parse_yaml(workspace.text), wanted.removeprefix("catalog:") or "default"
