@@ -81,6 +81,40 @@ def test_an_offline_source_keeps_each_state(auth):
     assert auth.read(auth.page) == before
 
 
+def test_a_project_that_is_gone_takes_its_lines_along(auth):
+    auth.source("billing/pyproject.toml", '[project]\nname = "billing"\n')
+    auth.up("--yes")
+    (auth.code / "orders").rename(away := auth.code.with_name("away"))
+    assert statuses(auth) == ["stale"] * 3 and label(auth, "tokens signed") == "[stale]"
+    assert auth.ok("page", "stale")["stale"][0]["now"] is None
+    auth.up()
+    assert "`HS256`.[^1] [stale]" in auth.read(auth.page)
+    away.rename(auth.code / "orders")
+    auth.up()
+    assert statuses(auth) == ["active"] * 3 and "[stale]" not in auth.read(auth.page)
+
+
+def test_a_page_that_gets_a_mark_says_where_its_other_lines_are(auth):
+    review(auth)
+    auth.source("orders/app/security.py", "# Signing.\n" + SECURITY.replace("HS256", "RS256"))
+    auth.up()
+    assert "[code/orders/app/security.py:12-13]" in auth.read(auth.page)
+    assert label(auth, "session expires") == "[verified]"
+
+
+def test_the_new_lines_are_found_by_their_rare_words(auth):
+    def step(call, fault):
+        return (
+            f'value, err := {call}\nif err != nil {{\nreturn c.Status(400).JSON(failed(400, "{fault}"))\n}}\n'
+        )
+
+    auth.source("orders/push.go", "func push() {\n" + step("db.TokenByKey(key)", "no token") + "send()\n")
+    auth.ok("page", "new", "Push", "--body", "It looks.[^1]\n\n[^1]: code/orders/push.go:2-5", "--yes")
+    moved = 'value, err := db.TokenByKey(key)\nif err != nil {\nreturn 400, fmt.Errorf("no token")\n}\n'
+    auth.source("orders/push.go", step("parse(c)", "no path") + step("bind(c)", "no body") + moved)
+    assert auth.ok("page", "stale", "Push")["stale"][0]["now"] == "code/orders/push.go:9-12"
+
+
 def test_a_moved_project_is_still_checked(auth):
     git(auth.code / "orders", "init")
     git(auth.code / "orders", "remote", "add", "origin", "https://example.com/shop/orders.git")
@@ -89,6 +123,7 @@ def test_a_moved_project_is_still_checked(auth):
     auth.source("orders-2/app/security.py", SECURITY.replace("HS256", "RS256"))
     auth.up("--yes")
     assert statuses(auth) == ["stale", "active", "active"]
+    assert "24 hours.[^2]\n" in auth.read(auth.page)
 
 
 def test_a_page_that_cites_a_whole_file_goes_stale_when_it_changes(auth):

@@ -87,6 +87,29 @@ def test_support(sentence, missing):
     assert unsupported(sentence, "class Settings: port = 86_400\ndef sign(x): 'HS256', 24") == missing
 
 
+@pytest.mark.parametrize(
+    ("sentence", "missing"),
+    [
+        ("`POST /push` answers 401, and writes to `var/config`.", []),
+        ("`GET /push` answers 404, and writes to `var/log`.", ["GET /push", "var/log", "404"]),
+    ],
+)
+def test_routes_paths_and_statuses_are_supported_as_code_spells_them(sentence, missing):
+    assert unsupported(sentence, 'r.Post("/push", http.StatusUnauthorized, join("var", "config"))') == missing
+
+
+def test_a_footnote_after_a_word_does_not_make_it_a_password(auth):
+    cited = "[^1]\n\n[^1]: code/orders/app/security.py:12"
+    assert new(auth, f"The password is hashed.{cited}").code == 0
+    assert new(auth, f"The password is Zk29!xq7Lp.{cited}", "Leak").code != 0
+
+
+def test_a_path_may_be_given_from_the_working_directory(auth, monkeypatch):
+    monkeypatch.chdir(auth.code / "orders")
+    assert new(auth, "It signs.[^1]\n\n[^1]: app/security.py:3").code == 0
+    assert auth.ok("facts", "Other")["citations"][0]["source"] == "code/orders/app/security.py"
+
+
 def test_writer_and_reviewer_are_told_what_is_unsupported(auth):
     body = "Tokens use `RS256`.[^1]\n\nThey are safe.\n\n[^1]: code/orders/app/security.py:3"
     assert "“RS256”, which is not in" in auth.run("draft", "new", "Keys", "--body", body).err

@@ -20,6 +20,7 @@ from vault_tool.storage.records import parse_records
 
 if TYPE_CHECKING:
     from vault_tool.citations.check import Checked, Checker
+    from vault_tool.sources.presence import Presence
 
 _CITING = f"""
 SELECT path, version FROM notes WHERE id IN (SELECT id FROM texts INDEXED BY texts_that_cite WHERE {CITES})
@@ -46,15 +47,20 @@ class PageState:
 class Articles:
     """Checks the pages that cite something. It reads each file once, so use one for one command."""
 
-    def __init__(self, cache: Cache, read: Callable[[str], bytes | None] | None = None) -> None:
-        self.cache, self._vault_dir = cache, cache.vault_dir
+    def __init__(
+        self,
+        cache: Cache,
+        read: Callable[[str], bytes | None] | None = None,
+        presence: "Presence | None" = None,
+    ) -> None:
+        self.cache, self._vault_dir, self._presence = cache, cache.vault_dir, presence
         self._read = read or cache.vault_dir.read  # A run reads the ledger as it has staged it.
 
     @cached_property
     def checker(self) -> "Checker":
         from vault_tool.citations.check import Checker  # Not needed while nothing has changed.
 
-        return Checker(self.cache, self._read)
+        return Checker(self.cache, self._read, self._presence)
 
     @cached_property
     def file_versions(self) -> dict[str, dict[str, str]]:

@@ -12,6 +12,7 @@ from vault_tool.index.cache import Cache
 from vault_tool.model.errors import BadInput
 from vault_tool.model.messages import msg
 from vault_tool.sources.convert import is_document
+from vault_tool.sources.presence import Presence
 from vault_tool.storage.records import parse_records
 
 
@@ -29,8 +30,13 @@ class Checked(NamedTuple):
 class Checker:
     """Checks citations against the files as they are. `read` gives a ledger file, as a change stages it."""
 
-    def __init__(self, cache: Cache, read: Callable[[str], bytes | None] | None = None) -> None:
-        self.files, self._layout = CitedFiles(cache), cache.vault_dir.layout
+    def __init__(
+        self,
+        cache: Cache,
+        read: Callable[[str], bytes | None] | None = None,
+        presence: Presence | None = None,
+    ) -> None:
+        self.files, self._layout = CitedFiles(cache, presence), cache.vault_dir.layout
         self._read = read or cache.vault_dir.read
         self._snapshots: dict[str, dict[str, Snapshot]] = {}
 
@@ -99,7 +105,7 @@ class Checker:
         if checked.span:
             return "\n".join(self.files.shown(checked.source).written[checked.span[0] - 1 : checked.span[1]])
         snapshot = self.snapshot(checked.stored.id)
-        return "\n".join(snapshot.lines) if snapshot and snapshot.lines else checked.stored.rest
+        return "\n".join(snapshot.lines) if snapshot and snapshot.lines else checked.stored.quote
 
     def replacement(self, checked: Checked) -> tuple[str, int, int, str] | None:
         """The file, the first and last line and the text that stand where a stale citation's lines were."""

@@ -3,6 +3,7 @@
 import os
 import posixpath
 from collections.abc import Iterator
+from functools import cache as cache_results
 from functools import cached_property
 from urllib.parse import quote
 
@@ -18,18 +19,21 @@ from vault_tool.sources.decode import decode
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.sources.walk import GIT_CONFIG, Folder, PathFilter, is_foreign, is_tool_folder, walk
-from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets, project_records, source_folders
+from vault_tool.storage.registers import RAW_SOURCE, allowed_secrets, source_folders
 
 
 class CitedFiles:
-    """One command's view of the cited files, each read once. An id is a path as `wiki ask` shows it."""
+    """One command's view of the cited files, each read once. An id is a path as `wiki ask` shows it.
 
-    def __init__(self, cache: Cache) -> None:
+    A run passes in `presence`, since it may have found that a project moved.
+    """
+
+    def __init__(self, cache: Cache, presence: Presence | None = None) -> None:
         self._cache, self._vault_dir = cache, cache.vault_dir
         self.folders = source_folders(self._vault_dir)
         self.allowed = allowed_secrets(self._vault_dir)
-        self._reader, self._presence = SourceReader(self._vault_dir), Presence(self._vault_dir)
-        self._roots: dict[str, str] = {r["root"]: r["id"] for r in project_records(self._vault_dir)}
+        self._reader, self._presence = SourceReader(self._vault_dir), presence or Presence(self._vault_dir)
+        self._roots, self._is_gone = self._presence.roots, cache_results(self._presence.is_gone)
         self._lines: dict[tuple[str, str], Lines] = {}
         self._texts: dict[str, str] = {}
         self._listings: dict[str, list[tuple[str, str, str]]] = {}  # Each file with its stem and suffix.
@@ -39,14 +43,16 @@ class CitedFiles:
         return id.partition("/")[0] not in (RAW_SOURCE, *self.folders)
 
     def identify(self, given: str) -> str:
-        """The id of a file that was given by id, by its path on this machine, or as a wikilink."""
+        """The id of a file given by id, as a wikilink, or by its path: full, or from the working directory."""
         name = given.removeprefix("[[").removesuffix("]]").removeprefix("./")
         if self.path(name):
             return name
         if os.path.isabs(name) or name.startswith(("~", "file:")):
             return self._reader.identify(name) or os.path.relpath(name, self._vault_dir.root)
-        notes = self._cache.resolve(name, "") if given.startswith("[[") else []
-        return notes[0] if len(notes) == 1 else name
+        if given.startswith("[["):
+            notes = self._cache.resolve(name, "")
+            return notes[0] if len(notes) == 1 else name
+        return (os.path.isfile(name) and self._reader.identify(name)) or name
 
     def path(self, id: str) -> str | None:
         """Where a file that may be read is on this machine, whether or not it exists."""
@@ -60,11 +66,13 @@ class CitedFiles:
         return os.path.isfile(self.path(id) or "")
 
     def is_missing(self, id: str) -> bool:
-        """Whether a file is known to be gone. One that is offline, or may not be read, is not."""
+        """Whether a file is known to be gone, alone or with its project. An offline or closed one is not."""
         if self.is_note(id):
             # An id under a folder that the vault lacks may be of a source that this vault never had.
             ours = id.endswith(".md") and not self._cache.exclusions.hides(id)
             return ours and not self.exists(id)
+        if self._is_gone(self.project_of(id)):
+            return True
         try:
             return bool(path := self.path(id)) and self._presence.is_online(id) and not os.stat(path or "")
         except OSError as error:

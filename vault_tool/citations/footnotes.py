@@ -29,6 +29,7 @@ _STORED = re.compile(
     r"(?P<rest>.*)"
 )
 _LAST_MARK = re.compile(rf"{_MARK}\Z")
+_PERMALINK = re.compile(r" ?\\?\[[\w.-]+ @ [0-9a-f]{7}\\?\]\\?\(\S+\)\Z")
 _TYPED = re.compile(
     r"[`<]?(?P<source>[^`\n]{1,1000}?)(?:[:：] ?L?|#L)(?P<first>\d{1,9})(?: ?[-–—~] ?L?(?P<last>\d{1,9}))?"
     r"[`>]?(?P<rest>(?:[\s.。,，;；(（].*)?)"
@@ -58,6 +59,10 @@ class Stored(NamedTuple):
     @property
     def where(self) -> str:
         return span_of(self.source, self.first, self.last)
+
+    @property
+    def quote(self) -> str:
+        return _PERMALINK.sub("", self.rest)
 
     def render(self, url: str) -> str:
         return f'[{inert(self.where)}]({url} "{SIGN}{self.length}:{self.id}") {self.rest}'.rstrip()

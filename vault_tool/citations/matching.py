@@ -3,8 +3,10 @@
 A footnote holds a hash of the lines. The ledger's `Snapshot` adds what tells them from a copy elsewhere.
 """
 
+import math
+import re
 import zlib
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import Sequence
 from functools import cached_property
 from typing import NamedTuple
@@ -125,20 +127,31 @@ def old_place(lines: Lines, snapshot: Snapshot, length: int) -> tuple[int, int] 
 
 def replacement(lines: Lines, snapshot: Snapshot, length: int) -> tuple[int, int] | None:
     """The range of positions that most likely stands for cited lines that changed."""
-    import difflib
-
     old = [line.strip() for line in snapshot.lines if line.strip()]
     place = old_place(lines, snapshot, length)
     if place and old and (narrow := _narrowed(lines, old, *place)) and _is_edit(lines, snapshot, *narrow):
         return narrow
-    if snapshot.copies == 1 and old:
-        telling = max(old, key=len)
-        for close in difflib.get_close_matches(telling, lines.bare, 3, _ALIKE):
-            start = max(lines.bare.index(close) - old.index(telling), 0)
-            end = min(start + length, len(lines.bare))
-            if (not place or length > 2) and _is_edit(lines, snapshot, start, end):
-                return start, end
+    if snapshot.copies == 1 and (not place or length > 2) and (alike := _by_rare_words(lines, old)):
+        return alike
     return place if place and place[0] < place[1] else None
+
+
+def _by_rare_words(lines: Lines, old: list[str]) -> tuple[int, int] | None:
+    """The range that shares most words with the old lines, line for line, if it has half of them.
+
+    Rare words count most, so `TokenByKey` decides, and not the `if err != nil` that stands in twenty places.
+    """
+    was, now = ([set(re.findall(r"\w+", line)) for line in each] for each in (old, lines.bare))
+    counts = Counter(word for words in now for word in words)
+
+    def worth(start: int) -> float:
+        pairs = zip(was, now[start : start + len(was)], strict=False)
+        return math.fsum(1 / counts[word] for before, after in pairs for word in before & after)
+
+    start, wanted = max(range(len(now)), key=worth, default=0), set[str]().union(*was)
+    end = min(start + len(was), len(now))
+    kept = wanted & set[str]().union(*now[start:end])
+    return (start, end) if kept and 2 * len(kept) >= len(wanted) else None
 
 
 def _narrowed(lines: Lines, old: list[str], start: int, end: int) -> tuple[int, int]:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from http import HTTPStatus
 
 from vault_tool.citations.check import Checker
 from vault_tool.citations.footnotes import REFERENCE, read_footnotes
@@ -25,13 +26,24 @@ def unsupported(sentence: str, lines: str) -> list[str]:
         wanted = _comparable(literal.removesuffix("()"))
         # `Settings.port` is rarely spelled so where it is defined.
         parts = wanted.split(".") if re.fullmatch(r"[a-z_]\w*(?:\.[a-z_]\w*)+", wanted) else [wanted]
+        # Nor is `POST /users` or `var/config`, which code builds from their parts.
+        if re.fullmatch(r"(?:[A-Z]{3,7} /|/)?[\w.-]+(?:/[\w.-]+)*", literal) and "/" in literal:
+            parts = wanted.replace("/", " ").split()
         if not all(re.search(rf"(?<![a-z\d]){re.escape(part)}(?![a-z\d])", held) for part in parts):
             missing.append(" ".join(literal.split()))
     numbers = set(map(_value, _NUMBER.findall(held))) | set(map(_value, re.findall(r"\d+", held)))
+    numbers |= _statuses_in(held)
     for number in _ALONE.findall(unicodedata.normalize("NFKC", _LITERAL.sub(" ", sentence))):
         if not any(f"{known}.".startswith(f"{_value(number)}.") for known in numbers):
             missing.append(number)
     return list(dict.fromkeys(missing))
+
+
+def _statuses_in(held: str) -> set[str]:
+    """The codes of the HTTP statuses that lines name, as `StatusNotFound` or `HttpStatus.NOT_FOUND` do."""
+    letters = re.sub("[^a-z]", "", held)
+    names = ((str(status.value), status.name.replace("_", "").lower()) for status in HTTPStatus)
+    return {code for code, name in names if re.search(f"status(?:code)?s?{name}", letters)}
 
 
 def _comparable(text: str) -> str:

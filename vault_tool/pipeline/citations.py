@@ -19,7 +19,7 @@ _RENAMED = Phrase("{old} is now {new}", "{old} 已改名为 {new}")
 
 def mark_stale_statements(run: Run) -> None:
     """Bring the marks of every article in line with its sources, and warn of each stale statement."""
-    articles, changes = Articles(run.changes.cache, run.changes.read), run.changes
+    articles, changes = Articles(run.changes.cache, run.changes.read, run.sources.presence), run.changes
     if not (states := articles.unsettled()):
         return
     from vault_tool.citations.stale import stale_in
@@ -61,15 +61,20 @@ def _marked(run: Run, checker: "Checker", state: PageState) -> str:
     from vault_tool.model.splice import splice
 
     page, edits, said = state.page, [], []
+    # Lines that only moved are not worth a commit, but a page that is written anyway says where they are.
+    is_written = any(
+        c.stale != c.stored.marked or (c.span and c.source != c.stored.source) for c in state.citations
+    )
     for checked in state.citations:
         stored = checked.stored
         if checked.stale != stored.marked:
             said.append((_STALE if checked.stale else _ACTIVE).say(run.lang, source=stored.where))
-        if checked.span and checked.source != stored.source:
+        renamed = checked.source != stored.source
+        if checked.span and (renamed or (is_written and checked.span != (stored.first, stored.last))):
             new = stored._replace(source=checked.source, first=checked.span[0], last=checked.span[1])
             link = new.render(checker.files.url(checked.source, *checked.span))
             edits.append((checked.footnote.opening, checked.footnote.end, f" {link}"))
-            said.append(_RENAMED.say(run.lang, old=stored.source, new=checked.source))
+            said += [_RENAMED.say(run.lang, old=stored.source, new=checked.source)] * renamed
     text = with_marks(splice(state.text, edits), state.stale_names, run.lang)
     marked = Header(page.fields).texts(STALE_SOURCES)
     if marked != state.changed_files:

@@ -164,7 +164,9 @@ def _checked(text: str, label: Label, label_start: int, found: re.Match[str]) ->
 
 def _trimmed(value: str) -> str:
     ends = pattern(r"&#1[03];|[&;,](?=[A-Za-z_ ]{1,30}\d?=)|</|<br|\\n|\]\]>")
-    return ends.split(value)[0].rstrip(".,;:)]}>*\\")
+    # The footnotes of a sentence such as "A password is required.[^1]" would pass for digits and symbols.
+    value = pattern(r"(?:\\?\[\^[\w-]{1,64}\\?\])+[.,;:)*]*\Z").sub("", ends.split(value)[0])
+    return value.rstrip(".,;:)]}>*\\")
 
 
 def _is_no_label(before: str, label_and_sign: str) -> bool:

@@ -22,7 +22,7 @@ class Presence:
         self._vault, self._given = vault_dir.root, seen
         self._folders = source_folders(vault_dir)
         records = project_records(vault_dir) if records is None else records
-        self._roots: dict[str, str] = {record["root"]: record["id"] for record in records}
+        self.roots: dict[str, str] = {record["root"]: record["id"] for record in records}
         self._holds_files = cache(_holds_files)
 
     def is_online(self, source: str) -> bool:
@@ -31,7 +31,7 @@ class Presence:
         if name == RAW_SOURCE:
             return True
         folder = self._folders[name].path if name in self._folders else None
-        depth = next((n for n in range(len(parts), 0, -1) if "/".join([name, *parts[:n]]) in self._roots), 0)
+        depth = next((n for n in range(len(parts), 0, -1) if "/".join([name, *parts[:n]]) in self.roots), 0)
         return folder is not None and self._holds_files(os.path.join(folder, *parts[:depth]))
 
     def offline(self) -> tuple[str, ...]:
@@ -57,7 +57,7 @@ class Presence:
 
     def is_gone(self, wiki_id: str) -> bool:
         """Whether `gone` has this project, looking at its own folders alone."""
-        roots = [root for root, page in self._roots.items() if page == wiki_id]
+        roots = [root for root, page in self.roots.items() if page == wiki_id]
         return not any(map(self.is_online, roots)) and any(
             root in self._seen.projects and self.is_online(root.partition("/")[0]) for root in roots
         )
@@ -81,14 +81,12 @@ class Presence:
         """The roots that their source folder lacks although it is here, with their pages."""
         here = {name for name in self._folders if self.is_online(name)}
         return {
-            r: page
-            for r, page in self._roots.items()
-            if r.partition("/")[0] in here and not self.is_online(r)
+            r: page for r, page in self.roots.items() if r.partition("/")[0] in here and not self.is_online(r)
         }
 
     @cached_property
     def _present(self) -> set[str]:
-        return {page for root, page in self._roots.items() if self.is_online(root)}
+        return {page for root, page in self.roots.items() if self.is_online(root)}
 
 
 def _holds_files(folder: str) -> bool:

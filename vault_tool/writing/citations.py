@@ -126,8 +126,10 @@ def _as_citation(changes: ChangeSet, files: CitedFiles, note: Footnote) -> Typed
 def _with_stored(
     changes: ChangeSet, text: str, footnotes: list[Footnote], cited: list[tuple[Footnote, Typed]]
 ) -> str:
+    from vault_tool.citations.permalinks import Permalinks  # It loads the extractors.
+
     checker, edits, snapshots, faults = Checker(changes.cache, changes.read), [], [], []
-    runs = reference_runs(text, footnotes)
+    runs, permalinks = reference_runs(text, footnotes), Permalinks(checker.files)
     used = {name for run in runs for name in names_in(run)}
     for note, typed in cited:
         try:
@@ -150,6 +152,7 @@ def _with_stored(
             continue
         if note.name not in used:
             changes.warnings.append(msg("No statement refers to the footnote [^{name}].", name=note.name))
+        stored = stored._replace(rest=" ".join(filter(None, [stored.rest, permalinks.link(stored)])))
         url = checker.files.url(stored.source, stored.first, stored.last)
         edits.append((note.opening, note.end, f" {stored.render(url)}"))
         snapshots.append(snapshot)
