@@ -32,6 +32,7 @@ def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_
 
 
 def test_moved_and_indented_lines_change_nothing(auth):
+    auth.up()  # It links the article from its project.
     moved = "".join(f"    {line}\r\n" for line in SECURITY.split("\n"))
     auth.source("orders/app/security.py", f"# Signing.\r\nif True:\r\n{moved}")
     assert [c["line"] for c in auth.ok("facts", "Auth")["citations"]] == [5, 6, 13]

@@ -43,7 +43,7 @@ class CitedFiles:
         return id.partition("/")[0] not in (RAW_SOURCE, *self.folders)
 
     def identify(self, given: str) -> str:
-        """The id of a file given by id, as a wikilink, or by its path: full, or from the working directory."""
+        """The id of a file given by id, as a wikilink, or by a full or relative path."""
         name = given.removeprefix("[[").removesuffix("]]").removeprefix("./")
         if self.path(name):
             return name
