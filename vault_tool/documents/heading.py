@@ -16,13 +16,15 @@ _DIARY = re.compile(
     r"(?:my |personal )?(?:diary|diaries|journals?|daily|dailies|daily.?notes?)|.{0,4}日[记記]本?|随笔"
     r"|手[帐账]"
 )
-_TEMPLATE = re.compile(r"(?<![a-z])templates?(?![a-z])|模板|模版|范本")
+_TEMPLATE = re.compile(r"(?<![a-z])templates?(?![a-z])|模板|模版|范本|范文")
+_COPIED_FROM = re.compile(r"转载?自|摘自|原文(?:链接|地址|出处)|(?:clipped|reposted|copied) from")
 _WEEKDAY = (
     r"\b(?:mon|tues?|wed(?:nes)?|thu(?:rs)?|fri|sat(?:ur)?|sun)(?:day)?\b|(?:星期|周)[一二三四五六日天](?!\w)"
 )
 _TIME = r"(?:\bat )?\d\d?:\d\d.*"
 _WRITTEN = re.compile(
-    r"date|created|updated|last updated|(?:更新|编制|撰写|创建|发布|签订|签署)?日期|(?:更新|创建)时间"
+    r"date|created|updated|last updated|report date"
+    r"|(?:更新|编制|撰写|创建|发布|签订|签署|报告|汇报|填报)?日期|(?:更新|创建|汇报|填报)时间"
 )
 
 
@@ -85,7 +87,8 @@ def read_heading(text: str, id: str, lines: list[Line]) -> Heading:
     origin = {
         k: v for k, v in header.fields.items() if k.lower() not in ("source", "来源") or "://" in str(v)
     }
-    clipped = is_clipped(origin)
+    opening = filter(None, (labelled(line.text) for line in lines[:4]))
+    clipped = is_clipped(origin) or any(_COPIED_FROM.fullmatch(fold(label)) for label, _ in opening)
     day = date.iso(year) if date else ""
     return Heading(folders, stem, title, fields, tags, day, int(day[:4] or year), clipped)
 
@@ -93,6 +96,12 @@ def read_heading(text: str, id: str, lines: list[Line]) -> Heading:
 def day_of(heading: Heading, lines: list[Line]) -> str:
     """The day of a document that is not minutes: a date labelled as its own, or in its name or title."""
     pairs = [*(value[:2] for value in heading.fields), *filter(None, (labelled(x.text) for x in lines[:12]))]
+    pairs += [
+        (a.text, b.text)
+        for x in lines[:4]
+        for a, b in zip(x.cells[::2], x.cells[1::2], strict=False)
+        if _WRITTEN.fullmatch(fold(a.text)) and len(x.cells) in (2, 4)
+    ]
     stated = [value for label, value in pairs if _WRITTEN.fullmatch(fold(label)) or role(label) == "date"]
     dates = map(find_date, [*stated, heading.named_day, heading.title.text])
     return next(filter(None, (date.iso(heading.year) for date in dates if date)), "")

@@ -93,6 +93,11 @@ _COMPILED = [
 _ORDINAL = re.compile(
     r"^(?:议题|topic |item )? ?[\d一二三四五六七八九十]{1,3} ?[、.:)] ?| ?#?[\d一二三四五六七八九十]{1,2}$"
 )
+# What makes a sentence of a label: `会议形成如下决议：`, `The following members were present:`.
+_ANNOUNCING = re.compile(
+    r"^.*[，。]|^(?:本次)?(?:会议|经\w{2}(?=[形作做达]))|现将|形成|[作做]出|达成|明确(?=[了以如])|了|[如以]下|几[点项]"
+    r"|(?i:\b(?:the|following|as follows|were|was|are)\b)"
+)
 
 
 def _spellings(label: str) -> list[str]:
@@ -117,6 +122,12 @@ def _look_up(table: int, spellings: list[str]) -> str:
 def role(label: str) -> str:
     """What a label or a heading introduces in minutes, or ""."""
     return _look_up(0, _spellings(label)) if len(label) <= 60 else ""
+
+
+def announced(sentence: str) -> str:
+    """The role of the list that a sentence announces, given the words before its colon."""
+    found = role(" ".join(_ANNOUNCING.sub("", sentence).split())) if len(sentence) <= 200 else ""
+    return found if found in (*ITEMS, "attendee", "absent") else ""
 
 
 @lru_cache(maxsize=8192)

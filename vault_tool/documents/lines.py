@@ -20,12 +20,13 @@ _NUMBER = (
 )
 _MARK = re.compile(
     rf"(?P<indent>[\s>]*+)(?:(?P<bullet>[-*+]\s|[•·●○▪■◆]|-(?=[\u4e00-\u9fff]))\s*+)?"
-    rf"(?:(?P<part>[一二三四五六七八九十]{{1,3}}[、.．])|(?P<number>{_NUMBER}))?\s*+(?P<box>\[[ xX]\](?!\()"
+    rf"(?:(?P<part>[一二三四五六七八九十]{{1,3}}[、.．])|(?P<number>{_NUMBER}))?\s*+(?P<box>\[[ xX]?\](?!\()"
     r"|[☐☑☒□])?\s*+"
 )
 _RULE = re.compile(r"\s*+(?:[-=*_]\s*+){3,}+")
 _TABLE_RULE = re.compile(r"[\s:|]*+-[\s:|-]*+")
-_HIDDEN = re.compile(r"<!--.*?(?:-->|\Z)|%%[^%]*+%%|~~[^~\n]++~~", re.DOTALL)
+# Some editors strike a task out when it is ticked. That one was done, not withdrawn.
+_HIDDEN = re.compile(r"(?P<done>\[[xX]\] ~~[^~\n]++~~)|<!--.*?(?:-->|\Z)|%%[^%]*+%%|~~[^~\n]++~~", re.DOTALL)
 _HTML_TABLE = re.compile(r"^ {0,3}<table\b(?:[^<]|<(?!/?table))*+</table>", re.IGNORECASE | re.MULTILINE)
 _HTML_ROW = re.compile(r"<tr\b(?:[^<]|<(?!/?tr\b))*+", re.IGNORECASE)
 _HTML_CELL = re.compile(r"<t[dh]\b[^<>]*+>\s*+((?:[^<]|<(?!/?t[dh]\b))*+)", re.IGNORECASE)
@@ -80,7 +81,7 @@ def _line(start: int, raw: str, *, gap: bool = False) -> Line:
         level = 7
     elif not level and not kind and re.fullmatch(r"(\*\*|__)[^*_]{0,80}+(?:_[^*_]++)*+\1[:：]?", body):
         level = 8
-    done = None if not mark["box"] else mark["box"] not in ("[ ]", "☐", "□")
+    done = None if not mark["box"] else mark["box"] not in ("[ ]", "[]", "☐", "□")
     indent = len(mark["indent"].expandtabs(4))
     return Line(start + mark.end(), start + len(raw), shown(body), indent, level, kind, done, gap)
 
@@ -109,7 +110,7 @@ def cell_lines(text: str, cell: Line) -> Iterator[Line]:
 
 
 def _blanked(found: re.Match[str]) -> str:
-    return re.sub(r"[^\n]", " ", found[0])
+    return found[0].replace("~~", "  ") if found.lastgroup == "done" else re.sub(r"[^\n]", " ", found[0])
 
 
 def _html_rows(offset: int, table: re.Match[str]) -> Iterator[Line]:

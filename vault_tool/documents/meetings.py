@@ -1,6 +1,7 @@
 """Decides whether a document holds minutes, and gives each of its meetings a day and a title."""
 
 import re
+from itertools import takewhile
 
 from vault_tool.documents.heading import Heading, without_date
 from vault_tool.documents.labels import role
@@ -8,7 +9,7 @@ from vault_tool.documents.lines import Line, labelled
 from vault_tool.documents.minutes import MinutesReader
 from vault_tool.documents.names import is_name, names_in
 from vault_tool.documents.subjects import Subject, Value
-from vault_tool.model.days import find_date
+from vault_tool.model.days import Date, find_date
 from vault_tool.model.spelling import fold
 
 _MEETING = re.compile(
@@ -17,14 +18,19 @@ _MEETING = re.compile(
 )
 _NOT_HELD_YET = re.compile(r"agenda|invit|议程|通知|邀请")
 _PLAIN_TITLE = re.compile(
-    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|archive|untitled|会议|纪要|记录|文档|时间)|[\W\d_])*+",
+    r"(?:(?:meetings?|minutes|notes|of|the|for|docs?|sigs?|archive|untitled|logistics|info|会议|纪要|记录|文档|时间)|[\W\d_])*+",
     re.IGNORECASE,
 )
+_HELD = re.compile(r"minutes|纪要")
+_ADVICE = re.compile(r"\bhow to (?:write|take|run)\b|(?:如何|怎[么样])[写做开记]|范文|范例")
+_BARE_DAY = re.compile(r"(?<![\d.v])(?:(\d\d?)[.-](\d\d?)|([01]\d)([0-3]\d))$", re.IGNORECASE)
 _PRESENT = re.compile(r"(?i)attend|present|参会|与会|出席|參會|與會")
 
 
 def read_meetings(text: str, lines: list[Line], heading: Heading) -> list[Subject]:
     """The meetings that a document records: none, one, or one under each dated heading."""
+    if _ADVICE.match(fold(heading.title.text or heading.stem)):
+        return []
     parts = _dated_parts(lines)
     if len(parts) > 1:
         found = [_meeting(text, part, heading, part[0]) for part in parts]
@@ -35,17 +41,29 @@ def read_meetings(text: str, lines: list[Line], heading: Heading) -> list[Subjec
 
 
 def _dated_parts(lines: list[Line]) -> list[list[Line]]:
-    """Cut running notes at the highest headings that begin or end with different dates."""
+    """Cut running notes at the highest headings with different dates: in them, or labelled below them."""
     dated = {}
     for at, line in enumerate(lines):
         date = find_date(line.text) if 0 < line.level < 7 else None
         if date and date.day and (date.start < 12 or date.end == len(line.text)) and not role(line.text):
             dated[at] = date[:3]
+    if len(set(dated.values())) < 2:
+        dated = {at: day for at, line in enumerate(lines) if line.level and (day := _day_below(lines, at))}
     top = min((lines[at].level for at in dated if at), default=0)
     starts = [at for at in dated if lines[at].level == top]
     if len({dated[at] for at in starts}) < 2:
         return []
     return [lines[start:end] for start, end in zip(starts, [*starts[1:], len(lines)], strict=True)]
+
+
+def _day_below(lines: list[Line], at: int) -> tuple[int, int, int] | None:
+    """The labelled date that follows a heading such as `第二次会议`."""
+    if _MEETING.search(fold(lines[at].text)) and not role(lines[at].text):
+        for line in takewhile(lambda line: not line.level, lines[at + 1 : at + 4]):
+            pair = labelled(line.text)
+            if pair and role(pair[0]) == "date" and (date := find_date(pair[1])) and date.day:
+                return date[:3]
+    return None
 
 
 def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -> Subject | None:
@@ -67,9 +85,9 @@ def _meeting(text: str, lines: list[Line], heading: Heading, own: Line | None) -
     called = _MEETING.search(name) or any(_MEETING.search(fold(folder)) for folder in heading.folders[-3:])
     came, items = meeting.texts("attendee"), meeting.texts("decision", "task")
     if called:
-        planned = _NOT_HELD_YET.search(name) and not items and "notes" not in reader.roles
-        is_minutes = not planned and bool(
-            (came and (day or items)) or (day and (items or reader.roles - {"", "date"}))
+        held = items or "notes" in reader.roles or (came and _HELD.search(name))
+        is_minutes = bool(held or not _NOT_HELD_YET.search(name)) and bool(
+            (came and (day or items or len(came) > 2)) or (day and (items or reader.roles - {"", "date"}))
         )
     else:
         present = any(_PRESENT.search(line.text or text[line.start : line.end]) for line in lines)
@@ -121,7 +139,16 @@ def _day(
     for found, place, date in days:
         if found == day and place.span[1] and date.day:
             return day, [Value("date", day or place.text[date.start : date.end], place.span)]
-    return day, []
+    return day or ("" if own else _bare_day(heading, lines)), []
+
+
+def _bare_day(heading: Heading, lines: list[Line]) -> str:
+    """The day in a name like `2023/例会 4.20`. Unless the text is Chinese, `4.5` may be either way round."""
+    if not (found := _BARE_DAY.search(heading.stem)):
+        return ""
+    month, day = (int(number) for number in found.groups() if number)
+    chinese = any(re.search("[\u4e00-\u9fff]", line.text) for line in lines[:4])
+    return Date(0, month, day, 0, 0).iso(heading.year) if chinese or day > 12 else ""
 
 
 def _people(values: list[Value]) -> list[Value]:

@@ -4,7 +4,7 @@ import re
 from dataclasses import dataclass
 
 from vault_tool.documents.columns import read_row
-from vault_tool.documents.labels import ITEMS, PEOPLE, is_blank, is_finished, meaning, role
+from vault_tool.documents.labels import ITEMS, PEOPLE, announced, is_blank, is_finished, meaning, role
 from vault_tool.documents.lines import Line, cell_lines, labelled, shown
 from vault_tool.documents.names import is_name, names_in
 from vault_tool.documents.subjects import Value
@@ -16,6 +16,8 @@ _LONGEST = 400  # Characters of an item's source text. A longer one is cut at a 
 _GROUP = re.compile(
     r"(?i).{0,30}(?:members|guests|observers|staff|voting|remote|in.person|成员|嘉宾|人员|方).{0,12}"
 )
+_UNIT = re.compile(r".{1,12}(?:[部组处科室局院队办]|公司|集团|中心|大学|单位)")
+_REQUIRED = re.compile(r"会议(?:要求|责成)")
 _WITHIN = re.compile(r"(?:[.。;；!！,，(（]|->|=>|→|\s[-–—])\s*+(?=[^\s:：.。;；(（,，]{2,12}(?: \w+)?[:：])")
 _FOR_SOMEONE = re.compile(
     r"(?:(?i:action(?: item)?|todo)(?: for| on| -| –)|ACTION|TODO|#action|\[(?:AI|(?i:action(?: item)?"
@@ -92,6 +94,8 @@ class MinutesReader:
     def _line(self, line: Line, *, among_items: bool = False) -> None:
         pair = labelled(line.text)
         named = role(pair[0]) if pair else ""
+        if pair and not named and not pair[1] and not line.mark:
+            named = announced(pair[0])
         value = pair[1] if pair and named else ""
         if pair and value and named == "task" and (owner := re.search(r"[(（]([^()（）]+)[)）]$", pair[0])):
             value = f"{owner[1]}: {value}"
@@ -129,6 +133,9 @@ class MinutesReader:
     def _heading(self, line: Line, named: str) -> bool:
         """Open a section. False for a line that only looks like a heading, and is an item."""
         section = self._section
+        listing = self._label and self._label.role in ITEMS and re.search("[如以]下", self._label.opener.text)
+        if line.level == 7 and listing and not named and len(line.text) > 8 and line.text[:2] != "关于":
+            return False
         if line.level == 8 and not named and section and section.role in ITEMS:
             if section.indent is None and not is_name(line.text.rstrip(":：")):
                 return False
@@ -158,7 +165,9 @@ class MinutesReader:
         if line.mark or line.indent > opener.indent:
             return line.indent < opener.indent
         if section.role in PEOPLE:
-            group = pair and (_GROUP.fullmatch(pair[0]) or len(names_in(pair[1])) > 1)
+            group = pair and (
+                _GROUP.fullmatch(pair[0]) or len(names_in(pair[1])) > (not _UNIT.fullmatch(pair[0]))
+            )
             started = section.indent is not None
             return not group and (
                 bool(pair) or (started and line.gap and not is_name(line.text, strict=True))
@@ -195,10 +204,11 @@ class MinutesReader:
             self._add("decision", line.text[marked.end() :], line.span)
         elif line.done is not None and within != "agenda":
             self._add("task", line.text, line.span, done=line.done)
-        elif _AGREED.match(line.text) and not line.text.endswith((":", "：")):
-            self._add("decision", line.text, line.span)
-        elif _AGREED.match(line.text):
-            self._label = _Section("decision", line)
+        elif said := "decision" if _AGREED.match(line.text) else "task" if _REQUIRED.match(line.text) else "":
+            if line.text.endswith((":", "：")):
+                self._label = _Section(said, line)
+            else:
+                self._add(said, line.text, line.span)
         elif ":" in line.text or "：" in line.text:
             for found in _WITHIN.finditer(line.text):
                 pair = labelled(line.text[found.end() :])

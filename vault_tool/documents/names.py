@@ -55,6 +55,11 @@ def is_name(text: str, *, strict: bool = False) -> bool:
     return len(text) > 1 and (not lower or handle)
 
 
+def unpadded(text: str) -> str:
+    """Close the gaps that line a two-character name up with longer ones: `王　芳`."""
+    return re.sub(rf"(?<![^\s、，,])({_HAN})\s+({_HAN})(?![^\s\0、，,(（])", r"\1\2", text)
+
+
 def _without_asides(text: str) -> str:
     """Drop what stands in brackets, but keep a sign where it says that someone was away."""
     if whole := re.fullmatch(r"\[([^\[\]]++)\]", text):
@@ -67,10 +72,7 @@ def _without_asides(text: str) -> str:
 def _in_part(part: str) -> Iterator[str]:
     """The names between two commas: usually one, with a handle or an employer beside it."""
     if re.search(_HAN, part):
-        # Two-character names are padded to line up with longer ones.
-        part = re.sub(
-            rf"(?<!\S)({_HAN})\s+({_HAN})(?![^\s\0])", r"\1\2", re.sub(r"(?<=\s)@[\w-]++(?a:\b)", "", part)
-        )
+        part = unpadded(re.sub(r"(?<=\s)@[\w-]++(?a:\b)", "", part))
         words = [w for w in re.split(rf"[\s/@]+|[-—–]+(?={_HAN})|(?<={_HAN})[-—–]+", part) if w.strip("\0")]
         if len(words) == 2 and re.search("[-—–]", part):  # 王芳-华为, or 华为-王芳
             words = [
@@ -126,13 +128,12 @@ _OWNER_PLACES = (
     r"[(（\[【]([^,，()（）\[\]【】]{2,40})[,，)）\]】]",
     r"(?:—|--+| - )\s*([^—,，()（）]{2,40}?)(?=\s*(?:$|[—,，(（✓]))",
     r"(?:[由请，]|^)([\u4e00-\u9fff、]{2,12}?)(?:负责|牵头|跟进)",
-    r"^([\u4e00-\u9fff]{3})",
-    r"^([\u4e00-\u9fff]{2})",
+    *(rf"^(?:会议(?:要求|责成)，?)?[请由]?({_HAN}{{{length}}})" for length in (4, 3, 2)),
 )
 
 
 def possible_owners(task: str) -> list[str]:
     """The names that stand where a task's owner is written. Only a known person's counts as one."""
-    places = (found[1] for place in _OWNER_PLACES for found in re.finditer(place, task))
+    places = (found[1] for place in _OWNER_PLACES for found in re.finditer(place, unpadded(task)))
     parts = (part.strip(" @.") for place in places for part in re.split(r"[、/&和]| and ", place))
     return [name for name in dict.fromkeys(parts) if is_name(name)]

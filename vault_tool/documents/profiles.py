@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from vault_tool.documents.heading import Heading, bare, without_date
 from vault_tool.documents.labels import is_blank, meaning, role
 from vault_tool.documents.lines import Line, labelled, shown
-from vault_tool.documents.names import is_name
+from vault_tool.documents.names import is_name, unpadded
 from vault_tool.documents.subjects import Subject, Value, clean_label
 from vault_tool.model.attributes import canonical
 from vault_tool.model.days import find_date
@@ -51,6 +51,7 @@ _HOUSEKEEPING = re.compile(
     r"title|type|tags?|categor(?:y|ies)|date|created|updated|modified|last updated|author|version"
     r"|cssclass(?:es)?"
     r"|publish|permalink|id|uid|cover|image|layout|slug|draft|标题|类型|标签|分类|作者|版本号?|编制人?|(?:更新|创建|编制)?(?:日期|时间)"
+    r"|report date|prepared by|(?:报告|汇报|填报)(?:人|日期|时间)"
 )
 _NICKNAME = re.compile(
     r"(?:(?:大家|同事们?|我们)(?:一般|平时)?都?(?:叫|称|喊)[他她]|人称|昵称[是为]?|外号[是叫]?|花名[是叫]?|简称)[“「\"]?(\w{2,6})(?!\w)"
@@ -188,6 +189,8 @@ def is_value(value: Value) -> bool:
 
 def split_value(value: Value) -> list[Value]:
     """One value for each name in a list of nicknames or members, and a contact without their number."""
+    if meaning(value.label) in ("lead", "contact") or canonical(value.label) == "member":
+        value = value._replace(text=unpadded(value.text))
     if meaning(value.label) in ("lead", "contact") and (number := _REACHED_AT.search(value.text)):
         return [value._replace(text=value.text[: number.start()])] if number.start() else []
     if meaning(value.label) == "alias":

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from vault_tool.documents.labels import is_blank, meaning
 from vault_tool.documents.lines import Line
-from vault_tool.documents.names import is_name
+from vault_tool.documents.names import is_name, unpadded
 from vault_tool.documents.profiles import SIGNS, is_value, split_value
 from vault_tool.documents.subjects import Subject, Value, clean_label
 from vault_tool.privacy.identity import observable
@@ -59,7 +59,8 @@ def _rows(table: list[Line]) -> Iterator[Subject]:
     if 5 * len({row[at].text for row in rows}) < 4 * len(rows):
         return  # A log, with many rows for each name.
     for row in rows:
-        name = re.sub(r" ?[(（][^()（）]*[)）]$", "", row[at].text) if type == "person" else row[at].text
+        name = row[at].text
+        name = unpadded(re.sub(r" ?[(（][^()（）]*[)）]$", "", name)) if type == "person" else name
         if 1 < len(name) <= 50 and not (type == "person" and re.search(r"\d", name) and not is_name(name)):
             yield Subject(type, name, list(_values(heads, row, at, type)), span=row[at].span)
 
@@ -78,5 +79,6 @@ def _values(heads: list[str], row: tuple[Line, ...], key: int, type: str) -> Ite
             if all(fit[first : last + 1]) and row[last].end - row[first].start <= 300:
                 value = value._replace(span=(row[first].start, row[last].end))
             if (unit := _UNIT.search(heads[at])) and re.fullmatch(r"[\d.,]+", value.text):
-                value = value._replace(text=f"{value.text} ({unit[1]})")
+                is_money = re.fullmatch("[万亿]元?|元", unit[1])
+                value = value._replace(text=value.text + (unit[1] if is_money else f" ({unit[1]})"))
             yield from split_value(value)

@@ -84,6 +84,19 @@ _GRADED_ZH = (
 _GRADED = r"(?:very|rather|quite|too|so|really|extremely|pretty|a bit|a little|somewhat|kind of|overly)\b"
 _SOMEONE_ZH = r"(?:[\u4e00-\u9fff](?:总|经理|主任|老师|姐|哥)|此人|这个?人|(?<![其吉])[他她](?!们))"
 _ASPECT_ZH = r"(?:这个?人|为人|做事|说话|态度|情商|能力|人|也|都|一直|还是|确实){0,2}"
+# Or by its topic: a faculty, a habit or a lack, right after the person.
+_APPRAISAL_ZH = (
+    r"(?:的|这个?人|近期|最近|平时|个人|工作|业务|专业|技术|管理|沟通){0,3}"
+    r"(?:(?:能力|水平|表现|效率)(?:[不太很较差弱低强高]|欠|有[限待问]|一般|堪忧|突出)"
+    r"|态度|责任心|执行力|人品|作风|做事|办事不|总是|老是|一向|一贯|从来?不|动不动|[又就只]爱|爱(?![尔沙立奇好心])"
+    r"|缺乏|欠缺|不[能太够]?(?:胜任|称职|靠谱|配合|上心|用心|主动|专业|负责任|适合|行(?!使))|难以?(?:胜任|相处))"
+)
+_APPRAISAL = (
+    r"(?:'s (?:poor |bad )?(?:attitude|behaviou?r|incompetence|work ethic)| (?:lacks|tends to|always|never)"
+    r"| (?:is|was|has been) (?:not (?:up to|good|capable|fit|competent)|(?:bad|poor|weak|terrible) at"
+    r"|(?:hard|difficult) to|underperform\w+|useless|sloppy|out of (?:his|her|their) depth)"
+    r"| can(?:not|'t) be (?:trusted|relied))\b"
+)
 _REMARK = r"impressions?|opinions?|assessment|印象|评价|风格|为人|喜好|偏好"
 _BY_POSITION = (
     r"\b(?:he|she|his|her|c[efot]o|boss|manager|director|founder|contact)\b|老板|总监|领导|[对联][接系]人"
@@ -124,11 +137,13 @@ def judges_someone(text: str, people: Iterable[str] = ()) -> bool:
     said = _normal(text)
     if _describes_someone(said):
         return True
-    for name in {part for person in people for part in (_normal(person), *_normal(person).split()[:1])}:
+    names = {part for person in people for part in (_normal(person), *_normal(person).split()[:1])}
+    for name in sorted(names, key=len, reverse=True):
         said = said.replace(name, "他" if not name.isascii() else "he") if len(name) > 1 else said
     return bool(
         pattern(rf"{_SOMEONE_ZH}[ (,]?{_ASPECT_ZH}{_GRADED_ZH}").search(said)
         or pattern(rf"\b(?:he|she)(?:'s| is| was| seems| can be| gets| \() ?{_GRADED}", re.A).search(said)
+        or pattern(rf"{_SOMEONE_ZH}{_APPRAISAL_ZH}|\b(?:he|she){_APPRAISAL}", re.A).search(said)
         or _describes_someone(said)
     )
 

@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from itertools import islice
 
 from vault_tool.documents.labels import meaning, stem
 from vault_tool.documents.subjects import Kind, Subject, Value
@@ -13,13 +14,14 @@ from vault_tool.model.values import quote_holds
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline.conditions import claim_item
 from vault_tool.pipeline.documents.projects import Revisions, named_pages
-from vault_tool.pipeline.privacy import screen_statements
+from vault_tool.pipeline.privacy import screen_statements, with_safe_quote
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.identity import is_remark_on_someone, judges_someone, observable
 from vault_tool.privacy.secrets import find_contacts
 from vault_tool.sources.extractors import LONGEST_QUOTE
 
 _LONGEST_LIST = 120  # Characters of a list of names that each of them may quote whole.
+_MOST_HELD = 10  # Doubtful cells of one file that each get an item. More would flood the inbox.
 _PHONE = re.compile(r"\d{11}|\d{3}[ -]\d{3,4}[ -]\d{4}")
 
 
@@ -37,21 +39,28 @@ def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list
             elif not values or any(w.attribute == "name" and w.source == source for w in written):
                 # A page with no other fact still leads to its document.
                 values.append(Value("name", subject.name, subject.span))
-            found += _statements(run, entity, source, subject, values, shared)
+            found += _statements(run, entity, source, subject, values, shared, names)
     newest_first = sorted(dict(entity.revised_by), key=lambda id: (catalog.entries[id].day, id), reverse=True)
     for source in newest_first:
         if latest := Revisions(run, entity, source, names).latest():
-            found += _statements(run, entity, source, *latest, shared)
+            found += _statements(run, entity, source, *latest, shared, names)
     return found
 
 
 def _statements(
-    run: Run, entity: Entity, source: str, subject: Subject, values: list[Value], shared: dict[str, str]
+    run: Run,
+    entity: Entity,
+    source: str,
+    subject: Subject,
+    values: list[Value],
+    shared: dict[str, str],
+    names: dict[str, str],
 ) -> list[Statement]:
     """Turn one document's values into statements, without those that are private or judge someone."""
     text, entity.days[source] = run.sources.documents.text(source), subject.day
     named = (value.text for value in values if meaning(value.label) in ("lead", "contact"))
     people = [re.split(r" ?[(（,，]", name)[0] for name in (*subject.texts("attendee", "absent"), *named)]
+    people += _known_people(" ".join(subject.texts("decision", "task")), names)
     statements: dict[FactKey, Statement] = {}
     for value in values:
         attribute = value.attribute
@@ -62,7 +71,7 @@ def _statements(
                 entity.labels.setdefault(attribute, value.label)
         if quoted := _quote(text, value, attribute, people):
             evidence = run.sources.evidence(source, text.count("\n", 0, quoted[0]) + 1, quoted[1])
-            statement = Statement("", attribute, value.text, evidence)
+            statement = with_safe_quote(run, Statement("", attribute, value.text, evidence))
             statements.setdefault(statement.key, statement)
     passed, about = [], "person" if entity.type == "person" else "thing"
     for statement in screen_statements(run, entity, source, list(statements.values())):
@@ -74,6 +83,13 @@ def _statements(
         else:
             _hold(run, entity, statement)
     return passed
+
+
+def _known_people(text: str, names: dict[str, str]) -> set[str]:
+    """The people with a page whom a text names, whether or not they came to the meeting."""
+    shapes = (*(f"[\u4e00-\u9fff]{{{length}}}" for length in (2, 3, 4)), r"\b[A-Z]\w+ [A-Z]\w+")
+    found = (name for shape in shapes for name in re.findall(f"(?=({shape}))", text))
+    return {name for name in found if names.get(name, "").startswith("person-")}
 
 
 def _shared_attribute(shared: dict[str, str], value: Value, *, revising: bool) -> str:
@@ -102,9 +118,22 @@ def _quote(text: str, value: Value, attribute: str, people: list[str]) -> tuple[
     return None
 
 
+def _has_many_doubtful_cells(run: Run, source: str) -> bool:
+    if run.sources.documents.entries[source].kind != Kind.REGISTER:
+        return False
+    doubtful = (
+        value
+        for row in run.sources.documents.reading(source).subjects
+        for value in row.values
+        if value.attribute == "note"
+        or not observable(value.attribute, value.text, about="person" if row.type == "person" else "thing")
+    )
+    return any(islice(doubtful, _MOST_HELD, None))
+
+
 def _hold(run: Run, entity: Entity, statement: Statement) -> None:
-    """Ask the owner, once, about a value that may judge someone. An item for each cell would be a flood."""
-    if run.sources.documents.entries[statement.source].kind == Kind.REGISTER:
+    """Ask the owner, once, about a value that may judge someone."""
+    if _has_many_doubtful_cells(run, statement.source):
         column = label(statement.attribute, run.lang)
         run.results.of(entity).warnings.append(
             msg(
