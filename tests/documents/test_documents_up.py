@@ -163,9 +163,9 @@ def test_nobody_is_judged_and_nothing_private_is_kept(site):
     stored = b"".join(path.read_bytes() for path in site.root.rglob("*") if path.is_file())
     assert b"13800138000" not in stored and fake_token().encode() not in stored
     assert site.facts("赵敏", "role") == {"专员": "active"}
-    assert any("备注" in warning or "note" in warning for warning in report["warnings"])
+    assert not any("left out, since they may be personal" in warning for warning in report["warnings"])
     held = [item for item in site.items() if item["failed"] == ["identity"]]
-    assert len(held) == 4
+    assert len(held) == 5
     site.tick(next(item for item in held if "特点" in item["summary"]))
     site.tick(next(item for item in held if "小气" in item["summary"]), "reject")
     site.up()

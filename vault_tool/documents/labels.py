@@ -106,7 +106,8 @@ def _spellings(label: str) -> list[str]:
     text = re.sub(r"^[^\w#]+|[^\w)#]+$", "", re.sub(r"^:\w+:|\[!(\w+)\]", r"\1", text))
     whole = _ORDINAL.sub("", re.sub(r" ?\([^()]*+\)", "", text)).strip()
     halves = re.split(
-        r" ?[/&与及和、] ?| and |(?<=[\u4e00-\u9fff]) ?(?=[a-z][ -~]*$)|(?<=[a-z]) ?(?=[\u4e00-\u9fff]+$)",
+        r" ?(?:[/&及和、]|(?<!参)与(?!会)) ?| and "
+        r"|(?<=[\u4e00-\u9fff]) ?(?=[a-z][ -~]*$)|(?<=[a-z]) ?(?=[\u4e00-\u9fff]+$)",
         whole,
     )
     bilingual = len(halves) == 2 and halves[0].isascii() != halves[1].isascii()

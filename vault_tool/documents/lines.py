@@ -81,7 +81,7 @@ def _line(start: int, raw: str, *, gap: bool = False) -> Line:
         level = 7
     elif not level and not kind and re.fullmatch(r"(\*\*|__)[^*_]{0,80}+(?:_[^*_]++)*+\1[:：]?", body):
         level = 8
-    done = None if not mark["box"] else mark["box"] not in ("[ ]", "[]", "☐", "□")
+    done = None if mark["box"] in (None, "[]") else mark["box"] not in ("[ ]", "☐", "□")
     indent = len(mark["indent"].expandtabs(4))
     return Line(start + mark.end(), start + len(raw), shown(body), indent, level, kind, done, gap)
 

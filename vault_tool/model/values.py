@@ -82,6 +82,7 @@ def value_key(attribute: str, value: str) -> str:
     if attribute in NAMING:
         return re.sub(r"(?<![a-z\d]) | (?![a-z\d])", "", fold(_with_proper_names(value))).rstrip(".。")
     plain = iso_dates(fold(value)).rstrip(".。") or fold(value)
+    plain = re.sub(r"^([\d.,]+) ?([万亿])元?$", r"\1\2", plain)
     if attribute == "release":
         return re.sub(r"^v(?=\d)", "", plain)
     return _STATUS_OF.get(plain, plain) if attribute == "status" else plain
@@ -178,7 +179,10 @@ def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False)
         value = value[spotted[2] :]  # The format or a package names it. The version must still be there.
     if attribute in NAMING:
         value, quote = _with_proper_names(value), _with_proper_names(quote)
-    value = re.sub(r"^([\d.,]+) \([^()]{1,8}\)$", r"\1", value)  # A table's head gives the unit.
+    if figure := re.fullmatch(r"([\d.,]+)(?: \([^()]{1,8}\)|[万亿]元?|元)", value):
+        # A table's head gives the unit, unless the quote has one of its own.
+        unit = re.search(rf"{re.escape(figure[1])} ?([万亿元])", quote)
+        value = figure[1] if not unit or value.startswith(figure[1] + unit[1]) else value
     words = tokens(quote)
     if any_order:
         return all(_in_order(words, [word]) for word in tokens(value))

@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import re
 import time
 from collections import defaultdict
 from dataclasses import dataclass, field
@@ -30,6 +31,7 @@ from vault_tool.storage.vault_dir import VaultDir
 
 # File systems keep coarse times, so a file this fresh can change again without its times changing.
 SETTLED_NS = 2_000_000_000
+_DAY_FOLDER = re.compile(r"(?:^|/)20\d\d[-._年/]?[01]?\d[-._月/]?[0-3]\d日?/$")
 _HEAD_STATE = ("HEAD", "logs/HEAD", "packed-refs", "refs/heads", "reftable")
 _redacted = lru_cache(maxsize=4096)(redact_path)  # Projects share most of their names.
 
@@ -242,7 +244,9 @@ class _Surveyor:
             return outer
         # Every folder of a CMake project has this file, so it starts a project but no component.
         manifest = any(map(formats.is_manifest, names - {"CMakeLists.txt"} if outer.project else names))
-        if repository or (not outer.project and (manifest or "readme" in map(formats.named_format, names))):
+        # The README of `meetings/2025-10-14/` holds that day's notes.
+        described = "readme" in map(formats.named_format, names) and not _DAY_FOLDER.search(folder.prefix)
+        if repository or (not outer.project and (manifest or described)):
             project = _OpenProject(folder.prefix, folder.path)
             self.open_projects.append(project)
             if repository:
