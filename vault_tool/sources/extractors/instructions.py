@@ -62,12 +62,13 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
     """Offer what a document's instructions say. With `fills_gaps`, only where no other file says anything."""
     rank = INCIDENTAL if fills_gaps else DOCUMENTED
     sections = _sections(outline)
-    project = document.project_name
+    names = _own_names(document)
     seen = set()
     for command in sorted([*_in_code(document), *_in_prose(outline)], key=lambda command: command.span):
         titles = _titles_above(sections, command.span[0])
-        kind = command_kind(command.text, project) if len(command.text) <= _LONGEST else ""
-        if not kind or any(map(_ASIDE.search, titles)) or not _is_the_projects(document, command):
+        kinds = (command_kind(command.text, name) for name in names if len(command.text) <= _LONGEST)
+        kind = next(filter(None, kinds), "")
+        if not kind or any(map(_ASIDE.search, titles)) or not _is_the_projects(document, command, names):
             continue
         # The first example of a program stands for the later ones.
         words = unwrapped(command.text).split()
@@ -194,7 +195,20 @@ def _in_prose(outline: list[Block]) -> Iterator[_Command]:
                 yield _Command(found[1].strip(), span, label[1] if label else "")
 
 
-def _is_the_projects(document: Document, command: _Command) -> bool:
+def _own_names(document: Document) -> list[str]:
+    """The name of the project's folder, and those that its instructions give it, which outlast a rename."""
+    stated = (
+        r"\A\s*+# ([A-Za-z][\w.-]{3,60}+)[ \t\r]*+\n",
+        r"\bgit clone [^\n]{1,200}?/([A-Za-z][\w.-]{3,60}?)(?:\.git)?/?(?![^\s`])",
+        r"\b(?:docker|podman) build -t (?:[\w.-]++/)*+([A-Za-z][\w.-]{3,60}+)(?::\S++)? \.(?![^\s`])",
+    )
+    # Another document's title is its topic, as in "# Redis".
+    at_top = not document.folder and document.name.lower().startswith("readme")
+    found = (re.search(pattern, document.text) for pattern in stated if at_top)
+    return list(dict.fromkeys([document.project_name, *(name[1] for name in found if name)]))
+
+
+def _is_the_projects(document: Document, command: _Command, names: list[str]) -> bool:
     """Whether a command works on this project, and not on the reader's own or on another program."""
     bare = unwrapped(command.text)
     if re.search(
@@ -205,9 +219,8 @@ def _is_the_projects(document: Document, command: _Command) -> bool:
     if re.search(r"(?i)(?<![a-z])bench", entered[1] if entered else command.folder):
         return False
     if re.match(r"(?:docker|podman) run", bare):
-        name = re.sub(r"\W|_", "", document.project_name.lower())
         image = re.sub(r" (?:--(?:name|network|env|volume|link|mount|hostname)|-[evwh])[ =]\S++", "", bare)
-        return name in re.sub(r"\W|_", "", image.lower())
+        return any(re.sub(r"\W|_", "", name.lower()) in re.sub(r"\W|_", "", image.lower()) for name in names)
     tool, tasks = tasks_in(command.text)
     if tool not in _FILES or command.text.startswith("cd ") or " -C " in bare:
         return True
