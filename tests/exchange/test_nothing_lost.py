@@ -30,3 +30,21 @@ def test_a_relation_that_only_the_newer_page_records_is_kept(site, tmp_path):
     site.ok("import", tmp_path / "studio", "--yes")
     assert len(read_header(site.read("facts/knowledge/computing/base.md")).texts("enriched_by")) == 2
     assert "enriches:" in site.read("facts/knowledge/computing/one.md")
+
+
+def test_an_unlinked_canvas_or_base_goes_and_other_files_are_counted(site, tmp_path):
+    files = {
+        "map.canvas": '{"nodes": [{"type": "file", "file": "c.png"}]}',
+        "books.base": "views: []\n",
+        "c.png": "x",
+    }
+    for path, text in (files | {"loose.pdf": "x", "diary/a.md": "![[me.png]]\n", "me.png": "x"}).items():
+        site.write(path, text)
+    site.write(".obsidian/app.json", '{"userIgnoreFilters": ["diary/"]}')
+    done = site.ok("export", tmp_path / "out")
+    assert "2 files that no exported page links to, such as loose.pdf" in done["skipped"]
+    assert not (tmp_path / "out/me.png").exists()
+    (tmp_path / "second").mkdir()
+    other = Site.make(tmp_path / "second")
+    other.ok("import", tmp_path / "out", "--yes")
+    assert {path: other.read(path) for path in files} == files

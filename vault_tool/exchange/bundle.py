@@ -91,7 +91,9 @@ class _Reader:
         later = [file for file in files if not is_note(file) or okf.base(file) == okf.INDEX]
         for file in sorted(set(files) - set(later)):
             self._take(file)
-        cited = self._cited(Targets(later))
+        # A vault's canvases and bases stand by themselves, as its notes do.
+        boards = [file for file in later if bundle.ledger.layers and holds_links(file) and not is_note(file)]
+        cited = self._cited(Targets(later), boards)
         for file in later:
             listing = is_note(file)
             if listing:
@@ -210,21 +212,25 @@ class _Reader:
                 return f"{getattr(self.layout, layer)}{path.removeprefix(folder)}"
         return path
 
-    def _cited(self, targets: Targets) -> set[str]:
-        """Return the targets that the files read so far link to."""
+    def _cited(self, targets: Targets, wanted: list[str]) -> set[str]:
+        """Return the `wanted` files, and the targets that they and the files read so far link to."""
         cited: set[str] = set()
         waiting = [(f.known_as, f.content) for f in self.bundle.bundle_files if isinstance(f.content, str)]
+
+        def follow(found: set[str]) -> None:
+            for path in found - cited:
+                if holds_links(path) and not is_note(path):
+                    with suppress(OSError, ValueError):  # Taking the file reports this.
+                        waiting.append((path, decode(self._bytes(path))))
+            cited.update(found)
+
+        follow(set(wanted))
         while waiting:
             source, text = waiting.pop()
             fields = read_header(text).fields
             named = [(link.target, link.kind) for link in links_in(source, text) if link.kind != "file"]
             named += [(path, "markdown") for key in PATH_FIELDS for path in paths_in(fields.get(key))]
-            found = {path for name, kind in named if name for path in targets.find(name, source, kind)}
-            for path in found - cited:
-                if holds_links(path) and not is_note(path):
-                    with suppress(OSError, ValueError):  # Taking the file reports this.
-                        waiting.append((path, decode(self._bytes(path))))
-            cited |= found
+            follow({path for name, kind in named if name for path in targets.find(name, source, kind)})
         return cited
 
 

@@ -14,12 +14,12 @@ from vault_tool.exchange.links import Targets, address
 from vault_tool.exchange.okf import concept_of
 from vault_tool.exchange.redact import Screen
 from vault_tool.index.cache import Cache, NoteInfo
-from vault_tool.index.walk import is_note, walk
+from vault_tool.index.walk import holds_links, is_note, walk
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.header import read_header, render_header
 from vault_tool.model.errors import BadInput, Refused, WikiError
 from vault_tool.model.i18n import Phrase
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import msg, plural
 from vault_tool.privacy.paths import never_open
 from vault_tool.privacy.secrets import find_secrets, redact
 from vault_tool.sources.decode import decode
@@ -55,7 +55,8 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
     contents: dict[str, bytes] = {}
     texts: dict[str, str] = {}
     excluded = 0
-    for path in _chosen(cache, everything, entries, targets):
+    chosen, unlinked = _chosen(cache, everything, entries, targets)
+    for path in chosen:
         try:
             if cache.exclusions.hides(path):
                 excluded += 1
@@ -71,6 +72,15 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
     if excluded:
         skipped.append(
             msg("{excluded} files: search.exclude or Obsidian's settings exclude them", excluded=excluded)
+        )
+    if unlinked:
+        skipped.append(
+            plural(
+                "{count} file that no exported page links to: {path}",
+                "{count} files that no exported page links to, such as {path}",
+                len(unlinked),
+                path=redact(unlinked[0]),
+            )
         )
     places = _places([*texts, *contents])
     files = {places[path]: content for path, content in contents.items()}
@@ -109,8 +119,8 @@ def _checked_destination(vault_dir: VaultDir, destination: Path) -> Path:
 
 def _chosen(
     cache: Cache, everything: list[str], entries: Mapping[str, NoteInfo], targets: Targets
-) -> list[str]:
-    """Notes and raw material, with the attachments that their links and headers name."""
+) -> tuple[list[str], list[str]]:
+    """Notes, canvases, bases and raw material, with the attachments that they name; and the other files."""
     layout = cache.vault_dir.layout
     private = (layout.self_layer, layout.snapshots, layout.system, layout.drafts)
     paths = [
@@ -123,18 +133,17 @@ def _chosen(
     ignored = Repository(cache.vault_dir.root).ignored(paths)
     paths = [path for path in paths if path not in ignored]
     linked: set[str] = set()
-    waiting, allowed = [path for path in paths if is_note(path)], set(paths)
-    while waiting:  # A canvas that a note links to brings its own pictures.
-        path = waiting.pop()
+    allowed, hides = set(paths), cache.exclusions.hides
+    for path in (path for path in paths if holds_links(path) and not hides(path)):
         named = [(link.target, link.kind) for link in cache.links_from(path) if link.kind != "file"]
         fields = entries[path].fields if path in entries else {}
         named += [(name, "markdown") for key in PATH_FIELDS for name in paths_in(fields.get(key))]
         for name, kind in named:
             found = targets.find(name, path, kind)
-            if len(found) == 1 and found[0] in allowed and found[0] not in linked and not is_note(found[0]):
+            if len(found) == 1 and found[0] in allowed:
                 linked.add(found[0])
-                waiting.append(found[0])
-    return [path for path in paths if is_note(path) or path in linked or within(path, layout.raw)]
+    chosen = {path for path in paths if holds_links(path) or path in linked or within(path, layout.raw)}
+    return sorted(chosen), sorted(path for path in allowed - chosen if not hides(path))
 
 
 def _is_about_an_agent(entry: NoteInfo | None) -> bool:
