@@ -17,15 +17,14 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
 from vault_tool.model.messages import msg
 from vault_tool.model.purposes import COMMANDS, split_purpose
-from vault_tool.model.respacing import has_quote
 from vault_tool.pages import related
 from vault_tool.pages.brief_layout import Entry, Row, clipped, fit
 from vault_tool.pages.read import count_tokens
 from vault_tool.privacy.secrets import redact
 from vault_tool.search.ask import checked_budget
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.project_scope import KnownProject, known_projects, scope_of
 from vault_tool.sources.presence import Presence
-from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets, source_folders
 
 DEFAULT_BUDGET = 800
@@ -99,7 +98,7 @@ class _Rows:
     def __init__(self, cache: Cache, page: NoteInfo) -> None:
         self._cache, self._page = cache, page
         self._lang, self._allowed = cache.vault_dir.settings["lang"], allowed_secrets(cache.vault_dir)
-        self._presence, self._reader = Presence(cache.vault_dir), SourceReader(cache.vault_dir)
+        self._presence, self._sources = Presence(cache.vault_dir), ChangedFacts(cache.vault_dir)
         self._changed: dict[str, None] = {}
         self._facts = sorted(self._current(page), key=lambda fact: bool(fact.component))
 
@@ -129,16 +128,11 @@ class _Rows:
         for fact in stored_facts(self._cache, page, self._allowed):
             if fact.status == "history" or (fact.evidence and all(hidden(e.source) for e in fact.evidence)):
                 continue
-            lost = [e.source for e in fact.evidence if not self._holds(e.source, e.quote)]
+            lost = [e.source for e in fact.evidence if not self._sources.holds(e.source, e.quote)]
             if lost and fact.status == "active":
                 self._changed.update(dict.fromkeys(source for source in lost if not hidden(source)))
                 fact = replace(fact, status="stale")
             yield fact
-
-    def _holds(self, source: str, quote: str) -> bool:
-        if "‹redacted" in quote or not self._presence.is_online(source):
-            return True
-        return has_quote(self._reader.text(source) or "", quote) or bool(self._reader.find(source, quote))
 
     def _of(self, *attributes: str) -> list[Fact]:
         return [fact for fact in self._facts if fact.attribute in attributes]

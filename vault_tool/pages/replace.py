@@ -1,6 +1,7 @@
 """Replacing one passage or one section of a page, and adding text that brings its own footnotes."""
 
 import re
+from itertools import pairwise
 
 from vault_tool.citations.footnotes import (
     STALE_WORD,
@@ -23,7 +24,16 @@ _LINE_START = re.compile(r"^[ \t]*(?:(?:[-*+]|\d+[.)])[ \t]+)?\Z", re.M)
 
 def appended(text: str, addition: str) -> str:
     """Add a paragraph at the end. Its footnotes get names that the page does not use."""
-    return append_text(text, renumbered(addition, {note.name for note in read_footnotes(text)}))
+    own = read_footnotes(text)
+    addition = renumbered(addition, {note.name for note in own})
+    if not own or text[own[-1].end :].strip() or not (new := read_footnotes(addition)):
+        return append_text(text, addition)
+    if addition[new[-1].end :].strip() or any(addition[a.end : b.start].strip() for a, b in pairwise(new)):
+        return append_text(text, addition)
+    # The paragraph goes above the page's footnotes, and its own below them.
+    newline, definitions = newline_of(text), addition[new[0].start :].strip().splitlines()
+    text = append_text(text, addition[: new[0].start]).rstrip()
+    return newline.join([text, *definitions, ""])
 
 
 def passage_span(text: str, passage: str, path: str) -> tuple[int, int]:

@@ -10,10 +10,9 @@ from vault_tool.pipeline.run import Entity, Run
 from vault_tool.sources.registry import registry
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.files import replace_file
-from vault_tool.storage.layout import CACHE
+from vault_tool.storage.layout import SCANNED
 from vault_tool.storage.ledger import sources_file
 
-_FILE = f"{CACHE}/scanned.json"
 # Another release may extract other facts from the same files.
 READERS = (
     "documents",
@@ -56,7 +55,7 @@ class ScanCache:
         self._run, self._code = run, code_stamp(*READERS)
         self._versions = run.changes.cache.versions(run.vault_dir.layout.facts)
         try:
-            self._stored = json.loads(run.vault_dir.read(_FILE) or b"{}")
+            self._stored = json.loads(run.vault_dir.read(SCANNED) or b"{}")
             usable = self._stored["context"] == [self._context, self._code]
             self._seen: dict[str, Any] = dict(self._stored["entities"]) if usable else {}
         except (ValueError, KeyError, TypeError):
@@ -125,4 +124,4 @@ class ScanCache:
         entities = {wiki_id: seen for wiki_id, seen in self._seen.items() if wiki_id in self._run.entities}
         state = {"context": [self._context, self._code], "entities": entities}
         if state != self._stored:
-            replace_file(self._run.vault_dir.root / _FILE, json.dumps(state).encode())
+            replace_file(self._run.vault_dir.root / SCANNED, json.dumps(state).encode())

@@ -7,12 +7,14 @@ from dataclasses import replace
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
+from vault_tool.model.memory import INFERRED, STALE, VERIFIED
 from vault_tool.model.messages import msg
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
 from vault_tool.search.across_question import across_question
 from vault_tool.search.answer import OVERHEAD, Answer, Passage
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
@@ -130,6 +132,7 @@ def _fill(
 ) -> tuple[tuple[Passage, ...], int]:
     """Trim the passages and take them in order until the budget is used. Returns them with their cost."""
     passages: list[Passage] = []
+    changed = ChangedFacts(retriever.cache.vault_dir)
     used, scale = 0.0, math.sqrt(max(budget / DEFAULT_BUDGET, 1))
     for passage in ordered:
         room = min(scale * ROOM[min(len(passages), len(ROOM) - 1)], budget - used - OVERHEAD - 3)
@@ -139,6 +142,12 @@ def _fill(
         if text and used + OVERHEAD + cost(text) <= budget and all(text != shown.text for shown in passages):
             kind = "source" if passage.root else "fact" if passage.role is Role.FACT else "page"
             title, label = retriever.title_of(passage), passage.label or SOURCE_LABEL
+            if (
+                kind == "fact"
+                and label in (VERIFIED, INFERRED)
+                and changed.is_stale(passage.path, passage.line)
+            ):
+                label = STALE
             passages.append(
                 Passage(
                     passage.full_path,

@@ -9,6 +9,7 @@ from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.model.messages import msg
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.citation_labels import line_states, with_state
 from vault_tool.search.gone import GONE, gone_mark
 from vault_tool.search.project_scope import ProjectScope
@@ -115,7 +116,8 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     was = bool(past and past[passage.line - 1])
     warnings = [*passage.marks, *gone_mark(search_run, match.id), *waiting_mark(vault_dir.layout, path)]
     passage, state = with_state(passage, lines, line_states(search_run, match.id))
-    warnings += ["stale"] * (state == STALE and "stale" not in warnings)
+    lost = passage.label and level < 3 and not was and ChangedFacts(vault_dir).is_stale(path, passage.line)
+    warnings += ["stale"] * bool((state == STALE or lost) and "stale" not in warnings)
     label = VERIFIED if state == VERIFIED and label != STALE else label
     label, marks = label_and_marks(label, level, status, passage.label, warnings, past=was)
     return Hit(path, title, passage.line, passage.text, level, label, round(match.score, 4), marks)

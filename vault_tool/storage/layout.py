@@ -4,6 +4,7 @@ import unicodedata
 from typing import NamedTuple
 
 CACHE = ".wiki"
+SCANNED = f"{CACHE}/scanned.json"
 JOURNAL = f"{CACHE}/journal.json"
 FAILURE = f"{CACHE}/failure.json"
 FAILURE_REPORT = f"{CACHE}/failed-run.md"

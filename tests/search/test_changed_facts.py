@@ -1,0 +1,45 @@
+import os
+import shutil
+import time
+
+import pytest
+
+MANIFEST = '[project]\nname = "orders"\nversion = "1.4.0"\nlicense = "MIT"\n'
+
+
+@pytest.fixture
+def orders(site):
+    site.source("orders/pyproject.toml", MANIFEST)
+    site.up("--yes")
+    return site
+
+
+def labels(site, attribute):
+    """The labels that `ask` and `search` give a fact."""
+    passages = site.ok("ask", f"orders {attribute}")["passages"]
+    asked = next(p for p in passages if p["text"].startswith(f"{attribute}::"))
+    hit = next(
+        h for h in site.ok("search", f"orders {attribute}")["hits"] if f"{attribute}::" in h["snippet"]
+    )
+    return {asked["label"], hit["label"]}
+
+
+def test_a_fact_is_stale_as_soon_as_its_quote_is_gone(orders):
+    assert labels(orders, "version") == {"[verified]"}
+    orders.source("orders/pyproject.toml", MANIFEST.replace("1.4.0", "2.0.0"))
+    assert (labels(orders, "version"), labels(orders, "license")) == ({"[stale]"}, {"[verified]"})
+    shutil.rmtree(orders.root / ".wiki")
+    assert labels(orders, "version") == {"[stale]"}
+    orders.up("--yes")
+    assert labels(orders, "version") == {"[verified]"}
+
+
+def test_an_offline_source_changes_no_label(orders):
+    orders.code.rename(orders.code.with_name("away"))
+    assert labels(orders, "version") == {"[verified]"}
+
+
+def test_a_file_older_than_the_last_scan_is_not_opened(orders, monkeypatch):
+    os.utime(orders.root / ".wiki/scanned.json", (time.time() + 60,) * 2)
+    monkeypatch.delattr("vault_tool.search.changed_facts.ChangedFacts.holds")
+    assert labels(orders, "version") == {"[verified]"}
