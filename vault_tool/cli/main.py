@@ -102,7 +102,6 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
-    gc.set_threshold(200_000)  # A command makes many small objects and few cycles.
     code = main(sys.argv[1:])
     gc.freeze()  # Or the interpreter searches every object for cycles as it exits.
     sys.exit(code)

@@ -86,7 +86,9 @@ class _Characters(dict[int, str]):
 
     def __missing__(self, code: int) -> str:
         character = chr(code)
-        if is_symbol(character):  # Even ™, which must not become letters that join the word before it.
+        if 0x4E00 <= code <= 0x9FFF:  # A Chinese text brings a thousand of these.
+            folded = f"{_OPEN}{simplified(character)}{_CLOSE}"
+        elif is_symbol(character):  # Even ™, which must not become letters that join the word before it.
             folded = f" {_ASIDE}{character.replace('￥', '¥')} "
         elif unicodedata.category(character)[0] == "S" and character != "＋":
             folded = _fold(character)
