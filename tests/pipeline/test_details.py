@@ -155,6 +155,21 @@ def test_a_remark_inside_a_generated_line_survives_a_merge(shop):
     assert "ask Ann" in shop.read("facts/projects/store.md")
 
 
+def test_a_generated_link_is_not_a_description(shop):
+    assert "Latest release" not in shop.read("facts/projects/INDEX-projects.md")
+
+
+def test_an_address_that_repeats_the_remote_is_a_detail(site):
+    manifest(site)
+    addresses = 'repository = "https://tea.dev/ann/shop"\nhomepage = "https://shop.tea.dev"\n'
+    site.source("shop/Cargo.toml", f'[package]\nname = "shop"\n{addresses}')
+    site.source("shop/.git/HEAD", "ref: refs/heads/main\n")
+    site.source("shop/.git/config", '[remote "origin"]\n\turl = https://tea.dev/ann/shop.git\n')
+    site.up("--yes")
+    assert "homepage::" in site.read(PAGE) and "remote::" in site.read(PAGE)
+    assert "repository::" in site.read(DETAILS) and "repository::" not in site.read(PAGE)
+
+
 def test_a_reworded_release_is_not_taken_for_a_remark(shop):
     shop.source("shop/CHANGELOG.md", "## 1.0.0\n\n- The *first* [cut] of a_b\n")
     shop.up("--yes")

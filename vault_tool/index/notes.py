@@ -8,6 +8,7 @@ from vault_tool.index import regions
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
 from vault_tool.index.tokens import name_tokens, tokens_of
 from vault_tool.markdown.escape import plain
+from vault_tool.markdown.generated import without_links
 from vault_tool.markdown.header import Header, clean_tags, read_header
 from vault_tool.markdown.links import Link, find_links
 from vault_tool.markdown.structure import heading_texts, unfenced_lines
@@ -143,7 +144,7 @@ def _summary(header: Header, body: str) -> str:
 
 
 def _first_sentence(body: str, whole_paragraph: bool) -> str:
-    lines = unfenced_lines(body.split("\n"))
+    lines = unfenced_lines(without_links(body).split("\n"))
     for found in map(_PROSE.match, lines):
         if found and "::" not in found[1] and not found[1].startswith(("[[", "\\[[", "\\[\\[")):
             # Where a page is wrapped must not change its line in an index.

@@ -102,7 +102,8 @@ class FactPages:
 
     def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""
-        self.details, shown, minor = details, _Shown(), []
+        self.details, minor = details, []
+        shown = _Shown(fact.key for fact in self.main.values() if fact.key.attribute == "remote")
         for line in self._movable():
             if all(shown.is_minor(fact.key) for fact in line.values):
                 minor.append(line)
@@ -170,6 +171,8 @@ class _Shown:
             self._places.add(key[:2])
 
     def is_minor(self, key: FactKey) -> bool:
+        if key.attribute in ("homepage", "repository") and ("remote", key.value) in self._values:
+            return True
         if key.attribute in _MINOR or not key.component:
             return key.attribute in _MINOR
         inherited = key.attribute in _INHERITED and ("", key.attribute) in self._places
