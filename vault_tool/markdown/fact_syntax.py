@@ -68,7 +68,7 @@ class FactValue:
     key: FactKey = field(init=False)
 
     def __post_init__(self) -> None:
-        self.value = value_of(self.markdown)
+        self.value = value_of(_unhighlighted(self.markdown, self.line.opening))
         self.key = fact_key(self.line.component, self.line.attribute, self.value)
 
     def render(self, lang: str) -> str:
@@ -123,6 +123,16 @@ class FactLine:
         return f"{newline}{margin}- {remark.strip()}" if remark.strip() else remark
 
 
+def _unhighlighted(markdown: str, opening: str) -> str:
+    """A value without a highlight around it, or the end of a highlight or bold text that the line opens."""
+    if len(markdown) > 4 and markdown.startswith("==") and markdown.endswith("=="):
+        return markdown[2:-2]
+    for mark in ("==", "**"):
+        if opening.count(mark) == 1 and not markdown.endswith(f"\\{mark}"):
+            markdown = markdown.removesuffix(mark)
+    return markdown
+
+
 def value_of(markdown: str) -> str:
     """A value as plain text. A link stands for its label."""
     markdown = _BOLD.sub(r"\1", markdown) if "**" in markdown else markdown
@@ -151,7 +161,7 @@ def parse_opening(line: str, component: str) -> FactLine | None:
 
 
 def _opened(found: re.Match[str], component: str) -> FactLine | None:
-    name = plain(found[1]).strip(" \t*_")
+    name = plain(found[1]).strip(" \t*_=")
     return FactLine(component, canonical(name), found[0]) if name else None
 
 
