@@ -21,4 +21,4 @@ def test_a_deleted_document_and_a_removed_source_leave_no_text(site, tmp_path):
     assert not [p.name for p in site.root.glob(".wiki/*.*") if b"Zebra" in p.read_bytes()]
     site.ok("source", "remove", "office")
     site.up()
-    assert cached(site) == b""
+    assert cached(site) == b"" and not (site.root / ".wiki/documents.json").exists()

@@ -69,7 +69,9 @@ class Catalog:
     def save(self) -> None:
         named = {id: found for id, found in self._named.items() if id in self.entries}
         content = json.dumps({"code": self._code, "entries": list(self.entries.values()), "named": named})
-        if self.entries and content.encode() != self._stored:
+        if not self.entries:  # It names what the last documents were about.
+            (self._vault_dir.root / _FILE).unlink(missing_ok=True)
+        elif content.encode() != self._stored:
             replace_file(self._vault_dir.root / _FILE, content.encode())
 
     def text(self, id: str) -> str:
