@@ -18,6 +18,9 @@ def machine(tmp_path_factory, monkeypatch):
         # Without bytecode, each command that a test starts would compile the package again.
         if name.startswith(("WIKI_", "GIT_", "PYTHONDONTWRITEBYTECODE")) or name in AGENT_SHELLS:
             monkeypatch.delenv(name)
+    for name in ("LANGUAGE", "LC_ALL", "LC_MESSAGES"):
+        monkeypatch.delenv(name, raising=False)
+    monkeypatch.setenv("LANG", "C.UTF-8")  # A Chinese locale would make a terminal's output Chinese.
     monkeypatch.setenv("HOME", str(folder))
     monkeypatch.setenv("XDG_CONFIG_HOME", str(folder / "config"))
     monkeypatch.setenv("XDG_DATA_HOME", str(folder / "data"))

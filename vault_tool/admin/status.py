@@ -8,7 +8,7 @@ from vault_tool.inbox.pending import pending_items
 from vault_tool.index.cache import Cache
 from vault_tool.index.sync_copies import copy_warnings
 from vault_tool.intake.distill.watermarks import why_nothing
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.passages.store import PassageStore
 from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import FAILURE, FAILURE_REPORT
@@ -59,6 +59,7 @@ def status(cache: Cache) -> Status:
     stale = tuple(stale_statements(cache))
     with PassageStore(vault_dir) as passages:
         unsearched = tuple(passages.problems())
+    unconnected = presence.how_to_connect()
     steps = {
         msg("Finish the git {merge}; `wiki reindex` settles the indexes and the inbox.", merge=merge): merge,
         msg("Run `wiki up` to carry out your decisions."): ticked,
@@ -67,6 +68,7 @@ def status(cache: Cache) -> Status:
         ): items,
         msg("Repair the stale statements: `wiki page stale` shows their old and new lines."): stale,
         msg("Add a folder of your projects with `wiki source add DIR`."): not sources,
+        joined(" ", unconnected): len(unconnected) == len(sources),
         msg("Run `wiki up` to look for changes in the sources."): True,
     }
     return Status(
@@ -86,7 +88,7 @@ def status(cache: Cache) -> Status:
         ),
         notices=(
             *(notice for notice, applies in notices.items() if applies),
-            *presence.how_to_connect(),
+            *unconnected,
             *copy_warnings(vault_dir, cache.entries(pages_only=True)),
         ),
         next=next(step for step, applies in steps.items() if applies),

@@ -17,7 +17,7 @@ from vault_tool.markdown.header import read_header
 from vault_tool.markdown.links import Link, find_links, retarget
 from vault_tool.model import memory
 from vault_tool.model.errors import BadInput
-from vault_tool.model.messages import joined, msg
+from vault_tool.model.messages import joined, msg, plural
 from vault_tool.model.terms import Zone
 from vault_tool.pages.create import free_id
 from vault_tool.privacy.secrets import redact
@@ -119,7 +119,12 @@ class _Import:
         changes.zone = Zone.YELLOW
         changes.imported = {path for _, path in new}
         changes.mark_restored(*changes.imported)
-        changes.summary = f"Import {len(new)} file{'s' * (len(new) != 1)} from {self.bundle.folder.name}"
+        changes.summary = plural(
+            "Import {count} file from {folder}",
+            "Import {count} files from {folder}",
+            len(new),
+            folder=self.bundle.folder.name,
+        )
         if verified:
             changes.summary += f", {len(verified)} of them [verified] on the bundle's word"
         skipped = (*self.bundle.skipped, *map(redact, self.placement.skipped))

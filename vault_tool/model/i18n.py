@@ -2,6 +2,8 @@
 
 from typing import NamedTuple
 
+from vault_tool.model.messages import Message
+
 LANGUAGES = ("en", "zh")
 
 
@@ -13,3 +15,9 @@ class Phrase(NamedTuple):
 
     def say(self, lang: str, **fields: object) -> str:
         return (self.zh if lang == "zh" else self.en).format(**fields)
+
+    def message(self, **fields: object) -> str:
+        """The English text, as a message that a front end can still show in Chinese."""
+        message = Message(self.say("en", **fields))
+        message.template, message.fields = self.zh, fields
+        return message

@@ -51,7 +51,7 @@ def plan_merge(changes: ChangeSet, page: NoteInfo, into: str, reason: str = "") 
     merge_pages(changes, page, keeper, reason)
     for path, fact_page in fact_pages.items():
         keep_disputes(path, fact_page, _all_facts(changes, keeper))
-    changes.summary = _MERGED.say("en", old=page.title, new=keeper.title)
+    changes.summary = _MERGED.message(old=page.title, new=keeper.title)
     return keeper.path
 
 

@@ -65,7 +65,7 @@ def plan_rename(changes: ChangeSet, page: NoteInfo, title: str, reason: str = ""
         _retitle(changes, details, name, _new_path(changes, details, name))
     heading = _RENAMED.say(changes.lang, old=page.title, new=title)
     record_evolution(changes, heading, old, new, title, reason)
-    changes.summary = _RENAMED.say("en", old=page.title, new=title)
+    changes.summary = _RENAMED.message(old=page.title, new=title)
     return new
 
 

@@ -120,9 +120,7 @@ def blocker(run: Run, entity_page: EntityPage) -> str:
         if line := conflict_marker_line(changes.read(path)):
             return msg("{path}:{line} holds the markers of a git conflict", path=path, line=line)
         if len(pages) > 1:
-            return msg(
-                "{path} and {pages_1_path} have the same id", path=pages[0].path, pages_1_path=pages[1].path
-            )
+            return msg("{path} and {other} have the same id", path=pages[0].path, other=pages[1].path)
         if pages[0].header_error:
             return f"{path}: {pages[0].header_error}"
         if error := obstacle(changes, path):

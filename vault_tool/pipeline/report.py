@@ -146,7 +146,7 @@ def _warnings(run: Run, scan_cache: ScanCache) -> list[str]:
 
 
 def _as_outcome(item: Item) -> Outcome:
-    reasons = tuple(why_failed(item, condition).en for condition in item.failed)
+    reasons = tuple(why_failed(item, condition).message() for condition in item.failed)
     return Outcome(item.verdict, item.zone, item.entity, item.path, item.summary, False, item.failed, reasons)
 
 

@@ -74,7 +74,11 @@ def build_map(vault_dir: VaultDir, caller: Caller, path: Path, progress: Progres
         update = _Update(changes, registry.read_map(vault_dir, name, changes.read), contents)
         if not known_here or not update.map.pages:
             changes.zone = Zone.YELLOW
-        changes.summary = f"{'Rebuild the map of' if update.map.pages else 'Map the repository'} {name}"
+        changes.summary = (
+            msg("Rebuild the map of {name}", name=name)
+            if update.map.pages
+            else msg("Map the repository {name}", name=name)
+        )
         update.stage(head)
         return update
 

@@ -140,7 +140,7 @@ def _vault_from_outside(here: Path) -> VaultDir:
     roots = [root for root in vaults_reading(here) if system_folder(root) and project_space(root) != root]
     if len(roots) > 1:
         raise NotFound(
-            msg("Several vaults read this folder: {str}.", str=", ".join(sorted(map(str, roots)))),
+            msg("Several vaults read this folder: {paths}.", paths=", ".join(sorted(map(str, roots)))),
             hint=msg("Pass --vault, or connect one with `wiki --vault PATH agent install --repo DIR`."),
         )
     if not roots:

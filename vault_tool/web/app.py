@@ -10,6 +10,7 @@ from vault_tool.inbox.reasons import why_failed
 from vault_tool.inbox.render import VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
+from vault_tool.model.messages import translated
 from vault_tool.pages.diffs import redacted_diff
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.vault_dir import open_vault
@@ -85,7 +86,8 @@ def _show_error(error: WikiError | OSError) -> tuple[str, int]:
     status = next((status for kind, status in _STATUSES if isinstance(error, kind)), 500)
     message = redact(str(error))
     try:
-        return render_template("error.html", message=message, status=status), status
+        shown = translated(message, current_context().vault_dir.lang)
+        return render_template("error.html", message=shown, status=status), status
     except (WikiError, OSError):  # The sidebar needs a vault that opens.
         return render_template("bare.html", message=message, language="en"), status
 

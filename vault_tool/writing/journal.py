@@ -78,7 +78,7 @@ class Journal:
         if ours := repository.commits_with(f"{RUN_TRAILER}: {self.run}", self.head):
             # git's index lagged behind our commit, so a commit that the owner made since may have undone it.
             if head != ours[0] and (undone := repository.capture(intact, head)):
-                message = msg("Bring back an interrupted run\n\nWiki-Completes: {run}\n", run=self.run)
+                message = f"Bring back an interrupted run\n\nWiki-Completes: {self.run}\n"
                 while not commit_as_hooks_allow(repository, undone, message, repository.head()):
                     continue
             repository.update_index(repository.committed([*self.written, *self.saved]))

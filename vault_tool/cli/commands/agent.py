@@ -128,8 +128,8 @@ def propose(session: Session, page: str, name: str, description: str) -> None:
     session.show(
         {**asdict(proposal), "commit": receipt.commit},
         tr(
-            "Drafted {joined}.\nNext: tick item {item} in {inbox} and run wiki up.",
-            joined=joined(" and ", proposal.drafts),
+            "Drafted {names}.\nNext: tick item {item} in {inbox} and run wiki up.",
+            names=joined(" and ", proposal.drafts),
             item=proposal.item,
             inbox=inbox,
         ),

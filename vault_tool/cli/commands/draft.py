@@ -182,9 +182,9 @@ def reject(session: Session, name: str, reason: str) -> None:
     session.show(
         result,
         tr(
-            "Rejected {path}. Its text stays in git: `{restoring_path}` brings it back.",
+            "Rejected {path}. Its text stays in git: `{command}` brings it back.",
             path=path,
-            restoring_path=restoring(path),
+            command=restoring(path),
         ),
     )
 

@@ -8,11 +8,12 @@ from typing import TYPE_CHECKING
 
 import click
 
-from vault_tool.cli.language import tr
+from vault_tool.cli.language import language, tr
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
 from vault_tool.markdown.fact_pages import LONG_LISTS
+from vault_tool.model.attributes import label
 from vault_tool.model.facts import Fact
 from vault_tool.model.stack import release_order
 
@@ -93,7 +94,8 @@ def _row(fact: Fact) -> tuple[str, str, str, str]:
     )
     where = ", ".join(evidence.where for evidence in fact.evidence)
     return (
-        fact.attribute + (f" ({fact.component})" if fact.component else ""),
+        (fact.attribute if language() == "en" else label(fact.attribute, language()))
+        + (f" ({fact.component})" if fact.component else ""),
         fact.value,
         " ".join(marks),
         where,

@@ -8,7 +8,7 @@ import click
 
 from vault_tool.cli.commands.up import inbox_step, show_report
 from vault_tool.cli.confirm import YES, agrees, caller_of, show_diff, typed_key
-from vault_tool.cli.language import language, tr, tr_plural
+from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.output import COLOURS, cell_text, say, table
 from vault_tool.cli.session import Command, Group, Session, pass_session, printable
 from vault_tool.inbox.pending import pending_items
@@ -137,7 +137,7 @@ def _show(item: Item) -> None:
     )
     for name in item.failed:
         click.echo(
-            tr("Failed {name}: {language}.", name=name, language=why_failed(item, name).say(language())),
+            tr("Failed {name}: {why}.", name=name, why=why_failed(item, name).message()),
             err=True,
         )
     show_diff(as_diff(item))

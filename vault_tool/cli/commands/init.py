@@ -16,8 +16,6 @@ from vault_tool.model.i18n import LANGUAGES
 from vault_tool.model.messages import msg
 from vault_tool.storage.spaces import is_agent, list_spaces
 
-_FIRST_RUN, _FIRST_SOURCE = "wiki up", "wiki source add DIR"
-
 
 @click.command(cls=Command)
 @click.argument("path", required=False, type=click.Path(path_type=Path))
@@ -75,10 +73,12 @@ def init(
     session.use(founded.vault)
     session.warn_all(founded.warnings)
     there = "" if Path(founded.vault) == Path.cwd() else f"cd {shlex.quote(founded.vault)} && "
-    following = _FIRST_RUN if list_sources(session.vault_dir) or not founded.created else _FIRST_SOURCE
+    following = "wiki up" if list_sources(session.vault_dir) else "wiki source add DIR"
     if scope:
         there, name = "", f"agent:{place.name}" if scope == "agent" else scope
         following = following.replace("wiki", f"wiki --space {name}", 1)
+    elif path and (os.environ.get("WIKI_VAULT") or os.environ.get("WIKI_SPACE")):  # They outrank the folder.
+        there, following = "", following.replace("wiki", shlex.join(["wiki", "--vault", founded.vault]), 1)
     done = (
         tr("Made a vault in {vault}.", vault=founded.vault)
         if founded.created

@@ -74,7 +74,7 @@ def trace(session: Session, page: str) -> None:
             (tr("Page"), tr("Status"), tr("Label"), tr("Says")),
             [(p.title, p.status, p.label, p.summary) for p in found.pages],
         )
-        say(tr("\nCurrent: {joined}", joined=joined(", ", found.current) or tr("none")))
+        say(tr("\nCurrent: {names}", names=joined(", ", found.current) or tr("none")))
 
     session.show(asdict(found), draw)
 

@@ -7,7 +7,7 @@ import click
 
 from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.help import padded
-from vault_tool.cli.language import tr, tr_plural
+from vault_tool.cli.language import shown, tr, tr_plural
 from vault_tool.cli.output import cell_text, progress, say, step_name, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.inbox.pending import pending_items
@@ -79,7 +79,9 @@ def _draw(session: Session, report: Report) -> None:
             if group.kind == "other-format"
             else ""
         )
-        say(f"          {tr_plural('{count} file', '{count} files', group.count)}: {group.meaning}{named}")
+        say(
+            f"          {tr_plural('{count} file', '{count} files', group.count)}: {shown(group.meaning)}{named}"
+        )
     _step("classify", verdicts or tr("nothing new"))
     if report.report:
         _step(
@@ -163,7 +165,7 @@ def inbox_step(session: Session) -> str:
 def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
     if not outcomes:
         return
-    shown = outcomes if everything else outcomes[:_MOST_LINES]
+    listed = outcomes if everything else outcomes[:_MOST_LINES]
     say(f"\n{title}", bold=True)
     rows = [
         (
@@ -180,8 +182,8 @@ def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
                 else ""
             ),
         )
-        for o in shown
+        for o in listed
     ]
     table((tr("Verdict"), tr("Entity"), tr("What")), rows)
-    if len(shown) < len(outcomes):
-        say(tr("and {count} more", count=len(outcomes) - len(shown)))
+    if len(listed) < len(outcomes):
+        say(tr("and {count} more", count=len(outcomes) - len(listed)))

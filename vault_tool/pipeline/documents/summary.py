@@ -34,7 +34,12 @@ def document_groups(run: Run, lang: str = "en") -> tuple[DocumentGroup, ...]:
         if entry.kind != Kind.PROSE or named_format(entry.id.rpartition("/")[2]) != "readme":
             files[entry.kind].append(entry.id)
     return tuple(
-        DocumentGroup(str(kind), phrase.say(lang), len(files[kind]), tuple(files[kind][:MOST_FILES]))
+        DocumentGroup(
+            str(kind),
+            phrase.message() if lang == "en" else phrase.say(lang),
+            len(files[kind]),
+            tuple(files[kind][:MOST_FILES]),
+        )
         for kind, phrase in _MEANINGS.items()
         if files[kind]
     )

@@ -44,7 +44,7 @@ def read_cfg(document: Document) -> None:
         parser.read_string(document.text, document.name)
     except configparser.Error as error:
         raise ValueError(
-            msg("it is not a valid INI file: {splitlines}", splitlines=error.message.splitlines()[0])
+            msg("it is not a valid INI file: {error}", error=error.message.splitlines()[0])
         ) from None
     for (section, option), span in _option_spans(document).items():
         value = parser.get(section, option, fallback="")

@@ -12,6 +12,7 @@ from vault_tool.inbox.pending import pending_items
 from vault_tool.inbox.render import GOES, is_folded
 from vault_tool.model.errors import NotFound, Refused, VersionConflict, WikiError
 from vault_tool.model.items import Decision, Item, ItemKind
+from vault_tool.model.messages import joined
 from vault_tool.model.report import Report
 from vault_tool.model.terms import Route
 from vault_tool.pipeline.up import up
@@ -101,7 +102,8 @@ def _decisions(reviews: list[Review]) -> dict[str, Decision]:
 
 def _raise_if_rolled_back(report: Report) -> None:
     if report.rolled_back:
-        raise WikiError(current_context().say("rolled_back", why="; ".join(map(str, report.problems[:3]))))
+        why = current_context().redact(joined("; ", map(str, report.problems[:3])))
+        raise WikiError(current_context().say("rolled_back", why=why))
 
 
 def _named(names: list[str]) -> str:
@@ -129,7 +131,7 @@ def _tell(report: Report, *, scanned: bool) -> None:
     told = tuple(f"Item {d.item} (" for d in undone)
     if warnings := [warning for warning in report.warnings if not warning.startswith(told)]:
         more = [say("more", count=len(warnings) - _MOST_NAMED)] if warnings[_MOST_NAMED:] else []
-        context.notify("warning", "\n".join([*warnings[:_MOST_NAMED], *more]))
+        context.notify("warning", joined("\n", [*warnings[:_MOST_NAMED], *more]))
 
 
 @routes.post("/inbox/reopen")
