@@ -22,10 +22,11 @@ The vault is `--vault`, else `WIKI_VAULT`, else the nearest one above, else the 
 
 ## Language
 
-Help, progress, prompts, errors and hints are in Chinese when `WIKI_LANG=zh`, or on a terminal whose locale or vault is
-Chinese. `WIKI_LANG=en` keeps them English. Pipes and agents' shells get English unless `WIKI_LANG` is set. A prompt
-takes `y` or 是 in either language. JSON, exit codes, MCP replies, commit subjects and what is written into the vault
-do not depend on it. Labels such as `[stale]`, and messages from git or a parser, stay English.
+Help, progress, prompts, errors and hints are in Chinese when `WIKI_LANG=zh`, or on a terminal whose
+locale or vault is Chinese. `WIKI_LANG=en` keeps them English. Pipes and agents' shells get English unless
+`WIKI_LANG` is set. A prompt takes `y` or 是 in either language. JSON keys, exit codes, MCP replies, commit
+subjects and what is written into the vault do not depend on it. Labels such as `[stale]`, and messages
+from git or a parser, stay English.
 
 ## Options
 

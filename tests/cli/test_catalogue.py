@@ -63,6 +63,8 @@ def unmarked(node):
             return bool(re.search("[A-Za-z]{2,} | [A-Za-z]{2,}", text))
         case ast.Call(func=ast.Name(id=name)) if name in MARKERS:
             return any(unmarked(keyword.value) for keyword in node.keywords)
+        case ast.Call(func=ast.Name(id="joined")):
+            return any(map(unmarked, node.args[1:]))
         case ast.IfExp():
             return unmarked(node.body) or unmarked(node.orelse)
     return any(map(unmarked, ast.iter_child_nodes(node)))

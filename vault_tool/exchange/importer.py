@@ -126,7 +126,7 @@ class _Import:
             folder=self.bundle.folder.name,
         )
         if verified:
-            changes.summary += f", {len(verified)} of them [verified] on the bundle's word"
+            changes.summary += msg(", {count} of them [verified] on the bundle's word", count=len(verified))
         skipped = (*self.bundle.skipped, *map(redact, self.placement.skipped))
         added, renamed = tuple(sorted(changes.imported)), {redact(k): v for k, v in self.moved.items()}
         return Imported(

@@ -33,7 +33,7 @@ def plan_archive(changes: ChangeSet, page: NoteInfo) -> str:
         put_fields(changes, page.path, **_retired_fields(page, ARCHIVED))
         _list_as_user(changes, page, listed=False)
         _archive_details(changes, page)
-    changes.summary = f"Archive {page.title}"
+    changes.summary = msg("Archive {title}", title=page.title)
     return page.path
 
 
@@ -67,7 +67,7 @@ def _retired_fields(page: NoteInfo, status: str) -> dict[str, FieldValue]:
 
 def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
     """Replace a page's body with a notice and mark it deleted. The file stays, for links."""
-    changes.summary = f"Delete {page.title}"
+    changes.summary = msg("Delete {title}", title=page.title)
     if page.status == DELETED:
         return page.path
     committing = changes.vault_dir.settings["git.commit"]
@@ -91,7 +91,7 @@ def plan_delete(changes: ChangeSet, page: NoteInfo) -> str:
 def plan_restore(changes: ChangeSet, name: str) -> str:
     """Restore an archived, deleted or removed page, by name since a removed file has no entry."""
     if not matches(changes, name) and (path := _bring_back_file(changes, name)):
-        changes.summary = f"Restore {path}"
+        changes.summary = msg("Restore {path}", path=path)
         return path
     retired = [entry.path for entry in changes.named(name) if entry.status in (ARCHIVED, DELETED)]
     page = changeable_page(
@@ -108,7 +108,7 @@ def plan_restore(changes: ChangeSet, name: str) -> str:
         changes.mark_restored(page.path)
     else:
         _list_as_user(changes, page, listed=True)
-    changes.summary = f"Restore {page.title}"
+    changes.summary = msg("Restore {title}", title=page.title)
     return page.path
 
 

@@ -17,13 +17,13 @@ from vault_tool.pages.tree import Node, Tree
 def plan_pin(changes: ChangeSet, page: NoteInfo) -> str:
     if not memory.is_pinned(page.fields):
         put_fields(changes, page.path, pinned=True)
-    changes.summary = f"Pin {page.title}"
+    changes.summary = msg("Pin {title}", title=page.title)
     return page.path
 
 
 def plan_unpin(changes: ChangeSet, page: NoteInfo) -> str:
     put_fields(changes, page.path, pinned=None)
-    changes.summary = f"Unpin {page.title}"
+    changes.summary = msg("Unpin {title}", title=page.title)
     return page.path
 
 

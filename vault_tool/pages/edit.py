@@ -93,7 +93,7 @@ def plan_new(
     path = changes.free_path(folder, title, type)
     blank = render_header({key: header.get(key) for key in ("by", "reviewed")})
     changes.put(path, vetted(changes, path, blank, render_header(header) + (text and f"\n{text}"), by))
-    changes.summary = f"Create {title}"
+    changes.summary = msg("Create {title}", title=title)
     return path
 
 
@@ -130,7 +130,7 @@ def plan_edit(changes: ChangeSet, page: NoteInfo, text: str, by: str = AGENT, wh
         forget_cited_files(changes, page.wiki_id)
         text = with_fields(text, {memory.STALE_SOURCES: None}, page.path)
     _put_body(changes, page, text, by)
-    changes.summary = f"Edit {page.title}"
+    changes.summary = msg("Edit {title}", title=page.title)
     return page.path
 
 
@@ -152,7 +152,7 @@ def plan_replace(
         raise BadInput(msg("Give either a passage or a section to replace."))
     _put_body(changes, page, replaced(old, span, text, section=section is not None), by)
     keep_reviewed_parts(changes, old, changes.text(page.path))
-    changes.summary = f"Edit {page.title}"
+    changes.summary = msg("Edit {title}", title=page.title)
     return page.path
 
 

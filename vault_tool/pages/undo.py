@@ -52,7 +52,7 @@ def undo(
         rejected = _take_back(
             changes, target, [p for p in _undoable(layout, target) if red or not in_self_layer(layout, p)]
         )
-        changes.summary = f"Undo “{target.subject}”"
+        changes.summary = msg("Undo “{subject}”", subject=target.subject)
         changes.trailers[UNDOES_TRAILER] = target.run
         return rejected
 

@@ -4,6 +4,7 @@ import os
 from collections.abc import Iterable
 from functools import cache, cached_property
 
+from vault_tool.model.messages import msg
 from vault_tool.storage.records import Record
 from vault_tool.storage.registers import RAW_SOURCE, project_records, source_folders
 from vault_tool.storage.seen import Seen, load_seen
@@ -65,9 +66,16 @@ class Presence:
     def how_to_connect(self) -> list[str]:
         """For each source that is not here, the command that says where it is."""
         return [
-            f"The source {name} is not at {folder.path}. If it moved, run `wiki source relocate {name} DIR`."
+            msg(
+                "The source {name} is not at {path}. If it moved, run `wiki source relocate {name} DIR`.",
+                name=name,
+                path=folder.path,
+            )
             if folder.path
-            else f"The source {name} has no folder here yet. Run `wiki source add DIR --name {name}`."
+            else msg(
+                "The source {name} has no folder here yet. Run `wiki source add DIR --name {name}`.",
+                name=name,
+            )
             for name, folder in self._folders.items()
             if not folder.path or not os.path.isdir(folder.path)
         ]

@@ -7,7 +7,7 @@ import click
 
 from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.help import padded
-from vault_tool.cli.language import shown, tr, tr_plural
+from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.output import cell_text, progress, say, step_name, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.inbox.pending import pending_items
@@ -79,9 +79,8 @@ def _draw(session: Session, report: Report) -> None:
             if group.kind == "other-format"
             else ""
         )
-        say(
-            f"          {tr_plural('{count} file', '{count} files', group.count)}: {shown(group.meaning)}{named}"
-        )
+        files = tr_plural("{count} file", "{count} files", group.count)
+        say(" " * 10 + tr("{files}: {meaning}", files=files, meaning=group.meaning) + named)
     _step("classify", verdicts or tr("nothing new"))
     if report.report:
         _step(
