@@ -115,13 +115,19 @@ class Vault:
             return search_notes(cache, query, project=project, limit=limit, level=level, filters=filters)
 
     def read(
-        self, page: str, offset: int = 0, *, tokens: int | None = None, lines: str | None = None
+        self,
+        page: str,
+        offset: int = 0,
+        *,
+        tokens: int | None = None,
+        lines: str | None = None,
+        numbers: bool = False,
     ) -> "Excerpt":
         """Read a page or a source file from the character `offset`, redacted and within a budget."""
         from vault_tool.pages.read import read_page
 
         with self._cache() as cache:
-            return read_page(cache, page, offset=offset, tokens=tokens, lines=lines)
+            return read_page(cache, page, offset=offset, tokens=tokens, lines=lines, numbers=numbers)
 
     def facts(self, entity: str | None = None, *, where: str | Sequence[str] = ()) -> "list[Fact]":
         """List facts with their evidence, for one entity, for a value that has no page, or for all."""

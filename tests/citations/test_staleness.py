@@ -31,6 +31,23 @@ def test_changed_lines_mark_their_statement_at_once_and_on_the_page_at_the_next_
     assert "[stale]" not in auth.read(auth.page)
 
 
+def test_an_answer_says_which_statement_of_a_line_is_stale_before_the_next_run(auth):
+    auth.ok(
+        "page",
+        "edit",
+        "Auth",
+        "--passage",
+        "`HS256`.[^1]",
+        "--text",
+        "`HS256`[^1] and last a day.[^2]",
+        "--yes",
+    )
+    change(auth, "HS256", "RS256")
+    said = "`HS256` [stale] and last a day."
+    assert any(said in passage["text"] for passage in auth.ok("ask", "tokens signed")["passages"])
+    assert any(said in hit["snippet"] for hit in auth.ok("search", "tokens signed")["hits"])
+
+
 def test_moved_and_indented_lines_change_nothing(auth):
     auth.up()  # It links the article from its project.
     moved = "".join(f"    {line}\r\n" for line in SECURITY.split("\n"))

@@ -104,6 +104,11 @@ def test_a_footnote_after_a_word_does_not_make_it_a_password(auth):
     assert new(auth, f"The password is Zk29!xq7Lp.{cited}", "Leak").code != 0
 
 
+def test_lines_can_be_read_with_the_numbers_to_cite(auth):
+    read = auth.run("read", "code/orders/app/security.py", "--lines", "3-4", "-n")
+    assert read.out == '3\tALGORITHM = "HS256"\n4\tLIFETIME_HOURS = 24\n'
+
+
 def test_a_path_may_be_given_from_the_working_directory(auth, monkeypatch):
     monkeypatch.chdir(auth.code / "orders")
     assert new(auth, "It signs.[^1]\n\n[^1]: app/security.py:3").code == 0

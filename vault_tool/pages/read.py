@@ -12,6 +12,8 @@ from vault_tool.privacy.secrets import redact
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.settings import check_setting
 
+_LINE = re.compile(r"[^\n]*\n|[^\n]+")
+
 
 @dataclass(frozen=True)
 class Excerpt:
@@ -37,16 +39,25 @@ def count_tokens(text: str) -> int:
 
 
 def read_page(
-    cache: Cache, name: str, *, offset: int = 0, tokens: int | None = None, lines: str | None = None
+    cache: Cache,
+    name: str,
+    *,
+    offset: int = 0,
+    tokens: int | None = None,
+    lines: str | None = None,
+    numbers: bool = False,
 ) -> Excerpt:
     """Read a page or a source file, redacted, from `offset` until the budget of tokens is used.
 
-    With `lines`, such as "10-20", the offset counts within those lines.
+    With `lines`, such as "10-20", the offset counts within those lines. `numbers` puts each line's number
+    and a tab before it, which count as text.
     """
     vault_dir = cache.vault_dir
     tokens = vault_dir.settings["read.tokens"] if tokens is None else tokens
     check_setting("read.tokens", tokens)
     path, version, text = _whole(cache, name)
+    if numbers:
+        text = "".join(f"{number}\t{line}" for number, line in enumerate(_LINE.findall(text), 1))
     if lines is not None:
         text = _chosen_lines(text, lines, path)
     if not 0 <= offset <= len(text):
@@ -87,7 +98,7 @@ def _chosen_lines(text: str, lines: str, path: str) -> str:
             msg("“{lines}” is not a range of lines.", lines=lines),
             hint=msg("Give the first and the last, as in 10-20."),
         )
-    every = re.findall(r"[^\n]*\n|[^\n]+", text)
+    every = _LINE.findall(text)
     if first > len(every):
         raise BadInput(msg("{path} ends at line {count}.", path=path, count=len(every)))
     return "".join(every[first - 1 : last])

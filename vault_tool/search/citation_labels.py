@@ -1,5 +1,6 @@
 """Which lines of a hit are stale, and which are still as the owner reviewed them."""
 
+import re
 from collections.abc import Iterable, Iterator
 from functools import lru_cache
 from itertools import islice
@@ -28,6 +29,7 @@ class LineStates(NamedTuple):
     stale: frozenset[int] = frozenset()
     reviewed: frozenset[int] = frozenset()
     footnotes: frozenset[int] = frozenset()  # Those of its citations, which answer no question.
+    stale_names: frozenset[str] = frozenset()  # Of the footnotes.
 
     def of(self, line: int) -> str:
         """A line's own label, or empty text."""
@@ -56,7 +58,22 @@ def line_states(search_run: SearchRun, note: int) -> LineStates:
             stale.update(range(statement.line, statement.last_line + 1))
     known = articles.reviewed_parts.get(wiki_id)
     blocks = [block for block, digest in part_digests(state.text) if digest in known] if known else []
-    return LineStates(frozenset(stale), _lines_of(blocks), _lines_of(c.footnote for c in state.citations))
+    footnotes = _lines_of(checked.footnote for checked in state.citations)
+    return LineStates(frozenset(stale), _lines_of(blocks), footnotes, frozenset(state.stale_names))
+
+
+def with_stale_marks(lines: list[str], states: LineStates, lang: str) -> list[str]:
+    """Mark each stale statement as the next `wiki up` will, since a line may hold sound ones too."""
+    if not states.stale_names:
+        return lines
+    from vault_tool.citations.footnotes import REFERENCES, STALE_WORD, names_in
+
+    def marked(run: re.Match[str]) -> str:
+        needed = not run["mark"] and states.stale_names.intersection(names_in(run))
+        return f"{run[0]} [{STALE_WORD.say(lang)}]" if needed else run[0]
+
+    prose = states.stale - states.footnotes
+    return [REFERENCES.sub(marked, line) if n in prose else line for n, line in enumerate(lines, 1)]
 
 
 def _lines_of(parts: "Iterable[Block | Footnote]") -> frozenset[int]:

@@ -9,7 +9,7 @@ from vault_tool.model.memory import STALE, VERIFIED
 from vault_tool.passages.cut import SEPARATOR, cut
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
-from vault_tool.search.citation_labels import by_state, line_states
+from vault_tool.search.citation_labels import by_state, line_states, with_stale_marks
 from vault_tool.search.gone import gone_mark
 from vault_tool.search.project_scope import KnownProject
 from vault_tool.search.search import label_and_marks
@@ -43,6 +43,7 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     lines = current.split("\n")
     marks = gone_mark(search_run, note) + waiting_mark(search_run.cache.vault_dir.layout, path)
     states = line_states(search_run, note)
+    lines = with_stale_marks(lines, states, search_run.cache.vault_dir.lang)
     past = history.split("\n") if history and search_run.filters.history else [""] * len(lines)
     lines[: body_line - 1] = [""] * (body_line - 1)
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):

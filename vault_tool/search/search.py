@@ -10,7 +10,7 @@ from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.model.messages import msg
 from vault_tool.search.changed_facts import ChangedFacts
-from vault_tool.search.citation_labels import line_states, with_state
+from vault_tool.search.citation_labels import line_states, with_stale_marks, with_state
 from vault_tool.search.gone import GONE, gone_mark
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.ranking import Match
@@ -112,10 +112,12 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     if past:
         lines = [now or then for now, then in zip(lines, past, strict=True)]
     budget = vault_dir.settings["search.snippet"]
+    states = line_states(search_run, match.id)
+    lines = with_stale_marks(lines, states, vault_dir.lang)
     passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
     was = bool(past and past[passage.line - 1])
     warnings = [*passage.marks, *gone_mark(search_run, match.id), *waiting_mark(vault_dir.layout, path)]
-    passage, state = with_state(passage, lines, line_states(search_run, match.id))
+    passage, state = with_state(passage, lines, states)
     lost = passage.label and level < 3 and not was and ChangedFacts(vault_dir).is_stale(path, passage.line)
     warnings += ["stale"] * bool((state == STALE or lost) and "stale" not in warnings)
     label = VERIFIED if state == VERIFIED and label != STALE else label

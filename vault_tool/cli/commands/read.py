@@ -15,10 +15,13 @@ from vault_tool.model.messages import msg
 @click.option("--lines", metavar="A-B", help="Read only these lines.")
 @click.option("--offset", type=int, default=0, help="Continue from this character.")
 @click.option("--tokens", type=int, help="Read this many tokens (default: 3000, at most 8000).")
+@click.option("--numbers", "-n", is_flag=True, help="Number the lines, to cite them.")
 @pass_session
-def read(session: Session, page: str, offset: int, tokens: int | None, lines: str | None) -> None:
+def read(
+    session: Session, page: str, offset: int, tokens: int | None, lines: str | None, numbers: bool
+) -> None:
     """Print a page, a note or a source file. PAGE is a path, id, title or alias, or a passage's path."""
-    excerpt = session.api.read(page, offset, tokens=tokens, lines=lines)
+    excerpt = session.api.read(page, offset, tokens=tokens, lines=lines, numbers=numbers)
     session.show(asdict(excerpt), excerpt.text.removesuffix("\n"))
     if excerpt.truncated and not session.as_json:
         session.warn(
