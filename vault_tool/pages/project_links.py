@@ -37,7 +37,8 @@ def _state(changes: ChangeSet) -> str:
 
 class _Links:
     def __init__(self, changes: ChangeSet, memo: Memo) -> None:
-        from vault_tool.pages import related  # A run with no change needs none of these.
+        from vault_tool.index.facts import parent_of  # A run with no change needs none of these.
+        from vault_tool.pages import related
 
         self._changes, self._memo = changes, memo
         pages = changes.entries(pages_only=True, under=changes.layout.facts)
@@ -51,7 +52,7 @@ class _Links:
         self._by_id = {page.wiki_id: page for page in pages}
         self._children: defaultdict[tuple[str, str], list[NoteInfo]] = defaultdict(list)
         for page in pages:
-            self._children[related.parent_of(page), page.type].append(page)
+            self._children[parent_of(page), page.type].append(page)
         written = [page for page in pages if page.type in (*related.LESSONS, *related.ARTICLES)]
         if written:  # A tracked page must not name one that git ignores.
             ignored = Repository(changes.vault_dir.root).ignored([page.path for page in written])
