@@ -75,7 +75,7 @@ def test_the_front_page_has_projects_changes_and_notes(orders, visitor):
     orders.ok("reindex")
     owner = visitor(orders)
     front = main(owner.html("/"))
-    for wanted in ("/page/facts/projects/orders.md", "/page/Journal/Tea.md", "/folder/Journal/", "/changes"):
+    for wanted in ("/page/facts/projects/orders.md", "/page/Journal/Tea.md", "/changes"):
         assert f'href="{wanted}"' in front
     assert "<b>oolong" not in front
     assert "/page/facts/projects/orders.md" in owner.html("/changes?part=1")

@@ -65,9 +65,6 @@ def front() -> str:
         kinds={kind: kinds.count(kind) for kind in sorted(set(kinds))},
         notes=nlargest(FRONT_ROWS, notes, key=lambda entry: (memory.is_pinned(entry.fields), entry.modified)),
         note_count=len(notes),
-        folders=sorted(
-            {entry.path.partition("/")[0] for entry in notes if "/" in entry.path}, key=str.casefold
-        ),
         stale=stale_statements(context.cache),
         gone=Presence(context.vault_dir).gone(),
         most=FRONT_ROWS,
