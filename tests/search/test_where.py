@@ -82,4 +82,4 @@ def test_every_reader_takes_the_same_tests(site):
         assert (fact["entity"], fact["value"]) == ("shop", "axios ^1.6.0")
         assert fact["evidence"][0]["source"] == "code/shop/package.json"
     assert "There is no page" in site.run("facts", "left-pad").err
-    assert "“framwork”" in str(site.ok("list", "--where", "!framwork")["warnings"])
+    assert "“framwork”" in site.run("list", "--where", "!framwork").err
