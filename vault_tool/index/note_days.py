@@ -3,12 +3,15 @@
 import re
 
 from vault_tool.index.entries import NoteInfo
-from vault_tool.model.days import find_date
 
 
 def named_day(text: str) -> str:
     """The whole date in a name or a path, in ISO form, or ""."""
-    found = find_date(text) if re.search(r"\d{4}", text) else None
+    if not re.search(r"\d{4}", text):
+        return ""
+    from vault_tool.model.days import find_date  # Most answers hold no date.
+
+    found = find_date(text)
     return found.iso() if found else ""
 
 

@@ -18,7 +18,6 @@ from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
-from vault_tool.search.period_answer import for_period, period_asked
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
@@ -42,6 +41,7 @@ ROOM = (
     90,
 )  # Tokens for the text of the first passages, at the default budget; then as the last.
 _NEAREST = 3  # Passages that follow a miss.
+_MAY_NAME_PERIOD = re.compile(r"(?i)\d|[天日周月]|星期|礼拜|days?\b|week|month|\bin [adfjmnos]")
 _OWN_TASKS = re.compile(
     r"(?i)\bmy (?:open )?(?:tasks|to-?dos?|action items)\b|我(?!们).{0,5}(?:待办|行动项)|我的任务"
 )
@@ -89,8 +89,11 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
     chosen = Selection(
         newer_first(list(in_order(found)), found, days.of), is_answered(found), missing_words(found)
     )
-    if asked := period_asked(scope.text):
-        chosen = for_period(retriever, days, scope, filters, asked, found, chosen)
+    if _MAY_NAME_PERIOD.search(scope.text):
+        from vault_tool.search.period_answer import for_period, period_asked  # Few questions pay for dates.
+
+        if asked := period_asked(scope.text):
+            chosen = for_period(retriever, days, scope, filters, asked, found, chosen)
     ordered, answered, missing = chosen
     if _OWN_TASKS.search(scope.text):
         retriever.cache.warn(

@@ -6,7 +6,6 @@ from typing import TYPE_CHECKING
 
 from vault_tool.index.note_days import named_day, note_day
 from vault_tool.model.attributes import canonical
-from vault_tool.model.periods import Period
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role
 from vault_tool.passages.schema import LAST_PASSAGE
@@ -15,6 +14,7 @@ from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.retrieval import Retriever
 
 if TYPE_CHECKING:
+    from vault_tool.model.periods import Period
     from vault_tool.search.where import PageValues
     from vault_tool.sources.reader import SourceReader
 
@@ -73,12 +73,12 @@ class Days:
                 self._documents[id] = named_day(id)
         return self._documents[id]
 
-    def notes_in(self, period: Period) -> list[str]:
+    def notes_in(self, period: "Period") -> list[str]:
         """The paths of the period's notes, the latest first."""
         notes = (note for note in self._cache.entries() if note.level in (1, 2))
         return _latest({note.path: note_day(note) for note in notes}, period)
 
-    def documents_in(self, period: Period, scope: ProjectScope) -> list[Candidate]:
+    def documents_in(self, period: "Period", scope: ProjectScope) -> list[Candidate]:
         """The passages of the period's commits and source files in scope."""
         store = self._retriever.store
         if not store.sources:
@@ -116,7 +116,7 @@ class Days:
         self._documents |= {id: entry.day for id, entry in catalog.entries.items()}
 
 
-def _latest(days: dict[str, str], period: Period) -> list[str]:
+def _latest(days: dict[str, str], period: "Period") -> list[str]:
     within = {day for day in set(days.values()) if day and period.holds(day)}
     paths = sorted(path for path, day in days.items() if day in within)
     return sorted(paths, key=days.__getitem__, reverse=True)[:MOST_DATED]

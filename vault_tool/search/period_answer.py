@@ -25,7 +25,6 @@ _ANYTHING = (
     r"|change[sd]?|commits?|meetings?)\b|会议|开了?会"
     r"|发生|[做干写记说聊讲谈改][了过]|讨论|[那当这]天|什么事?情?|哪些事?|啥|笔记|记录|内容|改动|安排"
 )
-_HAS_DATE = re.compile(r"\d|[天日周月]|星期|礼拜|day\b|week|month|\bin [a-z]", re.IGNORECASE)
 
 
 class PeriodAsked(NamedTuple):
@@ -37,7 +36,7 @@ class PeriodAsked(NamedTuple):
 
 
 def period_asked(question: str) -> PeriodAsked | None:
-    if not _HAS_DATE.search(question) or not (period := find_period(question, date.today())):
+    if not (period := find_period(question, date.today())):
         return None
     rest = re.sub(_ANYTHING, " ", f"{question[: period.start]} {question[period.end :]}")
     return PeriodAsked(period, question[period.start : period.end].strip(), rest)

@@ -1,6 +1,5 @@
 """Judging ranked passages: whether they answer the question, and which of them to show."""
 
-import re
 from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
@@ -18,7 +17,6 @@ FLOOR = 0.25  # A passage with less than this share of the best score is not sho
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
 RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
-_ASKS_ATTRIBUTE = r"^\W*(?:on )?wh(?:at|ich) \w+ (?:does|do|is)\b|(?:哪个|什么)\w{2,3}\W*$"
 _BEST = 10
 _MOST_SUFFICING = 3
 
@@ -120,9 +118,6 @@ def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:
         r for r in found.ranked if not r.passage.root and telling and all(r.held[at] >= 0.7 for at in telling)
     ]
     asked = [r for r in whole if r.passage.role is Role.FACT and is_asked(r.passage)]
-    # In "what port does it listen on", the other word adds nothing to the attribute.
-    if not asked and re.search(_ASKS_ATTRIBUTE, found.question.text, re.IGNORECASE) and len(telling) == 2:
-        asked = [r for r in found.ranked if r.passage.role is Role.FACT and is_asked(r.passage)][:1]
     return (asked or [r for r in whole if r.passage in [other.passage for other in best]])[:_MOST_SUFFICING]
 
 
