@@ -1,10 +1,10 @@
 import os
-import pty
 import subprocess
 import sys
 
 import pytest
 from support import fake_token, wiki
+from terminal import on_terminal
 
 from vault_tool import Vault
 
@@ -71,15 +71,11 @@ def test_outside_a_vault_the_error_is_one_line(command):
 
 def test_review_on_a_terminal_takes_a_group_at_once(orders):
     orders.source("orders/compose.yaml", "services:\n  a:\n    image: redis:7\n  b:\n    image: mysql:8\n")
+    orders.source("orders/docs/adr/0001-cents.md", "# Store cents\n\n## Decision\n\nMoney is whole cents.\n")
     assert orders.up()["inbox"] == 3
     assert orders.run("inbox", "review").code == 3
-    ours, theirs = pty.openpty()
-    command = [sys.executable, "-m", "vault_tool", "--vault", str(orders.root), "inbox", "review"]
-    with subprocess.Popen(command, stdin=theirs, stderr=theirs, stdout=subprocess.PIPE) as process:
-        os.write(ours, b"y\n2\n")
-        process.communicate(timeout=120)
-    assert process.returncode == 0 and b"image: mysql:8" in os.read(ours, 4096)
-    os.close(ours), os.close(theirs)
+    code, screen = on_terminal(orders, "inbox", "review", answers=[("together", "y"), ("Your choice", "2")])
+    assert code == 0 and "image: mysql:8" in screen
     assert orders.items() == [] and orders.facts("orders", "database")["MySQL 8"] == "active"
     assert "Wiki-Approval: terminal" in orders.git("log", "-1")
 
