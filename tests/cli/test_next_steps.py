@@ -6,7 +6,6 @@ from terminal import on_terminal
 
 
 def test_a_source_with_nothing_in_it_is_named(site):
-    site.source("notes.bin", b"\0")
     assert "No project or document was found in code." in site.run("up").out
 
 
