@@ -121,7 +121,7 @@ def _draw(session: Session, report: Report) -> None:
         say(inbox_step(session))
         if new:
             say(tr("      wiki up --yes accepts all new pages and links."))
-    elif not (report.projects or report.documents or report.offline):
+    elif not (report.projects or unconnected or any(g.kind != "other-format" for g in report.documents)):
         _advise_on_sources(session)
     elif done:
         ask = tr("wiki ask QUESTION, or wiki facts PROJECT.") if report.projects else tr("wiki ask QUESTION")
