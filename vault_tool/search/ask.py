@@ -75,9 +75,15 @@ def ask(
 
 def checked_budget(budget: int | None) -> int:
     if budget is not None and budget < LEAST_BUDGET:
-        raise BadInput(f"The budget must be at least {LEAST_BUDGET} tokens.")
+        raise BadInput(msg("The budget must be at least {least_budget} tokens.", least_budget=LEAST_BUDGET))
     if budget is not None and budget > MOST_BUDGET:
-        raise Refused(f"An answer is limited to {MOST_BUDGET:,} tokens; {budget:,} is past that.")
+        raise Refused(
+            msg(
+                "An answer is limited to {most_budget:,} tokens; {budget:,} is past that.",
+                most_budget=MOST_BUDGET,
+                budget=budget,
+            )
+        )
     return budget or DEFAULT_BUDGET
 
 

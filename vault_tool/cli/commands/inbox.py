@@ -111,8 +111,16 @@ def _review_group(entity: str, items: list[Item], decisions: dict[str, Decision]
 
 
 def _choice_name(choice: str) -> str:
-    """Translate the choices that are words. The others are letters and values."""
-    names = (msg("approve"), msg("reject"), msg("approve both"), msg("neither"), msg("allow"))
+    """Translate the choices that are words. Any other stays as it is."""
+    names = (
+        msg("approve"),
+        msg("reject"),
+        msg("approve both"),
+        msg("neither"),
+        msg("allow"),
+        msg("approve A"),
+        msg("approve B"),
+    )
     return printable(next((name for name in names if name == choice), choice))
 
 

@@ -12,6 +12,7 @@ from vault_tool.cli.output import cell_text, progress, say, step_name, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.inbox.pending import pending_items
 from vault_tool.model.messages import joined
+from vault_tool.model.news import KINDS
 from vault_tool.model.report import Outcome, Report
 from vault_tool.model.terms import Verdict
 from vault_tool.sources.presence import Presence
@@ -102,7 +103,7 @@ def _draw(session: Session, report: Report) -> None:
         say("\n" + tr("What matters"), bold=True)
         table(
             (tr("Kind"), tr("Entity"), tr("What")),
-            [(c.kind, c.entity, c.summary) for c in report.highlights[:_MOST_LINES]],
+            [(KINDS[c.kind].message(), c.entity, c.summary) for c in report.highlights[:_MOST_LINES]],
         )
     _section(tr("Would change") if report.dry_run else tr("Changed"), done, everything=report.dry_run)
     _section(
