@@ -124,8 +124,7 @@ class Toolbox:
     def wiki_admin(
         self, server_context: ServerContext, tool: str = "", arguments: dict[str, Any] | str = ""
     ) -> Reply:
-        """Run another tool: brief, up, link, backlinks, archive, delete, restore, list_spaces, propose_skill.
-        Call it empty for their arguments (JSON)."""
+        """Run another tool (brief, up, stale, link, delete...). Call it empty to list them."""
         others = (tool.described() for name, tool in self._tools.items() if name not in SLIM)
         return {"tools": [{"name": t.name, "description": t.description, **t.input_schema} for t in others]}
 
