@@ -2,6 +2,7 @@
 
 import pytest
 
+from tests.office_files import xlsx
 from vault_tool.documents.names import possible_owners
 from vault_tool.documents.read import read_document
 from vault_tool.model.values import quote_holds
@@ -138,3 +139,41 @@ def test_a_readme_in_a_days_folder_is_no_project(site):
         "2025-03-04 Crew meeting"
     ]
     assert site.ok("list", "--type", "project")["pages"] == []
+
+
+@pytest.mark.parametrize(("beside", "status"), [("", "disputed"), ("负责人：王芳\n", "active")])
+def test_a_new_lead_reaches_the_same_lead_under_another_label(site, beside, status):
+    site.source("扩建计划.md", f"项目名称：扩建\n项目经理：王芳\n{beside}预算：48万\n")
+    site.source("台账.md", "| 项目名称 | 负责人 | 预算 |\n|-|-|-|\n| 扩建 | 王芳 | #REF! |\n")
+    site.source("扩建例会2025-03-04.md", "参会：王芳\n\n决定：扩建项目经理变更为李明\n")
+    site.up("--yes")
+    assert site.facts("扩建", "负责人")["王芳"] == status
+    assert site.facts("扩建", "预算") == {"48万": "active"}
+    for item in site.items():
+        site.tick(item, "approve B")
+    site.up()
+    assert site.items() == [] and site.up()["commit"] is None
+
+
+def test_a_task_links_its_owner_and_one_with_a_phone_number_is_named(site):
+    site.source("同事/王芳.md", "职位：经理\n")
+    site.source("例会2025-03-04.md", "参会：王芳\n\n## 待办\n- 王芳提交方案\n- 致电客户，手机 13800138000\n")
+    (warning,) = site.up("--yes")["warnings"]
+    assert "例会2025-03-04.md:5: a decision or a task is left out" in warning
+    assert "[[facts/people/王芳|王芳]]提交方案" in site.read("facts/timeline/2025-03-04 例会.md")
+
+
+def test_a_chinese_vault_names_the_sheet_in_chinese(site):
+    site.ok("config", "set", "lang", "zh")
+    site.source("名册.xlsx", xlsx({"员工": [["姓名", "部门"], ["王芳", "市场部"]]}))
+    site.up("--yes")
+    assert "(工作表 员工，第 2 行)" in site.read("facts/people/王芳.md")
+    (fact,) = site.ok("facts", "王芳")["facts"]
+    assert (fact["status"], fact["evidence"][0]["quote"]) == ("active", "王芳 | 市场部")
+    assert site.up()["commit"] is None
+
+
+def test_a_line_break_in_a_cell_parts_the_words_of_an_answer(site):
+    site.source("分组.md", "| 组 | 成员 |\n|-|-|\n| 验收 | 王芳<br>李明 |\n")
+    site.up("--yes")
+    assert "王芳 李明" in site.ok("ask", "验收")["passages"][0]["text"]

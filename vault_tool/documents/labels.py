@@ -58,7 +58,7 @@ _MEANINGS = {
     "organization": r"(?:client|customer|company|vendor|supplier|partner|account|organi[sz]ation)(?: name)?"
     r"|(?:客户|公司|供应商|合作方|合作伙伴|单位|企业|机构)(?:名称|全称)?|甲方",
     "alias": r"alias(?:es)?|nicknames?|aka|(?:also )?known as|goes by|昵称|别名|花名|简称|英文名|外号|绰号"
-    r"|称呼",
+    r"|称呼|(?:大家|同事们?)都?(?:叫|称|喊)[他她]",
     "lead": r"(?:project )?(?:lead|leader|owner|manager)|pm|dri|assignee|assigned to|responsible|who"
     r"|(?:项目|總|总)?(?:负责人|負責人|责任人)|项目经理|执行人|跟进人",
     "budget": r"(?:project |total |approved )?budget|(?:项目|总)?(?:预算|預算|经费)(?:金额|总额)?",
@@ -163,6 +163,7 @@ def is_blank(value: str) -> bool:
     return not any(map(str.isalnum, text)) or bool(
         re.fullmatch(
             r"none(?: \w+){0,2}|n/?a|nil|nothing|tb[dac]|to be \w+"
+            r"|#(?:div/0|n/a|name|null|num|ref|value|spill)"
             r"|no (?:\w+ )?(?:actions?|action items|decisions?)(?: \w+){0,2}"
             r"|暂?[无無](?:遗留问题|遗留|异议)?|没有|待定|待补充|未提供|略|x{2,}|.*(?:\{\{|<%).*|\{[^{}]*\}|\[[^\[\]]*\]",
             text,

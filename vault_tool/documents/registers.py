@@ -73,12 +73,14 @@ def _values(heads: list[str], row: tuple[Line, ...], key: int, type: str) -> Ite
         for at, v in enumerate(values)
     ]
     for at, value in enumerate(values):
-        if at != key and is_value(value):
+        if at != key and is_value(value) and value.text not in ("NaN", "inf"):
             first, last = sorted((at, key))
             # The quote runs from the name, unless that would show a cell that must stay off the page.
             if all(fit[first : last + 1]) and row[last].end - row[first].start <= 300:
                 value = value._replace(span=(row[first].start, row[last].end))
-            if (unit := _UNIT.search(heads[at])) and re.fullmatch(r"[\d.,]+", value.text):
-                is_money = re.fullmatch("[万亿]元?|元", unit[1])
+            if (unit := _UNIT.search(heads[at])) and re.fullmatch(
+                r"[\d.,]++(?: \d{3}[\d.,]*+)*+(?:E\+\d+)?", value.text
+            ):
+                is_money = re.fullmatch(r"[\d.,]+(?:[万亿]元?|元)", value.text + unit[1])
                 value = value._replace(text=value.text + (unit[1] if is_money else f" ({unit[1]})"))
             yield from split_value(value)

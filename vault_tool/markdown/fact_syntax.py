@@ -42,7 +42,7 @@ _PAST = re.compile(
 DEFINITION = re.compile(rf" {{0,3}}\\?{REFERENCE.pattern}:[ \t]*")
 _CITATION = re.compile(r"\\?\[(.{1,1000}?):(\d{1,9})\\?\]\\?\(<?([^\s()]{1,4000}?)>?\\?\)[ \t]*")
 _LATER_CITATION = re.compile(r"\\?\[[^\[\]]{1,1000}:\d{1,9}\\?\]\(<?file:")
-_PLACE = re.compile(r"\(((?:page|slide|sheet|row)\s.{1,200}?)\)\s*(?=[`“\"])")
+_PLACE = re.compile(r"\(((?:page|slide|sheet|row|第|工作表)\s.{1,200}?)\)\s*(?=[`“\"])")
 _CODE_SPAN = re.compile(r"(`+)(?!`)(.+?)(?<!`)\1(?!`)")
 # mdformat escapes some of a link's brackets, or all if it wraps the link. `inert` would escape the bar too.
 _WIKILINK = re.compile(

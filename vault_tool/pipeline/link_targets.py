@@ -50,8 +50,7 @@ def wanted_by(attribute: str, value: str) -> Wanted | None:
         name = re.split(r" ?[(（]", value, maxsplit=1)[0]
         return Wanted(name, "", (0, len(name)), among=("person",)) if name else None
     if attribute == "task":
-        name = next(iter(possible_owners(value)), "")
-        return Wanted(name, "", (at := value.find(name), at + len(name)), among=("person",)) if name else None
+        return None  # Which words are its owner's name depends on who has a page: see `Targets.wanted`.
     if attribute == "dependency":
         name = re.split(r"[\s\[<>=~!^]", value, maxsplit=1)[0]
         return Wanted(name, "", (0, len(name))) if name else None
@@ -69,6 +68,14 @@ class Targets:
     def __init__(self, run: Run) -> None:
         self._changes = run.changes
         self._found: dict[tuple[object, ...], Target | None] = {}
+
+    def wanted(self, attribute: str, value: str) -> Wanted | None:
+        """What a fact names. For a task, that is the first of its possible owners who has a page."""
+        if attribute != "task":
+            return wanted_by(attribute, value)
+        places = ((name, value.find(name)) for name in possible_owners(value))
+        owners = (Wanted(name, "", (at, at + len(name)), among=("person",)) for name, at in places if at >= 0)
+        return next(filter(self.find, owners), None)
 
     def find(self, wanted: Wanted) -> Target | None:
         key = wanted.name, wanted.type, wanted.among

@@ -109,7 +109,7 @@ class Relations:
                     self._listings.remove(target.path, entity_page.path)
 
     def _target(self, statement: Statement) -> Target | None:
-        wanted = wanted_by(statement.attribute, statement.value)
+        wanted = self._targets.wanted(statement.attribute, statement.value)
         return self._targets.find(wanted) if wanted else None
 
     def _relate(
@@ -186,7 +186,7 @@ class Relations:
 
     def _link(self, entity: Entity, entity_page: EntityPage, fact: FactValue, target: Target) -> None:
         """Turn the name in a value into a link, and list the project on the target's page."""
-        wanted = wanted_by(fact.line.attribute, fact.value)
+        wanted = self._targets.wanted(fact.line.attribute, fact.value)
         start, end = wanted.span if wanted else (0, len(fact.value))
         before, name, after = fact.value[:start], fact.value[start:end], fact.value[end:]
         markdown = f"{_piece(before)}{wikilink(target.path, name)}{_piece(after)}"

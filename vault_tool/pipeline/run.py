@@ -15,6 +15,7 @@ from vault_tool.model.digests import digest
 from vault_tool.model.facts import Evidence, FactKey, Statement
 from vault_tool.model.items import APPROVE, Decision, Item
 from vault_tool.model.payloads import Payload
+from vault_tool.model.places import place_in
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Route, Verdict, Zone
 from vault_tool.sources.discover import Project, survey
@@ -103,7 +104,7 @@ class Sources:
     """The source folders as this machine sees them."""
 
     def __init__(self, vault_dir: VaultDir) -> None:
-        self.survey = survey(vault_dir)
+        self.survey, self._lang = survey(vault_dir), vault_dir.lang
         self.reader, self.presence = SourceReader(vault_dir), Presence(vault_dir)
         self.seen = load_seen(vault_dir.root)
         self.documents = Catalog(vault_dir, self.survey, self.reader, allowed_secrets(vault_dir))
@@ -114,7 +115,9 @@ class Sources:
         """A quote with the link to its file."""
         name, _, relative = source.partition("/")
         url = self._folders[name].url(relative)
-        return Evidence(source, line, quote, url, self.reader.place(source, line, quote))
+        return Evidence(
+            source, line, quote, url, place_in(self._lang, self.reader.place(source, line, quote))
+        )
 
     def can_judge(self, source: str) -> bool:
         """Whether the file's folder is online and readable, so that a missing file means a deleted one."""

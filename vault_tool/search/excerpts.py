@@ -14,6 +14,7 @@ GAP = "…"
 _NEAR_LEAD = 25  # Lines.
 COMMAND = 0.3  # What a block of code adds to prose, as a share of the best line.
 _IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
+_BREAK = re.compile(r"(?<=\S)<br ?/?>(?=\S)")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
 _ROFF = r"(?m)^\.(?:(?:RS|TP|IP)\b.*|[A-Za-z]{1,2}\b *)|\\&|\\f[BIRP]"  # The markup of a manual page.
@@ -69,7 +70,7 @@ def _tidy(text: str, passage: Candidate) -> str:
     if passage.path.endswith(".1"):
         text = re.sub(_ROFF, "", text).replace("\\-", "-")
     elif passage.role in _WRITTEN:
-        text = _LINK.sub(r"\1", _IMAGE.sub("", text))
+        text = _LINK.sub(r"\1", _IMAGE.sub("", _BREAK.sub(" ", text)))
     return _PADDING.sub(lambda found: " " * (found[0][0] == " "), text)
 
 

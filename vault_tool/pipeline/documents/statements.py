@@ -10,7 +10,7 @@ from vault_tool.model.attributes import known, label, normalised
 from vault_tool.model.facts import FactKey, Statement
 from vault_tool.model.messages import msg
 from vault_tool.model.terms import Condition, Verdict
-from vault_tool.model.values import quote_holds
+from vault_tool.model.values import agree, quote_holds
 from vault_tool.pages.entity import read_entity_ledger
 from vault_tool.pipeline.conditions import claim_item
 from vault_tool.pipeline.documents.projects import Revisions, named_pages
@@ -41,10 +41,30 @@ def document_statements(run: Run, entity: Entity, names: dict[str, str]) -> list
                 values.append(Value("name", subject.name, subject.span))
             found += _statements(run, entity, source, subject, values, shared, names)
     newest_first = sorted(dict(entity.revised_by), key=lambda id: (catalog.entries[id].day, id), reverse=True)
+    planned = list(found)
     for source in newest_first:
         if latest := Revisions(run, entity, source, names).latest():
-            found += _statements(run, entity, source, *latest, shared, names)
+            for revised in _statements(run, entity, source, *latest, shared, names):
+                found += [
+                    revised,
+                    *(replace(revised, attribute=a) for a in _twins(revised.attribute, planned)),
+                ]
     return found
+
+
+def _twins(attribute: str, statements: list[Statement]) -> list[str]:
+    """The labels under which other documents give the same lead or budget, so that a change reaches them too.
+
+    Labels that one document uses side by side name two things.
+    """
+    if (kind := meaning(attribute)) not in ("lead", "budget"):
+        return []
+    own = [s for s in statements if s.attribute == attribute]
+    akin = [s for s in statements if meaning(s.attribute) == kind]
+    beside = {s.attribute for s in akin if any(s.source == o.source for o in own)}
+    return sorted(
+        {s.attribute for s in akin if agree(attribute, [s.value], [o.value for o in own]) and own} - beside
+    )
 
 
 def _statements(
@@ -73,6 +93,15 @@ def _statements(
             evidence = run.sources.evidence(source, text.count("\n", 0, quoted[0]) + 1, quoted[1])
             statement = with_safe_quote(run, Statement("", attribute, value.text, evidence))
             statements.setdefault(statement.key, statement)
+        elif attribute in ("decision", "task"):
+            line = text.count("\n", 0, value.span[0]) + 1
+            run.results.of(entity).warnings.append(
+                msg(
+                    "{source}:{line}: a decision or a task is left out, since it cannot be quoted safely.",
+                    source=source,
+                    line=line,
+                )
+            )
     passed, about = [], "person" if entity.type == "person" else "thing"
     for statement in screen_statements(run, entity, source, list(statements.values())):
         said = statement.attribute, statement.value
