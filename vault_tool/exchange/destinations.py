@@ -60,7 +60,7 @@ def place(changes: ChangeSet, bundle: Bundle) -> Placement:
         file = digest(bundle_file.file)
         record = earlier.get((file, bundle_file.version)) or earlier.get((file, here))
         if why := _path_problem(changes, bundle_file):
-            placement.skipped.append(f"{bundle_file.file}: {why}")
+            placement.skipped.append(msg("{place}: {why}", place=bundle_file.file, why=why))
         elif counterpart := _counterpart(changes, bundle_file, record):
             path, same = counterpart
             placement.places[bundle_file.known_as] = path

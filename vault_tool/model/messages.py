@@ -66,6 +66,8 @@ def to_stored(text: object) -> object:
 
 def from_stored(stored: Any) -> str:
     """The message that `to_stored` gave, or one without fields that was stored as its English text."""
+    if isinstance(stored, Message):
+        return stored
     if isinstance(stored, str):
         stored = stored, stored.replace("{", "{{").replace("}", "}}"), {}
     message = Message(stored[0])

@@ -6,7 +6,7 @@ from vault_tool.changes import ChangeSet, Edit
 from vault_tool.markdown.merge import merge_texts
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, NotFound, Refused, RolledBack
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.terms import Channel
 from vault_tool.pages.history import NOT_COMMITTING, SAVES_TRAILER, UNDOES_TRAILER, Commit, run_commits
 from vault_tool.pages.project_links import update_project_links
@@ -60,7 +60,7 @@ def undo(
         channel = Channel.SELF if red else Channel.UPDATE
         receipt = write(vault_dir, caller, plan, default_channel=channel, dry_run=dry_run)
     except RolledBack as failure:
-        why = "; ".join(f"{problem.path}: {problem.message}" for problem in failure.problems[:3])
+        why = joined("; ", (msg("{place}: {why}", place=p.path, why=p.message) for p in failure.problems[:3]))
         raise _refusal(target, msg("later work depends on it ({why})", why=why)) from None
     paths = tuple(p for p in receipt.versions if not layout.is_bookkeeping(p) and not layout.is_index(p))
     return UndoReceipt(

@@ -8,7 +8,7 @@ from collections.abc import Collection
 from typing import NamedTuple
 
 from vault_tool.model.errors import BadInput
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import from_stored, msg
 from vault_tool.passages import commits
 from vault_tool.passages.cut import Piece, context_of, cut, cut_document
 from vault_tool.passages.files import list_files
@@ -106,7 +106,10 @@ class Indexer:
             by_cause.setdefault(why, []).append(path)
         sentences = []
         for why, paths in by_cause.items():
-            named = [f"{source}/{start}{path} {why}." for path in paths[:_MOST_NAMED]]
+            named = [
+                msg("{path} {why}.", path=f"{source}/{start}{path}", why=from_stored(why))
+                for path in paths[:_MOST_NAMED]
+            ]
             if len(paths) > _MOST_NAMED:
                 named[-1] += msg(" The same holds for {count:,} more there.", count=len(paths) - _MOST_NAMED)
             sentences += named

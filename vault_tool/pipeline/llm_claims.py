@@ -15,7 +15,7 @@ from vault_tool.intake.llm import (
     without_contacts,
 )
 from vault_tool.model.errors import BadInput
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 from vault_tool.model.report import Report
 from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.pipeline.claims import Claim, claim_from
@@ -99,7 +99,9 @@ def ask_model(vault_dir: VaultDir, caller: Caller, progress: Progress) -> ModelA
             result.read[file.id], result.through[file.id] = text, file.lines
         except ModelFailed as error:
             advice = "" if error.hint == AGAIN else error.hint  # The rest of this run does change things.
-            result.failures.append(f"{error.message} {redact(file.id)} stays unread. {advice}".strip())
+            result.failures.append(
+                joined(" ", (error.message, msg("{file} stays unread.", file=redact(file.id)), advice))
+            )
             if not isinstance(error, BadReply):
                 break
     return result

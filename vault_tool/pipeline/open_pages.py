@@ -8,6 +8,7 @@ from vault_tool.index.facts import unparsed_warning
 from vault_tool.model import memory
 from vault_tool.model.facts import Statement
 from vault_tool.model.items import ItemKind
+from vault_tool.model.messages import msg
 from vault_tool.model.payloads import ArchivePayload
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Verdict, Zone
@@ -72,7 +73,7 @@ def _find(run: Run, entity: Entity) -> NoteInfo | None:
             if not note.wiki_id and note.path.startswith(f"{folder}/"):
                 result.files.add(note.path)
                 if problem := lost_header(note.path, run.changes.read(note.path) or b""):
-                    result.warnings.append(f"{note.path}: {problem.message}.")
+                    result.warnings.append(msg("{place}: {why}.", place=note.path, why=problem.message))
     return None
 
 

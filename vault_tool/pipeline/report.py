@@ -15,6 +15,7 @@ from vault_tool.model import memory, news
 from vault_tool.model.errors import Problem, RolledBack
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import Item
+from vault_tool.model.messages import msg
 from vault_tool.model.news import KINDS, Change
 from vault_tool.model.report import DocumentGroup, Outcome, Report
 from vault_tool.model.terms import Verdict
@@ -87,7 +88,9 @@ def success_report(
     report = _report(run, scan_cache, staged, receipt.warnings)
     decisions = decision_results(run, staged.waiting)
     undone = [
-        f"Item {d.item} ({d.entity}) could not be carried out: {d.why}" for d in decisions if not d.done
+        msg("Item {id} ({entity}) could not be carried out: {why}", id=d.item, entity=d.entity, why=d.why)
+        for d in decisions
+        if not d.done
     ]
     return replace(
         report,

@@ -54,7 +54,7 @@ def notices(answer: Answer) -> list[str]:
     said = [msg("{name} is offline, so its files were not searched.", name=name) for name in answer.offline]
     if answer.found:
         return said
-    words, scope = ", ".join(f"“{word}”" for word in answer.missing), ", ".join(answer.scope)
+    words, scope = joined(", ", (f"“{word}”" for word in answer.missing)), ", ".join(answer.scope)
     miss = [msg("No answer was found in {scope}.", scope=scope) if scope else msg("No answer was found.")]
     miss += [msg("Nothing mentions {words}.", words=words)] if words else []
     miss += [msg("These are only the nearest passages.")] if answer.passages else []

@@ -95,5 +95,5 @@ def read_settings(table: Mapping[str, Any], name: str) -> dict[str, Any]:
         try:
             check_setting(key, settings[key])
         except (BadInput, Refused) as error:
-            raise type(error)(f"{name}: {error.message}") from None
+            raise type(error)(msg("{place}: {why}", place=name, why=error.message)) from None
     return settings

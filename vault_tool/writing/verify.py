@@ -79,7 +79,7 @@ class ChangeCheck:
     def _link_problems(self) -> Iterator[Problem]:
         for key, missing in self._missing_anchors().items():  # Such a link still opens its note.
             if key not in self._unanchored and missing.path not in self._changes.imported:
-                self._changes.warnings.append(f"{missing.path}, {missing.message}.")
+                self._changes.warnings.append(msg("{path}, {why}.", path=missing.path, why=missing.message))
         # By target, so that a link which was broken already may move to another line or page.
         faulty = {link_key(link.target) for link, found in self._led_to.items() if len(found) != 1}
         for link, found in self._resolved():
@@ -89,7 +89,9 @@ class ChangeCheck:
             if problem := checks.link_problem(link, found):
                 new = len(earlier) == 1 if earlier is not None else link_key(link.target) not in faulty
                 if new and (self._comes_back(link) or (not found and self._is_owners(link))):
-                    self._changes.warnings.append(f"{link.source}, {problem.message}.")
+                    self._changes.warnings.append(
+                        msg("{path}, {why}.", path=link.source, why=problem.message)
+                    )
                 elif new:
                     yield problem
             elif earlier and len(earlier) == 1 and found != earlier and self._changes.exists(earlier[0]):

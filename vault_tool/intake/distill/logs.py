@@ -70,7 +70,7 @@ def unread_conversations(vault_dir: VaultDir, folder: Path) -> Offer:
                     offer.conversations.append(Unread(str(log), key, conversation.format, title, day, new))
         except (WikiError, OSError) as error:
             offer.warnings.append(error.message if isinstance(error, WikiError) else str(error))
-        offer.warnings += [f"{log}: {problem}" for problem in problems]
+        offer.warnings += [msg("{place}: {why}", place=log, why=problem) for problem in problems]
     return offer
 
 

@@ -51,7 +51,7 @@ def conversations(path: Path, warnings: list[str]) -> Iterator[Conversation]:
             skipped = [warning for warning in warnings if warning.startswith(SKIPPED)]
             raise BadInput(msg("no message was found in it"), hint=joined(" ", [_FORMATS, *skipped]))
     except WikiError as error:
-        raise type(error)(f"{path}: {error.message}.", hint=error.hint) from None
+        raise type(error)(msg("{place}: {why}.", place=path, why=error.message), hint=error.hint) from None
     except UnicodeError:
         raise BadInput(
             msg("{path} is not valid UTF-8 or UTF-16.", path=path), hint=msg("Use the file as it was saved.")
