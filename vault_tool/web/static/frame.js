@@ -1,6 +1,4 @@
 // What every page has: the theme, the space, shortcuts, and quotes that open in place.
-import "./place.js";
-
 export const one = (selector, root = document) => root.querySelector(selector);
 export const all = (selector, root = document) => [...root.querySelectorAll(selector)];
 export const isTyping = (event) => event.target.matches("textarea, select, input:not([type=radio])");
