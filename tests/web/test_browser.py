@@ -128,6 +128,7 @@ def test_the_tree_unfolds_sorts_filters_and_takes_a_drop(site, browse):
     rows.nth(1).drag_to(rows.nth(2))
     expect(tab.locator(".crumbs")).to_contain_text("oolong")
     assert "[[teas/oolong|oolong]]" in site.read("teas/assam.md")
+    tab.wait_for_load_state()  # The keys work once the scripts have run.
     tab.keyboard.press("Control+k")
     tab.keyboard.type("SENC")
     tab.keyboard.press("Enter")
