@@ -30,6 +30,9 @@ from vault_tool.vault import fresh_cache
 
 CODE = re.compile(r"[\w/.-]+\.(?:py|go|rs|java|kt|cs|php|rb|[jt]sx?|vue|[ch](?:pp)?|md|ya?ml|toml|sql|sh)")
 ON_A_PAGE, COMMITS_TO_A_RUN = 50, 50
+# A citation must last through a rename, however much else changes with it. At git's default of 50%, a file
+# that is renamed along with its main type reads as deleted, and its untouched lines as changed.
+RENAMES = "--find-renames=10%"
 
 
 def git(folder: Path, *arguments: str) -> str:
@@ -59,7 +62,7 @@ class Oracle:
         self._repository, self._base, self._at, self._cited = repository, base, base, cited
 
     def advance(self, commit: str) -> None:
-        listed = git(self._repository, "diff", "--name-status", "-M", self._at, commit).splitlines()
+        listed = git(self._repository, "diff", "--name-status", RENAMES, self._at, commit).splitlines()
         names = {old: None if kind == "D" else (new or [old])[0] for kind, old, *new in map(_fields, listed)}
         self._at = commit
         for file in {c.file for c in self._cited if c.name in names or (not c.name and c.file in names)}:

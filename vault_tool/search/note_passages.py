@@ -57,13 +57,13 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     for state, part in by_state(lines, states):
         own = VERIFIED if state == VERIFIED and label != STALE else label
         own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + marks)[0]
-        for line, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
+        for first, heading, text, lead_line, lead, _ in cut("\n".join(part), "note.md"):
             if not (project and _LINKS_ALONE.fullmatch(text)) and not _is_emptied(text, current):
                 heading = (
                     heading if heading.startswith(title) else SEPARATOR.join(filter(None, (title, heading)))
                 )
                 yield Candidate(
-                    0, Role.PAGE, "", path, line, heading, text, lead_line, lead, "", project, own
+                    0, Role.PAGE, "", path, first, heading, text, lead_line, lead, "", project, own
                 )
 
 
