@@ -9,7 +9,7 @@ from vault_tool.cli.session import shared_options
 
 PREFACE = """# Commands
 
-The vault is `--vault`, else `WIKI_VAULT`, else the nearest one above, else the [user space](spaces.md).
+A command uses the vault around the working directory, or `--vault`: [Spaces](spaces.md) has the full order.
 `PAGE` is a path, id, title or alias, matched exactly. With no terminal, nothing prompts.
 
 | Exit code | Means |
