@@ -75,6 +75,8 @@ def test_an_undone_change_there_is_not_repeated(shop):
 
 def test_it_follows_a_rename_an_archive_and_a_merge(shop):
     shop.ok("page", "rename", "shop", "store", "--yes")
+    shop.up()
+    assert shop.read("facts/projects/store.md").count("details]]") == 1
     assert {f["page"] for f in shop.ok("facts", "store")["facts"] if f["attribute"] == "dependency"} == {
         "facts/details/store details.md"
     }
@@ -131,6 +133,8 @@ def test_lessons_are_linked_and_text_goes_above_the_footnotes(shop):
     [
         ("shop details]]", "shop details]] ask Ann"),
         ("shop details]]", "shop details]], [[ask Ann]]"),
+        ("shop details]]", "shop details]], [[notes/people|ask Ann]]"),
+        ("|shop details]]", "|ask Ann]]"),
         ("shop details]]", "shop details]]\n  - ask Ann"),
         ("First cut", "First cut (ask Ann)"),
         ("Latest release:", "Latest (ask Ann) release:"),
@@ -147,10 +151,11 @@ def test_a_remark_inside_a_generated_line_is_kept(shop, old, new):
     assert shop.up()["commit"] is None
 
 
-def test_a_remark_inside_a_generated_line_survives_a_merge(shop):
+@pytest.mark.parametrize("remark", [" ask Ann", ", [[facts/technologies/Vue|ask Ann]]"])
+def test_a_remark_inside_a_generated_line_survives_a_merge(shop, remark):
     shop.source("store/go.mod", "module store\n")
     shop.up("--yes")
-    shop.edit(PAGE, "shop details]]", "shop details]] ask Ann")
+    shop.edit(PAGE, "shop details]]", f"shop details]]{remark}")
     shop.ok("page", "merge", "shop", "store", "--yes")
     assert "ask Ann" in shop.read("facts/projects/store.md")
 

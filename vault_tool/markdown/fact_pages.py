@@ -4,18 +4,15 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
+from vault_tool.markdown.minor_facts import LONG_LISTS, MINOR, Shown
 from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import known
 from vault_tool.model.facts import Evidence, FactKey, fact_key
 from vault_tool.model.terms import Mark
 
-LONG_LISTS = ("dependency", "optional-dependency", "dev-dependency")
 LONGEST_LIST = 12  # A page with no more packages than this, and within its size, needs no details page.
 MOST_CHARACTERS, LEAST_ROOM = 13_000, 9_000  # Of a main page; and for its facts, however long its prose.
-_MINOR = (*LONG_LISTS, "base-image", "license-text")
-# Of a component, these matter only where the project has none of its own.
-_INHERITED = ("license", "runtime")
-_MINOR_IN_COMPONENT = ("version", "author", "maintainer", "homepage", "repository")
+SCREENFUL, FEW_MINOR = 16, 2  # A page with more facts than a screenful keeps only a few minor ones.
 # A relative link, a link within the page, or a block's id: each would break in another file.
 _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTILINE)
 
@@ -67,21 +64,22 @@ class FactPages:
             self._in_details.add(line)
 
     def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
-        page = self._page_for(fact_key(component, attribute, value_of(markdown))) if self.details else None
-        return self._placed(page, (page or self.main).add(component, attribute, markdown, marks))
+        value = value_of(markdown)
+        page = self._page_for(fact_key(component, attribute, value), value) if self.details else self.main
+        return self._placed(page, page.add(component, attribute, markdown, marks))
 
     def take(self, fact: FactValue) -> FactValue:
-        page = self._page_for(fact.key)
+        page = self._page_for(fact.key, fact.value)
         return self._placed(page, page.take(fact))
 
-    def _page_for(self, key: FactKey) -> MovablePage:
-        if not self.details:
+    def _page_for(self, key: FactKey, value: str) -> MovablePage:
+        if not self.details or key[:2] == ("", "description"):  # A new description may have to lead the page.
             return self.main
-        shown = _Shown(fact.key for fact in self.main.values()) if key.attribute not in _MINOR else _Shown()
-        return self.details if shown.is_minor(key) else self.main
+        shown = Shown(fact.key for fact in self.main.values()) if key.attribute not in MINOR else Shown()
+        return self.details if shown.is_minor(key, value) else self.main
 
-    def _placed(self, page: MovablePage | None, fact: FactValue) -> FactValue:
-        if page and page is self.details:
+    def _placed(self, page: MovablePage, fact: FactValue) -> FactValue:
+        if page is self.details:
             self._in_details.add(fact.line)
         return fact
 
@@ -97,19 +95,26 @@ class FactPages:
 
     def needs_details(self) -> bool:
         """Whether the main page is too long to stand alone."""
-        listed = sum(bool(fact.refs) and fact.line.attribute in LONG_LISTS for fact in self.main.values())
-        return listed > LONGEST_LIST or any(self._overflow())
+        facts = self.main.values()
+        listed = sum(bool(fact.refs) and fact.line.attribute in LONG_LISTS for fact in facts)
+        if listed > LONGEST_LIST or any(self._overflow()):
+            return True
+        return len(facts) > SCREENFUL and sum(len(line.values) for line in self._minor()) > FEW_MINOR
 
     def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""
-        self.details, minor = details, []
-        shown = _Shown(fact.key for fact in self.main.values() if fact.key.attribute == "remote")
-        for line in self._movable():
-            if all(shown.is_minor(fact.key) for fact in line.values):
-                minor.append(line)
+        self.details = details
+        self._move(list(self._minor()))
+
+    def _minor(self) -> Iterator[FactLine]:
+        movable, lead = self._movable(), self.main.leading()
+        shown = Shown(fact.key for fact in self.main.values() if fact.key.attribute == "remote")
+        shown.add([lead.key] if lead and lead.line not in movable else [])
+        for line in movable:
+            if all(shown.is_minor(fact.key, fact.value) for fact in line.values):
+                yield line
             elif not line.past:
                 shown.add(fact.key for fact in line.values)
-        self._move(minor)
 
     def trim(self) -> None:
         """Move what the main page has no room for."""
@@ -140,7 +145,7 @@ class FactPages:
         need = {}
         for number, line in enumerate(weights):
             nth = places[line.component, line.attribute] = places.get((line.component, line.attribute), 0) + 1
-            minor = line.attribute in _MINOR
+            minor = line.attribute in MINOR
             own = not known(line.attribute)
             need[line] = (
                 line.past,
@@ -155,26 +160,3 @@ class FactPages:
                 return
             size, facts = size - weights[line], facts - weights[line]
             yield line
-
-
-class _Shown:
-    """What the main page says already, to tell which further facts would add little to it."""
-
-    def __init__(self, keys: Iterable[FactKey] = ()) -> None:
-        self._values: set[tuple[str, str]] = set()
-        self._places: set[tuple[str, str]] = set()
-        self.add(keys)
-
-    def add(self, keys: Iterable[FactKey]) -> None:
-        for key in keys:
-            self._values.add(key[1:])
-            self._places.add(key[:2])
-
-    def is_minor(self, key: FactKey) -> bool:
-        if key.attribute in ("homepage", "repository") and ("remote", key.value) in self._values:
-            return True
-        if key.attribute in _MINOR or not key.component:
-            return key.attribute in _MINOR
-        inherited = key.attribute in _INHERITED and ("", key.attribute) in self._places
-        again = key.attribute == "description" and key[:2] in self._places
-        return inherited or again or key.attribute in _MINOR_IN_COMPONENT or key[1:] in self._values

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from vault_tool.markdown.sections import add_to_section, newline_of
+from vault_tool.model.digests import digest
 from vault_tool.model.i18n import Phrase
 
 BEGIN, END = "<!-- wiki:links -->", "<!-- /wiki:links -->"
@@ -22,6 +23,8 @@ _ITEM_START = re.compile(r"\n(?=[-*+] |\r?\n)")
 # What follows a label, with no spaces. A bare `[[name]]` is not a form that `wiki` writes.
 _LINK = r"\[\[[^\[\]|]++\|[^\[\]]++\]\]"
 _LIST = re.compile(rf"{_LINK}(?:,{_LINK})*+(?:\(\+\d++\))?")
+# A short hash of each generated link's label. It tells the owner's links apart, and outlasts a page's move.
+_MARKS = re.compile(r"<!--\s++wiki:labels([\s0-9a-f]*+)-->")
 _RELEASE = re.compile(rf"(.+)·{_LINK}")
 
 
@@ -29,7 +32,7 @@ def without_links(text: str) -> str:
     """A page's text without its generated links. What the owner typed among them stays."""
 
     def remainder(found: re.Match[str]) -> str:
-        return "".join(item + newline_of(text) * 2 for item in _owners_items(found[1]))
+        return "".join(item + newline_of(text) * 2 for item in _owners_items(found[1], _marks_in(found[1])))
 
     return _REGION.sub(remainder, text) if BEGIN in text else text
 
@@ -40,7 +43,9 @@ def with_links(text: str, lines: list[str], titles: list[str], releases: Iterabl
     What the owner typed there moves below the markers. `releases` are those that `wiki` may have named.
     """
     newline = newline_of(text)
-    region = newline.join([BEGIN, "", *lines, "", END] if lines else [BEGIN, END])
+    links = re.findall(_LINK, "".join(lines))
+    marks = " ".join(["<!-- wiki:labels", *map(_mark, links), "-->"])
+    region = newline.join([BEGIN, marks, "", *lines, "", END] if lines else [BEGIN, END])
     if region in text or not (lines or BEGIN in text):
         return text
     if not (found := _REGION.search(text)):
@@ -50,21 +55,37 @@ def with_links(text: str, lines: list[str], titles: list[str], releases: Iterabl
     from vault_tool.markdown.equivalence import comparable_lines
 
     end = found.end(1) + len(END)
-    if comparable_lines(text[found.start() : end]) == comparable_lines(region):
+    present, wanted = (_MARKS.sub("", each) for each in (text[found.start() : end], region))
+    if comparable_lines(present) == comparable_lines(wanted) and _marks_in(found[1]) in (
+        None,
+        _marks_in(marks),
+    ):
         return text  # A formatter would only change it back.
-    own = _owners_items(found[1], releases)
+    written = (_marks_in(found[1]) or set()) | set(map(_mark, links))
+    own = _owners_items(found[1], written, releases)
     return text[: found.start()] + (newline * 2).join([region, *own]) + text[end:]
 
 
-def _owners_items(region: str, releases: Iterable[str] = ()) -> Iterator[str]:
+def _mark(link: str) -> str:
+    from vault_tool.markdown.equivalence import comparable
+
+    return digest(comparable(link.partition("|")[2][:-2]), length=4)
+
+
+def _marks_in(region: str) -> set[str] | None:
+    return set(found[1].split()) if (found := _MARKS.search(region)) else None
+
+
+def _owners_items(region: str, written: set[str] | None, releases: Iterable[str] = ()) -> Iterator[str]:
     """The items that are not as `wiki` writes them. With no `releases`, any release passes for its own.
 
+    `written` has the marks of the generated links. Without it, any link passes for one.
     An edited line loses its label, since "Latest release" would not stay true.
     """
     from vault_tool.markdown.equivalence import comparable
 
     known = set(map(comparable, releases))
-    for item in filter(None, map(str.strip, _ITEM_START.split(region))):
+    for item in filter(None, map(str.strip, _ITEM_START.split(_MARKS.sub("", region)))):
         if not (label := _LABEL.match(item)):
             yield item
             continue
@@ -74,3 +95,6 @@ def _owners_items(region: str, releases: Iterable[str] = ()) -> Iterator[str]:
         )
         if rest and not (_LIST.fullmatch(rest) or (release and (not known or release[1] in known))):
             yield item[:2] + item[label.end() :]
+        elif written is not None:
+            links = re.findall(_LINK, item)
+            yield from (item[:2] + link for link in links if _mark(link) not in written)

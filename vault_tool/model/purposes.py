@@ -1,6 +1,7 @@
 """A value that says what it is for: `8000 — web`, `make test — uv run pytest`."""
 
 import re
+from collections.abc import Iterator
 
 COMMANDS = ("run", "test", "build", "deploy")
 # With these, the thing alone is the fact: a new purpose only rewords it.
@@ -20,12 +21,14 @@ CI_SERVICES = (
     "Forgejo Actions",
     "AppVeyor",
 )
+NEEDED_TO_START = re.compile(
+    r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|PWD|USER(?:NAME)?|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
+)
 _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(
     r"(?:(?:npm|pnpm|yarn|bun|composer|pipenv|pdm)(?: run)?|make|just|task|deno task|mix|poe|python"
-    r"|docker compose up|(?:mvn|\./mvnw) spring-boot:run|(?:gradle|\./gradlew) bootRun"
-    r"|netlify deploy --prod|vercel --prod|fly deploy|wrangler (?:pages )?deploy)(?: |$)"
+    r"|docker compose up|(?:mvn|\./mvnw) spring-boot:run|(?:gradle|\./gradlew) bootRun)(?: |$)"
 )
 
 
@@ -40,10 +43,21 @@ def split_purpose(value: str) -> tuple[str, str]:
     return thing, purpose
 
 
-def without_runner(command: str) -> str:
-    """The part of a command that a task runner's file spells out."""
+def is_telling_variable(value: str) -> bool:
+    """Whether an environment variable is needed to start, or says what it is for."""
+    name, purpose = split_purpose(value)
+    return bool(purpose or NEEDED_TO_START.search(name))
+
+
+def spelled_parts(command: str) -> Iterator[str]:
+    """What a file may spell out of a command: all but a task runner, or what an extractor `implies`."""
     runner = _RUNNER.match(command)
-    return command[runner.end() :] if runner else command
+    yield command[runner.end() :] if runner else command
+    from vault_tool.sources.registry import implied_commands  # Seldom reached, and it loads the plugins.
+
+    for implied in implied_commands():
+        if f"{command} ".startswith(f"{implied} "):
+            yield command[len(implied) + 1 :]
 
 
 def command_key(command: str) -> str:

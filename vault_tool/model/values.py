@@ -169,7 +169,8 @@ def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False)
         value = purposes.split_purpose(value)[0]
         if attribute == "ci" and value in purposes.CI_SERVICES:
             return True
-        value = purposes.without_runner(value) if attribute in purposes.COMMANDS else value
+        if attribute in purposes.COMMANDS:
+            return any(_has_words(quote, part, any_order) for part in purposes.spelled_parts(value))
     spotted = technology_in(attribute, value) if attribute in NAMING else None
     if spotted and (
         attribute in ("language", "runtime")
@@ -183,11 +184,16 @@ def _implies(attribute: str, value: str, quote: str, *, any_order: bool = False)
         # A table's head gives the unit, unless the quote has one of its own.
         unit = re.search(rf"{re.escape(figure[1])} ?([万亿元])", quote)
         value = figure[1] if not unit or value.startswith(figure[1] + unit[1]) else value
+    if not any_order and (attribute == "release" or attribute in _DEPENDENCIES):
+        words = tokens(quote)
+        return all(_in_order(words, tokens(part)) for part in re.split("[ :,]", value))
+    return _has_words(quote, value, any_order)
+
+
+def _has_words(quote: str, value: str, any_order: bool) -> bool:
     words = tokens(quote)
     if any_order:
         return all(_in_order(words, [word]) for word in tokens(value))
-    if attribute == "release" or attribute in _DEPENDENCIES:
-        return all(_in_order(words, tokens(part)) for part in re.split("[ :,]", value))
     return _in_order(words, tokens(value))
 
 

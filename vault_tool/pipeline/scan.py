@@ -17,10 +17,12 @@ from vault_tool.pipeline.privacy import screen_statements, sensitive, with_safe_
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.git_history import is_abandoned
 from vault_tool.sources.selection import select
 
 MENTION_FILES = 40  # A project's first prose files, nearest its root, are searched for mentions.
 _ABOUT_OTHERS = re.compile(r"(?i)related[-_ ](?:software|tools)|alternatives|comparison|third[-_ ]?party")
+_VERSION_FILES = ("version_file", "version_code")
 _HOLDING_CLAIMS = (ItemKind.CREATE, ItemKind.LINK, ItemKind.HELD)
 
 
@@ -61,7 +63,8 @@ def _read_files(
     releases: list[Statement] = []
     records: list[SourceFile] = []
     ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
-    for file, findings in select({file: readings[file].findings for file in ordered}):
+    kept_up = [f for f in ordered if not (f.format in _VERSION_FILES and is_abandoned(f.path))]
+    for file, findings in select({file: readings[file].findings for file in kept_up}):
         stated += _statements(run, entity, file, file.component, findings)
     for file in ordered:
         reading = readings[file]

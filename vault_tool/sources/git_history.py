@@ -7,6 +7,8 @@ from pathlib import Path
 
 from vault_tool.storage.git import GitFailed, run_git
 
+_ABANDONED_SECONDS, _ABANDONED_COMMITS = 3 * 365 * 86_400, 100
+
 
 def activity(project_path: str | os.PathLike[str]) -> tuple[str, str] | None:
     """The months (UTC) of the first and the last commit, or None without a repository or a commit."""
@@ -35,6 +37,23 @@ def first_commit(project_path: str | os.PathLike[str]) -> str:
         return run_git(folder, "--git-dir=.git", *listing).strip()
     except (GitFailed, OSError):
         return ""
+
+
+def is_abandoned(path: str) -> bool:
+    """Whether a file was last changed years ago, and its repository has been busy since."""
+    file = Path(path)
+    if not work_tree(file.parent):
+        return False
+    try:
+        latest = ("rev-list", "--timestamp", "--max-count=1", "HEAD", "--")
+        changed, commit = run_git(file.parent, *latest, file.name).split()
+        if int(run_git(file.parent, *latest).split()[0]) - int(changed) < _ABANDONED_SECONDS:
+            return False
+        committed = run_git(file.parent, "cat-file", "blob", f"HEAD:./{file.name}")
+        edited = committed.split() != file.read_text("utf-8").split()
+        return not edited and (commits_since(file.parent, commit) or 0) >= _ABANDONED_COMMITS
+    except (GitFailed, OSError, ValueError):
+        return False
 
 
 def _month(seconds: int) -> str:

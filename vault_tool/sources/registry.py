@@ -25,6 +25,7 @@ class Extractor(NamedTuple):
     files: tuple[str, ...]
     manifest: bool
     read: Read
+    implies: tuple[str, ...] = ()
 
 
 class Registry(NamedTuple):
@@ -33,18 +34,23 @@ class Registry(NamedTuple):
     problems: tuple[str, ...]
 
 
-def extractor(name: str, *, files: Sequence[str] = (), manifest: bool = False) -> Callable[[Read], Extractor]:
+def extractor(
+    name: str, *, files: Sequence[str] = (), manifest: bool = False, implies: Sequence[str] = ()
+) -> Callable[[Read], Extractor]:
     """Declare the decorated function as the extractor of a format.
 
     `files` holds file names or patterns such as `*.csproj`; case matters.
     With `manifest`, a folder that holds such a file is a project, or a component of one.
+    `implies` holds the commands, or their first words, that such a file stands for and does not spell out.
     """
     if isinstance(files, str):
         raise ValueError(f"`files` of the extractor {name} must be a list")
+    if isinstance(implies, str) or not all(command.strip() for command in implies):
+        raise ValueError(f"`implies` of the extractor {name} must be a list of commands")
     for file in files:
         if not file or file.startswith(".") or "/" in file:
             raise ValueError(f"the extractor {name} names {file!r}: give a file name with no leading dot")
-    return lambda read: Extractor(name, tuple(files), manifest, read)
+    return lambda read: Extractor(name, tuple(files), manifest, read, tuple(implies))
 
 
 @cache
@@ -63,6 +69,11 @@ def registry() -> Registry:
         else:
             extractors[found.name], origins[found.name] = found, origin
     return Registry(extractors, origins, tuple(problems))
+
+
+def implied_commands() -> list[str]:
+    """The commands that a quote need not spell out, as the extractors declare them."""
+    return [command for found in registry().extractors.values() for command in found.implies]
 
 
 def _clash(new: Extractor, extractors: dict[str, Extractor]) -> str:

@@ -11,11 +11,10 @@ from typing import NamedTuple
 
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import Finding
-from vault_tool.model.purposes import split_purpose
+from vault_tool.model.purposes import is_telling_variable, split_purpose
 from vault_tool.model.spelling import tokens
 from vault_tool.model.values import subject, value_key
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.extractors.operating import NEEDED_TO_START
 from vault_tool.sources.formats import is_translation
 
 # How many values the project itself keeps, and how many each component.
@@ -71,11 +70,6 @@ def _repeats(later: Finding, earlier: Finding) -> bool:
     return len(new - old) <= len(new) / 4
 
 
-def _is_telling(variable: _Offer) -> bool:
-    name, purpose = split_purpose(variable.finding.value)
-    return bool(purpose or NEEDED_TO_START.search(name))
-
-
 def _best(offers: list[_Offer]) -> list[_Offer]:
     """The ranked offers to keep, of one component and attribute."""
     stated = [offer for offer in offers if not offer.finding.rank]
@@ -88,7 +82,7 @@ def _best(offers: list[_Offer]) -> list[_Offer]:
     if attribute in _ROOM:
         kept = _distinct(attribute, ranked)
         if attribute == "env":
-            kept[_FEW_VARIABLES:] = filter(_is_telling, kept[_FEW_VARIABLES:])
+            kept[_FEW_VARIABLES:] = [o for o in kept[_FEW_VARIABLES:] if is_telling_variable(o.finding.value)]
         return kept[: _ROOM[attribute][bool(ranked[0].file.component)]]
     return _without_conflict(attribute, stated, ranked)
 

@@ -17,7 +17,17 @@ _HOSTS = {
 _FIRST_KEY = re.compile(r"""^[ \t{\[]*+"?([A-Za-z][\w.-]*+)""", re.MULTILINE)
 
 
-@extractor("hosting", files=["netlify.toml", "vercel.json", "fly.toml", "wrangler.toml"])
+@extractor(
+    "hosting",
+    files=["netlify.toml", "vercel.json", "fly.toml", "wrangler.toml"],
+    implies=[
+        "netlify deploy --prod",
+        "vercel --prod",
+        "fly deploy",
+        "wrangler deploy",
+        "wrangler pages deploy",
+    ],
+)
 def read(document: Document) -> None:
     """Offer the host's own command for deploying."""
     host, command = _HOSTS[document.name]

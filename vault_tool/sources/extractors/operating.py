@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 
 from vault_tool.model.facts import Quote
-from vault_tool.model.purposes import with_purpose
+from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.outline import Block, first_sentence, plain
 from vault_tool.sources.shell_commands import command_kind, task_kind
@@ -18,9 +18,6 @@ _NOT_THE_PROJECTS = re.compile(
     r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME"
     r"|NODE_ENV|EDITOR|(?:\w+_)?VERCEL_(?:ENV|GIT_\w+)|PACKAGE_VERSION"
     r"|BUNDLE_GEMFILE|PIDFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
-)
-NEEDED_TO_START = re.compile(
-    r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|PWD|USER(?:NAME)?|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
 )
 
 

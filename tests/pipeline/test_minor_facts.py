@@ -1,0 +1,58 @@
+"""What is of little use leaves a project's main page, or is not stated."""
+
+import json
+import subprocess
+
+import pytest
+
+from vault_tool.sources import registry
+from vault_tool.sources.extractors import extract
+
+PAGE, DETAILS = "facts/projects/shop.md", "facts/details/shop details.md"
+
+
+def test_a_full_page_hands_over_its_minor_facts_though_it_has_few_packages(site):
+    scripts = {"dev": "vite", "test": "jest", "build": "tsc"}
+    package = {"description": "Sells tea online.", "license": "MIT", "version": "1.0.0", "scripts": scripts}
+    site.source("shop/package.json", json.dumps(package | {"dependencies": {"left-pad": "1"}}, indent=1))
+    site.source("shop/README.md", "# shop\n\nA storefront for small growers.\n\nPut it behind Nginx.\n")
+    names = [*(f"SHOW_{letter}" for letter in "ABCD"), "DB_URL"]
+    site.source("shop/.env.example", "".join(f"{name}=\n" for name in names))
+    site.source("shop/manual/package.json", '{"scripts": {"start": "node harness.js"}}')
+    site.source("shop/api/go.mod", "module api\n")
+    site.source("shop/api/Makefile", "test:\n\tgo test\n")
+    site.up("--yes")
+    main, details = site.read(PAGE), site.read(DETAILS)
+    for minor in ("A storefront", "mentions::", "left-pad", "SHOW_D", "harness.js", "|Go]]"):
+        assert minor in details and minor not in main
+    assert all(major in main for major in ("Sells tea", "npm run dev", "DB_URL", "make test"))
+    assert len(site.facts("shop", "description")) == 2 and site.up()["commit"] is None
+
+
+@pytest.mark.parametrize(
+    ("years", "commits", "text", "stated"),
+    [(5, 120, "0.3", []), (1, 120, "0.3", ["0.3"]), (5, 4, "0.3", ["0.3"]), (5, 120, "0.4", ["0.4"])],
+)
+def test_a_version_file_is_believed_unless_it_was_left_behind(site, years, commits, text, stated):
+    site.source("shop/go.mod", "module shop\n")
+    site.source("shop/VERSION", f"{text}\n")
+    commit = "commit refs/heads/main\ncommitter A <a@example.com> {} +0000\ndata 0\n"
+    history = commit.format(10**9) + "M 644 inline VERSION\ndata 4\n0.3\n"
+    history += commit.format(10**9 + years * 365 * 86_400) * commits
+    subprocess.run(["git", "init", "-qb", "main"], cwd=site.code / "shop", check=True)
+    subprocess.run(
+        ["git", "fast-import", "--quiet"], cwd=site.code / "shop", input=history.encode(), check=True
+    )
+    site.up("--yes")
+    assert list(site.facts("shop", "version")) == stated
+
+
+@pytest.mark.parametrize(("implies", "stated"), [(["tilt up"], ["tilt up web"]), ([], [])])
+def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, implies, stated):
+    @registry.extractor("tilt", files=["Tiltfile"], implies=implies)
+    def read(document):
+        for command in ("tilt up web", "tilt up other", "tilt upgrade"):
+            document.add("run", command, (0, 3))
+
+    monkeypatch.setitem(registry.registry().extractors, "tilt", read)
+    assert [finding.value for finding in extract("tilt", "web", "code/shop/Tiltfile").findings] == stated
