@@ -12,7 +12,7 @@ from vault_tool.cli.language import language, tr
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
-from vault_tool.markdown.fact_pages import LONG_LISTS
+from vault_tool.markdown.minor_facts import LONG_LISTS
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import Fact
 from vault_tool.model.stack import release_order
