@@ -15,8 +15,9 @@ def test_a_full_page_hands_over_its_minor_facts_though_it_has_few_packages(site)
     scripts = {"dev": "vite", "test": "jest", "build": "tsc"}
     package = {"description": "Sells tea online.", "license": "MIT", "version": "1.0.0", "scripts": scripts}
     site.source("shop/package.json", json.dumps(package | {"dependencies": {"left-pad": "1"}}, indent=1))
-    site.source("shop/README.md", "# shop\n\nA storefront for small growers.\n\nIt talks to `tillpoint`.\n")
-    site.source("tillpoint/go.mod", "module tillpoint\n")
+    site.source("shop/README.md", "# shop\n\nA storefront for small growers.\n\nPut it behind Nginx.\n")
+    site.source("proxy/compose.yaml", "services:\n  web:\n    image: nginx:1\n")
+    site.source("proxy/go.mod", "module proxy\n")
     names = [*(f"SHOW_{letter}" for letter in "ABCD"), "DB_URL"]
     site.source("shop/.env.example", "".join(f"{name}=\n" for name in names))
     site.source("shop/manual/package.json", '{"scripts": {"start": "node harness.js"}}')

@@ -83,13 +83,14 @@ class FactPage:
         ]
 
     def fact_lines(self, *, in_place: bool = False) -> list[FactLine]:
-        """Every line of facts or history. With `in_place`, only those under Facts or History."""
+        """Every line of facts or history. With `in_place`, only those in their own sections."""
         section, lines = None, []
         for line in self._lines:
             if isinstance(line, Heading) and line.level <= 2:
                 section = section_titled(line.title)
-            elif isinstance(line, FactLine) and (not in_place or section in (FACTS, HISTORY)):
-                lines.append(line)
+            elif isinstance(line, FactLine):
+                own = RELATIONS if line.attribute == "mentions" else FACTS
+                lines += [line] if not in_place or section in (own, HISTORY) else []
         return lines
 
     def cited(self, fact: FactValue) -> list[Evidence]:

@@ -6,9 +6,10 @@ from collections.abc import Iterable
 
 from vault_tool.model.facts import FactKey
 from vault_tool.model.purposes import is_telling_variable
+from vault_tool.model.technologies import technology_named
 
 LONG_LISTS = ("dependency", "optional-dependency", "dev-dependency")
-MINOR = (*LONG_LISTS, "base-image", "license-text", "mentions")
+MINOR = (*LONG_LISTS, "base-image", "license-text")
 # How many values the project, or a component, shows. Variables that matter are shown past theirs.
 _SHOWN = {"description": 1, "ci": 2, "author": 2, "env": 3}
 # Of a component, these matter only where the project has none of its own.
@@ -41,6 +42,8 @@ class Shown:
         component, attribute = key[:2]
         if attribute in MINOR or _SUPPORTING.search(component):
             return True
+        if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
+            return bool(technology_named(value))
         if attribute in ("homepage", "repository") and ("remote", key.value) in self._values:
             return True
         enough = attribute in _SHOWN and self._counts[component, attribute] >= _SHOWN[attribute]

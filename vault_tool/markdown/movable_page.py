@@ -67,6 +67,8 @@ class MovablePage(FactPage):
         line.below += self._newline * (line.below[-1:] not in ("", "\n"))
         if line.past:
             self._add_to_history(line)
+        elif line.attribute == "mentions":
+            self._place(self._section(fact_syntax.RELATIONS), line)
         else:
             self._place(self._component(line.component), line)
 
