@@ -32,7 +32,8 @@ def _describe(passage: Passage, answer: Answer) -> str:
     project = (
         passage.project if len(answer.scope) != 1 and passage.kind == "source" and not answer.across else ""
     )
-    about = "  ".join(filter(None, (passage.day, project, passage.place, passage.heading, passage.label)))
+    heading = "" if passage.heading == project else passage.heading  # A README is titled by its project.
+    about = "  ".join(filter(None, (passage.day, project, passage.place, heading, passage.label)))
     place = click.style(printable(f"{passage.path}:{lines}"), fg="cyan", bold=True)
     text = "".join(f"\n    {line}" for line in printable(passage.text).split("\n"))
     return f"{place}  {click.style(printable(about), dim=True)}{text}"

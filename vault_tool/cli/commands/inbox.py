@@ -18,7 +18,7 @@ from vault_tool.inbox.summary import summarise
 from vault_tool.model.errors import Refused
 from vault_tool.model.items import APPROVE, REJECT, Decision, Item, ItemKind
 from vault_tool.model.messages import joined, msg
-from vault_tool.model.terms import Route
+from vault_tool.model.terms import Condition, Route
 from vault_tool.writing.recovery import recover
 
 
@@ -39,11 +39,16 @@ def inbox(session: Session) -> None:
         _list(session, _items(session))
 
 
+def _failed(item: Item) -> tuple[Condition, ...]:
+    """The failed conditions to show. A conflict's summary says already why it waits."""
+    return () if item.kind is ItemKind.CONFLICT else item.failed
+
+
 def _list(session: Session, items: list[Item]) -> None:
     def draw() -> None:
         table(
             (tr("Id"), tr("Verdict"), tr("Entity"), tr("What"), tr("Failed")),
-            [(i.id, i.verdict, i.entity, i.summary, ", ".join(i.failed)) for i in items],
+            [(i.id, i.verdict, i.entity, i.summary, ", ".join(_failed(i))) for i in items],
         )
         say("\n" + inbox_step(session))
 
@@ -143,7 +148,7 @@ def _show(item: Item) -> None:
         bold=True,
         err=True,
     )
-    for name in item.failed:
+    for name in _failed(item):
         click.echo(
             tr("Failed {name}: {why}.", name=name, why=why_failed(item, name).message()),
             err=True,

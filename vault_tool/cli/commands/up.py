@@ -178,7 +178,7 @@ def _section(title: str, outcomes: list[Outcome], *, everything: bool) -> None:
                     failed=", ".join(o.failed),
                     reasons=joined("; ", o.reasons),
                 )
-                if o.failed
+                if o.failed and o.verdict is not Verdict.CONFLICT  # A conflict's summary says why it waits.
                 else ""
             ),
         )
