@@ -5,6 +5,8 @@ import subprocess
 
 import pytest
 
+from vault_tool.markdown.minor_facts import Shown
+from vault_tool.model.facts import fact_key
 from vault_tool.sources import registry
 from vault_tool.sources.extractors import extract
 
@@ -58,3 +60,19 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
 
     monkeypatch.setitem(registry.registry().extractors, "tilt", read)
     assert [finding.value for finding in extract("tilt", "web", "code/shop/Tiltfile").findings] == stated
+
+
+@pytest.mark.parametrize(
+    ("first", "later", "minor"),
+    [
+        (("", "database", "MySQL 8.4"), ("api", "database", "MySQL"), True),
+        (("", "database", "PostgreSQL"), ("", "service", "PostgreSQL"), True),
+        (("", "runtime", "Python 3.12"), ("", "runtime", "Python 3"), True),
+        (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), False),
+        (("", "framework", "React"), ("", "framework", "React Native"), False),
+        (("", "framework", "React Native"), ("", "framework", "React"), False),
+        (("", "remote", "tea.dev/ann/shop"), ("", "homepage", "https://tea.dev/ann/shop#readme"), True),
+    ],
+)
+def test_what_the_page_has_said_is_minor(first, later, minor):
+    assert Shown([fact_key(*first)]).is_minor(fact_key(*later), later[2]) == minor

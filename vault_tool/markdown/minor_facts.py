@@ -14,6 +14,8 @@ MINOR = (*LONG_LISTS, "base-image", "license-text")
 _SHOWN = {"description": 1, "ci": 2, "author": 2, "env": 3}
 # Of a component, these matter only where the project has none of its own.
 _INHERITED = ("license", "runtime", "language", "stack")
+_TECHNOLOGIES = ("runtime", "framework", "database", "service")
+_VERSION_ONLY = re.compile(r"(?:[ .][ <>=^~v]*+\d.*)?")
 _MINOR_IN_COMPONENT = ("version", "author", "maintainer", "organization", "homepage", "repository")
 # A folder that serves the project's development, and is no part of what it ships.
 _SUPPORTING = re.compile(
@@ -37,6 +39,13 @@ class Shown:
             self._values.add(key[1:])
             self._counts[key[:2]] += 1
 
+    def _says_more(self, key: FactKey) -> bool:
+        """Whether the page names the technology already, and at least as exactly."""
+        named = (
+            value for kind, value in self._values if kind in _TECHNOLOGIES and value.startswith(key.value)
+        )
+        return any(_VERSION_ONLY.fullmatch(value, len(key.value)) for value in named)
+
     def is_minor(self, key: FactKey, value: str) -> bool:
         """Whether a further fact would add little."""
         component, attribute = key[:2]
@@ -44,7 +53,11 @@ class Shown:
             return True
         if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
             return bool(technology_named(value))
-        if attribute in ("homepage", "repository") and ("remote", key.value) in self._values:
+        if attribute in ("homepage", "repository"):
+            address = key.value.removesuffix("#readme")
+            if any((kind, address) in self._values for kind in ("remote", "homepage")):
+                return True
+        if attribute in _TECHNOLOGIES and self._says_more(key):
             return True
         enough = attribute in _SHOWN and self._counts[component, attribute] >= _SHOWN[attribute]
         if enough and not (attribute == "env" and is_telling_variable(value)):
