@@ -9,6 +9,7 @@ from vault_tool.markdown.minor_facts import Shown
 from vault_tool.model.facts import fact_key
 from vault_tool.sources import registry
 from vault_tool.sources.extractors import extract
+from vault_tool.sources.shell_commands import command_kind
 
 PAGE, DETAILS = "facts/projects/shop.md", "facts/details/shop details.md"
 
@@ -67,6 +68,7 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
     [
         (("", "database", "MySQL 8.4"), ("api", "database", "MySQL"), True),
         (("", "database", "PostgreSQL"), ("", "service", "PostgreSQL"), True),
+        (("", "service", "PostgreSQL 18"), ("", "service", "PostgreSQL 9.6"), True),
         (("", "runtime", "Python 3.12"), ("", "runtime", "Python 3"), True),
         (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), False),
         (("", "framework", "React"), ("", "framework", "React Native"), False),
@@ -76,3 +78,14 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
 )
 def test_what_the_page_has_said_is_minor(first, later, minor):
     assert Shown([fact_key(*first)]).is_minor(fact_key(*later), later[2]) == minor
+
+
+def test_a_dockerfiles_steps_in_another_folder_are_not_the_projects():
+    text = "FROM node:22\nRUN make build && git clone https://tea.dev/ui.git && cd ui && npm run build\n"
+    findings = extract("dockerfile", text, "code/shop/Dockerfile").findings
+    assert [f.value for f in findings if f.attribute == "build"] == ["make build — Dockerfile"]
+
+
+def test_a_build_script_in_dotnet_does_not_run_the_project():
+    assert command_kind("dotnet run -p build/build.csproj") == "build"
+    assert command_kind("dotnet run --project src/Shop.Rebuild.csproj") == "run"

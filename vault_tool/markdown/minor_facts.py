@@ -46,6 +46,12 @@ class Shown:
         )
         return any(_VERSION_ONLY.fullmatch(value, len(key.value)) for value in named)
 
+    def _has_service(self, name: str) -> bool:
+        """Whether a service of this name is shown with a version."""
+        return any(
+            kind == "service" and re.match(rf"{re.escape(name)} \d", value) for kind, value in self._values
+        )
+
     def is_minor(self, key: FactKey, value: str) -> bool:
         """Whether a further fact would add little."""
         component, attribute = key[:2]
@@ -59,6 +65,8 @@ class Shown:
                 return True
         if attribute in _TECHNOLOGIES and self._says_more(key):
             return True
+        if attribute == "service" and self._has_service(key.value.partition(" ")[0]):
+            return True  # A file that tests against many versions.
         enough = attribute in _SHOWN and self._counts[component, attribute] >= _SHOWN[attribute]
         if enough and not (attribute == "env" and is_telling_variable(value)):
             return True

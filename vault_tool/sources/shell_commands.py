@@ -91,6 +91,8 @@ def command_kind(command: str, program: str = "") -> str:
     bare = unwrapped(command)
     if re.search(r" (?:--help|-h|--version)\b", bare):
         return ""
+    if re.match(r"(?i)dotnet run .*(?<![\w.-])_?build\.[cf]sproj\b", bare):  # A build script written in .NET.
+        return "build"
     for kind, pattern in _TOOL_PATTERNS.items():
         if pattern.match(bare):
             return kind

@@ -105,7 +105,8 @@ def _read(document: Document, *, main: bool) -> None:
         elif verb == "WORKDIR":
             folders.update(words)
         elif verb == "RUN" and main and len(folders) < 2:  # In a second folder, it is not at the top.
-            add_steps(document, " ".join(words), span, document.name)
+            own = re.split(r"\bgit clone\b|(?<!\S)cd ", " ".join(words))[0]  # The rest runs elsewhere.
+            add_steps(document, own, span, document.name)
     # Earlier stages only build. The last one is what runs.
     spotted = technology_in("base-image", last.image) if main and last else None
     if last and spotted and spotted[0].kind in ("language", "runtime"):
