@@ -110,3 +110,7 @@ def test_translations_share_an_original():
     }
     assert original_of("/docs/zh/run.md") == original_of("/docs/en/run.md")
     assert in_third_language("/README.ja.md") and not in_third_language("/README.en.md")
+
+
+def test_a_special_target_is_no_heading():
+    assert [piece.heading for piece in cut(".PHONY: pour\npour:\n\ttilt\n", "Makefile")] == ["", "pour"]

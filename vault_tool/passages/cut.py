@@ -52,7 +52,7 @@ _DEFINITION = (
 )
 _COMMENT_STARTS = ("#", "//", "/*", "*", "@", "[", "--", ";")
 _BLOCK = r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
-_TARGET = r"\n()([\w.$/%-]+)[ \w]*:(?!=)"
+_TARGET = r"\n()(?!\.[A-Z_]+ *:)([\w.$/%-]+)[ \w]*:(?!=)"  # `.PHONY` and its like name no recipe.
 _BREAKS = (
     re.compile(r"\n\s*\n(?=\S)"),
     re.compile(r"\n(?=[-*+] |\d+\. |\| |\.[TP]P)"),

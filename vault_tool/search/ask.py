@@ -41,6 +41,7 @@ ROOM = (
     90,
 )  # Tokens for the text of the first passages, at the default budget; then as the last.
 _NEAREST = 3  # Passages that follow a miss.
+_FOLDER_PAGES = "SELECT id FROM notes WHERE type = 'source' AND wiki_id GLOB 'source-*'"
 _MAY_NAME_PERIOD = re.compile(r"(?i)\d|[天日周月]|星期|礼拜|days?\b|week|month|\bin [adfjmnos]")
 _OWN_TASKS = re.compile(
     r"(?i)\bmy (?:open )?(?:tasks|to-?dos?|action items)\b|我(?!们).{0,5}(?:待办|行动项)|我的任务"
@@ -123,6 +124,9 @@ def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> 
             best = [match.id for match in search_run.down_to(3)[:MOST_NOTES]]
         sql = "SELECT id FROM notes WHERE path = ?"
         pages = [row[0] for path in own for row in connection.execute(sql, (path,))]
+        if scope.projects and filters == UNFILTERED:  # A source folder's page only lists the project.
+            folders = {row[0] for row in connection.execute(_FOLDER_PAGES)}
+            best = [note for note in best if note not in folders]
         return passages_of(search_run, pages + best, retriever.projects)
 
     text = scope.text if scope.has_words or not scope.projects else scope.projects[0].title
@@ -172,8 +176,14 @@ def _fill(
                 )
             )
             used += OVERHEAD + cost(text)
-    joined = _joined(passages)
+    joined = _joined(_current_first(passages))
     return joined, math.ceil(sum(OVERHEAD + cost(passage.text) for passage in joined))
+
+
+def _current_first(passages: list[Passage]) -> list[Passage]:
+    """Do not lead with a stale fact: what the files say today goes above it."""
+    at = next((at for at, p in enumerate(passages) if p.kind != "fact" or p.label != STALE), 0)
+    return [*passages[at : at + 1], *passages[:at], *passages[at + 1 :]]
 
 
 def _joined(passages: list[Passage]) -> tuple[Passage, ...]:

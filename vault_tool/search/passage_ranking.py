@@ -45,6 +45,12 @@ class Sought(NamedTuple):
     concept: Concept
     needles: dict[str, float]  # For the forms that occur, as they stand in indexed text. Best first.
     worth: float  # What holding it is worth; for one that nothing holds, as much as a word can be.
+    rarest: float = 0.0  # What it would be worth if nothing held it.
+
+    @property
+    def firm(self) -> dict[str, float]:
+        """The needles that are more than hints."""
+        return {n: worth for n, worth in self.needles.items() if n.strip() not in self.concept.hints}
 
     def worth_in(self, tokens: str) -> float:
         return next((worth for needle, worth in self.needles.items() if needle in tokens), 0.0)
@@ -68,6 +74,11 @@ def _tokens(passage: Candidate) -> _Tokens:
     path = tokens_of(passage.path) if passage.root else ""
     text = passage.text if passage.root else searchable(passage.text)
     return _Tokens(path, tokens_of(context_of(passage.heading, passage.lead)), tokens_of(text))
+
+
+def all_tokens(passage: Candidate) -> str:
+    """A passage's path, heading and text, as they are indexed."""
+    return "".join(_tokens(passage))
 
 
 class Ranker:
@@ -119,8 +130,8 @@ class Ranker:
         if self._lookup and worths:
             self._credit(self._lookup, concept, worths, holders)
         needles = {f" {form} ": worth for form, worth in worths.items()}
-        worth = max(worths.values(), default=concept.weight * self._rarity(concept, 1))
-        return Sought(concept, needles, worth)
+        rarest = concept.weight * self._rarity(concept, 1)
+        return Sought(concept, needles, max(worths.values(), default=rarest), rarest)
 
     def _credit(
         self, lookup: Lookup, concept: Concept, worths: dict[str, float], holders: dict[str, list[int]]

@@ -51,6 +51,12 @@ class Concept(NamedTuple):
     is_word: bool = True  # Or it is a combination of the question's words.
     is_name: bool = False  # A name or an identifier, which an answer cannot put in other words.
     is_everyday: bool = False
+    hints: frozenset[str] = frozenset()  # Forms that help to rank, and prove nothing.
+
+    @property
+    def is_telling(self) -> bool:
+        """Whether it is a word that an answer should hold."""
+        return self.is_word and self.weight >= 1
 
     @property
     def is_identifier(self) -> bool:
@@ -185,7 +191,8 @@ def _chinese(text: str, words: list[Word], cache_dir: Path) -> list[Concept]:
                 or any(map(is_filler, word.text))
                 or any(is_common_stem(other) for other, _ in word.translations[:3])
             )
-            concepts.append(Concept(word.text, forms, LONE_CHARACTER if lone else 1.0, is_everyday=everyday))
+            weight = LONE_CHARACTER if lone else 1.0
+            concepts.append(Concept(word.text, forms, weight, is_everyday=everyday, hints=word.fragments))
     told = "".join(concept.text for concept in concepts)
     runs = re.findall(_HAN, text) if concepts else []
     # Words side by side say more than apart. And the dictionary may have cut in the wrong place.

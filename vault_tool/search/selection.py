@@ -4,15 +4,16 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from vault_tool.index.regions import searchable
-from vault_tool.index.tokens import tokens_of
+from vault_tool.index.hanzi import simplified
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role, original_of
-from vault_tool.search.passage_ranking import Ranked
+from vault_tool.search.asked_facts import HELD, asked_facts
+from vault_tool.search.passage_ranking import Ranked, Sought, all_tokens
 from vault_tool.search.retrieval import Retrieved
 
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
 ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
+ENOUGH_ALONE = 0.5  # And the share if a passage holds only one word of a Chinese question.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
@@ -37,28 +38,49 @@ def coverage(found: Retrieved, ranked: Ranked) -> float:
 
 def missing_words(found: Retrieved) -> tuple[str, ...]:
     """The telling words of the question that nothing in scope holds, in any form."""
-    concepts = [sought.concept for sought in found.sought if not sought.needles]
-    words = [concept.text for concept in concepts if concept.is_word and concept.weight >= 1]
+    text = found.question.text
+    words = [_as_asked(s.concept.text, text) for s in found.sought if s.concept.is_telling and not s.firm]
     if words:
         from vault_tool.privacy.secrets import find_secrets  # Most answers repeat nothing of the question.
 
-        text = found.question.text
         secrets = [text[secret.start : secret.end] for secret in find_secrets(text)]
         words = [word for word in words if not any(word in secret or secret in word for secret in secrets)]
     return tuple(words)
 
 
+def _as_asked(word: str, question: str) -> str:
+    """A word in the question's own characters, which the dictionary has folded."""
+    at = -1 if word in question else "".join(map(simplified, question)).find(word)
+    return word if at < 0 else question[at : at + len(word)]
+
+
 def is_answered(found: Retrieved) -> bool:
     if any(sought.concept.is_name and not sought.needles for sought in found.sought):
         return False
+    if asked_facts(found):
+        return True
     # A word that is no everyday one is what the question is about.
-    lacking = [
-        s.concept for s in found.sought if not s.needles and s.concept.is_word and s.concept.weight >= 1
-    ]
+    lacking = [s.concept for s in found.sought if not s.needles and s.concept.is_telling]
     enough = max(
         (ENOUGH_WITHOUT if c.is_everyday else ENOUGH_WITHOUT_UNUSUAL for c in lacking), default=ENOUGH
     )
-    return any(coverage(found, ranked) >= enough for ranked in found.ranked[:_BEST])
+    best = found.ranked[:_BEST]
+    if not any(coverage(found, ranked) >= enough for ranked in best):
+        return False
+    words = [sought for sought in found.sought if sought.concept.is_word]
+    return all(s.concept.text.isascii() for s in words) or any(_holds_firmly(r.passage, words) for r in best)
+
+
+def _holds_firmly(passage: Candidate, words: list[Sought]) -> bool:
+    """Whether a passage holds enough of a Chinese question without the dictionary's hints.
+
+    Nearly any Chinese word has some sense that a project's files hold, so one word alone must be half of it.
+    """
+    tokens = all_tokens(passage)
+    held = [max((worth for needle, worth in s.firm.items() if needle in tokens), default=0.0) for s in words]
+    telling = [worth for worth, sought in zip(held, words, strict=True) if sought.concept.is_telling]
+    whole = sum(sought.worth if sought.firm else sought.rarest for sought in words)
+    return sum(map(bool, telling)) > 1 or sum(held) >= whole * (ENOUGH_ALONE if len(telling) > 1 else ENOUGH)
 
 
 def in_order(found: Retrieved) -> Iterator[Candidate]:
@@ -108,17 +130,10 @@ def newer_first(
 
 def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:
     """The vault's passages that hold every telling word: the best ones, and facts asked for by attribute."""
-    telling = [at for at, s in enumerate(found.sought) if s.concept.is_word and s.concept.weight >= 1]
-
-    def is_asked(fact: Candidate) -> bool:
-        attribute = tokens_of(searchable(f"{fact.text.partition('::')[0]}::"))
-        return any(found.sought[at].worth_in(attribute) >= 0.8 * found.sought[at].worth for at in telling)
-
-    whole = [
-        r for r in found.ranked if not r.passage.root and telling and all(r.held[at] >= 0.7 for at in telling)
-    ]
-    asked = [r for r in whole if r.passage.role is Role.FACT and is_asked(r.passage)]
-    return (asked or [r for r in whole if r.passage in [other.passage for other in best]])[:_MOST_SUFFICING]
+    telling = [at for at, sought in enumerate(found.sought) if sought.concept.is_telling]
+    among = {ranked.passage.id for ranked in best if not ranked.passage.root and telling}
+    whole = [r for r in found.ranked if r.passage.id in among and all(r.held[at] >= HELD for at in telling)]
+    return (asked_facts(found) or whole)[:_MOST_SUFFICING]
 
 
 def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:

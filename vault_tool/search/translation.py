@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import pairwise
@@ -22,7 +23,8 @@ _BESIDE_TERM = 0.5  # For the general senses of a word that software_terms.txt h
 _PART = 0.7  # For one word of a longer sense.
 _HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an English question does not.
 _ENGLISH = re.compile(r"(?<![A-Za-z0-9_./])[A-Za-z]{2,}(?![A-Za-z0-9_/]|\.[A-Za-z])")
-_PLACEHOLDERS = frozenset(("sb", "sth", "one", "oneself", "etc", "up", "out", "off"))
+_PARTICLES = frozenset(("up", "out", "off"))
+_PLACEHOLDERS = _PARTICLES | {"sb", "sth", "one", "oneself", "etc"}
 # Question words and grammar, which the other language's text has no use for.
 _GRAMMAR = """
 为什么 怎么样 是什么 什么 怎么 怎样 如何 哪些 哪个 哪里 哪儿 哪种 哪一 多少 多久 是否 请问 我们
@@ -47,6 +49,8 @@ class Word(NamedTuple):
     text: str
     tokens: str
     translations: tuple[Translation, ...]  # Best first. Empty if the dictionaries lack the word.
+    # The translations that are only one word of a longer sense, as `work` is of "to work a shift".
+    fragments: frozenset[str] = frozenset()
 
 
 def translate(cache_dir: Path, question: str, *, to_chinese: bool = True) -> list[Word]:
@@ -116,8 +120,14 @@ def _chinese_words(dictionary: Dictionary, run: str) -> Iterator[Word]:
     for word, senses in _segments(dictionary, run):
         if word not in _grammar():
             factor = _BESIDE_TERM if word in terms else _ONE_CHARACTER if len(word) == 1 else 1.0
-            general = ((tokens, weight * factor) for tokens, weight in _english_for(senses))
-            yield Word(word, " ".join(word), _best([*_terms_in_english(word), *general], _MOST_ENGLISH))
+            written, general = _terms_in_english(word), list(_english_for(senses))
+            weighted = [*written, *((tokens, weight * factor) for tokens, weight, _ in general)]
+            # What several senses share, as "switch over" and "switch modes" do, is the word's meaning.
+            counts = Counter(tokens for tokens, _, _ in general)
+            fragments = {t for t, _, is_whole in general if not is_whole and counts[t] == 1} - {
+                *dict(written)
+            }
+            yield Word(word, " ".join(word), _best(weighted, _MOST_ENGLISH), frozenset(fragments))
 
 
 def _segments(dictionary: Dictionary, run: str) -> list[tuple[str, list[Sense]]]:
@@ -137,18 +147,19 @@ def _segments(dictionary: Dictionary, run: str) -> list[tuple[str, list[Sense]]]
     return best[0][1]
 
 
-def _english_for(senses: list[Sense]) -> Iterator[tuple[str, float]]:
+def _english_for(senses: list[Sense]) -> Iterator[tuple[str, float, bool]]:
+    """Yield each translation's tokens and weight, and whether it is the whole of a sense."""
     for sense in senses:
         spelled = re.findall(r"[a-z0-9]+", sense.text.lower())
         kept = [word for word in spelled if not is_filler(word) and word not in _PLACEHOLDERS]
         weight = 1.0 if sense.computing else _LATER_SENSE**sense.position
         if len(kept) == 1:
-            yield phrase_of(kept[0]), weight
+            yield phrase_of(kept[0]), weight, _PARTICLES.isdisjoint(spelled)
         elif 1 < len(kept) <= _LONGEST_SENSE:
-            yield phrase_of(" ".join(spelled)), weight
-            yield from ((phrase_of(word), weight * _PART ** (len(kept) - 1)) for word in kept)
+            yield phrase_of(" ".join(spelled)), weight, True
+            yield from ((phrase_of(word), weight * _PART ** (len(kept) - 1), False) for word in kept)
         if len(spelled) == 2 and kept and (len(kept) == 1 or "-" in sense.text):  # `log in`, `plug-in`.
-            yield phrase_of("".join(spelled)), weight * _PART
+            yield phrase_of("".join(spelled)), weight * _PART, True
 
 
 def _english_words(dictionary: Dictionary, question: str) -> Iterator[Word]:

@@ -1,0 +1,80 @@
+"""Which facts lead an answer, and which loose matches are no answer."""
+
+import pytest
+
+README = """# Kettle
+
+Boils water. Set the work mode and plan the heat. Every policy returns early.
+
+## Running
+
+```sh
+npm start
+```
+
+## Checks
+
+```sh
+npm test
+```
+
+## Relay
+
+The relay listens on a port of its own, and you run its tests locally, by hand.
+
+## Power
+
+Switch the language with `kettle lang`.
+"""
+COMPOSE = 'services:\n  kettle:\n    build: .\n    ports:\n      - "7070:7070"\n'
+
+
+@pytest.fixture
+def kettle(site):
+    site.source("kettle/README.md", README)
+    site.source("kettle/package.json", '{"scripts": {"start": "node boil.js", "test": "vitest"}}')
+    site.source("kettle/docker-compose.yml", COMPOSE)
+    site.up("--yes")
+    return site
+
+
+def first(site, question):
+    answer = site.ok("ask", question)
+    assert answer["found"], question
+    return answer["passages"][0]["text"]
+
+
+def test_the_fact_that_a_question_asks_for_leads(kettle):
+    for question, start in {
+        "what port does kettle listen on": "port:: 7070",
+        "which port is kettle bound to?": "port:: 7070",
+        "kettle 监听哪个端口": "port:: 7070",
+        "how do I run the tests of kettle": "test:: npm",
+        "how do I start kettle locally": "run:: ",
+        "what port does the relay of kettle listen on": "## Relay",
+    }.items():
+        assert first(kettle, question).startswith(start), question
+    assert not kettle.ok("ask", "how do I start kettle remotely over satellites")["found"]
+
+
+def test_a_stale_fact_follows_what_the_file_says(kettle):
+    kettle.source("kettle/docker-compose.yml", COMPOSE.replace("7070", "6060"))
+    passages = kettle.ok("ask", "kettle port")["passages"]
+    assert passages[0]["label"] == "[source]"
+    assert [p["label"] for p in passages if "7070" in p["text"]] == ["[stale]"]
+
+
+def test_one_word_of_a_longer_sense_is_no_answer(kettle):
+    for question, word in {"kettle 的值班安排": "值班", "kettle 的退货政策是什么": "退货"}.items():
+        answer = kettle.ok("ask", question)
+        assert (answer["found"], answer["missing"]) == (False, [word])
+    assert any("kettle lang" in p["text"] for p in kettle.ok("ask", "kettle 怎么切换语言")["passages"])
+
+
+def test_a_missing_word_is_spelled_as_it_was_asked(kettle):
+    assert kettle.ok("ask", "kettle 的發票抬头")["missing"] == ["發票", "抬头"]
+
+
+def test_the_page_of_a_source_folder_is_not_about_its_projects(kettle):
+    passages = kettle.ok("ask", "how do I start kettle")["passages"]
+    assert passages and not any(p["path"].startswith("facts/sources/") for p in passages)
