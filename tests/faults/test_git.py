@@ -2,6 +2,7 @@
 
 import ctypes
 import os
+import re
 import subprocess
 import sys
 
@@ -64,7 +65,7 @@ def test_a_read_only_folder_gives_a_clear_error(pending, folder):
     if done.returncode == 0:
         pytest.skip("this user cannot be kept from writing")
     assert (done.returncode, pending.state()) == (1, before)
-    assert done.stderr.count("\n") == 1 and "ermission" in done.stderr
+    assert done.stderr.count("\n") == 1 and re.search("read-only|ermission", done.stderr)
 
 
 def test_git_variables_meant_for_another_repository_are_ignored(pending, tmp_path, monkeypatch):

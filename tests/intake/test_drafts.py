@@ -50,7 +50,7 @@ def test_a_tick_binds_to_the_text_that_was_shown(site):
 def test_an_answer_on_a_terminal_counts_as_review(site, monkeypatch):
     new(site)
     monkeypatch.setattr(Session, "interactive", True)
-    monkeypatch.setattr(click, "confirm", lambda *args, **options: True)
+    monkeypatch.setattr(click, "prompt", lambda *args, **options: "y")
     site.ok("draft", "accept", "Redis locks")
     assert label(site) == "[verified]"
 
