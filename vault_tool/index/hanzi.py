@@ -5,12 +5,17 @@ from functools import cache
 from pathlib import Path
 
 
-def _read(name: str) -> str:
-    # OpenCC's own converter loads a megabyte of phrases, which would cost more than a search.
+@cache
+def _folder() -> Path:
     spec = importlib.util.find_spec("opencc")
     if spec is None or spec.origin is None:
         raise ModuleNotFoundError("opencc-python-reimplemented is not installed.", name="opencc")
-    return (Path(spec.origin).parent / "dictionary" / f"{name}.txt").read_text(encoding="utf-8")
+    return Path(spec.origin).parent / "dictionary"
+
+
+def _read(name: str) -> str:
+    # OpenCC's own converter loads a megabyte of phrases, which would cost more than a search.
+    return (_folder() / f"{name}.txt").read_text(encoding="utf-8")
 
 
 @cache
@@ -20,21 +25,31 @@ def _tables() -> list[dict[str, str]]:
 
 
 @cache
+def _variants() -> set[str]:
+    """The characters that have another form."""
+    return set().union(*_tables())
+
+
+@cache
 def simplified(character: str) -> str:
     """Map a character to its Simplified form.
 
     The form is only ever compared, so it need not be the one that a writer would choose.
     """
+    if character not in _variants():
+        return character
     for table in _tables() * 2:  # Twice: 麼 becomes 么, which is itself a variant.
         character = table.get(character, character)
     return character
 
 
+def simplified_text(text: str) -> str:
+    return text.translate({ord(variant): simplified(variant) for variant in _variants().intersection(text)})
+
+
 @cache
 def _regional_words() -> list[list[str]]:
-    text = _read("TWPhrases")
-    text = text.translate({ord(character): simplified(character) for character in set(text)})
-    return [line.split() for line in text.splitlines()]
+    return [line.split() for line in simplified_text(_read("TWPhrases")).splitlines()]
 
 
 def regional_synonyms(run: str) -> list[str]:

@@ -153,19 +153,22 @@ def _translated(
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
     """Load the best notes by FTS5's BM25, and those that have the query as a name."""
     condition, values = scope.condition()
-    if (
-        not (weighed.rarity or weighed.translated)
-        or not connection.execute(f"SELECT 1 FROM places WHERE {condition}", values).fetchone()
-    ):
+    if not (weighed.rarity or weighed.translated):
         return []
+    # A level's few notes tend to be indexed together, and FTS5 skips what lies outside their range.
+    first_id = f"SELECT id FROM places WHERE {condition} ORDER BY id"
+    if not (first := connection.execute(f"{first_id} LIMIT 1", values).fetchall()):
+        return []
+    last = connection.execute(f"{first_id} DESC LIMIT 1", values).fetchall()
 
     def best_for(terms: Iterable[Term], most: int = POOL) -> list[tuple[int]]:
         any_term = " OR ".join(term.expression for term in terms)
         expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
         return connection.execute(
-            f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid WHERE {condition} "
+            f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid "
+            f"WHERE words.rowid BETWEEN ? AND ? AND {condition} "
             f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}), lot LIMIT {most}",
-            (expression, *values),
+            (expression, *first[0], *last[0], *values),
         ).fetchall()
 
     best = best_for(weighed.telling) if weighed.telling else []

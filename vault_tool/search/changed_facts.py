@@ -6,12 +6,12 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vault_tool.index import regions
-from vault_tool.sources.presence import Presence
 from vault_tool.storage.layout import SCANNED
 from vault_tool.storage.registers import SourceFolder, source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
 if TYPE_CHECKING:
+    from vault_tool.sources.presence import Presence
     from vault_tool.sources.reader import SourceReader
 
 _REFERENCE = re.compile(r"\[\^([0-9a-f]{6,})\\?\]")
@@ -74,7 +74,9 @@ class ChangedFacts:
         return source_folders(self._vault_dir)
 
     @cached_property
-    def _presence(self) -> Presence:
+    def _presence(self) -> "Presence":
+        from vault_tool.sources.presence import Presence  # Slow to import, and seldom needed.
+
         return Presence(self._vault_dir)
 
     @cached_property

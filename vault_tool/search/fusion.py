@@ -1,6 +1,5 @@
 """Combining keyword scores with semantic similarity."""
 
-import heapq
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -49,7 +48,7 @@ def fuse(
 def ranked_with_meaning(ranker: "Ranker", cosines: Mapping[int, float]) -> "list[Ranked]":
     """Rank passages by the same weighted sum, given the cosines of the nearest by their ids."""
     related = [number for number, cosine in cosines.items() if cosine >= _UNRELATED]
-    by_words = ranker.ranked(heapq.nlargest(_PASSAGES_ADDED, related, key=cosines.__getitem__))
+    by_words = ranker.ranked(sorted(related, key=cosines.__getitem__, reverse=True)[:_PASSAGES_ADDED])
     best_score = max((ranked.score for ranked in by_words), default=0) or 1
     words = [sought for sought in ranker.sought if sought.concept.is_word]
     known = sum(bool(sought.needles) for sought in words) / len(words) if words else 1

@@ -5,10 +5,10 @@ from itertools import pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from vault_tool.index.tokens import GAP, has_chinese, phrase_of, split_tokens
+from vault_tool.index.tokens import GAP, phrase_of, split_tokens
 from vault_tool.search.intent import IDENTIFIER, Intent, intents_of
 from vault_tool.search.query import is_filler
-from vault_tool.search.translation import Word, translate
+from vault_tool.search.translation import Word, han_runs, is_han, translate
 from vault_tool.search.vocabulary import is_common, is_common_stem, is_listed, roots_of, synonyms
 
 MOST_CONCEPTS = 80
@@ -20,7 +20,6 @@ COMPOUND = 1.0  # For the whole of `src/app.py` or `getUser`, whose parts count 
 PART = 0.6
 ROOT = 0.5  # For the `store` of `storefront`.
 
-_HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an ASCII question does without.
 _QUOTED = re.compile(r'"([^"]*)"|“([^“”]*)”')
 _CHUNK = re.compile(r"\w+(?:[./:-]+\w+)*[+#]*")
 _CONTRACTION = re.compile(r"(?i)\b\w+n['’]t\b|['’](?:s|re|ve|ll|d|m)\b")
@@ -73,7 +72,7 @@ class Question(NamedTuple):
 def parse_question(text: str, cache_dir: Path, *, to_chinese: bool) -> Question:
     """Split a question into concepts. With `to_chinese`, English words get Chinese forms too."""
     intents, text = intents_of(text), text.replace("在哪", " 哪")  # Or 存在哪 is read as 存在, "to exist".
-    words = translate(cache_dir, text, to_chinese=to_chinese) if to_chinese or has_chinese(text) else []
+    words = translate(cache_dir, text, to_chinese=to_chinese)
     required = tuple(filter(None, (phrase_of(plain or curly) for plain, curly in _QUOTED.findall(text))))
     concepts: dict[str, Concept] = {}
     for concept in (
@@ -110,7 +109,7 @@ def _forms(tokens: str, word: Word | None) -> dict[str, float]:
 
 def _spaced(text: str, translated: dict[str, Word]) -> list[Concept]:
     """The concepts of whatever is not Chinese."""
-    text = text if text.isascii() else re.sub(_HAN, " ", text)
+    text = "".join(" " if is_han(character) else character for character in text)
     chunks = _with_phrasal_verbs(_CHUNK.findall(_CONTRACTION.sub("", text)))
     concepts, row = [], []
     for place, chunk in enumerate(chunks):
@@ -194,7 +193,7 @@ def _chinese(text: str, words: list[Word], cache_dir: Path) -> list[Concept]:
             weight = LONE_CHARACTER if lone else 1.0
             concepts.append(Concept(word.text, forms, weight, is_everyday=everyday, hints=word.fragments))
     told = "".join(concept.text for concept in concepts)
-    runs = re.findall(_HAN, text) if concepts else []
+    runs = han_runs(text) if concepts else ()
     # Words side by side say more than apart. And the dictionary may have cut in the wrong place.
     pairs = [
         "".join(pair) for run in runs for pair in pairwise(phrase_of(run).split()) if set(pair) <= set(told)

@@ -31,12 +31,28 @@ class Match(NamedTuple):
     line: int = 0  # Where to look, when its meaning matched and its words did not.
 
 
+class _Needle(NamedTuple):
+    """A term as it is looked for in each candidate."""
+
+    core: str
+    # Quick tests: one character is found many times faster than a phrase, and spaces slow a search.
+    first: str
+    last: str  # Empty if `first` is the whole term.
+    weight: float
+
+
+def _needle(term: Term, scale: float = 1) -> _Needle:
+    word = term.tokens
+    first, last = (word, "") if word.isascii() else (word[0], word[1:][-1:])
+    return _Needle(term.core, first, last, term.weight * scale)
+
+
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     """Score the candidates, best first."""
     units = [term for term in weighed.rarity if term.unit]
-    terms = (*weighed.rarity, *(term for word in weighed.translated for term in (word.own, *word.others)))
-    cores = {term: term.core for term in terms}
-    scored = [(match, c) for c in candidates if (match := _match(weighed, units, cores, c))]
+    own = [(_needle(term, rarity), term.unit) for term, rarity in weighed.rarity.items()]
+    translated = [(word, word.own.core, list(map(_needle, word.others))) for word in weighed.translated]
+    scored = [(match, c) for c in candidates if (match := _match(weighed, units, own, translated, c))]
     scored.sort(key=lambda pair: -pair[0].score)
     matches = [match for match, _ in scored]
     if not matches or matches[0].coverage > 0.99:
@@ -50,31 +66,43 @@ def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     return sorted(matches, key=lambda match: -match.score)
 
 
-def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidate: Candidate) -> Match | None:
+def _match(
+    weighed: Weighed,
+    units: list[Term],
+    own: list[tuple[_Needle, bool]],
+    translated: list[tuple[Translated, str, list[_Needle]]],
+    candidate: Candidate,
+) -> Match | None:
     """Score one candidate. None if it lacks a required phrase or has no term."""
     names, topics, body = candidate.names, candidate.topics, candidate.body
     if not all(any(term.needle in text for text in (names, topics, body)) for term in weighed.query.required):
         return None
     damping = K1 * (1 - B + B * body.count(" ") / weighed.average_length)
-    score, covered, counts = 0.0, 0.0, {}
-    for term, rarity in weighed.rarity.items():
-        core = cores[term]
-        counts[term] = _count(body, term, core)
-        if count := NAMES * names.count(core) + TOPICS * topics.count(core) + counts[term]:
-            score += term.weight * rarity * count * (K1 + 1) / (count + damping)
-            covered += term.unit * term.weight * rarity
-    for word in weighed.translated:
-        count, certainty = _translations_held(word, cores, candidate)
+    labels = f"{names}\n{topics}"  # Most terms are in neither.
+    score, covered, in_body = 0.0, 0.0, []
+    for (core, first, last, worth), is_unit in own:
+        count: float = body.count(core) if first in body and last in body else 0
+        if count and core[0] == " ":
+            # A word said twice in a row shares a space with itself, which `count` does not allow for.
+            count += body.count(core + core[1:])
+        if count and is_unit:
+            in_body.append((count, core))
+        if core in labels:
+            count += NAMES * names.count(core) + TOPICS * topics.count(core)
+        if count:
+            score += worth * count * (K1 + 1) / (count + damping)
+            covered += is_unit * worth
+    for word, core, others in translated:
+        if core in labels or core in body:
+            continue
+        count, certainty = _translations_held(others, candidate)
         if count:
             score += word.worth * certainty * count * (K1 + 1) / (count + damping)
             covered += word.unit_weight * certainty
     if not score:
         return None
     coverage = min(covered / (weighed.unit_weight or 1), 1)
-    gaps = [
-        _gap(body, *map(cores.__getitem__, sorted(pair, key=counts.__getitem__)))
-        for pair in pairwise(term for term in units if counts[term])
-    ]
+    gaps = [_gap(body, a, b) if m <= n else _gap(body, b, a) for (m, a), (n, b) in pairwise(in_body)]
     closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(units) - 1, 1)
     bonus = FULLNESS / max(len(units), 2) * coverage + CLOSENESS * closeness
     naming = _naming(weighed, units, names)
@@ -83,32 +111,16 @@ def _match(weighed: Weighed, units: list[Term], cores: dict[Term, str], candidat
     return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
 
 
-def _translations_held(word: Translated, cores: dict[Term, str], candidate: Candidate) -> tuple[float, float]:
-    """Count a word's translations in a note that lacks the word itself. Also give the best one's weight."""
+def _translations_held(others: list[_Needle], candidate: Candidate) -> tuple[float, float]:
+    """Count a word's translations in a note. Also give the best one's weight."""
     names, topics, body = candidate.names, candidate.topics, candidate.body
-    own = cores[word.own]
-    if own in body or own in names or own in topics:
-        return 0, 0
     count = best = 0.0
-    for term in word.others:
-        core = cores[term]
-        in_body = body.count(core) if _may_hold(body, term) else 0
+    for core, first, last, weight in others:
+        in_body = body.count(core) if first in body and last in body else 0
         if found := NAMES * names.count(core) + TOPICS * topics.count(core) + in_body:
-            best = best or term.weight
-            count += found * term.weight / best
+            best = best or weight
+            count += found * weight / best
     return count, best
-
-
-def _may_hold(tokens: str, term: Term) -> bool:
-    """A quick test: one character is found many times faster than a phrase, and spaces slow a search."""
-    word = term.tokens
-    return word in tokens if word.isascii() else word[0] in tokens and word[-1] in tokens
-
-
-def _count(tokens: str, term: Term, needle: str) -> int:
-    count = tokens.count(needle) if _may_hold(tokens, term) else 0
-    # A word said twice in a row shares a space with itself, which `count` does not allow for.
-    return count + tokens.count(needle + needle[1:]) if count and needle[0] == " " else count
 
 
 def _naming(weighed: Weighed, units: list[Term], names: str) -> float:

@@ -4,12 +4,12 @@ import math
 import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
-from functools import cache
-from itertools import pairwise
+from functools import cache, lru_cache
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
 
-from vault_tool.index.hanzi import simplified
+from vault_tool.index.hanzi import simplified_text
 from vault_tool.index.tokens import phrase_of
 from vault_tool.search.cedict import Dictionary, Rendering, Sense
 from vault_tool.search.query import is_filler
@@ -21,7 +21,6 @@ _LATER_SENSE = 0.93  # A factor for each sense that the dictionary gives before 
 _ONE_CHARACTER = 0.5  # A lone character is often part of a name, or grammar.
 _BESIDE_TERM = 0.5  # For the general senses of a word that software_terms.txt has.
 _PART = 0.7  # For one word of a longer sense.
-_HAN = r"[\u3400-\u9fff]+"  # Slow to compile, so an English question does not.
 _ENGLISH = re.compile(r"(?<![A-Za-z0-9_./])[A-Za-z]{2,}(?![A-Za-z0-9_/]|\.[A-Za-z])")
 _PARTICLES = frozenset(("up", "out", "off"))
 _PLACEHOLDERS = _PARTICLES | {"sb", "sth", "one", "oneself", "etc"}
@@ -59,17 +58,26 @@ def translate(cache_dir: Path, question: str, *, to_chinese: bool = True) -> lis
     Pass `to_chinese=False` when no Chinese text is searched: English words are then left out, and their
     half of the dictionary is not prepared.
     """
-    words: dict[str, Word] = {}
-    with Dictionary(cache_dir) as dictionary:
-        for run in () if question.isascii() else re.findall(_HAN, question):
-            words |= {word.tokens: word for word in _chinese_words(dictionary, _folded(run))}
-        if to_chinese:
+    words = {word.tokens: word for word in _into_english(cache_dir, han_runs(question))}
+    if to_chinese:
+        with Dictionary(cache_dir) as dictionary:
             words |= {word.tokens: word for word in _english_words(dictionary, question)}
     return list(words.values())[:MOST_WORDS]
 
 
-def _folded(chinese: str) -> str:
-    return "".join(map(simplified, chinese))
+def is_han(character: str) -> bool:
+    return "\u3400" <= character <= "\u9fff"  # As a pattern, this range takes longer to compile than to use.
+
+
+def han_runs(question: str) -> tuple[str, ...]:
+    """Return each run of Chinese characters."""
+    return tuple("".join(run) for han, run in groupby(question, is_han) if han)
+
+
+@lru_cache(maxsize=4)  # A search translates its question for the notes, and again for the source files.
+def _into_english(cache_dir: Path, runs: tuple[str, ...]) -> tuple[Word, ...]:
+    with Dictionary(cache_dir) as dictionary:
+        return tuple(word for run in runs for word in _chinese_words(dictionary, simplified_text(run)))
 
 
 @cache
@@ -82,7 +90,8 @@ def _written_terms() -> list[tuple[str, str]]:
 
 @cache
 def _term_lines() -> list[tuple[list[str], str]]:
-    return [(_folded(chinese).split(), english) for chinese, english in _written_terms()]
+    chinese, english = zip(*_written_terms(), strict=True)
+    return list(zip(map(str.split, simplified_text("\n".join(chinese)).split("\n")), english, strict=True))
 
 
 @cache
@@ -106,13 +115,13 @@ def _terms_in_chinese(tokens: str) -> list[tuple[str, float]]:
         if tokens[:2] in english  # Stemming every line would take longer than the search.
         for place, other in enumerate(english.split(", "))
         if other[:2] == tokens[:2] and phrase_of(other) == tokens
-        for word in _folded(chinese).split()
+        for word in simplified_text(chinese).split()
     ]
 
 
 @cache
 def _grammar() -> frozenset[str]:
-    return frozenset(map(_folded, _GRAMMAR.split()))
+    return frozenset(simplified_text(_GRAMMAR).split())
 
 
 def _chinese_words(dictionary: Dictionary, run: str) -> Iterator[Word]:

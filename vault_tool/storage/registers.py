@@ -33,7 +33,7 @@ def project_records(vault_dir: VaultDir) -> list[Record]:
 
 def source_folders(vault_dir: VaultDir) -> dict[str, SourceFolder]:
     """The registered source folders, by name."""
-    from vault_tool.storage.user_config import source_paths  # Search needs this module, but not platformdirs.
+    from vault_tool.storage.user_config import source_paths  # Search needs this module, but not hashlib.
 
     paths = source_paths(vault_dir.root)
     records = parse_records(vault_dir.read(sources_file(vault_dir.layout)), sources_file(vault_dir.layout))

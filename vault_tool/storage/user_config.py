@@ -6,11 +6,10 @@ vault's cache, which git does not carry, finds them again after the vault's fold
 """
 
 import os
+import sys
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
-
-import platformdirs
 
 from vault_tool.model.digests import digest
 from vault_tool.storage.files import replace_file
@@ -21,10 +20,18 @@ _TOKEN = f"{CACHE}/token"
 
 
 def config_dir() -> Path:
+    # Every search reads from here, and importing platformdirs would be a thirtieth of its time.
+    base = os.environ.get("XDG_CONFIG_HOME") or os.path.expanduser("~/.config")
+    if sys.platform == "linux" and os.path.isabs(base):
+        return Path(base, "wiki")
+    import platformdirs
+
     return platformdirs.user_config_path("wiki", appauthor=False)
 
 
 def data_dir() -> Path:
+    import platformdirs
+
     return platformdirs.user_data_path("wiki", appauthor=False)
 
 
