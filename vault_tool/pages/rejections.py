@@ -20,7 +20,8 @@ from vault_tool.storage.records import parse_records
 def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> list[str]:
     """Record the pages, facts, links and merges of an undone run as rejected, and return the pages' titles.
 
-    `edits` are those of the run, which `changes` has just taken back.
+    `edits` are those of the run, which `changes` has just taken back. A page that goes with its link from
+    a page that stays reads "orders → Redis", since it is the first that reopens it.
     """
     entity_ledgers = {
         entity_id_in(edit.after, path): (
@@ -49,12 +50,14 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> list[s
     merges = {loser: after.merged_into for loser, (_, after) in entity_ledgers.items() if after.merged_into}
     slots = {ItemKind.MERGE.slot(*sorted(pair)): pair[1] for pair in merges.items()}
     linked = {target for _, after in entity_ledgers.values() for target in after.linked}
+    unlinked: set[tuple[str, str]] = set()
     for wiki_id, (before, after) in entity_ledgers.items():
         if wiki_id in (*merges, *merges.values()):
             continue  # Its facts only changed pages.
         if before:
             owner = after.parent or wiki_id
             slots |= {ItemKind.LINK.slot(wiki_id, target): owner for target in after.linked - before.linked}
+            unlinked |= {(owner, target) for target in after.linked - before.linked if target in pages}
             reopened = [
                 item
                 for item in returned
@@ -68,7 +71,13 @@ def remember_rejections(changes: ChangeSet, edits: Mapping[str, Edit]) -> list[s
             queue.withdraw(changes, item)
     titles = {wiki_id: _title(changes, wiki_id, pages) for wiki_id in slots.values()}
     queue.reject_slots(changes, {slot: titles[owner] for slot, owner in slots.items()}, Route.NONE, "undo")
-    return sorted({titles[owner] for slot, owner in slots.items() if ItemKind.CREATE.owns(slot)})
+    made = {titles[owner] for slot, owner in slots.items() if ItemKind.CREATE.owns(slot)}
+    brought = {
+        f"{titles[owner]} → {title}"
+        for owner, target in unlinked
+        if not changes.with_id(target) and (title := _title(changes, target, pages)) not in made
+    }
+    return sorted(made | brought)
 
 
 def _title(changes: ChangeSet, wiki_id: str, pages: Mapping[str, str]) -> str:

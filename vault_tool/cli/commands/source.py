@@ -11,6 +11,7 @@ from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.output import say, table
 from vault_tool.cli.session import Group, Session, pass_session
 from vault_tool.model.messages import msg
+from vault_tool.storage.registers import source_folders
 
 _FOLDER = click.Path(path_type=Path)
 
@@ -34,10 +35,13 @@ def add(session: Session, folder: Path, name: str | None) -> None:
 
     In a clone, give the name of an existing source to say where it stands on this machine.
     """
+    before = source_folders(session.vault_dir)
     receipt = sources.register(session.vault_dir, caller_of(session), folder, name)
-    _done(
-        session, receipt, tr("Added {name}.", name=receipt.result) + "\n" + session.next_step(tr("wiki up"))
-    )
+    if source_folders(session.vault_dir) == before:
+        text = tr("That folder is the source {name} already. Nothing was changed.", name=receipt.result)
+    else:
+        text = tr("Added {name}.", name=receipt.result)
+    _done(session, receipt, text + "\n" + session.next_step(tr("wiki up")))
 
 
 @source.command("list")
