@@ -129,3 +129,19 @@ def test_mermaid_is_drawn_or_says_why_not(shown, monkeypatch):
     assert "&lt;b&gt;nonsense" in page and "could not be drawn" in page
     monkeypatch.setitem(sys.modules, "mmdr", None)
     assert "vault-tool[diagrams]" in shown("```mermaid\ngraph TD\nA --> C\n```")
+
+
+def test_a_line_break_shows_unless_obsidian_is_strict(shown, site):
+    note = "甲；\n乙； \n丙\n\n- one\n  two\n\n> [!tip] Title\n> three\n> four\n\n```\nfive\nsix\n```\n"
+    page = shown(note)
+    for kept in (
+        "甲；<br>\n乙；<br>\n丙</p>",
+        "one<br>\ntwo",
+        "<strong>Title</strong>",
+        "three<br>",
+        "five\nsix",
+    ):
+        assert kept in page
+    assert page.count("<br>") == 4
+    site.write(".obsidian/app.json", '{"strictLineBreaks": true}')
+    assert "<br>" not in shown(note)

@@ -1,12 +1,15 @@
 """Obsidian's additions to Markdown, rewritten as what a CommonMark parser and a browser understand."""
 
 import html
+import json
 import re
 from collections.abc import Callable, Iterator
 
+from vault_tool.index.exclusions import OBSIDIAN_SETTINGS
 from vault_tool.markdown.code import without_code
 from vault_tool.markdown.tags import tag_spans
 from vault_tool.model.splice import splice
+from vault_tool.storage.vault_dir import VaultDir
 
 Edits = Iterator[tuple[int, int, str]]
 
@@ -39,6 +42,14 @@ _URL_OR_MARKUP = re.compile(
     r"<(a|code|pre)\b(?:[^<]++|<(?!/?\1\b))*+|<span class=\"math[^<]*+|<[^<>]*+>"
     r"|(?<![A-Za-z0-9])(?P<url>https?://(?:[^\s<>\"&\u2018-\u201f\u2026\u3000-\u303f\uff00-\uffef]|&amp;)++)"
 )
+
+
+def has_strict_line_breaks(vault_dir: VaultDir) -> bool:
+    """Whether Obsidian is set to join a paragraph's lines, as CommonMark does. By default it keeps them."""
+    try:
+        return json.loads(vault_dir.read(OBSIDIAN_SETTINGS) or b"{}").get("strictLineBreaks") is True
+    except (OSError, ValueError, AttributeError):  # Search warns of such a file.
+        return False
 
 
 def without_comments(body: str) -> str:

@@ -5,6 +5,7 @@ import re
 import secrets
 from collections import Counter
 from dataclasses import dataclass, field
+from itertools import pairwise
 
 import pyromark
 from markupsafe import Markup
@@ -71,6 +72,8 @@ class _Note:
 
     def render(self, body: str) -> Markup:
         markdown = obsidian.as_commonmark(self._with_wikilinks(body), self._links.tag)
+        if not obsidian.has_strict_line_breaks(current_context().vault_dir):
+            markdown = _with_hard_breaks(markdown)
         page = pyromark.html(markdown, options=_OPTIONS)
         if is_too_deep(page):
             return Markup("<pre>{}</pre>").format(body.strip("\n"))
@@ -151,6 +154,14 @@ class _Note:
         part = part_of(_body(path, text, bool(entry.wiki_id)), anchor)
         inner = _Note(path, (*self.trail, (path, anchor)), self.embedded)
         return None if part is None else inner.render(f"\n{part}\n")
+
+
+def _with_hard_breaks(markdown: str) -> str:
+    """End each line within a paragraph with the two spaces that keep its break."""
+    content = markdown.encode()  # The parser counts bytes.
+    events = pyromark.events_with_range(markdown, options=_OPTIONS)
+    cuts = [0, *(span["start"] for event, span in events if event == "SoftBreak"), len(content)]
+    return b"  ".join(content[start:end] for start, end in pairwise(cuts)).decode()
 
 
 def _image(image: re.Match[str]) -> str:
