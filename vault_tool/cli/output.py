@@ -61,6 +61,7 @@ def step_name(step: str) -> str:
         msg("report"),
         msg("model"),
         msg("read"),
+        msg("passages"),
     )
     return printable(next((name for name in names if name == step), step))
 

@@ -39,4 +39,4 @@ def hit_page(cache: Cache, query: str, wanted: slice, *, project: str | None, fi
     def within(scope: ProjectScope) -> HitPage:
         return run_search(cache.vault_dir, cache, query, filters, answer, scope)
 
-    return in_scope(cache, query, project, within)
+    return in_scope(cache, query, project, within, here=False)

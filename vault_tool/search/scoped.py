@@ -74,10 +74,12 @@ def search_notes(
     return _widening(_scope(cache, None, query, project, here=False), query, lambda scope: notes(scope=scope))
 
 
-def in_scope(cache: Cache, query: str, project: str | None, find: Callable[[ProjectScope], Found]) -> Found:
-    """Call `find` with the scope of a query."""
+def in_scope(
+    cache: Cache, query: str, project: str | None, find: Callable[[ProjectScope], Found], *, here: bool = True
+) -> Found:
+    """Call `find` with the scope of a query. With `here`, the working directory counts."""
     with _retriever(cache) as retriever:
-        return _widening(_scope(cache, retriever, query, project, here=True), query, find)
+        return _widening(_scope(cache, retriever, query, project, here=here), query, find)
 
 
 def filters_admit_sources(filters: Filters) -> bool:

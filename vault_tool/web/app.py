@@ -11,6 +11,7 @@ from vault_tool.inbox.render import VERDICTS
 from vault_tool.model import attributes
 from vault_tool.model.errors import BadInput, NotFound, Refused, VersionConflict, WikiError
 from vault_tool.model.messages import translated
+from vault_tool.model.subjects import subject_message
 from vault_tool.pages.diffs import redacted_diff
 from vault_tool.privacy.secrets import redact
 from vault_tool.storage.vault_dir import open_vault
@@ -62,7 +63,11 @@ def _add_template_helpers(app: Flask, server_context: ServerContext) -> None:
         attribute=lambda name: attributes.label(name, current_context().vault_dir.lang),
     )
     app.jinja_env.filters.update(
-        diff_lines=diff_lines, when=_when, redacted=lambda text: current_context().redact(text)
+        diff_lines=diff_lines,
+        when=_when,
+        redacted=lambda text: current_context().redact(text),
+        # Redacted whole and first, since a label in one part may mark a secret in the next.
+        subject=lambda text: current_context().redact(subject_message(current_context().redact(text))),
     )
 
 

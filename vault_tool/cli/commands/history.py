@@ -8,6 +8,7 @@ from vault_tool.cli.confirm import confirmed, show_diff
 from vault_tool.cli.language import tr, tr_plural
 from vault_tool.cli.output import table
 from vault_tool.cli.session import Command, Session, pass_session
+from vault_tool.model.subjects import subject_message
 
 # Scripts pass --yes to every command that writes. Here it is not needed, and for self/ it is not enough.
 _idle_yes = click.option("--yes", "-y", is_flag=True, expose_value=False, hidden=True)
@@ -41,7 +42,7 @@ def history(session: Session, page: str) -> None:
 
     path = _path_of(session, page)
     found = revisions(session.vault_dir, path)
-    rows = [(r.number, _when(r.date), r.commit[:8], r.summary) for r in found]
+    rows = [(r.number, _when(r.date), r.commit[:8], subject_message(r.summary)) for r in found]
     drawn = (
         (lambda: table((tr("Revision"), tr("Date"), tr("Commit"), tr("Change")), rows))
         if rows
@@ -77,7 +78,9 @@ def log(session: Session, limit: int) -> None:
     _warn_if_not_committing(session)
     session.warn_all(recover(session.vault_dir))
     found = runs(session.vault_dir, limit)
-    rows = [(r.run, r.commit[:8], r.summary, "(undone)" if r.undone else "") for r in found]
+    rows = [
+        (r.run, r.commit[:8], subject_message(r.summary), tr("(undone)") if r.undone else "") for r in found
+    ]
     drawn = (lambda: table((tr("Run"), tr("Commit"), tr("Change"), ""), rows)) if rows else tr("No runs.")
     session.show({"runs": [asdict(run) for run in found]}, drawn)
 
@@ -98,7 +101,9 @@ def undo(session: Session, run: str | None) -> None:
     session.warn_all(receipt.warnings)
     result = {key: getattr(receipt, key) for key in ("undone", "run", "commit", "paths", "rejected")}
     text = tr(
-        "Undid “{summary}”. `wiki undo {run}` brings it back.", summary=receipt.summary, run=receipt.run
+        "Undid “{summary}”. `wiki undo {run}` brings it back.",
+        summary=subject_message(receipt.summary),
+        run=receipt.run,
     )
     if receipt.rejected:
         text += tr(

@@ -20,6 +20,7 @@ from vault_tool.self_layer import proposals
 from vault_tool.sources.presence import Presence
 from vault_tool.web.context import current_context
 from vault_tool.web.inbox_form import Review, review_of, typed_remarks
+from vault_tool.web.messages import WORDS
 from vault_tool.web.views.sources import show_quote
 from vault_tool.writing.recovery import recover
 
@@ -111,11 +112,16 @@ def _named(names: list[str]) -> str:
     return ", ".join(distinct[:_MOST_NAMED]) + (" …" if distinct[_MOST_NAMED:] else "")
 
 
+def _choice_name(choice: str) -> str:
+    """A choice as its button reads."""
+    return current_context().say(choice).lower() if choice in WORDS else choice.removeprefix("approve ")
+
+
 def _tell(report: Report, *, scanned: bool) -> None:
     """Say, by name, what a run did and did not do."""
     context, say = current_context(), current_context().say
     link = url_for("runs.run", name=report.commit[:12]) if report.commit else ""
-    if done := [f"{d.entity} ({d.choice})" for d in report.decisions if d.done]:
+    if done := [f"{d.entity} ({_choice_name(d.choice)})" for d in report.decisions if d.done]:
         context.notify("done", say("carried_out", count=len(done), names=_named(done)), link)
     elif scanned and (report.report or not report.offline):
         context.notify("done", say("scanned" if report.report else "unchanged"), link)
