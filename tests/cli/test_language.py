@@ -119,3 +119,10 @@ def test_the_inbox_takes_a_choice_by_its_chinese_name(site, chinese):
     code, screen = on_terminal(site, "inbox", "review", answers=[("你的选择", "9"), ("你的选择", "批准")])
     assert code == 0 and "请输入以下之一" in screen
     assert site.facts("Tea", "description") == {"Brews tea.": "active"}
+
+
+def test_a_mistyped_command_gets_a_suggestion(monkeypatch):
+    assert "No such command 'serch'. Did you mean search?" in wiki("serch", "x").err
+    monkeypatch.setenv("WIKI_LANG", "zh")
+    result = wiki("serch", "x")
+    assert result.code == 2 and "没有命令 'serch'。你要找的是 search 吗？" in result.err

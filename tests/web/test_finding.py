@@ -104,3 +104,26 @@ def test_a_list_filters_as_the_command_does(orders, visitor):
 
 def test_a_chinese_word_is_marked_whole_or_not_at_all():
     assert highlighted("设备的设置，茶", "设置 茶") == "设备的<mark>设置</mark>，<mark>茶</mark>"
+
+
+def test_the_folder_that_the_server_started_in_is_no_scope(orders, visitor, monkeypatch):
+    orders.source("kiln/package.json", '{"name": "kiln", "description": "Glazes teapots."}')
+    orders.source("orders/docs/goods.md", "# Goods\n\nWe sell teapots.\n")
+    orders.write("Tea.md", "Warm the teapots.\n")
+    orders.up("--yes")
+    monkeypatch.chdir(orders.code / "orders")
+    answer, _, pages = main(visitor(orders).html("/search?q=teapots")).partition("</section>")
+    assert "Glazes" in answer and "We sell" in answer and "projects/kiln.md" in pages
+
+
+def test_reopening_says_when_nothing_came_back(site, visitor):
+    for manifest in ('{"name": "kiln"}', '{"name": "kiln", "dependencies": {"react": "18.0.0"}}'):
+        site.source("kiln/package.json", manifest)
+        site.up("--yes")
+    site.ok("undo")
+    owner = visitor(site)
+    owner.post("/inbox/reopen", {"entity": "kiln"})
+    assert "Nothing new was proposed" in owner.html("/inbox")
+    site.ok("inbox", "reopen", "kiln")
+    site.up()
+    assert any("React" in item["summary"] for item in site.items())

@@ -15,7 +15,7 @@ from vault_tool.cli.language import shown, speaking, tr
 from vault_tool.cli.session import Session, printable, shared_options
 from vault_tool.cli.table import COMMANDS, GROUPS
 from vault_tool.model.errors import BadInput, WikiError, system_error
-from vault_tool.model.messages import msg
+from vault_tool.model.messages import joined, msg
 
 
 class LazyGroup(TranslatedHelp, click.Group):
@@ -28,6 +28,18 @@ class LazyGroup(TranslatedHelp, click.Group):
         module, _, name = COMMANDS[cmd_name].partition(":")
         found: click.Command = getattr(importlib.import_module(f"vault_tool.cli.commands.{module}"), name)
         return found
+
+    def resolve_command(
+        self, ctx: click.Context, args: list[str]
+    ) -> tuple[str | None, click.Command | None, list[str]]:
+        """Suggest a command for a mistyped one. click cannot, since none is loaded yet."""
+        if args[0] not in COMMANDS and not ctx.resilient_parsing:
+            from difflib import get_close_matches
+
+            if near := get_close_matches(args[0], COMMANDS, 1):
+                unknown = msg("No such command {name!r}.", name=args[0])
+                ctx.fail(shown(joined(" ", (unknown, msg("Did you mean {near}?", near=near[0])))))
+        return super().resolve_command(ctx, args)
 
     def format_commands(self, ctx: click.Context, formatter: click.HelpFormatter) -> None:
         for heading, names in GROUPS.items():

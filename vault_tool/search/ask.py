@@ -55,8 +55,12 @@ def ask(
     project: str | None = None,
     budget: int | None = None,
     filters: Filters = UNFILTERED,
+    here: bool = True,
 ) -> Answer:
-    """Answer a question from the vault and its sources. The caller refreshes the cache."""
+    """Answer a question from the vault and its sources. The caller refreshes the cache.
+
+    With `here`, a question that names no project is about the one around the working directory.
+    """
     budget = checked_budget(budget)
     parse_query(question)  # Raises for an empty or endless question.
     with PassageStore(cache.vault_dir) as store:
@@ -66,7 +70,7 @@ def ask(
 
             if complete := answer_across(retriever, asked, filters, budget):
                 return complete
-        scope = retriever.scope(question, project)
+        scope = retriever.scope(question, project, here=here)
         answer = _answer(retriever, scope, budget, filters)
         if scope.guessed and not answer.found:
             wider = _answer(retriever, ProjectScope((), question), budget, filters)

@@ -230,6 +230,10 @@ _WORDS = {
     "reopened": ("Reopened: {names}.", "已重新打开：{names}。"),
     "not_rejected": ("That is not among the rejected pages.", "已拒绝的页面中没有这一项。"),
     "undo_confirm": ("Undo this run?", "撤销这次运行？"),
+    "nothing_proposed": (
+        "Nothing new was proposed. If the facts behind it were rejected too, run wiki inbox reopen TITLE.",
+        "没有产生新的提议。如果相关事实也被拒绝过，请运行 wiki inbox reopen 标题。",
+    ),
     "undo_rejects": (
         "These pages will count as rejected, and no scan proposes them until you reopen them in the inbox.",
         "这些页面将视为已拒绝；在收件箱中重新打开之前，扫描不会再提议它们。",

@@ -41,7 +41,7 @@ def search() -> tuple[str, int]:
     try:
         if query:
             found = hit_page(cache, query, page, project=project, filters=UNFILTERED)
-            answer = None if page.start else ask(cache, query, project=project)
+            answer = None if page.start else ask(cache, query, project=project, here=False)
     except (BadInput, NotFound, Refused) as error:
         problem = _explained(error)
     context.warn(cache.warnings)

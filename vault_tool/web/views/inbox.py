@@ -153,9 +153,12 @@ def reopen() -> Response:
     if not names:
         raise NotFound(context.say("not_rejected"))
     forget = partial(queue.reopen_slots, slots={slot for name in names for slot in rejected[name]})
+    before = {item.id for item in pending_items(context.vault_dir)}
     report = context.write(partial(up, ticks=False, extra_changes=forget))
     _raise_if_rolled_back(report)
     context.notify("done", context.say("reopened", names=_named(names)))
+    if {item.id for item in pending_items(context.vault_dir)} <= before:
+        context.notify("warning", context.say("nothing_proposed"))
     _tell(report, scanned=False)
     return redirect(url_for(".items"), 303)
 
