@@ -105,7 +105,7 @@ def test_every_screen_opens_in_both_languages(disputed, visitor):
         "/skills": "+Tag the release",
         "/maps": "/page/facts/context/",
         "/settings": "search.hits",
-        "/runs": "Archive PostgreSQL",
+        "/runs": " PostgreSQL</a>",
         f"/runs/{founding}": "config.toml",
         "/folder/facts/projects/": "orders",
         f"/inbox/{next(i['id'] for i in disputed.items() if i['failed'])}/source/1": "<mark>Database: ",
