@@ -71,10 +71,10 @@ def test_a_tick_allows_nothing_that_was_typed_after_the_question(stopped):
     assert len(stopped.items()) == 1
 
 
-@pytest.mark.parametrize(("answer", "code"), [(True, 0), (False, 3)])
+@pytest.mark.parametrize(("answer", "code"), [("y", 0), ("n", 3)])
 def test_on_a_terminal_one_answer_decides_them_all(stopped, monkeypatch, answer, code):
     monkeypatch.setattr(Session, "interactive", True)
-    monkeypatch.setattr("click.confirm", lambda *_, **__: answer)
+    monkeypatch.setattr("click.prompt", lambda *_, **__: answer)
     assert stopped.run("allow").code == code
     assert stopped.run("save").code == code
 

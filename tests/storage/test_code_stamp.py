@@ -58,7 +58,9 @@ def imported_by(path):
 def test_a_cache_is_stamped_with_all_the_code_that_its_readers_import(package, stamped):
     files = list((PACKAGE / package).rglob("*.py"))
     for file in files:
-        files += set(imported_by(file)) - set(files)
+        # That module asks the extractors only while a quote is checked, which the index does not store.
+        unused = {PACKAGE / "sources/registry.py"} if file == PACKAGE / "model/purposes.py" else set()
+        files += set(imported_by(file)) - set(files) - unused
     parts = {file.relative_to(PACKAGE).parts[0] for file in files}
     assert parts > {package}
     assert parts <= set(stamped)

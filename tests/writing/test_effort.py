@@ -20,6 +20,12 @@ def test_a_small_change_reads_only_a_few_notes(orders, monkeypatch):
     report = orders.up()
 
     assert report["commit"] and report["verdicts"]["update"] == 1
-    assert sorted(indexed) == [report["report"], "facts/projects/orders.md"]
+    # The index of projects and the technology's page show the version too.
+    changed = [
+        "facts/projects/INDEX-projects.md",
+        "facts/projects/orders.md",
+        "facts/technologies/PostgreSQL.md",
+    ]
+    assert sorted(indexed) == [report["report"], *changed]
     assert "facts/projects/orders.md" in opened
     assert not [path for path in opened if path.startswith("notes/")]
