@@ -1,6 +1,7 @@
 """Parsing and redacting one note for the cache."""
 
 import re
+from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
@@ -55,19 +56,37 @@ class Note(NamedTuple):
     words: tuple[str, str, str, str]  # The tokens of its names, topics, body and history.
 
 
-def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
+def _parts(text: str, allowed: frozenset[str]) -> tuple[str, Header, str, str]:
+    """A note's redacted text, its header, its current part and its History."""
     if "\r" in text:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     text = redact(text, allowed)
     header = read_header(text)
+    current, history = regions.without_data(text), ""
+    if header.text("wiki_id"):
+        current, history = map("\n".join, regions.split_history(current.split("\n")))
+    return text, header, current, history
+
+
+def _stem(path: str, allowed: frozenset[str]) -> str:
+    return redact(path.rpartition("/")[2][:-3], allowed)
+
+
+@lru_cache(maxsize=64)  # A run lists its pages for its report, and again as it commits.
+def title_and_summary(path: str, text: str, allowed: frozenset[str]) -> tuple[str, str]:
+    """What `read_note` gives for these two, without the cost of its links and words."""
+    _, header, current, _ = _parts(text, allowed)
+    title = _one_line(header.text("title")) or _stem(path, allowed)
+    return title, _summary(header, current[header.body_start :])
+
+
+def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
+    text, header, current, history = _parts(text, allowed)
     fields = dict(header.fields)
     wiki_id = header.text("wiki_id")
     body_line = 1 if header.error else header.body_line  # A broken header is searched as text.
-    current, history = regions.without_data(text), ""
-    if wiki_id:
-        current, history = map("\n".join, regions.split_history(current.split("\n")))
     body = "".join(current.split("\n", body_line - 1)[body_line - 1 :])
-    stem = redact(path.rpartition("/")[2][:-3], allowed)
+    stem = _stem(path, allowed)
     title = _one_line(header.text("title")) or stem
     aliases = [
         _one_line(alias) for alias in header.texts("aliases") or header.texts("alias") if alias.strip()

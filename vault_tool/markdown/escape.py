@@ -5,6 +5,7 @@ broken up in the raw text too.
 """
 
 import re
+from functools import lru_cache
 
 _UNPRINTABLE = r"\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufeff"
 _ACTIVE = re.compile(
@@ -32,6 +33,7 @@ _UNFIT_FOR_CODE = re.compile(
 )
 
 
+@lru_cache(maxsize=1024)  # Paths and labels recur on every line of a page.
 def inert(text: str) -> str:
     """The text on one line, escaped only where it would otherwise act."""
     escaped = _NUMBERED.sub(r"\1\\\2", _ACTIVE.sub(_escape, text))
@@ -47,7 +49,7 @@ def _escape(found: re.Match[str]) -> str:
 
 def plain(markdown: str) -> str:
     """Undo Markdown's backslash escapes and character references."""
-    return _ESCAPE.sub(_unescape, markdown)
+    return _ESCAPE.sub(_unescape, markdown) if "\\" in markdown or "&" in markdown else markdown
 
 
 def shown(markdown: str) -> str:

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
+from functools import lru_cache
 
 from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert, plain, quoted, shown, unquoted
@@ -133,6 +134,7 @@ def _unhighlighted(markdown: str, opening: str) -> str:
     return markdown
 
 
+@lru_cache(maxsize=8192)
 def value_of(markdown: str) -> str:
     """A value as plain text. A link stands for its label."""
     markdown = _BOLD.sub(r"\1", markdown) if "**" in markdown else markdown
@@ -238,6 +240,7 @@ def citation(evidence: Evidence) -> str:
     return f"[{inert(evidence.source)}:{evidence.line}]({evidence.url}) {place}{quoted(evidence.quote)}"
 
 
+@lru_cache(maxsize=8192)  # A run reads a page to change it, to verify it and to list it.
 def split_citation(text: str, ref: str) -> tuple[Evidence, str] | None:
     """Read the text of the footnote `ref` as evidence and the owner's remark, or return None."""
     later = _LATER_CITATION.search(text)

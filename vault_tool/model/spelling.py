@@ -45,7 +45,12 @@ def iso_dates(text: str) -> str:
 
 def tokens(text: str) -> list[str]:
     """Split a text into words, whole versions, range signs and single Chinese characters."""
-    return _TOKEN.findall(iso_dates(fold(text)))
+    return list(_tokens(text))
+
+
+@lru_cache(maxsize=256)  # A quote is split for each way in which it may hold each of its values.
+def _tokens(text: str) -> tuple[str, ...]:
+    return tuple(_TOKEN.findall(iso_dates(fold(text))))
 
 
 def unescaped(text: str) -> str:
@@ -62,14 +67,18 @@ def unescaped(text: str) -> str:
 
 def unmarked(text: str) -> str:
     """Strip images, tags, link targets and emphasis from Markdown, reStructuredText or HTML."""
-    target = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
-    text = re.sub(rf"!\[[^\[\]]*+\]{target}?|\[\^[^\[\]]*+\]", "", text)
-    text = re.sub(rf"\[([^\[\]]*+)\]{target}", r"\1", text)
-    text = re.sub(r"(?::[a-z]{1,12}:)?`([^`<]*+)(?:<[^<>`]*+>)?`_{0,2}", lambda match: match[1].strip(), text)
-    text = re.sub(r"<(https?://[^<>\s]*+)>", r"\1", text)
-    text = re.sub(r"<(?:br|/?p|/?div|/?h\d|/?td)\b[^<>]*+>", " ", text, flags=re.IGNORECASE)
-    text = re.sub(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>", "", text)
-    text = re.sub(
-        r"\*\*|`|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_.])[*_]{1,2}(?![\w*])|(?<=\.)[*_]$", "", text
-    )
-    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text)
+    if "[" in text:
+        target = r"(?:\((?:[^()]|\([^()]*+\))*+\)|\[[^\[\]]*+\])"
+        text = re.sub(rf"!\[[^\[\]]*+\]{target}?|\[\^[^\[\]]*+\]", "", text)
+        text = re.sub(rf"\[([^\[\]]*+)\]{target}", lambda match: match[1], text)
+    if "`" in text:
+        code = r"(?=[:`])(?::[a-z]{1,12}:)?`([^`<]*+)(?:<[^<>`]*+>)?`_{0,2}"
+        text = re.sub(code, lambda match: match[1].strip(), text)
+    if "<" in text:
+        text = re.sub(r"<(https?://[^<>\s]*+)>", r"\1", text)
+        text = re.sub(r"<(?:br|/?p|/?div|/?h\d|/?td)\b[^<>]*+>", " ", text, flags=re.IGNORECASE)
+        text = re.sub(r"</?[a-zA-Z][a-zA-Z0-9]*+(?:[\s/][^<>]*+)?>", "", text)
+    if "*" in text or "_" in text or "`" in text:
+        emphasis = r"\*\*|`|(?<![\w*])[*_]{1,2}(?=[^\s*_])|(?<=[^\s*_.])[*_]{1,2}(?![\w*])|(?<=\.)[*_]$"
+        text = re.sub(rf"(?=[*_`])(?:{emphasis})", "", text)
+    return re.sub(r"\\([!-/:-@\[-`{-~])", r"\1", text) if "\\" in text else text

@@ -214,8 +214,10 @@ def _holds(attribute: str, value: str, quote: str) -> bool:
 
 def _readings(quote: str) -> Iterator[str]:
     yield quote
-    yield unescaped(quote)
-    yield unescaped(unmarked(quote))
+    if (decoded := unescaped(quote)) != quote:
+        yield decoded
+    if (bare := unescaped(unmarked(quote))) != decoded:
+        yield bare
 
 
 def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False) -> bool:
@@ -224,7 +226,11 @@ def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False
     With `implied`, the file's format supplies the rest: markup may stand between the value's words,
     and a manifest need not name its language.
     """
-    attribute = canonical(attribute)
+    return _any_reading_holds(canonical(attribute), value, quote, implied)
+
+
+@lru_cache(maxsize=16384)  # A fact is checked when it is extracted, and again when it is verified.
+def _any_reading_holds(attribute: str, value: str, quote: str, implied: bool) -> bool:
     if not quote.strip() or not value.strip():
         return False
     for text in _readings(quote):

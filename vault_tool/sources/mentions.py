@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import accumulate
+from itertools import accumulate, chain
 
 from vault_tool.model.facts import Finding
 from vault_tool.model.segmenting import words
@@ -30,6 +30,7 @@ _GENERIC = re.compile(
     "|lib|main|notes|project|scripts|server|service|site|src|tests?|tmp|tools?|ui|utils|web|website"
 )
 _CONTEXT = 60
+_FEW_NAMES = 300  # Up to here, searching a text for each name is quicker than splitting it into words.
 
 # Names in lower case and as spelled, by where their first word starts and by their length, longest first.
 _Shapes = dict[tuple[int, int], dict[str, str]]
@@ -61,9 +62,23 @@ def _index(names: frozenset[str]) -> dict[str, _Shapes]:
     return index
 
 
-def _occurrences(prose: str, names: frozenset[str]) -> Iterator[tuple[str, int, int]]:
+def _lines_naming(text: str, names: Collection[str]) -> list[Span]:
+    """The lines in which a name may start. With many names, that is the whole text."""
+    if len(names) > _FEW_NAMES:
+        return [(0, len(text))]
+    folded = text.casefold()
+    present = [name.strip().partition("\n")[0] for name in map(str.casefold, names) if name in folded]
+    if not present:
+        return []
+    lines = folded.split("\n")
+    numbers = {at for name in present for at, line in enumerate(lines) if name in line}
+    starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
+    return [(starts[at], starts[at + 1]) for at in sorted(numbers)]
+
+
+def _occurrences(prose: str, names: frozenset[str], lines: list[Span]) -> Iterator[tuple[str, int, int]]:
     index, reached = _index(names), 0
-    for piece in _PIECE.finditer(prose):
+    for piece in chain.from_iterable(_PIECE.finditer(prose, *line) for line in lines):
         shapes = index.get(piece[0].lower())
         for (lead, length), spellings in shapes.items() if shapes else ():
             start = piece.start() - lead
@@ -119,10 +134,12 @@ def _quoted(text: str, prose: str, start: int, end: int) -> Span:
 
 def find_mentions(text: str, id: str, names: Collection[str]) -> list[Finding]:
     """Find the first mention of each name in a text, outside code and addresses."""
+    if not (lines := _lines_naming(text, names)):
+        return []
     shown = visible(text, id)
     prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), shown)
     document, found = Document(text, id), set()
-    for name, start, end in _occurrences(prose, frozenset(names)):
+    for name, start, end in _occurrences(prose, frozenset(names), lines):
         if name in found:
             continue
         before = shown[max(start - 200, 0) : start].rpartition("\n")[2]

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from typing import NamedTuple
 
 from vault_tool.markdown.code import without_code
@@ -38,14 +39,16 @@ class Block(NamedTuple):
         return bool(_ITEM.match(self.text))
 
 
+@lru_cache(maxsize=64)  # Extractors try one line against several patterns.
 def plain(text: str) -> str:
     """What a reader sees, on one line."""
-    words = " ".join(unescaped(unmarked(re.sub(r"(?m)^[ \t]*+(?:>[ \t]*+)++", "", text))).split())
+    unquoted = re.sub(r"(?m)^[ \t]*+(?:>[ \t]*+)++", "", text) if ">" in text else text
+    words = " ".join(unescaped(unmarked(unquoted)).split())
     return re.sub(r"(?<=[\u4e00-\u9fff，。、；：]) (?=[\u4e00-\u9fff])", "", words) if "\n" in text else words
 
 
 def _blank(text: str) -> str:
-    return re.sub(r"[^\n]", " ", text)
+    return "\n".join(" " * len(line) for line in text.split("\n"))
 
 
 def _without_rst_code(text: str) -> str:

@@ -1,10 +1,12 @@
 """YAML values together with where they stand. Scalars stay text, so that `3.10` is not `3.1`."""
 
 import re
+from contextlib import suppress
 from functools import lru_cache
 from typing import Any
 
 import yaml
+from yaml.composer import Composer
 
 from vault_tool.model.messages import msg
 from vault_tool.sources.document import Span
@@ -24,7 +26,7 @@ def parse_yaml_documents(text: str) -> list[Node]:
     # YAML allows a tab between words, where PyYAML wants a space.
     spaced = re.sub(r"(?<=\S)[ \t]++", lambda gap: " " * len(gap[0]), text) if "\t" in text else text
     try:
-        roots = list(yaml.compose_all(spaced, Loader=yaml.SafeLoader))
+        roots = _compose(spaced)
     except yaml.YAMLError as error:
         mark = getattr(error, "problem_mark", None)
         raise ValueError(
@@ -35,6 +37,21 @@ def parse_yaml_documents(text: str) -> list[Node]:
         spans: dict[tuple[str | int, ...], Span] = {}
         documents.append(Node(_data(root, None, (), spans), (), spans))
     return documents
+
+
+def _compose(text: str) -> list[yaml.Node]:
+    """Compose with libyaml's quicker parser if it can. PyYAML's own has the last word on what is invalid."""
+    # The two treat byte order marks and tabs differently.
+    if yaml.__with_libyaml__ and "\ufeff" not in text and "\t" not in text:
+
+        class Loader(Composer, yaml.CSafeLoader):  # libyaml's own composer crashes on deep nesting.
+            def __init__(self, stream: str) -> None:
+                yaml.CSafeLoader.__init__(self, stream)
+                Composer.__init__(self)
+
+        with suppress(yaml.YAMLError, UnicodeError):
+            return list(yaml.compose_all(text, Loader=Loader))
+    return list(yaml.compose_all(text, Loader=yaml.SafeLoader))
 
 
 def _pairs(node: yaml.Node, seen: set[int]) -> dict[str, tuple[yaml.Node, yaml.Node]]:

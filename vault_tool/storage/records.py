@@ -9,6 +9,8 @@ from vault_tool.model.messages import msg
 
 Record = dict[str, Any]
 
+_encode = json.JSONEncoder(ensure_ascii=False).encode
+
 
 def parse_records(content: bytes | None, path: str) -> list[Record]:
     """Parse a ledger file. Raises BadInput, naming the line, for one that is not a JSON object."""
@@ -31,5 +33,5 @@ def parse_records(content: bytes | None, path: str) -> list[Record]:
 
 def render_records(records: Iterable[Mapping[str, Any]]) -> bytes:
     """Serialise records, sorted and without duplicates."""
-    lines = {json.dumps(record, ensure_ascii=False) + "\n" for record in records}
+    lines = {_encode(record) + "\n" for record in records}
     return "".join(sorted(lines)).encode()

@@ -79,10 +79,10 @@ def _summarised(changes: ChangeSet, page: NoteInfo) -> NoteInfo:
     """Add the title and summary of a staged page, which the cache does not know yet."""
     if not changes.is_staged(page.path):
         return page
-    from vault_tool.index.notes import read_note
+    from vault_tool.index.notes import title_and_summary
 
-    note = read_note(page.path, changes.text(page.path), changes.layout, changes.allowed)
-    return page._replace(title=note.title, summary=note.summary)
+    title, summary = title_and_summary(page.path, changes.text(page.path), changes.allowed)
+    return page._replace(title=title, summary=summary)
 
 
 def _place_in_list(page: NoteInfo) -> tuple[bool, int, str, str]:
