@@ -89,3 +89,54 @@ def test_a_dockerfiles_steps_in_another_folder_are_not_the_projects():
 def test_a_build_script_in_dotnet_does_not_run_the_project():
     assert command_kind("dotnet run -p build/build.csproj") == "build"
     assert command_kind("dotnet run --project src/Shop.Rebuild.csproj") == "run"
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value", "minor"),
+    [
+        ("ci", "GitHub Actions — CI, ci.yml", True),
+        ("ci", "GitHub Actions — Nightly build, nightly.yml", True),
+        ("ci", "GitHub Actions — Tests, ci.yml", False),
+        ("ci", "Travis CI", False),
+        ("stack", "Docker", True),
+        ("stack", "Nginx", False),
+        ("command", "tea_shop", True),
+        ("command", "brew", False),
+        ("env", "COOKIE_MAX_AGE", True),
+        ("env", "COOKIE_SECRET", False),
+        ("homepage", "https://github.com/ann/shop", True),
+        ("homepage", "https://ann.github.io/shop", False),
+    ],
+)
+def test_what_says_little_is_minor(attribute, value, minor):
+    shown = Shown([fact_key("", "run", "docker compose up — web")], "Tea-Shop")
+    assert shown.is_minor(fact_key("", attribute, value), value) == minor
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("./testing/run_api_tests.sh", "test"),
+        ("./tests/run.sh", "test"),
+        ("python tests/server.py", ""),
+        ("make run-tests", "test"),
+        ("./run_latest.sh", "run"),
+    ],
+)
+def test_a_test_script_does_not_run_the_project(command, kind):
+    assert command_kind(command) == kind
+
+
+def test_a_helper_package_and_a_compose_file_do_not_speak_for_the_project(site):
+    needs = '["psycopg", "aiosqlite", "django~=5.0"]'
+    site.source("shop/pyproject.toml", f'[project]\nname = "shop"\nversion = "0.6"\ndependencies = {needs}\n')
+    site.source("shop/requirements.txt", "django==5.2.1\n")
+    site.source("shop/package.json", '{"name": "plugins", "version": "1.0.0"}')
+    site.source(
+        "shop/compose.yaml", "services:\n  db:\n    image: postgres:17\n  app:\n    image: ann/shopd\n"
+    )
+    site.up("--yes")
+    assert list(site.facts("shop", "version")) == ["0.6"]
+    assert sorted(site.facts("shop", "database")) == ["PostgreSQL", "SQLite"]
+    assert list(site.facts("shop", "service")) == ["PostgreSQL 17"]
+    assert list(site.facts("shop", "framework")) == ["Django ==5.2.1"]

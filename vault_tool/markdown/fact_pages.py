@@ -20,8 +20,8 @@ _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTIL
 class FactPages:
     """`FactPage`'s operations over both files. A fact is the same fact in either."""
 
-    def __init__(self, main: MovablePage, details: MovablePage | None = None) -> None:
-        self.main, self.details = main, details
+    def __init__(self, main: MovablePage, details: MovablePage | None = None, *, name: str = "") -> None:
+        self.main, self.details, self._name = main, details, name
         self._in_details = set(details.fact_lines()) if details else set()
 
     @property
@@ -75,7 +75,9 @@ class FactPages:
     def _page_for(self, key: FactKey, value: str) -> MovablePage:
         if not self.details or key[:2] == ("", "description"):  # A new description may have to lead the page.
             return self.main
-        shown = Shown(fact.key for fact in self.main.values()) if key.attribute not in MINOR else Shown()
+        shown = Shown(
+            (fact.key for fact in self.main.values()) if key.attribute not in MINOR else (), self._name
+        )
         return self.details if shown.is_minor(key, value) else self.main
 
     def _placed(self, page: MovablePage, fact: FactValue) -> FactValue:
@@ -108,10 +110,10 @@ class FactPages:
 
     def _minor(self) -> Iterator[FactLine]:
         movable, lead = self._movable(), self.main.leading()
-        shown = Shown(fact.key for fact in self.main.values() if fact.key.attribute == "remote")
+        shown = Shown((f.key for f in self.main.values() if f.key.attribute == "remote"), self._name)
         shown.add([lead.key] if lead and lead.line not in movable else [])
         for line in movable:
-            if all(shown.is_minor(fact.key, fact.value) for fact in line.values):
+            if shown.is_minor_line([(fact.key, fact.value) for fact in line.values]):
                 yield line
             elif not line.past:
                 shown.add(fact.key for fact in line.values)

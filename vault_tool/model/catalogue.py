@@ -57,8 +57,9 @@ MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数�
 SQLite | Embedded relational database | 嵌入式关系型数据库 | | sqlite3 | sqlite3, better-sqlite3,
     aiosqlite, rusqlite, github.com/mattn/go-sqlite3, gorm.io/driver/sqlite, modernc.org/sqlite,
     org.xerial:sqlite-jdbc, microsoft.data.sqlite, microsoft.entityframeworkcore.sqlite, sqflite,
-    ecto_sqlite3,
+    ecto_sqlite3, github.com/glebarez/sqlite, github.com/glebarez/go-sqlite, github.com/ncruces/go-sqlite3,
     ext-pdo_sqlite, androidx.room:room-runtime
+LiteDB | Embedded document database | 嵌入式文档数据库 | | | litedb
 SQL Server | Relational database | 关系型数据库 | MSSQL | sqlserver, sqlsrv, azure-sql-edge | mssql, pymssql,
     com.microsoft.sqlserver:, microsoft.entityframeworkcore.sqlserver, microsoft.data.sqlclient,
     gorm.io/driver/sqlserver

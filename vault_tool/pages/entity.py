@@ -49,7 +49,9 @@ class EntityPage:
         details = details_of(changes, wiki_id)
         self.paths = [path, *([details.path] if details else [])]  # The main page, then any details page.
         written = self.entity_ledger.spellings()
-        self.fact_page = FactPages(*(MovablePage(changes.text(p), changes.lang, written) for p in self.paths))
+        main, *others = (MovablePage(changes.text(p), changes.lang, written) for p in self.paths)
+        name = path.rpartition("/")[2].removesuffix(".md")
+        self.fact_page = FactPages(main, others[0] if others else None, name=name)
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
         self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
 

@@ -4,8 +4,10 @@ A finding without a rank is always stated. Ranked ones compete for a component's
 they would only repeat or contradict what a file says outright.
 """
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from typing import NamedTuple
 
@@ -30,6 +32,7 @@ _ROOM = {
 _FEW_VARIABLES = 6  # Past these, a variable must be needed to start, or say what it is for.
 _ONE_IS_ENOUGH = ("version", "description")
 _INHERITED = ("language", "runtime", "stack")  # A component need not repeat what its project says.
+_PINNED = re.compile(r" ==\s?\d[\w.]*$")
 _LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
 
 
@@ -44,7 +47,7 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
     offers: defaultdict[tuple[str, str], list[_Offer]] = defaultdict(list)
     # The first description leads the page, and the README's own goes before a translation's.
     for file in sorted(found, key=lambda file: (file.component, file.prose, is_translation(file.id))):
-        for finding in found[file]:
+        for finding in _in_context(file, found):
             rivals = offers[file.component, finding.attribute]
             if finding.attribute == "description" and any(_repeats(finding, o.finding) for o in rivals):
                 continue
@@ -60,6 +63,34 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
     ]
     for file, group in groupby([*plain, *ranked], key=lambda offer: offer.file):
         yield file, [offer.finding for offer in group]
+
+
+def _in_context(file: SourceFile, found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[Finding]:
+    """A file's findings, as the component's other files qualify them.
+
+    Compose's database is only a service where a manifest has drivers for it and for others. A framework's
+    range is left to its dependency where another file pins the version.
+    """
+    for finding in found[file]:
+        attribute = finding.attribute
+        if attribute not in ("database", "framework") or finding.rank:
+            yield finding
+            continue
+        name = subject(attribute, finding.value)
+        others = [
+            [f for f in findings if f.attribute == attribute]
+            for other, findings in found.items()
+            if other.component == file.component and other != file
+        ]
+        if attribute == "database":
+            own = {subject(attribute, f.value) for f in found[file] if f.attribute == attribute}
+            drivers = ({subject(attribute, f.value) for f in findings if f.rank} for findings in others)
+            optional = file.format == "compose" and any(own < named for named in drivers)
+            yield replace(finding, attribute="service") if optional else finding
+        elif _PINNED.search(finding.value) or not any(
+            _PINNED.search(f.value) and subject(attribute, f.value) == name for fs in others for f in fs
+        ):
+            yield finding
 
 
 def _repeats(later: Finding, earlier: Finding) -> bool:

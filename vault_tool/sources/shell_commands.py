@@ -12,6 +12,7 @@ _QUALIFIED = re.compile(
     r"(dev|start|serve|run|test|build|deploy|assemble)[:_-]?\w[\w:-]*"
     r"|(?:docker|compose|unit|e2e|integration|go|app)[:_-]?(up|run|tests?|build|deploy)"
 )
+_TESTING = re.compile(r"(?<![a-z])(?:(?:unit|all)?test(?:s|ing)?|e2e|specs?)(?![a-z])")
 _CHORE = re.compile(
     r"clean|lint|watch|update|snapshot|cov|doc(?!ker)|types|check|deps|setup|init|help|[:_-]ci$"
     r"|trivy|audit|scan|bench|fmt|format"
@@ -66,6 +67,8 @@ def task_kind(name: str) -> tuple[str, bool]:
         if name in names.split("|"):
             return kind, name not in ("all", "publish", "verify", "e2e")
     found = None if _CHORE.search(name) else _QUALIFIED.fullmatch(name)
+    if found and found[1] == "run" and _TESTING.search(name.removeprefix("run")):
+        return "test", False
     return (task_kind(found[1] or found[2])[0], False) if found else ("", False)
 
 
@@ -108,5 +111,8 @@ def command_kind(command: str, program: str = "") -> str:
         stem = script[1].rpartition("/")[2].partition(".")[0]
         stem = stem if task_kind(stem)[0] else re.sub("[-_]", "", stem)
         own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|server)?", stem))
-        return task_kind(stem)[0] or ("run" if own else "")
+        kind = task_kind(stem)[0] or ("run" if own else "")
+        if kind == "run" and _TESTING.search(script[1]):  # It runs the tests, or something that they need.
+            return "test" if stem.startswith("run") else ""
+        return kind
     return ""

@@ -48,8 +48,10 @@ def _read(document: Document, *, main: bool) -> None:
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
             names = [part.partition(":")[0].lower() for part in image.split("/")]
             own = bool(service.at("build").data) or document.project_name.lower() in names
-            usable |= own or bool(service.at("ports").data)
             known = technology_in("base-image", image)
+            project = document.project_name.lower()
+            own |= not known and len(project) > 3 and names[-1].startswith(project)  # As in `shop-server`.
+            usable |= own or bool(service.at("ports").data)
             if image and not service.at("build").data and (known or not own):
                 _add_image(document, image, service.at("image"), "database" if main else "service")
             if everyday:

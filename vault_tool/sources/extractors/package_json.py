@@ -1,10 +1,11 @@
 """Reads package.json."""
 
 import re
+from dataclasses import replace
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
-from vault_tool.sources.extractors.operating import INFERRED, add_port, add_task
+from vault_tool.sources.extractors.operating import INCIDENTAL, INFERRED, add_port, add_task
 from vault_tool.sources.positions import Node, parse_json
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.shell_commands import task_kind
@@ -39,8 +40,7 @@ _OTHER_MANIFESTS = (
 def read(document: Document) -> None:
     """Add an npm package's metadata, commands and dependencies."""
     package = parse_json(document.text)
-    for key in ("description", "version", "homepage"):
-        add_node(document, key, package.at(key))
+    _identity(document, package)
     for entry in (*package.at("license").items(), *package.at("licenses").items()):
         name = entry if entry.text else entry.at("type")
         add_license(document, name.text, name.span)
@@ -114,6 +114,20 @@ def _tool_in_use(document: Document) -> str:
     texts = " ".join(other.text for other in filter(None, map(document.beside, paths)))
     found = re.search(r'(?:": *+"|&& )(yarn|pnpm)[ "]', texts)
     return found[1] if found else "npm"
+
+
+def _identity(document: Document, package: Node) -> None:
+    """Add the description, version and homepage. Those of a helper to another manifest give way."""
+    name = package.at("name").text.rpartition("/")[2].lower()
+    folder = (document.folder.rpartition("/")[2] or document.project_name).lower()
+    helper = name != folder and any(map(document.beside, _OTHER_MANIFESTS))
+    first = len(document.findings)
+    add_node(document, "description", package.at("description"))
+    if not (helper and name.startswith(f"{folder}-")):  # The version of `shop-assets` is not the shop's.
+        add_node(document, "version", package.at("version"))
+    if helper:
+        document.findings[first:] = [replace(f, rank=INCIDENTAL) for f in document.findings[first:]]
+    add_node(document, "homepage", package.at("homepage"))
 
 
 def _language(document: Document, package: Node) -> None:
