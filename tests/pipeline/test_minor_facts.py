@@ -73,6 +73,7 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
         (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), False),
         (("", "framework", "React"), ("", "framework", "React Native"), False),
         (("", "framework", "React Native"), ("", "framework", "React"), False),
+        (("", "framework", "FastAPI >=0.115"), ("", "stack", "FastAPI"), True),
         (("", "remote", "tea.dev/ann/shop"), ("", "homepage", "https://tea.dev/ann/shop#readme"), True),
     ],
 )

@@ -28,7 +28,7 @@ _REPOSITORY_PAGE = re.compile(
 # Of a component, these matter only where the project has none of its own.
 _INHERITED = ("license", "runtime", "language", "stack")
 _TECHNOLOGIES = ("runtime", "framework", "database", "service")
-_VERSION_ONLY = re.compile(r"(?:[ .][ <>=^~v]*+\d.*)?")
+_VERSION_ONLY = re.compile(r"(?:[ .<>=^~][ <>=^~v]*+\d.*)?")
 _MINOR_IN_COMPONENT = ("version", "author", "maintainer", "organization", "homepage", "repository")
 # A folder that serves the project's development, and is no part of what it ships.
 _SUPPORTING = re.compile(
