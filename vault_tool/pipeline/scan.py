@@ -105,7 +105,9 @@ def _mentions(
 ) -> list[Statement]:
     """The first mention of each other entity in the project's prose."""
     # Where a fact already names an entity, a mention adds nothing.
-    seen = {entity.id, *(names.get(name, "") for s in stated if (name := named_in(s.attribute, s.value)))}
+    named = {name for s in stated if (name := named_in(s.attribute, s.value))}
+    seen = {entity.id, *(names.get(name, "") for name in named)}
+    skip = frozenset(name for name in (entity.title, *named) if names.get(name) in seen)
     prose = [
         f
         for f in files
@@ -114,7 +116,7 @@ def _mentions(
     ]
     found = []
     for file in sorted(prose, key=lambda file: (file.id.count("/"), file.id))[:MENTION_FILES]:
-        for finding in run.sources.reader.mentions(file, run.mentionable):
+        for finding in run.sources.reader.mentions(file, run.mentionable, skip):
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
                 found += _statements(run, entity, file, "", [finding])

@@ -62,12 +62,13 @@ def _index(names: frozenset[str]) -> dict[str, _Shapes]:
     return index
 
 
-def _lines_naming(text: str, names: Collection[str]) -> list[Span]:
+def _lines_naming(text: str, names: Collection[str], skip: Collection[str]) -> list[Span]:
     """The lines in which a name may start. With many names, that is the whole text."""
     if len(names) > _FEW_NAMES:
         return [(0, len(text))]
     folded = text.casefold()
-    present = [name.strip().partition("\n")[0] for name in map(str.casefold, names) if name in folded]
+    sought = (name.casefold() for name in names if name not in skip)
+    present = [name.strip().partition("\n")[0] for name in sought if name in folded]
     if not present:
         return []
     lines = folded.split("\n")
@@ -132,13 +133,16 @@ def _quoted(text: str, prose: str, start: int, end: int) -> Span:
     return (start, end) if private else (start - len(before), end + len(after))
 
 
-def find_mentions(text: str, id: str, names: Collection[str]) -> list[Finding]:
-    """Find the first mention of each name in a text, outside code and addresses."""
-    if not (lines := _lines_naming(text, names)):
+def find_mentions(text: str, id: str, names: Collection[str], skip: Collection[str] = ()) -> list[Finding]:
+    """Find the first mention of each name in a text, outside code and addresses.
+
+    A name in `skip` is not reported, but still hides any shorter name inside it.
+    """
+    if not (lines := _lines_naming(text, names, skip)):
         return []
     shown = visible(text, id)
     prose = _ADDRESS.sub(lambda match: "\0" * len(match[0]), shown)
-    document, found = Document(text, id), set()
+    document, found = Document(text, id), set(skip)
     for name, start, end in _occurrences(prose, frozenset(names), lines):
         if name in found:
             continue

@@ -80,7 +80,7 @@ class SourceReader:
         self._contents: dict[str, bytes] = {}
         self._texts: dict[str, str] = {}
         self._readings: dict[SourceFile, Reading] = {}
-        self._mentions: dict[SourceFile, tuple[frozenset[str], list[Finding]]] = {}
+        self._mentions: dict[SourceFile, tuple[frozenset[str], frozenset[str], list[Finding]]] = {}
         self._paths: dict[str, Path | None] = {}
 
     def _content(self, id: str, path: str) -> bytes:
@@ -129,17 +129,22 @@ class SourceReader:
                 self._readings[file] = Reading(error=_cause(error))
         return self._readings[file]
 
-    def mentions(self, file: SourceFile, names: frozenset[str]) -> list[Finding]:
-        """The first mention of each name in a file's prose."""
+    def mentions(
+        self, file: SourceFile, names: frozenset[str], skip: frozenset[str] = frozenset()
+    ) -> list[Finding]:
+        """The first mention of each name in a file's prose, apart from those in `skip`."""
         from vault_tool.sources.mentions import find_mentions
 
-        sought, found = self._mentions.get(file, (None, []))
-        if sought is not names:  # Comparing a thousand names for each file would cost more than it saves.
+        sought, skipped, found = self._mentions.get(file, (None, None, []))
+        # Comparing a thousand names for each file would cost more than it saves.
+        if sought is not names or skipped != skip:
             try:
-                found = find_mentions(self._text(file.id, file.path), file.id, names) if file.prose else []
+                found = (
+                    find_mentions(self._text(file.id, file.path), file.id, names, skip) if file.prose else []
+                )
             except (OSError, ValueError):
                 found = []
-            self._mentions[file] = names, found
+            self._mentions[file] = names, skip, found
         return found
 
     def local_path(self, id: str) -> Path | None:
