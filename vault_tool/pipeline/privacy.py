@@ -27,7 +27,7 @@ from vault_tool.writing.privacy_gate import Alarm, lines_by_file, text_of
 ALLOW = "allow"
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=512)  # Each pass of a run asks about the same files.
 def _secrets(text: str, allowed: frozenset[str]) -> list[Secret]:
     return find_secrets(text, allowed)
 
