@@ -51,16 +51,17 @@ def rejoin(text: str) -> tuple[str, str]:
         aside.append(f"{before} {inner} {after}")
         return inner
 
-    if "](" in text:
+    if "]" in text and "](" in text:
         text = _ADDRESS.sub(address, text)
-    if "</" in text:
+    if "<" in text and "</" in text:
         aside += [tag for tag in _INLINE_TAG.findall(text) if " " in tag]
         text = _INLINE_TAG.sub("", text)
-    if "\n" in text:
+    if "-" in text and "\n" in text:
         text = _LINE_END_HYPHEN.sub(lambda found: pieces(found, ""), text)
     if "*" in text:
         text = _INNER_EMPHASIS.sub(lambda found: pieces(found, found[2]), text)
-    text = text.replace("\xad\n", "")
+    if "\xad" in text:
+        text = text.replace("\xad\n", "")
     if _has_letter(text):
         text = _compiled(_BETWEEN_LETTERS).sub("", _HEADING.sub(r"\g<0>.", text) if "#" in text else text)
     return text, ". ".join(aside)

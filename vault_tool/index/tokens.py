@@ -43,7 +43,9 @@ _OPTIONAL_MARK = re.compile(
 )
 _HAN = r"[\u4e00-\u9fff]"  # Slow to compile, and most commands do not need it.
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
-_CAMEL_CASE = re.compile(r"(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9])")
+_CAMEL_CASE = re.compile(
+    r"(?=[A-Z0-9])(?:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9]))"
+)
 _PUNCTUATION = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256)
 )
@@ -109,7 +111,9 @@ class _Chunks(dict[bytes, str]):
 
     def __missing__(self, raw: bytes) -> str:
         chunk = raw.decode(errors="replace")
-        if raw.isalpha() and raw[1:].islower():  # An ordinary word.
+        if raw.isdigit():
+            tokens = chunk
+        elif raw.isalpha() and (raw[1:].islower() or raw.isupper()):  # An ordinary word.
             tokens = self._stem(chunk)
         else:
             tokens = self._word(chunk) if raw.isascii() else self._mixed(chunk)
@@ -185,7 +189,8 @@ def tokens_of(text: str) -> str:
 
 def distinct_tokens(code: str) -> str:
     """Each token of ASCII code once, in no order. It is quick, and serves an index with no positions."""
-    if "-\n" in code or "**" in code:  # Layout may have split a word.
+    # Layout may have split a word. One character is found many times faster than two.
+    if ("-" in code and "-\n" in code) or ("*" in code and "**" in code):
         code = " ".join(rejoin(code))
     return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
 

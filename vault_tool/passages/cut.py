@@ -54,9 +54,9 @@ _COMMENT_STARTS = ("#", "//", "/*", "*", "@", "[", "--", ";")
 _BLOCK = r"\n(?:\[+([^\]\n]+)\]+[ ]*(?=\n)|([ ]{0,2})\"?([\w.$/-]+)\"?:(?!=)(?=[ ]*[\n{\[]|(?<![ \"]):))"
 _TARGET = r"\n()(?!\.[A-Z_]+ *:)([\w.$/%-]+)[ \w]*:(?!=)"  # `.PHONY` and its like name no recipe.
 _BREAKS = (
-    re.compile(r"\n\s*\n(?=\S)"),
+    re.compile(r"\n\s++(?<=\n)(?=\S)"),
     re.compile(r"\n(?=[-*+] |\d+\. |\| |\.[TP]P)"),
-    re.compile(r"\n\s*\n"),
+    re.compile(r"\n *+(?=\s)\s*\n"),
 )
 _DECORATION = re.compile(r"<[^>]*>|!\[[^\]]*\]\([^)]*\)|\]\([^)]*\)|\{:? ?#[^}]*\}|[\[\]`*]")
 _VERSION = re.compile(r"\d+\.\d+|\d{4}-\d\d")

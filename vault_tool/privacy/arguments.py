@@ -9,7 +9,7 @@ from collections.abc import Iterator
 from vault_tool.privacy.values import Span, is_evident_password, pattern
 
 _SOME_OPTIONS = r"(?:[^\n|;&]{0,200}? )?"
-# A fixed clue in lower case, and what follows it before the arguments. Each clue costs a pass over the text.
+# A fixed clue in lower case, and what follows it before the arguments.
 _COMMANDS = (
     (
         "pass",
@@ -29,10 +29,8 @@ _OTHER_OPTION = r"-(?:salt|in|out|[SmhuR]|-(?:salt|method|algorithm|repo|env))"
 _END = r"\n|`|[|;<>#] |&&| [|<>]|[，。；（]"
 # `smtp.login("me", "X")`: a string with a digit or a sign, which follows another argument of such a call.
 _STRING = r""", ?(?=["'][A-Za-z_]*+[\d!@#$%^&*+])(?:"([^"\s]{6,100})"|'([^'\s]{6,100})')(?= ?[,)])"""
-_OPEN_CALL = (
-    r"(?:login|connect|authenticat(?:e|ion)|credentials?|bind_s)\("
-    r"""(?:"[^"\n]*"|'[^'\n]*'|[^()\n"'])*+\Z"""
-)
+_CALLS = ("login(", "connect(", "authenticate(", "authentication(", "credential(", "credentials(", "bind_s(")
+_OPEN_CALL = rf"""(?:{"|".join(map(re.escape, _CALLS))})(?:"[^"\n]*"|'[^'\n]*'|[^()\n"'])*+\Z"""
 # `creds: me:X`, `BASIC_AUTH=me:X`.
 _ACCOUNTS = ("cred", "login", "superuser", "auth", "账号")
 _PAIR = (
@@ -42,19 +40,20 @@ _PAIR = (
 _PGPASS = r":(?:[56]43\d|\*):[\w*-]{1,63}:[\w*.-]{1,63}:([!#-&(-9;-_a-~]{6,100}+)(?!:)"
 # An algorithm, a character set, a host, a file or an address with a port.
 _NAME = r"(?i:(?:sha|md|aes|des|utf|latin|argon|apr)[\w-]*)|[\w-]+(?:\.[A-Za-z][\w-]*)+|[\w.-]+:\d+\S*|-.*"
+CLUES = [*(clue for clue, _ in _COMMANDS), *_ACCOUNTS, *_CALLS]
 
 
-def argument_passwords(text: str, lowered: str) -> Iterator[Span]:
+def argument_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Span]:
     """Yield the span of each such password. `lowered` is the text in lower case."""
     for clue, lead in _COMMANDS:
-        for end in _ends_of(clue, lowered):
+        for end in _ends_of(clue, lowered) if clue in clues else ():
             if found := pattern(lead, re.I).match(text, end):
                 yield from _among_arguments(text, found.end())
-    for string in pattern(_STRING).finditer(text):
+    for string in pattern(_STRING).finditer(text) if not clues.isdisjoint(_CALLS) else ():
         if pattern(_OPEN_CALL).search(lowered, max(string.start() - 200, 0), string.start()):
             yield from _password(string, strict=True)
     for label in _ACCOUNTS:
-        for end in _ends_of(label, lowered if label.isascii() else text):
+        for end in _ends_of(label, lowered if label.isascii() else text) if label in clues else ():
             if found := pattern(_PAIR).match(text, end):
                 yield from _password(found, strict=True)
     for found in pattern(_PGPASS).finditer(text):

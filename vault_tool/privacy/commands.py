@@ -44,9 +44,10 @@ _PIPED = (
 )
 # An account and its password, with no label: `admin / X`.
 _LOGIN = r"/ (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
+CLUES = [*(clue for clue, _ in _PHRASES), "echo ", " / "]
 
 
-def command_passwords(text: str, lowered: str) -> Iterator[Span]:
+def command_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Span]:
     """Yield the span of each password in a command line or an SQL statement."""
     for option in pattern(_OPTION).finditer(text):
         command = _command_before(text, option.start() - 1)
@@ -56,14 +57,14 @@ def command_passwords(text: str, lowered: str) -> Iterator[Span]:
             ):
                 yield from _password(found, "`")
     for clue, lead in _PHRASES:
-        at = lowered.find(clue) if clue.rstrip() in lowered else -1
+        at = lowered.find(clue) if clue in clues else -1
         while at >= 0:
             if found := pattern(lead + _VALUE, re.I).match(text, at + len(clue)):
                 yield from _password(found, {"sqlplus ": "@", "wifi:": ";"}.get(clue, "`"))
             at = lowered.find(clue, at + 1)
-    yield from argument_passwords(text, lowered)
-    for searched, source in ((text, _PIPED), (lowered, _LOGIN)):
-        for found in pattern(source).finditer(searched):
+    yield from argument_passwords(text, lowered, clues)
+    for clue, searched, source in (("echo ", text, _PIPED), (" / ", lowered, _LOGIN)):
+        for found in pattern(source).finditer(searched) if clue in clues else ():
             if is_evident_password(text[found.start(1) : found.end(1)]):
                 yield "password", *found.span(1)
 

@@ -49,6 +49,7 @@ LABELS = (
     Label("token", "credential", "s?", doubtful=True),
     Label("token", "salt", _BEFORE_A_LONG_VALUE, doubtful=True),
 )
+CLUES = [label.clue for label in LABELS]
 
 _LONGEST = 200
 _BARE = "[!#-&(-_a-{}~À-ɏͰ-ӿ£§€]"
@@ -94,13 +95,11 @@ _NO_SETTING = (
 )
 
 
-def labels_in(text: str, lowered: str) -> Iterator[tuple[Label, int, int]]:
+def labels_in(text: str, lowered: str, clues: set[str]) -> Iterator[tuple[Label, int, int]]:
     """Yield each label with its span. `lowered` is the text in lower case, with `?` for what is not ASCII."""
-    plain = text.isascii()
     for clue, ascii_clue, labels, source in _searches():
-        searched = lowered if ascii_clue else "" if plain else text
-        if (first := searched.find(clue)) >= 0:
-            for found in pattern(source).finditer(searched, first):
+        if clue in clues:
+            for found in pattern(source).finditer(lowered if ascii_clue else text):
                 yield labels[(found.lastindex or 1) - 1], found.start(), found.end()
 
 

@@ -5,15 +5,16 @@ import re
 import string
 from bisect import bisect_left
 from collections.abc import Callable, Collection, Iterable, Iterator
+from functools import cache
 from typing import NamedTuple
+
+from ahocorasick_rs import BytesAhoCorasick, Implementation
 
 from vault_tool.model.digests import digest
 from vault_tool.model.splice import splice
-from vault_tool.privacy import addresses, numbers, rules, sessions
+from vault_tool.privacy import addresses, arguments, commands, labels, numbers, rules, sessions
 from vault_tool.privacy.columns import secrets_below
-from vault_tool.privacy.commands import command_passwords
 from vault_tool.privacy.contacts import contacts
-from vault_tool.privacy.labels import labels_in, secret_after
 from vault_tool.privacy.values import Span, is_tutorial_value, pattern
 
 # Short on purpose: hundreds of phone numbers share each fingerprint, so it does not give one away.
@@ -25,10 +26,13 @@ _KEY_CHARACTERS = (string.ascii_letters + string.digits + "_-").encode()
 _RUNS = bytes(ord("a" if byte in _KEY_CHARACTERS else " ") for byte in range(256))
 _PLAIN = (string.ascii_lowercase + string.punctuation + string.whitespace).encode()
 _FEWEST_CAPITALS_AND_DIGITS = 4  # With fewer, a long word is a name and not a key.
+_ESCAPE = r"\\[!-/:-@\[-`{-~]"
 _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 # Too short for a key, and with no digit for a number nor a sign or space to follow a label.
 _PLAIN_NAME = r"[A-Za-z._-]{1,19}"
 _DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
+# The fixed words, in lower case, without which a rule finds nothing.
+_CLUES = sorted({"private key", "://", *labels.CLUES, *commands.CLUES, *arguments.CLUES, *sessions.CLUES})
 
 
 class Secret(NamedTuple):
@@ -100,7 +104,8 @@ def _as_read(text: str) -> tuple[str, list[int]]:
         return text, []
     edits = []
     dropped: list[int] = []
-    for escape in pattern(r"\\[!-/:-@\[-`{-~]|&lt;").finditer(text):
+    # With one first character, the search skips from one of those to the next.
+    for escape in pattern(f"{_ESCAPE}|&lt;" if "&lt;" in text else _ESCAPE).finditer(text):
         start, end = escape.span()
         edits.append((start, end, "<" if escape[0] == "&lt;" else escape[0][1]))
         dropped += [start - len(dropped)] * (end - start - 1)
@@ -113,32 +118,45 @@ def _secrets(text: str) -> Iterator[Span]:
     Every note passes through here, so each rule runs only where a byte search finds its clue.
     """
     ascii_text = text.encode("ascii", "replace")
-    if "PRIVATE KEY" in text:
+    lowered, clues = ascii_text.lower().decode(), _clues_in(text)
+    if "private key" in clues:
         yield from rules.private_keys(text)
     for start, end in _words_with(ascii_text, ascii_text.translate(_RUNS), b"a" * rules.RUN):
         if len(ascii_text[start:end].translate(None, _PLAIN)) >= _FEWEST_CAPITALS_AND_DIGITS:
             yield from rules.known_keys(text, start, end)
     if "@" in text:
         yield from addresses.url_passwords(text)
-    yield from addresses.url_secrets(text)
+    if "://" in clues:
+        yield from addresses.url_secrets(text)
     for run in _DIGIT_RUN.finditer(ascii_text.translate(_DIGITS)):
         if run[0].count(b"0") >= numbers.SHORTEST:
             yield from numbers.personal_numbers(text, max(run.start() - 4, 0), run.end() + 3)
-    lowered = ascii_text.lower().decode()
-    yield from _labelled(text, lowered)
-    yield from command_passwords(text, lowered)
-    yield from sessions.cookies(text, lowered)
-    yield from sessions.recovery_phrases(text, lowered)
-    yield from sessions.codes(text, lowered)
+    if clues:
+        yield from _labelled(text, lowered, clues)
+    yield from commands.command_passwords(text, lowered, clues)
+    yield from sessions.cookies(text, lowered, clues)
+    yield from sessions.recovery_phrases(text, lowered, clues)
+    yield from sessions.codes(text, lowered, clues)
 
 
-def _labelled(text: str, lowered: str) -> Iterator[Span]:
+def _clues_in(text: str) -> set[str]:
+    """The clues that a text holds, all found in one pass."""
+    found = _clue_search().find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
+    return {_CLUES[number] for number, _, _ in found}
+
+
+@cache
+def _clue_search() -> BytesAhoCorasick:
+    return BytesAhoCorasick([clue.encode() for clue in _CLUES], implementation=Implementation.DFA)
+
+
+def _labelled(text: str, lowered: str, clues: set[str]) -> Iterator[Span]:
     """The secrets that follow a label, or stand in a column below it."""
     last = ("", 0, 0)
-    for label, start, end in labels_in(text, lowered):
+    for label, start, end in labels.labels_in(text, lowered, clues):
         if last[1] <= start < last[2]:
             continue
-        if span := secret_after(text, label, start, end):
+        if span := labels.secret_after(text, label, start, end):
             yield (last := span)
         yield from secrets_below(text, label, start, end)
 
