@@ -192,7 +192,7 @@ def distinct_tokens(code: str) -> str:
     # Layout may have split a word. One character is found many times faster than two.
     if ("-" in code and "-\n" in code) or ("*" in code and "**" in code):
         code = " ".join(rejoin(code))
-    return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
+    return " ".join(set(map(_CHUNKS.__getitem__, code.encode().translate(_PUNCTUATION).split())))
 
 
 def phrase_of(text: str) -> str:

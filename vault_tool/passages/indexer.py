@@ -34,7 +34,10 @@ MOST_DATA = (
     200_000  # Characters of a file of data or settings. A longer one is a dump, and its start is kept.
 )
 _MOST_NAMED = 5  # Files of one project that were not read for one cause.
+_BATCH = 2000  # Passages. Indexing many at once keeps the tables of words in the processor's cache.
 _WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
+
+_Row = tuple[int, str, str]  # An id, a heading and a body.
 
 
 class _Stored(NamedTuple):
@@ -53,6 +56,7 @@ class Indexer:
         self._run, self._run_many = connection.execute, connection.executemany
         self._project, self._allowed = project, allowed
         self._range = id_range(project)
+        self._waiting: list[_Row] = []  # Stored, and not yet in the table `words`.
         rows = self._run("SELECT path, id, stamp, version FROM files WHERE id BETWEEN ? AND ?", self._range)
         self._stored = {row[0]: _Stored(*row[1:]) for row in rows}
         last = max((stored.id for stored in self._stored.values()), default=self._range[0])
@@ -80,6 +84,7 @@ class Indexer:
             self._file(path_filter.root, relative, relative[len(start) :], in_project)
         if len(listing.watched) > 1:
             self._commits(os.path.join(path_filter.root, start), stamp(path_filter.root, heads))
+        self._index_waiting()
         self._remove_the_rest()
         whole = whole if self._settled else UNSETTLED
         self._run("REPLACE INTO watched VALUES (?, ?)", (self._project, "\n".join(watched)))
@@ -176,8 +181,13 @@ class Indexer:
             "INSERT INTO files VALUES (?, ?, ?, ?, ?, ?)", (file, path, now, version, len(rows), problem)
         )
         self._run_many("INSERT INTO passages VALUES (?, ?, ?, ?, ?, ?, ?)", rows)
-        words = _words(file, path, [(row[0], row[2], row[5], row[3]) for row in rows])
-        self._run_many("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", words)
+        self._waiting += _texts(file, path, [(row[0], row[2], row[5], row[3]) for row in rows])
+        if len(self._waiting) >= _BATCH:
+            self._index_waiting()
+
+    def _index_waiting(self) -> None:
+        self._run_many("INSERT INTO words (rowid, heading, body) VALUES (?, ?, ?)", _words(self._waiting))
+        self._waiting = []
 
     def _remove_the_rest(self) -> None:
         for path, stored in self._stored.items():
@@ -187,17 +197,19 @@ class Indexer:
             ).fetchall()
             self._run_many(
                 "INSERT INTO words (words, rowid, heading, body) VALUES ('delete', ?, ?, ?)",
-                _words(stored.id, path, rows),
+                _words(_texts(stored.id, path, rows)),
             )
             self._run("DELETE FROM passages WHERE id BETWEEN ? AND ?", span)
             self._run("DELETE FROM files WHERE id = ?", (stored.id,))
         self._stored = {}
 
 
-def _words(file: int, path: str, passages: list[tuple[int, str, str, str]]) -> list[tuple[int, str, str]]:
-    """The index's rows for a file. It keeps no copy of them, so removing them takes the same rows again."""
-    rows = [
-        (number, indexed(context_of(heading, lead)), indexed(text))
-        for number, heading, lead, text in passages
-    ]
-    return [(file, "", indexed(path)), *rows] if rows else []
+def _texts(file: int, path: str, passages: list[tuple[int, str, str, str]]) -> list[_Row]:
+    """What is searched of a file: its path, and each passage with the words that it stands under."""
+    rows = [(number, context_of(heading, lead), text) for number, heading, lead, text in passages]
+    return [(file, "", path), *rows] if rows else []
+
+
+def _words(texts: list[_Row]) -> list[_Row]:
+    """The index's rows. It keeps no copy of them, so removing them takes the same rows again."""
+    return [(number, indexed(heading), indexed(body)) for number, heading, body in texts]
