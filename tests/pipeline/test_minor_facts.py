@@ -6,6 +6,7 @@ import subprocess
 import pytest
 
 from vault_tool.markdown.minor_facts import Shown
+from vault_tool.model import values
 from vault_tool.model.facts import fact_key
 from vault_tool.sources import registry
 from vault_tool.sources.extractors import extract
@@ -60,6 +61,7 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
             document.add("run", command, (0, 3))
 
     monkeypatch.setitem(registry.registry().extractors, "tilt", read)
+    values._any_reading_holds.cache_clear()  # Outside tests, the extractors never change within a process.
     assert [finding.value for finding in extract("tilt", "web", "code/shop/Tiltfile").findings] == stated
 
 
