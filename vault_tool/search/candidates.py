@@ -11,7 +11,7 @@ from typing import NamedTuple
 from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, REPLACED, RETIRED
 from vault_tool.index.tokens import is_unspaced, name_key
-from vault_tool.search.query import MOST_TERMS, WEAK, Query, Term, is_filler
+from vault_tool.search.query import MOST_TERMS, Query, Term, is_filler
 
 POOL = 60
 NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.
@@ -19,7 +19,6 @@ _SHORTEST_PREFIX = 4
 # Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
 _MOST_POSTINGS = 6000
 _FEWEST_TELLING = 4
-_LARGE_VAULT, _LONG_QUESTION = 5000, 8  # In notes, and in words or characters.
 _FEWEST_TRANSLATED, _SMALL_POOL = 3, 20
 _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
 # What a translated word counts for. A Chinese word that matches as written scores for each character.
@@ -93,7 +92,7 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     sql = "SELECT count(*), avg(length), max(chinese) FROM places"
     notes, average, has_chinese = connection.execute(sql).fetchall()[0]
     rarities, held_by, unit_weight = {}, {}, 0.0
-    for term in _without_grammar(query) if notes > _LARGE_VAULT else query.terms:
+    for term in query.terms:
         holders = count_holders(connection, term)
         is_word = term.tokens.isalpha() and len(term.tokens) >= _SHORTEST_PREFIX
         if not holders and is_word and term.unit and term not in query.required:
@@ -116,13 +115,6 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     affordable = sum(cost <= _MOST_POSTINGS for cost in accumulate(held_by[term] for term in rarest))
     telling = rarest[: max(affordable, _FEWEST_TELLING)]
     return Weighed(query, rarities, telling, unit_weight, known, max(average or 0, 1), tuple(translated))
-
-
-def _without_grammar(query: Query) -> list[Term]:
-    """Drop a long question's grammatical characters and their pairs, which cost the most to count."""
-    if sum(term.unit for term in query.terms) < _LONG_QUESTION:
-        return list(query.terms)
-    return [term for term in query.terms if term.weight > WEAK or not is_unspaced(term.tokens[0])]
 
 
 def _names_a_page(connection: sqlite3.Connection, query: Query) -> bool:
