@@ -36,7 +36,7 @@ CASES = {
             "Taskfile.yml": "tasks:\n  serve: {desc: Serve the site, cmds: [a]}\n",
         },
         {
-            "build": ["make build — Compile the server"],
+            "build": ["make build — go build"],
             "test": ["make test — go test ./..."],
             "deploy": ["just deploy"],
             "run": ["task serve — Serve the site"],
@@ -70,7 +70,7 @@ CASES = {
             ".gitlab-ci.yml": "stages: [a]\n",
         },
         {
-            "ci": ["GitHub Actions — CI, ci.yml", "GitLab CI — .gitlab-ci.yml"],
+            "ci": ["GitHub Actions — CI (test, build), ci.yml", "GitLab CI — .gitlab-ci.yml"],
             "test": ["go test ./... — CI, ci.yml"],
             "build": [],
             "version": [],
@@ -313,7 +313,7 @@ CASES = {
             "organization": [],
             "service": [],
             "env": ["DB_URL", *(f"HIDE_{c}" for c in "ABCDE"), "HIDE_H — Hides all"],
-            "ci": ["GitHub Actions — Rust, a.yml"],
+            "ci": ["GitHub Actions — Rust (test), a.yml"],
         },
     ),
     "a list of licences": (

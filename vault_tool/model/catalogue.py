@@ -55,6 +55,7 @@ MySQL | Relational database | 关系型数据库 | | mysql-server | mysql, mysql
     ext-pdo_mysql, ext-mysqli
 MariaDB | Relational database forked from MySQL | 源自 MySQL 的关系型数据库 | | | mariadb, org.mariadb.jdbc:
 SQLite | Embedded relational database | 嵌入式关系型数据库 | | sqlite3 | sqlite3, better-sqlite3,
+    @libsql/client,
     aiosqlite, rusqlite, github.com/mattn/go-sqlite3, gorm.io/driver/sqlite, modernc.org/sqlite,
     org.xerial:sqlite-jdbc, microsoft.data.sqlite, microsoft.entityframeworkcore.sqlite, sqflite,
     ecto_sqlite3, github.com/glebarez/sqlite, github.com/glebarez/go-sqlite, github.com/ncruces/go-sqlite3,
@@ -138,6 +139,37 @@ Hono | JavaScript web framework | JavaScript Web 框架 | | | hono, @hono/hono
 Streamlit | Python framework for data applications | Python 数据应用框架 | | | streamlit
 ONNX Runtime | Inference engine for machine learning models | 机器学习模型推理引擎 | | onnxruntime |
     onnxruntime
+Ember.js | Web application framework | Web 应用框架 | EmberJS | ember | ember-source
+AngularJS | Web application framework | Web 应用框架 | | | angular
+Preact | Small library for user interfaces | 轻量用户界面库 | | | preact
+SolidJS | Library for user interfaces | 用户界面库 | | | solid-js
+SvelteKit | Svelte application framework | Svelte 应用框架 | | | @sveltejs/kit
+Gatsby | React framework for sites | React 网站框架 | | | gatsby
+Remix Run | React application framework | React 应用框架 | | | @remix-run/react
+AdonisJS | Node.js web framework | Node.js Web 框架 | | | @adonisjs/core
+Egg.js | Node.js server framework | Node.js 服务端框架 | | | egg
+hapi | Node.js web framework | Node.js Web 框架 | | | @hapi/hapi
+Tornado | Python web framework | Python Web 框架 | | | tornado
+Sanic | Python web framework | Python Web 框架 | | | sanic
+Scrapy | Python framework for crawlers | Python 爬虫框架 | | | scrapy
+Gradio | Python framework for model demos | Python 模型演示框架 | | | gradio
+PyQt | Qt for Python | Qt 的 Python 绑定 | | | pyqt5, pyqt6
+PySide | Qt for Python | Qt 的 Python 绑定 | | | pyside2, pyside6
+Beego | Go web framework | Go Web 框架 | | | github.com/astaxie/beego, github.com/beego/beego
+LabStack Echo | Go web framework | Go Web 框架 | | | github.com/labstack/echo
+GoFiber | Go web framework | Go Web 框架 | | | github.com/gofiber/fiber
+GoFrame | Go application framework | Go 应用框架 | | | github.com/gogf/gf
+Wails | Desktop applications with Go and a web view | 用 Go 与 WebView 开发桌面应用的框架 | | |
+    github.com/wailsapp/wails
+Rocket.rs | Rust web framework | Rust Web 框架 | | | rocket
+Slim Framework | PHP web microframework | PHP 轻量 Web 框架 | | | slim/slim
+CodeIgniter | PHP web framework | PHP Web 框架 | | | codeigniter4/framework, codeigniter/framework
+CakePHP | PHP web framework | PHP Web 框架 | | | cakephp/cakephp
+ThinkPHP | PHP web framework | PHP Web 框架 | | | topthink/framework
+Yii | PHP web framework | PHP Web 框架 | | | yiisoft/yii2
+Micronaut | JVM application framework | JVM 应用框架 | | | io.micronaut:
+Javalin | JVM web framework | JVM Web 框架 | | | io.javalin:javalin
+Avalonia | Cross-platform .NET interface toolkit | 跨平台 .NET 界面框架 | | | avalonia
 Flutter | Cross-platform interface toolkit | 跨平台界面工具包 | | | flutter
 """,
 }

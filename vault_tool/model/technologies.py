@@ -48,6 +48,7 @@ def _in_image(image: str) -> Spotted | None:
 def _in_dependency(value: str) -> Spotted | None:
     name = re.split(r"[\s\[<>=~!^]", value, maxsplit=1)[0]
     plain = re.sub(r"/v\d+$", "", name.casefold())
+    plain = re.sub(r"^@[^/]++/(?=(?:better-)?sqlite3$)", "", plain)  # Forks with prebuilt binaries abound.
     group, start = plain.partition(":")[0] + ":", plain.partition(".")[0] + "*"
     technology = _BY_PACKAGE.get(plain) or _BY_PACKAGE.get(group) or _BY_PACKAGE.get(start)
     return (technology, 0, len(name)) if technology else None

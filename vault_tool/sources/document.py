@@ -20,6 +20,8 @@ class ProjectFiles(Protocol):
 
     def text(self, id: str) -> str: ...
 
+    def is_executable(self, id: str) -> bool: ...
+
 
 class Document:
     """A source file's text, and the findings that an extractor adds to it."""
@@ -67,6 +69,11 @@ class Document:
         if self._project is None or not self._project.exists(id):
             return None
         return Document(self._project.text(id), id, self._project)
+
+    def can_run(self, name: str) -> bool:
+        """Whether a script of that name is in this folder, and may be run as `./name`."""
+        id = posixpath.join(posixpath.dirname(self.id), name)
+        return self._project is not None and self._project.is_executable(id)
 
     def upward(self, name: str) -> list[str]:
         """The paths to the files of that name in this folder and those above it, the nearest first."""

@@ -250,6 +250,10 @@ class _ProjectFiles:
     def exists(self, id: str) -> bool:
         return id.startswith(f"{self.root}/") and self._reader.exists(id)
 
+    def is_executable(self, id: str) -> bool:
+        path = self._reader.local_path(id) if self.exists(id) else None
+        return path is not None and os.access(path, os.X_OK)
+
     def text(self, id: str) -> str:
         if (text := self._reader.text(id)) is None:
             raise ValueError(msg("it needs {id}, which cannot be read", id=id))

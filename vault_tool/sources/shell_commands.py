@@ -57,6 +57,10 @@ _TOOL_PATTERNS = {kind: re.compile(rf"(?:{tools})(?: |$)") for kind, tools in _T
 _SCRIPT = re.compile(
     r"(?:(?:python[\d.]*|node|ruby|php) (?=\S+\.\w+)|\./|(?=bin/|scripts?/))([\w./-]+)(?: |$)"
 )
+# A test runner, used to measure, to fuzz or only to compile.
+_NO_TEST_RUN = re.compile(
+    r" --?(?:bench(?:es|mark-only|mark-enable)?|fuzz|no-run|collect-only|list-tests)(?:[ =]|$)"
+)
 _ENTRY_POINTS = frozenset({"main", "app", "index", "cli", "bot", "webui"})
 
 
@@ -92,10 +96,12 @@ def command_kind(command: str, program: str = "") -> str:
     """Return the attribute of a command, or "". `program` is the project's name, as its programs' may be."""
     program = re.escape(re.sub("[-_]", "", program))
     bare = unwrapped(command)
-    if re.search(r" (?:--help|-h|--version)\b", bare):
+    if re.search(r" (?:--help|-h|--version)\b", bare) or _NO_TEST_RUN.search(bare):
         return ""
     if re.match(r"(?i)dotnet run .*(?<![\w.-])_?build\.[cf]sproj\b", bare):  # A build script written in .NET.
         return "build"
+    if re.match(r"dotnet (?:build|publish) \S*Tests?\b", bare):
+        return ""
     for kind, pattern in _TOOL_PATTERNS.items():
         if pattern.match(bare):
             return kind
@@ -103,6 +109,8 @@ def command_kind(command: str, program: str = "") -> str:
     if tool:
         if tool.startswith("mvn") and "install" in tasks:
             return "build"
+        if re.search(r"-DskipTests(?!=false)|maven\.test\.skip(?!=false)|-x test\b", bare):
+            tasks = [{"test": "", "verify": "package"}.get(task, task) for task in tasks]
         kinds = (
             task_kind(task.rpartition(":")[2] if tool.startswith("gradle") else task)[0] for task in tasks
         )

@@ -10,6 +10,8 @@ from vault_tool.sources.extractors.operating import (
     DECLARED,
     DOCUMENTED,
     INCIDENTAL,
+    INFERRED,
+    VARIANT,
     add_steps,
     brief,
 )
@@ -32,7 +34,20 @@ _SERVICES = {
     "/bitbucket-pipelines": "Bitbucket Pipelines",
 }
 _CHECKS = re.compile(r"(?i)(?<![a-z])(?:ci|cicd|tests?|build|main|checks?)(?![a-z])")
-_SHIPS = re.compile(r"(?i)deploy|release|publish")
+_THE_CI = re.compile(r"(?i)(?<![a-z])(?:ci|ci[-/]?cd|tests?)(?![a-z])")
+_SHIPS = re.compile(r"(?i)deploy|release|publish|docker")
+_ONE_PART = re.compile(
+    r"(?i)helm|chart|\bdocs?\b|documentation|website|links?\b|spell|codeql|bench|fuzz"
+    r"|(?:docker|container).*test"
+)
+_TELLING = re.compile(r"(?i)test|build|deploy|publish|release|lint|测试|构建|部署|发布|打包")
+_JOBS = {
+    "lint": r"lint|clippy|rubocop",
+    "test": r"(?<![a-z])(?:(?:unit|py)?test|r?spec|phpunit|e2e)",
+    "build": r"build",
+    "deploy": r"deploy",
+    "release": r"release|publish",
+}
 _HOUSEKEEPING = re.compile(
     r"(?i)stale|label|issue|(?<![a-z])(?:lock|cla|sync)(?![a-z])|greet|welcome|dependabot|triage|assign|merge"
     r"|comment|sponsor|contributor|conflict|translat|crowdin|mirror|notif|title|project|changelog|notes"
@@ -52,18 +67,52 @@ def read(document: Document) -> None:
         return
     name, about = root.at("name"), f"{root.at('name').text} {document.name}"
     is_workflow = "/workflows/" in document.id
-    purpose = ", ".join(filter(None, [brief(name.text), document.name]))
     chore = is_workflow and bool(_HOUSEKEEPING.search(about))
-    if not is_workflow or _CHECKS.fullmatch(name.text) or _CHECKS.fullmatch(document.name.partition(".")[0]):
-        rank = DECLARED
-    else:
-        steps = (line.strip() for step in _scripts(root) for line in step.text.split("\n"))
-        works = _CHECKS.search(about) or _SHIPS.search(about) or any(map(command_kind, steps))
-        rank = CONVENTIONAL if chore else DOCUMENTED if works else INCIDENTAL
+    work = _work(root)
+    title = brief(name.text)
+    if work and not _TELLING.search(title):  # "CI" alone does not say what is checked.
+        title = f"{title} ({', '.join(work)})" if title else ", ".join(work)
+    purpose = ", ".join(filter(None, [title, document.name]))
+    rank = CONVENTIONAL if chore else _rank(document, name.text, work)
     document.add("ci", with_purpose(service, purpose), (name if name.text else first).span, rank=rank)
-    for step in () if chore else _scripts(root):
+    # The steps of a workflow for one part, or for one release, are not how the project is tested or built.
+    for step in () if rank > INFERRED else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):
             add_steps(document, step.text, step.span, f"CI, {document.name}")
+
+
+def _work(root: Node) -> list[str]:
+    """What a workflow does, going by the names of its jobs and steps and by its commands."""
+    jobs = list(root.at("jobs").entries())
+    commands = [line.strip() for step in _scripts(root) for line in step.text.split("\n")]
+    kinds = set(map(command_kind, commands))
+    steps = " ".join(step.at("name").text for _, job in jobs for step in job.at("steps").items())
+    kinds.update(kind for kind in ("lint", "test") if re.search(_JOBS[kind], steps, re.IGNORECASE))
+    if any(
+        re.search(r"\b(?:make|npm|yarn|pnpm|composer|just)\b[^&|]*(?<![a-z])tests?\b", c) for c in commands
+    ):
+        kinds.add("test")
+    names = " ".join(f"{key} {job.at('name').text}" for key, job in jobs)
+    # A lone job is called `build` in most templates, whatever it does.
+    names = names if len(jobs) > 1 else re.sub("(?i)build", "", names)
+    return [kind for kind, words in _JOBS.items() if kind in kinds or re.search(words, names, re.IGNORECASE)]
+
+
+def _rank(document: Document, name: str, work: list[str]) -> int:
+    """Put first the workflow that checks each change, then those that build, then those that ship."""
+    stem = document.name.rpartition(".")[0]
+    about = f"{name} {stem}"
+    if "/workflows/" not in document.id:
+        return INFERRED if stem == ".travis" else DECLARED  # That file often outlives its use.
+    if _THE_CI.fullmatch(name) or _THE_CI.fullmatch(stem):
+        return DECLARED
+    if _ONE_PART.search(about):
+        return VARIANT
+    if _SHIPS.search(about):
+        return INFERRED
+    if "test" in work or _THE_CI.search(about):
+        return DOCUMENTED + ("test" not in work or bool(re.search("(?i)integration[ _-]test|e2e", about)))
+    return DOCUMENTED + 1 if _CHECKS.search(about) or "build" in work else VARIANT if work else INCIDENTAL
 
 
 def _scripts(node: Node) -> Iterator[Node]:

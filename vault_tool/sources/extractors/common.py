@@ -20,6 +20,10 @@ _PLACEHOLDER = re.compile(
     r"|a (?:vue\.js|sample command-line) (?:project|application)\.?|my (?:awesome |new )?(?:app|project"
     r"|package)"
     r"|a (?:short|brief) description.*|my electron application description|default template for pdm package"
+    r"|the (?:skeleton application for the )?(?:laravel|lumen|new thinkphp) framework\.?|a tauri app"
+    r"|a minimal symfony project.*|yii 2 \w+ project template|cakephp skeleton app|codeigniter4 starter app"
+    r"|nest typescript starter repository"
+    r"|an electron application with (?:vue|react|svelte|solid|typescript).*"
     r"|others|(?:the |other |all )?(?:contributors|authors|developers)"
     r"|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
@@ -42,7 +46,7 @@ _ORGANIZATION = re.compile(
     re.IGNORECASE,
 )
 # Frameworks that an application lists among its development tools.
-_COMPILED_AWAY = ("svelte", "electron")
+_COMPILED_AWAY = ("svelte", "electron", "ember-source", "@sveltejs/kit", "nuxt", "astro")
 _BETWEEN_NAMES = re.compile(r"[,，](?! ?(?:Inc|Ltd|LLC|Jr|Sr)\b)|[;；、&/\n]| and ")
 _ASIDE = re.compile(
     r"<[^<>]*+>|[(（][^()（）]*+[)）]|(?<![^\s,，、])[^\s,，、@]*+@[^\s,，、]++|https?://\S++"

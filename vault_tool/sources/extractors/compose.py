@@ -3,7 +3,7 @@
 import re
 
 from vault_tool.model.purposes import with_purpose
-from vault_tool.model.technologies import technology_in
+from vault_tool.model.technologies import technologies_in, technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.dockerfile import tag_version
 from vault_tool.sources.extractors.operating import (
@@ -19,6 +19,7 @@ from vault_tool.sources.positions import Node
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml_documents
 
+_CHOICE = re.compile(r"(?i)\b(?:or|either|supports?|optional(?:ly)?|default)\b|或|支持|可选|默认")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
 
@@ -53,7 +54,8 @@ def _read(document: Document, *, main: bool) -> None:
             own |= not known and len(project) > 3 and names[-1].startswith(project)  # As in `shop-server`.
             usable |= own or bool(service.at("ports").data)
             if image and not service.at("build").data and (known or not own):
-                _add_image(document, image, service.at("image"), "database" if main else "service")
+                needed = main and not service.at("profiles").data and not _is_an_option(document, image)
+                _add_image(document, image, service.at("image"), "database" if needed else "service")
             if everyday:
                 _add_ports(document, name, service, DECLARED if own else INFERRED)
             if everyday and (own or not image):
@@ -65,6 +67,19 @@ def _read(document: Document, *, main: bool) -> None:
                 purpose = ", ".join(started) if len(started) < 8 else ""
                 purpose = "; ".join(filter(None, [purpose, document.folder and f"in {document.folder}"]))
                 document.add("run", with_purpose("docker compose up", purpose), listed.span, rank=INFERRED)
+
+
+def _is_an_option(document: Document, image: str) -> bool:
+    """Whether the README names an image's database as one choice, in the same sentence as another."""
+    spotted, readme = technology_in("base-image", image), document.nearest("README.md")
+    if not spotted or spotted[0].kind != "database" or not readme:
+        return False
+    for sentence in re.split(r"\n|\. |。", readme.text):
+        if _CHOICE.search(sentence):
+            named = {found.name for found, *_ in technologies_in(sentence) if found.kind == "database"}
+            if spotted[0].name in named and len(named) > 1 and named != {"MySQL", "MariaDB"}:
+                return True
+    return False
 
 
 def _add_image(document: Document, image: str, node: Node, database: str) -> None:

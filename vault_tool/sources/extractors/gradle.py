@@ -93,7 +93,7 @@ def _add_plugin(document: Document, id: str, version: str, also: list[Quote], fo
             "framework", f"Spring Boot {version}", found.span(), also=also, rank=0 if version else INFERRED
         )
         if not found["unapplied"]:
-            tool = "./gradlew" if "gradlew" in document.upward("gradlew") else "gradle"
+            tool = "./gradlew" if document.can_run("gradlew") else "gradle"
             document.add("run", f"{tool} bootRun", found.span(), rank=CONVENTIONAL)
 
 

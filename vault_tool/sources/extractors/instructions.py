@@ -26,16 +26,18 @@ _SHELLS = re.compile(
 # These sections are about other programs, or about going wrong.
 _ASIDE = re.compile(
     r"(?i)faq|troubleshoot|bench|compar|integrat|alternativ|related|upgrad|migrat|changelog|sponsor"
-    r"|with other"
+    r"|with other|(?:project|directory|folder|file) (?:structure|layout)|(?:目录|文件|项目)结构"
     r"|ci/cd|常见问题|对比|相关项目|升级|赞助|配合|更新日志"
 )
 _SAYS_NOTHING = re.compile(
     r"(?i)\W*+(?:\d\W*+)?(?:how to )?(?:usage|use|install\w*+|setup|quick ?start|get(?:ting)? started"
     r"|run(?:ning)?"
     r"(?: (?:the )?tests)?|test(?:s|ing)?|build(?:ing)?|(?:\w++ )?commands|examples?|contributing|steps?"
-    r"|basic \w++"
+    r"|notes?|tips?|x-release-\S++|basic \w++|download.*"
+    r"|(?:run|build)\w*+ and (?:run|build|test)\w*+(?: locally)?"
     r"|使用(?:方法|说明)?|安装|快速(?:开始|上手)|运行|测试|构建|命令)\W*+"
 )
+_HOST = re.compile(r"(?i)\W*+(?:render|repl\.?it|railway|zeabur|koyeb|netlify|vercel|cloudflare pages)\W*+")
 _WARNING = re.compile(r"(?i)\b(?:not|never|don't|instead of|avoid)\b|不要|请勿|禁止")
 _ADDRESS = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})\b")
 _PORT_OPTION = re.compile(r"(?:--[\w-]*port[ =]|(?<!\S)-p (?:[\d.]+\.\d+:)?(?=\d+:))(\d{2,5})\b")
@@ -70,6 +72,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         kind = next(filter(None, kinds), "")
         if not kind or any(map(_ASIDE.search, titles)) or not _is_the_projects(document, command, names):
             continue
+        if kind != "deploy" and titles and _HOST.fullmatch(plain(titles[-1])):
+            continue  # It is typed into that host's settings.
         # The first example of a program stands for the later ones.
         words = unwrapped(command.text).split()
         family = (kind, *(tasks_in(command.text)[1] or words[: 1 if words[0].startswith("./") else 2]))
@@ -86,7 +90,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         if family in seen:
             continue
         seen.add(family)
-        purpose = brief(command.remark) or _purpose(titles)
+        remark = "" if _SAYS_NOTHING.fullmatch(command.remark) else brief(command.remark)
+        purpose = remark or _purpose(titles)
         purpose = "" if command.text.lower().startswith(purpose.lower()) else purpose
         purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
         document.add(
@@ -212,7 +217,8 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
     """Whether a command works on this project, and not on the reader's own or on another program."""
     bare = unwrapped(command.text)
     if re.search(
-        r"\.\.\.$|…|(?<!\S)<[\w -]++>|your[-_]|my[-_]?(?:app|project)|path/to", f"{bare} {command.folder}"
+        r"\.\.\.$|…|(?<!\S)<[\w -]++>|=x{3,}\b|your[-_]|my[-_]?(?:app|project)|path/to",
+        f"{bare} {command.folder}",
     ):
         return False
     entered = re.match(r"cd (\S++)", command.text)

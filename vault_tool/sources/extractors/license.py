@@ -10,7 +10,8 @@ _TITLE = re.compile(
     r"(?:GNU\s++(?:(?:AFFERO|LESSER|LIBRARY)\s++)?GENERAL\s++PUBLIC|Apache|(?:Mozilla|Eclipse)\s++Public"
     r"|(?:Boost|Python)\s++Software(?:\s++Foundation)?|Business\s++Source)\s++Licen[sc]e"
     r"(?:[\s,=-]++(?:Version|v\.?)?\s*+\d(?:\.\d)?\b)?"
-    r"|\b(?:MIT|ISC|zlib|(?:BSD[ -])?[023]-Clause(?:\sBSD)?)\s++Licen[sc]e|木兰宽松许可证[， ,]*+第\d版"
+    r"|\b(?:MIT|ISC|zlib(?:/libpng)?|(?:BSD[ -])?[023]-Clause(?:\sBSD)?)\s++Licen[sc]e"
+    r"|木兰宽松许可证[， ,]*+第\d版"
     r"|\bCC0\s1\.0|\bCC[ -]BY(?:-NC)?(?:-SA)?[ -]\d\.0|\bWTFPL"
     r"|SPDX-License-Identifier:[^\n]++|free\s++and\s++unencumbered\s++software"
     r"|Permission\s++is\s++hereby\s++granted,\s++free\s++of\s++charge,\s++to\s++any\s++person\s++obtaining"
@@ -55,7 +56,10 @@ def identify(text: str) -> tuple[str, Span] | None:
 def read(document: Document) -> None:
     """Add the project's licence."""
     # A file that explains several licences cannot be held to the first that it names.
-    several = re.search(r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this", document.text[:500])
+    several = re.search(
+        r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this|also\s+include[ds]|third[- ]party",
+        document.text[:500],
+    )
     # Debian's form lists the bundled files' licences too, and `*` stands for the project's own.
     listed = re.search(r"(?m)^Files: \*\n(?:[^\n]++\n)*?(License: ([^\n]++))", document.text[:_OPENING])
     if listed:

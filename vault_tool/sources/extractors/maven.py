@@ -45,7 +45,7 @@ def read(document: Document) -> None:
         _dependency(poms, dependency)
     for plugin in project.all("build/plugins/plugin/artifactId"):
         if plugin.text == "spring-boot-maven-plugin" and project.at("packaging").text != "pom":
-            tool = "./mvnw" if "mvnw" in document.upward("mvnw") else "mvn"
+            tool = "./mvnw" if document.can_run("mvnw") else "mvn"
             document.add("run", f"{tool} spring-boot:run", plugin.span, rank=CONVENTIONAL)
 
 

@@ -19,6 +19,7 @@ _NOT_THE_PROJECTS = re.compile(
     r"|(?:NODE|RAILS|RACK)_ENV|EDITOR|(?:\w+_)?VERCEL_(?:ENV|GIT_\w+)|PACKAGE_VERSION"
     r"|BUNDLE_GEMFILE|PIDFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
 )
+_UPDATES = re.compile(r"\b(?:(?:npm|pnpm|yarn) (?:i|install|up)|update|upgrade|ncu|taze|migrate)\b")
 
 
 def brief(text: str) -> str:
@@ -46,7 +47,7 @@ def comment_above(text: str, start: int) -> str:
 def add_task(document: Document, runner: str, name: str, purpose: str, span: Span) -> None:
     """Offer a task runner's task, if its name says that it runs, tests, builds or deploys."""
     kind, is_plain = task_kind(name)
-    if kind:
+    if kind and not (name == "up" and _UPDATES.search(purpose)):
         purpose = " ".join(purpose.split())
         variant = INCIDENTAL if kind == "build" else VARIANT  # `build:css` is only a part of the build.
         value = with_purpose(f"{runner} {name}", purpose if len(purpose) <= LONGEST_PURPOSE else "")

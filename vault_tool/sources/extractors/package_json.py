@@ -21,6 +21,10 @@ _COMPILES = re.compile(
     r"\b(?:tsc|tsx|ts-node|tsup|tshy|tsdown|unbuild|next|nest|ng|nuxt|vite|vitest|turbo|nx|astro|expo"
     r"|vue-tsc)\b|\.ts\b"
 )
+_NO_TEST = re.compile(
+    r"\s*+(?:(?:npm|pnpm|yarn|bun)(?: run)? )?"
+    r"(?:echo|exit|(?:es)?lint|prettier|standard|xo|tsc|type-?check|build|prod(?:uction)?)(?![\w:-])"
+)
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 _LOCKS["bun.lockb"] = "bun run"
@@ -102,10 +106,19 @@ def _scripts(document: Document, package: Node) -> None:
         runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
         # `publish` is a hook of npm's own command, and the other text is what `npm init` leaves.
         if name != "publish" and script.text and "no test specified" not in script.text:
-            add_task(document, runner, name, script.text, script.span)
+            does = _followed(package, script.text)
+            if task_kind(name)[0] == "test" and all(map(_NO_TEST.match, script.text.split("&&"))):
+                continue
+            add_task(document, runner, name, does, script.span)
             port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
             if port and task_kind(name)[0] == "run":
                 add_port(document, port[1], f"{runner} {name}", script.span, INFERRED)
+
+
+def _followed(package: Node, script: str) -> str:
+    """What a script runs, if it is only another name for a second one."""
+    alias = re.fullmatch(r"(?:npm|pnpm|yarn|bun)(?: run)? ([\w:-]++)", script)
+    return (package.at("scripts", alias[1]).text if alias else "") or script
 
 
 def _tool_in_use(document: Document) -> str:
@@ -147,7 +160,9 @@ def _language(document: Document, package: Node) -> None:
     # Many JavaScript projects install the compiler only to check their type declarations.
     settings = document.beside("tsconfig.json")
     compiles = settings and not re.search(r'(?m)^[^/\n]*"(?:checkJs|allowJs)"\s*+:\s*+true', settings.text)
-    if "typescript" in tools and (compiles or not scripts or _COMPILES.search(scripts)):
+    if "typescript" in tools and (
+        compiles or "ts-loader" in tools or not scripts or _COMPILES.search(scripts)
+    ):
         document.add("language", "TypeScript", tools["typescript"].span)
         return
     if compiles:  # A workspace's member, whose compiler is installed at the top.

@@ -18,12 +18,14 @@ _NOT_A_SUMMARY = re.compile(
     r"^\W*+(?:(?:note|warning|important|tip|caution|notice|news|update|deprecated|docs?|documentation) ?[:!]"
     r"|(?:see|please|check out|visit|read (?:the|more|this)|click here|join (?:us|our)|follow|thanks?|welcome"
     r"|copyright|licensed|install (?:it|with|the)|run the|to|if|for|you|looking for|table of contents|english"
-    r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|we(?:'re"
+    r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|supports|we(?:'re"
     r"| are) (?:hiring|looking)"
+    r"|i (?:personally|use|run|deploy)"
     r"|disclaimer|special thanks|(?:proudly )?(?:supported|backed|brought to you) by|get \d|sign up"
     r"|v\d++\.\d|20\d\d\W\d"
     r"|(?:the |full |api )++(?:docs|documentation))\b"
-    r"|注意|提示|警告|欢迎|请[^求]|如果|点击|详见|感谢|目录$|本文档|中文文档|简体中文|支持 )"
+    r"|注意|提示|警告|欢迎|请[^求]|如[果需]|若要|点击|详见|感谢|目录$|本文档|中文文档|简体中文"
+    r"|支持(?: |[^，。]{1,10}，))"
     r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template (?:should|provides a minimal)"
     r"|readme|document)\b|scroll down"
     r"|stand with|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
@@ -33,8 +35,8 @@ _NOT_A_SUMMARY = re.compile(
     r"|research) purposes"
     r"|own risk|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
     r"|looking for maintainers)"
-    r"|免责|声明[：:]|仅供学习|仅用于学习|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
-    r"|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
+    r"|免责|声明[：:]|仅(?:供|用于)\w{0,4}(?:学习|研究|交流)|法律法规|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
+    r"|请参[考阅见]|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )
 _LINK = re.compile(
@@ -45,6 +47,10 @@ _LEADING_MARKUP = re.compile(
     r"|\[?!\[[^\[\]]*+\](?:\]?(?:\([^()]*+\)|\[[^\[\]]*+\]))*+)*+"
 )
 _SECTION = re.compile(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性")
+_NOTICE = re.compile(
+    r"(?i)\W*+(?:(?:(?:security|important|deprecation) )?(?:warning|notice|announcement|advisory)"
+    r"|(?:重要)?(?:公告|通知|警告|声明))\W*+"
+)
 _DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
 _LEAD_IN = r"[,，][^,，]*+$|(?: (?:offering|featuring|including|with|that|which)\b[\w ]{0,25})?[:：]$"
 LONGEST = 300
@@ -66,6 +72,8 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     text = re.sub(r"(?<!\w)\[([^\[\]!]++)\]", r"\1", text)  # A link whose target is defined further down.
     text = re.sub(r"\s*+[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]++$", "", text)
     text = re.sub(r"^(?::\w+: |[^\w\"“'(\[@.《])+", "", text)
+    if len(text) > LONGEST and _DEFINES.search(text[:60]):  # A definition holds without its further clauses.
+        text = re.split(r",? (?:as well as|such as|including) |; |, (?:which|while|so) ", text)[0]
     is_navigation = (
         _weight(plain(_LINK.sub("", block.text[:2000]))) < 2 or len(re.findall(r"[|·•｜]", text)) > 1
     )
@@ -93,15 +101,21 @@ def _summary(block: Block) -> tuple[str, Block] | None:
 
 def _openings(outline: list[Block], name: str) -> Iterator[Block]:
     """Yield the paragraphs at the top, and those of a section that introduces the project."""
-    inside, is_first = True, True
+    inside, is_first, above = True, True, Block(0, "")
     for block in outline:
-        if block.level:
+        is_slogan = inside and above.level == 1 and block.level > 2  # Set as a heading, for its size.
+        above = block
+        if block.level and is_first and _NOTICE.fullmatch(plain(block.text)):
+            inside = False
+        elif block.level:
             title = plain(block.text)
             introduces = _INTRODUCTION.match(title) or re.fullmatch(
                 rf"(?i)(?:what is |what's )?{name}\W*", title
             )
-            inside = bool(introduces) or (is_first and (block.level == 1 or not _SECTION.search(title)))
-            is_first = False
+            opens = (is_first and block.level == 1) or (
+                (is_first or is_slogan) and not _SECTION.search(title)
+            )
+            inside, is_first = bool(introduces) or opens, False
         elif inside and not block.is_item:
             yield block
 
@@ -130,6 +144,14 @@ def _taglines(title: Block | None) -> Iterator[Block]:
         yield Block(title.start + parts.start(1), parts[1])
 
 
+def _subtitles(outline: list[Block]) -> Iterator[Block]:
+    """Yield the first or second heading, if it is a sentence such as "A reader for feeds."."""
+    for heading in [block for block in outline if block.level][:2]:
+        lead_in = (block for block in outline if not block.level and block.start < heading.start)
+        if not any(map(_summary, lead_in)) and re.match(r"An? \S+ \S+ |一[个款]", heading.text):
+            yield Block(heading.start, heading.text)
+
+
 def add_summary(document: Document, outline: list[Block]) -> None:
     """Add the project's description, if the README gives one."""
     outline = outline[:80]
@@ -147,6 +169,13 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     choices = [None if stands_alone else next(filter(None, map(_summary, _definitions(outline, name))), None)]
     # A slogan under the logo says less than an introduction's "Name is a".
     choices += [introduction if opening and not _DEFINES.search(opening[1][0]) else None]
-    choices += [opening[1] if opening else None, *map(_summary, _taglines(title))]
+    choices += [
+        *map(_summary, _subtitles(outline)),
+        opening[1] if opening else None,
+        *map(_summary, _taglines(title)),
+    ]
+    # Failing all else, a small heading of several words under the logo is the project's slogan.
+    slogans = (b for b in [b for b in outline if b.level][:2] if b.level > 2 and _weight(plain(b.text)) > 4)
+    choices += [_summary(Block(b.start, b.text)) for b in slogans if not _SECTION.search(b.text)]
     if best := next(filter(None, choices), None):
         document.add("description", best[0], best[1].span)

@@ -4,10 +4,18 @@ import re
 
 from vault_tool.model.purposes import with_purpose
 from vault_tool.sources.document import Document
-from vault_tool.sources.extractors.operating import CONVENTIONAL, INFERRED, add_task, brief, comment_above
+from vault_tool.sources.extractors.operating import (
+    CONVENTIONAL,
+    INFERRED,
+    LONGEST_PURPOSE,
+    add_task,
+    brief,
+    comment_above,
+)
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
 
+_NO_BUILD = re.compile(r"test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
 _RECIPE = r"(?P<recipe>(?:\n[ \t][^\n]*+)*+)"
 _TARGET = re.compile(
     rf"^(?P<head>(?P<name>[a-zA-Z][\w-]*+) *+:(?![:=])(?P<rest>[^\n]*+)){_RECIPE}", re.MULTILINE
@@ -36,9 +44,13 @@ def _add_recipes(document: Document, runner: str, pattern: re.Pattern[str]) -> N
             continue  # It sets a variable for the target.
         steps = [line.strip("\t @-") for line in found["recipe"].split("\n")]
         steps = [step for step in steps if step and not step.startswith(("#", "echo"))]
-        does = steps[0] if len(steps) == 1 else "" if steps else ", ".join(needs.split())
-        purpose = brief(remark) or comment_above(document.text, found.start())
-        purpose = purpose or ("" if re.search(r"\$|\{\{", does) else does)
+        does = " && ".join(steps) if steps else ", ".join(needs.split())
+        plain = len(steps) < 3 and len(does) <= LONGEST_PURPOSE and not re.search(r"\$|\{\{|\\", does)
+        # A comment may have been copied from elsewhere or left behind, and the recipe is what runs.
+        comment = brief(remark) or comment_above(document.text, found.start())
+        purpose = does if plain and (not comment or (steps and not remark)) else comment
+        if found["name"] == "all" and not steps and all(map(_NO_BUILD.search, needs.split())):
+            continue
         add_task(document, runner, found["name"], purpose, found.span("head"))
 
 
