@@ -36,7 +36,10 @@ def test_a_format_1_vault_opens_whole(old):
 
 def test_its_ledger_and_history_still_work(old):
     old.up()
-    assert all(fact in answers(old, "facts", "facts") for fact in ANSWERS["facts"])
+    now = answers(old, "facts", "facts")
+    for fact in ANSWERS["facts"]:  # The upgrade may move a minor fact to its project's details page.
+        details = f"facts/details/{Path(fact['page']).stem} details.md"
+        assert fact in now or fact | {"page": details} in now
     assert "scratch" not in [item["entity"] for item in old.items()]
     for item in old.items():
         if item["zone"] != "red":

@@ -29,7 +29,7 @@ def is_settled(site):
 
 def test_the_page_is_short_and_the_facts_are_all_the_projects(shop):
     text = shop.read(PAGE)
-    order = ("run::", "framework::", "version::", "Latest release: 1.0.0 — First cut", "shop details]]")
+    order = ("run::", "framework::", "Latest release: 1.0.0 — First cut", "shop details]]")
     assert [text.index(part) for part in order] == sorted(text.index(part) for part in order)
     assert "part-a" not in text and "part-a" in shop.read(DETAILS)
     facts = shop.ok("facts", "shop")["facts"]

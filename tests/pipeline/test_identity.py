@@ -262,7 +262,7 @@ def test_the_hits_of_a_gone_project_say_so_before_any_run(orders):
 
 
 def test_packages_that_move_keep_their_place_and_remarks_on_the_page(orders):
-    page = "facts/projects/orders.md"
+    page = "facts/details/orders details.md"
     for number in range(4):
         project(orders, f"p{number}", folder=f"orders/packages/p{number}")
     orders.up("--yes")

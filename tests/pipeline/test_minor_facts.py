@@ -2,10 +2,11 @@
 
 import json
 import subprocess
+import sys
 
 import pytest
 
-from vault_tool.markdown.minor_facts import Shown
+from vault_tool.markdown.minor_facts import Said, Shown
 from vault_tool.model import values
 from vault_tool.model.facts import fact_key
 from vault_tool.sources import registry
@@ -13,6 +14,10 @@ from vault_tool.sources.extractors import extract
 from vault_tool.sources.shell_commands import command_kind
 
 PAGE, DETAILS = "facts/projects/shop.md", "facts/details/shop details.md"
+
+
+def said(component, attribute, value, *files):
+    return Said(fact_key(component, attribute, value), value, tuple(f"code/shop/{file}" for file in files))
 
 
 def test_a_full_page_hands_over_its_minor_facts_though_it_has_few_packages(site):
@@ -72,7 +77,34 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
         (("", "database", "PostgreSQL"), ("", "service", "PostgreSQL"), True),
         (("", "service", "PostgreSQL 18"), ("", "service", "PostgreSQL 9.6"), True),
         (("", "runtime", "Python 3.12"), ("", "runtime", "Python 3"), True),
-        (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), False),
+        (("", "runtime", "Node.js >=20"), ("", "runtime", "Node.js 22"), True),
+        (("", "runtime", "Node.js >=20"), ("", "runtime", "Ruby 3.3"), False),
+        (("", "run", "yarn develop — nf start"), ("", "run", "yarn dev — yarn develop"), True),
+        (("", "test", "pnpm test — npm run unit"), ("", "test", "pnpm unit — vitest"), True),
+        (("", "test", "make test — go test ./... -cover"), ("", "test", "go test -v ./..."), True),
+        (("", "run", "bundle exec rails server"), ("", "run", "bin/rails server"), True),
+        (("", "runtime", ".NET 9.0"), ("", "stack", ".NET 8.0"), True),
+        (("", "test", "make test"), ("", "test", "make test-js"), True),
+        (("", "test", "npm test — vitest"), ("", "test", "npm run test:e2e — playwright test"), False),
+        (("", "build", "npm run build — tsc"), ("", "build", "npm run package — tsc"), True),
+        (("", "run", "docker run shop"), ("", "run", "podman run shop"), True),
+        (("", "run", "python shop.py web — Start"), ("", "run", "python shop.py worker — Start"), False),
+        (("", "port", "8000 — web (compose)"), ("", "port", "80 — container"), True),
+        (("", "port", "5432 — db (compose)"), ("", "port", "80 — container"), False),
+        (("", "remote", "tea.dev/ann/shop"), ("", "service", "ghcr.io/ann/sh0p:2"), True),
+        (("", "remote", "github.com/ann/shop"), ("", "maintainer", "Ann Lee"), True),
+        (("", "port", "80 — web (compose)"), ("", "database", "MySQL", "package.json"), True),
+        (("", "port", "80 — web (compose)"), ("", "database", "SQLite", "package.json"), False),
+        (("", "port", "80 — container"), ("", "database", "MySQL", "package.json"), False),
+        (("", "language", "Go"), ("", "service", "MariaDB 10", "compose.mariadb.yml"), True),
+        (("", "language", "Go"), ("", "service", "Redis 7", "compose.override.yml"), False),
+        (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), True),
+        (("", "license", "GPL-3.0-or-later"), ("", "license", "GPL-3.0"), True),
+        (("", "framework", "FastAPI ==0.110"), ("", "framework", "Tornado ==6.4"), True),
+        (("", "build", "mvn install"), ("", "build", "./mvnw clean package"), True),
+        (("", "port", "3000 — PORT"), ("", "port", "8080 — Quick start"), True),
+        (("", "env", "DB_PASSWORD"), ("", "env", "DB_PASSWORD_FILE"), True),
+        (("", "description", "Sells tea."), ("api", "description", "The server of the shop."), True),
         (("", "framework", "React"), ("", "framework", "React Native"), False),
         (("", "framework", "React Native"), ("", "framework", "React"), False),
         (("", "framework", "FastAPI >=0.115"), ("", "stack", "FastAPI"), True),
@@ -80,7 +112,7 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
     ],
 )
 def test_what_the_page_has_said_is_minor(first, later, minor):
-    assert Shown([fact_key(*first)]).is_minor(fact_key(*later), later[2]) == minor
+    assert Shown([said(*first)]).is_minor(said(*later)) == minor
 
 
 def test_a_dockerfiles_steps_in_another_folder_are_not_the_projects():
@@ -97,12 +129,31 @@ def test_a_build_script_in_dotnet_does_not_run_the_project():
 @pytest.mark.parametrize(
     ("attribute", "value", "minor"),
     [
-        ("ci", "GitHub Actions — CI, ci.yml", True),
+        ("ci", "GitHub Actions — CI, ci.yml", False),
+        ("ci", "GitHub Actions — Thank donors, thanks.yml", True),
         ("ci", "GitHub Actions — Nightly build, nightly.yml", True),
         ("ci", "GitHub Actions — Tests, ci.yml", False),
         ("ci", "Travis CI", False),
         ("stack", "Docker", True),
         ("stack", "Nginx", False),
+        ("author", "Ann Lee", True),
+        ("maintainer", "Ann Lee", False),
+        ("version", "1.0.0-SNAPSHOT", True),
+        ("version", "999.9.9-dev", True),
+        ("version", "1.0.1", False),
+        ("run", "npm run dev — rollup -c -w", True),
+        ("run", "npm run dev — webpack serve --watch", False),
+        ("build", "npm run build:css — sass main.scss", True),
+        ("env", "SMTP_PORT", True),
+        ("env", "SOCKS_PROXY_HOST — The proxy", True),
+        ("env", "DATABASE_URL", False),
+        ("env", "BANNER — A line above each page", True),
+        ("env", "REGION — Required by the storage", False),
+        ("test", "pytest tests/test_cart.py", True),
+        ("test", "pytest tests/", False),
+        ("service", "selenium/firefox:4", True),
+        ("service", "traefik:latest", False),
+        ("port", "9999 — shop-sample (compose)", True),
         ("command", "tea_shop", True),
         ("command", "brew", False),
         ("env", "COOKIE_MAX_AGE", True),
@@ -112,8 +163,8 @@ def test_a_build_script_in_dotnet_does_not_run_the_project():
     ],
 )
 def test_what_says_little_is_minor(attribute, value, minor):
-    shown = Shown([fact_key("", "run", "docker compose up — web")], "Tea-Shop")
-    assert shown.is_minor(fact_key("", attribute, value), value) == minor
+    shown = Shown([said("", "run", "docker compose up — web")], "Tea-Shop")
+    assert shown.is_minor(said("", attribute, value)) == minor
 
 
 @pytest.mark.parametrize(
@@ -143,3 +194,133 @@ def test_a_helper_package_and_a_compose_file_do_not_speak_for_the_project(site):
     assert sorted(site.facts("shop", "database")) == ["PostgreSQL", "SQLite"]
     assert list(site.facts("shop", "service")) == ["PostgreSQL 17"]
     assert list(site.facts("shop", "framework")) == ["Django ==5.2.1"]
+
+
+def test_a_small_project_hands_over_its_minor_facts_and_still_has_them(site):
+    package = {"description": "Sells tea online.", "version": "1.0.0", "author": "Ann Lee", "private": True}
+    package |= {"engines": {"node": ">=20"}, "devDependencies": {"ember-source": "~5.4.0"}}
+    site.source("shop/package.json", json.dumps(package, indent=1))
+    site.source("shop/Dockerfile", "FROM node:22\n")
+    site.up("--yes")
+    main, details = site.read(PAGE), site.read(DETAILS)
+    assert all(minor in details and minor not in main for minor in ("Ann Lee", "1.0.0", "Docker", "]] 22"))
+    assert "]] >=20" in main and "Ember.js]] ~5.4.0" in main
+    assert list(site.facts("shop", "author")) == ["Ann Lee"] and site.up()["commit"] is None
+
+
+def test_the_workflow_that_checks_each_change_is_the_ci(site):
+    site.source("shop/go.mod", "module shop\n\ngo 1.22\n")
+    steps = "name: {}\njobs:\n  build:\n    steps:\n      - run: {}\n      - run: {}\n"
+    workflows = {
+        "build-release": ("Build release", "go build -o dist/arm", "ls"),
+        "charts": ("Test Helm charts", "make test", "ls"),
+        "ci": ("CI", "go test -bench=. ./tea", "go test ./..."),
+    }
+    for name, parts in workflows.items():
+        site.source(f"shop/.github/workflows/{name}.yml", steps.format(*parts))
+    site.up("--yes")
+    assert site.read(PAGE).count("ci::") == 1 and "CI (test), ci.yml" in site.read(PAGE)
+    assert list(site.facts("shop", "test")) == ["go test ./... — CI, ci.yml"]
+
+
+@pytest.mark.parametrize(
+    ("command", "kind"),
+    [
+        ("cargo test --no-run", ""),
+        ("pytest --benchmark-only", ""),
+        ("mvn verify -DskipTests", "build"),
+        ("dotnet build Shop.Tests/Shop.Tests.csproj", ""),
+    ],
+)
+def test_a_command_that_runs_no_test_is_none(command, kind):
+    assert command_kind(command) == kind
+
+
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("# Build the kettle\nbuild:\n\tgo build ./shop\n", ["make build — go build ./shop"]),
+        ("build: ## Build the shop\n\tgo build ./shop\n", ["make build — Build the shop"]),
+        ("# Build the shop\nbuild:\n\t$(GO) build\n", ["make build — Build the shop"]),
+        ("all: coverage doc\n", []),
+    ],
+)
+def test_a_plain_recipe_says_more_than_the_comment_above_it(text, values):
+    assert [f.value for f in extract("makefile", text, "code/shop/Makefile").findings] == values
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="Windows has no executable bit")
+@pytest.mark.parametrize(("mode", "tool"), [(0o755, "./mvnw"), (0o644, "mvn")])
+def test_a_wrapper_is_named_only_if_it_can_be_run(site, mode, tool):
+    plugin = (
+        "<build><plugins><plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin></plugins></build>"
+    )
+    site.source("shop/pom.xml", f"<project><artifactId>shop</artifactId>{plugin}</project>")
+    site.source("shop/mvnw", "#!/bin/sh\n").chmod(mode)
+    site.up("--yes")
+    assert list(site.facts("shop", "run")) == [f"{tool} spring-boot:run"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "readme", "attribute"),
+    [
+        ("", "It stores orders in PostgreSQL.", "database"),
+        ("", "It stores orders in SQLite or PostgreSQL.", "service"),
+        ("    profiles: [big]\n", "It stores orders.", "service"),
+    ],
+)
+def test_an_optional_database_of_compose_is_only_a_service(site, setting, readme, attribute):
+    site.source("shop/go.mod", "module shop\n")
+    site.source("shop/README.md", f"# shop\n\n{readme}\n")
+    site.source("shop/compose.yaml", f"services:\n  db:\n    image: postgres:17\n{setting}")
+    site.up("--yes")
+    assert list(site.facts("shop", attribute)) == ["PostgreSQL 17"]
+
+
+@pytest.mark.parametrize(
+    ("text", "description"),
+    [
+        (
+            "# SECURITY WARNING\n\nLogins can be forged today\n\n# shop\n\nSells tea to all.\n",
+            "Sells tea to all.",
+        ),
+        ("# shop\n\n### A shop for loose tea.\n\nIt has no adverts at all.\n", "A shop for loose tea."),
+        (f"# shop\n\nShop is a tea store, as well as {'much ' * 70}more.\n", "Shop is a tea store"),
+        ("# shop\n\n### Drink up\n\nSells tea to all.\n", "Sells tea to all."),
+        ("> 本项目仅供个人学习和研究。\n\n# shop\n\n一个在线茶叶商店。\n", "一个在线茶叶商店。"),
+    ],
+)
+def test_a_notice_or_a_slogan_does_not_hide_the_description(text, description):
+    findings = extract("readme", text, "code/shop/README.md").findings
+    assert [f.value for f in findings if f.attribute == "description"] == [description]
+
+
+def test_a_script_is_what_it_runs():
+    scripts = {
+        "dev": "yarn serve:all",
+        "serve:all": "vite",
+        "test": "npm run lint && tsc",
+        "up": "npm update",
+    }
+    findings = extract("package_json", json.dumps({"scripts": scripts}), "code/shop/package.json").findings
+    assert [f.value for f in findings] == ["npm run dev — vite", "npm run serve:all — vite"]
+
+
+def test_a_new_value_takes_the_place_of_the_one_that_it_replaces(site):
+    def write(node, vue, license, workflow, script):
+        package = {"description": "Sells tea online.", "license": license, "engines": {"node": f">={node}"}}
+        package |= {"dependencies": {"vue": vue}, "scripts": {script: "vite"}, "author": "Ann Lee"}
+        site.source("shop/package.json", json.dumps(package, indent=1))
+        site.source("shop/.github/workflows/ci.yml", f"name: {workflow}\n")
+        site.up("--yes")
+
+    write(20, "^2.7.0", "MIT", "Tests", "dev")
+    write(22, "^3.4.0", "ISC", "Unit tests", "start")
+    main = site.read(PAGE).partition("## Relations")[0]
+    assert all(new in main for new in (">=22", "^3.4.0", "ISC", "Unit tests", "npm start"))
+    assert site.up()["commit"] is None
+
+
+def test_a_skeletons_description_is_not_the_projects():
+    text = '{"description": "The Laravel Framework."}'
+    assert not extract("composer", text, "code/shop/composer.json").findings

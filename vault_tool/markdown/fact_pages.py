@@ -4,15 +4,14 @@ import re
 from collections.abc import Iterable, Iterator, Mapping
 
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
-from vault_tool.markdown.minor_facts import LONG_LISTS, MINOR, Shown
+from vault_tool.markdown.minor_facts import MINOR, Said, Shown, precedence
 from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import known
-from vault_tool.model.facts import Evidence, FactKey, fact_key
+from vault_tool.model.facts import Evidence, fact_key
 from vault_tool.model.terms import Mark
 
-LONGEST_LIST = 12  # A page with no more packages than this, and within its size, needs no details page.
+STUB = 6  # So few facts are read at a glance, and not worth a second file.
 MOST_CHARACTERS, LEAST_ROOM = 13_000, 9_000  # Of a main page; and for its facts, however long its prose.
-SCREENFUL, FEW_MINOR = 16, 2  # A page with more facts than a screenful keeps only a few minor ones.
 # A relative link, a link within the page, or a block's id: each would break in another file.
 _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTILINE)
 
@@ -63,22 +62,27 @@ class FactPages:
         if page is self.details:
             self._in_details.add(line)
 
-    def add(self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = ()) -> FactValue:
+    def add(
+        self, component: str, attribute: str, markdown: str, marks: Iterable[Mark] = (), source: str = ""
+    ) -> FactValue:
         value = value_of(markdown)
-        page = self._page_for(fact_key(component, attribute, value), value) if self.details else self.main
+        page = self._page_for(Said(fact_key(component, attribute, value), value, (source,) if source else ()))
         return self._placed(page, page.add(component, attribute, markdown, marks))
 
     def take(self, fact: FactValue) -> FactValue:
-        page = self._page_for(fact.key, fact.value)
+        page = self._page_for(Said(fact.key, fact.value))
         return self._placed(page, page.take(fact))
 
-    def _page_for(self, key: FactKey, value: str) -> MovablePage:
-        if not self.details or key[:2] == ("", "description"):  # A new description may have to lead the page.
+    def _page_for(self, new: Said) -> MovablePage:
+        # A new description may have to lead the page.
+        if not self.details or new.key[:2] == ("", "description"):
             return self.main
-        shown = Shown(
-            (fact.key for fact in self.main.values()) if key.attribute not in MINOR else (), self._name
-        )
-        return self.details if shown.is_minor(key, value) else self.main
+        others = self.main.values() if new.key.attribute not in MINOR else ()
+        shown = Shown((Said(fact.key, fact.value) for fact in others), self._name)
+        return self.details if shown.is_minor(new) else self.main
+
+    def _said(self, fact: FactValue) -> Said:
+        return Said(fact.key, fact.value, tuple(evidence.source for evidence in self.cited(fact)))
 
     def _placed(self, page: MovablePage, fact: FactValue) -> FactValue:
         if page is self.details:
@@ -96,12 +100,8 @@ class FactPages:
         return {old: new for page in self._pages for old, new in page.rename_components(free).items()}
 
     def needs_details(self) -> bool:
-        """Whether the main page is too long to stand alone."""
-        facts = self.main.values()
-        listed = sum(bool(fact.refs) and fact.line.attribute in LONG_LISTS for fact in facts)
-        if listed > LONGEST_LIST or any(self._overflow()):
-            return True
-        return len(facts) > SCREENFUL and sum(len(line.values) for line in self._minor()) > FEW_MINOR
+        """Whether the main page has anything to hand over."""
+        return any(self._overflow()) or (len(self.main.values()) > STUB and any(self._minor()))
 
     def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""
@@ -110,13 +110,15 @@ class FactPages:
 
     def _minor(self) -> Iterator[FactLine]:
         movable, lead = self._movable(), self.main.leading()
-        shown = Shown((f.key for f in self.main.values() if f.key.attribute == "remote"), self._name)
-        shown.add([lead.key] if lead and lead.line not in movable else [])
-        for line in movable:
-            if shown.is_minor_line([(fact.key, fact.value) for fact in line.values]):
+        shown = Shown((self._said(f) for f in self.main.values() if f.key.attribute == "remote"), self._name)
+        shown.add([self._said(lead)] if lead and lead.line not in movable else [])
+        said = {line: [self._said(fact) for fact in line.values] for line in movable if line.values}
+        for line in sorted(said, key=lambda line: precedence(said[line][0])):
+            disputed = any(Mark.DISPUTED in fact.marks for fact in line.values)  # Its sides stay together.
+            if not disputed and shown.is_minor_line(said[line]):
                 yield line
             elif not line.past:
-                shown.add(fact.key for fact in line.values)
+                shown.add(said[line])
 
     def trim(self) -> None:
         """Move what the main page has no room for."""

@@ -1,26 +1,80 @@
 """Tells which of a project's facts add little to its main page, and so belong on its details page."""
 
 import re
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterable
+from typing import NamedTuple
 
 from vault_tool.model.facts import FactKey
-from vault_tool.model.purposes import COMMANDS, split_purpose
+from vault_tool.model.purposes import COMMANDS, command_key, split_purpose
 from vault_tool.model.technologies import technology_named
+from vault_tool.model.values import agree, subject
 
 LONG_LISTS = ("dependency", "optional-dependency", "dev-dependency")
 MINOR = (*LONG_LISTS, "base-image", "license-text")
-# How many values the project, or a component, shows.
-_SHOWN = {"description": 1, "ci": 1, "author": 2, "env": 8}
-_FEW_VARIABLES = 3  # Past these, a purpose alone does not keep a variable on the page.
+_CREDITS = ("author", "organization")
+# How many values the project shows, and how many each component.
+_SHOWN = {
+    "description": (1, 1),
+    "run": (3, 1),
+    "test": (2, 1),
+    "build": (2, 1),
+    "deploy": (2, 1),
+    "port": (4, 2),
+    "env": (5, 3),
+    "ci": (1, 1),
+}
+_FEW_VARIABLES = 3  # Past these, a variable must say what it is for.
+_OF_A_FAMILY = 2  # Of `REDIS_HOST`, `REDIS_PORT` and the rest, the first tell where to look.
 # The last word tells: `COOKIE_SECRET` must be set, and `COOKIE_MAX_AGE` only tunes.
-_ESSENTIAL_VARIABLE = re.compile(
-    r"(?!.*(?:HEADER|PROXY))(?:.*_)?(?:SECRET|KEY(?:_ID|_BASE)?|TOKEN|PASS(?:WORD)?|PWD|SALT|USER(?:NAME)?|DSN"
-    r"|URL|URI|HOST|PORT|DIR|DB|DATABASE|CONNECTION(?:_?STRING)?|CLIENT_ID"
-    r"|(?:DB|DATABASE)_(?:NAME|TYPE|ENGINE|DRIVER|PATH))(?:_FILE)?"
+_VITAL_VARIABLE = re.compile(
+    r"(?:.*_)?(?:SECRET|KEY(?:_ID|_BASE)?|TOKEN|PASS(?:WORD)?|PWD|SALT|DSN|CONNECTION(?:_?STRING)?|CLIENT_ID"
+    r"|(?:DB|DATABASE|MONGO|MONGODB|POSTGRES|MYSQL|REDIS|API|APP|SITE|SERVER|BROKER)_(?:\w+_)?(?:UR[LI]|HOST))"
+    r"(?:_FILE)?"
 )
-_WORKFLOW_JOB = re.compile(r"(?i)test|build|deploy|publish|release|push|测试|构建|部署|发布|打包")
-_SIDE_WORKFLOW = re.compile(r"(?i)beta|nightly|canary|preview|draft")
+# These matter if something says what they are for.
+_SETUP_VARIABLE = re.compile(
+    r"(?:.*_)?(?:USER(?:NAME)?|UR[LI]|HOST|PORT|DIR|DB|DATABASE|(?:DB|DATABASE)_(?:NAME|TYPE|ENGINE|DRIVER|PATH))"
+)
+_SIDE_VARIABLE = re.compile(
+    r"HEADER|PROXY|(?:^|_)(?:TEST|DEBUG|LOG|SENTRY|ANALYTICS|PLAUSIBLE|P?[UG]ID)(?:_|$)"
+)
+_SIDE_WORKFLOW = re.compile(r"(?i)beta|nightly|canary|preview|draft|codeql|stale|label|triage|dependabot")
+_WORKFLOW_JOB = re.compile(
+    r"(?i)test|build|deploy|publish|release|push|lint|docker|(?<![a-z])c[id](?![a-z])"
+    r"|测试|构建|部署|发布|打包"
+)
+# What generators write, and what stands in for a number that the release fills in.
+_PLACEHOLDER_VERSION = re.compile(
+    r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9{2,}(?:\.\d+)+)(?:[-+].*)?"
+)
+# It builds assets or shows a finished build, and is not how the project is started.
+_WATCHER = re.compile(
+    r"(?:\S+=\S+ |cross-env |npx )*+(?:rollup|webpack|tsc|tsup|esbuild|tailwindcss|postcss|sass|vite build)"
+    r"(?! serve)(?: [^&|]*)? (?:-c?w|--watch)\b[^&|]*|mix(?: watch)?|vite preview.*"
+)
+# It works on something beside the program, on one test file, or only on one host.
+_SIDE_COMMAND = re.compile(
+    r"(?i)\b(?:build|test|dev|serve|start|run)[:_-](?:css|styles?|icons?|i18n|locales?|storybook|site|website"
+    r"|examples?|demo|debug|analy[sz]e)\b|heroku-php|jib:build"
+    r"|\b(?:start|run)[\w-]*[:_-](?:db|database|redis)\b|^docker .* --(?:push|profile)\b"
+    r"|\be2e[:_-](?:up|run)$|(?:/test_\w+|_test|_spec|\.test|\.spec)\.\w+(?: |::|$)"
+)
+_OTHER_TESTS = re.compile(r"(?i)e2e|integration")
+_SAMPLE_SERVICE = re.compile(r"(?i)sample|example|demo|(?<!la)test|selenium|playwright|mock")
+_USUAL_PORTS = ("1433", "3306", "5432", "5672", "6379", "9200", "11211", "27017")  # Of backing services.
+# The heading above an example, or the twin of a development address.
+_VAGUE_PORT = re.compile(r"(?i)docker|quick|install|self.host|example|^https, |快速|部署|安装|步骤|示例")
+_BACKING_SERVICE = re.compile(r"(?i)db|database|sql|postgres|mongo|redis|cache|mail|minio|rabbit|elastic")
+_DOCKERFILE = re.compile(r"(?i)(?:docker|container)file[^/]*$")
+_OTHER_DOCKERFILE = re.compile(r"(?i)(?:\.dockerfile|dockerfile[.-][^/]+)$")
+_DRIVERS = re.compile(r"(?:/(?:package\.json|go\.mod|Gemfile|(?:Cargo|pyproject)\.toml)|requirements[^/]*)$")
+_CARRIERS = ("Tokio", "Tornado")  # Beside another framework, these are there only because it needs them.
+_MANUAL = re.compile(r"/docs?/[^/]*(?:config|service|integrat|widget|plugin|compar|alternativ)[^/]*$")
+_EMBEDDED = ("SQLite", "H2", "DuckDB", "LiteDB")
+_DATABASE_SERVER = re.compile(r"(?i)db(?![a-z])|database|sql|postgres|mongo|dsn|\bpg")
+# Such a file is one of several ways to set the project up, so it does not show what the project needs.
+_ONE_SETUP = re.compile(r"(?i)compose[.-](?!override\.)[^/]+\.ya?ml$")
 _REPOSITORY_PAGE = re.compile(
     r"(?i)(?:https?://)?(?:www\.)?(?:(?:github|gitlab|gitee)\.com|(?:codeberg|bitbucket)\.org)"
     r"/[^/]+/[^/]+/?(?:#.*)?"
@@ -29,23 +83,130 @@ _REPOSITORY_PAGE = re.compile(
 _INHERITED = ("license", "runtime", "language", "stack")
 _TECHNOLOGIES = ("runtime", "framework", "database", "service")
 _VERSION_ONLY = re.compile(r"(?:[ .<>=^~][ <>=^~v]*+\d.*)?")
-_MINOR_IN_COMPONENT = ("version", "author", "maintainer", "organization", "homepage", "repository")
+_MINOR_IN_COMPONENT = ("version", "maintainer", "homepage", "repository")
 # A folder that serves the project's development, and is no part of what it ships.
 _SUPPORTING = re.compile(
     r"(?:^|/)(?:docs?|documentation|website|manual|scripts?|hack|contrib|assets|translations|i18n|locales"
+    r"|styles?|static|tooling|packaging|cloudflare|playground|storybook"
     r"|(?:[^/]*[._-])?(?:tests?|e2e|specs?|acceptance|harness|sandbox|examples?|samples?|demos?|benchmarks?)"
     r"|[^/]*(?-i:Tests))(?:/|$)",
     re.IGNORECASE,
 )
 
 
-def _is_vague_workflow(value: str) -> bool:
-    """Whether a workflow's name does not say that it tests, builds or ships the project itself."""
+class Said(NamedTuple):
+    """A fact as a page spells it, with the files that it cites."""
+
+    key: FactKey
+    value: str
+    sources: tuple[str, ...] = ()
+
+    def is_only_from(self, files: re.Pattern[str]) -> bool:
+        return bool(self.sources) and all(map(files.search, self.sources))
+
+
+def precedence(fact: Said) -> tuple[bool, bool]:
+    """Sorts first the facts that should stay, where there is no room for all or two say much the same."""
+    thing = split_purpose(fact.value)[0]
+    match fact.key.attribute:
+        case "runtime":
+            later = fact.is_only_from(_DOCKERFILE)
+        case "framework":
+            later = thing.startswith(_CARRIERS)
+        case "run":
+            later = _gist(thing) == "docker run"
+        case "env":
+            later = not _VITAL_VARIABLE.fullmatch(thing)
+        case _:
+            later = False
+    return bool(fact.key.component), later
+
+
+def _is_side_workflow(value: str) -> bool:
+    """Whether a workflow does something other than check, build or ship the project itself."""
     purpose = split_purpose(value)[1]
-    if not purpose.endswith((".yml", ".yaml")):
+    if not purpose.endswith((".yml", ".yaml")) or not value.startswith(("GitHub", "Gitea", "Forgejo")):
         return False
-    name = purpose.rpartition(", ")[0] or purpose
-    return not _WORKFLOW_JOB.search(name) or bool(_SIDE_WORKFLOW.search(name))
+    return not _WORKFLOW_JOB.search(purpose) or bool(_SIDE_WORKFLOW.search(purpose))
+
+
+def _calls(caller: str, called: str) -> bool:
+    """Whether one task does its work through another, as `npm test — npm run test:unit` does."""
+    (command, does), other = split_purpose(caller), command_key(split_purpose(called)[0])
+    steps = [command_key(step.strip()) for step in re.split(r"&&|[,;]", does)]
+    runner, _, task = other.partition(" ")
+    if other in steps or not command_key(command).startswith(f"{runner} "):
+        return other in steps
+    listed = does.split() if re.search(r"\b(?:npm-run-all|run-[sp])\b", does) else steps
+    return any(task == name or (name.endswith(":*") and task.startswith(name[:-1])) for name in listed)
+
+
+def _gist(command: str) -> str:
+    """One spelling for the ways to start a container or a Compose file, or to build an image or a JAR."""
+    command = re.sub(r"^(?:sudo |[A-Z_]++=\S*+ )*+(?:podman|docker)[ -]", "docker ", command)
+    command = re.sub(r"^(?:bundle exec |(?:\./)?bin/)+", "", command)
+    command = re.sub(r"^(?:npm|make) docker[:_-](run|build)$", r"docker \1", command_key(command))
+    command = re.sub(r"^(?:\./)?mvnw? .*\b(?:install|package)\b.*", "mvn package", command)
+    container = re.match(r"docker (?:run|build|compose)", command)
+    return container[0] if container else command
+
+
+def _repeats_command(new: str, old: str) -> bool:
+    """Whether a command is another name for one that is shown, a part of it, or a variation."""
+    (command, does), (earlier, did) = split_purpose(new), split_purpose(old)
+    same_work = bool(does) and does == did and _runs_script(command) and _runs_script(earlier)
+    one, other = _gist(command), _gist(earlier)
+    task = re.split(r"[:_-]", other)[0] if _runs_script(earlier) and " test" in other else other
+    if one.startswith((f"{task}:", f"{task}-", f"{task}_")) and not _OTHER_TESTS.search(one):
+        return True
+    with_options = one.partition(" -")[0] == other.partition(" -")[0] and not one.startswith(
+        ("python", "java")
+    )
+    spelled_out = bool(did) and _without_options(command) == _without_options(did)
+    return same_work or with_options or spelled_out or _calls(new, old) or _calls(old, new)
+
+
+def _without_options(command: str) -> list[str]:
+    return [word for word in command.split() if not word.startswith("-")]
+
+
+def _runs_script(command: str) -> bool:
+    return command_key(command).startswith(("npm ", "make ", "just ", "composer "))
+
+
+def _is_minor_variable(value: str, earlier: list[str]) -> bool:
+    """Whether a variable only tunes, or is one more of a family that is shown."""
+    name, purpose = split_purpose(value)
+    kin = sum(_family(old) == _family(name) for old in earlier) if _family(name) else 0
+    if kin >= _OF_A_FAMILY or _SIDE_VARIABLE.search(name):
+        return True
+    if name.removesuffix("_FILE") in (split_purpose(old)[0].removesuffix("_FILE") for old in earlier):
+        return True
+    if _VITAL_VARIABLE.fullmatch(name) or (not earlier and name.endswith("_URL") and name != "BASE_URL"):
+        return not purpose and len(earlier) >= _FEW_VARIABLES
+    if not purpose or re.match(r"(?i)optional|可选|(?:required|必填)$", purpose):
+        return True
+    return not (_SETUP_VARIABLE.fullmatch(name) or re.search(r"(?i)\brequired\b|\bmust\b|必[填须]", purpose))
+
+
+def _is_opened(port: str) -> bool:
+    """Whether Compose opens this port of the project itself."""
+    return port.endswith("(compose)") and not _BACKING_SERVICE.search(port)
+
+
+def _is_minor_port(port: Said, earlier: list[str]) -> bool:
+    """Whether a port goes without saying, is a sample's, or adds nothing sure to those that are shown."""
+    number, purpose = split_purpose(port.value)
+    if purpose.endswith("(compose)"):
+        twin = number == "443" and f"80 — {purpose}" in earlier
+        return twin or number in _USUAL_PORTS or bool(_SAMPLE_SERVICE.search(purpose))
+    if purpose != "container":
+        return bool(earlier and _VAGUE_PORT.search(purpose))
+    return any(map(_is_opened, earlier)) or (bool(earlier) and port.is_only_from(_OTHER_DOCKERFILE))
+
+
+def _family(variable: str) -> str:
+    return split_purpose(variable)[0].rpartition("_")[0]
 
 
 def _letters(name: str) -> str:
@@ -55,16 +216,18 @@ def _letters(name: str) -> str:
 class Shown:
     """What the main page of the project called `name` says already."""
 
-    def __init__(self, keys: Iterable[FactKey] = (), name: str = "") -> None:
+    def __init__(self, facts: Iterable[Said] = (), name: str = "") -> None:
         self._name = name
         self._values: set[tuple[str, str]] = set()
         self._counts: Counter[tuple[str, str]] = Counter()
-        self.add(keys)
+        self._spelled: defaultdict[tuple[str, str], list[str]] = defaultdict(list)
+        self.add(facts)
 
-    def add(self, keys: Iterable[FactKey]) -> None:
-        for key in keys:
+    def add(self, facts: Iterable[Said]) -> None:
+        for key, value, _ in facts:
             self._values.add(key[1:])
             self._counts[key[:2]] += 1
+            self._spelled[key[:2]].append(value)
 
     def _says_more(self, key: FactKey) -> bool:
         """Whether the page names the technology already, and at least as exactly."""
@@ -87,36 +250,87 @@ class Shown:
             for kind, value in self._values
         )
 
-    def _says_little(self, key: FactKey, value: str) -> bool:
+    def _names(self, fact: Said, attribute: str) -> bool:
+        """Whether the page has a fact's technology under `attribute`; under its own, with a version."""
+        name = subject(attribute, fact.value)
+        shown = (v for (_, kind), values in self._spelled.items() if kind == attribute for v in values)
+        same = [value for value in shown if subject(attribute, value) == name]
+        return any(attribute != fact.key.attribute or re.search(r"\d", value) for value in same)
+
+    def _is_own_image(self, image: str) -> bool:
+        """Whether an image is published by the repository's owner, and so is most likely the project."""
+        owners = (remote.casefold().split("/")[1:2] for remote in self._spelled["", "remote"])
+        return "/" in image and image.casefold().split("/")[-2:-1] in owners
+
+    def _runs_without(self, database: Said) -> bool:
+        """Whether Compose starts the project with no such server, so that a driver shows only an option."""
+        if not database.is_only_from(_DRIVERS) or database.value.startswith(_EMBEDDED):
+            return False
+        ports, run, env = (self._spelled[database.key.component, kind] for kind in ("port", "run", "env"))
+        names = (split_purpose(variable)[0] for variable in env)
+        return any(map(_is_opened, ports)) and not any(map(_DATABASE_SERVER.search, (*ports, *run, *names)))
+
+    def _says_little(self, fact: Said) -> bool:
         """Whether a value is of little use for its kind."""
+        key, value, _ = fact
+        earlier = self._spelled[key[:2]]
         match key.attribute:
+            case "run" | "test" | "build" | "deploy":
+                only_watches = key.attribute == "run" and _WATCHER.fullmatch(split_purpose(value)[1])
+                if only_watches or _SIDE_COMMAND.search(split_purpose(value)[0]):
+                    return True
+                return any(_repeats_command(value, old) for old in earlier)
             case "ci":
-                return _is_vague_workflow(value)
+                return bool(key.component and self._counts["", "ci"]) or _is_side_workflow(value)
+            case "port":
+                return _is_minor_port(fact, earlier)
+            case "description":
+                return bool(key.component and self._counts["", "description"])
             case "stack":
-                return self._repeats_stack(key)
+                named = any(self._names(fact, kind) for kind in _TECHNOLOGIES)
+                return value == "Docker" or named or self._repeats_stack(key)
+            case "runtime":
+                if value == "Python 3" or (fact.is_only_from(_DOCKERFILE) and not re.search(r"\d", value)):
+                    return True
+                same = [old for old in earlier if subject("runtime", old) == subject("runtime", value)]
+                return any(re.search(r"\d", old) and agree("runtime", [old], [value]) for old in same)
+            case "framework":
+                return (value.startswith(_CARRIERS) and bool(earlier)) or self._names(fact, "framework")
+            case "service":
+                return (
+                    fact.is_only_from(_ONE_SETUP)
+                    or bool(_SAMPLE_SERVICE.search(value.rpartition(":")[0] or value))
+                    or self._is_own_image(value)
+                    or self._names(fact, "database")
+                )
+            case "license":
+                return any(agree("license", [old], [value]) for old in earlier)
+            case "database":
+                return self._runs_without(fact)
+            case "maintainer":  # In public it is a credit, and at work it says whom to ask.
+                return any(map(_REPOSITORY_PAGE.fullmatch, self._spelled["", "remote"]))
+            case "version":
+                return bool(_PLACEHOLDER_VERSION.fullmatch(value))
             case "command":
                 return _letters(value) == _letters(self._name)
             case "homepage" | "repository":
                 return bool(_REPOSITORY_PAGE.fullmatch(value))
             case "env":
-                name, purpose = split_purpose(value)
-                explained = purpose and self._counts[key[:2]] < _FEW_VARIABLES
-                return not (explained or _ESSENTIAL_VARIABLE.fullmatch(name))
-        return False
+                return _is_minor_variable(value, earlier)
+        return key.attribute in _CREDITS
 
-    def is_minor_line(self, facts: list[tuple[FactKey, str]]) -> bool:
-        """Whether a line of values would add little. Many authors in one are a list of contributors."""
-        if sum(key.attribute == "author" for key, _ in facts) > _SHOWN["author"]:
-            return True
-        return all(self.is_minor(key, value) for key, value in facts)
+    def is_minor_line(self, facts: list[Said]) -> bool:
+        """Whether a line of values would add little."""
+        return all(map(self.is_minor, facts))
 
-    def is_minor(self, key: FactKey, value: str) -> bool:
+    def is_minor(self, fact: Said) -> bool:
         """Whether a further fact would add little."""
+        key, value, _ = fact
         component, attribute = key[:2]
-        if attribute in MINOR or _SUPPORTING.search(component) or self._says_little(key, value):
+        if attribute in MINOR or _SUPPORTING.search(component) or self._says_little(fact):
             return True
         if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
-            return bool(technology_named(value))
+            return bool(technology_named(value)) or fact.is_only_from(_MANUAL)
         if attribute in ("homepage", "repository"):
             address = key.value.removesuffix("#readme")
             if any((kind, address) in self._values for kind in ("remote", "homepage")):
@@ -125,7 +339,9 @@ class Shown:
             return True
         if attribute == "service" and self._has_service(key.value.partition(" ")[0]):
             return True  # A file that tests against many versions.
-        if attribute in _SHOWN and self._counts[component, attribute] >= _SHOWN[attribute]:
+        if attribute in _SHOWN and self._counts[component, attribute] >= _SHOWN[attribute][bool(component)]:
             return True
         inherited = attribute in _INHERITED and self._counts["", attribute] > 0
-        return bool(component) and (inherited or attribute in _MINOR_IN_COMPONENT or key[1:] in self._values)
+        # Each of several services is started by the same command, in its own folder.
+        repeated = key[1:] in self._values and not (attribute == "run" and "boot" in key.value)
+        return bool(component) and (inherited or repeated or attribute in _MINOR_IN_COMPONENT)

@@ -85,7 +85,9 @@ class EntityPage:
         if fact is None:
             marks = {*marks, *([Mark.INFERRED] if statement.by == AGENT else [])}
             value = markdown or inert(statement.value)
-            fact = self.fact_page.add(statement.component, statement.attribute, value, sorted(marks))
+            fact = self.fact_page.add(
+                statement.component, statement.attribute, value, sorted(marks), statement.source
+            )
             self.live[statement.key] = fact
             if statement.attribute in self.labels and len(fact.line.values) == 1:
                 usual = label(statement.attribute, self.changes.lang)
@@ -175,11 +177,11 @@ class EntityPage:
     def _arrange(self) -> None:
         """Keep a project's main page short, by moving facts to its details page."""
         changes, pages = self.changes, self.fact_page
-        if pages.unparsed or not (pages.details or pages.needs_details()):
+        if pages.unparsed:
             return
         if not pages.details:
             page = changes.entry(self.path)
-            if not page or page.type != "project" or not is_current(changes):
+            if not page or page.type != "project" or not pages.needs_details() or not is_current(changes):
                 return
             if changes.with_id(details_id(self.id)) or damaged_details(changes, page):
                 return
