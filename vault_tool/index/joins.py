@@ -7,12 +7,15 @@ import re
 from functools import cache
 
 _LETTER = r"[\u3041-\u30fa\u3400-\u9fff]"  # Han and kana, in which a space or a line end divides nothing.
+_LETTER_IN_UTF8 = re.compile(
+    rb"[\xe3-\xe9](?:(?<!\xe3)|[\x81-\x83\x90-\xbf])"
+)  # Quicker to compile and find.
 _MARK = r"[*_=~`\[\]]"
 # One space or one wrap, within marks of emphasis. A blank line, a bullet or a very short line does divide.
 _BREAK = r"(?:(?<=.{5})[ \t]*+\r?\n[ \t>]*+|[ \u3000])?"
 # The same with its first character already matched, which lets the search skip from one of those to the next.
 _REST_OF_BREAK = r"(?:(?<=.{5}[ \t])[ \t]*+\r?\n|(?<=.{5}\r)\n|(?<=.{5}\n))[ \t>]*+|(?<=[ \u3000])"
-# This and _LETTER are slow to compile, so that waits for the first text that needs them.
+# This is slow to compile, so that waits for the first text that needs it.
 _BETWEEN_LETTERS = (
     rf"[ \t\r\n\u3000*_=~`\[\]](?<={_LETTER}(?s:.))"
     rf"(?:(?<={_MARK}){_MARK}{{0,5}}+{_BREAK}|{_REST_OF_BREAK}){_MARK}{{0,6}}+(?={_LETTER})"
@@ -68,4 +71,4 @@ def rejoin(text: str) -> tuple[str, str]:
 
 
 def _has_letter(text: str) -> bool:
-    return not text.isascii() and _compiled(_LETTER).search(text) is not None
+    return not text.isascii() and _LETTER_IN_UTF8.search(text.encode(errors="replace")) is not None

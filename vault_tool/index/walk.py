@@ -6,6 +6,7 @@ import time
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
+from operator import attrgetter
 
 from vault_tool.model.messages import msg
 from vault_tool.storage.platform import POSIX
@@ -14,6 +15,8 @@ from vault_tool.storage.vault_dir import VaultDir
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
+# Windows gives no inode in a directory listing.
+_state = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", *["st_ino"] * POSIX)
 _INSTALLED = "node_modules"
 _NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
 _READ_ENDINGS = (*_NOTE_ENDINGS, ".canvas", ".base")
@@ -35,10 +38,9 @@ def stamp_of(path: str, status: os.stat_result | None = None) -> int:
 
     The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
     """
-    # Windows gives no inode in a directory listing.
-    state = status and (status.st_size, status.st_mtime_ns, status.st_ctime_ns, POSIX and status.st_ino)
     name = zlib.crc32(path.encode())
-    return name * (name + hash(state or 0)) % _PRIME  # A product, or two files could swap names unseen.
+    # A product, or two files could swap names unseen.
+    return name * (hash(_state(status)) if status else name) % _PRIME
 
 
 def settled_stamp(path: str, status: os.stat_result) -> int:

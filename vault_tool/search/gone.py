@@ -1,9 +1,12 @@
 """Tells whether a hit is about a project whose folder is gone."""
 
 from functools import lru_cache
+from typing import TYPE_CHECKING
 
 from vault_tool.search.search_run import SearchRun
-from vault_tool.sources.presence import Presence
+
+if TYPE_CHECKING:
+    from vault_tool.sources.presence import Presence
 
 GONE = "gone"
 
@@ -22,5 +25,7 @@ def gone_mark(search_run: SearchRun, note: int) -> list[str]:
 
 
 @lru_cache(maxsize=1)
-def _presence(search_run: SearchRun) -> Presence:
+def _presence(search_run: SearchRun) -> "Presence":
+    from vault_tool.sources.presence import Presence  # Most hits are about no project.
+
     return Presence(search_run.cache.vault_dir)

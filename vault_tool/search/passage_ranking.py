@@ -11,9 +11,9 @@ from vault_tool.passages.cut import context_of
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role, in_third_language
 from vault_tool.passages.schema import LAST_PASSAGE, role_number
-from vault_tool.search.candidates import rarity
 from vault_tool.search.intent import role_weights
 from vault_tool.search.question import Concept, Question
+from vault_tool.search.weighing import rarity
 
 POOL = 120
 K1 = 1.2

@@ -7,10 +7,11 @@ from typing import NamedTuple
 
 from vault_tool.index.tokens import GAP, NAME_END
 from vault_tool.model.terms import ENTITY_TYPES
-from vault_tool.search.candidates import NAMES, TOPICS, Candidate, Translated, Weighed, agreement
+from vault_tool.search.candidates import K1, NAMES, TOPICS, B, Candidate
+from vault_tool.search.feedback import agreement
 from vault_tool.search.query import Term
+from vault_tool.search.weighing import Translated, Weighed
 
-K1, B = 1.2, 0.5
 # What each signal adds at its best, as a share of the BM25 score.
 FULLNESS = 8.0  # Divided among the words: each of two keywords is needed, each word of a question is not.
 CLOSENESS = 0.2

@@ -9,11 +9,12 @@ from vault_tool.index.cache import Cache
 from vault_tool.index.database import Result
 from vault_tool.index.filters import Filters
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED
-from vault_tool.search.candidates import POOL, Scope, Weighed, find_candidates, weigh
+from vault_tool.search.candidates import POOL, Scope, find_candidates
 from vault_tool.search.fusion import Likeness, fuse
 from vault_tool.search.project_scope import ProjectScope, notes_condition
 from vault_tool.search.query import Query, parse_query
 from vault_tool.search.ranking import Match, behind_notes, rank, tables_among
+from vault_tool.search.weighing import Weighed, weigh
 from vault_tool.storage.vault_dir import VaultDir
 
 _ENOUGH = 0.8  # A level suffices when one of its best notes holds this share of the question.

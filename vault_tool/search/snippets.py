@@ -8,7 +8,7 @@ from typing import NamedTuple
 from vault_tool.index import regions
 from vault_tool.index.tokens import tokens_by_line, tokens_of
 from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
-from vault_tool.search.candidates import Weighed
+from vault_tool.search.weighing import Weighed
 
 _CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
 _NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")

@@ -15,7 +15,7 @@ def code_stamp(*parts: str) -> int:
     for part in parts:
         place = os.fspath(_PACKAGE / part)
         for path in [place] if part.endswith(".py") else _files(place):
-            with open(path, "rb") as file:
+            with open(path, "rb", buffering=0) as file:
                 checksum = zlib.crc32(file.read(), checksum)
     return checksum
 
