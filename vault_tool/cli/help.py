@@ -11,7 +11,7 @@ import click
 from vault_tool.cli.language import language, lookup
 
 # A line may break after a Chinese character, but not before closing punctuation.
-_UNBREAKABLE = re.compile(r"[（“]*(?:[!-~]+|\S)[，。、；：？！）”]* *")
+_UNBREAKABLE = r"[（“]*(?:[!-~]+|\S)[，。、；：？！）”]* *"
 
 
 def columns(text: str) -> int:
@@ -37,7 +37,7 @@ def summary(command: click.Command) -> str:
 def _wrapped(text: str, width: int) -> Iterator[str]:
     for paragraph in text.split("\n"):
         line = ""
-        for piece in _UNBREAKABLE.findall(paragraph):
+        for piece in re.findall(_UNBREAKABLE, paragraph):
             if line and columns(line + piece.rstrip()) > width:
                 yield line.rstrip()
                 line = ""

@@ -143,7 +143,7 @@ class Database:
         connection.executescript(_PRAGMAS)
         if _is_blank(connection):
             with transaction(connection, write=True):
-                for statement in self._schema().split(";") if _is_blank(connection) else ():
+                for statement in self._schema().split(";\n") if _is_blank(connection) else ():
                     connection.execute(statement)
         return connection
 

@@ -52,7 +52,7 @@ class Refresher:
         while True:
             before = read_state(self._connection)
             found, left_out = walk(self._vault_dir)
-            totals = self._connection.execute("SELECT count(*), ifnull(sum(stamp), 0) FROM files").fetchone()
+            totals = self._connection.execute("SELECT files, stamps FROM totals").fetchone()
             if totals != (len(found), sum(found.values())):
                 kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
                 changed = [path for path, stamp in found.items() if kept.get(path) != stamp]

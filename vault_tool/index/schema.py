@@ -18,6 +18,9 @@ CITES = "instr(history, 'cited:') OR instr(current, 'cited:')"
 _SCHEMA = f"""
 CREATE TABLE state (signature TEXT, birth TEXT, generation TEXT, complete INTEGER);
 INSERT INTO state VALUES ('{{signature}}', hex(randomblob(8)), lower(hex(randomblob(8))), 0);
+-- Sums that every command needs, and that would take a pass over all files.
+CREATE TABLE totals (files INTEGER, stamps INTEGER, notes INTEGER, length INTEGER, chinese INTEGER);
+INSERT INTO totals VALUES (0, 0, 0, 0, 0);
 CREATE TABLE files (id INTEGER PRIMARY KEY, path TEXT UNIQUE, key TEXT, stamp INTEGER, problem TEXT);
 CREATE INDEX files_by_key ON files (key);
 CREATE INDEX files_with_problems ON files (problem) WHERE problem != '';
@@ -34,6 +37,16 @@ CREATE INDEX notes_by_type ON notes (type);
 CREATE TABLE places (
     id INTEGER PRIMARY KEY, place INTEGER, level INTEGER, length INTEGER, lot INTEGER, chinese INTEGER
 );
+CREATE TRIGGER file_added AFTER INSERT ON files BEGIN UPDATE totals
+    SET files = files + 1, stamps = stamps + new.stamp; END;
+CREATE TRIGGER file_stamped AFTER UPDATE ON files BEGIN UPDATE totals
+    SET stamps = stamps + new.stamp - old.stamp; END;
+CREATE TRIGGER file_removed AFTER DELETE ON files BEGIN UPDATE totals
+    SET files = files - 1, stamps = stamps - old.stamp; END;
+CREATE TRIGGER note_added AFTER INSERT ON places BEGIN UPDATE totals
+    SET notes = notes + 1, length = length + new.length, chinese = chinese + new.chinese; END;
+CREATE TRIGGER note_removed AFTER DELETE ON places BEGIN UPDATE totals
+    SET notes = notes - 1, length = length - old.length, chinese = chinese - old.chinese; END;
 CREATE TABLE texts (id INTEGER PRIMARY KEY, body_line INTEGER, current TEXT, history TEXT);
 CREATE INDEX texts_that_cite ON texts (id) WHERE {CITES};
 CREATE TABLE names (kind TEXT, name TEXT, id INTEGER, PRIMARY KEY (id, kind, name)) WITHOUT ROWID;

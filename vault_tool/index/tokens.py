@@ -38,7 +38,7 @@ _PLAIN_LETTERS = str.maketrans(
 )
 # Marks that writers may leave out: accents, the vowels of Hebrew, Arabic and Syriac, and variation selectors.
 # The vowel signs of Indian scripts and Thai are letters, and stay.
-_OPTIONAL_MARK = re.compile(
+_OPTIONAL_MARK = (
     r"[\u0300-\u074a\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f\U000e0100-\U000e01ef]"
 )
 _HAN = r"[\u4e00-\u9fff]"  # Slow to compile, and most commands do not need it.
@@ -79,7 +79,9 @@ def _fold(character: str) -> str:
     if is_unspaced(character):
         return f"{_OPEN}{simplified(character)}{_CLOSE}"
     parts = unicodedata.normalize("NFD", character)
-    kept = (part for part in parts if unicodedata.category(part)[0] != "M" or not _OPTIONAL_MARK.match(part))
+    kept = (
+        part for part in parts if unicodedata.category(part)[0] != "M" or not re.match(_OPTIONAL_MARK, part)
+    )
     return "".join(kept).translate(_PLAIN_LETTERS)
 
 

@@ -15,7 +15,6 @@ from vault_tool.search.weighing import Weighed
 
 POOL = 60
 NAMES, TOPICS = 4.0, 1.0  # Against 1 for the body, which holds the headings too.
-K1, B = 1.2, 0.5  # BM25's constants.
 # Common terms cost the most and tell the least, so in a large vault they wait for the second stage.
 _MOST_POSTINGS = 6000
 _FEWEST_TELLING = 4
@@ -23,7 +22,7 @@ _FEWEST_TRANSLATED, _SMALL_POOL = 3, 20
 _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
 # From here on, FTS5's BM25 is slow, and which of the terms a note holds says more than how often.
 _MANY_TERMS, _MANY_POSTINGS = 8, 3000
-_SHORTLIST = 500  # Notes whose length and place are then looked up, unless too few of them are in scope.
+_SHORTLIST = 150  # Notes whose names are then looked at.
 
 
 class Scope(NamedTuple):
@@ -124,28 +123,33 @@ def _best_by_presence(
     terms: list[Term],
     most: int,
 ) -> list[tuple[int]]:
-    """Score notes by BM25 as if each held its terms once."""
-    worths = weighed.worths()
+    """Score notes by the worth of the terms that they hold, however often, and of those in their names."""
+    # Whole numbers add up alike in any order.
+    worths = {term: round(1000 * worth) for term, worth in weighed.worths().items()}
     scores: defaultdict[str, int] = defaultdict(int)
     sql = "SELECT ifnull(group_concat(rowid), '') FROM words(?) WHERE rowid BETWEEN ? AND ?"
     for term in terms:
         ids = weighed.holders[term].ids or connection.execute(sql, (term.expression, *span)).fetchall()[0][0]
-        worth = round(1000 * worths[term])  # Whole numbers add up alike in any order.
+        worth = worths[term]
         for note_id in ids.split(",") if ids else ():
             scores[note_id] += worth
     condition, values = scope.condition()
 
-    def best_from(least: int) -> list[tuple[int]]:
+    def shortlist(least: int) -> list[tuple[int, int, str]]:
         enough = {note_id: score for note_id, score in scores.items() if score >= least}
         return connection.execute(
-            f"SELECT id FROM (SELECT key + 0 AS note, value AS score FROM json_each(?)) "
-            f"CROSS JOIN places ON places.id = note WHERE {condition} "
-            f"ORDER BY score / ({1 + K1 * (1 - B)} + ? * length) DESC, lot LIMIT {most}",
-            (json.dumps(enough), *values, K1 * B / weighed.average_length),
+            f"SELECT id, score, (SELECT names FROM words WHERE rowid = id) FROM (SELECT id, score "
+            f"FROM (SELECT key + 0 AS note, value AS score FROM json_each(?)) CROSS JOIN places "
+            f"ON places.id = note WHERE {condition} ORDER BY score DESC, lot LIMIT {_SHORTLIST})",
+            (json.dumps(enough), *values),
         ).fetchall()
 
-    least = sorted(scores.values())[-_SHORTLIST:][0] if scores else 0
-    return best if len(best := best_from(least)) == most else best_from(0)
+    rows = shortlist(sorted(scores.values())[-_SHORTLIST:][0] if scores else 0)
+    if len(rows) < _SHORTLIST:  # Some of the best are out of scope.
+        rows = shortlist(0)
+    needles = [(term.core, worth) for term, worth in worths.items()]
+    rows.sort(key=lambda row: -row[1] - sum([worth for needle, worth in needles if needle in row[2]]))
+    return [row[:1] for row in rows[:most]]
 
 
 def load_candidates(connection: sqlite3.Connection, ids: list[int], *, history: bool) -> list[Candidate]:

@@ -18,7 +18,7 @@ _BREAK = re.compile(r"(?<=\S)<br ?/?>(?=\S)")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
 _ROFF = r"(?m)^\.(?:(?:RS|TP|IP)\b.*|[A-Za-z]{1,2}\b *)|\\&|\\f[BIRP]"  # The markup of a manual page.
-_SENTENCE = re.compile(r".+?(?:[.;!?] |[。；！？]|$)")
+_SENTENCE = r".+?(?:[.;!?] |[。；！？]|$)"
 _WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
 
 
@@ -121,7 +121,7 @@ def _best_run(lines: list[str], sought: Sequence[Sought], room: float, heading: 
 
 def _part_of_line(line: str, sought: Sequence[Sought], room: float) -> str:
     width = max(int(room * len(line) / cost(line)) // 2, 1)
-    parts = [s[at : at + width] for s in _SENTENCE.findall(line) for at in range(0, len(s), width)]
+    parts = [s[at : at + width] for s in re.findall(_SENTENCE, line) for at in range(0, len(s), width)]
     first, last = _best_run(parts, sought, room - 2)
     return GAP * (first > 0) + "".join(parts[first : last + 1]).strip() + GAP * (last + 1 < len(parts))
 

@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 from vault_tool.index.tokens import GAP, NAME_END
 from vault_tool.model.terms import ENTITY_TYPES
-from vault_tool.search.candidates import K1, NAMES, TOPICS, B, Candidate
+from vault_tool.search.candidates import NAMES, TOPICS, Candidate
 from vault_tool.search.feedback import agreement
 from vault_tool.search.query import Term
 from vault_tool.search.weighing import Translated, Weighed
 
+K1, B = 1.2, 0.5
 # What each signal adds at its best, as a share of the BM25 score.
 FULLNESS = 8.0  # Divided among the words: each of two keywords is needed, each word of a question is not.
 CLOSENESS = 0.2
@@ -96,7 +97,7 @@ def _match(
     for word, core, others in translated:
         if core in labels or core in body:
             continue
-        count, certainty = _translations_held(others, candidate)
+        count, certainty = _translations_held(others, candidate, labels)
         if count:
             score += word.worth * certainty * count * (K1 + 1) / (count + damping)
             covered += word.unit_weight * certainty
@@ -112,13 +113,14 @@ def _match(
     return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
 
 
-def _translations_held(others: list[_Needle], candidate: Candidate) -> tuple[float, float]:
+def _translations_held(others: list[_Needle], candidate: Candidate, labels: str) -> tuple[float, float]:
     """Count a word's translations in a note. Also give the best one's weight."""
-    names, topics, body = candidate.names, candidate.topics, candidate.body
     count = best = 0.0
     for core, first, last, weight in others:
-        in_body = body.count(core) if first in body and last in body else 0
-        if found := NAMES * names.count(core) + TOPICS * topics.count(core) + in_body:
+        found: float = candidate.body.count(core) if first in candidate.body and last in candidate.body else 0
+        if first in labels:
+            found += NAMES * candidate.names.count(core) + TOPICS * candidate.topics.count(core)
+        if found:
             best = best or weight
             count += found * weight / best
     return count, best

@@ -14,6 +14,7 @@ from vault_tool.search.retrieval import Retrieved
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
 ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
 ENOUGH_ALONE = 0.5  # And the share if a passage holds only one word of a Chinese question.
+CHANCE = 0.25  # Less than this share of the question is no reason to list a file.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
@@ -145,7 +146,12 @@ def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
 
 
 def best_of_each_file(found: Retrieved) -> list[Ranked]:
-    """The best passage of each file, best first, with a score that the file's next passages add to."""
+    """The best passage of each file, best first, with a score that the file's next passages add to.
+
+    If no passage holds much of the question, they share a word with it by chance, and none is given.
+    """
+    if not any(coverage(found, ranked) >= CHANCE for ranked in found.ranked):
+        return []
     best: dict[str, Ranked] = {}
     seen: Counter[str] = Counter()
     for ranked in found.ranked:

@@ -10,7 +10,7 @@ from vault_tool.index.tokens import tokens_by_line, tokens_of
 from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
 from vault_tool.search.weighing import Weighed
 
-_CLAUSE = re.compile(r"[^\s。！？；，、]{1,24}[。！？；，、]*\s*|.", re.DOTALL)
+_CLAUSE = r"(?s)[^\s。！？；，、]{1,24}[。！？；，、]*\s*|."
 _NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
 _WARNINGS = ("disputed", "stale")
 
@@ -41,6 +41,8 @@ def best_passage(
     named = tokens_of(title)
     needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
     tokens = tokens_by_line(regions.searchable("\n".join(lines)))
+    whole = "".join(tokens)
+    needles = {needle: worth for needle, worth in needles.items() if needle in whole}
     worths = [_worth(line, needles) if line else 0 for line in tokens]
     body = range(body_line - 1, len(lines))
     # A heading only announces its passage, so a line of text that matches as well comes first.
@@ -110,7 +112,7 @@ def _cut(line: str, needles: dict[str, float], budget: int) -> str:
     if len(line) <= budget:
         return line
     room = budget - 2  # For an ellipsis at each end.
-    pieces = _CLAUSE.findall(line)
+    pieces = re.findall(_CLAUSE, line)
     held = [
         [needle for needle in needles if needle in tokens] for tokens in tokens_by_line("\n".join(pieces))
     ]

@@ -63,7 +63,7 @@ def holders_of(connection: sqlite3.Connection, term: Term) -> Holders:
 
 def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weighed:
     """Look up how rare each term and its translations are."""
-    sql = "SELECT count(*), avg(length), max(chinese) FROM places"
+    sql = "SELECT notes, 1.0 * length / notes, chinese FROM totals"
     notes, average, has_chinese = connection.execute(sql).fetchall()[0]
     held_by: dict[Term, Holders] = {}
     rarities, unit_weight = {}, 0.0
