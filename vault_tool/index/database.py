@@ -23,9 +23,9 @@ _BUSY_TIMEOUT = 900  # Seconds to wait for another process, which may be indexin
 _TRIES_ON_DISK = 3
 _TRIES = 5
 _PAGE_SIZE = "PRAGMA page_size = 16384;"
-_PRAGMAS = (
-    f"{_PAGE_SIZE} PRAGMA synchronous = NORMAL; PRAGMA cache_size = -16000; PRAGMA secure_delete = FAST"
-)
+_PRAGMAS = f"{_PAGE_SIZE} PRAGMA synchronous = NORMAL; PRAGMA secure_delete = FAST"
+# A reader seldom needs a page twice, and fresh memory costs it more than a second read.
+_ROOM_TO_WRITE = "PRAGMA cache_size = -16000"
 
 
 class Outdated(sqlite3.DatabaseError):
@@ -177,6 +177,8 @@ def transaction(connection: sqlite3.Connection, *, write: bool = False) -> Itera
     if connection.in_transaction:
         yield
         return
+    if write:
+        connection.execute(_ROOM_TO_WRITE)
     connection.execute("BEGIN IMMEDIATE" if write else "BEGIN")
     try:
         yield

@@ -1,7 +1,7 @@
 """Matching Simplified and Traditional Chinese, with OpenCC's tables."""
 
 import importlib.util
-from functools import cache
+from functools import cache, lru_cache
 from pathlib import Path
 
 
@@ -45,6 +45,15 @@ def simplified(character: str) -> str:
 
 def simplified_text(text: str) -> str:
     return text.translate({ord(variant): simplified(variant) for variant in _variants().intersection(text)})
+
+
+@lru_cache(maxsize=1)
+def other_forms(characters: str) -> dict[str, str]:
+    """Map each other form of these Simplified characters to its character."""
+    wanted = set(characters)
+    for table in reversed(_tables()):
+        wanted |= {form for form, simpler in table.items() if simpler in wanted}
+    return {form: simplified(form) for form in wanted if simplified(form) != form}
 
 
 @cache

@@ -41,7 +41,7 @@ _PLAIN_LETTERS = str.maketrans(
 _OPTIONAL_MARK = (
     r"[\u0300-\u074a\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f\U000e0100-\U000e01ef]"
 )
-_HAN = r"[\u4e00-\u9fff]"  # Slow to compile, and most commands do not need it.
+_HAN_IN_UTF8 = re.compile(rb"[\xe4-\xe9](?:(?<!\xe4)|[\xb8-\xbf])")  # As characters, it is slow to compile.
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(
     r"(?=[A-Z0-9])(?:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9]))"
@@ -56,7 +56,7 @@ def is_unspaced(token: str) -> bool:
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(re.search(_HAN, text))
+    return not text.isascii() and bool(_HAN_IN_UTF8.search(text.encode(errors="replace")))
 
 
 def is_symbol(token: str) -> bool:

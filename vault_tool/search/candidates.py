@@ -22,6 +22,7 @@ _FEWEST_TRANSLATED, _SMALL_POOL = 3, 20
 _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
 # From here on, FTS5's BM25 is slow, and which of the terms a note holds says more than how often.
 _MANY_TERMS, _MANY_POSTINGS = 8, 3000
+_LENGTH = 0.06  # What an average length costs. Little, since a long note gains nothing by its repeats.
 _SHORTLIST = 150  # Notes whose names are then looked at.
 
 
@@ -135,13 +136,14 @@ def _best_by_presence(
             scores[note_id] += worth
     condition, values = scope.condition()
 
-    def shortlist(least: int) -> list[tuple[int, int, str]]:
+    def shortlist(least: int) -> list[tuple[int, float, str]]:
         enough = {note_id: score for note_id, score in scores.items() if score >= least}
         return connection.execute(
-            f"SELECT id, score, (SELECT names FROM words WHERE rowid = id) FROM (SELECT id, score "
+            f"SELECT id, score / (1 + ? * length), (SELECT names FROM words WHERE rowid = id) "
+            f"FROM (SELECT id, score, length "
             f"FROM (SELECT key + 0 AS note, value AS score FROM json_each(?)) CROSS JOIN places "
             f"ON places.id = note WHERE {condition} ORDER BY score DESC, lot LIMIT {_SHORTLIST})",
-            (json.dumps(enough), *values),
+            (_LENGTH / weighed.average_length, json.dumps(enough), *values),
         ).fetchall()
 
     rows = shortlist(sorted(scores.values())[-_SHORTLIST:][0] if scores else 0)

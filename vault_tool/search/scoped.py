@@ -118,7 +118,6 @@ def _retriever(cache: Cache) -> "Iterator[Retriever | None]":
 
 
 def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: list[Hit]) -> list[SourceHit]:
-    from vault_tool.search.excerpts import dedented, excerpt
     from vault_tool.search.selection import best_of_each_file
 
     found = retriever.retrieve(scope, [])
@@ -128,6 +127,8 @@ def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: lis
     shown = {note.path for note in notes}  # A source folder may lie inside the vault.
     best = [ranked for ranked in best_of_each_file(found) if retriever.note_of(ranked.passage) not in shown]
     for passage, score, _ in best[:limit]:
+        from vault_tool.search.excerpts import dedented, excerpt
+
         line, _last, text = excerpt(passage._replace(lead=""), found.sought, characters / 4)
         title = retriever.title_of(passage)
         hits.append(

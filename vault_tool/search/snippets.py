@@ -6,12 +6,14 @@ from itertools import islice
 from typing import NamedTuple
 
 from vault_tool.index import regions
-from vault_tool.index.tokens import tokens_by_line, tokens_of
+from vault_tool.index.hanzi import other_forms
+from vault_tool.index.tokens import has_chinese, is_unspaced, tokens_by_line, tokens_of
 from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
 from vault_tool.search.weighing import Weighed
 
 _CLAUSE = r"(?s)[^\s。！？；，、]{1,24}[。！？；，、]*\s*|."
 _NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
+_LIKELY = 6  # Lines.
 _WARNINGS = ("disputed", "stale")
 
 
@@ -40,9 +42,7 @@ def best_passage(
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)
     needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
-    tokens = tokens_by_line(regions.searchable("\n".join(lines)))
-    whole = "".join(tokens)
-    needles = {needle: worth for needle, worth in needles.items() if needle in whole}
+    tokens = tokens_by_line(_likely_lines(regions.searchable("\n".join(lines)), needles, body_line))
     worths = [_worth(line, needles) if line else 0 for line in tokens]
     body = range(body_line - 1, len(lines))
     # A heading only announces its passage, so a line of text that matches as well comes first.
@@ -60,6 +60,23 @@ def best_passage(
     if len(line) < budget:
         line = _with_following(line, islice(lines, best + 1, None), budget)
     return Passage(best + 1, _cut(line, needles, budget), marks, fact_label(lines[best]))
+
+
+def _likely_lines(text: str, needles: dict[str, float], body_line: int) -> str:
+    """Blank all but the likeliest lines of a long Chinese text, which is slow to tokenise."""
+    chinese = {needle.replace(" ", ""): worth for needle, worth in needles.items() if is_unspaced(needle[0])}
+    if not chinese or text.count("\n") < 4 * _LIKELY or not has_chinese(text):
+        return text
+    folded = text.lower()
+    for form, character in other_forms("".join(chinese)).items():
+        folded = folded.replace(form, character)
+    # Nearly every stem is the start of its word, if it has no last i: `copi` for copy.
+    stems = {needle.split()[0].rstrip("i"): worth for needle, worth in needles.items() if needle.isascii()}
+    spelled = {needle: worth for needle, worth in (stems | chinese).items() if needle in folded}
+    worths = [_worth(line, spelled) if line else 0 for line in folded.split("\n")]
+    least = min(sorted(filter(None, worths[body_line - 1 :]))[-_LIKELY:], default=0)
+    lines = enumerate(text.split("\n"))
+    return "\n".join(line if worths[n] >= least or n < body_line - 1 else "" for n, line in lines)
 
 
 def fact_label(line: str) -> str:
