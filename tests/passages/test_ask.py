@@ -225,6 +225,11 @@ def test_search_lists_sources_and_pads_nothing(kettle):
     assert kettle.ok("search", "cutPower", "--level", "1")["sources"] == []
 
 
+def test_search_lists_no_source_that_shares_one_word_by_chance(kettle):
+    assert kettle.ok("search", "water")["sources"]
+    assert kettle.ok("search", "zebra giraffe savanna migration water drought")["sources"] == []
+
+
 def test_read_takes_lines(kettle):
     assert (
         kettle.ok("read", "code/kettle/README.md", "--lines", "9-99")["text"]
