@@ -230,6 +230,22 @@ def test_search_lists_no_source_that_shares_one_word_by_chance(kettle):
     assert kettle.ok("search", "zebra giraffe savanna migration water drought")["sources"] == []
 
 
+@pytest.mark.parametrize("readme", ["# Shop\n\nSells tea.\n\n- License: MIT\n", "- License: MIT\n"])
+def test_a_source_that_lost_a_conflict_is_disputed(site, readme):
+    site.source("shop/README.md", readme)
+    site.source("shop/package.json", '{"name": "shop", "license": "Apache-2.0"}')
+    site.source("shop/docs/credits.md", "The icons are MIT licensed.\n")
+    site.up("--yes")
+    inbox = site.root / "_system/inbox.md"
+    inbox.write_text(inbox.read_text().replace("[ ] approve A: Apache", "[x] approve A: Apache"))
+    site.up("--yes")
+    answer = ask(site, "is shop MIT licensed")
+    labels = {passage["path"]: passage["label"] for passage in answer["passages"]}
+    assert labels["code/shop/README.md"] == "[disputed]" and labels["code/shop/docs/credits.md"] == "[source]"
+    warning = "code/shop/README.md says MIT, but you settled license as Apache-2.0."
+    assert warning in site.run("ask", "is shop MIT licensed").err
+
+
 def test_read_takes_lines(kettle):
     assert (
         kettle.ok("read", "code/kettle/README.md", "--lines", "9-99")["text"]

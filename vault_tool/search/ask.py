@@ -18,6 +18,7 @@ from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
+from vault_tool.search.overruled import with_overruled
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
@@ -111,6 +112,7 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
             msg("wiki does not guess who you are, so these are anyone's tasks. Ask with your name.")
         )
     passages, tokens = _fill(retriever, found, ordered, days, budget, None if answered else _NEAREST)
+    passages = with_overruled(retriever.cache, retriever.projects, passages)
     for sentence in () if answered else found.unread:
         retriever.cache.warn(sentence)
     titles = tuple(dict.fromkeys(project.title for project in scope.projects))
