@@ -3,10 +3,10 @@
 import os
 import stat
 import time
-import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 from operator import attrgetter
+from zlib import crc32
 
 from vault_tool.model.messages import msg
 from vault_tool.storage.platform import POSIX
@@ -38,7 +38,7 @@ def stamp_of(path: str, status: os.stat_result | None = None) -> int:
 
     The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
     """
-    name = zlib.crc32(path.encode())
+    name = crc32(path.encode())
     # A product, or two files could swap names unseen.
     return name * (hash(_state(status)) if status else name) % _PRIME
 

@@ -10,7 +10,8 @@ from vault_tool.model.terms import ENTITY_TYPES
 from vault_tool.search.candidates import NAMES, TOPICS, Candidate
 from vault_tool.search.feedback import agreement
 from vault_tool.search.query import Term
-from vault_tool.search.weighing import Translated, Weighed
+from vault_tool.search.term_counts import TermCounter
+from vault_tool.search.weighing import Weighed
 
 K1, B = 1.2, 0.5
 # What each signal adds at its best, as a share of the BM25 score.
@@ -33,97 +34,77 @@ class Match(NamedTuple):
     line: int = 0  # Where to look, when its meaning matched and its words did not.
 
 
-class _Needle(NamedTuple):
-    """A term as it is looked for in each candidate."""
-
-    core: str
-    # Quick tests: one character is found many times faster than a phrase, and spaces slow a search.
-    first: str
-    last: str  # Empty if `first` is the whole term.
-    weight: float
-
-
-def _needle(term: Term, scale: float = 1) -> _Needle:
-    word = term.tokens
-    first, last = (word, "") if word.isascii() else (word[0], word[1:][-1:])
-    return _Needle(term.core, first, last, term.weight * scale)
-
-
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
     """Score the candidates, best first."""
-    units = [term for term in weighed.rarity if term.unit]
-    own = [(_needle(term, rarity), term.unit) for term, rarity in weighed.rarity.items()]
-    translated = [(word, word.own.core, list(map(_needle, word.others))) for word in weighed.translated]
-    scored = [(match, c) for c in candidates if (match := _match(weighed, units, own, translated, c))]
+    if not candidates:
+        return []
+    scorer = _Scorer(weighed)
+    scored = [(match, candidate) for candidate in candidates if (match := scorer.match(candidate))]
     scored.sort(key=lambda pair: -pair[0].score)
     matches = [match for match, _ in scored]
     if not matches or matches[0].coverage > 0.99:
         return matches
     # The best note lacks part of the question, so the answer may be put in other words.
     texts = [(match.score, candidate.names + candidate.body) for match, candidate in scored]
-    shares = agreement(texts, {term.tokens for term in units}, weighed.average_length)
+    shares = agreement(texts, {term.tokens for term in scorer.units}, weighed.average_length)
     matches = [
         m._replace(score=m.score * (1 + AGREEMENT * share)) for m, share in zip(matches, shares, strict=True)
     ]
     return sorted(matches, key=lambda match: -match.score)
 
 
-def _match(
-    weighed: Weighed,
-    units: list[Term],
-    own: list[tuple[_Needle, bool]],
-    translated: list[tuple[Translated, str, list[_Needle]]],
-    candidate: Candidate,
-) -> Match | None:
-    """Score one candidate. None if it lacks a required phrase or has no term."""
-    names, topics, body = candidate.names, candidate.topics, candidate.body
-    if not all(any(term.needle in text for text in (names, topics, body)) for term in weighed.query.required):
-        return None
-    damping = K1 * (1 - B + B * body.count(" ") / weighed.average_length)
-    labels = f"{names}\n{topics}"  # Most terms are in neither.
-    score, covered, in_body = 0.0, 0.0, []
-    for (core, first, last, worth), is_unit in own:
-        count: float = body.count(core) if first in body and last in body else 0
-        if count and core[0] == " ":
-            # A word said twice in a row shares a space with itself, which `count` does not allow for.
-            count += body.count(core + core[1:])
-        if count and is_unit:
-            in_body.append((count, core))
-        if core in labels:
-            count += NAMES * names.count(core) + TOPICS * topics.count(core)
-        if count:
-            score += worth * count * (K1 + 1) / (count + damping)
-            covered += is_unit * worth
-    for word, core, others in translated:
-        if core in labels or core in body:
-            continue
-        count, certainty = _translations_held(others, candidate, labels)
-        if count:
-            score += word.worth * certainty * count * (K1 + 1) / (count + damping)
-            covered += word.unit_weight * certainty
-    if not score:
-        return None
-    coverage = min(covered / (weighed.unit_weight or 1), 1)
-    gaps = [_gap(body, a, b) if m <= n else _gap(body, b, a) for (m, a), (n, b) in pairwise(in_body)]
-    closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(units) - 1, 1)
-    bonus = FULLNESS / max(len(units), 2) * coverage + CLOSENESS * closeness
-    naming = _naming(weighed, units, names)
-    # Every page that links to an entity repeats its name, so rarity understates what naming it means.
-    weight = ENTITY_NAME if naming and candidate.type in ENTITY_TYPES else OWN_NAME * naming
-    return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
+class _Scorer:
+    """Scores candidates for one query."""
 
+    def __init__(self, weighed: Weighed) -> None:
+        self._weighed = weighed
+        self.units = [term for term in weighed.rarity if term.unit]
+        self._own = [(term.core, term.weight * rarity, term.unit) for term, rarity in weighed.rarity.items()]
+        self._translated = [
+            (word, word.own.core, [(term.core, term.weight) for term in word.others])
+            for word in weighed.translated
+        ]
+        self._counter = TermCounter([*weighed.worths(), *(word.own for word in weighed.translated)])
 
-def _translations_held(others: list[_Needle], candidate: Candidate, labels: str) -> tuple[float, float]:
-    """Count a word's translations in a note. Also give the best one's weight."""
-    count = best = 0.0
-    for core, first, last, weight in others:
-        found: float = candidate.body.count(core) if first in candidate.body and last in candidate.body else 0
-        if first in labels:
-            found += NAMES * candidate.names.count(core) + TOPICS * candidate.topics.count(core)
-        if found:
-            best = best or weight
-            count += found * weight / best
-    return count, best
+    def match(self, candidate: Candidate) -> Match | None:
+        """Score one candidate. None if it lacks a required phrase or has no term."""
+        weighed, names, topics, body = self._weighed, candidate.names, candidate.topics, candidate.body
+        if not all(any(t.needle in text for text in (names, topics, body)) for t in weighed.query.required):
+            return None
+        in_body = self._counter.counts(body)
+        counts: dict[str, float] = dict(in_body)
+        for factor, text in ((NAMES, names), (TOPICS, topics)):
+            for core, times in self._counter.counts(text).items():
+                counts[core] = counts.get(core, 0) + factor * times
+        score, covered = self._bm25(counts, body.count(" "))
+        if not score:
+            return None
+        coverage = min(covered / (weighed.unit_weight or 1), 1)
+        held = [(in_body[core], core) for core, _, is_unit in self._own if is_unit and core in in_body]
+        gaps = [_gap(body, a, b) if m <= n else _gap(body, b, a) for (m, a), (n, b) in pairwise(held)]
+        closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(self.units) - 1, 1)
+        bonus = FULLNESS / max(len(self.units), 2) * coverage + CLOSENESS * closeness
+        naming = _naming(weighed, self.units, names)
+        # Every page that links to an entity repeats its name, so rarity understates what naming it means.
+        weight = ENTITY_NAME if naming and candidate.type in ENTITY_TYPES else OWN_NAME * naming
+        return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
+
+    def _bm25(self, counts: dict[str, float], length: int) -> tuple[float, float]:
+        """A note's score, and the worth of the query's words that it holds."""
+        damping = K1 * (1 - B + B * length / self._weighed.average_length)
+        score = covered = 0.0
+        for core, worth, is_unit in self._own:
+            if count := counts.get(core):
+                score += worth * count * (K1 + 1) / (count + damping)
+                covered += is_unit * worth
+        for word, core, others in self._translated:
+            # Its translations count together, each by its weight against the best one that the note holds.
+            if core not in counts and (held := [(counts[c], weight) for c, weight in others if c in counts]):
+                certainty = held[0][1]
+                count = sum(times * weight / certainty for times, weight in held)
+                score += word.worth * certainty * count * (K1 + 1) / (count + damping)
+                covered += word.unit_weight * certainty
+        return score, covered
 
 
 def _naming(weighed: Weighed, units: list[Term], names: str) -> float:

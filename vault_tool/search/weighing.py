@@ -11,6 +11,7 @@ from vault_tool.search.query import MOST_TERMS, PAIR, WEAK, Query, Term
 
 _SHORTEST_PREFIX = 4
 _COMMON = 1000  # Notes that hold a character.
+_MANY_PAIRS = 8
 _PAIRED = 4  # About one in this many of the notes with the rarer character of a pair has the pair.
 # What a translated word counts for. A Chinese word that matches as written scores for each character.
 INTO_ENGLISH, INTO_CHINESE = 2.0, 1.2
@@ -64,11 +65,14 @@ def holders_of(connection: sqlite3.Connection, term: Term) -> Holders:
 def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weighed:
     """Look up how rare each term and its translations are."""
     sql = "SELECT notes, 1.0 * length / notes, chinese FROM totals"
-    notes, average, has_chinese = connection.execute(sql).fetchall()[0]
+    notes, average, chinese = connection.execute(sql).fetchall()[0]
     held_by: dict[Term, Holders] = {}
     rarities, unit_weight = {}, 0.0
+    # A long question has enough other pairs to find its notes by.
+    is_long = sum(term.weight == PAIR for term in query.terms) > _MANY_PAIRS
+    most_counted = chinese / 2 if is_long else math.inf
     for term in query.terms:
-        if guess := _guessed_holders(term, held_by):
+        if guess := _guessed_holders(term, held_by, most_counted):
             rarities[term] = rarity(guess, notes)
             continue
         holders = holders_of(connection, term)
@@ -82,9 +86,9 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
         del rarities[term]
     translated = []
-    if (has_chinese or not query.text.isascii()) and not _names_a_page(connection, query):
+    if (chinese or not query.text.isascii()) and not _names_a_page(connection, query):
         translated = _translated(
-            connection, cache_dir, query, rarities, held_by, notes, to_chinese=bool(has_chinese)
+            connection, cache_dir, query, rarities, held_by, notes, to_chinese=bool(chinese)
         )
     own = {term.tokens for term in rarities if term.unit}
     unit_weight += sum(word.unit_weight for word in translated if own.isdisjoint(word.own.tokens.split()))
@@ -94,16 +98,17 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     return Weighed(query, rarities, held_by, unit_weight, known, max(average or 0, 1), tuple(translated))
 
 
-def _guessed_holders(term: Term, held_by: Mapping[Term, Holders]) -> int:
-    """Guess how many notes hold a pair with a grammatical character, if both are common. Otherwise 0.
+def _guessed_holders(term: Term, held_by: Mapping[Term, Holders], most_counted: float) -> int:
+    """Guess how many notes hold a pair of common characters, or return 0 if it is to be counted.
 
-    Such pairs weigh the least, and take the longest to count.
+    Such pairs tell the least, and take the longest to count.
     """
-    if term.weight != PAIR * WEAK:
+    if term.weight not in (PAIR, PAIR * WEAK):
         return 0
     pair = term.tokens.split()
     counts = [held.notes for other, held in held_by.items() if other.tokens in pair]
-    return min(counts) // _PAIRED if len(counts) == 2 and min(counts) >= _COMMON else 0
+    common = max(_COMMON, most_counted) if term.weight == PAIR else _COMMON
+    return min(counts) // _PAIRED if len(counts) == 2 and min(counts) >= common else 0
 
 
 def _names_a_page(connection: sqlite3.Connection, query: Query) -> bool:
