@@ -14,7 +14,7 @@ from vault_tool.search.retrieval import Retrieved
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
 ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
 ENOUGH_ALONE = 0.5  # And the share if a passage holds only one word of a Chinese question.
-CHANCE = 0.25  # Less than this share of the question is no reason to list a file.
+CHANCE = 0.25  # One word that is less than this share of the question is no reason to list a file.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
@@ -145,13 +145,17 @@ def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
     )
 
 
+def _is_chance(found: Retrieved, ranked: Ranked) -> bool:
+    words = sum(s.concept.is_word and held > 0 for s, held in zip(found.sought, ranked.held, strict=True))
+    return words < 2 and coverage(found, ranked) < CHANCE
+
+
 def best_of_each_file(found: Retrieved) -> list[Ranked]:
     """The best passage of each file, best first, with a score that the file's next passages add to.
 
-    If no passage holds much of the question, they share a word with it by chance, and none is given.
+    A file is left out if its passages each share only one word with the question, by chance.
     """
-    if not any(coverage(found, ranked) >= CHANCE for ranked in found.ranked):
-        return []
+    meant = {ranked.passage.full_path for ranked in found.ranked if not _is_chance(found, ranked)}
     best: dict[str, Ranked] = {}
     seen: Counter[str] = Counter()
     for ranked in found.ranked:
@@ -159,4 +163,4 @@ def best_of_each_file(found: Retrieved) -> list[Ranked]:
         first = best.get(path, ranked._replace(score=0))
         best[path] = first._replace(score=first.score + ranked.score * NEXT_PASSAGE ** seen[path])
         seen[path] += 1
-    return sorted(best.values(), key=lambda ranked: -ranked.score)
+    return sorted((best[path] for path in best if path in meant), key=lambda ranked: -ranked.score)
