@@ -109,9 +109,8 @@ def test_a_stamp_holds_until_a_file_changes(sources, code, monkeypatch):
 def test_activity_is_the_first_and_last_month(code):
     def git(*args, date="2020-01-15T12:00:00Z"):
         identity = ["-c", "user.name=Example", "-c", "user.email=example@example.com"]
-        subprocess.run(
-            ["git", *identity, *args], cwd=code, check=True, env=os.environ | {"GIT_AUTHOR_DATE": date}
-        )
+        dates = {"GIT_AUTHOR_DATE": min(date, "2023-01-15T12:00:00Z"), "GIT_COMMITTER_DATE": date}
+        subprocess.run(["git", *identity, *args], cwd=code, check=True, env=os.environ | dates)
 
     assert activity(code) is None
     git("init", "-q")

@@ -20,7 +20,8 @@ def activity(project_path: str | os.PathLike[str]) -> tuple[str, str] | None:
         listed = run_git(
             folder, "--git-dir=.git", "rev-list", "--format=%at", "--max-parents=0", "HEAD", "--"
         )
-        latest = run_git(folder, "--git-dir=.git", "rev-list", "--format=%at", "--max-count=1", "HEAD", "--")
+        # A commit that was rebased or merged keeps the date on which it was first written.
+        latest = run_git(folder, "--git-dir=.git", "rev-list", "--format=%ct", "--max-count=1", "HEAD", "--")
         times = [int(line) for line in f"{listed}\n{latest}".splitlines() if line.isdigit()]
         return _month(min(times)), _month(max(times))
     except (GitFailed, OSError, ValueError, OverflowError):
