@@ -101,7 +101,7 @@ def test_undone_facts_and_links_do_not_return(orders):
     orders.source("orders/Dockerfile", "FROM python:3.12\n")
     orders.up("--yes")
     updated = orders.read(ORDERS)
-    assert "technologies/Python" in updated
+    assert "technologies/Python" in orders.read("facts/details/orders details.md")
     undone = orders.ok("undo")
     assert orders.up("--yes")["commit"] is None and not orders.items()
     assert orders.facts("orders", "database") == {"PostgreSQL 14": "active"}

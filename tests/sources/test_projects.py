@@ -88,7 +88,7 @@ CASES = {
         },
         {
             "env": [
-                *("SECRET_KEY — Signs the cookies", "PORT", "DB_PORT", "DB_CONNECTION"),
+                *("SECRET_KEY — Signs the cookies", "DB_CONNECTION", "PORT", "DB_PORT"),
                 *("HTTP_PORT — server.port", "POT_SIZE"),
             ],
             "port": ["8400 — server.port", "8300 — PORT"],
@@ -294,7 +294,7 @@ CASES = {
             "## docker-compose\n```sh\ndocker-compose up -d\n```\n",
         },
         {
-            "run": ["python p_o_t.py schedule", "python p_o_t.py server", "docker-compose up -d"],
+            "run": ["docker-compose up -d", "python p_o_t.py schedule", "python p_o_t.py server"],
             "test": ["make test — pytest"],
         },
     ),

@@ -1,13 +1,13 @@
 """A project's main page and its details page, read and edited as one."""
 
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
 from vault_tool.markdown.minor_facts import MINOR, Said, Shown, precedence
 from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import known
-from vault_tool.model.facts import Evidence, fact_key
+from vault_tool.model.facts import Evidence, FactKey, fact_key
 from vault_tool.model.terms import Mark
 
 STUB = 6  # So few facts are read at a glance, and not worth a second file.
@@ -21,6 +21,7 @@ class FactPages:
 
     def __init__(self, main: MovablePage, details: MovablePage | None = None, *, name: str = "") -> None:
         self.main, self.details, self._name = main, details, name
+        self.doubtful: Collection[FactKey] = ()  # The facts that their project does not bear out.
         self._in_details = set(details.fact_lines()) if details else set()
 
     @property
@@ -77,6 +78,8 @@ class FactPages:
         # A new description may have to lead the page.
         if not self.details or new.key[:2] == ("", "description"):
             return self.main
+        if new.key in self.doubtful:
+            return self.details
         others = self.main.values() if new.key.attribute not in MINOR else ()
         shown = Shown((Said(fact.key, fact.value) for fact in others), self._name)
         return self.details if shown.is_minor(new) else self.main
@@ -106,19 +109,24 @@ class FactPages:
     def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""
         self.details = details
-        self._move(list(self._minor()))
+        minor = set(self._minor())
+        for line in dict.fromkeys(fact.line for fact in self.main.values() if fact in minor):
+            if not minor.issuperset(line.values):
+                self.main.set_apart([fact for fact in line.values if fact in minor])
+        self._move([line for line in self._movable() if line.values and minor.issuperset(line.values)])
 
-    def _minor(self) -> Iterator[FactLine]:
+    def _minor(self) -> Iterator[FactValue]:
         movable, lead = self._movable(), self.main.leading()
         shown = Shown((self._said(f) for f in self.main.values() if f.key.attribute == "remote"), self._name)
         shown.add([self._said(lead)] if lead and lead.line not in movable else [])
-        said = {line: [self._said(fact) for fact in line.values] for line in movable if line.values}
-        for line in sorted(said, key=lambda line: precedence(said[line][0])):
-            disputed = any(Mark.DISPUTED in fact.marks for fact in line.values)  # Its sides stay together.
-            if not disputed and shown.is_minor_line(said[line]):
-                yield line
-            elif not line.past:
-                shown.add(said[line])
+        said = {fact: self._said(fact) for line in movable for fact in line.values}
+        for fact in sorted(said, key=lambda fact: precedence(said[fact])):
+            # The sides of a dispute stay together.
+            disputed = any(Mark.DISPUTED in side.marks for side in fact.line.values)
+            if not disputed and (fact.key in self.doubtful or shown.is_minor(said[fact])):
+                yield fact
+            elif not fact.line.past:
+                shown.add([said[fact]])
 
     def trim(self) -> None:
         """Move what the main page has no room for."""

@@ -5,8 +5,11 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
+from vault_tool.markdown.minor_commands import is_minor_command, is_second_choice
+from vault_tool.markdown.minor_variables import importance, is_minor_variable
 from vault_tool.model.facts import FactKey
-from vault_tool.model.purposes import COMMANDS, command_key, split_purpose
+from vault_tool.model.folders import SUPPORTING
+from vault_tool.model.purposes import COMMANDS, split_purpose
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.values import agree, subject
 
@@ -24,21 +27,6 @@ _SHOWN = {
     "env": (5, 3),
     "ci": (1, 1),
 }
-_FEW_VARIABLES = 3  # Past these, a variable must say what it is for.
-_OF_A_FAMILY = 2  # Of `REDIS_HOST`, `REDIS_PORT` and the rest, the first tell where to look.
-# The last word tells: `COOKIE_SECRET` must be set, and `COOKIE_MAX_AGE` only tunes.
-_VITAL_VARIABLE = re.compile(
-    r"(?:.*_)?(?:SECRET|KEY(?:_ID|_BASE)?|TOKEN|PASS(?:WORD)?|PWD|SALT|DSN|CONNECTION(?:_?STRING)?|CLIENT_ID"
-    r"|(?:DB|DATABASE|MONGO|MONGODB|POSTGRES|MYSQL|REDIS|API|APP|SITE|SERVER|BROKER)_(?:\w+_)?(?:UR[LI]|HOST))"
-    r"(?:_FILE)?"
-)
-# These matter if something says what they are for.
-_SETUP_VARIABLE = re.compile(
-    r"(?:.*_)?(?:USER(?:NAME)?|UR[LI]|HOST|PORT|DIR|DB|DATABASE|(?:DB|DATABASE)_(?:NAME|TYPE|ENGINE|DRIVER|PATH))"
-)
-_SIDE_VARIABLE = re.compile(
-    r"HEADER|PROXY|(?:^|_)(?:TEST|DEBUG|LOG|SENTRY|ANALYTICS|PLAUSIBLE|P?[UG]ID)(?:_|$)"
-)
 _SIDE_WORKFLOW = re.compile(r"(?i)beta|nightly|canary|preview|draft|codeql|stale|label|triage|dependabot")
 _WORKFLOW_JOB = re.compile(
     r"(?i)test|build|deploy|publish|release|push|lint|docker|(?<![a-z])c[id](?![a-z])"
@@ -46,22 +34,10 @@ _WORKFLOW_JOB = re.compile(
 )
 # What generators write, and what stands in for a number that the release fills in.
 _PLACEHOLDER_VERSION = re.compile(
-    r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9{2,}(?:\.\d+)+)(?:[-+].*)?"
+    r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9{2,}(?:\.\d+)+|[\d.]+\.x)(?:[-+].*)?"
 )
-# It builds assets or shows a finished build, and is not how the project is started.
-_WATCHER = re.compile(
-    r"(?:\S+=\S+ |cross-env |npx )*+(?:rollup|webpack|tsc|tsup|esbuild|tailwindcss|postcss|sass|vite build)"
-    r"(?! serve)(?: [^&|]*)? (?:-c?w|--watch)\b[^&|]*|mix(?: watch)?|vite preview.*"
-)
-# It works on something beside the program, on one test file, or only on one host.
-_SIDE_COMMAND = re.compile(
-    r"(?i)\b(?:build|test|dev|serve|start|run)[:_-](?:css|styles?|icons?|i18n|locales?|storybook|site|website"
-    r"|examples?|demo|debug|analy[sz]e)\b|heroku-php|jib:build"
-    r"|\b(?:start|run)[\w-]*[:_-](?:db|database|redis)\b|^docker .* --(?:push|profile)\b"
-    r"|\be2e[:_-](?:up|run)$|(?:/test_\w+|_test|_spec|\.test|\.spec)\.\w+(?: |::|$)"
-)
-_OTHER_TESTS = re.compile(r"(?i)e2e|integration")
 _SAMPLE_SERVICE = re.compile(r"(?i)sample|example|demo|(?<!la)test|selenium|playwright|mock")
+_INNER_PORTS = 2  # A Dockerfile does not say what they are for, so more of them tell nothing.
 _USUAL_PORTS = ("1433", "3306", "5432", "5672", "6379", "9200", "11211", "27017")  # Of backing services.
 # The heading above an example, or the twin of a development address.
 _VAGUE_PORT = re.compile(r"(?i)docker|quick|install|self.host|example|^https, |快速|部署|安装|步骤|示例")
@@ -80,18 +56,10 @@ _REPOSITORY_PAGE = re.compile(
     r"/[^/]+/[^/]+/?(?:#.*)?"
 )
 # Of a component, these matter only where the project has none of its own.
-_INHERITED = ("license", "runtime", "language", "stack")
+_INHERITED = ("runtime", "language", "stack")
 _TECHNOLOGIES = ("runtime", "framework", "database", "service")
 _VERSION_ONLY = re.compile(r"(?:[ .<>=^~][ <>=^~v]*+\d.*)?")
-_MINOR_IN_COMPONENT = ("version", "maintainer", "homepage", "repository")
-# A folder that serves the project's development, and is no part of what it ships.
-_SUPPORTING = re.compile(
-    r"(?:^|/)(?:docs?|documentation|website|manual|scripts?|hack|contrib|assets|translations|i18n|locales"
-    r"|styles?|static|tooling|packaging|cloudflare|playground|storybook"
-    r"|(?:[^/]*[._-])?(?:tests?|e2e|specs?|acceptance|harness|sandbox|examples?|samples?|demos?|benchmarks?)"
-    r"|[^/]*(?-i:Tests))(?:/|$)",
-    re.IGNORECASE,
-)
+_MINOR_IN_COMPONENT = ("version", "license", "maintainer", "homepage", "repository")
 
 
 class Said(NamedTuple):
@@ -105,18 +73,18 @@ class Said(NamedTuple):
         return bool(self.sources) and all(map(files.search, self.sources))
 
 
-def precedence(fact: Said) -> tuple[bool, bool]:
+def precedence(fact: Said) -> tuple[bool, int]:
     """Sorts first the facts that should stay, where there is no room for all or two say much the same."""
-    thing = split_purpose(fact.value)[0]
+    later: int
     match fact.key.attribute:
         case "runtime":
             later = fact.is_only_from(_DOCKERFILE)
         case "framework":
-            later = thing.startswith(_CARRIERS)
+            later = fact.value.startswith(_CARRIERS)
         case "run":
-            later = _gist(thing) == "docker run"
+            later = is_second_choice(fact.value)
         case "env":
-            later = not _VITAL_VARIABLE.fullmatch(thing)
+            later = importance(fact.value)
         case _:
             later = False
     return bool(fact.key.component), later
@@ -130,68 +98,15 @@ def _is_side_workflow(value: str) -> bool:
     return not _WORKFLOW_JOB.search(purpose) or bool(_SIDE_WORKFLOW.search(purpose))
 
 
-def _calls(caller: str, called: str) -> bool:
-    """Whether one task does its work through another, as `npm test — npm run test:unit` does."""
-    (command, does), other = split_purpose(caller), command_key(split_purpose(called)[0])
-    steps = [command_key(step.strip()) for step in re.split(r"&&|[,;]", does)]
-    runner, _, task = other.partition(" ")
-    if other in steps or not command_key(command).startswith(f"{runner} "):
-        return other in steps
-    listed = does.split() if re.search(r"\b(?:npm-run-all|run-[sp])\b", does) else steps
-    return any(task == name or (name.endswith(":*") and task.startswith(name[:-1])) for name in listed)
-
-
-def _gist(command: str) -> str:
-    """One spelling for the ways to start a container or a Compose file, or to build an image or a JAR."""
-    command = re.sub(r"^(?:sudo |[A-Z_]++=\S*+ )*+(?:podman|docker)[ -]", "docker ", command)
-    command = re.sub(r"^(?:bundle exec |(?:\./)?bin/)+", "", command)
-    command = re.sub(r"^(?:npm|make) docker[:_-](run|build)$", r"docker \1", command_key(command))
-    command = re.sub(r"^(?:\./)?mvnw? .*\b(?:install|package)\b.*", "mvn package", command)
-    container = re.match(r"docker (?:run|build|compose)", command)
-    return container[0] if container else command
-
-
-def _repeats_command(new: str, old: str) -> bool:
-    """Whether a command is another name for one that is shown, a part of it, or a variation."""
-    (command, does), (earlier, did) = split_purpose(new), split_purpose(old)
-    same_work = bool(does) and does == did and _runs_script(command) and _runs_script(earlier)
-    one, other = _gist(command), _gist(earlier)
-    task = re.split(r"[:_-]", other)[0] if _runs_script(earlier) and " test" in other else other
-    if one.startswith((f"{task}:", f"{task}-", f"{task}_")) and not _OTHER_TESTS.search(one):
-        return True
-    with_options = one.partition(" -")[0] == other.partition(" -")[0] and not one.startswith(
-        ("python", "java")
-    )
-    spelled_out = bool(did) and _without_options(command) == _without_options(did)
-    return same_work or with_options or spelled_out or _calls(new, old) or _calls(old, new)
-
-
-def _without_options(command: str) -> list[str]:
-    return [word for word in command.split() if not word.startswith("-")]
-
-
-def _runs_script(command: str) -> bool:
-    return command_key(command).startswith(("npm ", "make ", "just ", "composer "))
-
-
-def _is_minor_variable(value: str, earlier: list[str]) -> bool:
-    """Whether a variable only tunes, or is one more of a family that is shown."""
-    name, purpose = split_purpose(value)
-    kin = sum(_family(old) == _family(name) for old in earlier) if _family(name) else 0
-    if kin >= _OF_A_FAMILY or _SIDE_VARIABLE.search(name):
-        return True
-    if name.removesuffix("_FILE") in (split_purpose(old)[0].removesuffix("_FILE") for old in earlier):
-        return True
-    if _VITAL_VARIABLE.fullmatch(name) or (not earlier and name.endswith("_URL") and name != "BASE_URL"):
-        return not purpose and len(earlier) >= _FEW_VARIABLES
-    if not purpose or re.match(r"(?i)optional|可选|(?:required|必填)$", purpose):
-        return True
-    return not (_SETUP_VARIABLE.fullmatch(name) or re.search(r"(?i)\brequired\b|\bmust\b|必[填须]", purpose))
-
-
 def _is_opened(port: str) -> bool:
     """Whether Compose opens this port of the project itself."""
     return port.endswith("(compose)") and not _BACKING_SERVICE.search(port)
+
+
+def _is_replica(service: str, earlier: list[str]) -> bool:
+    """Whether a service differs only in its number from one whose port is shown, as `node2` from `node1`."""
+    others = {split_purpose(port)[1] for port in earlier} - {service}
+    return any(re.sub(r"\d", "", other) == re.sub(r"\d", "", service) for other in others)
 
 
 def _is_minor_port(port: Said, earlier: list[str]) -> bool:
@@ -199,14 +114,13 @@ def _is_minor_port(port: Said, earlier: list[str]) -> bool:
     number, purpose = split_purpose(port.value)
     if purpose.endswith("(compose)"):
         twin = number == "443" and f"80 — {purpose}" in earlier
-        return twin or number in _USUAL_PORTS or bool(_SAMPLE_SERVICE.search(purpose))
+        sample = _SAMPLE_SERVICE.search(purpose)
+        return twin or number in _USUAL_PORTS or bool(sample) or _is_replica(purpose, earlier)
     if purpose != "container":
         return bool(earlier and _VAGUE_PORT.search(purpose))
+    if sum(old.endswith(" container") for old in earlier) >= _INNER_PORTS:
+        return True
     return any(map(_is_opened, earlier)) or (bool(earlier) and port.is_only_from(_OTHER_DOCKERFILE))
-
-
-def _family(variable: str) -> str:
-    return split_purpose(variable)[0].rpartition("_")[0]
 
 
 def _letters(name: str) -> str:
@@ -276,10 +190,9 @@ class Shown:
         earlier = self._spelled[key[:2]]
         match key.attribute:
             case "run" | "test" | "build" | "deploy":
-                only_watches = key.attribute == "run" and _WATCHER.fullmatch(split_purpose(value)[1])
-                if only_watches or _SIDE_COMMAND.search(split_purpose(value)[0]):
-                    return True
-                return any(_repeats_command(value, old) for old in earlier)
+                at_top = self._spelled["", key.attribute]
+                in_folder = [old for old in at_top if key.component and old.endswith(f" in {key.component}")]
+                return is_minor_command(key.attribute, value, [*earlier, *in_folder])
             case "ci":
                 return bool(key.component and self._counts["", "ci"]) or _is_side_workflow(value)
             case "port":
@@ -295,7 +208,8 @@ class Shown:
                 same = [old for old in earlier if subject("runtime", old) == subject("runtime", value)]
                 return any(re.search(r"\d", old) and agree("runtime", [old], [value]) for old in same)
             case "framework":
-                return (value.startswith(_CARRIERS) and bool(earlier)) or self._names(fact, "framework")
+                has_one = any(kind == "framework" for kind, _ in self._values)
+                return (value.startswith(_CARRIERS) and has_one) or self._names(fact, "framework")
             case "service":
                 return (
                     fact.is_only_from(_ONE_SETUP)
@@ -314,20 +228,16 @@ class Shown:
             case "command":
                 return _letters(value) == _letters(self._name)
             case "homepage" | "repository":
-                return bool(_REPOSITORY_PAGE.fullmatch(value))
+                return "." not in value or bool(_REPOSITORY_PAGE.fullmatch(value))
             case "env":
-                return _is_minor_variable(value, earlier)
+                return is_minor_variable(value, earlier)
         return key.attribute in _CREDITS
-
-    def is_minor_line(self, facts: list[Said]) -> bool:
-        """Whether a line of values would add little."""
-        return all(map(self.is_minor, facts))
 
     def is_minor(self, fact: Said) -> bool:
         """Whether a further fact would add little."""
         key, value, _ = fact
         component, attribute = key[:2]
-        if attribute in MINOR or _SUPPORTING.search(component) or self._says_little(fact):
+        if attribute in MINOR or SUPPORTING.search(component) or self._says_little(fact):
             return True
         if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
             return bool(technology_named(value)) or fact.is_only_from(_MANUAL)

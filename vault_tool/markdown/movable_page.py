@@ -6,7 +6,7 @@ from itertools import groupby, pairwise
 from vault_tool.markdown import fact_syntax
 from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.fact_reader import Definition, Heading, Part, section_titled
-from vault_tool.markdown.fact_syntax import FACTS, FactLine
+from vault_tool.markdown.fact_syntax import FACTS, FactLine, FactValue
 from vault_tool.model.attributes import rank
 
 
@@ -31,6 +31,17 @@ class MovablePage(FactPage):
         """The characters that a line takes, with its footnotes."""
         cited = (evidence for fact in line.values for evidence in self.cited(fact))
         return len(self._text_of(line)) + sum(len(fact_syntax.citation(evidence)) for evidence in cited)
+
+    def set_apart(self, facts: list[FactValue]) -> None:
+        """Give some of a line's values a line of their own below it, unless the owner wrote on it."""
+        old = facts[0].line
+        if old.past or old.remark or old.below or old.wrapped[0] or any(fact.remark for fact in old.values):
+            return
+        new = FactLine(old.component, old.attribute, old.opening, values=facts)
+        old.values = [fact for fact in old.values if fact not in facts]
+        for fact in facts:
+            fact.line = new
+        self._insert(self._lines.index(old) + 1, new)
 
     def hand_over(self, lines: Iterable[FactLine], other: "MovablePage") -> list[FactLine]:
         """Move whole lines to another page, with their remarks and footnotes. Returns those that went.

@@ -91,6 +91,7 @@ class Finding:
     line: int  # Where the quote starts, from 1.
     also: tuple[Quote, ...] = ()
     rank: int = 0  # Above 0, it is stated only if its project has room for it. The lowest come first.
+    doubtful: bool = False  # The project does not bear it out, so it stays off the main page.
 
 
 @dataclass(frozen=True)

@@ -24,6 +24,18 @@ CI_SERVICES = (
 NEEDED_TO_START = re.compile(
     r"(?:^|_)(?:SECRET|KEY|TOKEN|PASSWORD|PWD|USER(?:NAME)?|COOKIE|DSN|URL|URI|HOST|PORT|DB|DATABASE|CONN\w*)(?:_|$)"
 )
+_PROVIDERS = (
+    "AWS|S3|MINIO|AZURE|GOOGLE|GITHUB|GITLAB|GITEA|TWITTER|FACEBOOK|DISCORD|SLACK|TELEGRAM|STRIPE|PUSHER|MAILGUN"
+    "|TWILIO|OIDC|OAUTH2?|LDAP|SAML|(?:RE|H)?CAPTCHA|TURNSTILE"
+)
+# It connects another party's service, which is most often a choice.
+INTEGRATION_VARIABLE = re.compile(rf"(?:^|_)(?:{_PROVIDERS})_")
+# The application's own secret, its database and its address.
+CORE_VARIABLE = re.compile(
+    rf"(?:(?!(?:{_PROVIDERS}|TEST|LOG)_)[A-Z]+_)?(?:SECRET_KEY(?:_BASE)?|DATABASE_UR[LI]|DB_(?:UR[LI]|DSN))"
+    r"|(?:APP|JWT|SESSION|AUTH|NEXTAUTH)_SECRET|APP_(?:KEY|URL)|SITE_(?:ROOT|URL)"
+    r"|(?:DB|DATABASE)_(?:HOST|PASSWORD|CONNECTION)|DB"
+)
 _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(

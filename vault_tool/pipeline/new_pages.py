@@ -143,6 +143,7 @@ def _create(
     path = create_page(changes, entity.id, entity.type, entity.title, fields=fields)
     entity_page = EntityPage(changes, entity.id, path)
     entity_page.labels = entity.labels
+    entity_page.fact_page.doubtful = run.results.of(entity).doubtful
     entity_page.entity_ledger.parent = parent.wiki_id if parent else ""
     statements = approved_statements(entity_page, entries, decision)
     for statement in statements:

@@ -83,6 +83,7 @@ def _open(run: Run, scanned: Scanned, *, new: bool) -> OpenPage | None:
     if not (found := _find(run, entity)):
         return None
     entity_page = EntityPage(run.changes, entity.id, found.path)
+    entity_page.fact_page.doubtful = run.results.of(entity).doubtful
     entity.title, entity_page.labels = found.title, entity.labels
     run.results.of(entity).files.update(entity_page.paths)
     run.results.of(entity).warnings += [

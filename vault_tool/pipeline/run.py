@@ -73,6 +73,7 @@ class EntityResult:
     warnings: list[str] = field(default_factory=list)
     ignored: list[Outcome] = field(default_factory=list)
     raised: list[Item] = field(default_factory=list)  # Questions that have no answer yet.
+    doubtful: set[FactKey] = field(default_factory=set)  # Facts that belong on the details page.
 
 
 class InboxState:

@@ -16,6 +16,7 @@ from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements, sensitive, with_safe_quote
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
+from vault_tool.sources.corroboration import corroborated, doubted_keys
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.git_history import is_abandoned
 from vault_tool.sources.selection import select
@@ -64,8 +65,10 @@ def _read_files(
     records: list[SourceFile] = []
     ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
     kept_up = [f for f in ordered if not (f.format in _VERSION_FILES and is_abandoned(f.path))]
-    for file, findings in select({file: readings[file].findings for file in kept_up}):
+    chosen = list(select(corroborated({file: readings[file] for file in kept_up}, run.sources.reader.text)))
+    for file, findings in chosen:
         stated += _statements(run, entity, file, file.component, findings)
+    run.results.of(entity).doubtful = doubted_keys(chosen)
     for file in ordered:
         reading = readings[file]
         if reading.error:

@@ -36,17 +36,25 @@ class Document:
         self._starts = [0, *(match.end() for match in re.finditer("\n", text))]
 
     def add(
-        self, attribute: str, value: str, span: Span, *, also: Iterable[Quote] = (), rank: int = 0
+        self,
+        attribute: str,
+        value: str,
+        span: Span,
+        *,
+        also: Iterable[Quote] = (),
+        rank: int = 0,
+        doubtful: bool = False,
     ) -> None:
         """Record a finding, quoting the text at `span`. A blank value or quote is left out.
 
         `also` are further lines that the value rests on. For `rank`, see `selection.py`.
+        A `doubtful` finding goes to the details page, unless another file is sure of it.
         """
         quote = self.quote(span)
         if quote.text and value.strip():
             further = tuple(dict.fromkeys(q for q in also if q.text and q != quote))
             self.findings.append(
-                Finding(attribute, " ".join(value.split()), quote.text, quote.line, further, rank)
+                Finding(attribute, " ".join(value.split()), quote.text, quote.line, further, rank, doubtful)
             )
 
     def quote(self, span: Span) -> Quote:
@@ -62,6 +70,16 @@ class Document:
     def folder(self) -> str:
         """The file's folder within its project, or "" at the top."""
         return posixpath.dirname(self.id)[len(self._project.root) + 1 :] if self._project else ""
+
+    @property
+    def stands_alone(self) -> bool:
+        """Whether the file is read without a project, so that no other file can be consulted."""
+        return self._project is None
+
+    def has(self, path: str) -> bool:
+        """Whether the project has a file at that path from this file's folder. It is not read."""
+        id = posixpath.normpath(posixpath.join(posixpath.dirname(self.id), path))
+        return self._project is not None and self._project.exists(id)
 
     def beside(self, path: str) -> "Document | None":
         """Another file of the project, by its path from this file's folder."""

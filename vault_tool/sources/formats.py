@@ -74,11 +74,8 @@ _TEXT = r"\.(?:md|markdown|mdx|rst|txt)"
 _ENGLISH_OR_CHINESE = r"(?:[._-](?:en|zh|cn|chs|cht|chinese|english|中文)(?:[_-][a-z]{2,4})?)?"
 _NAMES = {
     "readme": rf"(?:readme|自述|说明){_ENGLISH_OR_CHINESE}(?:{_TEXT})?",
-    "license": rf"(?:licen[sc]e|copying(?:\.lesser)?)(?:{_TEXT})?",
-    "license_text": (
-        rf"(?:unlicense|licen[sc]e[.-](?:mit|apache|bsd|[al]?gpl|mpl)[\d.-]*"
-        rf"|mit-licen[sc]e)(?:{_TEXT})?"
-    ),
+    "license": rf"(?:(?:mit-)?licen[sc]e|copying(?:\.lesser)?)(?:{_TEXT})?",
+    "license_text": (rf"(?:unlicense|licen[sc]e[.-](?:mit|apache|bsd|[al]?gpl|mpl)[\d.-]*)(?:{_TEXT})?"),
     "changelog": rf"(?:change-?log|changes|history|news|release[-_]?notes|releases|更新日志|变更日志)"
     rf"{_ENGLISH_OR_CHINESE}{_TEXT}|changelog|changes|news",
     "dockerfile": r"dockerfile|containerfile",
@@ -185,6 +182,8 @@ def format_of(path: str) -> str:
     ):
         kind = "settings_code" if found[1] else "settings_data"
     if kind == "settings_data" and len(folders) == 1 and folders[0] in _SETTINGS_FOLDERS:
+        return kind
+    if kind == "env_template" and folders == ["docker"]:
         return kind
     if (kind in _AT_THE_TOP and folders) or (kind in ("settings_code", "version_code") and len(folders) > 3):
         return ""

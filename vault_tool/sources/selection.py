@@ -13,7 +13,7 @@ from typing import NamedTuple
 
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import Finding
-from vault_tool.model.purposes import is_telling_variable, split_purpose
+from vault_tool.model.purposes import CORE_VARIABLE, is_telling_variable, split_purpose
 from vault_tool.model.spelling import tokens
 from vault_tool.model.values import subject, value_key
 from vault_tool.sources.discover import SourceFile
@@ -53,6 +53,7 @@ def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[Sour
                 continue
             rivals.append(_Offer(file, finding))
             plain += [] if finding.rank else [_Offer(file, finding)]
+    plain.sort(key=lambda offer: offer.finding.doubtful)
     ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
     chosen = (*plain, *ranked)
     shared = {
@@ -101,10 +102,17 @@ def _repeats(later: Finding, earlier: Finding) -> bool:
     return len(new - old) <= len(new) / 4
 
 
+def _merit(offer: _Offer) -> tuple[bool, bool, int]:
+    """Sorts by rank, but the variables that nearly all must set come first, and what is doubtful last."""
+    finding = offer.finding
+    is_core = finding.attribute == "env" and CORE_VARIABLE.fullmatch(split_purpose(finding.value)[0])
+    return finding.doubtful, not is_core, finding.rank
+
+
 def _best(offers: list[_Offer]) -> list[_Offer]:
     """The ranked offers to keep, of one component and attribute."""
     stated = [offer for offer in offers if not offer.finding.rank]
-    ranked = sorted((offer for offer in offers if offer.finding.rank), key=lambda offer: offer.finding.rank)
+    ranked = sorted((offer for offer in offers if offer.finding.rank), key=_merit)
     if not ranked:
         return []
     attribute = ranked[0].finding.attribute
@@ -125,7 +133,10 @@ def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
     for offer in ranked:
         key = value_key(attribute, offer.finding.value)
         if key in best:
-            if split_purpose(offer.finding.value)[1] and not split_purpose(best[key].finding.value)[1]:
+            tells_more = (
+                split_purpose(offer.finding.value)[1] and not split_purpose(best[key].finding.value)[1]
+            )
+            if tells_more and offer.finding.doubtful <= best[key].finding.doubtful:
                 best[key] = offer
         elif offer.finding.rank < _LAST_RESORT or not best or (attribute == "env" and only_last_resorts):
             best[key] = offer

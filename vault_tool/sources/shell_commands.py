@@ -10,12 +10,12 @@ _TASKS = {
 }
 _QUALIFIED = re.compile(
     r"(dev|start|serve|run|test|build|deploy|assemble)[:_-]?\w[\w:-]*"
-    r"|(?:docker|compose|unit|e2e|integration|go|app)[:_-]?(up|run|tests?|build|deploy)"
+    r"|(?:docker|compose|unit|e2e|integration|go|py|app)[:_-]?(up|run|tests?|build|deploy)"
 )
 _TESTING = re.compile(r"(?<![a-z])(?:(?:unit|all)?test(?:s|ing)?|e2e|specs?)(?![a-z])")
 _CHORE = re.compile(
     r"clean|lint|watch|update|snapshot|cov|doc(?!ker)|types|check|deps|setup|init|help|[:_-]ci$"
-    r"|trivy|audit|scan|bench|fmt|format"
+    r"|trivy|audit|scan|bench|fmt|format|generate$|migrat|seed"
 )
 _WRAPPER = re.compile(
     r"(?:cd \S+ && |sudo |[A-Z_][A-Z\d_]*=\S* |(?:uv|poetry|pdm|hatch|pipenv) run (?:--\S+ )*"
@@ -24,7 +24,7 @@ _WRAPPER = re.compile(
 )
 RUNNER = re.compile(
     r"(?P<tool>npm|pnpm|yarn|bun|composer|deno task|make|just|task|rake|mix|sbt|(?:\./)?(?:mvnw?|gradlew?))"
-    r"(?: run(?:-script)?(?= \w))?(?P<rest>(?: .*)?)"
+    r"(?: run(?:-script)?(?= (?:-\S+ )*\w))?(?P<rest>(?: .*)?)"
 )
 _COMPOSE = r"(?:docker|podman)[ -]compose(?: -[-\w]+[ =]\S+)*"
 _TOOLS = {
@@ -61,6 +61,9 @@ _SCRIPT = re.compile(
 _NO_TEST_RUN = re.compile(
     r" --?(?:bench(?:es|mark-only|mark-enable)?|fuzz|no-run|collect-only|list-tests)(?:[ =]|$)"
 )
+_NO_PROGRAM = re.compile(
+    r"(?i)(?:\.(?:slnx?|\w+proj|json|ya?ml|toml|ini|conf|cfg|env|xml|md|txt|log|db|sql|html|css|service)|/)$"
+)
 _ENTRY_POINTS = frozenset({"main", "app", "index", "cli", "bot", "webui"})
 
 
@@ -78,7 +81,8 @@ def task_kind(name: str) -> tuple[str, bool]:
 
 def unwrapped(command: str) -> str:
     """The command without what only sets its scene, such as `sudo` or `uv run`."""
-    return _WRAPPER.sub("", command, count=1)
+    bare = _WRAPPER.sub("", command, count=1)
+    return f"python {bare}" if command.endswith(f" run {bare}") and re.match(r"[\w/-]+\.py\b", bare) else bare
 
 
 def tasks_in(command: str) -> tuple[str, list[str]]:
@@ -90,6 +94,12 @@ def tasks_in(command: str) -> tuple[str, list[str]]:
     names = [word for word in words if not word.startswith("-") and "=" not in word]
     several = re.search("mvn|gradle|sbt|make", found["tool"])
     return found["tool"].removeprefix("./"), names if several else names[:1]
+
+
+def script_in(command: str) -> str:
+    """The path of the script or program that a command starts, or ""."""
+    found = None if tasks_in(command)[0] else _SCRIPT.match(unwrapped(command))
+    return found[1] if found else ""
 
 
 def command_kind(command: str, program: str = "") -> str:
@@ -115,7 +125,7 @@ def command_kind(command: str, program: str = "") -> str:
             task_kind(task.rpartition(":")[2] if tool.startswith("gradle") else task)[0] for task in tasks
         )
         return next(filter(None, kinds), "") if tasks else "build" * (tool == "make")
-    if script := _SCRIPT.match(bare):
+    if (script := _SCRIPT.match(bare)) and not _NO_PROGRAM.search(script[1]):
         stem = script[1].rpartition("/")[2].partition(".")[0]
         stem = stem if task_kind(stem)[0] else re.sub("[-_]", "", stem)
         own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|server)?", stem))

@@ -32,7 +32,7 @@ def _is_usable(finding: Finding) -> bool:
 def _usable_findings(findings: Iterable[Finding]) -> tuple[Finding, ...]:
     """Keep the first usable finding of each value, at its best rank."""
     first: dict[tuple[str, str], Finding] = {}
-    for finding in sorted(filter(_is_usable, findings), key=lambda finding: finding.rank):
+    for finding in sorted(filter(_is_usable, findings), key=lambda finding: (finding.doubtful, finding.rank)):
         first.setdefault((finding.attribute, value_key(finding.attribute, finding.value)), finding)
     return _each_dependency_once(first.values())
 

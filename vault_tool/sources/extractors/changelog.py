@@ -40,6 +40,7 @@ _NO_CHANGE = re.compile(
 _CREDIT = re.compile(
     r",?\s(?:by\s\[?@|\(?see\s\[?#|\(?\[?#\d|\(\[?@|\(\[[\da-f]{7}|\(https?://|in\shttps?://)"
 )
+_TICKET = re.compile(r"(?i)\[(?:issue|pr|pull request|bug) #\d++\](?:\([^()]*+\))?[ :–—-]++(?=\S)")
 _LONGEST = 100
 
 
@@ -92,9 +93,9 @@ def _change(block: Block) -> Block | None:
     margin = re.match(r" ?(?:(?:[-*+•]|\d++[.)])\s++)?(?=[^\s|<])", block.text)
     if not margin or not re.search(r"[^\W\d_]{2}", plain(block.text[:400])):
         return None
-    sentence = first_sentence(
-        Block(block.start + margin.end(), block.text[margin.end() :][:400]), at_least=12
-    )
+    ticket = _TICKET.match(block.text, margin.end())
+    start = (ticket or margin).end()
+    sentence = first_sentence(Block(block.start + start, block.text[start:][:400]), at_least=12)
     return sentence._replace(text=_CREDIT.split(sentence.text, maxsplit=1)[0] or sentence.text)
 
 

@@ -36,10 +36,13 @@ _SERVICES = {
 _CHECKS = re.compile(r"(?i)(?<![a-z])(?:ci|cicd|tests?|build|main|checks?)(?![a-z])")
 _THE_CI = re.compile(r"(?i)(?<![a-z])(?:ci|ci[-/]?cd|tests?)(?![a-z])")
 _SHIPS = re.compile(r"(?i)deploy|release|publish|docker")
+_ONLY_SHIPS = re.compile(rf"{_SHIPS.pattern}|image|container|push|pages|部署|发布|镜像")
+_CHANGES = ("push", "pull_request", "pull_request_target", "merge_group", "workflow_call")
 _ONE_PART = re.compile(
-    r"(?i)helm|chart|\bdocs?\b|documentation|website|links?\b|spell|codeql|bench|fuzz"
+    r"(?i)helm|chart|\bdocs?\b|documentation|website|links?\b|spell|codeql|bench|fuzz|trivy|scan|screenshot"
     r"|(?:docker|container).*test"
 )
+_SOME_TESTS = re.compile(r"(?i)integration[ _-]test|e2e|(?<![a-z.])js\b|javascript|front-?end|client")
 _TELLING = re.compile(r"(?i)test|build|deploy|publish|release|lint|测试|构建|部署|发布|打包")
 _JOBS = {
     "lint": r"lint|clippy|rubocop",
@@ -74,11 +77,29 @@ def read(document: Document) -> None:
         title = f"{title} ({', '.join(work)})" if title else ", ".join(work)
     purpose = ", ".join(filter(None, [title, document.name]))
     rank = CONVENTIONAL if chore else _rank(document, name.text, work)
-    document.add("ci", with_purpose(service, purpose), (name if name.text else first).span, rank=rank)
+    doubtful = is_workflow and (chore or not _checks_changes(root, about, work))
+    span = (name if name.text else first).span
+    document.add("ci", with_purpose(service, purpose), span, rank=rank, doubtful=doubtful)
     # The steps of a workflow for one part, or for one release, are not how the project is tested or built.
     for step in () if rank > INFERRED else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):
             add_steps(document, step.text, step.span, f"CI, {document.name}")
+
+
+def _checks_changes(root: Node, about: str, work: list[str]) -> bool:
+    """Whether a workflow checks each change, and does not only ship the project or wait to be started."""
+    on = root.at("on")
+    events = {name for name, _ in on.entries()} or {event.text for event in on.items()}
+    if on.at("push", "tags").data and not on.at("push", "branches").data:
+        events.discard("push")
+    if on.data and events.isdisjoint(_CHANGES):
+        return False
+    if "test" in work or "lint" in work or re.search(r"(?i)(?<![a-z])tests?\b", about):
+        return True
+    if "release" in work or "deploy" in work:
+        return "pull_request" in events and not _ONLY_SHIPS.search(about)
+    tries_an_image = "pull_request" in events and not re.search("(?i)publish|push|deploy|release", about)
+    return not _ONE_PART.search(about) and (tries_an_image or not _ONLY_SHIPS.search(about))
 
 
 def _work(root: Node) -> list[str]:
@@ -111,7 +132,7 @@ def _rank(document: Document, name: str, work: list[str]) -> int:
     if _SHIPS.search(about):
         return INFERRED
     if "test" in work or _THE_CI.search(about):
-        return DOCUMENTED + ("test" not in work or bool(re.search("(?i)integration[ _-]test|e2e", about)))
+        return DOCUMENTED + ("test" not in work or bool(_SOME_TESTS.search(about)))
     return DOCUMENTED + 1 if _CHECKS.search(about) or "build" in work else VARIANT if work else INCIDENTAL
 
 

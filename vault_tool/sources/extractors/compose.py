@@ -20,6 +20,8 @@ from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml_documents
 
 _CHOICE = re.compile(r"(?i)\b(?:or|either|supports?|optional(?:ly)?|default)\b|或|支持|可选|默认")
+_SQL_SERVERS = ("PostgreSQL", "MySQL", "MariaDB", "SQL Server")
+_TEST_DATA = re.compile(r"\./(?:tests?|test-?data|e2e|fixtures)/")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
 
@@ -43,21 +45,25 @@ def _read(document: Document, *, main: bool) -> None:
     for root in parse_yaml_documents(document.text):
         listed = root.at("services") if root.at("services").data else root
         services = {n: s for n, s in listed.entries() if isinstance(s.data, dict) and not n.startswith("x-")}
+        spare = _spare(services)
         usable = False  # It runs the project, or opens a service to it.
         for name, service in services.items():
             image = with_defaults(service.at("image").text).partition("@")[0]
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
-            names = [part.partition(":")[0].lower() for part in image.split("/")]
-            own = bool(service.at("build").data) or document.project_name.lower() in names
+            names = [_bare_name(part.partition(":")[0]) for part in image.split("/")]
+            project = _bare_name(document.project_name)
+            own = bool(service.at("build").data) or project in names
             known = technology_in("base-image", image)
-            project = document.project_name.lower()
             own |= not known and len(project) > 3 and names[-1].startswith(project)  # As in `shop-server`.
             usable |= own or bool(service.at("ports").data)
             if image and not service.at("build").data and (known or not own):
                 needed = main and not service.at("profiles").data and not _is_an_option(document, image)
-                _add_image(document, image, service.at("image"), "database" if needed else "service")
+                attribute = "database" if needed else "service"
+                _add_image(document, image, service.at("image"), attribute, doubtful=name in spare)
             if everyday:
-                _add_ports(document, name, service, DECLARED if own else INFERRED)
+                backing = known is not None and known[0].kind == "database" and not own
+                rank = DECLARED if own else INFERRED
+                _add_ports(document, name, service, rank, doubtful=backing or name in spare)
             if everyday and (own or not image):
                 _add_variables(document, service.at("environment"))
         if usable and listed is not root:
@@ -67,6 +73,28 @@ def _read(document: Document, *, main: bool) -> None:
                 purpose = ", ".join(started) if len(started) < 8 else ""
                 purpose = "; ".join(filter(None, [purpose, document.folder and f"in {document.folder}"]))
                 document.add("run", with_purpose("docker compose up", purpose), listed.span, rank=INFERRED)
+
+
+def _bare_name(name: str) -> str:
+    """One spelling for a project and its image, as for `TeaShop.app` and `tea_shop`."""
+    return re.sub(r"[-_]|\.app$", "", name.lower())
+
+
+def _spare(services: dict[str, Node]) -> set[str]:
+    """The services that are there to try things with: alternative databases, and those fed with test data."""
+    spotted = {
+        name: technology_in("base-image", with_defaults(s.at("image").text)) for name, s in services.items()
+    }
+    servers = {
+        name: found[0].name for name, found in spotted.items() if found and found[0].name in _SQL_SERVERS
+    }
+    spare = set(servers) if len(set(servers.values())) > 1 else set()
+    for name, service in services.items():
+        if not service.at("build").data and any(
+            _TEST_DATA.match(v.text) for v in service.at("volumes").items()
+        ):
+            spare.add(name)
+    return spare
 
 
 def _is_an_option(document: Document, image: str) -> bool:
@@ -82,25 +110,26 @@ def _is_an_option(document: Document, image: str) -> bool:
     return False
 
 
-def _add_image(document: Document, image: str, node: Node, database: str) -> None:
+def _add_image(document: Document, image: str, node: Node, database: str, *, doubtful: bool) -> None:
     if spotted := technology_in("base-image", image):
         technology = spotted[0]
         # The tag of `pgvector/pgvector:0.8` is not PostgreSQL's version.
         own_tag = not re.search("pgvector|timescale|cp-kafka|azure-sql", image)
         if technology.kind in ("database", "service"):
             attribute = database if technology.kind == "database" else "service"
-            document.add(attribute, f"{technology.name} {tag_version(image) if own_tag else ''}", node.span)
+            value = f"{technology.name} {tag_version(image) if own_tag else ''}"
+            document.add(attribute, value, node.span, doubtful=doubtful and attribute == "service")
     elif "$" not in image and not _BARE_SYSTEM.fullmatch(image):
-        document.add("service", image, node.span)
+        document.add("service", image, node.span, doubtful=doubtful)
 
 
-def _add_ports(document: Document, name: str, service: Node, rank: int) -> None:
+def _add_ports(document: Document, name: str, service: Node, rank: int, *, doubtful: bool) -> None:
     """Offer the ports that a service opens on the host."""
     for entry in service.at("ports").items():
         node = entry if entry.text else entry.at("published")
         parts = with_defaults(node.text).split(":")
         if len(parts) > 1 or node is not entry:
-            add_port(document, parts[-2:][0], f"{name} (compose)", node.span, rank)
+            add_port(document, parts[-2:][0], f"{name} (compose)", node.span, rank, doubtful=doubtful)
 
 
 def _add_variables(document: Document, environment: Node) -> None:

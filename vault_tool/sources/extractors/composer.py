@@ -5,6 +5,7 @@ from vault_tool.sources.extractors.common import add_dependency, add_license, ad
 from vault_tool.sources.extractors.operating import add_task
 from vault_tool.sources.positions import parse_json
 from vault_tool.sources.registry import extractor
+from vault_tool.sources.shell_commands import command_kind
 
 
 @extractor("composer", files=["composer.json"], manifest=True)
@@ -26,6 +27,9 @@ def read(document: Document) -> None:
             if name != "php":
                 add_dependency(document, attribute, name, wanted.text, wanted.span)
     for name, script in package.at("scripts").entries():
-        does = "".join(step.text for step in script.items()[-1:]).removeprefix("@")
+        steps = [step.text.removeprefix("@") for step in script.items()]
+        # The step that does the work may stand between others that prepare and tidy up.
+        telling = [step for step in steps if command_kind(step.removeprefix("php ")) or command_kind(step)]
+        does = "".join((telling or steps)[-1:])
         purpose = package.at("scripts-descriptions", name).text or does
         add_task(document, "composer", name, purpose, script.span)

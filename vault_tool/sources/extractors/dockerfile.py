@@ -7,7 +7,7 @@ from typing import NamedTuple
 from vault_tool.model.facts import Quote
 from vault_tool.model.technologies import technology_in
 from vault_tool.sources.document import Document, Span, lines
-from vault_tool.sources.extractors.operating import DECLARED, INFERRED, add_port, add_steps
+from vault_tool.sources.extractors.operating import CONVENTIONAL, DECLARED, INFERRED, add_port, add_steps
 from vault_tool.sources.registry import extractor
 
 _HEREDOC = re.compile(r"""(?<![<\w])<<-?["']?([A-Za-z_]\w*+)""")
@@ -80,6 +80,10 @@ def _read(document: Document, *, main: bool) -> None:
     variables: _Variables = {}
     stages: dict[str, _Stage] = {}
     last, folders = None, set()
+    lineage: list[Span] = []  # The FROM of the latest stage, after those of the stages that it builds on.
+    lineages: dict[str, list[Span]] = {}
+    exposed: list[tuple[list[Span], str, Span, tuple[Quote, ...]]] = []  # Each port, after its stage's FROM.
+    installed = (0, 0)  # Where the latest stage installs Node.js as a system package.
     for verb, words, span in _instructions(document.text):
         if verb in ("ARG", "ENV"):
             for name, _, text in (word.partition("=") for word in words):
@@ -96,17 +100,27 @@ def _read(document: Document, *, main: bool) -> None:
             end = document.narrowed(span, words[0].partition("@")[0])[1]
             last = stages.get(image.lower()) or _Stage(image, (span[0], end), also)
             stages[words[2].lower() if len(words) > 2 else ""] = last
+            lineage = [*lineages.get(image.lower(), []), span]
+            lineages[words[2].lower() if len(words) > 2 else ""] = lineage
+            installed = (0, 0)
             document.add("stack", "Docker", last.span, rank=DECLARED)
             if last.image != "scratch" and "$" not in last.image:
                 document.add("base-image", last.image, last.span, also=last.also)
         elif verb == "EXPOSE":
             for port, also in (_resolved(word, variables) for word in words):
-                add_port(document, port.removesuffix("/tcp"), "container", span, INFERRED + (not main), also)
+                exposed.append((lineage[-1:], port.removesuffix("/tcp"), span, also))
         elif verb == "WORKDIR":
             folders.update(words)
+        elif verb == "RUN" and main and "nodejs" in words and not {"add", "install"}.isdisjoint(words):
+            installed = document.narrowed(span, "nodejs")
         elif verb == "RUN" and main and len(folders) < 2:  # In a second folder, it is not at the top.
             own = re.split(r"\bgit clone\b|(?<!\S)cd ", " ".join(words))[0]  # The rest runs elsewhere.
             add_steps(document, own, span, document.name)
+    shipped = {port for stage, port, *_ in exposed if set(stage) <= set(lineage)}
+    for _, port, span, also in exposed:
+        doubtful = bool(shipped) and port not in shipped  # Only a stage for development opens it.
+        add_port(document, port, "container", span, INFERRED + (not main), also, doubtful=doubtful)
+    document.add("runtime", "Node.js", installed, rank=CONVENTIONAL)
     # Earlier stages only build. The last one is what runs.
     spotted = technology_in("base-image", last.image) if main and last else None
     if last and spotted and spotted[0].kind in ("language", "runtime"):

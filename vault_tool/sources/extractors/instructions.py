@@ -17,6 +17,7 @@ from vault_tool.sources.extractors.operating import (
     add_variable,
     brief,
 )
+from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
 from vault_tool.sources.outline import Block, plain
 from vault_tool.sources.shell_commands import command_kind, task_kind, tasks_in, unwrapped
 
@@ -48,8 +49,13 @@ _DEFAULT_PORT = re.compile(
 _LISTED_VARIABLE = re.compile(
     rf"\s*+(?:[-*+|]|\d++[.)])\s*+[*`]*+({VARIABLE})\b[*`]*+\s*+[:：|–—-]++(.*)", re.DOTALL
 )
-_FILES = {"make": ["Makefile", "makefile", "GNUmakefile"], "composer": ["composer.json"]}
-_FILES |= {tool: ["package.json"] for tool in ("npm", "pnpm", "yarn")}
+_INLINE_CODE = re.compile(r"`([^`\n]++)`|<code>([^<>&\n]++)</code>")
+# What stands before the name of a folder that the reader is to enter.
+_ENTER = re.compile(
+    r"(?i)(?:\b(?:navigate|go|change|switch|move|cd)(?: \w++)? (?:in)?to|\bopen|\benter)(?: the)? $"
+    r"|(?:进入|切换到) ?$"
+)
+_OPTIONAL_PART = re.compile(r" \[(?=[\w-])(?:[^\[\]]|\[[^\[\]]*+\])*+\](?!\S)")  # As a synopsis writes it.
 _LONGEST = 200
 
 
@@ -66,7 +72,9 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
     sections = _sections(outline)
     names = _own_names(document)
     seen = set()
-    for command in sorted([*_in_code(document), *_in_prose(outline)], key=lambda command: command.span):
+    for command in sorted(
+        [*_in_code(document), *_in_prose(document, outline)], key=lambda command: command.span
+    ):
         titles = _titles_above(sections, command.span[0])
         kinds = (command_kind(command.text, name) for name in names if len(command.text) <= _LONGEST)
         kind = next(filter(None, kinds), "")
@@ -99,6 +107,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             with_purpose(command.text, purpose),
             command.span,
             rank=INCIDENTAL if command.text == "make" else rank,
+            doubtful=lacks_script(document, command.text, command.folder)
+            or _is_bare_tool(command.text, names),
         )
     for block in outline:
         titles = _titles_above(sections, block.start)
@@ -107,7 +117,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             listed = _LISTED_VARIABLE.match(block.text)
             if listed and any(re.search(r"(?i)\benv|环境变量", title) for title in titles):
                 meaning = max(listed[2].split("|"), key=lambda cell: len(re.sub("`[^`]*`", "", cell).strip()))
-                add_variable(document, listed[1], brief(meaning), block.span, rank)
+                is_default = re.fullmatch(r"[a-z\d_./:-]++", meaning.strip(" `"))
+                add_variable(document, listed[1], "" if is_default else brief(meaning), block.span, rank)
 
 
 def _sections(outline: list[Block]) -> list[tuple[int, list[str]]]:
@@ -171,7 +182,7 @@ def _in_code(document: Document) -> Iterator[_Command]:
                 folder, cloned, fresh = _moved(document, folder, moved[1], cloned=cloned), False, False
             else:
                 end = start + len(line) - len(code) + len(written)
-                yield _Command(command, (first, end), trailing or remark, folder)
+                yield _Command(_OPTIONAL_PART.sub("", command), (first, end), trailing or remark, folder)
             remark = ""
 
 
@@ -190,14 +201,27 @@ def _moved(document: Document, folder: str, target: str, *, cloned: bool) -> str
     return "/".join(parts)
 
 
-def _in_prose(outline: list[Block]) -> Iterator[_Command]:
+def _in_prose(document: Document, outline: list[Block]) -> Iterator[_Command]:
+    folder = ""  # Where an earlier step of the same list has led.
     for block in outline:
-        for found in () if _WARNING.search(block.text) else re.finditer(r"`([^`\n]++)`", block.text):
+        folder = folder if block.is_item else ""
+        for found in () if _WARNING.search(block.text) else _INLINE_CODE.finditer(block.text):
+            group = found.lastindex or 1
+            code = found[group].strip()
+            entered = code if _ENTER.search(block.text[: found.start()][-40:]) else code.partition("cd ")[2]
+            is_folder = re.fullmatch(r"(?:\.{0,2}/)?[\w-]++(?:/[\w.-]++)*+/?", entered)
+            if is_folder and code in (entered, f"cd {entered}"):
+                folder = _moved(document, "", entered.rstrip("/"), cloned=False)
             # One word in a sentence names a tool, and is no instruction.
-            if " " in found[1] or "/" in found[1]:
+            elif " " in code or "/" in code:
                 label = re.match(r"\s*+(?:[:：|]|[–—-] )([^|`\n]++)(?:\||$)", block.text[found.end() :])
-                span = (block.start + found.start(1), block.start + found.end(1))
-                yield _Command(found[1].strip(), span, label[1] if label else "")
+                span = (block.start + found.start(group), block.start + found.end(group))
+                yield _Command(code, span, label[1] if label else "", folder)
+
+
+def _is_bare_tool(command: str, names: list[str]) -> bool:
+    """Whether it is the project's own tool with no subcommand, which most likely prints its usage."""
+    return any(command.removeprefix("./").lower() == f"bin/{name.lower()}" for name in names)
 
 
 def _own_names(document: Document) -> list[str]:
@@ -217,7 +241,7 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
     """Whether a command works on this project, and not on the reader's own or on another program."""
     bare = unwrapped(command.text)
     if re.search(
-        r"\.\.\.$|…|(?<!\S)<[\w -]++>|=x{3,}\b|your[-_]|my[-_]?(?:app|project)|path/to",
+        r"\.\.\.$|…|(?<!\S)<[\w -]++>|=x{3,}\b|your[-_]|my[-_]?(?:app|project)|path/to|apply -[fk] /",
         f"{bare} {command.folder}",
     ):
         return False
@@ -227,17 +251,10 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
     if re.match(r"(?:docker|podman) run", bare):
         image = re.sub(r" (?:--(?:name|network|env|volume|link|mount|hostname)|-[evwh])[ =]\S++", "", bare)
         return any(re.sub(r"\W|_", "", name.lower()) in re.sub(r"\W|_", "", image.lower()) for name in names)
-    tool, tasks = tasks_in(command.text)
-    if tool not in _FILES or command.text.startswith("cd ") or " -C " in bare:
-        return True
-    files = (document.beside(f"{command.folder or '.'}/{name}") for name in _FILES[tool])
-    declared = next(filter(None, files), None)
-    return declared is not None and all(_declares(declared, task) for task in tasks)
-
-
-def _declares(file: Document, task: str) -> bool:
-    """Whether a file names a task, or has a pattern rule such as `build-%` for it."""
-    return task in file.text or any(map(task.startswith, re.findall(r"(?m)^([\w-]++)%:", file.text)))
+    # A lone path in a sentence that leads to no file is a folder, or somebody else's.
+    if " " not in command.text and lacks_script(document, command.text, command.folder):
+        return False
+    return has_tasks(document, command.text, command.folder)
 
 
 def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -> None:

@@ -69,7 +69,7 @@ def statements(document: Document, outline: list[Block]) -> Iterator[Statement]:
         is_table_head = block.text.lstrip().startswith("|") and re.fullmatch(r"[\s|:-]++", following.text)
         stated = list(_in_block(block, section))
         # `| Version | Date |` heads two columns, and states nothing.
-        yield from (s for s in stated if not (is_table_head and known(s.value)))
+        yield from (s for s in stated if not (is_table_head and (known(s.value) or s.attribute == "status")))
         if key and not stated and (block.is_item or not listing) and not block.text.lstrip().startswith("|"):
             margin = _MARGIN.match(block.text)
             text = block.text[margin.end() if margin else 0 :]

@@ -6,19 +6,23 @@ from collections.abc import Iterable
 from vault_tool.model.facts import Quote
 from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document, Span
+from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
 from vault_tool.sources.outline import Block, first_sentence, plain
 from vault_tool.sources.shell_commands import command_kind, task_kind
 
 # Ranks, best first. The last two are stated only where there is nothing better.
 DECLARED, DOCUMENTED, INFERRED, VARIANT, INCIDENTAL, CONVENTIONAL = 1, 2, 4, 6, 8, 9
 LONGEST_PURPOSE = 90
-VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+"
+VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+|DB"
 # The system's and the tools' own variables.
 _NOT_THE_PROJECTS = re.compile(
     r"PATH|HOME|USER|USERNAME|USERPROFILE|SHELL|TERM|LANG|TMPDIR|TEMP|APPDATA|LOCALAPPDATA|HOSTNAME"
     r"|(?:NODE|RAILS|RACK)_ENV|EDITOR|(?:\w+_)?VERCEL_(?:ENV|GIT_\w+)|PACKAGE_VERSION"
     r"|BUNDLE_GEMFILE|PIDFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
 )
+# These rely on an earlier step, or choose among the toolchains of a matrix.
+_ONLY_IN_A_JOB = re.compile(r" --no-(?:build|restore)(?!\S)|(?<=^cargo) \+(?:\$\{\{[^{}]*+\}\}|\S++)")
+_ONE_PACKAGE = re.compile(r"go test .*(?<!\S)\./\w\S*+")
 _UPDATES = re.compile(r"\b(?:(?:npm|pnpm|yarn) (?:i|install|up)|update|upgrade|ncu|taze|migrate)\b")
 
 
@@ -57,18 +61,35 @@ def add_task(document: Document, runner: str, name: str, purpose: str, span: Spa
 def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:
     """Offer the lines of a CI job or a Dockerfile that test or build, if they work outside it too."""
     for line in re.split(r"\n|&&|;", script.replace("\\\n", " ")):
-        command = " ".join(line.split())
+        command = _ONLY_IN_A_JOB.sub("", " ".join(line.split()))
         kind = command_kind(command)
         found = document.narrowed(span, line.strip())
         if kind in ("test", "build") and found[1] - found[0] <= 120 and not re.search(r"[$%`]", command):
-            document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL)
+            doubtful = bool(_ONE_PACKAGE.fullmatch(command)) or not _works_in_a_checkout(document, command)
+            document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL, doubtful=doubtful)
+
+
+def _works_in_a_checkout(document: Document, command: str) -> bool:
+    """Whether a step's task or script is beside its file or at the top, and not only made by the job."""
+    top = "/".join(".." for part in document.folder.split("/") if part)
+    return document.stands_alone or any(
+        has_tasks(document, command, folder) and not lacks_script(document, command, folder)
+        for folder in ("", top)
+    )
 
 
 def add_port(
-    document: Document, port: str, purpose: str, span: Span, rank: int, also: Iterable[Quote] = ()
+    document: Document,
+    port: str,
+    purpose: str,
+    span: Span,
+    rank: int,
+    also: Iterable[Quote] = (),
+    *,
+    doubtful: bool = False,
 ) -> None:
     if re.fullmatch(r"[0-9]{2,5}", port) and 0 < int(port) < 65536:
-        document.add("port", with_purpose(port, purpose), span, rank=rank, also=also)
+        document.add("port", with_purpose(port, purpose), span, rank=rank, also=also, doubtful=doubtful)
 
 
 def add_variable(document: Document, name: str, purpose: str, span: Span, rank: int) -> None:

@@ -25,10 +25,12 @@ _ASSIGNMENT = re.compile(
 _OWN_PORT = re.compile(r"(?:(?:APP|SERVER|HTTP|WEB|API|LISTEN|BACKEND|FRONTEND|\w+_HOST)_)?PORT")
 _LOOK_UP = re.compile(
     r"""(?:\b(?:getenv|Getenv|LookupEnv|environ\.get|ENV\.fetch|env::var|get_env|fetch_env!?"""
-    r"""|env(?:\.\w++)?)\("""
+    r"""|env(?:\.\w++|_?(?:bool|int|str|list|secret))?)\("""
     r"""|\b(?:environ|ENV|process\.env)\[)\s*+["'](\w++)["']"""
     r"""|\b(?:process\.env|import\.meta\.env)\.(\w++)|\b(VITE_\w++)|\benv(?:config)?:"(\w++)"""
 )
+_TAG = 4  # The group for a Go struct tag, before which the library may put a prefix.
+_PREFIX = re.compile(r'(?:Prefix\w*+[(:]\s*+|envconfig\.(?:Must)?Process\()"([A-Za-z]\w*+)"')
 _PLACEHOLDER = re.compile(rf"\$\{{({VARIABLE})(?::([^{{}}]*+))?\}}")
 _SERVER_PORT = re.compile(
     r"\b(?:server|devServer)\s*+:"
@@ -66,11 +68,16 @@ def _add_database(document: Document, name: str, span: Span) -> None:
 @extractor("settings_code")
 def read_code(document: Document) -> None:
     """Offer the variables that a settings module looks up."""
+    prefix = _PREFIX.search(document.text)
     for found in _LOOK_UP.finditer(document.text):
         line = document.text[document.text.rfind("\n", 0, found.start()) + 1 : found.start()]
         if not line.lstrip().startswith(("#", "//", "*")):
             group = found.lastindex or 0
-            add_variable(document, found[group], "", found.span(group), VARIANT)
+            name, span = found[group], found.span(group)
+            if prefix and group == _TAG:  # It is stated only if the file spells it out somewhere.
+                name, span = f"{prefix[1].rstrip('_')}_{name}", (0, len(document.text))
+            if name in document.text:
+                add_variable(document, name, "", span, VARIANT)
     for found in re.finditer(r"""["']django\.(?:contrib\.gis\.)?db\.backends\.([a-z]++\d?)""", document.text):
         if "#" not in document.text[document.text.rfind("\n", 0, found.start()) + 1 : found.start()]:
             _add_database(document, found[1], found.span())

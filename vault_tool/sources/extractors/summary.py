@@ -28,6 +28,8 @@ _NOT_A_SUMMARY = re.compile(
     r"|支持(?: |[^，。]{1,10}，))"
     r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template (?:should|provides a minimal)"
     r"|readme|document)\b|scroll down"
+    r"|can be found (?:in|at|on|here)|make sure|(?:a|its|our) new (?:home|name)"
+    r"|progressive node\.js framework for building"
     r"|stand with|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
     r"|no longer (?:being |actively )?(?:maintained|supported)|(?:has|have) (?:been )?(?:moved|released"
     r"|archived|renamed)"
@@ -36,7 +38,7 @@ _NOT_A_SUMMARY = re.compile(
     r"|own risk|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
     r"|looking for maintainers)"
     r"|免责|声明[：:]|仅(?:供|用于)\w{0,4}(?:学习|研究|交流)|法律法规|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
-    r"|请参[考阅见]|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
+    r"|(?:给|点)[^，。]{0,6}star|谢谢|请参[考阅见]|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )
 _LINK = re.compile(
@@ -53,6 +55,7 @@ _NOTICE = re.compile(
 )
 _DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
 _LEAD_IN = r"[,，][^,，]*+$|(?: (?:offering|featuring|including|with|that|which)\b[\w ]{0,25})?[:：]$"
+_ALERT = re.compile(r"(?m)^> ?\[!(?:IMPORTANT|WARNING|CAUTION|NOTE|TIP)\][^\n]*+(?:\n>[^\n]*+)*+")
 LONGEST = 300
 
 
@@ -68,6 +71,10 @@ def _summary(block: Block) -> tuple[str, Block] | None:
     # A line of facts may follow the summary without a blank line between them.
     rest = rest._replace(text=re.split(r"\n(?=[^\n:：]{1,20}(?:：|:\W?\W?\s))", rest.text, maxsplit=1)[0])
     sentence = first_sentence(rest, at_least=6 if _HAN.search(rest.text[:12]) else 12)
+    if _weight(plain(sentence.text)) < 4 and sentence.text.endswith(
+        "!"
+    ):  # What follows a slogan explains it.
+        sentence = first_sentence(rest, at_least=len(sentence.text) + 1)
     text = plain(sentence.text)
     text = re.sub(r"(?<!\w)\[([^\[\]!]++)\]", r"\1", text)  # A link whose target is defined further down.
     text = re.sub(r"\s*+[\u2600-\u27bf\U0001f300-\U0001faff\ufe0f]++$", "", text)
@@ -152,9 +159,22 @@ def _subtitles(outline: list[Block]) -> Iterator[Block]:
             yield Block(heading.start, heading.text)
 
 
+def _without_asides(text: str, outline: list[Block]) -> list[Block]:
+    """Leave out GitHub's alerts with all their paragraphs, and later headings that are only links."""
+    alerts = [found.span() for found in _ALERT.finditer(text, 0, outline[-1].span[1])] if outline else []
+    return [
+        block
+        for place, block in enumerate(outline)
+        if not any(start <= block.start < end for start, end in alerts)
+        if not (
+            place and block.level and "://" in block.text and not _weight(plain(_LINK.sub("", block.text)))
+        )
+    ]
+
+
 def add_summary(document: Document, outline: list[Block]) -> None:
     """Add the project's description, if the README gives one."""
-    outline = outline[:80]
+    outline = _without_asides(document.text, outline[:80])
     title = next((block for block in outline if block.level), None)
     words = plain(title.text).split() if title else []
     names = [
@@ -163,7 +183,8 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     ]
     name = "(?:{})".format("|".join(re.escape(name[:60]) for name in names))
     opening = next(((b, found) for b in _openings(outline, name) if (found := _summary(b))), None)
-    introduction = next(filter(None, map(_summary, _definitions(_introduction(outline), name))), None)
+    subject = f"(?:{name}|this (?:project|app|application|tool|library))"
+    introduction = next(filter(None, map(_summary, _definitions(_introduction(outline), subject))), None)
     # A sentence that stands alone was written as the summary. One that opens a paragraph may be a lead-up.
     stands_alone = opening and _weight(plain(opening[0].text)) <= _weight(opening[1][0]) + 2
     choices = [None if stands_alone else next(filter(None, map(_summary, _definitions(outline, name))), None)]
@@ -171,6 +192,12 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     choices += [introduction if opening and not _DEFINES.search(opening[1][0]) else None]
     choices += [
         *map(_summary, _subtitles(outline)),
+        # A title that defines the project says more than a sentence that does not.
+        *(
+            _summary(b)
+            for b in _taglines(title)
+            if _DEFINES.match(b.text) and not (opening and _DEFINES.search(opening[1][0]))
+        ),
         opening[1] if opening else None,
         *map(_summary, _taglines(title)),
     ]

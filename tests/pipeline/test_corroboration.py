@@ -1,0 +1,286 @@
+"""A fact reaches a project's main page only if the project bears it out."""
+
+import json
+
+import pytest
+
+from vault_tool.sources.extractors import extract
+from vault_tool.sources.shell_commands import command_kind
+
+PAGE, DETAILS = "facts/projects/shop.md", "facts/details/shop details.md"
+PACKAGE = {
+    "name": "shop",
+    "description": "Sells loose tea to small shops.",
+    "version": "2.1.0",
+    "main": "index.js",
+    "scripts": {"start": "node index.js", "build": "tsc", "test": "node --test"},
+    "dependencies": {"left-pad": "1"},
+}
+WORKFLOW = "name: {}\non: {}\njobs:\n  job:\n    steps:\n      - run: {}\n"
+COMPOSE = """services:
+  shop: {build: ., ports: ["8080:80"]}
+  proxy: {image: nginx, ports: ["8081:80"], volumes: ["./testdata/nginx.conf:/etc/nginx.conf"]}
+  one: {image: "postgres:16", ports: ["5433:5432"], profiles: [a]}
+  two: {image: "mariadb:11", profiles: [b]}
+  cache: {image: "redis:7"}
+"""
+# For each kind: the files, what is on the main page, and what is on the details page instead.
+KINDS = {
+    "a script that is not there": (
+        {
+            "README.md": "# shop\n\n```sh\npython server.py\n./scripts/dev.sh\n```\n",
+            "scripts/dev.sh": "true\n",
+        },
+        ["scripts/dev.sh"],
+        ["server.py"],
+    ),
+    "a tool without its subcommand": (
+        {"CONTRIBUTING.md": "- `bin/dev`\n- `bin/shop`\n", "bin/dev": "true\n", "bin/shop": "true\n"},
+        ["bin/dev"],
+        ["bin/shop"],
+    ),
+    "an address beside a setting": (
+        {
+            "README.md": "# shop\n\n## Trying it\n\nOpen http://localhost:5000.\n",
+            ".env.example": "PORT=5056\n",
+        },
+        ["port:: 5056"],
+        ["port:: 5000"],
+    ),
+    "an address beside a container's": (
+        {"README.md": "# shop\n\n## Hacking\n\nOpen http://localhost:5000.\n", "compose.yaml": COMPOSE},
+        ["port:: 5000"],
+        [],
+    ),
+    "a runtime for no language": (
+        {"Dockerfile": "FROM python:3.11\nRUN apk add git nodejs\n"},
+        [],
+        ["]] 3.11", "Node.js"],
+    ),
+    "a development stage's port": (
+        {"Dockerfile": "FROM node:22 AS dev\nEXPOSE 9229\nFROM node:22 AS base\nEXPOSE 3000\nFROM base\n"},
+        ["port:: 3000"],
+        ["port:: 9229"],
+    ),
+    "an undocumented variable": (
+        {
+            "config.js": "use(process.env.MAIL_TOKEN, process.env.TEA_KEY)\n",
+            "docs/config.md": "Set TEA_KEY.\n",
+        },
+        ["TEA_KEY"],
+        ["MAIL_TOKEN"],
+    ),
+    "variables that only code names": ({"config.js": "use(process.env.MAIL_TOKEN)\n"}, ["MAIL_TOKEN"], []),
+    "an integration beside the core": (
+        {"docker/.env.example": "DISCORD_CLIENT_SECRET=\nSITE_LOGO_URL=\nSITE_ROOT=\nSECRET_KEY=\n"},
+        ["SITE_ROOT", "SECRET_KEY"],
+        ["DISCORD_CLIENT_SECRET", "SITE_LOGO_URL"],
+    ),
+    "workflows that check nothing": (
+        {
+            ".github/workflows/a.yml": WORKFLOW.format("Build by hand", "workflow_dispatch", "ls"),
+            ".github/workflows/b.yml": WORKFLOW.format("Publish the image", "[push, pull_request]", "ls"),
+        },
+        [],
+        ["Build by hand", "Publish the image"],
+    ),
+    "Travis beside workflows": (
+        {
+            ".travis.yml": "script: npm test\n",
+            ".github/workflows/a.yml": WORKFLOW.format("Ship", "release", "ls"),
+        },
+        [],
+        ["Travis CI"],
+    ),
+    "a security scan": (
+        {".github/workflows/a.yml": WORKFLOW.format("Trivy scan", "push", "docker build .")},
+        [],
+        ["ci::"],
+    ),
+    "a replica": (
+        {"compose.yaml": "services:\n  n1: {ports: ['81:80']}\n  n2: {ports: ['82:80']}\n"},
+        ["port:: 81"],
+        ["port:: 82"],
+    ),
+    "a workflow that tests": (
+        {".github/workflows/a.yml": WORKFLOW.format("Release", "push", "npm test")},
+        ["ci::"],
+        [],
+    ),
+    "services to try things with": (
+        {"compose.yaml": COMPOSE, "cypress/compose.yaml": "services:\n  a: {image: ann/browser}\n"},
+        ["port:: 8080", "Redis"],
+        ["port:: 8081", "port:: 5433", "Nginx", "MariaDB", "ann/browser"],
+    ),
+    "a component without tests": (
+        {
+            "web/package.json": '{"scripts": {"test:unit": "vitest"}}',
+            "api/package.json": '{"scripts": {"test:api": "jest"}}',
+            "api/src/cart.test.js": "",
+        },
+        ["test:api"],
+        ["test:unit"],
+    ),
+    "a component that nothing refers to": (
+        {"kubectl-shop/go.mod": "module k\n", "kubectl-shop/Makefile": "run:\n\tgo run .\n"},
+        [],
+        ["make run"],
+    ),
+    "a host that nothing names": (
+        {"netlify.toml": "[build]\n", "Dockerfile": "FROM node:22\n"},
+        [],
+        ["netlify deploy"],
+    ),
+    "the only host": ({"netlify.toml": "[build]\n"}, ["netlify deploy"], []),
+    "a version left behind": (
+        {"CHANGELOG.md": "## 2.1.9 (2025-01-02)\n\n- Add tea\n"},
+        [],
+        ["version:: 2.1.0"],
+    ),
+    "a changelog left behind": (
+        {
+            "package.json": json.dumps({key: PACKAGE[key] for key in PACKAGE if key != "version"}, indent=1),
+            "CHANGELOG.md": "## 2.1.9 (2025-01-02)\n\n- Add tea\n",
+            "shop-api/package.json": '{"version": "2.4.0"}',
+        },
+        [],
+        ["version:: 2.1.9"],
+    ),
+    "the language of the manual's tools": ({"requirements.txt": "mkdocs-material\n"}, [], ["|Python]]"]),
+    "a script that only a job makes": (
+        {
+            ".github/workflows/a.yml": WORKFLOW.format("CI", "push", "python build.py"),
+            "package.json": json.dumps(PACKAGE | {"scripts": {"start": "node ."}}, indent=1),
+        },
+        [],
+        ["build.py"],
+    ),
+    "a licence with conditions": (
+        {"README.md": "# shop\n\nLicense: MIT\n", "LICENSE": "Commons Clause\n\nDo not sell it.\n"},
+        [],
+        ["license:: MIT"],
+    ),
+    "a slogan in the manifest": (
+        {
+            "package.json": json.dumps(PACKAGE | {"description": "Tea made easy"}, indent=1),
+            "README.md": "# shop\n\nA storefront that lets small growers sell their harvest.\n",
+        },
+        ["description:: A storefront"],
+        ["Tea made easy"],
+    ),
+    "one value of a shared line": (
+        {"api/Cargo.toml": '[package]\nname = "api"\n[dependencies]\ntokio = "1"\naxum = "0.8"\n'},
+        ["Axum"],
+        ["|Tokio]]"],
+    ),
+}
+
+
+@pytest.fixture
+def shop(site):
+    site.source("shop/package.json", json.dumps(PACKAGE, indent=1))
+    site.source("shop/LICENSE", "ISC License\n")
+    return site
+
+
+@pytest.mark.parametrize(("files", "sure", "doubtful"), KINDS.values(), ids=KINDS)
+def test_what_is_doubtful_stands_on_the_details_page(shop, files, sure, doubtful):
+    for name, text in files.items():
+        shop.source(f"shop/{name}", text)
+    shop.up("--yes")
+    main, details = (shop.read(path).partition("\n[^")[0] for path in (PAGE, DETAILS))
+    assert [text for text in sure if text not in main] == []
+    assert [text for text in doubtful if text in main or text not in details] == []
+    assert shop.up()["commit"] is None
+
+
+def test_a_doubt_holds_for_a_later_fact(shop):
+    shop.up("--yes")
+    shop.source("shop/Dockerfile", "FROM python:3.11\n")
+    shop.up("--yes")
+    assert "]] 3.11" in shop.read(DETAILS) and "]] 3.11" not in shop.read(PAGE)
+
+
+def test_a_folder_in_a_list_of_steps_is_where_the_next_command_runs(site):
+    site.source("shop/shop.sln", '"src/Shop/Shop.csproj"\n')
+    steps = (
+        "1. Navigate to `./shop/src/Shop`\n2. Start it with <code>dotnet run</code>\n\nSee `./src/shop`.\n"
+    )
+    site.source("shop/CONTRIBUTING.md", steps)
+    site.up("--yes")
+    assert list(site.facts("shop", "run")) == ["dotnet run — in src/Shop"]
+
+
+def test_the_author_of_a_bundled_library_gets_no_page(shop):
+    shop.source("shop/static/admin/plugins/editor/package.json", '{"name": "editor", "author": "Ann Lee"}')
+    shop.up("--yes")
+    assert not list(shop.root.rglob("Ann Lee.md"))
+
+
+def test_a_licence_file_may_be_named_for_its_licence(shop):
+    (shop.code / "shop/LICENSE").unlink()
+    shop.source(
+        "shop/MIT-LICENCE", "Permission is hereby granted, free of charge, to any person obtaining it.\n"
+    )
+    shop.up("--yes")
+    assert list(shop.facts("shop", "license")) == ["MIT"]
+
+
+GO = 'Url string `env:"DB_URL"`\nKey string `env:"KEY_FILE"`\nPrefixLookuper("SHOP_")\nlog("SHOP_DB_URL")\n'
+STEPS = WORKFLOW.format("CI", "push", "{}")
+
+
+@pytest.mark.parametrize(
+    ("kind", "text", "attribute", "values"),
+    [
+        ("settings_code", GO, "env", ["SHOP_DB_URL"]),
+        ("settings_code", 'KEY = envsecret("SECRET_KEY")\n', "env", ["SECRET_KEY"]),
+        ("ci", STEPS.format("dotnet test --no-build"), "test", ["dotnet test — CI, ci.yml"]),
+        ("ci", STEPS.format("cargo +${{ matrix.rust }} test"), "test", ["cargo test — CI, ci.yml"]),
+        ("composer", '{"scripts": {"test": ["phpunit", "rm cache"]}}', "test", ["composer test — phpunit"]),
+        ("readme", "# Shop: a store for tea\n\nEnjoy your next cup!\n", "description", ["a store for tea"]),
+        ("readme", "# shop\n\nThe steps can be found in the wiki.\n", "description", []),
+        ("readme", "## Environment\n\n| DB_HOST | db |\n", "env", ["DB_HOST"]),
+        ("readme", "Build and run `./src/shop.sln`.\n", "run", []),
+        ("readme", "```sh\nmvn package [-P<db> [-Pnative]] [-q]\n```\n", "build", ["mvn package"]),
+        ("readme", "| 状态 | 说明 |\n|---|---|\n| 禁用 | 不使用 |\n", "status", []),
+        (
+            "readme",
+            "Tea made easy.\n\n## About\n\nThis project is a tea shop.\n",
+            "description",
+            ["This project is a tea shop."],
+        ),
+        (
+            "readme",
+            "Tea for all! Sells it by the gram.\n",
+            "description",
+            ["Tea for all! Sells it by the gram."],
+        ),
+        (
+            "readme",
+            "> [!NOTE]\n> Bye.\n>\n> It was made long ago.\n\nA shop for loose tea.\n",
+            "description",
+            ["A shop for loose tea."],
+        ),
+        (
+            "readme",
+            "# shop\n\n## [Help us](https://tea.dev)\n\nA shop for loose tea.\n",
+            "description",
+            ["A shop for loose tea."],
+        ),
+    ],
+)
+def test_a_value_is_one_that_a_reader_can_use(kind, text, attribute, values):
+    findings = extract(kind, text, "code/shop/.github/workflows/ci.yml").findings
+    assert [finding.value for finding in findings if finding.attribute == attribute] == values
+
+
+def test_a_ticket_is_not_what_a_release_changed():
+    text = "## 2.0.1\n\n- [issue #5](https://tea.dev/5) The cart keeps its tea\n"
+    (release,) = extract("changelog", text, "code/shop/CHANGELOG.md").releases
+    assert release.value == "2.0.1 — The cart keeps its tea"
+
+
+@pytest.mark.parametrize(("command", "kind"), [("pnpm run -r build", "build"), ("uv run main.py", "run")])
+def test_a_runner_does_not_hide_its_task(command, kind):
+    assert command_kind(command) == kind
