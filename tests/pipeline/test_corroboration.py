@@ -26,6 +26,54 @@ COMPOSE = """services:
 """
 # For each kind: the files, what is on the main page, and what is on the details page instead.
 KINDS = {
+    "a written command beside a task": (
+        {"README.md": "# shop\n\n```sh\ncd web && npm run start\n```\n"},
+        ["npm start"],
+        ["cd web"],
+    ),
+    "an option or a subcommand that nobody knows": (
+        {"README.md": "# shop\n\n```sh\n./shop --new-config\n./shop\n```\n"},
+        ["run:: ./shop "],
+        ["--new-config"],
+    ),
+    "a Procfile's other processes": (
+        {"Procfile": "web: node index.js\nqueue: redis-server queue.conf\n"},
+        [],
+        ["redis-server"],
+    ),
+    "a test task with no tests": (
+        {"go.mod": "module shop\n", "Makefile": "test:\n\tgo test ./...\n"},
+        [],
+        ["make test"],
+    ),
+    "a task that pushes": (
+        {"Makefile": "build: ## Make the image\n\tdocker build -t shop .\n\tdocker push shop\n"},
+        [],
+        ["deploy:: make build"],
+    ),
+    "Compose's blanks, tools and overrides": (
+        {
+            "compose.yaml": "services:\n  shop:\n    build: .\n    ports: ['8080:80']\n"
+            "    environment: ['TILL_TOKEN=${TILL_TOKEN}', 'ADMIN_PASSWORD=${ADMIN_PASSWORD:-}']\n"
+            "  tables: {image: adminer}\n",
+            "compose.override.yaml": "services:\n  shop: {build: ., ports: ['8443:443']}\n",
+        },
+        ["port:: 8080", "TILL_TOKEN"],
+        ["port:: 8443", "ADMIN_PASSWORD", "adminer"],
+    ),
+    "a variable that only tunes": (
+        {"README.md": "# shop\n\n## Environment\n\n- `TILL_TOKEN`: Opens the till\n- `JMX_PORT`: For JMX\n"},
+        ["TILL_TOKEN"],
+        ["JMX_PORT"],
+    ),
+    "a service that Compose does without": (
+        {
+            "pyproject.toml": '[project]\nname = "shop"\ndependencies = ["pika", "redis"]\n',
+            "compose.yaml": COMPOSE,
+        },
+        ["Redis"],
+        ["RabbitMQ"],
+    ),
     "a script that is not there": (
         {
             "README.md": "# shop\n\n```sh\npython server.py\n./scripts/dev.sh\n```\n",
@@ -284,3 +332,63 @@ def test_a_ticket_is_not_what_a_release_changed():
 @pytest.mark.parametrize(("command", "kind"), [("pnpm run -r build", "build"), ("uv run main.py", "run")])
 def test_a_runner_does_not_hide_its_task(command, kind):
     assert command_kind(command) == kind
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "mvn -B clean integration-test package docker:build docker:push",
+        "mvn verify deploy",
+        "./gradlew build publish",
+        "docker buildx build --push -t shop .",
+        "npm run build && npm publish",
+        "make test && rm -rf data",
+    ],
+)
+def test_what_ships_or_deletes_is_no_everyday_command(command):
+    assert command_kind(command) == ""
+
+
+@pytest.mark.parametrize(
+    "command", ["dotnet publish", "docker run --rm --publish 80:80 shop", "mvn clean package"]
+)
+def test_a_harmless_command_with_such_a_word_keeps_its_kind(command):
+    assert command_kind(command) in ("run", "build")
+
+
+def test_the_test_step_is_that_of_the_workflow_for_pull_requests(site):
+    site.source("shop/pom.xml", "<project><artifactId>shop</artifactId></project>")
+    site.source("shop/.github/workflows/a.yml", WORKFLOW.format("Release", "release", "mvn test"))
+    site.source("shop/.github/workflows/b.yml", WORKFLOW.format("Check", "pull_request", "mvn -B verify"))
+    site.up("--yes")
+    assert list(site.facts("shop", "test")) == ["mvn -B verify — CI, b.yml"]
+
+
+@pytest.mark.parametrize(
+    ("manifest", "text", "test_file", "command"),
+    [
+        ("go.mod", "module shop\n", "till/till_test.go", "go test ./..."),
+        ("Cargo.toml", '[package]\nname = "shop"\n', "tests/till.rs", "cargo test"),
+    ],
+)
+def test_the_standard_test_command_needs_a_test_file(site, manifest, text, test_file, command):
+    for project in ("shop", "stall"):
+        site.source(f"{project}/{manifest}", text)
+    site.source(f"shop/{test_file}", "// A test.\n")
+    site.up("--yes")
+    assert (list(site.facts("shop", "test")), list(site.facts("stall", "test"))) == ([command], [])
+    assert site.up()["commit"] is None
+
+
+def test_a_description_that_opens_with_another_name_is_passed_over():
+    text = "# shop\n\n> - [Kettle](https://example.org/k): A tool that boils water.\n\nSells tea to cafés.\n"
+    assert [f.value for f in extract("readme", text, "code/shop/README.md").findings] == [
+        "Sells tea to cafés."
+    ]
+
+
+def test_an_undated_development_version_is_no_release():
+    text = "# Changelog\n\n## 2.1.0.dev\n\n- Add cups\n\n## 2.0.0\n\n- Add pots\n"
+    assert [r.value for r in extract("changelog", text, "code/shop/CHANGELOG.md").releases] == [
+        "2.0.0 — Add pots"
+    ]

@@ -12,8 +12,8 @@ _WATCHER = re.compile(
 # It works on something beside the program, on one test file, or only on one host.
 _SIDE_COMMAND = re.compile(
     r"(?i)\b(?:build|test|dev|serve|start|run)[:_-](?:css|styles?|icons?|i18n|locales?|storybook|site|website"
-    r"|examples?|demo|debug|analy[sz]e)\b|heroku-php|jib:build"
-    r"|\b(?:start|run|dev)[\w-]*[:_-](?:db|database|redis|services)\b|^docker .* --(?:push|profile)\b"
+    r"|examples?|demo|debug|analy[sz]e)\b|heroku-php"
+    r"|\b(?:start|run|dev)[\w-]*[:_-](?:db|database|redis|services)\b|^docker .* --profile\b"
     r"|\be2e[:_-](?:up|run)$|(?:/test_\w+|_test|_spec|\.test|\.spec)\.\w+(?: |::|$)"
 )
 _NO_DEPLOYMENT = re.compile(r"(?i)landing|gh-deploy|\b(?:docs|documentation)\b|^rm [^&]*$")
@@ -27,8 +27,8 @@ def is_minor_command(attribute: str, value: str, earlier: list[str]) -> bool:
         return True
     if attribute == "deploy" and _NO_DEPLOYMENT.search(purpose):
         return True
-    if earlier and purpose == "Procfile: web":  # One host's way to start what the page can start already.
-        return True
+    if purpose == "Procfile: web" and not all(_gist(old).startswith("docker ") for old in earlier):
+        return True  # One host's way to start what the page can start already.
     return any(_repeats_command(value, old) for old in earlier)
 
 

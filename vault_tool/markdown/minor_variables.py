@@ -9,6 +9,7 @@ _OF_A_FAMILY = 2  # Of `REDIS_HOST`, `REDIS_PORT` and the rest, the first tell w
 # The last word tells: `COOKIE_SECRET` must be set, and `COOKIE_MAX_AGE` only tunes.
 _VITAL_VARIABLE = re.compile(
     r"(?:.*_)?(?:SECRET|KEY(?:_ID|_BASE)?|TOKEN|PASS(?:WORD)?|PWD|SALT|DSN|CONNECTION(?:_?STRING)?|CLIENT_ID"
+    r"|BROKER(?:S|_?CONNECT)|BOOTSTRAP_SERVERS"
     r"|(?:DB|DATABASE|MONGO|MONGODB|POSTGRES|MYSQL|REDIS|API|APP|SITE|SERVER|BROKER)_(?:\w+_)?(?:UR[LI]|HOST))"
     r"(?:_FILE)?"
 )

@@ -12,10 +12,12 @@ from functools import cached_property
 
 from vault_tool.model.facts import FactKey, Finding, Reading, fact_key
 from vault_tool.model.folders import BUNDLED, SUPPORTING
-from vault_tool.model.purposes import CORE_VARIABLE, split_purpose
+from vault_tool.model.purposes import COMMANDS, CORE_VARIABLE, command_key, split_purpose
+from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.formats import is_manifest_format, is_translation
-from vault_tool.sources.untested import lacks_tests
+from vault_tool.sources.plain_commands import is_plain, toolchain
+from vault_tool.sources.untested import has_tests
 
 _SLOGAN_WORDS, _SENTENCE_WORDS = 3, 7  # The most and the least.
 _DEFINITION = re.compile(r"(?i)^(?:an? |一[个款]|基于)|\bis (?:an?|the) |是一")
@@ -23,6 +25,13 @@ _CODE = ("settings_code", "dev_server")
 _CONTAINERS = ("dockerfile", "dockerfile_variant", "compose", "compose_variant")
 _GUIDES = ("readme", "contributing", "overview")
 _TASKS = ("makefile", "justfile", "taskfile", "procfile", "ci", "pnpm_workspace")
+_DECLARED = 1  # As in `extractors/operating.py`, which a run with no change does not load.
+_STEPS = ("ci", "jenkins", "dockerfile", "dockerfile_variant")
+_STANDARD_TESTS = {"cargo": "Rust", "go_mod": "Go"}
+_FOR_DEVELOPERS = re.compile(r"(?i)(?:^|/)\.?dev(?:elopment|container)?(?:/|$)")
+_OPTIONAL = re.compile(r"(?i)^\W*+(?:optional|可选)|\(optional\)")
+_REQUIRED = re.compile(r"(?i)\brequired\b|\bmust\b|必[填须]")
+_ONLY_TUNES = re.compile(r"(?:.*_)?(?:PORT|DIR|USER(?:NAME)?)|HOST")
 _ABOUT_SETTINGS = re.compile(r"(?i)(?:config|env|setting|install|deploy|host|docker|配置|部署|安装)[^/]*$")
 _PYTHON_TOOL = re.compile(r"(?i)mkdocs|sphinx|pre-commit|codespell|yamllint|pygments|pymdown|furo|myst")
 _OTHER_PORT = re.compile(r"(?:^container|\(compose\)|dev server|_HOST_PORT)$")
@@ -46,6 +55,7 @@ def corroborated(
             replace(finding, doubtful=True) if project.doubts(file, finding) else finding
             for finding in reading.findings
             if not (finding.attribute in ("author", "maintainer") and BUNDLED.search(f"{file.component}/"))
+            and not project.is_unfounded(file, finding)
         ]
         for file, reading in readings.items()
     }
@@ -72,17 +82,29 @@ def _words(text: str) -> float:
     return len(re.findall(r"(?<!['’\w])[^\W\u4e00-\u9fff]+|(?<=[\u4e00-\u9fff])[A-Za-z]+", text)) + han / 2
 
 
+def _is_written(file: SourceFile) -> bool:
+    """Whether a file's commands are written for one reader or one job, and not declared as tasks."""
+    return file.prose or file.format in _STEPS
+
+
 class _Project:
     """All that a project's files say."""
 
     def __init__(self, readings: Mapping[SourceFile, Reading], text: Callable[[str], str | None]) -> None:
         self._readings, self._text = readings, text
         self._formats = {file.format for file in readings if not file.component}
+        self._trusted: dict[tuple[str, str], set[str]] = {}
         self._side_components: dict[str, bool] = {"": False}
         self._by_attribute: dict[str, list[tuple[SourceFile, Finding]]] = {}
         for file, reading in readings.items():
             for finding in reading.findings:
                 self._by_attribute.setdefault(finding.attribute, []).append((file, finding))
+
+    def is_unfounded(self, file: SourceFile, finding: Finding) -> bool:
+        """Whether a finding is the language's standard test command, and no file is named as a test."""
+        if finding.attribute != "test" or file.format not in _STANDARD_TESTS:
+            return False
+        return not has_tests(os.path.dirname(file.path), _STANDARD_TESTS[file.format])
 
     def doubts(self, file: SourceFile, finding: Finding) -> bool:
         """Whether the other files speak against a finding, or fail to confirm one that needs it."""
@@ -91,7 +113,21 @@ class _Project:
         if self._is_side_component(file.component):
             return True
         thing, purpose = split_purpose(finding.value)
+        is_written = finding.attribute in COMMANDS and finding.rank and _is_written(file)
+        if is_written and command_key(thing) not in self._trusted_commands(file.component, finding.attribute):
+            return True
         match finding.attribute:
+            case "env" if file.prose:
+                if _OPTIONAL.search(purpose):
+                    return not CORE_VARIABLE.fullmatch(thing)
+                tunes = _ONLY_TUNES.fullmatch(thing) and not _REQUIRED.search(purpose)
+                return bool(tunes) and not self._is_declared("env", thing)
+            case "stack" if file.prose:  # A manifest says it better, with the version.
+                return self._is_declared("framework", thing)
+            case "port" if file.prose and file.component and "readme" in self._formats:
+                return not self._is_declared("port", thing)
+            case "port" if ".override." in os.path.basename(file.id):
+                return any(other.format == "compose" and not f.doubtful for other, f in self._said("port"))
             case "env":
                 return file.format in _CODE and self._is_undocumented(thing)
             case "port":
@@ -99,15 +135,25 @@ class _Project:
                 return is_address and bool(self._set_ports) and thing not in self._set_ports
             case "runtime":
                 return file.format == "dockerfile" and not self._fits_a_language(thing)
+            case "service" if finding.rank and is_manifest_format(file.format):
+                return self._compose_does_without(thing)
             case "service":
                 folder = os.path.dirname(file.id.removeprefix(file.root))
-                return file.format in _CONTAINERS and bool(SUPPORTING.search(folder))
+                return file.format in _CONTAINERS and bool(
+                    SUPPORTING.search(folder) or (_FOR_DEVELOPERS.search(folder) and self._has_top_compose)
+                )
+            case "test" if file.format != "go_mod" and any(s.startswith("go test") for s in (thing, purpose)):
+                return not file.component and self._lacks_go_tests
             case "test":
                 unsure = _GENERATED_TEST_SCRIPT.search(purpose) or (
                     file.component and _TEST_RUNNER.search(purpose)
                 )
                 beside_code = file.format in ("package_json", "readme")
-                return bool(unsure) and beside_code and lacks_tests(os.path.dirname(file.path))
+                return (
+                    bool(unsure)
+                    and beside_code
+                    and has_tests(os.path.dirname(file.path), "JavaScript") is False
+                )
             case "deploy":
                 if file.component and "gh-pages" in purpose:  # A template's script for its own demo.
                     return True
@@ -132,6 +178,54 @@ class _Project:
 
     def _said(self, attribute: str) -> list[tuple[SourceFile, Finding]]:
         return self._by_attribute.get(attribute, [])
+
+    def _is_declared(self, attribute: str, thing: str) -> bool:
+        """Whether a file other than prose names the same thing."""
+        name = subject(attribute, thing)
+        said = (split_purpose(f.value)[0] for file, f in self._said(attribute) if not file.prose)
+        return any(subject(attribute, other) == name for other in said)
+
+    def _compose_does_without(self, service: str) -> bool:
+        """Whether Compose runs the project itself with no such service, so that its client is an option."""
+        runs_it = any(file.format == "compose" and f.rank == _DECLARED for file, f in self._said("port"))
+        started = (
+            subject("service", f.value) for file, f in self._said("service") if file.format in _CONTAINERS
+        )
+        return runs_it and subject("service", service) not in started
+
+    def _trusted_commands(self, component: str, kind: str) -> set[str]:
+        """The commands that task files declare and, for each toolchain without one, the plainest written."""
+        if (component, kind) not in self._trusted:
+            said = [
+                (file, finding, split_purpose(finding.value)[0])
+                for file, finding in self._said(kind)
+                if file.component == component and not finding.doubtful
+            ]
+            declared = [(f, command) for file, f, command in said if not _is_written(file)]
+            # Only a task with the plain name surely does the whole job.
+            taken = {toolchain(command) for finding, command in declared if finding.rank == _DECLARED}
+            trusted = {command_key(command) for _, command in declared}
+            written = (offer for offer in said if _is_written(offer[0]) and is_plain(kind, offer[2]))
+            for _, _, command in sorted(written, key=lambda offer: self._plainness(*offer)):
+                if toolchain(command) not in taken:
+                    taken.add(toolchain(command))
+                    trusted.add(command_key(command))
+            self._trusted[component, kind] = trusted
+        return self._trusted[component, kind]
+
+    def _plainness(self, file: SourceFile, finding: Finding, command: str) -> tuple[int, bool, int]:
+        """Sorts guides before CI, the workflows that check each change before others, and then by options."""
+        is_aside = any(other == file and workflow.doubtful for other, workflow in self._said("ci"))
+        return finding.rank, is_aside, 0 if toolchain(command) == "image" else command.count(" -")
+
+    @cached_property
+    def _lacks_go_tests(self) -> bool:
+        modules = (file for file in self._readings if file.format == "go_mod" and not file.component)
+        return any(has_tests(os.path.dirname(file.path), "Go") is False for file in modules)
+
+    @cached_property
+    def _has_top_compose(self) -> bool:
+        return any(f.format == "compose" and os.path.dirname(f.id) == f.root for f in self._readings)
 
     def _texts(self, files: Iterable[SourceFile]) -> str:
         return "\n".join(self._text(file.id) or "" for file in files)

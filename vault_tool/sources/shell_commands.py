@@ -64,6 +64,18 @@ _NO_TEST_RUN = re.compile(
 _NO_PROGRAM = re.compile(
     r"(?i)(?:\.(?:slnx?|\w+proj|json|ya?ml|toml|ini|conf|cfg|env|xml|md|txt|log|db|sql|html|css|service)|/)$"
 )
+_SHIPS = re.compile(
+    r"\b(?:docker|podman|git|helm|nuget|gem)(?:[ -]compose| image| manifest)? push\b| --push(?!=false)\b"
+    r"|\b(?:npm|pnpm|yarn|lerna|cargo|poetry|uv|hatch|flit) publish\b|\btwine upload\b|\bgh-pages -d\b"
+    r"|\b(?:npm|pnpm|yarn)(?: run)? (?:deploy|release)(?!\S)"
+    r"|\b(?:mvnw?|gradlew?|sbt|make|just|task|rake)(?: [^\s&|;]++)*? (?:[\w:-]*[:_-])?"
+    r"(?:push|deploy|publish(?!\w*Local)\w*+|dockerPush|jib(?::build)?|release:perform)(?!\S)"
+    rf"|\b(?:{_TOOLS['deploy']})(?!\S)"
+)
+_DELETES = re.compile(
+    r"(?:^|[&;|] ?)(?:sudo )?rm |\b(?:docker|podman)(?: \w++)? (?:rmi?|prune)\b| down (?:-v|--volumes)\b"
+    r"|\bgit (?:clean|reset)\b|\b(?:db:(?:drop|reset)|migrate:fresh|flyway:clean)\b"
+)
 _ENTRY_POINTS = frozenset({"main", "app", "index", "cli", "bot", "webui"})
 
 
@@ -102,8 +114,21 @@ def script_in(command: str) -> str:
     return found[1] if found else ""
 
 
+def ships(script: str) -> bool:
+    """Whether any step of a script pushes, publishes or deploys."""
+    return bool(_SHIPS.search(script))
+
+
 def command_kind(command: str, program: str = "") -> str:
-    """Return the attribute of a command, or "". `program` is the project's name, as its programs' may be."""
+    """Return the attribute of a command, or "". `program` is the project's name, as its programs' may be.
+
+    What runs, tests or builds is typed without a second thought, so it must not ship or delete as well.
+    """
+    kind = _apparent_kind(command, program)
+    return "" if kind not in ("", "deploy") and (ships(command) or _DELETES.search(command)) else kind
+
+
+def _apparent_kind(command: str, program: str) -> str:
     program = re.escape(re.sub("[-_]", "", program))
     bare = unwrapped(command)
     if re.search(r" (?:--help|-h|--version)\b", bare) or _NO_TEST_RUN.search(bare):

@@ -1,4 +1,4 @@
-"""Tells by names alone whether a folder holds no tests, as when a generator left only the script for them."""
+"""Tells by names alone whether a folder holds tests, or only a command for them."""
 
 import os
 import re
@@ -6,21 +6,25 @@ from collections import deque
 
 from vault_tool.sources.walk import is_foreign
 
-_MOST_FOLDERS = 200  # What is larger is taken to have tests, so that no large tree is walked twice.
-_TEST = re.compile(r"(?i)_*(?:tests?|specs?|e2e)_*|(?:.*[._-])?(?:tests?|spec|cy)\.[cm]?[jt]sx?")
+_MOST_FOLDERS = 200  # What is larger is left undecided, so that no large tree is walked twice.
+_TESTS = {
+    "JavaScript": re.compile(r"(?i)_*(?:tests?|specs?|e2e)_*|(?:.*[._-])?(?:tests?|spec|cy)\.[cm]?[jt]sx?"),
+    "Go": re.compile(r".*_test\.go"),
+    "Rust": re.compile(r"tests|(?:.*_)?tests?\.rs"),
+}
 
 
-def lacks_tests(folder: str) -> bool:
-    """Whether nothing in a folder or below it is named as JavaScript's test runners expect."""
+def has_tests(folder: str, language: str) -> bool | None:
+    """Whether anything in a folder or below it is named as the language's tests are. None if unknown."""
     waiting = deque([folder])
     for _ in range(_MOST_FOLDERS):
         if not waiting:
-            return True
+            return False
         try:
             with os.scandir(waiting.popleft()) as entries:
                 for entry in entries:
-                    if _TEST.fullmatch(entry.name):
-                        return False
+                    if _TESTS[language].fullmatch(entry.name):
+                        return True
                     if (
                         entry.is_dir(follow_symlinks=False)
                         and entry.name[0] != "."
@@ -28,5 +32,5 @@ def lacks_tests(folder: str) -> bool:
                     ):
                         waiting.append(entry.path)
         except OSError:
-            return False
-    return False
+            return None
+    return None

@@ -2,6 +2,7 @@
 
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
+from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.positions import Node, parse_toml
 from vault_tool.sources.registry import extractor
 
@@ -12,12 +13,17 @@ _DEPENDENCIES = {
 }
 
 
-@extractor("cargo", files=["Cargo.toml"], manifest=True)
+@extractor("cargo", files=["Cargo.toml"], manifest=True, implies=["cargo build", "cargo test"])
 def read(document: Document) -> None:
     """Add a crate's metadata, binaries and dependencies."""
     root = parse_toml(document.text)
     package, workspace = root.at("package"), root.at("workspace")
     document.add("language", "Rust", (package if package.data else workspace).span)
+    if not document.folder and not document.stands_alone:
+        for kind in ("build", "test"):
+            document.add(
+                kind, f"cargo {kind}", (package if package.data else workspace).span, rank=CONVENTIONAL
+            )
     # What a member inherits is stated once, by the workspace.
     fields = dict(workspace.at("package").entries())
     fields |= {key: node for key, node in package.entries() if not node.at("workspace").data}

@@ -118,4 +118,6 @@ def _releases(outline: list[Block]) -> Iterator[_Release]:
             date, end = _DATE.search(dated), following.start + len(below)
         if not date and _TOPIC.search(title, 0, version.start(1)):
             continue  # "Upgrading from 1.2 to the new API" is a topic.
+        if not date and "dev" in version[1]:
+            continue  # It collects the changes for the next release.
         yield _Release(version[1], date[0] if date else "", (block.start, end), place)

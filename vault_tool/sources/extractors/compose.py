@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.model.purposes import with_purpose
+from vault_tool.model.purposes import CORE_VARIABLE, with_purpose
 from vault_tool.model.technologies import technologies_in, technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.dockerfile import tag_version
@@ -22,6 +22,10 @@ from vault_tool.sources.yaml_nodes import parse_yaml_documents
 _CHOICE = re.compile(r"(?i)\b(?:or|either|supports?|optional(?:ly)?|default)\b|或|支持|可选|默认")
 _SQL_SERVERS = ("PostgreSQL", "MySQL", "MariaDB", "SQL Server")
 _TEST_DATA = re.compile(r"\./(?:tests?|test-?data|e2e|fixtures)/")
+_DEVELOPERS_TOOL = re.compile(
+    r"(?i)adminer|pgadmin|phpmyadmin|mongo-express|redis-?(?:commander|insight)|mail(?:hog|pit|catcher|dev)|smtp4dev"
+)
+_BLANK = re.compile(r"""|""|''|\$\{\w++:?-\}""")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
 
@@ -81,7 +85,7 @@ def _bare_name(name: str) -> str:
 
 
 def _spare(services: dict[str, Node]) -> set[str]:
-    """The services that are there to try things with: alternative databases, and those fed with test data."""
+    """The services that are there to try things with: other databases, tools, and those with test data."""
     spotted = {
         name: technology_in("base-image", with_defaults(s.at("image").text)) for name, s in services.items()
     }
@@ -90,9 +94,9 @@ def _spare(services: dict[str, Node]) -> set[str]:
     }
     spare = set(servers) if len(set(servers.values())) > 1 else set()
     for name, service in services.items():
-        if not service.at("build").data and any(
-            _TEST_DATA.match(v.text) for v in service.at("volumes").items()
-        ):
+        has_test_data = any(_TEST_DATA.match(v.text) for v in service.at("volumes").items())
+        is_tool = len(services) > 1 and _DEVELOPERS_TOOL.search(service.at("image").text)
+        if not service.at("build").data and (has_test_data or is_tool):
             spare.add(name)
     return spare
 
@@ -133,6 +137,9 @@ def _add_ports(document: Document, name: str, service: Node, rank: int, *, doubt
 
 
 def _add_variables(document: Document, environment: Node) -> None:
-    listed = [(item.text.partition("=")[0], item) for item in environment.items()]
-    for name, node in (*environment.entries(), *listed):
-        add_variable(document, name, "", node.span, VARIANT - 1)
+    """Offer a service's variables. It starts without one that is left blank."""
+    mapped = [(name, ":", node.text, node) for name, node in environment.entries()]
+    listed = [(*item.text.partition("="), item) for item in environment.items()]
+    for name, is_set, value, node in (*mapped, *listed):
+        is_blank = bool(is_set and _BLANK.fullmatch(value)) and not CORE_VARIABLE.fullmatch(name)
+        add_variable(document, name, "", node.span, VARIANT - 1, doubtful=is_blank)

@@ -32,4 +32,4 @@ def read(document: Document) -> None:
         telling = [step for step in steps if command_kind(step.removeprefix("php ")) or command_kind(step)]
         does = "".join((telling or steps)[-1:])
         purpose = package.at("scripts-descriptions", name).text or does
-        add_task(document, "composer", name, purpose, script.span)
+        add_task(document, "composer", name, purpose, script.span, " && ".join(steps))

@@ -20,7 +20,7 @@ def read(document: Document) -> None:
     add_license(document, root.at("license").text, root.at("license").span)
     for name, task in root.at("tasks").entries():
         purpose = task.at("description").text or task.at("command").text or task.text
-        add_task(document, "deno task", name, purpose, task.span)
+        add_task(document, "deno task", name, purpose, task.span, task.at("command").text)
     for _, target in root.at("imports").entries():
         found = re.match(
             r"(?:(?:npm|jsr):/?|https://deno\.land/x/)((?:@[\w.-]++/)?[\w.-]++)@?([^/]*+)", target.text

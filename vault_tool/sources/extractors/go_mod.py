@@ -2,10 +2,11 @@
 
 from vault_tool.sources.document import Document, lines
 from vault_tool.sources.extractors.common import add_dependency
+from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.registry import extractor
 
 
-@extractor("go_mod", files=["go.mod"], manifest=True)
+@extractor("go_mod", files=["go.mod"], manifest=True, implies=["go build", "go test ./..."])
 def read(document: Document) -> None:
     """Add the language, the Go version and the direct dependencies."""
     block = ""
@@ -19,6 +20,10 @@ def read(document: Document) -> None:
                 block = ""
             case ["module", _]:
                 document.add("language", "Go", span)
+                if not document.folder and not document.stands_alone:
+                    document.add("test", "go test ./...", span, rank=CONVENTIONAL)
+                    if document.has("main.go"):
+                        document.add("build", "go build", span, rank=CONVENTIONAL)
             case ["go", version]:
                 document.add("runtime", f"Go >={version}", span)
             case ["require", module, version] if not comment.strip().startswith("indirect"):

@@ -19,6 +19,7 @@ from vault_tool.sources.extractors.operating import (
 )
 from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
 from vault_tool.sources.outline import Block, plain
+from vault_tool.sources.plain_commands import is_plain
 from vault_tool.sources.shell_commands import command_kind, task_kind, tasks_in, unwrapped
 
 _SHELLS = re.compile(
@@ -71,7 +72,7 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
     rank = INCIDENTAL if fills_gaps else DOCUMENTED
     sections = _sections(outline)
     names = _own_names(document)
-    seen = set()
+    seen: dict[tuple[str, ...], bool] = {}
     for command in sorted(
         [*_in_code(document), *_in_prose(document, outline)], key=lambda command: command.span
     ):
@@ -82,7 +83,7 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             continue
         if kind != "deploy" and titles and _HOST.fullmatch(plain(titles[-1])):
             continue  # It is typed into that host's settings.
-        # The first example of a program stands for the later ones.
+        # The first example of a program stands for the later ones, up to the first plain one.
         words = unwrapped(command.text).split()
         family = (kind, *(tasks_in(command.text)[1] or words[: 1 if words[0].startswith("./") else 2]))
         if len(words) > 2 and task_kind(words[2]) == ("run", True):
@@ -95,9 +96,10 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
                 command.span,
                 rank + 2,
             )
-        if family in seen:
+        is_usual = is_plain(kind, command.text)
+        if family in seen and (seen[family] or not is_usual):
             continue
-        seen.add(family)
+        seen[family] = is_usual
         remark = "" if _SAYS_NOTHING.fullmatch(command.remark) else brief(command.remark)
         purpose = remark or _purpose(titles)
         purpose = "" if command.text.lower().startswith(purpose.lower()) else purpose

@@ -8,7 +8,7 @@ from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
 from vault_tool.sources.outline import Block, first_sentence, plain
-from vault_tool.sources.shell_commands import command_kind, task_kind
+from vault_tool.sources.shell_commands import command_kind, ships, task_kind
 
 # Ranks, best first. The last two are stated only where there is nothing better.
 DECLARED, DOCUMENTED, INFERRED, VARIANT, INCIDENTAL, CONVENTIONAL = 1, 2, 4, 6, 8, 9
@@ -48,14 +48,20 @@ def comment_above(text: str, start: int) -> str:
     return brief("".join(f"{' ' if line[0].islower() else '. '}{line}" for line in words).lstrip(". "))
 
 
-def add_task(document: Document, runner: str, name: str, purpose: str, span: Span) -> None:
-    """Offer a task runner's task, if its name says that it runs, tests, builds or deploys."""
+def add_task(document: Document, runner: str, name: str, purpose: str, span: Span, script: str = "") -> None:
+    """Offer a task runner's task, if its name says that it runs, tests, builds or deploys.
+
+    `script` is what it runs, where `purpose` is not.
+    """
     kind, is_plain = task_kind(name)
+    misnamed = kind not in ("", "deploy") and ships(script or purpose)
+    if misnamed:
+        kind, is_plain = "deploy", False
     if kind and not (name == "up" and _UPDATES.search(purpose)):
         purpose = " ".join(purpose.split())
         variant = INCIDENTAL if kind == "build" else VARIANT  # `build:css` is only a part of the build.
         value = with_purpose(f"{runner} {name}", purpose if len(purpose) <= LONGEST_PURPOSE else "")
-        document.add(kind, value, span, rank=DECLARED if is_plain else variant)
+        document.add(kind, value, span, rank=DECLARED if is_plain else variant, doubtful=misnamed)
 
 
 def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:
@@ -92,11 +98,15 @@ def add_port(
         document.add("port", with_purpose(port, purpose), span, rank=rank, also=also, doubtful=doubtful)
 
 
-def add_variable(document: Document, name: str, purpose: str, span: Span, rank: int) -> None:
+def add_variable(
+    document: Document, name: str, purpose: str, span: Span, rank: int, *, doubtful: bool = False
+) -> None:
     """Offer an environment variable. The quote is its name alone, so that no value comes along."""
     if re.fullmatch(VARIABLE, name) and not _NOT_THE_PROJECTS.fullmatch(name):
         rank += rank < INCIDENTAL and not NEEDED_TO_START.search(name)
-        document.add("env", with_purpose(name, purpose), document.narrowed(span, name), rank=rank)
+        document.add(
+            "env", with_purpose(name, purpose), document.narrowed(span, name), rank=rank, doubtful=doubtful
+        )
 
 
 def with_defaults(text: str) -> str:

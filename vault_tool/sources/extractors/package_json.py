@@ -109,7 +109,7 @@ def _scripts(document: Document, package: Node) -> None:
             does = _followed(package, script.text)
             if task_kind(name)[0] == "test" and all(map(_NO_TEST.match, script.text.split("&&"))):
                 continue
-            add_task(document, runner, name, does, script.span)
+            add_task(document, runner, name, does, script.span, script.text)
             port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
             if port and task_kind(name)[0] == "run":
                 add_port(document, port[1], f"{runner} {name}", script.span, INFERRED)

@@ -55,6 +55,9 @@ _NOTICE = re.compile(
 )
 _DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
 _LEAD_IN = r"[,，][^,，]*+$|(?: (?:offering|featuring|including|with|that|which)\b[\w ]{0,25})?[:：]$"
+_LINKED_SUBJECT = re.compile(
+    r"[\s>*_+-]*+\[([^\[\]]{2,40}+)\]\(https?://[^()]*+\)[*_]*+ ?(?:[:：–—]|- |is an? |是一)"
+)
 _ALERT = re.compile(r"(?m)^> ?\[!(?:IMPORTANT|WARNING|CAUTION|NOTE|TIP)\][^\n]*+(?:\n>[^\n]*+)*+")
 LONGEST = 300
 
@@ -172,6 +175,14 @@ def _without_asides(text: str, outline: list[Block]) -> list[Block]:
     ]
 
 
+def _is_about_another(block: Block, names: list[str]) -> bool:
+    """Whether a paragraph opens by linking to something of another name, and then says what that is."""
+    if not (found := _LINKED_SUBJECT.match(block.text)):
+        return False
+    label, *own = (re.sub(r"[\W_]", "", name.lower()) for name in (found[1], *names))
+    return not any(name and (name in label or label in name) for name in own)
+
+
 def add_summary(document: Document, outline: list[Block]) -> None:
     """Add the project's description, if the README gives one."""
     outline = _without_asides(document.text, outline[:80])
@@ -181,6 +192,7 @@ def add_summary(document: Document, outline: list[Block]) -> None:
         *document.id.split("/")[-2:-1],
         *(" ".join(words[:count]) for count in range(1, len(words[:4]) + 1)),
     ]
+    outline = [block for block in outline if block.level or not _is_about_another(block, names)]
     name = "(?:{})".format("|".join(re.escape(name[:60]) for name in names))
     opening = next(((b, found) for b in _openings(outline, name) if (found := _summary(b))), None)
     subject = f"(?:{name}|this (?:project|app|application|tool|library))"

@@ -51,7 +51,8 @@ def _add_recipes(document: Document, runner: str, pattern: re.Pattern[str]) -> N
         purpose = does if plain and (not comment or (steps and not remark)) else comment
         if found["name"] == "all" and not steps and all(map(_NO_BUILD.search, needs.split())):
             continue
-        add_task(document, runner, found["name"], purpose, found.span("head"))
+        script = " && ".join([f"{runner} {' '.join(needs.split())}", *steps])
+        add_task(document, runner, found["name"], purpose, found.span("head"), script)
 
 
 @extractor("taskfile", files=["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"])
@@ -59,14 +60,17 @@ def read_taskfile(document: Document) -> None:
     """Offer the tasks that run, test, build or deploy."""
     for name, task in parse_yaml(document.text).at("tasks").entries():
         if task.at("internal").text != "true":
-            add_task(document, "task", name, brief(task.at("desc").text), task.span)
+            script = " && ".join(step.text or step.at("cmd").text for step in task.at("cmds").items())
+            add_task(document, "task", name, brief(task.at("desc").text), task.span, script)
 
 
 @extractor("procfile", files=["Procfile"])
 def read_procfile(document: Document) -> None:
-    """Offer each process as a way to run the project."""
+    """Offer each process as a way to run the project. Beside `web`, the others only serve it."""
+    has_web = bool(re.search(r"(?m)^web:", document.text))
     for found in re.finditer(r"^(?!release)([\w-]++):[ \t]*+([^\n]{1,150}+)$", document.text, re.MULTILINE):
-        document.add("run", with_purpose(found[2], f"Procfile: {found[1]}"), found.span(), rank=INFERRED)
+        value = with_purpose(found[2], f"Procfile: {found[1]}")
+        document.add("run", value, found.span(), rank=INFERRED, doubtful=has_web and found[1] != "web")
 
 
 @extractor("django_manage", files=["manage.py"])
