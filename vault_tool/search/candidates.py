@@ -23,7 +23,7 @@ _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and 
 # From here on, FTS5's BM25 is slow, and which of the terms a note holds says more than how often.
 _MANY_TERMS, _MANY_POSTINGS = 8, 3000
 _LENGTH = 0.06  # What an average length costs. Little, since a long note gains nothing by its repeats.
-_SHORTLIST = 150  # Notes whose names are then looked at.
+_SHORTLIST = 2.5  # Times as many notes as are wanted have their names looked at.
 
 
 class Scope(NamedTuple):
@@ -135,6 +135,7 @@ def _best_by_presence(
         for note_id in ids.split(",") if ids else ():
             scores[note_id] += worth
     condition, values = scope.condition()
+    listed = round(_SHORTLIST * most)
 
     def shortlist(least: int) -> list[tuple[int, float, str]]:
         enough = {note_id: score for note_id, score in scores.items() if score >= least}
@@ -142,12 +143,12 @@ def _best_by_presence(
             f"SELECT id, score / (1 + ? * length), (SELECT names FROM words WHERE rowid = id) "
             f"FROM (SELECT id, score, length "
             f"FROM (SELECT key + 0 AS note, value AS score FROM json_each(?)) CROSS JOIN places "
-            f"ON places.id = note WHERE {condition} ORDER BY score DESC, lot LIMIT {_SHORTLIST})",
+            f"ON places.id = note WHERE {condition} ORDER BY score DESC, lot LIMIT {listed})",
             (_LENGTH / weighed.average_length, json.dumps(enough), *values),
         ).fetchall()
 
-    rows = shortlist(sorted(scores.values())[-_SHORTLIST:][0] if scores else 0)
-    if len(rows) < _SHORTLIST:  # Some of the best are out of scope.
+    rows = shortlist(sorted(scores.values())[-listed:][0] if scores else 0)
+    if len(rows) < listed:  # Some of the best are out of scope.
         rows = shortlist(0)
     needles = [(term.core, worth) for term, worth in worths.items()]
     rows.sort(key=lambda row: -row[1] - sum([worth for needle, worth in needles if needle in row[2]]))

@@ -24,9 +24,8 @@ CREATE TABLE buckets (side TEXT, key TEXT, lines BLOB, UNIQUE (side, key))
 """
 _KEY_LETTERS = 3
 _REMARK = re.compile(r"\([^()\n]*\)")
-_REMARK_BYTES = re.compile(_REMARK.pattern.encode())
-_ENTRY = re.compile(rb"\n[^ ]++ ([^ ]++) [^/]++(.*)")
-_COMMON_WORD = re.compile(rb"\n([^ ]++) (\d\d++)")  # In jieba's list, counted ten times or more.
+_ENTRY = rb"\n[^ ]++ ([^ ]++) [^/]++(.*)"
+_COMMON_WORD = rb"\n([^ ]++) (\d\d++)"  # In jieba's list, counted ten times or more.
 _COMPUTING = re.compile(r"\([^()]*(?:comput|software|Internet|programming)[^()]*\)")
 # A gloss that points to another entry, or describes the word without translating it.
 _NO_MEANING = re.compile(
@@ -35,7 +34,7 @@ _NO_MEANING = re.compile(
 )
 _LEAD = re.compile(r"(?:(?:fig\.|lit\.|abbr\. for|to be|to|the|an?) +)+")
 # The whole of a sense that is one or two words, once the remarks are gone.
-_SHORT_SENSE = re.compile(rb"[/;] *+(?:to (?:be )?|an? |the )?+([a-z]{2,}+(?:[ -][a-z]++)?) *+(?=[/;,])")
+_SHORT_SENSE = rb"[/;] *+(?:to (?:be )?|an? |the )?+([a-z]{2,}+(?:[ -][a-z]++)?) *+(?=[/;,])"
 
 
 class Sense(NamedTuple):
@@ -85,12 +84,13 @@ def _by_first_character() -> dict[str, bytes]:
 
 def _by_first_letters() -> dict[str, bytes]:
     """Bucket the short senses by their first letters. Rare words are not worth a search."""
-    frequencies = dict(_COMMON_WORD.findall(_package_file("jieba", "dict.txt").read_bytes()))
+    remark, short_sense = re.compile(_REMARK.pattern.encode()), re.compile(_SHORT_SENSE)
+    frequencies = dict(re.findall(_COMMON_WORD, _package_file("jieba", "dict.txt").read_bytes()))
     lines = defaultdict(list)
-    for word, glosses in _ENTRY.findall(_text()):
+    for word, glosses in re.findall(_ENTRY, _text()):
         if frequency := frequencies.get(word):
-            glosses = _REMARK_BYTES.sub(b"", glosses) if b"(" in glosses else glosses
-            for position, sense in enumerate(_SHORT_SENSE.findall(glosses.lower())):
+            glosses = remark.sub(b"", glosses) if b"(" in glosses else glosses
+            for position, sense in enumerate(short_sense.findall(glosses.lower())):
                 lines[sense[:_KEY_LETTERS]].append(b"%s\t%s\t%d\t%s" % (sense, word, position, frequency))
     return {key.decode(): b"\n".join(own) for key, own in lines.items()}
 

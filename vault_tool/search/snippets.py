@@ -13,7 +13,7 @@ from vault_tool.search.weighing import Weighed
 
 _CLAUSE = r"(?s)[^\s。！？；，、]{1,24}[。！？；，、]*\s*|."
 _NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
-_LIKELY = 6  # Lines.
+_LIKELY, _TELLING = 6, 16  # Lines, and the terms that pick them.
 _WARNINGS = ("disputed", "stale")
 
 
@@ -72,7 +72,8 @@ def _likely_lines(text: str, needles: dict[str, float], body_line: int) -> str:
         folded = folded.replace(form, character)
     # Nearly every stem is the start of its word, if it has no last i: `copi` for copy.
     stems = {needle.split()[0].rstrip("i"): worth for needle, worth in needles.items() if needle.isascii()}
-    spelled = {needle: worth for needle, worth in (stems | chinese).items() if needle in folded}
+    held = ((worth, needle) for needle, worth in (stems | chinese).items() if needle in folded)
+    spelled = {needle: worth for worth, needle in sorted(held)[-_TELLING:]}
     worths = [_worth(line, spelled) if line else 0 for line in folded.split("\n")]
     least = min(sorted(filter(None, worths[body_line - 1 :]))[-_LIKELY:], default=0)
     lines = enumerate(text.split("\n"))
