@@ -36,6 +36,60 @@ KINDS = {
         ["run:: ./shop "],
         ["--new-config"],
     ),
+    "a script whose tool is not installed": (
+        {
+            "package.json": json.dumps(
+                PACKAGE | {"scripts": {"test": "CI=1 jest", "dev": "npx vite"}}, indent=1
+            ),
+            "README.md": "# shop\n\n```sh\nnpm test\n```\n",
+        },
+        ["npm run dev"],
+        ["npm test"],
+    ),
+    "a tool that the workspace installs": (
+        {
+            "package.json": json.dumps(PACKAGE | {"devDependencies": {"vite": "6"}}, indent=1),
+            "web/package.json": '{"scripts": {"dev": "vite",\n"build": "next build"}}',
+        },
+        ["npm run dev"],
+        ["next build"],
+    ),
+    "a component's host": (
+        {"api/go.mod": "module a\n", "api/wrangler.toml": "name = 1\n"},
+        [],
+        ["wrangler deploy"],
+    ),
+    "a command for another folder": (
+        {
+            "package.json": json.dumps(PACKAGE | {"scripts": {"start": "node ."}}, indent=1),
+            "README.md": "# shop\n\nRun `ng build` or `docker-compose up`.\n",
+            "client/package.json": '{"devDependencies": {"@angular/cli": "19"}}',
+            "docker/dev/docker-compose.yml": "services:\n  a: {image: redis, ports: ['6379:6379']}\n",
+        },
+        [],
+        ["ng build", "compose up"],
+    ),
+    "a Compose file of backing services": (
+        {
+            "compose.yaml": "services:\n  db: {image: mysql, ports: ['3306:3306']}\n",
+            "README.md": "# shop\n\nRun `docker compose up -d`.\n",
+        },
+        [],
+        ["compose up"],
+    ),
+    "a debugger's port and spare variables": (
+        {
+            "compose.yaml": "services:\n  shop:\n    build: .\n    ports:\n    - 80:80\n    - 9231:9231\n",
+            ".env.example": "TILL_TOKEN=\n#CART_TOKEN=\nDATABASE_CLEANER_URL=\n",
+        },
+        ["port:: 80", "TILL_TOKEN"],
+        ["9231", "CART_TOKEN", "DATABASE_CLEANER_URL"],
+    ),
+    "a command that shows a version": (
+        {"package.json": json.dumps(PACKAGE | {"bin": {"shop-show-version": "a", "till": "b"}}, indent=1)},
+        ["command:: till"],
+        ["shop-show-version"],
+    ),
     "a Procfile's other processes": (
         {"Procfile": "web: node index.js\nqueue: redis-server queue.conf\n"},
         [],
@@ -163,7 +217,7 @@ KINDS = {
     "a component without tests": (
         {
             "web/package.json": '{"scripts": {"test:unit": "vitest"}}',
-            "api/package.json": '{"scripts": {"test:api": "jest"}}',
+            "api/package.json": '{"scripts": {"test:api": "jest"}, "devDependencies": {"jest": "29"}}',
             "api/src/cart.test.js": "",
         },
         ["test:api"],
@@ -242,6 +296,37 @@ def test_what_is_doubtful_stands_on_the_details_page(shop, files, sure, doubtful
     assert shop.up()["commit"] is None
 
 
+@pytest.mark.parametrize(
+    ("files", "command"),
+    [
+        ({"yarn.lock": "", "web/package-lock.json": "{}"}, "npm run dev"),
+        ({"yarn.lock": "", "package-lock.json": "{}"}, "yarn dev"),
+        ({"package.json": '{"packageManager": "pnpm@9"}', "yarn.lock": ""}, "pnpm dev"),
+        ({"package.json": "{broken", "yarn.lock": ""}, "yarn dev"),
+    ],
+)
+def test_the_nearest_package_manager_wins(shop, files, command):
+    for name, text in (files | {"web/package.json": '{"scripts": {"dev": "node ."}}'}).items():
+        shop.source(f"shop/{name}", text)
+    shop.run("up", "--yes")
+    assert f"run:: {command} " in shop.read(PAGE)
+
+
+def test_a_class_library_has_no_port(shop):
+    for name, sdk, port in (("Web", ".Web", 6500), ("Core", "", 5001)):
+        shop.source(f"shop/server/{name}/{name}.csproj", f'<Project Sdk="Microsoft.NET.Sdk{sdk}"></Project>')
+        profiles = {"profiles": {"a": {"applicationUrl": f"http://localhost:{port}"}}}
+        shop.source(f"shop/server/{name}/Properties/launchSettings.json", json.dumps(profiles))
+    shop.up("--yes")
+    pages = shop.read(PAGE) + shop.read(DETAILS)
+    assert "port:: 6500" in pages and "port:: 5001" not in pages
+
+
+def test_a_product_is_no_person():
+    findings = extract("package_json", '{"author": "Tea 2"}', "code/tea2_desktop/package.json").findings
+    assert [finding.attribute for finding in findings] == ["organization"]
+
+
 def test_a_doubt_holds_for_a_later_fact(shop):
     shop.up("--yes")
     shop.source("shop/Dockerfile", "FROM python:3.11\n")
@@ -288,6 +373,14 @@ STEPS = WORKFLOW.format("CI", "push", "{}")
         ("composer", '{"scripts": {"test": ["phpunit", "rm cache"]}}', "test", ["composer test — phpunit"]),
         ("readme", "# Shop: a store for tea\n\nEnjoy your next cup!\n", "description", ["a store for tea"]),
         ("readme", "# shop\n\nThe steps can be found in the wiki.\n", "description", []),
+        ("package_json", '{"scripts": {"start": "NODE_ENV=test karma start"}}', "run", []),
+        ("package_json", '{"scripts": {"dev": "jest && node ."}}', "run", ["npm run dev — jest && node ."]),
+        (
+            "readme",
+            "# Shop\n\nShop powers the https://tea.dev store.\n\nIt lets growers sell tea.\n",
+            "description",
+            ["Shop powers the https://tea.dev store."],
+        ),
         ("readme", "## Environment\n\n| DB_HOST | db |\n", "env", ["DB_HOST"]),
         ("readme", "Build and run `./src/shop.sln`.\n", "run", []),
         ("readme", "```sh\nmvn package [-P<db> [-Pnative]] [-q]\n```\n", "build", ["mvn package"]),

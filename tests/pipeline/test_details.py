@@ -11,7 +11,7 @@ PACKAGES = {f"part-{letter}": "^1.0.0" for letter in "abcdefghijklmn"} | {"vue":
 
 
 def manifest(site, folder="shop", version="1.0.0", **packages):
-    package = {"version": version, "scripts": {"dev": "vite"}, "dependencies": PACKAGES | packages}
+    package = {"version": version, "scripts": {"dev": "node ."}, "dependencies": PACKAGES | packages}
     site.source(f"{folder}/package.json", json.dumps(package, indent=1))
 
 

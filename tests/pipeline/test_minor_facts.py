@@ -21,7 +21,7 @@ def said(component, attribute, value, *files):
 
 
 def test_a_full_page_hands_over_its_minor_facts_though_it_has_few_packages(site):
-    scripts = {"dev": "vite", "test": "jest", "build": "tsc"}
+    scripts = {"dev": "node .", "test": "node --test", "build": "tsc"}
     package = {"description": "Sells tea online.", "license": "MIT", "version": "1.0.0", "scripts": scripts}
     site.source("shop/package.json", json.dumps(package | {"dependencies": {"left-pad": "1"}}, indent=1))
     site.source("shop/README.md", "# shop\n\nA storefront for small growers.\n\nPut it behind Nginx.\n")
@@ -309,7 +309,7 @@ def test_a_script_is_what_it_runs():
 def test_a_new_value_takes_the_place_of_the_one_that_it_replaces(site):
     def write(node, vue, license, workflow, script):
         package = {"description": "Sells tea online.", "license": license, "engines": {"node": f">={node}"}}
-        package |= {"dependencies": {"vue": vue}, "scripts": {script: "vite"}, "author": "Ann Lee"}
+        package |= {"dependencies": {"vue": vue}, "scripts": {script: "node ."}, "author": "Ann Lee"}
         site.source("shop/package.json", json.dumps(package, indent=1))
         site.source("shop/.github/workflows/ci.yml", f"name: {workflow}\n")
         site.up("--yes")

@@ -43,6 +43,14 @@ _GENERATED_TEST_SCRIPT = re.compile(r"\b(?:react-scripts|craco|ng|vue-cli-servic
 # These hosts deploy on a push, so their settings file does not show that anyone uses their command.
 _DEPLOYS_BY_ITSELF = ("netlify", "vercel")
 _DEPLOYS_BY_HAND = re.compile(r"\b(?:netlify|vercel) (?:deploy|--prod)")
+_SHOWS_VERSION = re.compile(r"(?:.*[-_])?(?:show|print|get)[-_]?version|version")
+_DOTNET_LIBRARY = re.compile(r"""<Project\s++Sdk=["']Microsoft\.NET\.Sdk(?:\.Razor)?["']""")
+_DOTNET_PROGRAM = re.compile(r"(?i)<OutputType>\s*+(?:Win)?Exe")
+_COMPOSE_UP = re.compile(r"docker[- ]compose up\b")
+_COMPOSE_FILE = re.compile(r"(?:docker-)?compose\.ya?ml")
+# These look for their manifest in the folder where they are run, and above it.
+_MANIFEST_OF = {"ng": "package.json", "cargo": "Cargo.toml", "mvn": "pom.xml", "go": "go.mod"}
+_NAMES_A_PLACE = re.compile(r"(?:^|&& )cd | (?:-[fC]|--file|--manifest-path)\b")
 
 
 def corroborated(
@@ -101,7 +109,9 @@ class _Project:
                 self._by_attribute.setdefault(finding.attribute, []).append((file, finding))
 
     def is_unfounded(self, file: SourceFile, finding: Finding) -> bool:
-        """Whether a finding is the language's standard test command, and no file is named as a test."""
+        """Whether a finding is a library's port, or a standard test command with no test file to run."""
+        if file.format == "launch_settings":
+            return self._is_dotnet_library(os.path.dirname(os.path.dirname(file.id)))
         if finding.attribute != "test" or file.format not in _STANDARD_TESTS:
             return False
         return not has_tests(os.path.dirname(file.path), _STANDARD_TESTS[file.format])
@@ -116,7 +126,13 @@ class _Project:
         is_written = finding.attribute in COMMANDS and finding.rank and _is_written(file)
         if is_written and command_key(thing) not in self._trusted_commands(file.component, finding.attribute):
             return True
+        if is_written and self._misleads(file, finding):
+            return True
         match finding.attribute:
+            case "command":
+                project = file.root.rpartition("/")[2].lower()
+                is_version = _SHOWS_VERSION.fullmatch(thing) or thing == f"{project}-version"
+                return bool(is_version) and thing != project
             case "env" if file.prose:
                 if _OPTIONAL.search(purpose):
                     return not CORE_VARIABLE.fullmatch(thing)
@@ -156,6 +172,8 @@ class _Project:
                 )
             case "deploy":
                 if file.component and "gh-pages" in purpose:  # A template's script for its own demo.
+                    return True
+                if file.component and file.format == "hosting":
                     return True
                 guessed = file.format == "hosting" and thing.startswith(_DEPLOYS_BY_ITSELF)
                 has_other_way = not self._formats.isdisjoint(_CONTAINERS)
@@ -206,12 +224,58 @@ class _Project:
             taken = {toolchain(command) for finding, command in declared if finding.rank == _DECLARED}
             trusted = {command_key(command) for _, command in declared}
             written = (offer for offer in said if _is_written(offer[0]) and is_plain(kind, offer[2]))
+            written = (offer for offer in written if not self._misleads(*offer[:2]))
             for _, _, command in sorted(written, key=lambda offer: self._plainness(*offer)):
                 if toolchain(command) not in taken:
                     taken.add(toolchain(command))
                     trusted.add(command_key(command))
             self._trusted[component, kind] = trusted
         return self._trusted[component, kind]
+
+    def _is_dotnet_library(self, folder: str) -> bool:
+        """Whether a folder has .NET projects, and none of them can be started."""
+        files = (
+            f for f in self._readings if f.format == "dotnet_project" and os.path.dirname(f.id) == folder
+        )
+        texts = [self._texts([file]) for file in files]
+        return bool(texts) and all(_DOTNET_LIBRARY.search(t) and not _DOTNET_PROGRAM.search(t) for t in texts)
+
+    def _misleads(self, file: SourceFile, finding: Finding) -> bool:
+        """Whether a written command, typed where it seems to belong, fails or does another job."""
+        command, purpose = split_purpose(finding.value)
+        if _NAMES_A_PLACE.search(command):
+            return False
+        stated = re.search(r"(?:^|; )in (\S++)$", purpose)
+        starts = (os.path.dirname(file.id), file.root) if stated else (os.path.dirname(file.id),)
+        places = [f"{start}/{stated[1]}/" if stated else f"{start}/" for start in starts]
+        needed = self._files_needed(command)
+        reached = [f for f in needed if any(p.startswith(f"{os.path.dirname(f.id)}/") for p in places)]
+        if not reached:
+            return bool(needed) or (not stated and self._calls_a_bad_script(file, finding.attribute, command))
+        nearest = max(reached, key=lambda other: other.id.count("/"))
+        runs = (f for f in self._readings[nearest].findings if f.attribute == "run")
+        return nearest.format == "compose" and any(f.doubtful for f in runs)
+
+    def _files_needed(self, command: str) -> list[SourceFile]:
+        """The project's files of the kind that a command needs in its folder."""
+        if _COMPOSE_UP.match(command):
+            return [f for f in self._readings if _COMPOSE_FILE.fullmatch(os.path.basename(f.id))]
+        tool = command.partition(" ")[0]
+        if tool not in _MANIFEST_OF:
+            return []
+        files = (f for f in self._readings if os.path.basename(f.id) == _MANIFEST_OF[tool])
+        return [file for file in files if tool != "ng" or "@angular/" in self._texts([file])]
+
+    def _calls_a_bad_script(self, file: SourceFile, kind: str, command: str) -> bool:
+        """Whether a command calls a package.json script that is dead, or one that tests in order to run."""
+        scripts = (
+            (other, finding)
+            for attribute in (("run", "test") if kind == "run" else (kind,))
+            for other, finding in self._said(attribute)
+            if (other.format, other.component) == ("package_json", file.component)
+        )
+        called = [f for _, f in scripts if command_key(split_purpose(f.value)[0]) == command_key(command)]
+        return bool(called) and all(f.doubtful or f.attribute != kind for f in called)
 
     def _plainness(self, file: SourceFile, finding: Finding, command: str) -> tuple[int, bool, int]:
         """Sorts guides before CI, the workflows that check each change before others, and then by options."""

@@ -113,8 +113,15 @@ def add_people(document: Document, attribute: str, names: str, span: Span, *, si
         lead_in = document.text[span[0] : start]
         start = start if len(lead_in) > 60 or re.search("[@\n]", lead_in) else span[0]
         end += document.text[end : end + 1] in ('"', "'") and start == span[0]
-        is_group = _ORGANIZATION.search(name) or fold(name) == fold(document.project_name)
+        is_group = _ORGANIZATION.search(name) or _is_the_product(document, name)
         document.add("organization" if is_group else attribute, name, (start, end))
+
+
+def _is_the_product(document: Document, name: str) -> bool:
+    """Whether a name is the project's, as "Tea 2" is that of `tea2_desktop`."""
+    project = fold(document.project_name)
+    product = re.sub(r"[-_.](?:desktop|mobile|android|ios|app|web|server|client|cli|ui|api)$", "", project)
+    return re.sub(r"[\W_]", "", fold(name)) in (re.sub(r"[\W_]", "", own) for own in (project, product))
 
 
 def add_dependency(

@@ -25,6 +25,7 @@ _TEST_DATA = re.compile(r"\./(?:tests?|test-?data|e2e|fixtures)/")
 _DEVELOPERS_TOOL = re.compile(
     r"(?i)adminer|pgadmin|phpmyadmin|mongo-express|redis-?(?:commander|insight)|mail(?:hog|pit|catcher|dev)|smtp4dev"
 )
+_WEB_SERVER = re.compile(r"nginx|caddy|httpd|openresty")
 _BLANK = re.compile(r"""|""|''|\$\{\w++:?-\}""")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
@@ -51,6 +52,7 @@ def _read(document: Document, *, main: bool) -> None:
         services = {n: s for n, s in listed.entries() if isinstance(s.data, dict) and not n.startswith("x-")}
         spare = _spare(services)
         usable = False  # It runs the project, or opens a service to it.
+        only_backing = True
         for name, service in services.items():
             image = with_defaults(service.at("image").text).partition("@")[0]
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
@@ -59,6 +61,10 @@ def _read(document: Document, *, main: bool) -> None:
             own = bool(service.at("build").data) or project in names
             known = technology_in("base-image", image)
             own |= not known and len(project) > 3 and names[-1].startswith(project)  # As in `shop-server`.
+            supports = (known and known[0].kind in ("database", "service")) or _DEVELOPERS_TOOL.search(image)
+            only_backing &= not own and bool(supports or _BARE_SYSTEM.fullmatch(image))
+            # A web server with the project's files mounted may be all there is to run.
+            only_backing &= not (_WEB_SERVER.search(image) and service.at("volumes").data)
             usable |= own or bool(service.at("ports").data)
             if image and not service.at("build").data and (known or not own):
                 needed = main and not service.at("profiles").data and not _is_an_option(document, image)
@@ -76,7 +82,13 @@ def _read(document: Document, *, main: bool) -> None:
                 started = [name for name, service in services.items() if not service.at("profiles").data]
                 purpose = ", ".join(started) if len(started) < 8 else ""
                 purpose = "; ".join(filter(None, [purpose, document.folder and f"in {document.folder}"]))
-                document.add("run", with_purpose("docker compose up", purpose), listed.span, rank=INFERRED)
+                document.add(
+                    "run",
+                    with_purpose("docker compose up", purpose),
+                    listed.span,
+                    rank=INFERRED,
+                    doubtful=only_backing,
+                )
 
 
 def _bare_name(name: str) -> str:

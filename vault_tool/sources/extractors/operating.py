@@ -8,6 +8,7 @@ from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
 from vault_tool.sources.outline import Block, first_sentence, plain
+from vault_tool.sources.script_programs import starts_tests
 from vault_tool.sources.shell_commands import command_kind, ships, task_kind
 
 # Ranks, best first. The last two are stated only where there is nothing better.
@@ -20,6 +21,10 @@ _NOT_THE_PROJECTS = re.compile(
     r"|(?:NODE|RAILS|RACK)_ENV|EDITOR|(?:\w+_)?VERCEL_(?:ENV|GIT_\w+)|PACKAGE_VERSION"
     r"|BUNDLE_GEMFILE|PIDFILE|PYTHON\w+|(?:XDG|LC|GITHUB|RUNNER|CARGO|PYTEST|NPM)_(?!TOKEN|CLIENT)\w+"
 )
+_OF_A_TEST_LIBRARY = re.compile(
+    r"(?:DATABASE_CLEANER|CAPYBARA|RSPEC|SIMPLECOV|VCR|JEST|VITEST|CYPRESS|TESTCONTAINERS|PHPUNIT)_"
+)
+_DEBUGGER_PORTS = (5005, *range(9229, 9240))  # Java's and Node's.
 # These rely on an earlier step, or choose among the toolchains of a matrix.
 _ONLY_IN_A_JOB = re.compile(r" --no-(?:build|restore)(?!\S)|(?<=^cargo) \+(?:\$\{\{[^{}]*+\}\}|\S++)")
 _ONE_PACKAGE = re.compile(r"go test .*(?<!\S)\./\w\S*+")
@@ -48,12 +53,23 @@ def comment_above(text: str, start: int) -> str:
     return brief("".join(f"{' ' if line[0].islower() else '. '}{line}" for line in words).lstrip(". "))
 
 
-def add_task(document: Document, runner: str, name: str, purpose: str, span: Span, script: str = "") -> None:
+def add_task(
+    document: Document,
+    runner: str,
+    name: str,
+    purpose: str,
+    span: Span,
+    script: str = "",
+    *,
+    doubtful: bool = False,
+) -> None:
     """Offer a task runner's task, if its name says that it runs, tests, builds or deploys.
 
     `script` is what it runs, where `purpose` is not.
     """
     kind, is_plain = task_kind(name)
+    if kind == "run" and (starts_tests(script) or starts_tests(purpose)):
+        kind, is_plain = "test", False
     misnamed = kind not in ("", "deploy") and ships(script or purpose)
     if misnamed:
         kind, is_plain = "deploy", False
@@ -61,7 +77,7 @@ def add_task(document: Document, runner: str, name: str, purpose: str, span: Spa
         purpose = " ".join(purpose.split())
         variant = INCIDENTAL if kind == "build" else VARIANT  # `build:css` is only a part of the build.
         value = with_purpose(f"{runner} {name}", purpose if len(purpose) <= LONGEST_PURPOSE else "")
-        document.add(kind, value, span, rank=DECLARED if is_plain else variant, doubtful=misnamed)
+        document.add(kind, value, span, rank=DECLARED if is_plain else variant, doubtful=doubtful or misnamed)
 
 
 def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:
@@ -95,6 +111,7 @@ def add_port(
     doubtful: bool = False,
 ) -> None:
     if re.fullmatch(r"[0-9]{2,5}", port) and 0 < int(port) < 65536:
+        doubtful |= int(port) in _DEBUGGER_PORTS
         document.add("port", with_purpose(port, purpose), span, rank=rank, also=also, doubtful=doubtful)
 
 
@@ -104,6 +121,7 @@ def add_variable(
     """Offer an environment variable. The quote is its name alone, so that no value comes along."""
     if re.fullmatch(VARIABLE, name) and not _NOT_THE_PROJECTS.fullmatch(name):
         rank += rank < INCIDENTAL and not NEEDED_TO_START.search(name)
+        doubtful |= bool(_OF_A_TEST_LIBRARY.match(name))
         document.add(
             "env", with_purpose(name, purpose), document.narrowed(span, name), rank=rank, doubtful=doubtful
         )

@@ -8,6 +8,7 @@ from vault_tool.sources.extractors.common import add_dependency, add_license, ad
 from vault_tool.sources.extractors.operating import INCIDENTAL, INFERRED, add_port, add_task
 from vault_tool.sources.positions import Node, parse_json
 from vault_tool.sources.registry import extractor
+from vault_tool.sources.script_programs import is_dead, starts_tests
 from vault_tool.sources.shell_commands import task_kind
 from vault_tool.sources.yaml_nodes import parse_yaml
 
@@ -27,7 +28,8 @@ _NO_TEST = re.compile(
 )
 _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
-_LOCKS["bun.lockb"] = "bun run"
+_LOCKS |= {"bun.lockb": "bun run", "package-lock.json": "npm", "npm-shrinkwrap.json": "npm"}
+_NAMED_MANAGER = re.compile(r'"packageManager"\s*+:\s*+"(npm|pnpm|yarn|bun)[@"]')
 # Beside one of these, a package.json that offers no code only builds the project's assets.
 _OTHER_MANIFESTS = (
     "composer.json",
@@ -97,11 +99,7 @@ def _scripts(document: Document, package: Node) -> None:
     """Offer the scripts, as the project's own package manager runs them."""
     if not package.at("scripts").data:
         return
-    named = package.at("packageManager").text.partition("@")[0].replace("bun", "bun run")
-    locks = sorted(
-        (len(path) - len(lock), tool) for lock, tool in _LOCKS.items() for path in document.upward(lock)
-    )
-    tool = named if named in _LOCKS.values() else locks[0][1] if locks else _tool_in_use(document)
+    tool, packages = _package_manager(document), _installed(document)
     for name, script in package.at("scripts").entries():
         runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
         # `publish` is a hook of npm's own command, and the other text is what `npm init` leaves.
@@ -109,10 +107,45 @@ def _scripts(document: Document, package: Node) -> None:
             does = _followed(package, script.text)
             if task_kind(name)[0] == "test" and all(map(_NO_TEST.match, script.text.split("&&"))):
                 continue
-            add_task(document, runner, name, does, script.span, script.text)
+            dead = bool(packages) and is_dead(does, packages)
+            add_task(document, runner, name, does, script.span, script.text, doubtful=dead)
             port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
-            if port and task_kind(name)[0] == "run":
-                add_port(document, port[1], f"{runner} {name}", script.span, INFERRED)
+            if port and task_kind(name)[0] == "run" and not starts_tests(does):
+                add_port(document, port[1], f"{runner} {name}", script.span, INFERRED, doubtful=dead)
+
+
+def _manifests(document: Document) -> list[tuple[str, Document]]:
+    """This package.json and those above it, each with the way up to its folder."""
+    paths = (path for path in document.upward("package.json") if path != "package.json")
+    above = ((path.removesuffix("package.json"), document.beside(path)) for path in paths)
+    return [("", document), *((way, other) for way, other in above if other)]
+
+
+def _package_manager(document: Document) -> str:
+    """The one that the nearest folder names or has a lock file of. There, npm's is most often a stray."""
+    signs = [
+        (len(path) - len(lock), 2 if tool == "npm" else 1, tool)
+        for lock, tool in _LOCKS.items()
+        for path in document.upward(lock)
+    ]
+    for way, manifest in _manifests(document):
+        if named := _NAMED_MANAGER.search(manifest.text):
+            signs.append((len(way), 0, named[1].replace("bun", "bun run")))
+    return min(signs)[2] if signs else _tool_in_use(document)
+
+
+def _installed(document: Document) -> set[str]:
+    """The packages that this one and those above it depend on. Empty if that cannot be told."""
+    names: set[str] = set()
+    for _, manifest in _manifests(document):
+        try:
+            package = parse_json(manifest.text)
+        except ValueError:  # That file reports its own error.
+            return set()
+        if manifest is document and (package.at("workspaces").data or document.has("lerna.json")):
+            return set()  # Its members' programs are hoisted to it.
+        names.update(name for key in _DEPENDENCIES for name, _ in package.at(key).entries())
+    return names
 
 
 def _followed(package: Node, script: str) -> str:

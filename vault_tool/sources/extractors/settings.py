@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 
+from vault_tool.model.purposes import CORE_VARIABLE
 from vault_tool.model.technologies import technology_named
 from vault_tool.sources.document import Document, Span
 from vault_tool.sources.extractors.operating import (
@@ -52,7 +53,10 @@ def read_env_template(document: Document) -> None:
         value, _, remark = found[3].partition(" #")
         value = value.strip("\"' \t")
         purpose = brief(remark) or comment_above(document.text, found.start())
-        add_variable(document, name, purpose, found.span(2), INFERRED if unused else DECLARED)
+        is_optional = unused and not CORE_VARIABLE.fullmatch(name)
+        add_variable(
+            document, name, purpose, found.span(2), INFERRED if unused else DECLARED, doubtful=is_optional
+        )
         span = (found.start(2), found.start(3) + len(found[3].partition(" #")[0]))
         if not unused and _OWN_PORT.fullmatch(name):
             add_port(document, value, name, span, INFERRED)

@@ -67,7 +67,7 @@ def _weight(text: str) -> float:
     return len(re.findall(r"[^\W\d_\u4e00-\u9fff]{2,}+", text)) + len(_HAN.findall(text)) / 2
 
 
-def _summary(block: Block) -> tuple[str, Block] | None:
+def _summary(block: Block, *, with_address: bool = False) -> tuple[str, Block] | None:
     markup = _LEADING_MARKUP.match(block.text)
     skipped = markup.end() if markup else 0
     rest = Block(block.start + skipped, block.text[skipped:])
@@ -94,7 +94,7 @@ def _summary(block: Block) -> tuple[str, Block] | None:
         or is_field
         or _weight(text) + text.endswith((".", "。")) < 3
         or is_advert
-        or _NOT_A_SUMMARY.search(text)
+        or _NOT_A_SUMMARY.search(re.sub(r"https?://", "", text) if with_address else text)
         or len(text) > LONGEST
     ):
         return None
@@ -217,4 +217,8 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     slogans = (b for b in [b for b in outline if b.level][:2] if b.level > 2 and _weight(plain(b.text)) > 4)
     choices += [_summary(Block(b.start, b.text)) for b in slogans if not _SECTION.search(b.text)]
     if best := next(filter(None, choices), None):
+        if re.match(r"Its? ", best[0]):  # The sentence that it refers to says what the project is.
+            earlier = (b for b in _openings(outline, name) if b.start < best[1].start)
+            named = (b for b in earlier if re.match(rf"(?i){name} \w", plain(b.text)))
+            best = next(filter(None, (_summary(b, with_address=True) for b in named)), best)
         document.add("description", best[0], best[1].span)
