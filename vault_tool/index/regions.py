@@ -2,8 +2,6 @@
 
 import re
 
-from vault_tool.model.attributes import is_custom, known, label
-
 _HISTORY = re.compile(r" {0,3}##[ \t]+(?:history|历史|歷史)[ \t#]*$", re.IGNORECASE)
 _PAST = re.compile(r" {0,3}(?:##|(?:[-*+]|\d+[.)]) +\d{4}-\d\d)")
 _SECTION = re.compile(r" {0,3}##?[ \t]")
@@ -116,6 +114,8 @@ def searchable(text: str) -> str:
 
 def _in_both_languages(fact: re.Match[str]) -> str:
     """Expand an attribute to its English and Chinese names, so that either finds the fact."""
+    from vault_tool.model.attributes import is_custom, known, label  # Most notes have no facts.
+
     labelled = known(fact[1]) or is_custom(fact[1])
     names = [fact[1], label(fact[1], "en"), label(fact[1], "zh")] if labelled else [fact[1]]
     return f"{' '.join(dict.fromkeys(names))}::"

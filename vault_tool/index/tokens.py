@@ -212,7 +212,8 @@ def tokens_by_line(text: str) -> list[str]:
     """Tokenise each line. A word that a hyphen divides counts for the line on which it starts."""
     lines = text.split("\n")
     return [
-        tokens_of(f"{line}\n{following.lstrip('> ').partition(' ')[0]}" if line.endswith("-") else line)
+        line
+        and tokens_of(f"{line}\n{following.lstrip('> ').partition(' ')[0]}" if line.endswith("-") else line)
         for line, following in zip(lines, [*lines[1:], ""], strict=True)
     ]
 

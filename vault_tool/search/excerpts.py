@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
+from vault_tool.index.regions import without_footnotes
 from vault_tool.index.tokens import tokens_of
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
-from vault_tool.search.note_passages import plain
 from vault_tool.search.passage_ranking import Sought
 
 GAP = "…"
@@ -16,6 +16,8 @@ COMMAND = 0.3  # What a block of code adds to prose, as a share of the best line
 _IMAGE = re.compile(r"\[?!\[[^\]\n]*\]\([^)\n]*\)(?:\]\([^)\n]*\))?|</?(?:img|a|div|p|br|span|h\d)\b[^>\n]*>")
 _BREAK = re.compile(r"(?<=\S)<br ?/?>(?=\S)")
 _LINK = re.compile(r"\[([^\[\]\n]+)\]\((?:https?://[^)\s]{30,}|[^):\s]*)\)")
+_WIKILINK = r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]"
+_REGION = r"<!-- /?wiki:[\w-]+ -->"
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
 _ROFF = r"(?m)^\.(?:(?:RS|TP|IP)\b.*|[A-Za-z]{1,2}\b *)|\\&|\\f[BIRP]"  # The markup of a manual page.
 _SENTENCE = r".+?(?:[.;!?] |[。；！？]|$)"
@@ -66,7 +68,7 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
 
 def _tidy(text: str, passage: Candidate) -> str:
     if not passage.root:
-        return plain(text)
+        return _plain(text)
     if passage.path.endswith(".1"):
         text = re.sub(_ROFF, "", text).replace("\\-", "-")
     elif passage.role in _WRITTEN:
@@ -129,9 +131,14 @@ def _part_of_line(line: str, sought: Sequence[Sought], room: float) -> str:
 def _fact(line: str, sought: Sequence[Sought], room: float) -> str:
     """A line of facts, with only the values that were asked about if there are such."""
     attribute, mark, rest = line.partition(":: ")
-    values = [plain(value) for value in re.split(r"(?<=[0-9a-f]{6}\]), |(?<=[a-z议时断]\]), ", rest)]
+    values = [_plain(value) for value in re.split(r"(?<=[0-9a-f]{6}\]), |(?<=[a-z议时断]\]), ", rest)]
     asked = [value for value in values if any(each.worth_in(tokens_of(value)) for each in sought)]
     if asked and len(asked) < len(values):
         values = [*asked, GAP]
-    text = plain(attribute) + mark + ", ".join(values)
+    text = _plain(attribute) + mark + ", ".join(values)
     return text if cost(text) <= room else _part_of_line(text, sought, room)
+
+
+def _plain(text: str) -> str:
+    """A note's text without its footnote and region marks, and with each link as its name."""
+    return re.sub(_WIKILINK, r"\1", without_footnotes(re.sub(_REGION, "", text)))

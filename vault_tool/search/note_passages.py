@@ -18,8 +18,6 @@ from vault_tool.search.snippets import fact_label
 from vault_tool.search.waiting import waiting_mark
 
 MOST_NOTES = 8
-_LINK = re.compile(r"\[\[(?:[^\[\]|\n]*\|)?([^\[\]\n]*)\]\]")
-_REGION = re.compile(r"<!-- /?wiki:[\w-]+ -->")
 _LINKS_ALONE = re.compile(r"(?:\s*- \[\[[^\n]*\]\]|#+ [^\n]*|\s)*")
 
 
@@ -70,8 +68,3 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
 def _is_emptied(text: str, note: str) -> bool:
     """Whether a passage is only the heading above a page's facts, which are passages of their own."""
     return "::" in note and re.fullmatch(r"\s*## [^\n]*\s*", text) is not None
-
-
-def plain(text: str) -> str:
-    """A note's text without its footnote and region marks, and with each link as its name."""
-    return _LINK.sub(r"\1", regions.without_footnotes(_REGION.sub("", text)))

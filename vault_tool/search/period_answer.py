@@ -14,10 +14,10 @@ from vault_tool.search.note_passages import passages_of
 from vault_tool.search.passage_ranking import Ranker
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.question import Question, parse_question
-from vault_tool.search.retrieval import Retrieved, Retriever
+from vault_tool.search.retrieval import Retrieved, Retriever, coverage
 from vault_tool.search.scoped import filters_admit_sources
 from vault_tool.search.search_run import SearchRun, run_search
-from vault_tool.search.selection import ENOUGH, Selection, coverage
+from vault_tool.search.selection import ENOUGH, Selection
 
 # Words that ask for whatever a day holds.
 _ANYTHING = (

@@ -29,6 +29,12 @@ class Retrieved(NamedTuple):
     offline: tuple[str, ...] = ()  # The source folders and projects in scope that could not be looked at.
 
 
+def coverage(found: Retrieved, ranked: Ranked) -> float:
+    """The share of the question's words that a passage holds, by their worth."""
+    pairs = [(s.worth, held) for s, held in zip(found.sought, ranked.held, strict=True) if s.concept.is_word]
+    return sum(worth * held for worth, held in pairs) / sum(worth for worth, _ in pairs) if pairs else 1.0
+
+
 class Retriever:
     """Answers from one vault's notes and sources. It opens the passage cache only if there are sources."""
 

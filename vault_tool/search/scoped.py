@@ -118,7 +118,7 @@ def _retriever(cache: Cache) -> "Iterator[Retriever | None]":
 
 
 def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: list[Hit]) -> list[SourceHit]:
-    from vault_tool.search.selection import best_of_each_file
+    from vault_tool.search.file_ranking import best_of_each_file
 
     found = retriever.retrieve(scope, [])
     for name in found.offline:

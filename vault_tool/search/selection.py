@@ -9,15 +9,13 @@ from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role, original_of
 from vault_tool.search.asked_facts import HELD, asked_facts
 from vault_tool.search.passage_ranking import Ranked, Sought, all_tokens
-from vault_tool.search.retrieval import Retrieved
+from vault_tool.search.retrieval import Retrieved, coverage
 
 ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
 ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
 ENOUGH_ALONE = 0.5  # And the share if a passage holds only one word of a Chinese question.
-CHANCE = 0.25  # One word that is less than this share of the question is no reason to list a file.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
-NEXT_PASSAGE = 0.4  # In a list of files, what each further passage adds, against the one before.
 RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
 _BEST = 10
 _MOST_SUFFICING = 3
@@ -29,12 +27,6 @@ class Selection(NamedTuple):
     passages: list[Candidate]
     answered: bool
     missing: tuple[str, ...]
-
-
-def coverage(found: Retrieved, ranked: Ranked) -> float:
-    """The share of the question's words that a passage holds, by their worth."""
-    pairs = [(s.worth, held) for s, held in zip(found.sought, ranked.held, strict=True) if s.concept.is_word]
-    return sum(worth * held for worth, held in pairs) / sum(worth for worth, _ in pairs) if pairs else 1.0
 
 
 def missing_words(found: Retrieved) -> tuple[str, ...]:
@@ -143,24 +135,3 @@ def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
         all(o > 0 or not own for own, o in zip(ranked.held, other.held, strict=True))
         for other in translations
     )
-
-
-def _is_chance(found: Retrieved, ranked: Ranked) -> bool:
-    words = sum(s.concept.is_word and held > 0 for s, held in zip(found.sought, ranked.held, strict=True))
-    return words < 2 and coverage(found, ranked) < CHANCE
-
-
-def best_of_each_file(found: Retrieved) -> list[Ranked]:
-    """The best passage of each file, best first, with a score that the file's next passages add to.
-
-    A file is left out if its passages each share only one word with the question, by chance.
-    """
-    meant = {ranked.passage.full_path for ranked in found.ranked if not _is_chance(found, ranked)}
-    best: dict[str, Ranked] = {}
-    seen: Counter[str] = Counter()
-    for ranked in found.ranked:
-        path = ranked.passage.full_path
-        first = best.get(path, ranked._replace(score=0))
-        best[path] = first._replace(score=first.score + ranked.score * NEXT_PASSAGE ** seen[path])
-        seen[path] += 1
-    return sorted((best[path] for path in best if path in meant), key=lambda ranked: -ranked.score)
