@@ -76,11 +76,19 @@ def test_folders_that_swap_names_are_seen(notes, monkeypatch):
 def test_an_edit_within_one_tick_of_the_clock_is_seen(notes, monkeypatch):
     now = notes.write("tea.md", "oolong").stat().st_mtime_ns
     monkeypatch.setattr(walk, "time", SimpleNamespace(time_ns=lambda: now))
-    for module in (walk, indexer):
-        monkeypatch.setattr(module, "stamp_of", lambda path, status=None: 7)
+    monkeypatch.setattr(walk, "hash", lambda state: 7, raising=False)  # As if size and times were the same.
     assert notes.found("oolong") == ["tea"]
     notes.write("tea.md", "sencha")
     assert notes.found("sencha") == ["tea"]
+
+
+def test_a_walk_gives_the_stamps_that_single_files_get(notes):
+    notes.write("茶/乌龙.md")
+    notes.write("茶/cup.png")
+    listing = walk.walk(notes.vault_dir)
+    stamps = dict(zip(listing.paths(), listing.stamps, strict=True))
+    assert stamps["茶/乌龙.md"] == walk.stamp_of("茶/乌龙.md", (notes.root / "茶/乌龙.md").stat())
+    assert stamps["茶/cup.png"] == walk.stamp_of("茶/cup.png")
 
 
 def test_only_refresh_looks_for_changes_and_paths_limit_it(notes, cache):

@@ -72,3 +72,11 @@ def test_the_totals_follow_every_change(notes, cache):
         cache.refresh()
         kept, counted = cache.consult(totals)
         assert kept == counted
+
+
+def test_regional_synonyms_do_not_outweigh_a_long_question_s_own_words(crowd, monkeypatch):
+    monkeypatch.setattr(weighing, "_PLENTY", 5)
+    crowd.write("answer.md", "在不同的设备之间同步笔记、插件和设置文件。")
+    crowd.write("aside.md", "這個外掛的設定檔案和文檔不會在裝置之間同步。")
+    assert crowd.found(QUESTION)[0] == "answer"
+    assert crowd.found("插件 文件", limit=20)[0] == "aside"  # A short question still takes them in.

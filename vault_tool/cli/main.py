@@ -1,12 +1,15 @@
 """The entry point. A command's module is imported only when it runs, which keeps start-up short."""
 
+import atexit
 import errno
 import gc
 import importlib
 import io
+import os
 import re
 import sys
 from collections.abc import Sequence
+from contextlib import suppress
 
 import click
 
@@ -114,6 +117,17 @@ def run() -> None:
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding="utf-8", errors="backslashreplace")
+    code = None
+
+    @atexit.register  # Before the command, so that it runs after its threads have ended and its handlers run.
+    def skip_teardown() -> None:
+        """Leave memory to the system. Freeing each object would be a fortieth of a search."""
+        if code == 0:
+            with suppress(OSError, ValueError, AttributeError):  # Then the usual exit reports it.
+                sys.stdout.flush()
+                sys.stderr.flush()
+                os._exit(0)
+
     code = main(sys.argv[1:])
     gc.freeze()  # Or the interpreter searches every object for cycles as it exits.
     sys.exit(code)

@@ -50,7 +50,7 @@ def export_okf(cache: Cache, destination: Path) -> Exported:
     vault_dir = cache.vault_dir
     folder = _checked_destination(vault_dir, destination)
     screen, skipped = Screen(allowed_secrets(vault_dir)), []
-    everything = sorted(walk(vault_dir)[0])
+    everything = sorted(walk(vault_dir).paths())
     targets, entries = Targets(everything), {entry.path: entry for entry in cache.entries()}
     contents: dict[str, bytes] = {}
     texts: dict[str, str] = {}

@@ -82,7 +82,7 @@ class _Import:
         self.changes, self.bundle, self.allowed = changes, bundle, changes.allowed
         self.placement = destinations.place(changes, bundle)
         self.before = Targets(self.placement.places)
-        self.after = Targets([*walk(changes.vault_dir)[0], *(path for _, path in self.placement.new)])
+        self.after = Targets([*walk(changes.vault_dir).paths(), *(path for _, path in self.placement.new)])
         self.moved = {a.file: path for a, path in self.placement.new if path != a.wanted}
         raw = f"{changes.layout.raw}/"
         self.evidence_names = {

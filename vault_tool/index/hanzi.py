@@ -51,7 +51,7 @@ def simplified_text(text: str) -> str:
 def other_forms(characters: str) -> dict[str, str]:
     """Map each other form of these Simplified characters to its character."""
     wanted = set(characters)
-    for table in reversed(_tables()):
+    for table in reversed(_tables()) if wanted else ():
         wanted |= {form for form, simpler in table.items() if simpler in wanted}
     return {form: simplified(form) for form in wanted if simplified(form) != form}
 
@@ -61,13 +61,13 @@ def _regional_words() -> list[list[str]]:
     return [line.split() for line in simplified_text(_read("TWPhrases")).splitlines()]
 
 
-def regional_synonyms(run: str) -> list[str]:
-    """Return the Taiwanese or mainland synonyms of the words in a Simplified text."""
-    synonyms = []
-    for words in _regional_words():
-        for word in words:
-            if word in run and len(word) > 1:
-                synonyms += [
-                    other for other in words if other not in run and len(other) > 1 and not other.isascii()
-                ]
-    return synonyms
+def regional_synonyms(run: str) -> dict[str, str]:
+    """Return the Taiwanese or mainland synonyms of the words in a Simplified text, each with its word."""
+    return {
+        other: word
+        for words in _regional_words()
+        for word in words
+        if word in run and len(word) > 1
+        for other in words
+        if other not in run and len(other) > 1 and not other.isascii()
+    }

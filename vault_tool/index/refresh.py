@@ -51,9 +51,10 @@ class Refresher:
         """Index every changed file. Return the paths that could not be walked, each with the reason."""
         while True:
             before = read_state(self._connection)
-            found, left_out = walk(self._vault_dir)
+            listing = walk(self._vault_dir)
             totals = self._connection.execute("SELECT files, stamps FROM totals").fetchone()
-            if totals != (len(found), sum(found.values())):
+            if totals != (len(listing.stamps), sum(listing.stamps)):
+                found = dict(zip(listing.paths(), listing.stamps, strict=True))
                 kept = dict(self._connection.execute("SELECT path, stamp FROM files"))
                 changed = [path for path, stamp in found.items() if kept.get(path) != stamp]
                 self.files([*(kept.keys() - found.keys()), *sorted(changed)], progress, trust_stamps=True)
@@ -61,7 +62,7 @@ class Refresher:
                 self._connection.execute(LAST_INDEX)
                 self._connection.execute("UPDATE state SET complete = 1 WHERE birth = ?", (before.birth,))
             if read_state(self._connection).birth == before.birth:  # Or another process emptied it meanwhile.
-                return left_out
+                return listing.left_out
 
     def files(self, paths: list[str], progress: Progress | None, *, trust_stamps: bool) -> None:
         from vault_tool.index.indexer import Indexer  # Most searches find nothing changed.

@@ -5,7 +5,7 @@ import stat
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from operator import attrgetter
+from typing import NamedTuple
 from zlib import crc32
 
 from vault_tool.model.messages import msg
@@ -15,8 +15,6 @@ from vault_tool.storage.vault_dir import VaultDir
 
 UNSETTLED = 0  # Equal to no file's stamp, so the file is read again.
 _PRIME = 2**42 - 11  # The stamps of two million files can be summed in SQLite's integers.
-# Windows gives no inode in a directory listing.
-_state = attrgetter("st_size", "st_mtime_ns", "st_ctime_ns", *["st_ino"] * POSIX)
 _INSTALLED = "node_modules"
 _NOTE_ENDINGS = (".md", ".MD", ".Md", ".mD")
 _READ_ENDINGS = (*_NOTE_ENDINGS, ".canvas", ".base")
@@ -38,9 +36,10 @@ def stamp_of(path: str, status: os.stat_result | None = None) -> int:
 
     The path is part of the stamp, so that one sum of all stamps shows whether anything changed or moved.
     """
-    name = crc32(path.encode())
-    # A product, or two files could swap names unseen.
-    return name * (hash(_state(status)) if status else name) % _PRIME
+    state = of_path = crc32(path.encode())
+    if status:  # Windows gives no inode in a directory listing.
+        state = hash((status.st_size, status.st_mtime_ns, status.st_ctime_ns, POSIX and status.st_ino))
+    return of_path * state % _PRIME  # A product, or two files could swap names unseen.
 
 
 def settled_stamp(path: str, status: os.stat_result) -> int:
@@ -57,7 +56,7 @@ def settled_stamp(path: str, status: os.stat_result) -> int:
 
 
 @contextmanager
-def _listing(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
+def _entries(folder: str) -> Iterator[Iterator[os.DirEntry[str]]]:
     # Given a descriptor, the system need not look up the whole path again for each file.
     place = os.open(folder, os.O_RDONLY) if POSIX else folder
     try:
@@ -83,40 +82,65 @@ def _linked_from_outside(vault_dir: VaultDir, path: str) -> str:
     return f"{path}/" if os.path.isdir(target) else path if is_note(path) and os.path.isfile(target) else ""
 
 
-def walk(vault_dir: VaultDir) -> tuple[dict[str, int], list[tuple[str, str]]]:
-    """Every file's stamp by its path, and the paths that had to be left out, each with the reason."""
-    stamps, left_out, folders = {}, [], [""]
+class Listing(NamedTuple):
+    """What a walk found. Paths are put together only on demand, since most walks find nothing changed."""
 
-    def visit(folder: str, entries: Iterator[os.DirEntry[str]]) -> None:
-        for entry in entries:
-            name = entry.name
-            if name[0] == ".":
-                continue
-            path = folder + name
-            try:
-                if entry.is_file(follow_symlinks=False):
-                    stamps[path] = stamp_of(path, entry.stat() if name.endswith(_READ_ENDINGS) else None)
-                elif entry.is_dir(follow_symlinks=False) and _is_walked(vault_dir, path):
-                    folders.append(f"{path}/")
-                elif entry.is_symlink() and (linked := _linked_from_outside(vault_dir, path)):
-                    left_out.append((linked, msg("it is a symbolic link to a place outside the vault")))
-            except UnicodeEncodeError:
-                left_out.append((ascii(path), msg("its name is not UTF-8")))
-            except FileNotFoundError:
-                continue
-            except OSError as error:
-                left_out.append((path, str(error.strerror)))
+    names: list[tuple[str, list[str]]]  # Each folder, ending in a slash unless it is the top, with its files.
+    stamps: list[int]  # In the same order.
+    left_out: list[tuple[str, str]]  # Paths, each with the reason.
 
+    def paths(self) -> list[str]:
+        return [folder + name for folder, names in self.names for name in names]
+
+
+def walk(vault_dir: VaultDir) -> Listing:
+    """List every file with its stamp, and the paths that had to be left out."""
+    listing, folders = Listing([], [], []), [""]
     while folders:
         folder = folders.pop()
         try:
-            with _listing(f"{vault_dir.root}/{folder}") as entries:
-                visit(folder, entries)
+            with _entries(f"{vault_dir.root}/{folder}") as entries:
+                others = _add_files(listing, folder, entries)
         except (FileNotFoundError, NotADirectoryError):
             continue
         except OSError as error:
-            left_out.append((folder or str(vault_dir.root), str(error.strerror)))
-    return stamps, left_out
+            listing.left_out.append((folder or str(vault_dir.root), str(error.strerror)))
+            continue
+        for path, is_folder in others:
+            if is_folder and _is_walked(vault_dir, path):
+                folders.append(f"{path}/")
+            elif not is_folder and (linked := _linked_from_outside(vault_dir, path)):
+                listing.left_out.append((linked, msg("it is a symbolic link to a place outside the vault")))
+    return listing
+
+
+def _add_files(listing: Listing, folder: str, entries: Iterator[os.DirEntry[str]]) -> list[tuple[str, bool]]:
+    """Add a folder's files. Return the paths of its folders and links, each with whether it is a folder."""
+    names: list[str] = []
+    others, stamps, of_folder = [], listing.stamps, crc32(folder.encode())
+    listing.names.append((folder, names))
+    for entry in entries:
+        name = entry.name
+        if name[0] == ".":
+            continue
+        try:
+            # This is `stamp_of`, written out: calls and paths for each file would be a sixth of the walk.
+            state = of_path = crc32(name.encode(), of_folder)
+            if entry.is_file(follow_symlinks=False):
+                if name.endswith(_READ_ENDINGS):
+                    s = entry.stat()
+                    state = hash((s.st_size, s.st_mtime_ns, s.st_ctime_ns, POSIX and s.st_ino))
+                stamps.append(of_path * state % _PRIME)
+                names.append(name)
+            elif (is_folder := entry.is_dir(follow_symlinks=False)) or entry.is_symlink():
+                others.append((folder + name, is_folder))
+        except UnicodeEncodeError:
+            listing.left_out.append((ascii(folder + name), msg("its name is not UTF-8")))
+        except FileNotFoundError:
+            continue
+        except OSError as error:
+            listing.left_out.append((folder + name, str(error.strerror)))
+    return others
 
 
 class Finder:

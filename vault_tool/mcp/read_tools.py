@@ -84,9 +84,9 @@ def wiki_search(
     filters = Filters(type or None, area or None, tag or None, status or None, history, tuple(where))
 
     def find_hits(cache: Cache, left: int) -> Reply:
-        return asdict(
-            search_all(cache, query, project=project or None, limit=limit, level=level, filters=filters)
-        )
+        return search_all(
+            cache, query, project=project or None, limit=limit, level=level, filters=filters
+        ).as_json()
 
     return _metered(server_context, space, summary, find_hits)
 

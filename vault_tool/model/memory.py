@@ -29,6 +29,7 @@ DEFAULT_IMPORTANCE = 0.5
 DEFAULT_CONFIDENCE = 0.5
 
 STALE, VERIFIED, USER_STATED, INFERRED = "[stale]", "[verified]", "[user-stated]", "[inferred]"
+DISPUTED = "[disputed]"
 STALE_SOURCES = "stale_sources"  # The header field that lists the files, cited whole, that have changed.
 
 

@@ -5,9 +5,9 @@ from collections.abc import Iterator, Sequence
 from itertools import pairwise
 from typing import NamedTuple
 
+from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.roles import PROSE_SUFFIXES, SETTINGS_SUFFIXES, suffix_of
 
-SEPARATOR = " › "
 LONGEST = 1000  # Characters. A longer section is cut between paragraphs, list items or lines.
 _SHORTEST = 160  # A shorter definition or block is joined to the next.
 _LONGEST_TITLE, _LONGEST_ROW = 80, 300
@@ -117,11 +117,6 @@ def _led_by_table_tops(pieces: list[Piece], text: str) -> list[Piece]:
         else piece
         for piece in pieces
     ]
-
-
-def context_of(heading: str, lead: str) -> str:
-    """The words that a passage stands under: its heading path and, for a table's row, the column names."""
-    return f"{heading} {lead}" if lead.startswith("|") else heading
 
 
 def _markdown_marks(text: str) -> list[_Mark]:

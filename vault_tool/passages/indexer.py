@@ -10,8 +10,9 @@ from typing import NamedTuple
 from vault_tool.model.errors import BadInput
 from vault_tool.model.messages import from_stored, msg
 from vault_tool.passages import commits
-from vault_tool.passages.cut import Piece, context_of, cut, cut_document
+from vault_tool.passages.cut import Piece, cut, cut_document
 from vault_tool.passages.files import list_files
+from vault_tool.passages.headings import context_of
 from vault_tool.passages.roles import SETTINGS_SUFFIXES, Role, role_of, suffix_of
 from vault_tool.passages.schema import (
     COMMITS,

@@ -5,7 +5,7 @@ import sqlite3
 from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
-from vault_tool.passages.cut import SEPARATOR
+from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.roles import Role
 from vault_tool.passages.schema import (
     COMMITS,

@@ -54,7 +54,7 @@ _READERS = (
     "sources/gitignore.py",
     "sources/walk.py",
 )
-_PAIR = re.compile(r" ([^\0-\u0dff]) (?=([^\0-\u0dff]) )")
+_PAIR = r" ([^\0-\u0dff]) (?=([^\0-\u0dff]) )"
 
 
 def signature(vault_dir: VaultDir) -> str:
@@ -79,7 +79,7 @@ def role_number(passage: int) -> int:
 
 def pairs_in(tokens: str) -> list[str]:
     """Each two neighbouring characters of an unspaced script, since the index keeps no positions."""
-    return [] if tokens.isascii() else list(map("".join, _PAIR.findall(tokens)))
+    return [] if tokens.isascii() else list(map("".join, re.findall(_PAIR, tokens)))
 
 
 def indexed(text: str) -> str:

@@ -5,6 +5,7 @@ import math
 from vault_tool.index.filters import Filters
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import Fact
+from vault_tool.model.memory import DISPUTED
 from vault_tool.search.across import State, survey_projects
 from vault_tool.search.across_question import AcrossQuestion
 from vault_tool.search.answer import OVERHEAD, Across, Answer, Passage
@@ -48,6 +49,6 @@ def _passage(fact: Fact, project: str, lang: str) -> Passage:
     first = fact.evidence[0] if fact.evidence else None
     path, line, place = (first.source, first.line, first.place) if first else (fact.page, 1, "")
     text = f"{label(fact.attribute, lang)}:: {fact.value}" if fact.page else fact.value
-    mark = "[disputed]" if fact.status == "disputed" else fact.label
+    mark = DISPUTED if fact.status == "disputed" else fact.label
     kind = "fact" if fact.page else "source"
     return Passage(path, line, line, text, kind, project, project, mark, place)

@@ -21,7 +21,7 @@ _FEWEST_TELLING = 4
 _FEWEST_TRANSLATED, _SMALL_POOL = 3, 20
 _MOST_TRANSLATED, _TRANSLATIONS_TRIED = 8, 4  # Words that pick candidates, and translations of each.
 # From here on, FTS5's BM25 is slow, and which of the terms a note holds says more than how often.
-_MANY_TERMS, _MANY_POSTINGS = 8, 3000
+_MANY_TOKENS, _MANY_POSTINGS = 8, 3000
 _LENGTH = 0.06  # What an average length costs. Little, since a long note gains nothing by its repeats.
 _SHORTLIST = 2.5  # Times as many notes as are wanted have their names looked at.
 
@@ -52,6 +52,13 @@ class Candidate(NamedTuple):
     type: str  # Empty for a note.
 
 
+class _Search(NamedTuple):
+    connection: sqlite3.Connection
+    weighed: Weighed
+    scope: Scope
+    span: tuple[int, int]  # The first and the last id in scope.
+
+
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
     """Load the best notes for the rarer terms and translations, and those that have the query as a name."""
     condition, values = scope.condition()
@@ -67,9 +74,10 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
         return sum(weighed.holders[term].notes for term in terms)
 
     def best_for(terms: list[Term], most: int = POOL) -> list[tuple[int]]:
-        many = len(terms) >= _MANY_TERMS and postings(terms) >= _MANY_POSTINGS
+        tokens = sum(len(term.tokens.split()) for term in terms)  # BM25 goes through each of a phrase's.
+        many = tokens >= _MANY_TOKENS and postings(terms) >= _MANY_POSTINGS
         pick = _best_by_presence if many and not weighed.query.required else _best_by_bm25
-        return pick(connection, weighed, scope, span, terms, most)
+        return pick(_Search(connection, weighed, scope, span), terms, most)
 
     counted = [term for term in weighed.rarity if term in weighed.holders]
     rarest = sorted(counted, key=lambda term: weighed.holders[term].notes)
@@ -97,14 +105,8 @@ def _affordable(costs: Iterable[int]) -> int:
     return sum(cost <= _MOST_POSTINGS for cost in accumulate(costs))
 
 
-def _best_by_bm25(
-    connection: sqlite3.Connection,
-    weighed: Weighed,
-    scope: Scope,
-    span: tuple[int, int],
-    terms: list[Term],
-    most: int,
-) -> list[tuple[int]]:
+def _best_by_bm25(search: _Search, terms: list[Term], most: int) -> list[tuple[int]]:
+    connection, weighed, scope, span = search
     condition, values = scope.condition()
     any_term = " OR ".join(term.expression for term in terms)
     expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
@@ -116,15 +118,9 @@ def _best_by_bm25(
     ).fetchall()
 
 
-def _best_by_presence(
-    connection: sqlite3.Connection,
-    weighed: Weighed,
-    scope: Scope,
-    span: tuple[int, int],
-    terms: list[Term],
-    most: int,
-) -> list[tuple[int]]:
+def _best_by_presence(search: _Search, terms: list[Term], most: int) -> list[tuple[int]]:
     """Score notes by the worth of the terms that they hold, however often, and of those in their names."""
+    connection, weighed, scope, span = search
     # Whole numbers add up alike in any order.
     worths = {term: round(1000 * worth) for term, worth in weighed.worths().items()}
     scores: defaultdict[str, int] = defaultdict(int)
@@ -150,7 +146,8 @@ def _best_by_presence(
     rows = shortlist(sorted(scores.values())[-listed:][0] if scores else 0)
     if len(rows) < listed:  # Some of the best are out of scope.
         rows = shortlist(0)
-    needles = [(term.core, worth) for term, worth in worths.items()]
+    names = "\n".join(row[2] for row in rows)
+    needles = [(term.core, worth) for term, worth in worths.items() if term.core in names]
     rows.sort(key=lambda row: -row[1] - sum([worth for needle, worth in needles if needle in row[2]]))
     return [row[:1] for row in rows[:most]]
 

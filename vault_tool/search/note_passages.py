@@ -6,7 +6,8 @@ from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
 from vault_tool.model.memory import STALE, VERIFIED
-from vault_tool.passages.cut import SEPARATOR, cut
+from vault_tool.passages.cut import cut
+from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.search.citation_labels import by_state, line_states, with_stale_marks

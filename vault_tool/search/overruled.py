@@ -2,15 +2,19 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.tokens import phrase_of, tokens_of
+from vault_tool.model.memory import DISPUTED
 from vault_tool.model.messages import msg
 from vault_tool.search.answer import Passage
 from vault_tool.search.project_scope import KnownProject
 from vault_tool.storage.ledger import entity_ledger_path
 
-_DISPUTED = "[disputed]"
+if TYPE_CHECKING:
+    from vault_tool.storage.entity_ledger import EntityLedger
+
 _SHORTEST_ALONE = 3  # Characters. A shorter value, such as 18, counts only beside its attribute's name.
 
 
@@ -19,24 +23,33 @@ def with_overruled(
 ) -> tuple[Passage, ...]:
     """Label such passages `[disputed]`, and warn of what the owner chose instead."""
     pages = {project.title: project.page for project in projects}
+    shown = {passage.project for passage in passages if passage.kind == "source"}
+    ledgers = {title: _settled_ledger(cache, page) for title, page in pages.items() if title in shown}
     labelled = []
     for passage in passages:
-        page = cache.entry(pages.get(passage.project or "", "")) if passage.kind == "source" else None
-        warnings = list(_warnings(cache, page.wiki_id, passage)) if page else []
+        ledger = ledgers.get(passage.project or "") if passage.kind == "source" else None
+        warnings = list(_warnings(ledger, passage)) if ledger else []
         for warning in warnings:
             cache.warn(warning)
-        labelled.append(replace(passage, label=_DISPUTED) if warnings else passage)
+        labelled.append(replace(passage, label=DISPUTED) if warnings else passage)
     return tuple(labelled)
 
 
-def _warnings(cache: Cache, wiki_id: str, passage: Passage) -> Iterator[str]:
-    path = entity_ledger_path(cache.vault_dir.layout, wiki_id)
+def _settled_ledger(cache: Cache, page: str) -> "EntityLedger | None":
+    """A project's ledger, if the owner has settled a conflict in it."""
+    if not (entry := cache.entry(page)):
+        return None
+    path = entity_ledger_path(cache.vault_dir.layout, entry.wiki_id)
     if b'"winner"' not in (content := cache.vault_dir.read(path) or b""):
-        return
-    from vault_tool.model.facts import fact_key  # Few projects have a settled conflict.
-    from vault_tool.storage.entity_ledger import parse_entity_ledger
+        return None
+    from vault_tool.storage.entity_ledger import parse_entity_ledger  # Few projects have such a conflict.
 
-    ledger = parse_entity_ledger(content, path)
+    return parse_entity_ledger(content, path)
+
+
+def _warnings(ledger: "EntityLedger", passage: Passage) -> Iterator[str]:
+    from vault_tool.model.facts import fact_key
+
     standing = {written.key for written in ledger.written}
     lines = list(map(tokens_of, passage.text.split("\n"))) if passage.path in ledger.versions else []
     for lost in sorted(ledger.rejected):

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from vault_tool.index.regions import searchable
 from vault_tool.index.tokens import tokens_of
-from vault_tool.passages.cut import context_of
+from vault_tool.passages.headings import context_of
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role, in_third_language
 from vault_tool.passages.schema import LAST_PASSAGE, role_number

@@ -40,6 +40,7 @@ class Term(NamedTuple):
     weight: float
     unit: bool = False  # A word or character of the question, as against a combination of them.
     prefix: bool = False
+    stands_for: str = ""  # Of a regional synonym: the first two tokens of the word in the question.
 
     @property
     def needle(self) -> str:
@@ -52,7 +53,7 @@ class Term(NamedTuple):
 
         A character of an unspaced script is never part of a longer token.
         """
-        bare = is_unspaced(self.tokens[0]) and is_unspaced(self.tokens[-1])
+        bare = not self.tokens.isascii() and is_unspaced(self.tokens[0]) and is_unspaced(self.tokens[-1])
         return self.tokens if bare else self.needle
 
     @property
@@ -86,7 +87,9 @@ def _run_terms(characters: list[str]) -> list[Term]:
     for filler in map(phrase_of, _CHINESE_FILLERS.split()):
         run = run.replace(filler, GAP)
     synonyms = regional_synonyms("".join(characters))
-    terms = [Term(phrase_of(synonym), SYNONYM) for synonym in synonyms]
+    terms = [
+        Term(phrase_of(other), SYNONYM, stands_for=" ".join(word[:2])) for other, word in synonyms.items()
+    ]
     for stretch in map(str.split, run.split(GAP)):
         weights = {c: WEAK if c in _WEAK_CHARACTERS and len(characters) > 3 else 1 for c in stretch}
         terms += [Term(c, WORD * weight, unit=weight == 1) for c, weight in weights.items()]

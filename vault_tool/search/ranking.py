@@ -32,6 +32,7 @@ class Match(NamedTuple):
     score: float
     coverage: float  # The share of the question that the note holds, by the rarity of its words.
     line: int = 0  # Where to look, when its meaning matched and its words did not.
+    held: frozenset[str] | None = None  # The `core` of each term that it holds, if its words were counted.
 
 
 def rank(weighed: Weighed, candidates: list[Candidate]) -> list[Match]:
@@ -81,13 +82,16 @@ class _Scorer:
             return None
         coverage = min(covered / (weighed.unit_weight or 1), 1)
         held = [(in_body[core], core) for core, _, is_unit in self._own if is_unit and core in in_body]
-        gaps = [_gap(body, a, b) if m <= n else _gap(body, b, a) for (m, a), (n, b) in pairwise(held)]
+        gaps = [
+            0 if f"{a} {b}" in in_body else _gap(body, a, b) if m <= n else _gap(body, b, a)
+            for (m, a), (n, b) in pairwise(held)
+        ]
         closeness = sum(_NEAR / (_NEAR + gap) for gap in gaps) / max(len(self.units) - 1, 1)
         bonus = FULLNESS / max(len(self.units), 2) * coverage + CLOSENESS * closeness
         naming = _naming(weighed, self.units, names)
         # Every page that links to an entity repeats its name, so rarity understates what naming it means.
         weight = ENTITY_NAME if naming and candidate.type in ENTITY_TYPES else OWN_NAME * naming
-        return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage)
+        return Match(candidate.id, score * (1 + bonus) * (1 + weight), coverage, held=frozenset(counts))
 
     def _bm25(self, counts: dict[str, float], length: int) -> tuple[float, float]:
         """A note's score, and the worth of the query's words that it holds."""

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import asdict
 from functools import partial
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
@@ -19,8 +19,7 @@ if TYPE_CHECKING:
 Found = TypeVar("Found")
 
 
-@dataclass(frozen=True)
-class SourceHit:
+class SourceHit(NamedTuple):
     """A source file that matches a query, with its best passage."""
 
     path: str
@@ -31,8 +30,7 @@ class SourceHit:
     heading: str
 
 
-@dataclass(frozen=True)
-class Results:
+class Results(NamedTuple):
     """The result of `wiki search`."""
 
     hits: list[Hit]
@@ -40,6 +38,9 @@ class Results:
 
     def __bool__(self) -> bool:
         return bool(self.hits or self.sources)
+
+    def as_json(self) -> dict[str, Any]:
+        return {"hits": list(map(asdict, self.hits)), "sources": [hit._asdict() for hit in self.sources]}
 
 
 def search_all(

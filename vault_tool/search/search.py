@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
 from vault_tool.model.errors import BadInput, Refused
-from vault_tool.model.memory import RETIRED, STALE, USER_STATED, VERIFIED
+from vault_tool.model.memory import DISPUTED, RETIRED, STALE, USER_STATED, VERIFIED
 from vault_tool.model.messages import msg
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.citation_labels import line_states, with_stale_marks, with_state
@@ -114,7 +114,7 @@ def hit_for(vault_dir: VaultDir, search_run: SearchRun, match: Match) -> Hit:
     budget = vault_dir.settings["search.snippet"]
     states = line_states(search_run, match.id)
     lines = with_stale_marks(lines, states, vault_dir.lang)
-    passage = best_passage(lines, body_line, title, search_run.weighed, budget, match.line)
+    passage = best_passage(lines, body_line, title, search_run.needles, budget, match)
     was = bool(past and past[passage.line - 1])
     warnings = [*passage.marks, *gone_mark(search_run, match.id), *waiting_mark(vault_dir.layout, path)]
     passage, state = with_state(passage, lines, states)
@@ -142,4 +142,4 @@ def label_and_marks(
         return f"[{WAITING}]", (WAITING,)
     if GONE in marks and "disputed" not in marks:
         return f"[{GONE}]", tuple(marks)
-    return "[disputed]" if "disputed" in marks else STALE if marks else label, tuple(marks)
+    return DISPUTED if "disputed" in marks else STALE if marks else label, tuple(marks)

@@ -45,6 +45,11 @@ class SearchRun:
     def weighed(self) -> Weighed:
         return weigh(self.connection, self._query, self.cache.vault_dir.cache_dir)
 
+    @cached_property
+    def needles(self) -> dict[str, float]:
+        """What each term and translation is worth, by its `core`."""
+        return {term.core: worth for term, worth in self.weighed.worths().items()}
+
     def current(self, most: int) -> list[int]:
         """The ids of up to `most` current notes that pass the filters, whatever their words."""
         condition, values = Scope(range(1, 4), self.filters, (CURRENT,), self.among).condition()
@@ -85,7 +90,7 @@ class SearchRun:
                 matches.append(match)
                 continue
             # A successor ranks above the page it replaced, even when that one is asked for.
-            matches += [match._replace(id=successor) for successor in self._successors(match.id)]
+            matches += [match._replace(id=successor, held=None) for successor in self._successors(match.id)]
             if self.filters.history or self.filters.status:
                 matches.append(match._replace(score=match.score * 0.99))
         return _best_first(matches)

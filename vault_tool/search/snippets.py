@@ -9,7 +9,7 @@ from vault_tool.index import regions
 from vault_tool.index.hanzi import other_forms
 from vault_tool.index.tokens import has_chinese, is_unspaced, tokens_by_line, tokens_of
 from vault_tool.model.memory import INFERRED, USER_STATED, VERIFIED
-from vault_tool.search.weighing import Weighed
+from vault_tool.search.ranking import Match
 
 _CLAUSE = r"(?s)[^\s。！？；，、]{1,24}[。！？；，、]*\s*|."
 _NAME_KEYS = ("title", "wiki_id", "parent", "aliases", "alias")
@@ -31,24 +31,25 @@ def _worth(tokens: str, needles: dict[str, float]) -> float:
 
 
 def best_passage(
-    lines: list[str], body_line: int, title: str, weighed: Weighed, budget: int, near: int = 0
+    lines: list[str], body_line: int, title: str, needles: dict[str, float], budget: int, match: Match
 ) -> Passage:
-    """Return the passage that holds the most of the query, within `budget` characters.
+    """Return the passage of a match that holds the most of the query, within `budget` characters.
 
-    `near` is the line to show when no words match, as for a note that was found by its meaning.
+    Its `line` is shown when no words match, as for a note that was found by its meaning.
     """
+    forms = other_forms("".join(needle for needle in needles if is_unspaced(needle[0])))
     lines = regions.with_whole_facts(lines)
-    needles = {term.core: worth for term, worth in weighed.worths().items()}
     # The title is shown anyway, so the passage is for the rest of the question.
     named = tokens_of(title)
-    needles = {needle: worth * (0.25 if needle in named else 1) for needle, worth in needles.items()}
-    tokens = tokens_by_line(_likely_lines(regions.searchable("\n".join(lines)), needles, body_line))
+    held = needles if match.held is None else match.held
+    needles = {n: worth * (0.25 if n in named else 1) for n, worth in needles.items() if n in held}
+    tokens = tokens_by_line(_likely_lines(regions.searchable("\n".join(lines)), needles, forms, body_line))
     worths = [_worth(line, needles) if line else 0 for line in tokens]
     body = range(body_line - 1, len(lines))
     # A heading only announces its passage, so a line of text that matches as well comes first.
     best = max(body, key=lambda n: (worths[n], not lines[n].startswith("#")), default=0)
-    if 0 < near <= len(lines):
-        best = near - 1
+    if 0 < match.line <= len(lines):
+        best = match.line - 1
     elif not worths[best] or best not in body:
         if found := _matching_property(lines[: body.start], worths):
             return Passage(found[0], _cut(found[1], needles, budget), ())
@@ -62,19 +63,25 @@ def best_passage(
     return Passage(best + 1, _cut(line, needles, budget), marks, fact_label(lines[best]))
 
 
-def _likely_lines(text: str, needles: dict[str, float], body_line: int) -> str:
+def _likely_lines(text: str, needles: dict[str, float], forms: dict[str, str], body_line: int) -> str:
     """Blank all but the likeliest lines of a long Chinese text, which is slow to tokenise."""
     chinese = {needle.replace(" ", ""): worth for needle, worth in needles.items() if is_unspaced(needle[0])}
     if not chinese or text.count("\n") < 4 * _LIKELY or not has_chinese(text):
         return text
     folded = text.lower()
-    for form, character in other_forms("".join(chinese)).items():
+    for form, character in forms.items():
         folded = folded.replace(form, character)
     # Nearly every stem is the start of its word, if it has no last i: `copi` for copy.
     stems = {needle.split()[0].rstrip("i"): worth for needle, worth in needles.items() if needle.isascii()}
-    held = ((worth, needle) for needle, worth in (stems | chinese).items() if needle in folded)
-    spelled = {needle: worth for worth, needle in sorted(held)[-_TELLING:]}
-    worths = [_worth(line, spelled) if line else 0 for line in folded.split("\n")]
+    telling = sorted((worth, needle) for needle, worth in (stems | chinese).items())
+    held = (entry for entry in reversed(telling) if entry[1] in folded)
+    folded_lines = folded.split("\n")
+    filled = [(number, line) for number, line in enumerate(folded_lines) if line]
+    worths = [0.0] * len(folded_lines)
+    for worth, needle in islice(held, _TELLING):
+        for number, line in filled:
+            if needle in line:
+                worths[number] += worth
     least = min(sorted(filter(None, worths[body_line - 1 :]))[-_LIKELY:], default=0)
     lines = enumerate(text.split("\n"))
     return "\n".join(line if worths[n] >= least or n < body_line - 1 else "" for n, line in lines)

@@ -12,6 +12,7 @@ from vault_tool.search.query import MOST_TERMS, PAIR, WEAK, Query, Term
 _SHORTEST_PREFIX = 4
 _COMMON = 1000  # Notes that hold a character.
 _MANY_PAIRS = 8
+_PLENTY = 200  # Notes that spell a word as the question does.
 _PAIRED = 4  # About one in this many of the notes with the rarer character of a pair has the pair.
 # What a translated word counts for. A Chinese word that matches as written scores for each character.
 INTO_ENGLISH, INTO_CHINESE = 2.0, 1.2
@@ -71,9 +72,15 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     # A long question has enough other pairs to find its notes by.
     is_long = sum(term.weight == PAIR for term in query.terms) > _MANY_PAIRS
     most_counted = chinese / 2 if is_long else math.inf
-    for term in query.terms:
+    sparing = is_long and chinese >= _COMMON
+    counts: dict[str, int] = {}
+    for term in sorted(query.terms, key=lambda term: bool(term.stands_for)):
+        if is_long and counts.get(term.stands_for, 0) >= _PLENTY:
+            continue  # Being rarer, several such synonyms would outweigh the question's own words.
+        if sparing and term.weight in (WEAK, PAIR * WEAK) and is_unspaced(term.tokens[0]):
+            continue  # Grammar is in nearly every note.
         if guess := _guessed_holders(term, held_by, most_counted):
-            rarities[term] = rarity(guess, notes)
+            rarities[term], counts[term.tokens] = rarity(guess, notes), guess
             continue
         holders = holders_of(connection, term)
         is_word = term.tokens.isalpha() and len(term.tokens) >= _SHORTEST_PREFIX
@@ -82,13 +89,14 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
             holders = holders_of(connection, term)
         if holders.notes:
             rarities[term], held_by[term] = rarity(holders.notes, notes), holders
+            counts[term.tokens] = holders.notes
             unit_weight += term.unit * term.weight * rarities[term]
     for term in sorted(rarities, key=lambda term: -term.weight * rarities[term])[MOST_TERMS:]:
         del rarities[term]
     translated = []
     if (chinese or not query.text.isascii()) and not _names_a_page(connection, query):
         translated = _translated(
-            connection, cache_dir, query, rarities, held_by, notes, to_chinese=bool(chinese)
+            connection, cache_dir, query, rarities, held_by, notes, to_chinese=bool(chinese), whole=sparing
         )
     own = {term.tokens for term in rarities if term.unit}
     unit_weight += sum(word.unit_weight for word in translated if own.isdisjoint(word.own.tokens.split()))
@@ -126,14 +134,20 @@ def _translated(
     notes: int,
     *,
     to_chinese: bool,
+    whole: bool,
 ) -> list[Translated]:
-    """Translate the query's words, and add the holders of each translation to `held_by`."""
+    """Translate the query's words, and add the holders of each translation to `held_by`.
+
+    With `whole`, a word that is only a part of a translation is left out.
+    """
     from vault_tool.search.translation import translate  # A vault in one alphabet never needs it.
 
     units = {term.tokens: term.weight * rarity for term, rarity in rarities.items() if term.unit}
     found = []
     for word in translate(cache_dir, query.unquoted, to_chinese=to_chinese):
-        others = (Term(*translation) for translation in word.translations)
+        others = (
+            Term(*other) for other in word.translations if not (whole and other.tokens in word.fragments)
+        )
         holders = {term: held for term in others if (held := holders_of(connection, term)).notes}
         if holders:
             held_by |= holders

@@ -6,6 +6,7 @@ from urllib.parse import quote
 
 from vault_tool.storage.ledger import allowed_file, projects_file, sources_file
 from vault_tool.storage.records import Record, parse_records
+from vault_tool.storage.user_config import source_paths
 from vault_tool.storage.vault_dir import VaultDir
 
 RAW_SOURCE = "raw"  # The source name under which collected material is cited.
@@ -33,8 +34,6 @@ def project_records(vault_dir: VaultDir) -> list[Record]:
 
 def source_folders(vault_dir: VaultDir) -> dict[str, SourceFolder]:
     """The registered source folders, by name."""
-    from vault_tool.storage.user_config import source_paths  # Search needs this module, but not hashlib.
-
     paths = source_paths(vault_dir.root)
     records = parse_records(vault_dir.read(sources_file(vault_dir.layout)), sources_file(vault_dir.layout))
     return {r["name"]: SourceFolder(r["name"], r["link"], paths.get(r["name"])) for r in records}

@@ -11,7 +11,6 @@ from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
-from vault_tool.model.digests import digest
 from vault_tool.storage.files import replace_file
 from vault_tool.storage.layout import CACHE
 from vault_tool.storage.settings import parse_toml
@@ -47,11 +46,17 @@ def read_table(path: Path) -> dict[str, Any]:
 
 def machine_file(vault: Path, suffix: str) -> Path:
     """One of this machine's files about a vault. For a vault that was moved, that of its old place."""
-    own = _named_file(vault)
-    return (own if own.exists() else _file_before_move(vault) or own).with_suffix(suffix)
+    path, place = _file_with_token(vault)
+    if not path or place != vault:
+        own = _named_file(vault)
+        is_moved = _token(place) != _token(vault) and not own.exists()  # A copy's original is still there.
+        path = path if path and is_moved else own
+    return path.with_suffix(suffix)
 
 
 def _named_file(vault: Path) -> Path:
+    from vault_tool.model.digests import digest  # A search finds the file by its token, and spares OpenSSL.
+
     return config_dir() / "vaults" / f"{digest(vault)}.toml"
 
 
@@ -62,14 +67,15 @@ def _token(vault: Path) -> str:
         return ""
 
 
-def _file_before_move(vault: Path) -> Path | None:
-    """The file that holds the vault's token, if the vault that it names has left its place."""
+def _file_with_token(vault: Path) -> tuple[Path | None, Path]:
+    """The file that holds the vault's token, if any does, and the place that it names."""
     token = _token(vault)
-    for path in sorted(_named_file(vault).parent.glob("*.toml")) if token else ():
-        table = read_table(path) if token.encode() in path.read_bytes() else {}
-        if table.get("token") == token and _token(Path(table["vault"])) != token:
-            return path
-    return None
+    for path in sorted((config_dir() / "vaults").glob("*.toml")) if token else ():
+        with suppress(FileNotFoundError):  # Another vault's file may be renamed meanwhile.
+            table = read_table(path) if token.encode() in path.read_bytes() else {}
+            if table.get("token") == token:
+                return path, Path(table["vault"])
+    return None, vault
 
 
 def source_paths(vault: Path) -> dict[str, Path]:

@@ -73,7 +73,7 @@ def search(
         *[tr("Sources:")][: len(found.sources)],
         *map(_describe_source, found.sources),
     ]
-    session.show(asdict(found), "\n\n".join(blocks) or _NOTHING)
+    session.show(found.as_json(), "\n\n".join(blocks) or _NOTHING)
 
 
 @click.command(cls=Command)
