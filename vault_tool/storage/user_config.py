@@ -69,8 +69,9 @@ def _token(vault: Path) -> str:
 
 def _file_with_token(vault: Path) -> tuple[Path | None, Path]:
     """The file that holds the vault's token, if any does, and the place that it names."""
-    token = _token(vault)
-    for path in sorted((config_dir() / "vaults").glob("*.toml")) if token else ():
+    token, folder = _token(vault), config_dir() / "vaults"
+    names = sorted(os.listdir(folder)) if token and folder.is_dir() else []
+    for path in (folder / name for name in names if name.endswith(".toml")):
         with suppress(FileNotFoundError):  # Another vault's file may be renamed meanwhile.
             table = read_table(path) if token.encode() in path.read_bytes() else {}
             if table.get("token") == token:
