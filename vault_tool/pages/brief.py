@@ -41,6 +41,7 @@ _DISPUTED = Phrase("disputed: ", "有争议: ")
 _STALE = Phrase("stale: ", "过时: ")
 _LESSONS = Phrase("Lessons:\n- ", "经验教训：\n- ")
 _UNAPPROVED = Phrase("[in the inbox, not approved]", "[在收件箱中，未批准]")
+_ASIDE = Phrase("[minor or unsure]", "[次要或存疑]")
 _DECISIONS = Phrase("decisions: ", "决策: ")
 _ARTICLES = Phrase("articles: ", "文章: ")
 _COMPONENTS = Phrase("components: ", "组件: ")
@@ -100,7 +101,9 @@ class _Rows:
         self._lang, self._allowed = cache.vault_dir.settings["lang"], allowed_secrets(cache.vault_dir)
         self._presence, self._sources = Presence(cache.vault_dir), ChangedFacts(cache.vault_dir)
         self._changed: dict[str, None] = {}
-        self._facts = sorted(self._current(page), key=lambda fact: bool(fact.component))
+        self._facts = sorted(
+            self._current(page), key=lambda fact: (fact.page != page.path, bool(fact.component))
+        )
 
     def all(self) -> Iterator[Row]:
         page, lang = self._page, self._lang
@@ -167,7 +170,7 @@ class _Rows:
         yield Row(_WAITING.say(lang), _ranked(waiting, 3.5))
 
     def _values(self, attribute: str, rank: float = 1) -> Row:
-        """An attribute's values, the project's own first, each once and with its purpose if there is room."""
+        """An attribute's values, the main page's first, each once and with its purpose if there is room."""
         facts = self._of(attribute)
         if attribute in ("version", "license"):
             own = [fact for fact in facts if not fact.component]
@@ -181,6 +184,8 @@ class _Rows:
                 text = f"`{thing}`" if attribute in COMMANDS and "`" not in thing else thing
                 where = f" (in {fact.component})" if fact.component and attribute != "env" else ""
                 text = clipped(text, 200) + where + _marks(fact)
+                if attribute in (*COMMANDS, "port") and fact.page != self._page.path:
+                    text += f" {_ASIDE.say(self._lang)}"
                 place = rank + len(entries) * (0.15 if listed else 0.7)
                 longer = f"{text} — {clipped(purpose, 60)}" if purpose else ""
                 entries[thing] = Entry(place, text, longer, place + (4 if attribute == "env" else 2))
