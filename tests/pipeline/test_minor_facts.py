@@ -93,9 +93,6 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
         (("", "port", "5432 — db (compose)"), ("", "port", "80 — container"), False),
         (("", "remote", "tea.dev/ann/shop"), ("", "service", "ghcr.io/ann/sh0p:2"), True),
         (("", "remote", "github.com/ann/shop"), ("", "maintainer", "Ann Lee"), True),
-        (("", "port", "80 — web (compose)"), ("", "database", "MySQL", "package.json"), True),
-        (("", "port", "80 — web (compose)"), ("", "database", "SQLite", "package.json"), False),
-        (("", "port", "80 — container"), ("", "database", "MySQL", "package.json"), False),
         (("", "language", "Go"), ("", "service", "MariaDB 10", "compose.mariadb.yml"), True),
         (("", "language", "Go"), ("", "service", "Redis 7", "compose.override.yml"), False),
         (("", "database", "MySQL"), ("", "service", "MySQL 8.4"), True),
@@ -105,6 +102,9 @@ def test_an_extractor_declares_the_command_that_its_file_implies(monkeypatch, im
         (("", "port", "3000 — PORT"), ("", "port", "8080 — Quick start"), True),
         (("", "env", "DB_PASSWORD"), ("", "env", "DB_PASSWORD_FILE"), True),
         (("", "description", "Sells tea."), ("api", "description", "The server of the shop."), True),
+        (("", "framework", "Next.js 15"), ("", "framework", "React 19"), True),
+        (("", "env", "DB_HOST"), ("", "env", "POSTGRES_PASSWORD"), True),
+        (("", "run", "docker compose up"), ("", "run", "docker run -p 80:80 ann/shop"), True),
         (("", "framework", "React"), ("", "framework", "React Native"), False),
         (("", "framework", "React Native"), ("", "framework", "React"), False),
         (("", "framework", "FastAPI >=0.115"), ("", "stack", "FastAPI"), True),
@@ -209,7 +209,7 @@ def test_a_small_project_hands_over_its_minor_facts_and_still_has_them(site):
 
 
 def test_the_workflow_that_checks_each_change_is_the_ci(site):
-    site.source("shop/go.mod", "module shop\n\ngo 1.22\n")
+    site.source("shop/go.mod", "module shop\n\ngo 1.22\n\nrequire tea.dev/pot v1.0.0\n")
     steps = "name: {}\njobs:\n  build:\n    steps:\n      - run: {}\n      - run: {}\n"
     workflows = {
         "build-release": ("Build release", "go build -o dist/arm", "ls"),

@@ -59,9 +59,11 @@ def test_a_broken_parent_leaves_its_children_alone(pot):
     assert list(live(pot, "dependency")) == ["tea:lid 1.0"]
 
 
-def test_a_new_purpose_rewords_the_fact_unless_the_owner_did(pot):
+def test_a_new_purpose_rewords_the_fact_unless_the_owner_did(site):
+    pot = site
+    pot.source("pot/README.md", "# pot\n\nA pot that brews tea.\n")
     pot.source("pot/Makefile", "test: ## Fast checks\nbuild: ## One jar\n")
-    pot.up()
+    pot.up("--yes")
     pot.edit(PAGE, "One jar", "Takes ten minutes")
     pot.source("pot/Makefile", "test: ## All checks\nbuild: ## Two jars\n")
     assert pot.up()["inbox"] == 0

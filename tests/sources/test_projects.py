@@ -89,7 +89,7 @@ CASES = {
         {
             "env": [
                 *("SECRET_KEY — Signs the cookies", "DB_CONNECTION", "PORT", "DB_PORT"),
-                *("HTTP_PORT — server.port", "POT_SIZE"),
+                *("POT_SIZE", "HTTP_PORT — server.port"),
             ],
             "port": ["8400 — server.port", "8300 — PORT"],
             "database": ["PostgreSQL"],

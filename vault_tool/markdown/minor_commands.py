@@ -29,13 +29,21 @@ def is_minor_command(attribute: str, value: str, earlier: list[str]) -> bool:
         return True
     if purpose == "Procfile: web" and not all(_gist(old).startswith("docker ") for old in earlier):
         return True  # One host's way to start what the page can start already.
+    if _is_container(command) and any(_is_container(old) or attribute == "build" for old in earlier):
+        return True
     return any(_repeats_command(value, old) for old in earlier)
 
 
-def is_second_choice(value: str) -> bool:
-    """Whether a way to run the project should give way to the others."""
+def choice(value: str) -> int:
+    """Sorts the ways to run or build the project: from its source, with Compose, and then the others."""
     command, purpose = split_purpose(value)
-    return _gist(command) == "docker run" or purpose.startswith("Procfile: ")
+    if _gist(command) == "docker compose" and not purpose.endswith("published image"):
+        return 1
+    return 2 if _is_container(command) or purpose.startswith("Procfile: ") else 0
+
+
+def _is_container(command: str) -> bool:
+    return _gist(command).startswith("docker ")
 
 
 def _calls(caller: str, called: str) -> bool:

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from vault_tool.markdown.minor_commands import is_minor_command, is_second_choice
+from vault_tool.markdown.minor_commands import choice, is_minor_command
 from vault_tool.markdown.minor_variables import importance, is_minor_variable
 from vault_tool.model.facts import FactKey
 from vault_tool.model.folders import SUPPORTING
@@ -24,7 +24,7 @@ _SHOWN = {
     "build": (2, 1),
     "deploy": (2, 1),
     "port": (4, 2),
-    "env": (5, 3),
+    "env": (4, 2),
     "ci": (1, 1),
 }
 _SIDE_WORKFLOW = re.compile(r"(?i)beta|nightly|canary|preview|draft|codeql|stale|label|triage|dependabot")
@@ -44,11 +44,9 @@ _VAGUE_PORT = re.compile(r"(?i)docker|quick|install|self.host|example|^https, |å
 _BACKING_SERVICE = re.compile(r"(?i)db|database|sql|postgres|mongo|redis|cache|mail|minio|rabbit|elastic")
 _DOCKERFILE = re.compile(r"(?i)(?:docker|container)file[^/]*$")
 _OTHER_DOCKERFILE = re.compile(r"(?i)(?:\.dockerfile|dockerfile[.-][^/]+)$")
-_DRIVERS = re.compile(r"(?:/(?:package\.json|go\.mod|Gemfile|(?:Cargo|pyproject)\.toml)|requirements[^/]*)$")
 _CARRIERS = ("Tokio", "Tornado")  # Beside another framework, these are there only because it needs them.
+_BRINGS = {"React": ("Next.js",), "Vue": ("Nuxt",), "Express": ("NestJS",)}  # What goes without saying.
 _MANUAL = re.compile(r"/docs?/[^/]*(?:config|service|integrat|widget|plugin|compar|alternativ)[^/]*$")
-_EMBEDDED = ("SQLite", "H2", "DuckDB", "LiteDB")
-_DATABASE_SERVER = re.compile(r"(?i)db(?![a-z])|database|sql|postgres|mongo|dsn|\bpg")
 # Such a file is one of several ways to set the project up, so it does not show what the project needs.
 _ONE_SETUP = re.compile(r"(?i)compose[.-](?!override\.)[^/]+\.ya?ml$")
 _REPOSITORY_PAGE = re.compile(
@@ -59,7 +57,7 @@ _REPOSITORY_PAGE = re.compile(
 _INHERITED = ("runtime", "language", "stack")
 _TECHNOLOGIES = ("runtime", "framework", "database", "service")
 _VERSION_ONLY = re.compile(r"(?:[ .<>=^~][ <>=^~v]*+\d.*)?")
-_MINOR_IN_COMPONENT = ("version", "license", "maintainer", "homepage", "repository")
+_MINOR_IN_COMPONENT = ("command", "version", "license", "maintainer", "homepage", "repository")
 
 
 class Said(NamedTuple):
@@ -80,9 +78,9 @@ def precedence(fact: Said) -> tuple[bool, int]:
         case "runtime":
             later = fact.is_only_from(_DOCKERFILE)
         case "framework":
-            later = fact.value.startswith(_CARRIERS)
-        case "run":
-            later = is_second_choice(fact.value)
+            later = fact.value.startswith((*_CARRIERS, *_BRINGS))
+        case "run" | "build":
+            later = choice(fact.value)
         case "env":
             later = importance(fact.value)
         case _:
@@ -176,14 +174,6 @@ class Shown:
         owners = (remote.casefold().split("/")[1:2] for remote in self._spelled["", "remote"])
         return "/" in image and image.casefold().split("/")[-2:-1] in owners
 
-    def _runs_without(self, database: Said) -> bool:
-        """Whether Compose starts the project with no such server, so that a driver shows only an option."""
-        if not database.is_only_from(_DRIVERS) or database.value.startswith(_EMBEDDED):
-            return False
-        ports, run, env = (self._spelled[database.key.component, kind] for kind in ("port", "run", "env"))
-        names = (split_purpose(variable)[0] for variable in env)
-        return any(map(_is_opened, ports)) and not any(map(_DATABASE_SERVER.search, (*ports, *run, *names)))
-
     def _says_little(self, fact: Said) -> bool:
         """Whether a value is of little use for its kind."""
         key, value, _ = fact
@@ -208,8 +198,9 @@ class Shown:
                 same = [old for old in earlier if subject("runtime", old) == subject("runtime", value)]
                 return any(re.search(r"\d", old) and agree("runtime", [old], [value]) for old in same)
             case "framework":
-                has_one = any(kind == "framework" for kind, _ in self._values)
-                return (value.startswith(_CARRIERS) and has_one) or self._names(fact, "framework")
+                has_one = any(kind == "framework" for kind, _ in self._values) or value.startswith("Tokio")
+                implied = any(old.startswith(_BRINGS.get(value.partition(" ")[0], ())) for old in earlier)
+                return (value.startswith(_CARRIERS) and has_one) or implied or self._names(fact, "framework")
             case "service":
                 return (
                     fact.is_only_from(_ONE_SETUP)
@@ -219,12 +210,10 @@ class Shown:
                 )
             case "license":
                 return any(agree("license", [old], [value]) for old in earlier)
-            case "database":
-                return self._runs_without(fact)
             case "maintainer":  # In public it is a credit, and at work it says whom to ask.
                 return any(map(_REPOSITORY_PAGE.fullmatch, self._spelled["", "remote"]))
             case "version":
-                return bool(_PLACEHOLDER_VERSION.fullmatch(value))
+                return bool(_PLACEHOLDER_VERSION.fullmatch(value)) or not re.search(r"\d", value)
             case "command":
                 return _letters(value) == _letters(self._name)
             case "homepage" | "repository":
@@ -240,7 +229,8 @@ class Shown:
         if attribute in MINOR or SUPPORTING.search(component) or self._says_little(fact):
             return True
         if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
-            return bool(technology_named(value)) or fact.is_only_from(_MANUAL)
+            is_a_word = re.fullmatch("[a-z]+", value)  # Such as `docs` or `bot`, seldom meant as the project.
+            return bool(technology_named(value) or is_a_word) or fact.is_only_from(_MANUAL)
         if attribute in ("homepage", "repository"):
             address = key.value.removesuffix("#readme")
             if any((kind, address) in self._values for kind in ("remote", "homepage")):

@@ -7,7 +7,7 @@ SUPPORTING = re.compile(
     r"(?:^|/)(?:docs?|documentation|website|manual|scripts?|hack|contrib|assets|translations|i18n|locales"
     r"|styles?|static|tooling|packaging|cloudflare|playground|storybook|cypress|playwright"
     r"|(?:[^/]*[._-])?(?:tests?|e2e|specs?|acceptance|harness|sandbox|examples?|samples?|demos?|benchmarks?)"
-    r"|[^/]*(?-i:Tests))(?:/|$)",
+    r"|[^/]*(?-i:Tests)|[^/]*[._-]docs?|bin|tools|themes?)(?:/|$)",
     re.IGNORECASE,
 )
 # Where a web project keeps its copies of other people's libraries.

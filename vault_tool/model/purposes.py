@@ -36,6 +36,8 @@ CORE_VARIABLE = re.compile(
     r"|(?:APP|JWT|SESSION|AUTH|NEXTAUTH)_SECRET|APP_(?:KEY|URL)|SITE_(?:ROOT|URL)"
     r"|(?:DB|DATABASE)_(?:HOST|PASSWORD|CONNECTION)|DB"
 )
+SAYS_REQUIRED = re.compile(r"(?i)\brequired\b|\bmust\b|必[填须]")
+SAYS_OPTIONAL = re.compile(r"(?i)^\W*+(?:optional|可选)|\(optional\)|\bnot required\b")
 _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(

@@ -16,7 +16,6 @@ from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements, sensitive, with_safe_quote
 from vault_tool.pipeline.run import Entity, Run
 from vault_tool.privacy.secrets import redact
-from vault_tool.sources.corroboration import corroborated, doubted_keys
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.git_history import is_abandoned
 from vault_tool.sources.selection import select
@@ -59,6 +58,8 @@ def _read_files(
     run: Run, entity: Entity, files: list[SourceFile]
 ) -> tuple[list[Statement], list[Statement], list[SourceFile]]:
     """Return the files' facts, their releases, and those files that record a decision."""
+    from vault_tool.sources.doubts import corroborated, doubted_keys  # A run with no change never gets here.
+
     readings = {file: run.sources.reader.reading(file) for file in files}
     stated: list[Statement] = []
     releases: list[Statement] = []

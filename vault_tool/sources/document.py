@@ -18,6 +18,8 @@ class ProjectFiles(Protocol):
 
     def exists(self, id: str) -> bool: ...
 
+    def is_there(self, id: str) -> bool: ...
+
     def text(self, id: str) -> str: ...
 
     def is_executable(self, id: str) -> bool: ...
@@ -80,6 +82,14 @@ class Document:
         """Whether the project has a file at that path from this file's folder. It is not read."""
         id = posixpath.normpath(posixpath.join(posixpath.dirname(self.id), path))
         return self._project is not None and self._project.exists(id)
+
+    def finds(self, path: str) -> bool:
+        """Whether anything is at that path: also a folder, or a file that may not be read, such as `.env`.
+
+        True for a file that is read without its project, of which nothing can be said.
+        """
+        id = posixpath.normpath(posixpath.join(posixpath.dirname(self.id), path))
+        return self._project is None or self._project.is_there(id)
 
     def beside(self, path: str) -> "Document | None":
         """Another file of the project, by its path from this file's folder."""

@@ -40,6 +40,18 @@ def first_commit(project_path: str | os.PathLike[str]) -> str:
         return ""
 
 
+def version_tags(project_path: str) -> list[str]:
+    """The tags of finished releases, such as `v1.2.3`, that HEAD builds on."""
+    if not os.path.lexists(f"{project_path}/.git"):
+        return []
+    try:
+        listing = ("for-each-ref", "--merged=HEAD", "--format=%(refname:strip=2)", "refs/tags")
+        tags = run_git(Path(project_path), "--git-dir=.git", *listing).split()
+    except (GitFailed, OSError):
+        return []
+    return [tag for tag in tags if re.fullmatch(r"v?\d+(?:\.\d+)+", tag)]
+
+
 def is_abandoned(path: str) -> bool:
     """Whether a file was last changed years ago, and its repository has been busy since."""
     file = Path(path)

@@ -159,6 +159,11 @@ class SourceReader:
         path = self.local_path(id)
         return path is not None and os.path.isfile(path)
 
+    def is_there(self, id: str) -> bool:
+        """Whether a file or folder is there, whether or not it may be read."""
+        name, _, relative = id.partition("/")
+        return name in self._path_filters and os.path.exists(f"{self._path_filters[name].root}/{relative}")
+
     def text(self, id: str) -> str | None:
         """A file's text. That of a Word, Excel, PowerPoint or PDF file is redacted Markdown."""
         path = self.local_path(id)
@@ -249,6 +254,9 @@ class _ProjectFiles:
 
     def exists(self, id: str) -> bool:
         return id.startswith(f"{self.root}/") and self._reader.exists(id)
+
+    def is_there(self, id: str) -> bool:
+        return f"{id}/".startswith(f"{self.root}/") and self._reader.is_there(id)
 
     def is_executable(self, id: str) -> bool:
         path = self._reader.local_path(id) if self.exists(id) else None

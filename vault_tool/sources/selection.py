@@ -13,11 +13,12 @@ from typing import NamedTuple
 
 from vault_tool.model.attributes import holds_many
 from vault_tool.model.facts import Finding
-from vault_tool.model.purposes import CORE_VARIABLE, is_telling_variable, split_purpose
+from vault_tool.model.purposes import COMMANDS, CORE_VARIABLE, is_telling_variable, split_purpose
 from vault_tool.model.spelling import tokens
 from vault_tool.model.values import subject, value_key
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.formats import is_translation
+from vault_tool.sources.plain_commands import toolchain
 
 # How many values the project itself keeps, and how many each component.
 _ROOM = {
@@ -140,7 +141,13 @@ def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
                 best[key] = offer
         elif offer.finding.rank < _LAST_RESORT or not best or (attribute == "env" and only_last_resorts):
             best[key] = offer
+        elif attribute in COMMANDS and _is_native(offer) and not any(map(_is_native, best.values())):
+            best[key] = offer  # The others need a container, or see only to the front end.
     return list(best.values())
+
+
+def _is_native(offer: _Offer) -> bool:
+    return not offer.finding.doubtful and toolchain(split_purpose(offer.finding.value)[0]) == "native"
 
 
 def _without_conflict(attribute: str, stated: list[_Offer], ranked: list[_Offer]) -> list[_Offer]:

@@ -29,7 +29,7 @@ RUNNER = re.compile(
 _COMPOSE = r"(?:docker|podman)[ -]compose(?: -[-\w]+[ =]\S+)*"
 _TOOLS = {
     "test": (
-        r"pytest|py\.test|unittest|tox|nox|ctest|rspec|jest|vitest|playwright test|cargo nextest"
+        r"pytest|py\.test|unittest|tox|nox|ctest|rspec|jest|vitest|playwright test|cargo nextest run"
         r"|(?:go|cargo|dotnet|swift|flutter|dart|deno|zig build|stack|cabal|ng) test|(?:\S*/)?(?:phpunit"
         r"|pest)"
         r"|(?:bin/)?rails test|php artisan test|(?:python[\d.]* |\./)manage\.py test"

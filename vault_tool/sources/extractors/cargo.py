@@ -6,6 +6,7 @@ from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.positions import Node, parse_toml
 from vault_tool.sources.registry import extractor
 
+_DATABASES = ("sqlite", "postgres", "postgresql", "mysql")
 _DEPENDENCIES = {
     "dependencies": "dependency",
     "dev-dependencies": "dev-dependency",
@@ -13,17 +14,14 @@ _DEPENDENCIES = {
 }
 
 
-@extractor("cargo", files=["Cargo.toml"], manifest=True, implies=["cargo build", "cargo test"])
+@extractor("cargo", files=["Cargo.toml"], manifest=True, implies=["cargo build", "cargo test", "cargo run"])
 def read(document: Document) -> None:
     """Add a crate's metadata, binaries and dependencies."""
     root = parse_toml(document.text)
     package, workspace = root.at("package"), root.at("workspace")
     document.add("language", "Rust", (package if package.data else workspace).span)
     if not document.folder and not document.stands_alone:
-        for kind in ("build", "test"):
-            document.add(
-                kind, f"cargo {kind}", (package if package.data else workspace).span, rank=CONVENTIONAL
-            )
+        _add_commands(document, root, (package if package.data else workspace).span)
     # What a member inherits is stated once, by the workspace.
     fields = dict(workspace.at("package").entries())
     fields |= {key: node for key, node in package.entries() if not node.at("workspace").data}
@@ -53,6 +51,19 @@ def read(document: Document) -> None:
                     )
                 else:
                     add_dependency(document, kind, real, wanted, span)
+
+
+def _add_commands(document: Document, root: Node, span: Span) -> None:
+    """Offer Cargo's standard commands. They fail where a database must first be chosen among features."""
+    features = root.at("features")
+    offered = [name for name, _ in features.entries() if name in _DATABASES]
+    chosen = " ".join(node.text for node in features.at("default").items())
+    doubtful = bool(offered) and not any(name in chosen for name in offered)
+    doubtful |= document.has("meson.build")  # That build generates sources first.
+    has_others = len(root.at("bin").items()) > 1 or document.finds("src/bin")
+    kinds = ("build", "test", "run") if document.has("src/main.rs") and not has_others else ("build", "test")
+    for kind in kinds:
+        document.add(kind, f"cargo {kind}", span, rank=CONVENTIONAL, doubtful=doubtful)
 
 
 def _workspace(document: Document, root: Node) -> tuple[Document, Node]:

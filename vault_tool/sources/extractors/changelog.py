@@ -63,7 +63,8 @@ def read(document: Document) -> None:
     dated = [release for release in releases if release.date and re.fullmatch(r"[\d.]+", release.version)]
     if dated and releases[0].date:
         latest = max(dated, key=lambda release: release.date)
-        document.add("version", latest.version, latest.span, rank=CONVENTIONAL)
+        # The checkout has often moved on, and the page links to the latest release in any case.
+        document.add("version", latest.version, latest.span, rank=CONVENTIONAL, doubtful=True)
 
 
 def _summary(heading: Block, body: list[Block]) -> tuple[str, Span]:

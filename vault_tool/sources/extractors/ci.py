@@ -39,7 +39,8 @@ _SHIPS = re.compile(r"(?i)deploy|release|publish|docker")
 _ONLY_SHIPS = re.compile(rf"{_SHIPS.pattern}|image|container|push|pages|部署|发布|镜像")
 _CHANGES = ("push", "pull_request", "pull_request_target", "merge_group", "workflow_call")
 _ONE_PART = re.compile(
-    r"(?i)helm|chart|\bdocs?\b|documentation|website|links?\b|spell|codeql|bench|fuzz|trivy|scan|screenshot"
+    r"(?i)helm|chart|(?<![a-z])docs?(?![a-z])|documentation|website|links?\b|spell|codeql|bench|fuzz"
+    r"|trivy|scan|screenshot|install|migration|partial|\bnix\b|coverage|pipeline files|snapshot|preview"
     r"|(?:docker|container).*test"
 )
 _SOME_TESTS = re.compile(r"(?i)integration[ _-]test|e2e|(?<![a-z.])js\b|javascript|front-?end|client")
@@ -81,7 +82,7 @@ def read(document: Document) -> None:
     span = (name if name.text else first).span
     document.add("ci", with_purpose(service, purpose), span, rank=rank, doubtful=doubtful)
     # The steps of a workflow for one part, or for one release, are not how the project is tested or built.
-    for step in () if rank > INFERRED else _scripts(root):
+    for step in () if rank > INFERRED or doubtful else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):
             add_steps(document, step.text, step.span, f"CI, {document.name}")
 

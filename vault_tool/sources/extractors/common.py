@@ -68,7 +68,7 @@ def add_text(document: Document, attribute: str, value: str, span: Span) -> None
 
 
 def _is_only_the_name(document: Document, description: str) -> bool:
-    """Whether a description repeats the name of its project or folder, or is a README's stray markup."""
+    """Whether a description repeats the name of its project or folder, or is a label or stray markup."""
     said = re.sub(
         r"\b(?:the|project|app|application|package|module|parent)\b|项目|[\W_]", "", fold(description)
     )
@@ -76,7 +76,8 @@ def _is_only_the_name(document: Document, description: str) -> bool:
     said = said if document.folder else re.sub(r"(?:frontend|backend|assets|monorepo|root)$", "", said)
     names = (document.project_name, *document.id.split("/")[-2:-1])
     is_markup = re.match(r"\s*+(?:<(?:p|div|h\d|img|a)\b|\[?!\[|#+ )", description)
-    return bool(is_markup) or said in ("", *(re.sub(r"[\W_]", "", fold(name)) for name in names))
+    is_label = re.fullmatch(r"[a-z\d]++(?:-[a-z\d]++)++|https?://\S++(?: \S++){0,2}", description.strip())
+    return bool(is_markup or is_label) or said in ("", *(re.sub(r"[\W_]", "", fold(name)) for name in names))
 
 
 def add_node(document: Document, attribute: str, node: Node) -> None:

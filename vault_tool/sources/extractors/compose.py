@@ -5,11 +5,13 @@ import re
 from vault_tool.model.purposes import CORE_VARIABLE, with_purpose
 from vault_tool.model.technologies import technologies_in, technology_in
 from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.compose_checks import needs_preparing
 from vault_tool.sources.extractors.dockerfile import tag_version
 from vault_tool.sources.extractors.operating import (
     DECLARED,
     DOCUMENTED,
     INFERRED,
+    PUBLISHED_IMAGE,
     VARIANT,
     add_port,
     add_variable,
@@ -25,7 +27,9 @@ _TEST_DATA = re.compile(r"\./(?:tests?|test-?data|e2e|fixtures)/")
 _DEVELOPERS_TOOL = re.compile(
     r"(?i)adminer|pgadmin|phpmyadmin|mongo-express|redis-?(?:commander|insight)|mail(?:hog|pit|catcher|dev)|smtp4dev"
 )
-_WEB_SERVER = re.compile(r"nginx|caddy|httpd|openresty")
+_WEB_SERVER = re.compile(r"nginx|caddy|httpd|openresty|traefik")
+_STORE = re.compile(r"minio|localstack|azurite|keycloak")
+_FOR_TESTS = re.compile(r"selenium|playwright|cypress")
 _BLANK = re.compile(r"""|""|''|\$\{\w++:?-\}""")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
@@ -52,7 +56,7 @@ def _read(document: Document, *, main: bool) -> None:
         services = {n: s for n, s in listed.entries() if isinstance(s.data, dict) and not n.startswith("x-")}
         spare = _spare(services)
         usable = False  # It runs the project, or opens a service to it.
-        only_backing = True
+        only_backing, own_images = True, []
         for name, service in services.items():
             image = with_defaults(service.at("image").text).partition("@")[0]
             image = re.sub(r"^\$[^/]*+/|:[^:$/]*+\$.*", "", image)
@@ -62,16 +66,20 @@ def _read(document: Document, *, main: bool) -> None:
             known = technology_in("base-image", image)
             own |= not known and len(project) > 3 and names[-1].startswith(project)  # As in `shop-server`.
             supports = (known and known[0].kind in ("database", "service")) or _DEVELOPERS_TOOL.search(image)
-            only_backing &= not own and bool(supports or _BARE_SYSTEM.fullmatch(image))
+            only_backing &= not own and bool(
+                supports or _BARE_SYSTEM.fullmatch(image) or _STORE.search(image)
+            )
             # A web server with the project's files mounted may be all there is to run.
             only_backing &= not (_WEB_SERVER.search(image) and service.at("volumes").data)
+            own_images += [image] if own else []
             usable |= own or bool(service.at("ports").data)
             if image and not service.at("build").data and (known or not own):
                 needed = main and not service.at("profiles").data and not _is_an_option(document, image)
                 attribute = "database" if needed else "service"
-                _add_image(document, image, service.at("image"), attribute, doubtful=name in spare)
+                is_spare = name in spare or bool(service.at("profiles").data)
+                _add_image(document, image, service.at("image"), attribute, doubtful=is_spare)
             if everyday:
-                backing = known is not None and known[0].kind == "database" and not own
+                backing = not own and _serves_another(image, services, is_known=bool(supports))
                 rank = DECLARED if own else INFERRED
                 _add_ports(document, name, service, rank, doubtful=backing or name in spare)
             if everyday and (own or not image):
@@ -79,16 +87,38 @@ def _read(document: Document, *, main: bool) -> None:
         if usable and listed is not root:
             document.add("stack", "Docker", listed.span, rank=DOCUMENTED)
             if main:
-                started = [name for name, service in services.items() if not service.at("profiles").data]
-                purpose = ", ".join(started) if len(started) < 8 else ""
-                purpose = "; ".join(filter(None, [purpose, document.folder and f"in {document.folder}"]))
-                document.add(
-                    "run",
-                    with_purpose("docker compose up", purpose),
-                    listed.span,
-                    rank=INFERRED,
-                    doubtful=only_backing,
-                )
+                _add_run(document, root, services, own_images, doubtful=only_backing)
+
+
+def _add_run(
+    document: Document, root: Node, services: dict[str, Node], own_images: list[str], *, doubtful: bool
+) -> None:
+    """Offer `docker compose up`, with the services that it starts."""
+    started = {name: service for name, service in services.items() if not service.at("profiles").data}
+    builds = any(service.at("build").data for service in started.values())
+    is_published = bool(own_images) and not builds
+    # An image with no namespace must be built by hand, and one with a version falls behind.
+    doubtful |= is_published and any(re.search(r"^[^/]*$|:v?\d+\.", image) for image in own_images)
+    doubtful |= bool(own_images) and not any(_is_built_or_among(s, own_images) for s in started.values())
+    doubtful |= needs_preparing(document, root, started)
+    doubtful |= any(_FOR_TESTS.search(service.at("image").text) for service in started.values())
+    names = ", ".join(started) if len(started) < 8 else ""
+    parts = (names, document.folder and f"in {document.folder}", PUBLISHED_IMAGE * is_published)
+    value = with_purpose("docker compose up", "; ".join(filter(None, parts)))
+    document.add("run", value, root.at("services").span, rank=INFERRED, doubtful=doubtful)
+
+
+def _is_built_or_among(service: Node, images: list[str]) -> bool:
+    image = with_defaults(service.at("image").text)
+    return bool(service.at("build").data) or any(own and own in image for own in images)
+
+
+def _serves_another(image: str, services: dict[str, Node], *, is_known: bool) -> bool:
+    """Whether a service only backs the project. A proxy does not, where the project opens no port itself."""
+    if not _WEB_SERVER.search(image):
+        return is_known or any(service.at("build").data for service in services.values())
+    opening = (with_defaults(s.at("image").text) for s in services.values() if s.at("ports").data)
+    return any(not (technology_in("base-image", other) or _WEB_SERVER.search(other)) for other in opening)
 
 
 def _bare_name(name: str) -> str:
@@ -136,16 +166,20 @@ def _add_image(document: Document, image: str, node: Node, database: str, *, dou
             value = f"{technology.name} {tag_version(image) if own_tag else ''}"
             document.add(attribute, value, node.span, doubtful=doubtful and attribute == "service")
     elif "$" not in image and not _BARE_SYSTEM.fullmatch(image):
-        document.add("service", image, node.span, doubtful=doubtful)
+        document.add("service", image, node.span, doubtful=True)
 
 
 def _add_ports(document: Document, name: str, service: Node, rank: int, *, doubtful: bool) -> None:
     """Offer the ports that a service opens on the host."""
-    for entry in service.at("ports").items():
+    readme = document.nearest("README.md")
+    for place, entry in enumerate(service.at("ports").items()):
         node = entry if entry.text else entry.at("published")
         parts = with_defaults(node.text).split(":")
         if len(parts) > 1 or node is not entry:
-            add_port(document, parts[-2:][0], f"{name} (compose)", node.span, rank, doubtful=doubtful)
+            port = parts[-2:][0]
+            # Nothing says what a further port is for, unless the README names it.
+            is_unnamed = place > 0 and not (readme and re.search(rf"\b{re.escape(port)}\b", readme.text))
+            add_port(document, port, f"{name} (compose)", node.span, rank, doubtful=doubtful or is_unnamed)
 
 
 def _add_variables(document: Document, environment: Node) -> None:

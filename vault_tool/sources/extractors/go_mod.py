@@ -6,7 +6,7 @@ from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.registry import extractor
 
 
-@extractor("go_mod", files=["go.mod"], manifest=True, implies=["go build", "go test ./..."])
+@extractor("go_mod", files=["go.mod"], manifest=True, implies=["go build", "go test ./...", "go run ."])
 def read(document: Document) -> None:
     """Add the language, the Go version and the direct dependencies."""
     block = ""
@@ -24,6 +24,7 @@ def read(document: Document) -> None:
                     document.add("test", "go test ./...", span, rank=CONVENTIONAL)
                     if document.has("main.go"):
                         document.add("build", "go build", span, rank=CONVENTIONAL)
+                        document.add("run", "go run .", span, rank=CONVENTIONAL)
             case ["go", version]:
                 document.add("runtime", f"Go >={version}", span)
             case ["require", module, version] if not comment.strip().startswith("indirect"):

@@ -39,7 +39,12 @@ _PLUGIN = re.compile(
 )
 
 
-@extractor("gradle", files=["build.gradle", "build.gradle.kts"], manifest=True)
+@extractor(
+    "gradle",
+    files=["build.gradle", "build.gradle.kts"],
+    manifest=True,
+    implies=["./gradlew build", "./gradlew test"],
+)
 def read(document: Document) -> None:
     """Add what a build script declares literally."""
     code = without_comments(document.text, "//")
@@ -52,6 +57,12 @@ def read(document: Document) -> None:
             document.add("language", language, plugin.span())
     if java := _JAVA.search(code):
         document.add("runtime", f"Java >={re.sub(r'^1_', '', java[1])}", java.span())
+    if document.can_run("gradlew") and (first := re.search(r"\w++", code)):
+        for kind in ("build", *["test"] * document.finds("src/test")):
+            # An Android build makes every flavour, and some need keys.
+            document.add(
+                kind, f"./gradlew {kind}", first.span(), rank=CONVENTIONAL, doubtful="android" in code
+            )
     catalog = _Catalog(document)
     # A constraint sets the version of a library in case something else brings it in.
     declared = re.sub(_CONSTRAINTS, lambda block: " " * len(block[0]), code)

@@ -14,6 +14,10 @@ _HOSTS = {
     "fly.toml": ("Fly.io", "fly deploy"),
     "wrangler.toml": ("Cloudflare", "wrangler deploy"),
 }
+# It is a form to fill in, or serves the manual.
+_NOT_READY = re.compile(
+    r"""(?i)replace.?me|-demo\b|change.?me|your[-_]|(?:base|publish) = ["'](?:\./)?(?:docs?|website)\b"""
+)
 _FIRST_KEY = re.compile(r"""^[ \t{\[]*+"?([A-Za-z][\w.-]*+)""", re.MULTILINE)
 
 
@@ -34,6 +38,5 @@ def read(document: Document) -> None:
     if re.search(r"^pages_build_output_dir\b", document.text, re.MULTILINE):
         command = "wrangler pages deploy"
     if found := _FIRST_KEY.search(document.text):  # Only a key is quoted: a value may be a secret.
-        document.add(
-            "deploy", with_purpose(command, f"{host}, {document.name}"), found.span(1), rank=INFERRED
-        )
+        value, doubtful = with_purpose(command, f"{host}, {document.name}"), _NOT_READY.search(document.text)
+        document.add("deploy", value, found.span(1), rank=INFERRED, doubtful=bool(doubtful))

@@ -17,7 +17,7 @@ from vault_tool.sources.extractors.operating import (
     add_variable,
     brief,
 )
-from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
+from vault_tool.sources.extractors.runnable import has_tasks, lacks_files
 from vault_tool.sources.outline import Block, plain
 from vault_tool.sources.plain_commands import is_plain
 from vault_tool.sources.shell_commands import command_kind, task_kind, tasks_in, unwrapped
@@ -42,6 +42,9 @@ _SAYS_NOTHING = re.compile(
 _HOST = re.compile(r"(?i)\W*+(?:render|repl\.?it|railway|zeabur|koyeb|netlify|vercel|cloudflare pages)\W*+")
 _WARNING = re.compile(r"(?i)\b(?:not|never|don't|instead of|avoid)\b|不要|请勿|禁止")
 _ADDRESS = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})\b")
+_VISIT = re.compile(
+    r"(?i)\b(?:open|visit|brows|navigat|go to|access|availab|runn|serve|listen|start)|访问|打开|启动"
+)
 _PORT_OPTION = re.compile(r"(?:--[\w-]*port[ =]|(?<!\S)-p (?:[\d.]+\.\d+:)?(?=\d+:))(\d{2,5})\b")
 _DEFAULT_PORT = re.compile(
     r"(?i)(?:\b(?:default port(?: is)?|(?:listens?|runs?|running|starts?) on port)"
@@ -57,6 +60,12 @@ _ENTER = re.compile(
     r"|(?:进入|切换到) ?$"
 )
 _OPTIONAL_PART = re.compile(r" \[(?=[\w-])(?:[^\[\]]|\[[^\[\]]*+\])*+\](?!\S)")  # As a synopsis writes it.
+# A program that a build leaves at the top or in its output folder.
+_BUILT = re.compile(r"(?:\./)?(?:(?:bin|build|dist|out|target|release|publish|\.output)/.+|[^/.]+(?:\.exe)?)")
+_DISCOURAGED = re.compile(
+    r"(?i)\A[^\n]*(?:\bexample\b|\bdocs\b|documentation|文档)"
+    r"|not recommended|deprecated|\blegacy\b|no longer|不推荐|已[废弃]|不再维护"
+)
 _LONGEST = 200
 
 
@@ -109,7 +118,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
             with_purpose(command.text, purpose),
             command.span,
             rank=INCIDENTAL if command.text == "make" else rank,
-            doubtful=lacks_script(document, command.text, command.folder)
+            doubtful=lacks_files(document, command.text, command.folder)
+            or _is_discouraged(document, sections, command.span[0])
             or _is_bare_tool(command.text, names),
         )
     for block in outline:
@@ -138,8 +148,15 @@ def _titles_above(sections: list[tuple[int, list[str]]], offset: int) -> list[st
     return sections[bisect_right(sections, offset, key=lambda section: section[0]) - 1][1]
 
 
+def _is_discouraged(document: Document, sections: list[tuple[int, list[str]]], offset: int) -> bool:
+    """Whether a section is about an example or the manual, or opens by advising against its own way."""
+    start = sections[bisect_right(sections, offset, key=lambda section: section[0]) - 1][0]
+    return bool(start and _DISCOURAGED.search(document.text[start : min(offset, start + 300)]))
+
+
 def _purpose(titles: list[str]) -> str:
     title = re.sub(r"^[\W\d]++", "", re.sub(r":[a-z_\d+-]++:", "", plain(titles[-1]))) if titles else ""
+    title = re.sub(r" ?[(（][^()（）]*\d\.\d[^()（）]*[)）]", "", title)  # A version there is seldom kept up.
     return "" if _SAYS_NOTHING.fullmatch(title) else brief(title)
 
 
@@ -184,6 +201,10 @@ def _in_code(document: Document) -> Iterator[_Command]:
                 folder, cloned, fresh = _moved(document, folder, moved[1], cloned=cloned), False, False
             else:
                 end = start + len(line) - len(code) + len(written)
+                # After `git clone`, this is the way into the project itself.
+                entering = re.match(rf"(?i)cd {re.escape(document.project_name)}/? && ", written)
+                if entering and not document.finds(document.project_name):
+                    command, first = command[entering.end() :], first + entering.end()
                 yield _Command(_OPTIONAL_PART.sub("", command), (first, end), trailing or remark, folder)
             remark = ""
 
@@ -254,7 +275,8 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
         image = re.sub(r" (?:--(?:name|network|env|volume|link|mount|hostname)|-[evwh])[ =]\S++", "", bare)
         return any(re.sub(r"\W|_", "", name.lower()) in re.sub(r"\W|_", "", image.lower()) for name in names)
     # A lone path in a sentence that leads to no file is a folder, or somebody else's.
-    if " " not in command.text and lacks_script(document, command.text, command.folder):
+    is_lone = " " not in command.text and not _BUILT.fullmatch(command.text)
+    if is_lone and lacks_files(document, command.text, command.folder):
         return False
     return has_tasks(document, command.text, command.folder)
 
@@ -266,4 +288,6 @@ def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -
             label = re.fullmatch(r"[\s*|+-]*+([^:：|`]{3,50}?)\W*?[:：|][\s*`<\[]*+", line[: found.start()])
             span = (block.start + offset + found.start(), block.start + offset + found.end())
             purpose = brief(label[1]) if label else _purpose(titles)
-            add_port(document, found[1], purpose or found[0] * ("://" in found[0]), span, rank)
+            is_address = "://" in found[0]
+            doubtful = is_address and not (label or _VISIT.search(block.text))
+            add_port(document, found[1], purpose or found[0] * is_address, span, rank, doubtful=doubtful)

@@ -57,7 +57,8 @@ def read(document: Document) -> None:
     """Add the project's licence."""
     # A file that explains several licences cannot be held to the first that it names.
     several = re.search(
-        r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this|also\s+include[ds]|third[- ]party",
+        r"(?i)dual[- ]licen|either\s+of|portions\s+of\s+this|also\s+include[ds]|third[- ]party"
+        r"|modified\s+version\s+of|contains\s+a\s+copy\s+of",
         document.text[:500],
     )
     # Debian's form lists the bundled files' licences too, and `*` stands for the project's own.

@@ -4,6 +4,7 @@ import re
 from typing import NamedTuple
 
 from vault_tool.model.facts import Quote
+from vault_tool.model.purposes import with_purpose
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_people, add_text
 from vault_tool.sources.extractors.operating import CONVENTIONAL
@@ -20,7 +21,19 @@ class _Pom(NamedTuple):
     project: Element
 
 
-@extractor("maven", files=["pom.xml"], manifest=True)
+@extractor(
+    "maven",
+    files=["pom.xml"],
+    manifest=True,
+    implies=[
+        "mvn package -DskipTests",
+        "mvn install -DskipTests",
+        "mvn test",
+        "./mvnw package -DskipTests",
+        "./mvnw install -DskipTests",
+        "./mvnw test",
+    ],
+)
 def read(document: Document) -> None:
     """Add a Maven project's metadata, language and dependencies."""
     poms = _with_parents(document)
@@ -43,10 +56,32 @@ def read(document: Document) -> None:
     imported = [entry for entry in project.all(_MANAGED) if entry.at("scope").text == "import"]
     for dependency in (*outside, *imported, *project.all("dependencies/dependency")):
         _dependency(poms, dependency)
+    _add_commands(poms)
+
+
+def _add_commands(poms: list[_Pom]) -> None:
+    """Offer Maven's standard commands."""
+    document, project = poms[0]
+    tool = "./mvnw" if document.can_run("mvnw") else "mvn"
     for plugin in project.all("build/plugins/plugin/artifactId"):
         if plugin.text == "spring-boot-maven-plugin" and project.at("packaging").text != "pom":
-            tool = "./mvnw" if document.can_run("mvnw") else "mvn"
-            document.add("run", f"{tool} spring-boot:run", plugin.span, rank=CONVENTIONAL)
+            groups = {"${project.groupId}", project.at("groupId").text or project.at("parent/groupId").text}
+            siblings = any(group.text in groups for group in project.all("dependencies/dependency/groupId"))
+            purpose = "after mvn install in the parent folder" if siblings and poms[1:] else ""
+            document.add(
+                "run", with_purpose(f"{tool} spring-boot:run", purpose), plugin.span, rank=CONVENTIONAL
+            )
+    if not (poms[1:] or document.stands_alone):
+        modules, name = [module.text for module in project.all("modules/module")], project.at("artifactId")
+        goal = "install" if modules else "package"
+        document.add("build", f"{tool} {goal} -DskipTests", name.span, rank=CONVENTIONAL)
+        # A Spring Boot application's tests most often need its database.
+        if (
+            re.search("junit|testng", document.text)
+            and "spring-boot" not in document.text
+            and any(document.finds(f"{m}/src/test") for m in (".", *modules))
+        ):
+            document.add("test", f"{tool} test", name.span, rank=CONVENTIONAL)
 
 
 def _with_parents(document: Document) -> list[_Pom]:

@@ -6,14 +6,15 @@ from collections.abc import Iterable
 from vault_tool.model.facts import Quote
 from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document, Span
-from vault_tool.sources.extractors.runnable import has_tasks, lacks_script
+from vault_tool.sources.extractors.runnable import has_tasks, lacks_files
 from vault_tool.sources.outline import Block, first_sentence, plain
 from vault_tool.sources.script_programs import starts_tests
-from vault_tool.sources.shell_commands import command_kind, ships, task_kind
+from vault_tool.sources.shell_commands import command_kind, script_in, ships, task_kind
 
 # Ranks, best first. The last two are stated only where there is nothing better.
 DECLARED, DOCUMENTED, INFERRED, VARIANT, INCIDENTAL, CONVENTIONAL = 1, 2, 4, 6, 8, 9
 LONGEST_PURPOSE = 90
+PUBLISHED_IMAGE = "published image"  # Ends the purpose of a Compose file that does not build the checkout.
 VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+|DB"
 # The system's and the tools' own variables.
 _NOT_THE_PROJECTS = re.compile(
@@ -24,10 +25,14 @@ _NOT_THE_PROJECTS = re.compile(
 _OF_A_TEST_LIBRARY = re.compile(
     r"(?:DATABASE_CLEANER|CAPYBARA|RSPEC|SIMPLECOV|VCR|JEST|VITEST|CYPRESS|TESTCONTAINERS|PHPUNIT)_"
 )
-_DEBUGGER_PORTS = (5005, *range(9229, 9240))  # Java's and Node's.
+# Java's and Node's debuggers, and HTTPS, which answers only once it has a certificate.
+_SIDE_PORTS = (5005, *range(9229, 9240), 443)
 # These rely on an earlier step, or choose among the toolchains of a matrix.
 _ONLY_IN_A_JOB = re.compile(r" --no-(?:build|restore)(?!\S)|(?<=^cargo) \+(?:\$\{\{[^{}]*+\}\}|\S++)")
 _ONE_PACKAGE = re.compile(r"go test .*(?<!\S)\./\w\S*+")
+_STARTS_A_CONTAINER = re.compile(
+    r"\bdocker(?:[- ]compose\b.* up\b| run\b)"
+)  # Of an image that may not be built.
 _UPDATES = re.compile(r"\b(?:(?:npm|pnpm|yarn) (?:i|install|up)|update|upgrade|ncu|taze|migrate)\b")
 
 
@@ -70,6 +75,9 @@ def add_task(
     kind, is_plain = task_kind(name)
     if kind == "run" and (starts_tests(script) or starts_tests(purpose)):
         kind, is_plain = "test", False
+    if kind == "run" and command_kind(script.rpartition("&& ")[2]) == "build":
+        doubtful = True  # As a `dev` that only compiles.
+    doubtful |= kind in ("run", "deploy") and bool(_STARTS_A_CONTAINER.search(script))
     misnamed = kind not in ("", "deploy") and ships(script or purpose)
     if misnamed:
         kind, is_plain = "deploy", False
@@ -87,7 +95,8 @@ def add_steps(document: Document, script: str, span: Span, purpose: str) -> None
         kind = command_kind(command)
         found = document.narrowed(span, line.strip())
         if kind in ("test", "build") and found[1] - found[0] <= 120 and not re.search(r"[$%`]", command):
-            doubtful = bool(_ONE_PACKAGE.fullmatch(command)) or not _works_in_a_checkout(document, command)
+            is_one_part = _ONE_PACKAGE.fullmatch(command) or (kind == "build" and script_in(command))
+            doubtful = bool(is_one_part) or not _works_in_a_checkout(document, command)
             document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL, doubtful=doubtful)
 
 
@@ -95,7 +104,7 @@ def _works_in_a_checkout(document: Document, command: str) -> bool:
     """Whether a step's task or script is beside its file or at the top, and not only made by the job."""
     top = "/".join(".." for part in document.folder.split("/") if part)
     return document.stands_alone or any(
-        has_tasks(document, command, folder) and not lacks_script(document, command, folder)
+        has_tasks(document, command, folder) and not lacks_files(document, command, folder)
         for folder in ("", top)
     )
 
@@ -111,7 +120,7 @@ def add_port(
     doubtful: bool = False,
 ) -> None:
     if re.fullmatch(r"[0-9]{2,5}", port) and 0 < int(port) < 65536:
-        doubtful |= int(port) in _DEBUGGER_PORTS
+        doubtful |= int(port) in _SIDE_PORTS
         document.add("port", with_purpose(port, purpose), span, rank=rank, also=also, doubtful=doubtful)
 
 

@@ -6,6 +6,7 @@ from dataclasses import replace
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.extractors.operating import INCIDENTAL, INFERRED, add_port, add_task
+from vault_tool.sources.extractors.runnable import lacks_files
 from vault_tool.sources.positions import Node, parse_json
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.script_programs import is_dead, starts_tests
@@ -30,6 +31,13 @@ _RUNTIMES = {"node": "Node.js", "bun": "Bun", "deno": "Deno"}
 _LOCKS = {"pnpm-lock.yaml": "pnpm", "pnpm-workspace.yaml": "pnpm", "yarn.lock": "yarn", "bun.lock": "bun run"}
 _LOCKS |= {"bun.lockb": "bun run", "package-lock.json": "npm", "npm-shrinkwrap.json": "npm"}
 _NAMED_MANAGER = re.compile(r'"packageManager"\s*+:\s*+"(npm|pnpm|yarn|bun)[@"]')
+_FOR_DEVELOPMENT = ("dev", "develop", "start-dev", "start:dev")
+_DEV_SERVER = re.compile(r"electron|\bdev\b")
+_BUILT_IN = ("pnpm deploy", "pnpm server", "pnpm up", "yarn up")  # These would not run the script.
+_SERVES_A_BUILD = re.compile(r"(?:\S++ )??(?:next start|nuxt start|docusaurus serve)\b")
+_ONLY_THE_CLIENT = re.compile(
+    r"[^&]*(?:\bcd|--prefix|--cwd|--dir) \W*+(?:client|front-?end|ui|web)/? (?:&& )?[^&]*$"
+)
 # Beside one of these, a package.json that offers no code only builds the project's assets.
 _OTHER_MANIFESTS = (
     "composer.json",
@@ -52,7 +60,8 @@ def read(document: Document) -> None:
         add_license(document, name.text, name.span)
     _language(document, package)
     for key, runtime in _RUNTIMES.items():
-        if (wanted := package.at("engines", key)).text:
+        is_a_manager = key == "bun" and package.at("engines", "npm").text
+        if (wanted := package.at("engines", key)).text and not is_a_manager:
             document.add("runtime", f"{runtime} {wanted.text.strip('*')}", wanted.span)
     for engine in package.at("devEngines", "runtime").items():
         if (known := _RUNTIMES.get(engine.at("name").text)) and (wanted := engine.at("version")).text:
@@ -102,16 +111,32 @@ def _scripts(document: Document, package: Node) -> None:
     tool, packages = _package_manager(document), _installed(document)
     for name, script in package.at("scripts").entries():
         runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
+        runner = f"{tool} run" if f"{tool} {name}" in _BUILT_IN else runner
         # `publish` is a hook of npm's own command, and the other text is what `npm init` leaves.
         if name != "publish" and script.text and "no test specified" not in script.text:
             does = _followed(package, script.text)
             if task_kind(name)[0] == "test" and all(map(_NO_TEST.match, script.text.split("&&"))):
                 continue
             dead = bool(packages) and is_dead(does, packages)
-            add_task(document, runner, name, does, script.span, script.text, doubtful=dead)
+            unfit = dead or _is_unfit(document, package, name, does)
+            add_task(document, runner, name, does, script.span, script.text, doubtful=unfit)
             port = re.search(r"(?:--port[ =]|(?<!\S)-p |\bPORT=)(\d++)(?![:\d])", script.text)
             if port and task_kind(name)[0] == "run" and not starts_tests(does):
                 add_port(document, port[1], f"{runner} {name}", script.span, INFERRED, doubtful=dead)
+
+
+def _is_unfit(document: Document, package: Node, name: str, script: str) -> bool:
+    """Whether a script needs what the checkout lacks, or starts only one of the project's parts."""
+    kind = task_kind(name)[0]
+    if name == "start" and any(package.at("scripts", other).text for other in _FOR_DEVELOPMENT):
+        return not _DEV_SERVER.search(script)  # It is for a server that has been built and set up.
+    if package.at("scripts", f"electron:{name}").text:  # Then this one sees only to the renderer.
+        return True
+    if kind == "run" and (_SERVES_A_BUILD.match(script) or _ONLY_THE_CLIENT.match(script)):
+        return True
+    if kind == "build":
+        return "migrat" in script  # It needs a database, and changes it.
+    return kind in ("run", "test") and lacks_files(document, re.sub(r"^cross-env ", "", script))
 
 
 def _manifests(document: Document) -> list[tuple[str, Document]]:

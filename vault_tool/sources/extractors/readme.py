@@ -43,6 +43,7 @@ _GIVEN_UP = re.compile(
 )
 # A design note has its own version, status, date and author.
 _BEYOND_README = NAMING | {"maintainer"}
+_OPENING = 2000  # Characters.
 
 
 @extractor("readme")
@@ -99,6 +100,8 @@ def _add(document: Document, statement: Statement) -> None:
     elif attribute in ("author", "maintainer"):
         if _are_names(value):
             add_people(document, attribute, re.split(r" [-–—] ", value)[0], span, single=False)
+    elif attribute == "description" and span[0] > _OPENING:
+        return  # This far down, it describes a setting or a command.
     elif not under_heading and _fits(attribute, value):
         add_text(document, attribute, statement.value if attribute == "description" else value, span)
 

@@ -2,8 +2,9 @@
 
 import re
 
-from vault_tool.sources.document import Document, lines
+from vault_tool.sources.document import Document, Span, lines
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_people, add_text
+from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.extractors.scripts import without_comments
 from vault_tool.sources.registry import extractor
 
@@ -16,7 +17,12 @@ def _strings(code: str) -> list[str]:
     return [found[2] for found in re.finditer(r"""(["'])(.*?)\1""", code) if "#{" not in found[2]]
 
 
-@extractor("gemfile", files=["Gemfile"], manifest=True)
+@extractor(
+    "gemfile",
+    files=["Gemfile"],
+    manifest=True,
+    implies=["bin/dev", "bin/rails server", "bin/rails test", "bundle exec rspec"],
+)
 def read_gemfile(document: Document) -> None:
     """Add the Ruby version and the gems."""
     blocks: list[str] = []  # The lines that opened those around this one.
@@ -32,11 +38,27 @@ def read_gemfile(document: Document) -> None:
             add_dependency(
                 document, attribute, gem[1], ", ".join(_strings(gem[2])), (start, start + gem.end())
             )
+            _add_commands(document, gem[1], (start, start + gem.end()))
         if re.search(r"\bdo(?: \|[^|]*+\|)?\s*+$|^\s*+(?:if|unless|case|begin|def)\b", line):
             blocks.append(line)
         elif re.match(r"\s*+end\b", line):
             blocks = blocks[:-1]
     document.complete = not blocks
+
+
+def _add_commands(document: Document, gem: str, span: Span) -> None:
+    """Offer the standard commands of Rails and RSpec."""
+    if gem in ("rspec", "rspec-rails") and not document.stands_alone and document.finds("spec"):
+        document.add("test", "bundle exec rspec", span, rank=CONVENTIONAL)
+    elif gem == "rails" and document.has("bin/rails") and document.has("config/application.rb"):
+        document.add(
+            "run",
+            "bin/dev" if document.has("bin/dev") and document.has("Procfile.dev") else "bin/rails server",
+            span,
+            rank=CONVENTIONAL,
+        )
+        if document.has("test/test_helper.rb"):
+            document.add("test", "bin/rails test", span, rank=CONVENTIONAL)
 
 
 @extractor("gemspec", files=["*.gemspec"], manifest=True)

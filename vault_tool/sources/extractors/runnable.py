@@ -1,5 +1,6 @@
-"""Checks that a project has the task or the script that a command names."""
+"""Checks that a project has the tasks and the files that a command names."""
 
+import posixpath
 import re
 
 from vault_tool.sources.document import Document
@@ -7,8 +8,12 @@ from vault_tool.sources.shell_commands import script_in, tasks_in, unwrapped
 
 _FILES = {"make": ["Makefile", "makefile", "GNUmakefile"], "composer": ["composer.json"]}
 _FILES |= {tool: ["package.json"] for tool in ("npm", "pnpm", "yarn")}
-# A program that a build leaves at the top or in its output folder.
-_BUILT = re.compile(r"(?:(?:bin|build|dist|out|target|release|publish|\.output)/.+|[^/.]+(?:\.exe)?)")
+# A file that a command reads. What follows `-o` is written.
+_INPUT = re.compile(
+    r"(?<![\w=:/.-])(?<!-o )(?:\./)?\w[\w./-]*"
+    r"\.(?:[cm]?[jt]s|py|go|rb|php|jar|dll|ya?ml|toml|[cf]sproj|slnx?)(?!\S)"
+)
+_NAMES_NO_INPUT = re.compile(r"^(?:docker|podman) (?:run|build)|[{$*]| --out")
 
 
 def has_tasks(document: Document, command: str, folder: str = "") -> bool:
@@ -31,10 +36,23 @@ def _declares(file: Document, task: str) -> bool:
     return task in file.text or any(map(task.startswith, re.findall(r"(?m)^([\w-]++)%:", file.text)))
 
 
-def lacks_script(document: Document, command: str, folder: str = "") -> bool:
-    """Whether a command starts a script that the project neither has nor is likely to build."""
-    script = script_in(command)
-    if not script or document.stands_alone or command.startswith("cd ") or _BUILT.fullmatch(script):
+def lacks_files(document: Document, command: str, folder: str = "") -> bool:
+    """Whether a command starts a program or names a file that the checkout lacks until something is built."""
+    if document.stands_alone:
         return False
-    # A guide in `docs/` gives its paths from the top.
-    return not any(document.has(f"{start}/{script}") for start in (folder or ".", ".", "..", f"../{folder}"))
+    if entered := re.match(r"cd (\S++) && (.*)", command):
+        folder, command = posixpath.join(folder, entered[1]), entered[2]
+    bare = unwrapped(re.split(r" (?:&&|;|\|)", command)[0])
+    starts = [folder]
+    if document.folder:  # A guide in `docs/` gives its paths from the top.
+        starts.append(f"../{folder}")
+    if not document.finds(folder):  # It is the name of the reader's clone.
+        starts.append("")
+    wrapper = re.match(r"(?:\./)?(?:mvnw|gradlew)\b", bare)
+    program = wrapper[0] if wrapper else script_in(bare)
+    if program and not any(document.has(posixpath.join(start, program)) for start in starts):
+        return True
+    inputs = [] if _NAMES_NO_INPUT.search(bare) else _INPUT.findall(bare)
+    if re.match(r"(?:bin/)?rails s", bare):  # An engine's README tells how to start its host.
+        inputs.append("config/application.rb")
+    return any(not any(document.finds(posixpath.join(start, path)) for start in starts) for path in inputs)

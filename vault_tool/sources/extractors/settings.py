@@ -37,6 +37,9 @@ _SERVER_PORT = re.compile(
     r"\b(?:server|devServer)\s*+:"
     r"\s*+\{(?:[^{}]|\{[^{}]*+\})*?\b(port\s*+:\s*+(?:[^,\n|?]*+(?:\|\||\?\?)\s*+)?(\d++))"
 )
+_SETS_ADDRESS = re.compile(
+    r'(?i)"urls"|"Endpoints"|UseUrls|\.Listen(?:AnyIP|Localhost)?\(|\.Run\w*\((?!args|\))\w'
+)
 _LISTENING = re.compile(
     r"""^(?:\[?(?:server|http|app|web|system)\]?:?[ \t]*+\n(?:(?:[ \t]++"""
     r"""|(?=\w++ ?=))[^\n]*+\n){0,8}?[ \t]*+)?"""
@@ -111,7 +114,14 @@ def read_spring(document: Document) -> None:
     profile = document.name.partition(".")[0].partition("-")[2]
     for key, value, span in _spring_settings(document):
         for found in _PLACEHOLDER.finditer(value):
-            add_variable(document, found[1], key, span, INFERRED if profile else DECLARED)
+            add_variable(
+                document,
+                found[1],
+                key,
+                span,
+                INFERRED if profile else DECLARED,
+                doubtful=found[2] is not None,
+            )
         if key in ("server.port", "management.server.port", "quarkus.http.port"):
             purpose = f"{key} ({profile})" if profile else key
             port = re.sub(r"\$\{[\w.]++:(\d++)\}", r"\1", value)
@@ -138,7 +148,12 @@ def _flattened(node: Node) -> Iterator[tuple[str, str, Span]]:
 @extractor("launch_settings", files=["launchSettings.json"])
 def read_launch_settings(document: Document) -> None:
     """Offer the ports on which `dotnet run` serves an ASP.NET Core project."""
+    beside = (
+        document.beside(f"../{name}")
+        for name in ("Program.cs", "appsettings.json", "appsettings.Development.json")
+    )
+    overridden = any(_SETS_ADDRESS.search(file.text) for file in beside if file)
     for _, profile in parse_json(document.text, comments=True).at("profiles").entries():
         url = profile.at("applicationUrl")
         for scheme, port in re.findall(r"(https?)://[^:;/]++:(\d++)", url.text):
-            add_port(document, port, f"{scheme}, dotnet run", url.span, DECLARED)
+            add_port(document, port, f"{scheme}, dotnet run", url.span, DECLARED, doubtful=overridden)

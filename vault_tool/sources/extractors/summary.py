@@ -20,6 +20,7 @@ _NOT_A_SUMMARY = re.compile(
     r"|copyright|licensed|install (?:it|with|the)|run the|to|if|for|you|looking for|table of contents|english"
     r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|supports|we(?:'re"
     r"| are) (?:hiring|looking)"
+    r"|(?:logo|icon|photo|image|artwork|banner|made|created|built|designed) (?:by|from)"
     r"|i (?:personally|use|run|deploy)"
     r"|disclaimer|special thanks|(?:proudly )?(?:supported|backed|brought to you) by|get \d|sign up"
     r"|v\d++\.\d|20\d\d\W\d"
@@ -30,7 +31,8 @@ _NOT_A_SUMMARY = re.compile(
     r"|readme|document)\b|scroll down"
     r"|can be found (?:in|at|on|here)|make sure|(?:a|its|our) new (?:home|name)"
     r"|progressive node\.js framework for building"
-    r"|stand with|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
+    r"|stand with|this is an? (?:continuation|fork) of"
+    r"|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
     r"|no longer (?:being |actively )?(?:maintained|supported)|(?:has|have) (?:been )?(?:moved|released"
     r"|archived|renamed)"
     r"|is (?:now (?:available|out|live)|out now|deprecated|archived|unmaintained)|(?:educational"
@@ -38,7 +40,8 @@ _NOT_A_SUMMARY = re.compile(
     r"|own risk|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
     r"|looking for maintainers)"
     r"|免责|声明[：:]|仅(?:供|用于)\w{0,4}(?:学习|研究|交流)|法律法规|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
-    r"|(?:给|点)[^，。]{0,6}star|谢谢|请参[考阅见]|赞助|交流群|扫码|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
+    r"|(?:给|点)[^，。]{0,6}star|谢谢|请(?:参[考阅见]|查看)|赞助|交流群|扫码|通过广告"
+    r"|详情[可请见]|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )
 _LINK = re.compile(

@@ -12,6 +12,7 @@ from vault_tool.sources.extractors.operating import (
     brief,
     comment_above,
 )
+from vault_tool.sources.extractors.runnable import lacks_files
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
 
@@ -28,7 +29,8 @@ _JUST_RECIPE = re.compile(
 @extractor("makefile", files=["Makefile", "makefile", "GNUmakefile"])
 def read_makefile(document: Document) -> None:
     """Offer the targets that run, test, build or deploy."""
-    _add_recipes(document, "make", _TARGET)
+    included = re.findall(r"(?m)^include ([\w./-]++)$", document.text)
+    _add_recipes(document, "make", _TARGET, doubtful=not all(map(document.finds, included)))
 
 
 @extractor("justfile", files=["justfile", "Justfile"])
@@ -37,7 +39,9 @@ def read_justfile(document: Document) -> None:
     _add_recipes(document, "just", _JUST_RECIPE)
 
 
-def _add_recipes(document: Document, runner: str, pattern: re.Pattern[str]) -> None:
+def _add_recipes(
+    document: Document, runner: str, pattern: re.Pattern[str], *, doubtful: bool = False
+) -> None:
     for found in pattern.finditer(document.text):
         needs, _, remark = found["rest"].partition("#")
         if "=" in needs:
@@ -52,7 +56,17 @@ def _add_recipes(document: Document, runner: str, pattern: re.Pattern[str]) -> N
         if found["name"] == "all" and not steps and all(map(_NO_BUILD.search, needs.split())):
             continue
         script = " && ".join([f"{runner} {' '.join(needs.split())}", *steps])
-        add_task(document, runner, found["name"], purpose, found.span("head"), script)
+        lacks_tool = bool(re.search(r"\bcap \w++ deploy", script)) and not document.finds("Capfile")
+        needs_arguments = re.match(r"@?(?:run|deploy) [^=:]*+:", found["head"]) and runner == "just"
+        add_task(
+            document,
+            runner,
+            found["name"],
+            purpose,
+            found.span("head"),
+            script,
+            doubtful=bool(doubtful or lacks_tool or needs_arguments),
+        )
 
 
 @extractor("taskfile", files=["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"])
@@ -66,11 +80,17 @@ def read_taskfile(document: Document) -> None:
 
 @extractor("procfile", files=["Procfile"])
 def read_procfile(document: Document) -> None:
-    """Offer each process as a way to run the project. Beside `web`, the others only serve it."""
-    has_web = bool(re.search(r"(?m)^web:", document.text))
+    """Offer each process as a way to run the project. Only a `web` that needs no host is sure."""
     for found in re.finditer(r"^(?!release)([\w-]++):[ \t]*+([^\n]{1,150}+)$", document.text, re.MULTILINE):
-        value = with_purpose(found[2], f"Procfile: {found[1]}")
-        document.add("run", value, found.span(), rank=INFERRED, doubtful=has_web and found[1] != "web")
+        doubtful = found[1] != "web" or bool(re.search(r"\$|\.sh\b|thrust", found[2]))
+        doubtful |= lacks_files(document, found[2])
+        document.add(
+            "run",
+            with_purpose(found[2], f"Procfile: {found[1]}"),
+            found.span(),
+            rank=INFERRED,
+            doubtful=doubtful,
+        )
 
 
 @extractor("django_manage", files=["manage.py"])

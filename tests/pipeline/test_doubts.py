@@ -32,7 +32,7 @@ KINDS = {
         ["cd web"],
     ),
     "an option or a subcommand that nobody knows": (
-        {"README.md": "# shop\n\n```sh\n./shop --new-config\n./shop\n```\n"},
+        {"README.md": "# shop\n\n```sh\n./shop --new-config\n./shop\n```\n", "shop": "true\n"},
         ["run:: ./shop "],
         ["--new-config"],
     ),
@@ -217,10 +217,10 @@ KINDS = {
     "a component without tests": (
         {
             "web/package.json": '{"scripts": {"test:unit": "vitest"}}',
-            "api/package.json": '{"scripts": {"test:api": "jest"}, "devDependencies": {"jest": "29"}}',
+            "api/package.json": '{"scripts": {"test:all": "mocha"}, "devDependencies": {"mocha": "9"}}',
             "api/src/cart.test.js": "",
         },
-        ["test:api"],
+        ["test:all"],
         ["test:unit"],
     ),
     "a component that nothing refers to": (
@@ -282,6 +282,7 @@ KINDS = {
 def shop(site):
     site.source("shop/package.json", json.dumps(PACKAGE, indent=1))
     site.source("shop/LICENSE", "ISC License\n")
+    site.source("shop/index.js", "")
     return site
 
 

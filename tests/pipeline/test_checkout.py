@@ -1,0 +1,302 @@
+"""A main page shows the commands, ports and versions that hold in the project's checkout."""
+
+import json
+import subprocess
+
+import pytest
+
+PAGE = "facts/projects/shop.md"
+README = "# shop\n\nA shop that sells loose tea.\n\n"
+GO = {"go.mod": "module shop\n\ngo 1.22\n", "main.go": "package main\n"}
+PYTHON = {"pyproject.toml": '[project]\nname = "shop"\nrequires-python = ">=3.12"\n'}
+DOCKERFILE = {"Dockerfile": "FROM debian\nCOPY . .\nCMD ./shop\n"}
+WEB = '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>'
+LAUNCH = json.dumps({"profiles": {"a": {"applicationUrl": "http://localhost:5080"}}})
+POM = "<project><groupId>tea</groupId><artifactId>shop</artifactId>{}</project>"
+BOOT = "<build><plugins><plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin></plugins></build>"
+WORKFLOW = "name: CI\non: push\njobs:\n  job:\n    steps:\n      - run: {}\n"
+
+
+def guide(*commands, heading="Development"):
+    return {"README.md": f"{README}## {heading}\n\n```sh\n" + "\n".join(commands) + "\n```\n"}
+
+
+def package(folder="", **fields):
+    return {f"{folder}package.json": json.dumps({"name": "shop", **fields}, indent=1)}
+
+
+def compose(*settings, start="build: ."):
+    lines = "".join(f"    {line}\n" for line in (start, "ports: ['8080:80']", *settings))
+    return DOCKERFILE | {"compose.yaml": f"services:\n  shop:\n{lines}"}
+
+
+@pytest.fixture
+def shown(site):
+    """Scan a project, and return the things of one attribute on its main page and on its details page."""
+
+    def scan(files, attribute):
+        # Enough facts for a details page.
+        bulk = {"README.md": README, "requirements-dev.txt": "".join(f"pot{n}\n" for n in range(7))}
+        for name, text in (bulk | files).items():
+            site.source(f"shop/{name}", text)
+        site.up("--yes")
+        facts = [fact for fact in site.ok("facts", "shop")["facts"] if fact["attribute"] == attribute]
+        things = [(fact["page"] == PAGE, fact["value"].partition(" — ")[0]) for fact in facts]
+        return [thing for main, thing in things if main], [thing for main, thing in things if not main]
+
+    return scan
+
+
+STANDARD = {
+    "Go": (GO, "run", ["go run ."]),
+    "Cargo": ({"Cargo.toml": '[package]\nname = "shop"\n', "src/main.rs": ""}, "run", ["cargo run"]),
+    "a crate that is a library": ({"Cargo.toml": '[package]\nname = "shop"\n'}, "run", []),
+    "Rails": (
+        {"Gemfile": 'gem "rails"\n', "bin/rails": "", "config/application.rb": ""},
+        "run",
+        ["bin/rails server"],
+    ),
+    "RSpec": ({"Gemfile": 'gem "rspec"\n', "spec/tea_spec.rb": ""}, "test", ["bundle exec rspec"]),
+    "Laravel": (
+        {"composer.json": '{"require": {"laravel/framework": "^12"}}', "artisan": ""},
+        "run",
+        ["php artisan serve"],
+    ),
+    "ASP.NET Core": ({"Web/Web.csproj": WEB, "Web/appsettings.json": "{}"}, "run", ["dotnet run"]),
+    "a solution": ({"shop.sln": '"a\\Shop.csproj"\n"b\\Shop.Tests.csproj"\n'}, "test", ["dotnet test"]),
+    "a solution beside a project": ({"shop.sln": '"Shop.csproj"\n'}, "build", []),
+    "Maven": ({"pom.xml": POM.format("")}, "build", ["mvn package -DskipTests"]),
+    "a script that pnpm's own command hides": (
+        package(scripts={"deploy": "wrangler deploy"}) | {"pnpm-lock.yaml": ""},
+        "deploy",
+        ["pnpm run deploy"],
+    ),
+    "the way in after cloning": (GO | guide("cd shop && go build -o tea"), "build", ["go build -o tea"]),
+    "a Compose file that builds the checkout": (compose(), "run", ["docker compose up"]),
+    "a published image": (guide("docker run -p 80:80 ann/shop"), "run", ["docker run -p 80:80 ann/shop"]),
+    "files that Go embeds": (
+        GO | {"main.go": "package main\n//go:embed dist\n", "dist/a.js": ""},
+        "run",
+        ["go run ."],
+    ),
+    "an old version where nothing names another": (
+        package(engines={"node": ">=16"}),
+        "runtime",
+        ["Node.js >=16"],
+    ),
+}
+
+
+@pytest.mark.parametrize(("files", "attribute", "main"), STANDARD.values(), ids=STANDARD)
+def test_what_holds_is_on_the_main_page(shown, files, attribute, main):
+    assert shown(files, attribute)[0] == main
+
+
+ASIDE = {
+    "a program that is not built": (guide("./shop"), "run", "./shop"),
+    "a file that is not there": (package(scripts={"test": "npx jest -c gone.js"}), "test", "npm test"),
+    "no Compose file": (guide("docker compose up -d"), "run", "docker compose up -d"),
+    "an image with no port": (guide("docker run ann/shop"), "run", "docker run ann/shop"),
+    "an image that is not built": (guide("docker run -p 80:80 shop"), "run", "docker run -p 80:80 shop"),
+    "an image beside the source": (
+        GO | guide("docker run -p 80:80 ann/shop"),
+        "run",
+        "docker run -p 80:80 ann/shop",
+    ),
+    "a route that is advised against": (
+        guide("python app.py", heading="Conda (not recommended)") | {"app.py": ""},
+        "run",
+        "python app.py",
+    ),
+    "an agent's note": ({"AGENTS.md": "Run `python app.py`.\n", "app.py": ""}, "run", "python app.py"),
+    "one part's task": (package(scripts={"start:web": "npx vite"}), "run", "npm run start:web"),
+    "start beside dev": (package(scripts={"start": "node .", "dev": "node ."}), "run", "npm start"),
+    "the assets of another language": (
+        GO | package(scripts={"build": "npx vite build"}),
+        "build",
+        "npm run build",
+    ),
+    "the assets of a Tauri application": (
+        package(scripts={"dev": "npx vite"}) | {"src-tauri/Cargo.toml": '[package]\nname = "shop"\n'},
+        "run",
+        "npm run dev",
+    ),
+    "files that Go embeds and lacks": (
+        GO | {"main.go": "package main\n//go:embed all:dist\n", "dist/.gitkeep": ""},
+        "run",
+        "go run .",
+    ),
+    "a crate that needs a database chosen": (
+        {"Cargo.toml": '[package]\nname = "shop"\n[features]\nsqlite = []\nmysql = []\n'},
+        "build",
+        "cargo build",
+    ),
+    "a workspace of two programs": (
+        guide("cargo run")
+        | {"Cargo.toml": "[workspace]\n"}
+        | {f"{name}/Cargo.toml": f'[[bin]]\nname = "{name}"\n' for name in ("a", "b")},
+        "run",
+        "cargo run",
+    ),
+    "dotnet in a folder with no project": (
+        guide("dotnet build") | {"Web/Web.csproj": WEB},
+        "build",
+        "dotnet build",
+    ),
+    "tests that the pom skips": (
+        guide("mvn test") | {"pom.xml": POM.format("<properties><skipTests>true</skipTests></properties>")},
+        "test",
+        "mvn test",
+    ),
+    "a Makefile that includes what is not there": (
+        {"Makefile": "include .env\ntest:\n\ttrue\n"},
+        "test",
+        "make test",
+    ),
+    "a script that does nothing of the kind": (
+        {"composer.json": '{"scripts": {"test": "phpstan"}}'},
+        "test",
+        "composer test",
+    ),
+    "a host's form to fill in": ({"fly.toml": 'app = "replace-me"\n'}, "deploy", "fly deploy"),
+    "the manual's site": (
+        package("guide/", scripts={"dev": "vitepress"}, devDependencies={"vitepress": "1"}),
+        "run",
+        "npm run dev",
+    ),
+    "a port that the code overrides": (
+        {
+            "Web/Web.csproj": WEB,
+            "Web/Properties/launchSettings.json": LAUNCH,
+            "Web/Program.cs": "a.UseUrls(b);",
+        },
+        "port",
+        "5080",
+    ),
+    "an exposed port that no guide names": (
+        {
+            "Dockerfile": "FROM debian\nEXPOSE 1110 8025\n",
+            "README.md": f"{README}See http://localhost:8025.\n",
+        },
+        "port",
+        "1110",
+    ),
+    "another program's address": (
+        {"CONTRIBUTING.md": "Traces are at http://localhost:16686.\n"},
+        "port",
+        "16686",
+    ),
+    "an old version beside CI": (
+        package(engines={"node": ">=10"}) | {".github/workflows/ci.yml": WORKFLOW.format("use node 22")},
+        "runtime",
+        "Node.js >=10",
+    ),
+    "the runtime of the assets": (GO | package(engines={"node": ">=22"}), "runtime", "Node.js >=22"),
+    "a driver that nothing names": ({"requirements.txt": "psycopg2\n"}, "database", "PostgreSQL"),
+    "a database that Compose runs without": (
+        compose() | {"requirements.txt": "pymysql\n", "README.md": f"{README}It can use MySQL.\n"},
+        "database",
+        "MySQL",
+    ),
+    "one of several databases": (
+        {"requirements.txt": "pymysql\npsycopg2\n", "README.md": f"{README}It uses MySQL or PostgreSQL.\n"},
+        "database",
+        "MySQL",
+    ),
+    "a version in an agent's note": (GO | {"AGENTS.md": "- Language: Go 1.21\n"}, "language", "Go 1.21"),
+    "a language that only checks types": (
+        package(devDependencies={"typescript": "5"}) | {f"src/{name}.js": "" for name in "abcde"},
+        "language",
+        "TypeScript",
+    ),
+    "pytest with no tests": (PYTHON | guide("pytest"), "test", "pytest"),
+    "an address that nobody is to open": (
+        {"README.md": f"{README}CORS allows http://localhost:3000.\n"},
+        "port",
+        "3000",
+    ),
+    "a Rails engine's host": (guide("rails s") | {"Gemfile": 'gem "rails"\n'}, "run", "rails s"),
+    "a crate that Meson builds": (
+        {"Cargo.toml": '[package]\nname = "shop"\n', "meson.build": ""},
+        "build",
+        "cargo build",
+    ),
+    "Electron's renderer": (
+        package(scripts={"serve": "npx vite", "electron:serve": "npx electron"}),
+        "run",
+        "npm run serve",
+    ),
+    "the version of the assets": (GO | package(version="2.1.0"), "version", "2.1.0"),
+    "a port in an example": (guide("python app.py --port 3001") | {"app.py": ""}, "port", "3001"),
+    "a leftover framework": (package(dependencies={"react": "19", "vue": "3"}), "framework", "Vue 3"),
+}
+
+
+@pytest.mark.parametrize(("files", "attribute", "thing"), ASIDE.values(), ids=ASIDE)
+def test_what_may_not_hold_is_on_the_details_page(shown, files, attribute, thing):
+    main, details = shown(files, attribute)
+    assert thing in details and thing not in main
+
+
+@pytest.mark.parametrize(
+    "files",
+    [
+        compose("env_file: .env"),
+        compose("volumes: ['./shop.yaml:/etc/shop.yaml']"),
+        compose("volumes: ['data:/data']"),
+        compose("volumes: ['${DATA}:/data']"),
+        compose("environment: {DB: 192.168.0.7}"),
+        compose(start="image: ann/shop"),
+        DOCKERFILE
+        | {"compose.yaml": compose("profiles: [app]")["compose.yaml"] + "  till: {image: ann/till}\n"},
+        DOCKERFILE | {"compose.yaml": compose()["compose.yaml"] + "networks:\n  public: {external: true}\n"},
+        compose() | {"Dockerfile": "FROM debian\nCOPY target/shop.jar .\nCMD java -jar shop.jar\n"},
+        compose() | {"Dockerfile": "FROM node:22\nCOPY . .\n"},
+        compose() | {"Dockerfile": "FROM python:3.13\nRUN pip install shop\nCMD shop\n"},
+    ],
+)
+def test_a_compose_file_that_cannot_start_the_checkout_is_no_way_to_run_it(shown, files):
+    assert shown(files, "run") == ([], ["docker compose up"])
+
+
+def test_a_contradiction_stays_on_the_main_page(shown):
+    files = {
+        "README.md": f"{README}- Database: MySQL 8\n",
+        "compose.yaml": "services:\n  db: {image: 'postgres:16'}\n",
+    }
+    main, details = shown(files, "database")
+    assert (sorted(main), details) == (["MySQL 8", "PostgreSQL 16"], [])
+
+
+def test_a_file_that_may_not_be_read_still_counts_as_there(shown):
+    assert shown(compose("env_file: .env") | {".env": "A=1\n"}, "run")[0] == ["docker compose up"]
+
+
+def test_a_procfile_and_a_front_end_do_not_wait_for_each_other(shown):
+    files = PYTHON | guide("cd web", "npm run dev") | package("web/", scripts={"dev": "npx vite"})
+    assert "gunicorn shop" in shown(files | {"Procfile": "web: gunicorn shop\n"}, "run")[0]
+
+
+def test_a_module_says_that_its_siblings_must_be_installed(site, shown):
+    parent = "<parent><groupId>tea</groupId><artifactId>shop</artifactId></parent>"
+    sibling = "<dependency><groupId>tea</groupId><artifactId>core</artifactId></dependency>"
+    needs = f"<dependencies>{sibling}</dependencies>"
+    files = {"pom.xml": POM.format("<modules><module>web</module></modules>")}
+    assert shown(files | {"web/pom.xml": f"<project>{parent}{needs}{BOOT}</project>"}, "build")[0] == [
+        "mvn install -DskipTests"
+    ]
+    assert "mvn spring-boot:run — after mvn install in the parent folder" in site.read(PAGE)
+
+
+@pytest.mark.parametrize(("tag", "is_shown"), [("v2.1.0", True), ("v2.1.3", False), ("v2.2.0-rc1", True)])
+def test_a_version_behind_a_tag_is_on_the_details_page(site, shown, tag, is_shown):
+    folder = site.source("shop/README.md", README).parent
+    git = ["git", "-c", "user.name=Ann", "-c", "user.email=ann@example.com"]
+    for step in (["init", "-q"], ["commit", "-qm", "Start", "--allow-empty"], ["tag", tag]):
+        subprocess.run([*git, *step], cwd=folder, check=True)
+    assert shown(package(version="2.1.0"), "version")[0] == ["2.1.0"] * is_shown
+
+
+def test_a_brief_marks_a_command_from_the_details_page(site, shown):
+    shown(GO | guide("./shop"), "run")
+    assert "run: `go run .`; `./shop` [minor or unsure]" in site.ok("brief", "shop")["text"]

@@ -1,0 +1,117 @@
+"""Checks a command from prose, CI or a Dockerfile against the files that it would need."""
+
+import os
+import re
+
+from vault_tool.model.facts import Finding
+from vault_tool.model.purposes import command_key, split_purpose
+from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.doubts.project import ProjectFindings, Said
+from vault_tool.sources.extractors.operating import PUBLISHED_IMAGE
+from vault_tool.sources.shell_commands import unwrapped
+
+_STEPS = ("ci", "jenkins", "dockerfile", "dockerfile_variant")
+_COMPOSE_UP = re.compile(r"(?:sudo )?docker[- ]compose up\b")
+_COMPOSE_FILE = re.compile(r"(?:docker-)?compose\.ya?ml")
+# These look for their manifest in the folder where they are run, and above it.
+_MANIFEST_OF = {"ng": "package.json", "cargo": "Cargo.toml", "mvn": "pom.xml", "go": "go.mod"}
+_NAMES_A_PLACE = re.compile(r"(?:^|&& )cd | (?:-[fC]|--file|--manifest-path)\b")
+_BARE_DOTNET = re.compile(r"dotnet (?:(?:watch )?(run)|build|test)(?: -(?!-project|p )\S++(?: \w++)?)*+")
+_BARE_TEST = re.compile(r"pytest|tox|rspec|(?:cargo|dotnet|mix) test|go test \./\.\.\.")
+_NAMES_A_PROGRAM = re.compile(r" (?:-p|--package|--bin|--example)\b")
+
+
+def is_written(file: SourceFile) -> bool:
+    """Whether a file's commands are written for one reader or one job, and not declared as tasks."""
+    return file.prose or file.format in _STEPS
+
+
+def stated_folder(finding: Finding) -> str:
+    """The folder that a guide enters before a command, or ""."""
+    found = re.search(r"(?:^|; )in (\S++)$", split_purpose(finding.value)[1])
+    return found[1] if found else ""
+
+
+def misleads(project: ProjectFindings, said: Said) -> bool:
+    """Whether a written command, typed where it seems to belong, fails or does another job."""
+    file, command = said.file, said.thing
+    if file.id.endswith("/.travis.yml") or (file.format == "ci" and file.component):
+        return True  # The first often outlives its tools, and no service runs the second.
+    is_a_parts = file.prose and file.component and "readme" in project.top_formats
+    if (is_a_parts or file.format in ("overview", "dockerfile")) and not _is_standard(project, said):
+        return True  # These take their own earlier steps for granted.
+    if command.endswith("foreman start"):
+        return not any(other.finding.value.endswith("Procfile: web") for other in project.said("run"))
+    if _NAMES_A_PLACE.search(command):
+        return False
+    folder, start = stated_folder(said.finding), os.path.dirname(file.id)
+    places = {f"{start}/{folder}/", f"{file.root}/{folder}/"} if folder else {f"{start}/"}
+    if bare := _BARE_DOTNET.fullmatch(command):
+        formats = ("dotnet_project",) if bare[1] else ("dotnet_project", "dotnet_solution")
+        return places.isdisjoint(_place(other) for other in project.readings if other.format in formats)
+    if (needed := _files_needed(project, command)) is None:
+        return not folder and _calls_a_bad_task(project, said)
+    reached = [other for other in needed if any(place.startswith(_place(other)) for place in places)]
+    if not reached:
+        return bool(needed or _COMPOSE_UP.match(command))
+    nearest = max(reached, key=lambda other: other.id.count("/"))
+    front_ends = (_place(other) for other in project.readings if other.format == "package_json")
+    if folder and _place(nearest) not in places and not places.isdisjoint(front_ends):
+        return True  # The `cd` was meant for the front end's commands.
+    return _fails_on(project, nearest, command)
+
+
+def _place(file: SourceFile) -> str:
+    return f"{os.path.dirname(file.id)}/"
+
+
+def _fails_on(project: ProjectFindings, file: SourceFile, command: str) -> bool:
+    """Whether the manifest or Compose file that a command finds does not let it run the project."""
+    if file.format == "cargo":
+        return command.startswith("cargo run") and _has_many_programs(project, file, command)
+    runs = [finding for finding in project.readings[file].findings if finding.attribute == "run"]
+    builds_nothing = "--build" in command and any(run.value.endswith(PUBLISHED_IMAGE) for run in runs)
+    return file.format == "compose" and (builds_nothing or any(run.doubtful for run in runs))
+
+
+def _is_standard(project: ProjectFindings, said: Said) -> bool:
+    """Whether a manifest or task file gives the same command, or it is a bare test runner."""
+    others = (other for other in project.said(said.finding.attribute) if not is_written(other.file))
+    is_declared = any(command_key(other.thing) == command_key(said.thing) for other in others)
+    return is_declared or bool(_BARE_TEST.fullmatch(unwrapped(said.thing)))
+
+
+def _files_needed(project: ProjectFindings, command: str) -> list[SourceFile] | None:
+    """The project's files of the kind that a command needs in its folder, or None if it needs none."""
+    if _COMPOSE_UP.match(command):
+        return [file for file in project.readings if _COMPOSE_FILE.fullmatch(os.path.basename(file.id))]
+    tool = command.partition(" ")[0]
+    if tool not in _MANIFEST_OF:
+        return None
+    files = (file for file in project.readings if os.path.basename(file.id) == _MANIFEST_OF[tool])
+    return [file for file in files if tool != "ng" or "@angular/" in project.text(file)]
+
+
+def _has_many_programs(project: ProjectFindings, manifest: SourceFile, command: str) -> bool:
+    """Whether `cargo run` in a workspace would ask which program is meant."""
+    if _NAMES_A_PROGRAM.search(command) or re.search(r"\[package\]|default-members", project.text(manifest)):
+        return False
+    crates = (file for file in project.readings if file.format == "cargo")
+    return sum(_has_a_program(project, crate) for crate in crates) > 1
+
+
+def _has_a_program(project: ProjectFindings, crate: SourceFile) -> bool:
+    return "[[bin]]" in project.text(crate) or os.path.exists(f"{os.path.dirname(crate.path)}/src/main.rs")
+
+
+def _calls_a_bad_task(project: ProjectFindings, said: Said) -> bool:
+    """Whether a command calls a task that its own file doubts, or one that tests in order to run."""
+    kind = said.finding.attribute
+    called = [
+        other.finding
+        for attribute in (("run", "test") if kind == "run" else (kind,))
+        for other in project.said(attribute)
+        if other.file.component == said.file.component and other.file.format in ("package_json", "makefile")
+        if command_key(other.thing) == command_key(said.thing)
+    ]
+    return bool(called) and all(finding.doubtful or finding.attribute != kind for finding in called)
