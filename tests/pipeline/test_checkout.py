@@ -73,6 +73,13 @@ STANDARD = {
     ),
     "the way in after cloning": (GO | guide("cd shop && go build -o tea"), "build", ["go build -o tea"]),
     "a Compose file that builds the checkout": (compose(), "run", ["docker compose up"]),
+    "a phase that Maven lacks": (
+        guide("mvn build") | {"pom.xml": POM.format("")},
+        "build",
+        ["mvn package -DskipTests"],
+    ),
+    "an `all` that starts the server": ({"Makefile": "all: run\nrun:\n\tflask run\n"}, "build", []),
+    "a greeting": ({"README.md": "# shop\n\nHello to all our users.\n"}, "description", []),
     "a published image": (guide("docker run -p 80:80 ann/shop"), "run", ["docker run -p 80:80 ann/shop"]),
     "files that Go embeds": (
         GO | {"main.go": "package main\n//go:embed dist\n", "dist/a.js": ""},
@@ -228,6 +235,27 @@ ASIDE = {
     ),
     "the version of the assets": (GO | package(version="2.1.0"), "version", "2.1.0"),
     "a port in an example": (guide("python app.py --port 3001") | {"app.py": ""}, "port", "3001"),
+    "an old-style solution": (
+        {"shop.sln": '"a\\A.csproj"\n', "a/A.csproj": "<Project></Project>"},
+        "build",
+        "dotnet build",
+    ),
+    "a runner with no tests": (
+        package(scripts={"test": "jest"}, devDependencies={"jest": "29"}),
+        "test",
+        "npm test",
+    ),
+    "the language of the manual": ({"docs/source/requirements.txt": "breathe\n"}, "language", "Python"),
+    "a driver's fixture": (
+        package("server/") | {"server/drivers/a/compose.yaml": "services:\n  a: {image: 'redis:7'}\n"},
+        "service",
+        "Redis 7",
+    ),
+    "an archetype's address": (
+        {"pom.xml": POM.format("<url>http://www.example.com</url>")},
+        "homepage",
+        "http://www.example.com",
+    ),
     "a leftover framework": (package(dependencies={"react": "19", "vue": "3"}), "framework", "Vue 3"),
 }
 
@@ -297,6 +325,8 @@ def test_a_version_behind_a_tag_is_on_the_details_page(site, shown, tag, is_show
     assert shown(package(version="2.1.0"), "version")[0] == ["2.1.0"] * is_shown
 
 
-def test_a_brief_marks_a_command_from_the_details_page(site, shown):
-    shown(GO | guide("./shop"), "run")
-    assert "run: `go run .`; `./shop` [minor or unsure]" in site.ok("brief", "shop")["text"]
+def test_a_brief_marks_what_is_from_the_details_page(site, shown):
+    shown(GO | guide("./shop") | {"extras/a/compose.yaml": "services:\n  a: {image: 'redis:7'}\n"}, "run")
+    text = site.ok("brief", "shop")["text"]
+    assert "run: `go run .`; `./shop` [minor or unsure]" in text
+    assert "service: Redis 7 [minor or unsure]" in text

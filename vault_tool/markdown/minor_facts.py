@@ -34,7 +34,7 @@ _WORKFLOW_JOB = re.compile(
 )
 # What generators write, and what stands in for a number that the release fills in.
 _PLACEHOLDER_VERSION = re.compile(
-    r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9{2,}(?:\.\d+)+|[\d.]+\.x)(?:[-+].*)?"
+    r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9\.9\.9|9{2,}(?:\.\d+)+|[\d.]+\.x)(?:[-+].*)?"
 )
 _SAMPLE_SERVICE = re.compile(r"(?i)sample|example|demo|(?<!la)test|selenium|playwright|mock")
 _INNER_PORTS = 2  # A Dockerfile does not say what they are for, so more of them tell nothing.
@@ -217,7 +217,7 @@ class Shown:
             case "command":
                 return _letters(value) == _letters(self._name)
             case "homepage" | "repository":
-                return "." not in value or bool(_REPOSITORY_PAGE.fullmatch(value))
+                return "." not in value or "example.com" in value or bool(_REPOSITORY_PAGE.fullmatch(value))
             case "env":
                 return is_minor_variable(value, earlier)
         return key.attribute in _CREDITS

@@ -184,7 +184,7 @@ class _Rows:
                 text = f"`{thing}`" if attribute in COMMANDS and "`" not in thing else thing
                 where = f" (in {fact.component})" if fact.component and attribute != "env" else ""
                 text = clipped(text, 200) + where + _marks(fact)
-                if attribute in (*COMMANDS, "port") and fact.page != self._page.path:
+                if attribute in (*COMMANDS, "port", "license") and fact.page != self._page.path:
                     text += f" {_ASIDE.say(self._lang)}"
                 place = rank + len(entries) * (0.15 if listed else 0.7)
                 longer = f"{text} — {clipped(purpose, 60)}" if purpose else ""
@@ -193,7 +193,11 @@ class _Rows:
 
     def _technologies(self, name: str, attributes: Sequence[str]) -> Row:
         settled = [fact for fact in self._facts if fact.status == "active"]
-        values = stack.stack_of(((fact.attribute, fact.value) for fact in settled), attributes)
+        sure = [(fact.attribute, fact.value) for fact in settled if fact.page == self._page.path]
+        named = {_technology(*said) for said in sure}
+        rest = [(f.attribute, f.value) for f in settled if _technology(f.attribute, f.value) not in named]
+        values = stack.stack_of(sure, attributes)
+        values += [f"{value} {_ASIDE.say(self._lang)}" for value in stack.stack_of(rest, attributes)]
         values += [f.value + _marks(f) for f in self._of(*attributes) if f.status != "active"]
         return Row(f"{label(name, self._lang)}: ", _ranked(dict.fromkeys(values), 1, 0.15), ", ")
 
@@ -251,6 +255,10 @@ class _Rows:
             if not related.is_overturned(said.get("status", "")):
                 dated.append((said.get("date", ""), clipped(page.title, 80)))
         return (title for _, title in sorted(dated, reverse=True))
+
+
+def _technology(attribute: str, value: str) -> str:
+    return (stack.version_in(attribute, value) or (value,))[0]
 
 
 def _marks(fact: Fact) -> str:

@@ -46,7 +46,7 @@ def toolchain(command: str) -> str:
 def is_plain(kind: str, command: str) -> bool:
     """Whether a command is complete, and has no option or subcommand that may change what it does."""
     bare = _HERE.sub(".", unwrapped(command))
-    if _UNFINISHED.search(bare) or re.search(r"(?i)your[-_]|\bowner/", command):
+    if _UNFINISHED.search(bare) or re.search(r"(?i)your[-_]|\bowner/|=x{3,}\b", command):
         return False
     if toolchain(command) == "image":
         return _starts_a_published_image(bare)

@@ -144,6 +144,8 @@ def _apparent_kind(command: str, program: str) -> str:
     if tool:
         if tool.startswith("mvn") and "install" in tasks:
             return "build"
+        if tool.startswith("mvn"):
+            tasks = [task for task in tasks if task != "build"]  # Maven has no such phase.
         if re.search(r"-DskipTests(?!=false)|maven\.test\.skip(?!=false)|-x test\b", bare):
             tasks = [{"test": "", "verify": "package"}.get(task, task) for task in tasks]
         kinds = (

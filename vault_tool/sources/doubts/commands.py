@@ -108,7 +108,9 @@ def _is_unfit(project: ProjectFindings, said: Said) -> bool:
     if file.format == "package_json":
         return file.component in project.with_asset_tools
     if file.format == "dotnet_solution":  # An old-style project needs Visual Studio's MSBuild.
-        return any("Sdk" not in project.text(f) for f in project.readings if f.format == "dotnet_project")
+        return any(
+            "<Project Sdk" not in project.text(f) for f in project.readings if f.format == "dotnet_project"
+        )
     return finding.rank == CONVENTIONAL and _needs_arguments(project, said)
 
 

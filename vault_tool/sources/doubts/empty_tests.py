@@ -32,12 +32,15 @@ def may_test_nothing(project: ProjectFindings, said: Said) -> bool:
     top = [other for other in project.readings if not other.component]
     if file.format != "go_mod" and not file.component and "go test" in finding.value:
         return any(has_tests(os.path.dirname(f.path), "Go") is False for f in top if f.format == "go_mod")
+    if file.format == "package_json" and starts_tests(purpose):
+        return has_tests(os.path.dirname(file.path), "JavaScript") is False or bool(
+            file.component and purpose == "jest"
+        )
     if command.endswith("pytest") and has_tests(project.top_folder, "Python") is False:
         return True
     if re.match(r"(?:\./)?mvnw? ", command):
         return bool(_SKIPS_TESTS.search(project.text(*(f for f in top if f.format == "maven"))))
-    if file.component and (file.prose or _GENERATED_SCRIPT.search(purpose) or purpose == "jest"):
+    if file.component and (file.prose or _GENERATED_SCRIPT.search(purpose)):
         return True  # A generator leaves these behind, with a README and a sample test that soon fails.
-    unsure = _GENERATED_SCRIPT.search(finding.value) or (file.component and starts_tests(purpose))
-    beside_code = file.format in ("package_json", "readme")
-    return bool(unsure) and beside_code and has_tests(os.path.dirname(file.path), "JavaScript") is False
+    is_generated = _GENERATED_SCRIPT.search(finding.value) and file.format in ("package_json", "readme")
+    return bool(is_generated) and has_tests(os.path.dirname(file.path), "JavaScript") is False

@@ -60,7 +60,10 @@ class ProjectFindings:
     def lists_only_tools(self, file: SourceFile) -> bool:
         """Whether a requirements file serves only the manual or the linters."""
         packages = [f.value for f in self.readings[file].findings if f.attribute.endswith("dependency")]
-        return file.format == "requirements" and bool(packages) and all(map(_PYTHON_TOOL.match, packages))
+        is_aside = SUPPORTING.search(os.path.dirname(file.id.removeprefix(file.root)))
+        return file.format == "requirements" and bool(
+            packages and (is_aside or all(map(_PYTHON_TOOL.match, packages)))
+        )
 
     @cached_property
     def languages(self) -> dict[str, set[str]]:

@@ -24,7 +24,6 @@ _DATABASE_SERVER = re.compile(
     r"(?i)\bdb:|db_(?:host|url)|database_ur|(?<!no)sql(?!ite)|postgres|maria|mongo|dsn"
 )
 _HELPS = {"Express": "Next.js", "Sinatra": "Ruby", "Flask": "Django"}  # By the first word of each name.
-_COMPONENT_FILES = {"Vue": re.compile(r".*\.vue"), "Svelte": re.compile(r".*\.svelte")}
 _OLD_BEFORE = {"Python": (3, 9), "Node.js": (18, 0), "PHP": (8, 1), "Elixir": (1, 14)}
 _FLOOR = re.compile(
     rf"({'|'.join(map(re.escape, _OLD_BEFORE))}) (?:>=|\^|~>) ?(\d{{1,3}}+)(?:\.(\d{{1,3}}+))?"
@@ -90,16 +89,16 @@ def _stack(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool
 
 
 def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    """Whether a framework is a leftover or a helper beside another in the same manifest."""
+    """Whether a framework is a leftover with no files, or only helps another in the same manifest."""
     name = finding.value.partition(" ")[0]
     others = {
         f.value.partition(" ")[0] for f in project.readings[file].findings if f.attribute == "framework"
     }
     if name in _HELPS:
         return _HELPS[name] in others
-    if name not in _COMPONENT_FILES or len(others & {*_COMPONENT_FILES, "React"}) < 2:
-        return False
-    return holds_file(os.path.dirname(file.path), _COMPONENT_FILES[name]) is False
+    # Vue also runs without files of its own, so alone it is believed.
+    is_unsure = name == "Svelte" or (name == "Vue" and not others.isdisjoint(("React", "Svelte")))
+    return is_unsure and holds_file(os.path.dirname(file.path), re.compile(rf".*\.{name.lower()}")) is False
 
 
 def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
@@ -152,7 +151,7 @@ def _service(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
     folder = os.path.dirname(file.id.removeprefix(file.root))
     has_top = any(f.format == "compose" and os.path.dirname(f.id) == f.root for f in project.readings)
     is_aside = SUPPORTING.search(folder) or (has_top and _FOR_DEVELOPERS.search(folder))
-    is_deep = not file.component and folder.count("/") > 1
+    is_deep = folder.removeprefix(f"/{file.component}".rstrip("/")).count("/") > 1
     return bool(is_aside or is_deep or _PROXY.match(finding.value))
 
 

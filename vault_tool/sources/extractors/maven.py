@@ -79,7 +79,7 @@ def _add_commands(poms: list[_Pom]) -> None:
         if (
             re.search("junit|testng", document.text)
             and "spring-boot" not in document.text
-            and any(document.finds(f"{m}/src/test") for m in (".", *modules))
+            and any(document.finds(f"{m}/src/test/java") for m in (".", *modules))
         ):
             document.add("test", f"{tool} test", name.span, rank=CONVENTIONAL)
 

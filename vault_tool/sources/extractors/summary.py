@@ -21,7 +21,7 @@ _NOT_A_SUMMARY = re.compile(
     r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|supports|we(?:'re"
     r"| are) (?:hiring|looking)"
     r"|(?:logo|icon|photo|image|artwork|banner|made|created|built|designed) (?:by|from)"
-    r"|i (?:personally|use|run|deploy)"
+    r"|hello|hi|dear|i (?:personally|use|run|deploy)"
     r"|disclaimer|special thanks|(?:proudly )?(?:supported|backed|brought to you) by|get \d|sign up"
     r"|v\d++\.\d|20\d\d\W\d"
     r"|(?:the |full |api )++(?:docs|documentation))\b"
@@ -37,10 +37,11 @@ _NOT_A_SUMMARY = re.compile(
     r"|archived|renamed)"
     r"|is (?:now (?:available|out|live)|out now|deprecated|archived|unmaintained)|(?:educational"
     r"|research) purposes"
-    r"|own risk|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
+    r"|own risk|will be (?:archived|removed)|everyone should"
+    r"|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
     r"|looking for maintainers)"
     r"|免责|声明[：:]|仅(?:供|用于)\w{0,4}(?:学习|研究|交流)|法律法规|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
-    r"|(?:给|点)[^，。]{0,6}star|谢谢|请(?:参[考阅见]|查看)|赞助|交流群|扫码|通过广告"
+    r"|(?:给|点)[^，。]{0,6}star|谢谢|请(?:参[考阅见]|查看)|赞助|交流群|扫码|请自行|通过广告"
     r"|详情[可请见]|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
     re.IGNORECASE,
 )

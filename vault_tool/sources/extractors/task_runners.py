@@ -16,7 +16,7 @@ from vault_tool.sources.extractors.runnable import lacks_files
 from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
 
-_NO_BUILD = re.compile(r"test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
+_NO_BUILD = re.compile(r"^run$|test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
 _RECIPE = r"(?P<recipe>(?:\n[ \t][^\n]*+)*+)"
 _TARGET = re.compile(
     rf"^(?P<head>(?P<name>[a-zA-Z][\w-]*+) *+:(?![:=])(?P<rest>[^\n]*+)){_RECIPE}", re.MULTILINE
