@@ -72,7 +72,7 @@ def _file_with_token(vault: Path) -> tuple[Path | None, Path]:
     token, folder = _token(vault), config_dir() / "vaults"
     names = sorted(os.listdir(folder)) if token and folder.is_dir() else []
     for path in (folder / name for name in names if name.endswith(".toml")):
-        with suppress(FileNotFoundError):  # Another vault's file may be renamed meanwhile.
+        with suppress(OSError):  # Another vault's file may be unreadable, or renamed meanwhile.
             table = read_table(path) if token.encode() in path.read_bytes() else {}
             if table.get("token") == token:
                 return path, Path(table["vault"])
