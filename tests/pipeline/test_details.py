@@ -104,6 +104,7 @@ def test_an_export_carries_it(shop, tmp_path):
 
 def test_a_project_with_many_components_stays_within_its_size(site):
     site.source("big/package.json", '{"name": "big", "scripts": {"test": "jest"}}')
+    site.source("big/all.test.js", "")
     for number in range(40):
         scripts = {"start": f"node s{number}.js", "build": f"tsc -p {number}"}
         package = {"description": f"Service number {number} of the big system. " * 4, "scripts": scripts}
