@@ -330,3 +330,22 @@ def test_a_brief_marks_what_is_from_the_details_page(site, shown):
     text = site.ok("brief", "shop")["text"]
     assert "run: `go run .`; `./shop` [minor or unsure]" in text
     assert "service: Redis 7 [minor or unsure]" in text
+
+
+@pytest.mark.parametrize("setting", ["scan.ignore", "search.exclude"])
+@pytest.mark.parametrize("pattern", ["assets.go", "private/"])
+def test_an_excluded_go_file_is_not_read(site, shown, setting, pattern):
+    site.ok("config", "set", setting, json.dumps([pattern]))
+    assert shown(GO | {"private/assets.go": "package a\n//go:embed dist\n"}, "run")[0] == ["go run ."]
+
+
+@pytest.mark.parametrize("pattern", ["till_test.go", "private/"])
+def test_the_name_of_an_excluded_file_tells_nothing(site, shown, pattern):
+    site.ok("config", "set", "scan.ignore", json.dumps([pattern]))
+    assert shown(GO | {"private/till_test.go": ""}, "test") == ([], [])
+
+
+@pytest.mark.parametrize(("built", "main"), [("web/dist/a.js", ["go run ."]), ("web/dist/.keep", [])])
+def test_embedded_files_count_although_git_ignores_them(shown, built, main):
+    files = {"main.go": "package main\n//go:embed web/dist/*\n", ".gitignore": "dist/\n", built: ""}
+    assert shown(GO | files, "run")[0] == main

@@ -66,7 +66,7 @@ def _read_files(
     records: list[SourceFile] = []
     ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
     kept_up = [f for f in ordered if not (f.format in _VERSION_FILES and is_abandoned(f.path))]
-    chosen = list(select(corroborated({file: readings[file] for file in kept_up}, run.sources.reader.text)))
+    chosen = list(select(corroborated({file: readings[file] for file in kept_up}, run.sources.reader)))
     for file, findings in chosen:
         stated += _statements(run, entity, file, file.component, findings)
     run.results.of(entity).doubtful = doubted_keys(chosen)

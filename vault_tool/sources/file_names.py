@@ -5,7 +5,7 @@ import re
 from collections import deque
 from collections.abc import Iterator
 
-from vault_tool.sources.walk import is_foreign
+from vault_tool.sources.walk import PathFilter, is_foreign
 
 _MOST_FOLDERS = 200  # What is larger is left undecided, so that no large tree is walked twice.
 _TESTS = {
@@ -17,33 +17,63 @@ _TESTS = {
 }
 
 
-def has_tests(folder: str, language: str) -> bool | None:
-    """Whether anything in a folder or below it is named as the language's tests are. None if unknown."""
-    return holds_file(folder, _TESTS[language])
+class FileNames:
+    """The names in the folders of one source, each folder listed once. Files and folders go by their ids."""
 
+    def __init__(self, path_filter: PathFilter) -> None:
+        self._filter = path_filter
+        self._listings: dict[str, dict[str, bool] | None] = {}
 
-def holds_file(folder: str, name: re.Pattern[str]) -> bool | None:
-    """Whether anything in a folder or below it has such a name. None if unknown."""
-    for entry in entries_below(folder):
-        if entry is None:
+    def has_tests(self, folder: str, language: str) -> bool | None:
+        """Whether anything in a folder or below it is named as the language's tests are. None if unknown."""
+        return self.holds(folder, _TESTS[language])
+
+    def holds(self, folder: str, name: re.Pattern[str]) -> bool | None:
+        """Whether anything in a folder or below it has such a name. None if unknown."""
+        for found in self.below(folder, name):
+            return True if found else None
+        return False
+
+    def below(self, folder: str, name: re.Pattern[str]) -> Iterator[str | None]:
+        """Yield what has such a name, the nearest first. None ends a listing that is not complete.
+
+        An excluded file is left out. An excluded folder is named, but not entered.
+        """
+        waiting = deque([folder])
+        for _ in range(_MOST_FOLDERS):
+            if not waiting:
+                return
+            folder = waiting.popleft()
+            if not self._filter.allows(_prefix(folder)):
+                continue
+            if (listing := self.listing(folder)) is None:
+                break
+            for found in filter(name.fullmatch, listing):
+                if listing[found] or self._filter.allows(_prefix(folder) + found):
+                    yield f"{folder}/{found}"
+            inner = (entry for entry, is_folder in listing.items() if is_folder and entry[0] != ".")
+            waiting += (f"{folder}/{entry}" for entry in inner if not is_foreign(entry))
+        yield None
+
+    def listing(self, folder: str) -> dict[str, bool] | None:
+        """Each name in a folder, and whether it is a folder's. None if it is unreadable or kept out.
+
+        A folder that only git ignores is listed, since it shows whether something has been built.
+        """
+        if folder not in self._listings:
+            self._listings[folder] = self._list(_prefix(folder))
+        return self._listings[folder]
+
+    def _list(self, prefix: str) -> dict[str, bool] | None:
+        if prefix and self._filter.ignores(prefix, ()):
             return None
-        if name.fullmatch(entry.name):
-            return True
-    return False
-
-
-def entries_below(folder: str) -> Iterator[os.DirEntry[str] | None]:
-    """Yield what a folder holds, the nearest first. None ends a listing that is not complete."""
-    waiting = deque([folder])
-    for _ in range(_MOST_FOLDERS):
-        if not waiting:
-            return
         try:
-            with os.scandir(waiting.popleft()) as listing:
-                entries = list(listing)
+            with os.scandir(os.path.join(self._filter.root, prefix)) as entries:
+                return {entry.name: entry.is_dir(follow_symlinks=False) for entry in entries}
         except OSError:
-            break
-        yield from entries
-        inner = (entry for entry in entries if entry.is_dir(follow_symlinks=False))
-        waiting += (entry.path for entry in inner if entry.name[0] != "." and not is_foreign(entry.name))
-    yield None
+            return None
+
+
+def _prefix(folder: str) -> str:
+    """A folder's id as a path filter takes it."""
+    return f"{folder}/".partition("/")[2]

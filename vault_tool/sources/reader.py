@@ -20,6 +20,7 @@ from vault_tool.sources.convert import (
 )
 from vault_tool.sources.decode import decode
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.file_names import FileNames
 from vault_tool.sources.office.cache import read_document
 from vault_tool.sources.office.converted import Converted
 from vault_tool.sources.quotes import find_quote
@@ -163,6 +164,10 @@ class SourceReader:
         """Whether a file or folder is there, whether or not it may be read."""
         name, _, relative = id.partition("/")
         return name in self._path_filters and os.path.exists(f"{self._path_filters[name].root}/{relative}")
+
+    def file_names(self, id: str) -> FileNames:
+        """A new view of the names in the source that holds a file or folder."""
+        return FileNames(self._path_filters[id.partition("/")[0]])
 
     def text(self, id: str) -> str | None:
         """A file's text. That of a Word, Excel, PowerPoint or PDF file is redacted Markdown."""

@@ -84,6 +84,13 @@ class PathFilter:
                 self._rules[prefix] = _read_rules(folder, prefix, () if repository else outer)
         return self._rules[prefix]
 
+    def allows(self, relative: str) -> bool:
+        """Whether a file may be read or a folder entered, by its path alone. `admit` also follows links."""
+        try:
+            return self._rules_in(relative) is not None if relative[-1:] in "/" else self._allows(relative)
+        except OSError:  # Its rules cannot be read.
+            return False
+
     def _allows(self, relative: str) -> bool:
         if f"/{relative}".endswith(f"/{GIT_CONFIG}"):
             return self._rules_in(relative.removesuffix(GIT_CONFIG)) is not None and not self.ignores(

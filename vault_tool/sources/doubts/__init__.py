@@ -4,7 +4,7 @@ A doubtful finding is still a fact, but stands on the details page. What a file 
 extractor marks.
 """
 
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from vault_tool.model.attributes import holds_many
@@ -19,15 +19,16 @@ from vault_tool.sources.doubts.commands import CommandChecks
 from vault_tool.sources.doubts.components import side_components
 from vault_tool.sources.doubts.empty_tests import is_implied_without_tests
 from vault_tool.sources.doubts.project import Check, ProjectFindings, Said
+from vault_tool.sources.reader import SourceReader
 
 _CHECKS: dict[str, Check] = {**identity.CHECKS, **stack.CHECKS, "port": ports.doubts, "env": variables.doubts}
 
 
 def corroborated(
-    readings: Mapping[SourceFile, Reading], text: Callable[[str], str | None]
+    readings: Mapping[SourceFile, Reading], reader: SourceReader
 ) -> dict[SourceFile, list[Finding]]:
-    """Each file's findings, with the doubtful ones marked. `text` gives a file that was read already."""
-    project = ProjectFindings(readings, text)
+    """Each file's findings, with the doubtful ones marked."""
+    project = ProjectFindings(readings, reader)
     commands, aside = CommandChecks(project), side_components(project)
 
     def is_doubtful(file: SourceFile, finding: Finding) -> bool:
@@ -59,7 +60,7 @@ def _is_unfounded(project: ProjectFindings, file: SourceFile, finding: Finding) 
         case "port":
             return ports.is_a_librarys(project, file)
         case "test":
-            return is_implied_without_tests(file, finding)
+            return is_implied_without_tests(project, file, finding)
     return False
 
 

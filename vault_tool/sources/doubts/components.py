@@ -1,6 +1,5 @@
 """Finds the components that stand beside a project, and are no part of what it runs."""
 
-import os
 import re
 
 from vault_tool.sources.doubts.project import JAVASCRIPT, ProjectFindings
@@ -20,12 +19,8 @@ def side_components(project: ProjectFindings) -> set[str]:
     packages = (*project.said("dependency"), *project.said("dev-dependency"))
     manuals = {said.file.component for said in packages if _BUILDS_A_MANUAL.match(said.finding.value)}
     manifests = (file for file in project.readings if is_manifest_format(file.format))
-    generated = {file.component for file in manifests if _is_generated(os.path.dirname(file.path))}
+    generated = {file.component for file in manifests if any(project.finds(file, s) for s in _GENERATORS)}
     return (manuals | generated) & components | _add_ons(project, components)
-
-
-def _is_generated(folder: str) -> bool:
-    return any(os.path.exists(f"{folder}/{sign}") for sign in _GENERATORS)
 
 
 def _add_ons(project: ProjectFindings, components: set[str]) -> set[str]:

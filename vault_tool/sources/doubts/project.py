@@ -11,9 +11,11 @@ from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.purposes import split_purpose
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.file_names import FileNames
 from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.git_history import version_tags
 from vault_tool.sources.go_embeds import lacks_embedded_files
+from vault_tool.sources.reader import SourceReader
 
 CONTAINERS = ("dockerfile", "dockerfile_variant", "compose", "compose_variant")
 GUIDES = ("readme", "contributing", "overview")
@@ -38,9 +40,10 @@ class Said(NamedTuple):
 class ProjectFindings:
     """The findings of a project's files, and their texts."""
 
-    def __init__(self, readings: Mapping[SourceFile, Reading], text: Callable[[str], str | None]) -> None:
-        self.readings, self._text = readings, text
+    def __init__(self, readings: Mapping[SourceFile, Reading], reader: SourceReader) -> None:
+        self.readings, self._reader = readings, reader
         self.top_formats = {file.format for file in readings if not file.component}
+        self._names: dict[str, FileNames] = {}
         self._by_attribute: dict[str, list[Said]] = {}
         for file, reading in readings.items():
             for finding in reading.findings:
@@ -50,7 +53,22 @@ class ProjectFindings:
         return self._by_attribute.get(attribute, [])
 
     def text(self, *files: SourceFile) -> str:
-        return "\n".join(self._text(file.id) or "" for file in files)
+        return "\n".join(self._reader.text(file.id) or "" for file in files)
+
+    def names(self, file: SourceFile) -> FileNames:
+        """The names of the files in a file's source. A project may stand in several sources."""
+        source = file.id.partition("/")[0]
+        if source not in self._names:
+            self._names[source] = self._reader.file_names(source)
+        return self._names[source]
+
+    def has_tests(self, file: SourceFile, language: str) -> bool | None:
+        """Whether a file's folder holds tests in a language, by their names. None if unknown."""
+        return self.names(file).has_tests(os.path.dirname(file.id), language)
+
+    def finds(self, file: SourceFile, path: str) -> bool:
+        """Whether anything is at that path from a file's folder."""
+        return self._reader.is_there(f"{os.path.dirname(file.id)}/{path}")
 
     def is_declared(self, attribute: str, thing: str) -> bool:
         """Whether a file other than prose names the same thing."""
@@ -98,7 +116,9 @@ class ProjectFindings:
             for file in self.readings
             if file.format == "go_mod" and not SUPPORTING.search(file.component)
         )
-        return any(lacks_embedded_files(os.path.dirname(file.path)) for file in modules)
+        return any(
+            lacks_embedded_files(os.path.dirname(f.id), self.names(f), self._reader.text) for f in modules
+        )
 
     @cached_property
     def top_folder(self) -> str:
@@ -115,6 +135,12 @@ class ProjectFindings:
     def guide_text(self) -> str:
         """The README and the other guides of the project itself."""
         return self._top_text(GUIDES)
+
+    @cached_property
+    def setup_text(self) -> str:
+        """All the guides, containers, templates and workflows, in lower case."""
+        kinds = (*GUIDES, *CONTAINERS, "env_template", "ci")
+        return self.text(*(file for file in self.readings if file.format in kinds)).lower()
 
     @cached_property
     def databases_in_readme(self) -> set[str]:

@@ -7,9 +7,8 @@ from vault_tool.model.facts import Finding
 from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import CONTAINERS, GUIDES, Check, ProjectFindings, Said
+from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings, Said
 from vault_tool.sources.extractors.operating import DECLARED
-from vault_tool.sources.file_names import entries_below, holds_file
 from vault_tool.sources.formats import is_manifest_format
 
 _FOR_DEVELOPERS = re.compile(r"(?i)(?:^|/)\.?dev(?:elopment|container)?(?:/|$)")
@@ -37,6 +36,7 @@ _SUFFIXES = {
     "Python": (".py",),
     "Rust": (".rs",),
 }
+_CODE = re.compile(r".*\.(?:(?<!\.d\.)ts|tsx|(?<!\.min\.)js|jsx|mjs|py|rs)")
 _OUTNUMBERED = 4
 
 
@@ -47,8 +47,7 @@ def _language(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
     rival = {"TypeScript": "JavaScript", "Python": "Rust"}.get(finding.value)
     if file.component or file.prose or not rival or (rival == "Rust" and "cargo" not in project.top_formats):
         return False
-    entries = filter(None, entries_below(os.path.dirname(file.path)))
-    names = [entry.name for entry in entries if not entry.name.endswith((".d.ts", ".min.js"))]
+    names = list(filter(None, project.names(file).below(os.path.dirname(file.id), _CODE)))
     own, other = (sum(name.endswith(_SUFFIXES[used]) for name in names) for used in (finding.value, rival))
     return other > _OUTNUMBERED * max(own, 1)
 
@@ -98,7 +97,8 @@ def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> 
         return _HELPS[name] in others
     # Vue also runs without files of its own, so alone it is believed.
     is_unsure = name == "Svelte" or (name == "Vue" and not others.isdisjoint(("React", "Svelte")))
-    return is_unsure and holds_file(os.path.dirname(file.path), re.compile(rf".*\.{name.lower()}")) is False
+    own_files = re.compile(rf".*\.{name.lower()}") if is_unsure else None
+    return own_files is not None and project.names(file).holds(os.path.dirname(file.id), own_files) is False
 
 
 def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
@@ -124,8 +124,7 @@ def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
         return True  # The main one needs no driver of its own.
     # A driver may serve only an import, a test or one host.
     sign = finding.value.lower().partition(" ")[0].removesuffix("ql").removesuffix("db")
-    setup = (f for f in project.readings if f.format in (*GUIDES, *CONTAINERS, "env_template", "ci"))
-    if "readme" in project.top_formats and sign not in project.text(*setup).lower():
+    if "readme" in project.top_formats and sign not in project.setup_text:
         return True
     return not finding.value.startswith(_EMBEDDED) and _compose_runs_without_a_database(project)
 

@@ -101,7 +101,7 @@ def _has_many_programs(project: ProjectFindings, manifest: SourceFile, command: 
 
 
 def _has_a_program(project: ProjectFindings, crate: SourceFile) -> bool:
-    return "[[bin]]" in project.text(crate) or os.path.exists(f"{os.path.dirname(crate.path)}/src/main.rs")
+    return "[[bin]]" in project.text(crate) or project.finds(crate, "src/main.rs")
 
 
 def _calls_a_bad_task(project: ProjectFindings, said: Said) -> bool:
