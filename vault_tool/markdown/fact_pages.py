@@ -3,6 +3,7 @@
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 
+from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
 from vault_tool.markdown.minor_facts import MINOR, Said, Shown, precedence
 from vault_tool.markdown.movable_page import MovablePage
@@ -23,6 +24,7 @@ class FactPages:
         self.main, self.details, self._name = main, details, name
         self.doubtful: Collection[FactKey] = ()  # The facts that their project does not bear out.
         self._in_details = set(details.fact_lines()) if details else set()
+        self._shown: Shown | None = None  # Kept from one new fact to the next; other edits drop it.
 
     @property
     def _pages(self) -> list[MovablePage]:
@@ -54,11 +56,17 @@ class FactPages:
     def mark(self, fact: FactValue, mark: Mark, on: bool) -> None:
         self._of(fact).mark(fact, mark, on)
 
+    def reword(self, fact: FactValue, value: str) -> None:
+        """Give a fact other words that leave it the same fact."""
+        fact.markdown, fact.value, fact.written = inert(value), value, ""
+        self._shown = None
+
     def remove(self, fact: FactValue) -> None:
+        self._shown = None
         self._of(fact).remove(fact)
 
     def retire(self, fact: FactValue, day: str) -> None:
-        page = self._of(fact)
+        page, self._shown = self._of(fact), None
         line = page.retire(fact, day)
         if page is self.details:
             self._in_details.add(line)
@@ -78,11 +86,11 @@ class FactPages:
         # A new description may have to lead the page.
         if not self.details or new.key[:2] == ("", "description"):
             return self.main
-        if new.key in self.doubtful:
+        if new.key in self.doubtful or new.key.attribute in MINOR:
             return self.details
-        others = self.main.values() if new.key.attribute not in MINOR else ()
-        shown = Shown((Said(fact.key, fact.value) for fact in others), self._name)
-        return self.details if shown.is_minor(new) else self.main
+        if self._shown is None:
+            self._shown = Shown((Said(fact.key, fact.value) for fact in self.main.values()), self._name)
+        return self.details if self._shown.is_minor(new) else self.main
 
     def _said(self, fact: FactValue) -> Said:
         return Said(fact.key, fact.value, tuple(evidence.source for evidence in self.cited(fact)))
@@ -90,6 +98,8 @@ class FactPages:
     def _placed(self, page: MovablePage, fact: FactValue) -> FactValue:
         if page is self.details:
             self._in_details.add(fact.line)
+        elif self._shown:
+            self._shown.add([Said(fact.key, fact.value)])
         return fact
 
     def swap(self, first: FactValue, second: FactValue) -> None:
@@ -98,6 +108,7 @@ class FactPages:
             self._of(first).swap(first, second)
 
     def rename_components(self, names: Mapping[str, str]) -> dict[str, str]:
+        self._shown = None
         used = {line.component for page in self._pages for line in page.fact_lines()}
         free = {old: new for old, new in names.items() if new not in used}
         return {old: new for page in self._pages for old, new in page.rename_components(free).items()}
@@ -135,6 +146,7 @@ class FactPages:
 
     def _move(self, lines: list[FactLine]) -> None:
         assert self.details
+        self._shown = None
         order = {line: place for place, line in enumerate(self.main.fact_lines())}
         self._in_details.update(self.main.hand_over(sorted(lines, key=order.__getitem__), self.details))
 

@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.model.purposes import command_key, split_purpose
+from vault_tool.model.purposes import PUBLISHED_IMAGE, command_key, split_purpose
 
 # It builds assets or shows a finished build, and is not how the project is started.
 _WATCHER = re.compile(
@@ -37,7 +37,7 @@ def is_minor_command(attribute: str, value: str, earlier: list[str]) -> bool:
 def choice(value: str) -> int:
     """Sorts the ways to run or build the project: from its source, with Compose, and then the others."""
     command, purpose = split_purpose(value)
-    if _gist(command) == "docker compose" and not purpose.endswith("published image"):
+    if _gist(command) == "docker compose" and not purpose.endswith(PUBLISHED_IMAGE):
         return 1
     return 2 if _is_container(command) or purpose.startswith("Procfile: ") else 0
 

@@ -37,15 +37,22 @@ _PLACEHOLDER_VERSION = re.compile(
     r"v?(?:0\.0\.[01]|0\.1(?:\.0)?|1\.0(?:\.0){0,2}|9\.9\.9|9{2,}(?:\.\d+)+|[\d.]+\.x)(?:[-+].*)?"
 )
 _SAMPLE_SERVICE = re.compile(r"(?i)sample|example|demo|(?<!la)test|selenium|playwright|mock")
-_INNER_PORTS = 2  # A Dockerfile does not say what they are for, so more of them tell nothing.
 _USUAL_PORTS = ("1433", "3306", "5432", "5672", "6379", "9200", "11211", "27017")  # Of backing services.
 # The heading above an example, or the twin of a development address.
 _VAGUE_PORT = re.compile(r"(?i)docker|quick|install|self.host|example|^https, |快速|部署|安装|步骤|示例")
 _BACKING_SERVICE = re.compile(r"(?i)db|database|sql|postgres|mongo|redis|cache|mail|minio|rabbit|elastic")
 _DOCKERFILE = re.compile(r"(?i)(?:docker|container)file[^/]*$")
 _OTHER_DOCKERFILE = re.compile(r"(?i)(?:\.dockerfile|dockerfile[.-][^/]+)$")
-_CARRIERS = ("Tokio", "Tornado")  # Beside another framework, these are there only because it needs them.
-_BRINGS = {"React": ("Next.js",), "Vue": ("Nuxt",), "Express": ("NestJS",)}  # What goes without saying.
+_ASYNC_RUNTIMES = ("Tokio",)  # These say nothing of what kind of program it is.
+# For each framework, those beside which it is only a part or a helper. "" stands for any.
+_HELPS = {
+    "React": ("Next.js",),
+    "Vue": ("Nuxt",),
+    "Express": ("NestJS", "Next.js"),
+    "Sinatra": ("Ruby on Rails",),
+    "Flask": ("Django",),
+    "Tornado": ("",),
+}
 _MANUAL = re.compile(r"/docs?/[^/]*(?:config|service|integrat|widget|plugin|compar|alternativ)[^/]*$")
 # Such a file is one of several ways to set the project up, so it does not show what the project needs.
 _ONE_SETUP = re.compile(r"(?i)compose[.-](?!override\.)[^/]+\.ya?ml$")
@@ -71,6 +78,10 @@ class Said(NamedTuple):
         return bool(self.sources) and all(map(files.search, self.sources))
 
 
+def _helped_by(framework: str) -> tuple[str, ...]:
+    return _HELPS.get(framework.partition(" ")[0], ())
+
+
 def precedence(fact: Said) -> tuple[bool, int]:
     """Sorts first the facts that should stay, where there is no room for all or two say much the same."""
     later: int
@@ -78,7 +89,8 @@ def precedence(fact: Said) -> tuple[bool, int]:
         case "runtime":
             later = fact.is_only_from(_DOCKERFILE)
         case "framework":
-            later = fact.value.startswith((*_CARRIERS, *_BRINGS))
+            helped = _helped_by(fact.value)
+            later = bool(helped) + ("" in helped)
         case "run" | "build":
             later = choice(fact.value)
         case "env":
@@ -116,8 +128,6 @@ def _is_minor_port(port: Said, earlier: list[str]) -> bool:
         return twin or number in _USUAL_PORTS or bool(sample) or _is_replica(purpose, earlier)
     if purpose != "container":
         return bool(earlier and _VAGUE_PORT.search(purpose))
-    if sum(old.endswith(" container") for old in earlier) >= _INNER_PORTS:
-        return True
     return any(map(_is_opened, earlier)) or (bool(earlier) and port.is_only_from(_OTHER_DOCKERFILE))
 
 
@@ -198,9 +208,8 @@ class Shown:
                 same = [old for old in earlier if subject("runtime", old) == subject("runtime", value)]
                 return any(re.search(r"\d", old) and agree("runtime", [old], [value]) for old in same)
             case "framework":
-                has_one = any(kind == "framework" for kind, _ in self._values) or value.startswith("Tokio")
-                implied = any(old.startswith(_BRINGS.get(value.partition(" ")[0], ())) for old in earlier)
-                return (value.startswith(_CARRIERS) and has_one) or implied or self._names(fact, "framework")
+                helps = any(old.startswith(_helped_by(value)) for old in earlier)
+                return helps or value.startswith(_ASYNC_RUNTIMES) or self._names(fact, "framework")
             case "service":
                 return (
                     fact.is_only_from(_ONE_SETUP)

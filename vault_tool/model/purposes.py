@@ -38,6 +38,7 @@ CORE_VARIABLE = re.compile(
 )
 SAYS_REQUIRED = re.compile(r"(?i)\brequired\b|\bmust\b|必[填须]")
 SAYS_OPTIONAL = re.compile(r"(?i)^\W*+(?:optional|可选)|\(optional\)|\bnot required\b")
+PUBLISHED_IMAGE = "published image"  # Ends the purpose of a Compose file that does not build the checkout.
 _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(

@@ -17,6 +17,11 @@ def version_in(attribute: str, value: str) -> tuple[str, str] | None:
     return spotted[0].name, found[1].removeprefix("==") if found else ""
 
 
+def name_in(attribute: str, value: str) -> str:
+    """The name of the technology in a fact. An unknown one goes by the whole value."""
+    return (version_in(attribute, value) or (value,))[0]
+
+
 def versions_used(facts: Iterable[tuple[str, str]]) -> dict[str, list[str]]:
     """Each technology in these attributes and values, with its versions.
 
@@ -41,7 +46,7 @@ def stack_of(facts: Iterable[tuple[str, str]], attributes: Iterable[str] = ATTRI
     versions, names = versions_used(facts), {}
     for wanted in attributes:
         for value in (value for attribute, value in facts if attribute == wanted):
-            name = (version_in(wanted, value) or (value,))[0]
+            name = name_in(wanted, value)
             names[name] = f"{name} {' / '.join(versions.get(name, [])[:3])}".strip()
     return list(names.values())
 

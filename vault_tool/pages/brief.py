@@ -194,8 +194,8 @@ class _Rows:
     def _technologies(self, name: str, attributes: Sequence[str]) -> Row:
         settled = [fact for fact in self._facts if fact.status == "active"]
         sure = [(fact.attribute, fact.value) for fact in settled if fact.page == self._page.path]
-        named = {_technology(*said) for said in sure}
-        rest = [(f.attribute, f.value) for f in settled if _technology(f.attribute, f.value) not in named]
+        named = {stack.name_in(*said) for said in sure}
+        rest = [(f.attribute, f.value) for f in settled if stack.name_in(f.attribute, f.value) not in named]
         values = stack.stack_of(sure, attributes)
         values += [f"{value} {_ASIDE.say(self._lang)}" for value in stack.stack_of(rest, attributes)]
         values += [f.value + _marks(f) for f in self._of(*attributes) if f.status != "active"]
@@ -255,10 +255,6 @@ class _Rows:
             if not related.is_overturned(said.get("status", "")):
                 dated.append((said.get("date", ""), clipped(page.title, 80)))
         return (title for _, title in sorted(dated, reverse=True))
-
-
-def _technology(attribute: str, value: str) -> str:
-    return (stack.version_in(attribute, value) or (value,))[0]
 
 
 def _marks(fact: Fact) -> str:

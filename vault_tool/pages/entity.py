@@ -81,7 +81,7 @@ class EntityPage:
         """
         fact = self.live.get(statement.key)
         if fact and reword:
-            fact.markdown, fact.value, fact.written = inert(statement.value), statement.value, ""
+            self.fact_page.reword(fact, statement.value)
         if fact is None:
             marks = {*marks, *([Mark.INFERRED] if statement.by == AGENT else [])}
             value = markdown or inert(statement.value)

@@ -37,23 +37,30 @@ _PINNED = re.compile(r" ==\s?\d[\w.]*$")
 _LAST_RESORT = 8  # From this rank on, a finding is stated only if there is no better one.
 
 
-class _Offer(NamedTuple):
+class Offer(NamedTuple):
+    """A finding with its file."""
+
     file: SourceFile
     finding: Finding
+
+    @property
+    def thing(self) -> str:
+        """The value without its purpose."""
+        return split_purpose(self.finding.value)[0]
 
 
 def select(found: Mapping[SourceFile, Sequence[Finding]]) -> Iterator[tuple[SourceFile, list[Finding]]]:
     """Yield the findings to state with their files: first the plain ones, then the best ranked ones."""
-    plain: list[_Offer] = []
-    offers: defaultdict[tuple[str, str], list[_Offer]] = defaultdict(list)
+    plain: list[Offer] = []
+    offers: defaultdict[tuple[str, str], list[Offer]] = defaultdict(list)
     # The first description leads the page, and the README's own goes before a translation's.
     for file in sorted(found, key=lambda file: (file.component, file.prose, is_translation(file.id))):
         for finding in _in_context(file, found):
             rivals = offers[file.component, finding.attribute]
             if finding.attribute == "description" and any(_repeats(finding, o.finding) for o in rivals):
                 continue
-            rivals.append(_Offer(file, finding))
-            plain += [] if finding.rank else [_Offer(file, finding)]
+            rivals.append(Offer(file, finding))
+            plain += [] if finding.rank else [Offer(file, finding)]
     plain.sort(key=lambda offer: offer.finding.doubtful)
     ranked = [offer for rivals in offers.values() for offer in _best(rivals)]
     chosen = (*plain, *ranked)
@@ -103,14 +110,14 @@ def _repeats(later: Finding, earlier: Finding) -> bool:
     return len(new - old) <= len(new) / 4
 
 
-def _merit(offer: _Offer) -> tuple[bool, bool, int]:
+def _merit(offer: Offer) -> tuple[bool, bool, int]:
     """Sorts by rank, but the variables that nearly all must set come first, and what is doubtful last."""
     finding = offer.finding
-    is_core = finding.attribute == "env" and CORE_VARIABLE.fullmatch(split_purpose(finding.value)[0])
+    is_core = finding.attribute == "env" and CORE_VARIABLE.fullmatch(offer.thing)
     return finding.doubtful, not is_core, finding.rank
 
 
-def _best(offers: list[_Offer]) -> list[_Offer]:
+def _best(offers: list[Offer]) -> list[Offer]:
     """The ranked offers to keep, of one component and attribute."""
     stated = [offer for offer in offers if not offer.finding.rank]
     ranked = sorted((offer for offer in offers if offer.finding.rank), key=_merit)
@@ -127,9 +134,9 @@ def _best(offers: list[_Offer]) -> list[_Offer]:
     return _without_conflict(attribute, stated, ranked)
 
 
-def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
+def _distinct(attribute: str, ranked: list[Offer]) -> list[Offer]:
     """One offer for each thing, at its best rank, from the first file that says what it is for."""
-    best: dict[str, _Offer] = {}
+    best: dict[str, Offer] = {}
     only_last_resorts = ranked[0].finding.rank >= _LAST_RESORT
     for offer in ranked:
         key = value_key(attribute, offer.finding.value)
@@ -146,11 +153,11 @@ def _distinct(attribute: str, ranked: list[_Offer]) -> list[_Offer]:
     return list(best.values())
 
 
-def _is_native(offer: _Offer) -> bool:
-    return not offer.finding.doubtful and toolchain(split_purpose(offer.finding.value)[0]) == "native"
+def _is_native(offer: Offer) -> bool:
+    return not offer.finding.doubtful and toolchain(offer.thing) == "native"
 
 
-def _without_conflict(attribute: str, stated: list[_Offer], ranked: list[_Offer]) -> list[_Offer]:
+def _without_conflict(attribute: str, stated: list[Offer], ranked: list[Offer]) -> list[Offer]:
     """The offers about a subject that no better file names.
 
     Files that name different databases would conflict, so there the best file speaks alone.

@@ -18,8 +18,9 @@ from vault_tool.sources.doubts import identity, ports, stack, variables
 from vault_tool.sources.doubts.commands import CommandChecks
 from vault_tool.sources.doubts.components import side_components
 from vault_tool.sources.doubts.empty_tests import is_implied_without_tests
-from vault_tool.sources.doubts.project import Check, ProjectFindings, Said
+from vault_tool.sources.doubts.project import Check, ProjectFindings
 from vault_tool.sources.reader import SourceReader
+from vault_tool.sources.selection import Offer
 
 _CHECKS: dict[str, Check] = {**identity.CHECKS, **stack.CHECKS, "port": ports.doubts, "env": variables.doubts}
 
@@ -39,7 +40,7 @@ def corroborated(
         if file.format == "overview" and finding.attribute in NAMING and project.languages:
             return True  # A note falls behind sooner than the manifests do.
         if finding.attribute in COMMANDS:
-            return commands.doubts(Said(file, finding))
+            return commands.doubts(Offer(file, finding))
         return finding.attribute in _CHECKS and _CHECKS[finding.attribute](project, file, finding)
 
     return {

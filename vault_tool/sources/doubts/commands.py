@@ -2,13 +2,14 @@
 
 import re
 
-from vault_tool.model.purposes import command_key, split_purpose
+from vault_tool.model.purposes import PUBLISHED_IMAGE, command_key, split_purpose
 from vault_tool.sources.doubts.deployments import may_not_deploy
 from vault_tool.sources.doubts.empty_tests import may_test_nothing
-from vault_tool.sources.doubts.project import ProjectFindings, Said
+from vault_tool.sources.doubts.project import ProjectFindings
 from vault_tool.sources.doubts.written_commands import is_written, misleads, stated_folder
-from vault_tool.sources.extractors.operating import CONVENTIONAL, DECLARED, PUBLISHED_IMAGE
+from vault_tool.sources.extractors.operating import CONVENTIONAL, DECLARED
 from vault_tool.sources.plain_commands import is_plain, toolchain
+from vault_tool.sources.selection import Offer
 from vault_tool.sources.shell_commands import task_kind, tasks_in
 
 _AS_GOOD_AS_PLAIN = re.compile(
@@ -25,7 +26,7 @@ class CommandChecks:
         self._project = project
         self._trusted: dict[tuple[str, str], set[str]] = {}
 
-    def doubts(self, said: Said) -> bool:
+    def doubts(self, said: Offer) -> bool:
         file, finding = said
         if not finding.rank:
             return False
@@ -41,15 +42,15 @@ class CommandChecks:
             return finding.rank == CONVENTIONAL and self._is_said_at_the_top(said)
         return self._is_only_the_front_end(said)
 
-    def _is_sure(self, said: Said) -> bool:
+    def _is_sure(self, said: Offer) -> bool:
         return not (said.finding.doubtful or self.doubts(said))
 
-    def _others(self, said: Said) -> list[Said]:
+    def _others(self, said: Offer) -> list[Offer]:
         """The other commands of the same kind, without the last resorts."""
         same_kind = (s for s in self._project.said(said.finding.attribute) if not _is_a_last_resort(s))
         return [other for other in same_kind if command_key(other.thing) != command_key(said.thing)]
 
-    def _is_said_at_the_top(self, said: Said) -> bool:
+    def _is_said_at_the_top(self, said: Offer) -> bool:
         """Whether a component's standard command only repeats the project's own."""
         if said.finding.attribute != "run":
             return said.file.format in self._project.top_formats
@@ -60,7 +61,7 @@ class CommandChecks:
             for s in at_top
         )
 
-    def _is_only_the_front_end(self, said: Said) -> bool:
+    def _is_only_the_front_end(self, said: Offer) -> bool:
         """Whether a JavaScript command would pass for that of a project in another language."""
         is_javascript = said.finding.attribute != "deploy" and toolchain(said.thing) == "javascript"
         names_its_folder = said.thing.startswith("cd ") or stated_folder(said.finding)
@@ -87,12 +88,12 @@ class CommandChecks:
             self._trusted[component, kind] = trusted
         return self._trusted[component, kind]
 
-    def _plainness(self, said: Said) -> tuple[int, int]:
+    def _plainness(self, said: Offer) -> tuple[int, int]:
         """Sorts guides before CI, and then by the number of options."""
         return said.finding.rank, 0 if toolchain(said.thing) == "image" else said.thing.count(" -")
 
 
-def _is_unfit(project: ProjectFindings, said: Said) -> bool:
+def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
     """Whether a command is doubtful whatever other commands there are."""
     file, finding = said
     if is_written(file) and misleads(project, said):
@@ -126,12 +127,12 @@ def _is_a_variant(command: str) -> bool:
     return not (any(task_kind(task)[1] for task in tasks) or _AS_GOOD_AS_PLAIN.fullmatch(tasks[0]))
 
 
-def _is_a_last_resort(said: Said) -> bool:
+def _is_a_last_resort(said: Offer) -> bool:
     """Whether a way to run the project is often only a sample, a server's, or a released image's."""
     return said.file.format in ("compose", "procfile") or toolchain(said.thing) == "image"
 
 
-def _lacks_embedded_files(project: ProjectFindings, said: Said) -> bool:
+def _lacks_embedded_files(project: ProjectFindings, said: Offer) -> bool:
     """Whether a command compiles a program without first building the front end that goes into it."""
     file, finding = said
     if file.format in ("cargo", "go_mod") and finding.attribute != "test" and project.builds_front_end:
@@ -142,7 +143,7 @@ def _lacks_embedded_files(project: ProjectFindings, said: Said) -> bool:
     return not any(toolchain(step.thing) == "javascript" for step in steps)
 
 
-def _needs_arguments(project: ProjectFindings, said: Said) -> bool:
+def _needs_arguments(project: ProjectFindings, said: Offer) -> bool:
     """Whether the guides give `go run` or `cargo run` only with more words, as in `go run . serve`."""
     start = said.thing.removesuffix(" .")
     written = [s.thing for s in project.said("run") if s.file.prose and s.thing.startswith(start)]

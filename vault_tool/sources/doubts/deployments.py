@@ -2,14 +2,15 @@
 
 import re
 
-from vault_tool.sources.doubts.project import CONTAINERS, ProjectFindings, Said
+from vault_tool.sources.doubts.project import CONTAINERS, ProjectFindings
 from vault_tool.sources.doubts.written_commands import is_written
 from vault_tool.sources.extractors.operating import DECLARED
+from vault_tool.sources.selection import Offer
 
 _FOR_OTHER_PEOPLE = re.compile(r"(?:helm|kubectl) |.*publish")
 
 
-def may_not_deploy(project: ProjectFindings, said: Said) -> bool:
+def may_not_deploy(project: ProjectFindings, said: Offer) -> bool:
     """Whether a command ships a side part, installs a release, or rests only on a host's settings."""
     file, finding = said
     if file.component or _FOR_OTHER_PEOPLE.match(said.thing):

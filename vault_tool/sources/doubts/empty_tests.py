@@ -5,9 +5,10 @@ import re
 from vault_tool.model.facts import Finding
 from vault_tool.model.purposes import split_purpose
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import ProjectFindings, Said
+from vault_tool.sources.doubts.project import ProjectFindings
 from vault_tool.sources.extractors.operating import CONVENTIONAL
 from vault_tool.sources.script_programs import starts_tests
+from vault_tool.sources.selection import Offer
 
 _LANGUAGES = {"cargo": "Rust", "go_mod": "Go", "composer": "PHP"}
 _GENERATED_SCRIPT = re.compile(r"\b(?:react-scripts|craco|ng|vue-cli-service|umi|max) test\b")
@@ -20,7 +21,7 @@ def is_implied_without_tests(project: ProjectFindings, file: SourceFile, finding
     return language is not None and not project.has_tests(file, language)
 
 
-def may_test_nothing(project: ProjectFindings, said: Said) -> bool:
+def may_test_nothing(project: ProjectFindings, said: Offer) -> bool:
     """Whether a command finds no tests, skips them, or runs only a generator's samples."""
     file, finding = said
     command, purpose = split_purpose(finding.value)

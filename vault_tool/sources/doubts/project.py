@@ -4,11 +4,9 @@ import os
 import re
 from collections.abc import Callable, Iterable, Mapping
 from functools import cached_property
-from typing import NamedTuple
 
 from vault_tool.model.facts import Finding, Reading
 from vault_tool.model.folders import SUPPORTING
-from vault_tool.model.purposes import split_purpose
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.file_names import FileNames
@@ -16,6 +14,7 @@ from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.git_history import version_tags
 from vault_tool.sources.go_embeds import lacks_embedded_files
 from vault_tool.sources.reader import SourceReader
+from vault_tool.sources.selection import Offer
 
 CONTAINERS = ("dockerfile", "dockerfile_variant", "compose", "compose_variant")
 GUIDES = ("readme", "contributing", "overview")
@@ -26,17 +25,6 @@ _PYTHON_TOOL = re.compile(r"(?i)mkdocs|sphinx|pre-commit|codespell|yamllint|pygm
 _JAVASCRIPT_APPLICATION = re.compile(r"(?:Express|Koa|Fastify|Hono|NestJS|Next\.js|Nuxt|Electron)\b")
 
 
-class Said(NamedTuple):
-    """A finding with its file."""
-
-    file: SourceFile
-    finding: Finding
-
-    @property
-    def thing(self) -> str:
-        return split_purpose(self.finding.value)[0]
-
-
 class ProjectFindings:
     """The findings of a project's files, and their texts."""
 
@@ -44,12 +32,12 @@ class ProjectFindings:
         self.readings, self._reader = readings, reader
         self.top_formats = {file.format for file in readings if not file.component}
         self._names: dict[str, FileNames] = {}
-        self._by_attribute: dict[str, list[Said]] = {}
+        self._by_attribute: dict[str, list[Offer]] = {}
         for file, reading in readings.items():
             for finding in reading.findings:
-                self._by_attribute.setdefault(finding.attribute, []).append(Said(file, finding))
+                self._by_attribute.setdefault(finding.attribute, []).append(Offer(file, finding))
 
-    def said(self, attribute: str) -> list[Said]:
+    def said(self, attribute: str) -> list[Offer]:
         return self._by_attribute.get(attribute, [])
 
     def text(self, *files: SourceFile) -> str:

@@ -7,9 +7,10 @@ from vault_tool.model.facts import Finding
 from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings, Said
+from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings
 from vault_tool.sources.extractors.operating import DECLARED
 from vault_tool.sources.formats import is_manifest_format
+from vault_tool.sources.selection import Offer
 
 _FOR_DEVELOPERS = re.compile(r"(?i)(?:^|/)\.?dev(?:elopment|container)?(?:/|$)")
 _RUNS_ON = {"JavaScript": "Node.js Deno Bun", "TypeScript": "Node.js Deno Bun", "C#": ".NET", "F#": ".NET"}
@@ -22,7 +23,6 @@ _EMBEDDED = ("SQLite", "DuckDB", "LiteDB")
 _DATABASE_SERVER = re.compile(
     r"(?i)\bdb:|db_(?:host|url)|database_ur|(?<!no)sql(?!ite)|postgres|maria|mongo|dsn"
 )
-_HELPS = {"Express": "Next.js", "Sinatra": "Ruby", "Flask": "Django"}  # By the first word of each name.
 _OLD_BEFORE = {"Python": (3, 9), "Node.js": (18, 0), "PHP": (8, 1), "Elixir": (1, 14)}
 _FLOOR = re.compile(
     rf"({'|'.join(map(re.escape, _OLD_BEFORE))}) (?:>=|\^|~>) ?(\d{{1,3}}+)(?:\.(\d{{1,3}}+))?"
@@ -57,7 +57,7 @@ def _runtime(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
     if name == "Node.js" and file.component in project.with_asset_tools:
         return True
     if is_manifest_format(file.format):
-        return _is_outgrown(project, Said(file, finding))
+        return _is_outgrown(project, Offer(file, finding))
     declared = (
         s
         for s in project.said("runtime")
@@ -70,7 +70,7 @@ def _runtime(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
     return file.format == "dockerfile" and bool(languages) and name not in runtimes
 
 
-def _is_outgrown(project: ProjectFindings, said: Said) -> bool:
+def _is_outgrown(project: ProjectFindings, said: Offer) -> bool:
     """Whether a range starts at an old version, in a project that is built or tested with some version.
 
     Nothing enforces such a range, so the dependencies have most often moved past it.
@@ -88,13 +88,11 @@ def _stack(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool
 
 
 def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    """Whether a framework is a leftover with no files, or only helps another in the same manifest."""
+    """Whether a framework is a leftover with no files."""
     name = finding.value.partition(" ")[0]
     others = {
         f.value.partition(" ")[0] for f in project.readings[file].findings if f.attribute == "framework"
     }
-    if name in _HELPS:
-        return _HELPS[name] in others
     # Vue also runs without files of its own, so alone it is believed.
     is_unsure = name == "Svelte" or (name == "Vue" and not others.isdisjoint(("React", "Svelte")))
     own_files = re.compile(rf".*\.{name.lower()}") if is_unsure else None

@@ -4,10 +4,10 @@ import os
 import re
 
 from vault_tool.model.facts import Finding
-from vault_tool.model.purposes import command_key, split_purpose
+from vault_tool.model.purposes import PUBLISHED_IMAGE, command_key, split_purpose
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import ProjectFindings, Said
-from vault_tool.sources.extractors.operating import PUBLISHED_IMAGE
+from vault_tool.sources.doubts.project import ProjectFindings
+from vault_tool.sources.selection import Offer
 from vault_tool.sources.shell_commands import unwrapped
 
 _STEPS = ("ci", "jenkins", "dockerfile", "dockerfile_variant")
@@ -32,7 +32,7 @@ def stated_folder(finding: Finding) -> str:
     return found[1] if found else ""
 
 
-def misleads(project: ProjectFindings, said: Said) -> bool:
+def misleads(project: ProjectFindings, said: Offer) -> bool:
     """Whether a written command, typed where it seems to belong, fails or does another job."""
     file, command = said.file, said.thing
     if file.id.endswith("/.travis.yml") or (file.format == "ci" and file.component):
@@ -74,7 +74,7 @@ def _fails_on(project: ProjectFindings, file: SourceFile, command: str) -> bool:
     return file.format == "compose" and (builds_nothing or any(run.doubtful for run in runs))
 
 
-def _is_standard(project: ProjectFindings, said: Said) -> bool:
+def _is_standard(project: ProjectFindings, said: Offer) -> bool:
     """Whether a manifest or task file gives the same command, or it is a bare test runner."""
     others = (other for other in project.said(said.finding.attribute) if not is_written(other.file))
     is_declared = any(command_key(other.thing) == command_key(said.thing) for other in others)
@@ -104,7 +104,7 @@ def _has_a_program(project: ProjectFindings, crate: SourceFile) -> bool:
     return "[[bin]]" in project.text(crate) or project.finds(crate, "src/main.rs")
 
 
-def _calls_a_bad_task(project: ProjectFindings, said: Said) -> bool:
+def _calls_a_bad_task(project: ProjectFindings, said: Offer) -> bool:
     """Whether a command calls a task that its own file doubts, or one that tests in order to run."""
     kind = said.finding.attribute
     called = [

@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.model.purposes import CORE_VARIABLE, with_purpose
+from vault_tool.model.purposes import CORE_VARIABLE, PUBLISHED_IMAGE, with_purpose
 from vault_tool.model.technologies import technologies_in, technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.compose_checks import needs_preparing
@@ -11,7 +11,6 @@ from vault_tool.sources.extractors.operating import (
     DECLARED,
     DOCUMENTED,
     INFERRED,
-    PUBLISHED_IMAGE,
     VARIANT,
     add_port,
     add_variable,

@@ -68,9 +68,9 @@ def _cannot_build(document: Document, service: Node) -> bool:
     context = build.text or build.at("context").text or "."
     if not build.data or re.search(r"://|\$|^git@", context) or build.at("dockerfile_inline").data:
         return False
-    dockerfile = document.beside(posixpath.join(context, build.at("dockerfile").text or "Dockerfile"))
-    if dockerfile is None:
-        return not document.finds(posixpath.join(context, build.at("dockerfile").text or "Dockerfile"))
+    path = posixpath.join(context, build.at("dockerfile").text or "Dockerfile")
+    if (dockerfile := document.beside(path)) is None:
+        return not document.finds(path)
     copies = re.search(r"(?im)^(?:COPY|ADD) |--mount=.*type=bind", dockerfile.text)
     if not (copies or any(re.match(r"\./?:", v.text) for v in service.at("volumes").items())):
         return True  # It installs a release.

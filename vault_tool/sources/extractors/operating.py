@@ -14,7 +14,6 @@ from vault_tool.sources.shell_commands import command_kind, script_in, ships, ta
 # Ranks, best first. The last two are stated only where there is nothing better.
 DECLARED, DOCUMENTED, INFERRED, VARIANT, INCIDENTAL, CONVENTIONAL = 1, 2, 4, 6, 8, 9
 LONGEST_PURPOSE = 90
-PUBLISHED_IMAGE = "published image"  # Ends the purpose of a Compose file that does not build the checkout.
 VARIABLE = r"[A-Z][A-Z\d]*+(?:_++[A-Z\d]++)++|[A-Z]{4,}+|DB"
 # The system's and the tools' own variables.
 _NOT_THE_PROJECTS = re.compile(

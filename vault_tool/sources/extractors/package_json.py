@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import replace
+from functools import lru_cache
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
@@ -108,7 +109,7 @@ def _scripts(document: Document, package: Node) -> None:
     """Offer the scripts, as the project's own package manager runs them."""
     if not package.at("scripts").data:
         return
-    tool, packages = _package_manager(document), _installed(document)
+    tool, packages = _package_manager(document), _installed(document, package)
     for name, script in package.at("scripts").entries():
         runner = "npm run" if tool == "npm" and name not in ("start", "test") else tool
         runner = f"{tool} run" if f"{tool} {name}" in _BUILT_IN else runner
@@ -159,18 +160,24 @@ def _package_manager(document: Document) -> str:
     return min(signs)[2] if signs else _tool_in_use(document)
 
 
-def _installed(document: Document) -> set[str]:
+def _installed(document: Document, package: Node) -> set[str]:
     """The packages that this one and those above it depend on. Empty if that cannot be told."""
-    names: set[str] = set()
-    for _, manifest in _manifests(document):
-        try:
-            package = parse_json(manifest.text)
-        except ValueError:  # That file reports its own error.
-            return set()
-        if manifest is document and (package.at("workspaces").data or document.has("lerna.json")):
-            return set()  # Its members' programs are hoisted to it.
-        names.update(name for key in _DEPENDENCIES for name, _ in package.at(key).entries())
-    return names
+    if package.at("workspaces").data or document.has("lerna.json"):
+        return set()  # Its members' programs are hoisted to it.
+    try:
+        above = [_parents_dependencies(manifest.text) for _, manifest in _manifests(document)[1:]]
+    except ValueError:  # That file reports its own error.
+        return set()
+    return set(_dependency_names(package)).union(*above)
+
+
+def _dependency_names(package: Node) -> frozenset[str]:
+    return frozenset(name for key in _DEPENDENCIES for name, _ in package.at(key).entries())
+
+
+@lru_cache(maxsize=8)  # Every member of a workspace asks about the same parents.
+def _parents_dependencies(text: str) -> frozenset[str]:
+    return _dependency_names(parse_json(text))
 
 
 def _followed(package: Node, script: str) -> str:
