@@ -100,6 +100,25 @@ def test_a_product_is_no_person():
     assert [finding.attribute for finding in findings] == ["organization"]
 
 
+@pytest.mark.parametrize(
+    ("text", "values"),
+    [
+        ("This repository is now closed to changes.\n\nMessage from Ann Lee\n", []),
+        (
+            "Since the shop opened, four years have passed.\n\nShop sells loose tea.\n",
+            ["Shop sells loose tea."],
+        ),
+        ("The menus are available in\n\n- English\n", []),
+        ("Shop will help you sell loose tea.\n", ["Shop will help you sell loose tea."]),
+        ("Host your own tea shop, it is free.\n", ["Host your own tea shop, it is free."]),
+        ("## What\n\n[Shop](https://tea.dev) is a store for tea.\n", ["Shop is a store for tea."]),
+    ],
+)
+def test_news_is_no_description(text, values):
+    findings = extract("readme", f"# shop\n\n{text}", "code/shop/README.md").findings
+    assert [finding.value for finding in findings if finding.attribute == "description"] == values
+
+
 def test_a_description_that_opens_with_another_name_is_passed_over():
     text = "# shop\n\n> - [Kettle](https://example.org/k): A tool that boils water.\n\nSells tea to cafés.\n"
     assert [f.value for f in extract("readme", text, "code/shop/README.md").findings] == [

@@ -1,7 +1,7 @@
 """Finds the sentence with which a README says what the project is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from vault_tool.sources.document import Document
@@ -63,12 +63,42 @@ _LINKED_SUBJECT = re.compile(
     r"[\s>*_+-]*+\[([^\[\]]{2,40}+)\]\(https?://[^()]*+\)[*_]*+ ?(?:[:：–—]|- |is an? |是一)"
 )
 _ALERT = re.compile(r"(?m)^> ?\[!(?:IMPORTANT|WARNING|CAUTION|NOTE|TIP)\][^\n]*+(?:\n>[^\n]*+)*+")
+# A main clause with an auxiliary verb. A summary has none, or says with it what the project is.
+_STATEMENT = re.compile(
+    r"(?i)((?:(?!(?:that|which|who|where|when|what|so|and|if|because|(?<=, )it|you)\b)[\w'’.,-]++ ){1,12}?)"
+    r"(is|are|has|have|was|were|had|will|would|should|must) (\w++)"
+)
 LONGEST = 300
 
 
 def _weight(text: str) -> float:
     """Estimate the number of words in a text."""
     return len(re.findall(r"[^\W\d_\u4e00-\u9fff]{2,}+", text)) + len(_HAN.findall(text)) / 2
+
+
+def _is_news(text: str, name: str) -> bool:
+    """Whether a sentence tells of an event or of something else, and so cannot say what the project is."""
+    if not (found := _STATEMENT.match(text)):
+        return False
+    subject, verb, following = found[1], found[2].lower(), found[3].lower()
+    if verb in ("is", "are") and following in ("a", "an", "the", "my", "our", "your"):
+        return False
+    if following in ("now", "no", "not", "been", "available"):
+        return True
+    is_the_project = re.match(rf"(?i){name} |this |it ", subject) or subject.istitle()
+    return not is_the_project or subject in ("I ", "We ")
+
+
+def _first_summary(openings: Iterable[Block], name: str) -> tuple[Block, tuple[str, Block]] | None:
+    """The first paragraph that may be the summary. A notice runs on, so after one it must define or name."""
+    after_news = False
+    for block in openings:
+        if found := _summary(block):
+            if _is_news(found[0], name):
+                after_news = True
+            elif not after_news or re.search(rf"(?i)^(?:an?|{name}) |\bis (?:an?|the) |是一", found[0]):
+                return block, found
+    return None
 
 
 def _summary(block: Block, *, with_address: bool = False) -> tuple[str, Block] | None:
@@ -137,7 +167,8 @@ def _openings(outline: list[Block], name: str) -> Iterator[Block]:
 def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
     """Yield the sentences that start "Name is a", wherever they stand in a paragraph."""
     opening = re.compile(
-        rf"(?i)(?:^|(?<=[>。])|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}(?: is an? | ?是一)"
+        rf"(?i)(?:^|(?<=[>。])|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}"
+        r"(?:\]\([^()]*+\)[*_]{0,3})?(?: is an? | ?是一)"
     )
     for block in outline:
         if block.level > 1 and re.match(r"(?i)\W*+(?:install|usage|安装|使用)", block.text):
@@ -198,7 +229,7 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     ]
     outline = [block for block in outline if block.level or not _is_about_another(block, names)]
     name = "(?:{})".format("|".join(re.escape(name[:60]) for name in names))
-    opening = next(((b, found) for b in _openings(outline, name) if (found := _summary(b))), None)
+    opening = _first_summary(_openings(outline, name), name)
     subject = f"(?:{name}|this (?:project|app|application|tool|library))"
     introduction = next(filter(None, map(_summary, _definitions(_introduction(outline), subject))), None)
     # A sentence that stands alone was written as the summary. One that opens a paragraph may be a lead-up.
