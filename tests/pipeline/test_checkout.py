@@ -328,7 +328,7 @@ def test_a_version_behind_a_tag_is_on_the_details_page(site, shown, tag, is_show
 def test_a_brief_marks_what_is_from_the_details_page(site, shown):
     shown(GO | guide("./shop") | {"extras/a/compose.yaml": "services:\n  a: {image: 'redis:7'}\n"}, "run")
     text = site.ok("brief", "shop")["text"]
-    assert "run: `go run .`; `./shop` [minor or unsure]" in text
+    assert "run: `go run .` — standard command" in text and "; `./shop` [minor or unsure]" in text
     assert "service: Redis 7 [minor or unsure]" in text
 
 

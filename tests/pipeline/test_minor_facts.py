@@ -203,7 +203,7 @@ def test_a_small_project_hands_over_its_minor_facts_and_still_has_them(site):
     site.source("shop/Dockerfile", "FROM node:22\n")
     site.up("--yes")
     main, details = site.read(PAGE), site.read(DETAILS)
-    assert all(minor in details and minor not in main for minor in ("Ann Lee", "1.0.0", "Docker", "]] 22"))
+    assert all(minor in details and minor not in main for minor in ("Ann Lee", "1.0.0", "Docker]]", "]] 22"))
     assert "]] >=20" in main and "Ember.js]] ~5.4.0" in main
     assert list(site.facts("shop", "author")) == ["Ann Lee"] and site.up()["commit"] is None
 

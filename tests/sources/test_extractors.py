@@ -99,7 +99,7 @@ CASES = {
         "services:\n  app: {build: ., image: tea}\n  db:\n    image: 'postgres:${TAG:-16}-alpine'\n"
         "  cache: {image: 'redis:7'}\n  mail: {image: axllent/mailpit}\n",
         "database=PostgreSQL 16; service=Redis 7; stack=Docker; "
-        "run=docker compose up — app, db, cache, mail; service=axllent/mailpit",
+        "run=docker compose up — starts app, db, cache, mail; service=axllent/mailpit",
     ),
     "license": ("license", "   Apache License\n   Version 2.0, January 2004\n", "license=Apache-2.0"),
     "https remote": (

@@ -110,7 +110,7 @@ CASES = {
             "service": ["Redis"],
             "stack": ["Docker"],
             "port": ["8500 — web (compose)", "80 — container"],
-            "run": ["docker compose up — web, db"],
+            "run": ["docker compose up — starts web, db"],
         },
     ),
     "maven": (

@@ -9,6 +9,7 @@ from vault_tool.markdown.minor_facts import MINOR, Said, Shown, precedence
 from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.model.attributes import known
 from vault_tool.model.facts import Evidence, FactKey, fact_key
+from vault_tool.model.purposes import COMMANDS, REWORDABLE, split_purpose, with_purpose
 from vault_tool.model.terms import Mark
 
 STUB = 6  # So few facts are read at a glance, and not worth a second file.
@@ -57,8 +58,11 @@ class FactPages:
         self._of(fact).mark(fact, mark, on)
 
     def reword(self, fact: FactValue, value: str) -> None:
-        """Give a fact other words that leave it the same fact."""
-        fact.markdown, fact.value, fact.written = inert(value), value, ""
+        """Give a fact another purpose. A link in what comes before it stays."""
+        purpose, head = split_purpose(value)[1], split_purpose(fact.markdown)[0]
+        linked = with_purpose(head, inert(purpose))
+        keeps_link = fact.key.attribute not in REWORDABLE and value_of(linked) == value
+        fact.markdown, fact.value, fact.written = linked if keeps_link else inert(value), value, ""
         self._shown = None
 
     def remove(self, fact: FactValue) -> None:
@@ -114,8 +118,13 @@ class FactPages:
         return {old: new for page in self._pages for old, new in page.rename_components(free).items()}
 
     def needs_details(self) -> bool:
-        """Whether the main page has anything to hand over."""
-        return any(self._overflow()) or (len(self.main.values()) > STUB and any(self._minor()))
+        """Whether the main page has anything to hand over. Even a short one gives up a doubtful command."""
+        if any(self._overflow()):
+            return True
+        if len(self.main.values()) > STUB:
+            return any(self._minor())
+        commands = {key for key in self.doubtful if key.attribute in COMMANDS}
+        return bool(commands) and any(fact.key in commands for fact in self._minor())
 
     def start_details(self, details: MovablePage) -> None:
         """Move all that is minor to a new details page. What the owner moves back later stays."""

@@ -9,7 +9,7 @@ from vault_tool.markdown.minor_commands import choice, is_minor_command
 from vault_tool.markdown.minor_variables import importance, is_minor_variable
 from vault_tool.model.facts import FactKey
 from vault_tool.model.folders import SUPPORTING
-from vault_tool.model.purposes import COMMANDS, split_purpose
+from vault_tool.model.purposes import COMMANDS, split_purpose, without_caveat
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.values import agree, subject
 
@@ -186,7 +186,7 @@ class Shown:
 
     def _says_little(self, fact: Said) -> bool:
         """Whether a value is of little use for its kind."""
-        key, value, _ = fact
+        key, value = fact.key, without_caveat(fact.key.attribute, fact.value)
         earlier = self._spelled[key[:2]]
         match key.attribute:
             case "run" | "test" | "build" | "deploy":

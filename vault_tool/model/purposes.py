@@ -39,6 +39,10 @@ CORE_VARIABLE = re.compile(
 SAYS_REQUIRED = re.compile(r"(?i)\brequired\b|\bmust\b|必[填须]")
 SAYS_OPTIONAL = re.compile(r"(?i)^\W*+(?:optional|可选)|\(optional\)|\bnot required\b")
 PUBLISHED_IMAGE = "published image"  # Ends the purpose of a Compose file that does not build the checkout.
+OTHERS_IMAGES = "none of the project's code"  # Ends that of one which does not run the project at all.
+# These open the caveat on a runtime, database or service. Any other words there are part of the value.
+DECLARED_MINIMUM, COMPILE_TARGET = "declared minimum", "compile target"
+CLIENT_LIBRARY = "implied by the client library"
 _SEPARATOR = " — "
 # What a file's format supplies of a command: `"dev": "vite"` in a package.json is `npm run dev`.
 _RUNNER = re.compile(
@@ -56,6 +60,19 @@ def split_purpose(value: str) -> tuple[str, str]:
     """Return the thing in a value, and what it is for or ""."""
     thing, _, purpose = value.partition(_SEPARATOR)
     return thing, purpose
+
+
+def without_caveat(attribute: str, value: str) -> str:
+    """A runtime, database or service without the words on how far its evidence goes."""
+    thing, purpose = split_purpose(value)
+    is_caveat = purpose.startswith((DECLARED_MINIMUM, COMPILE_TARGET, CLIENT_LIBRARY))
+    return thing if is_caveat and attribute in ("runtime", "database", "service") else value
+
+
+def only_rewords(attribute: str, old: str, new: str) -> bool:
+    """Whether two values of one fact differ in no more than their purposes."""
+    is_same = without_caveat(attribute, old) == without_caveat(attribute, new)
+    return old != new and (attribute in REWORDABLE or is_same)
 
 
 def is_telling_variable(value: str) -> bool:

@@ -66,6 +66,7 @@ def _package(value: str) -> tuple[str, str]:
 def value_key(attribute: str, value: str) -> str:
     """Return a key that is equal for all spellings of one value."""
     attribute = canonical(attribute)
+    value = purposes.without_caveat(attribute, value)
     if attribute in purposes.REWORDABLE:
         value = purposes.command_key(purposes.split_purpose(value)[0])
     if attribute in _DEPENDENCIES:
@@ -143,7 +144,10 @@ def agree(attribute: str, values_a: Collection[str], values_b: Collection[str]) 
         return True
     if attribute not in NAMING:
         return any(_compatible(attribute, a, b) for a in values_a for b in values_b)
-    pairs_a, pairs_b = _versions_by_technology(values_a), _versions_by_technology(values_b)
+    pairs_a, pairs_b = (
+        _versions_by_technology([purposes.without_caveat(attribute, value) for value in values])
+        for values in (values_a, values_b)
+    )
     shared = [(a, b) for name_a, a in pairs_a for name_b, b in pairs_b if name_a == name_b]
     # One project may well run on both Python and Node.js.
     return any(overlap(a, b) for a, b in shared) if shared else attribute == "runtime"
@@ -226,7 +230,8 @@ def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False
     With `implied`, the file's format supplies the rest: markup may stand between the value's words,
     and a manifest need not name its language.
     """
-    return _any_reading_holds(canonical(attribute), value, quote, implied)
+    attribute = canonical(attribute)
+    return _any_reading_holds(attribute, purposes.without_caveat(attribute, value), quote, implied)
 
 
 @lru_cache(maxsize=16384)  # A fact is checked when it is extracted, and again when it is verified.
@@ -250,5 +255,7 @@ def supporting(attribute: str, value: str, quotes: Sequence[str]) -> list[bool]:
     if len(quotes) < 2 or all(alone):
         return alone
     texts = _readings("\n".join(quotes))
-    together = any(_implies(canonical(attribute), value, text, any_order=True) for text in texts)
+    attribute = canonical(attribute)
+    value = purposes.without_caveat(attribute, value)
+    together = any(_implies(attribute, value, text, any_order=True) for text in texts)
     return [True] * len(quotes) if together else alone

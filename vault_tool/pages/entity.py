@@ -11,7 +11,7 @@ from vault_tool.markdown.movable_page import MovablePage
 from vault_tool.markdown.sections import newline_of
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import AGENT, OWNER, Evidence, FactKey, Statement
-from vault_tool.model.purposes import REWORDABLE
+from vault_tool.model.purposes import only_rewords
 from vault_tool.model.terms import Mark, details_id
 from vault_tool.pages.details import damaged_details, details_of, new_details
 from vault_tool.storage.entity_ledger import (
@@ -95,7 +95,9 @@ class EntityPage:
         elif statement.by != AGENT:
             self.fact_page.mark(fact, Mark.INFERRED, False)
         # A purpose in the owner's words must not be recorded as ours, or it would be reworded.
-        value = statement.value if statement.attribute in REWORDABLE else fact.value
+        value = (
+            statement.value if only_rewords(statement.attribute, fact.value, statement.value) else fact.value
+        )
         record = WrittenFact(statement.component, statement.attribute, value, statement.source, statement.by)
         if statement.evidence:
             recorded = record in self.entity_ledger.written  # Then the ledger need not be searched.

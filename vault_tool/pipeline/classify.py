@@ -86,8 +86,7 @@ def _is_reworded(fact: FactValue, written: dict[str, WrittenFact], statement: St
     """Whether the source gives another purpose than the page, which the owner has not edited."""
     return (
         statement.by == EXTRACTOR
-        and statement.attribute in purposes.REWORDABLE
-        and statement.value != fact.value
+        and purposes.only_rewords(statement.attribute, fact.value, statement.value)
         and any(w.by == EXTRACTOR and w.value == fact.value for w in written.values())
     )
 

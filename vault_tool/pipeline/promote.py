@@ -164,7 +164,8 @@ class _Promotion:
             if step.action is Action.ADD and (old := leaving.take_predecessor(new)):
                 lines.append((new, messages.about(messages.CHANGED, new, lang, old=old.value)))
             elif step.action is not Action.RETIRE and not (step.action is Action.CITE and new.key in adding):
-                lines.append((new, messages.about(_SUMMARIES[step.action], new, lang, source=step.source)))
+                phrase = messages.REWORDED if step.reworded else _SUMMARIES[step.action]
+                lines.append((new, messages.about(phrase, new, lang, source=step.source)))
         lines += [(old, messages.about(messages.RETIRED, old, lang)) for old in leaving.unpaired()]
         title, path = self.entity.title, self.entity_page.path
         self.outcomes += [

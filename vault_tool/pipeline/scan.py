@@ -58,7 +58,9 @@ def _read_files(
     run: Run, entity: Entity, files: list[SourceFile]
 ) -> tuple[list[Statement], list[Statement], list[SourceFile]]:
     """Return the files' facts, their releases, and those files that record a decision."""
-    from vault_tool.sources.doubts import corroborated, doubted_keys  # A run with no change never gets here.
+    from vault_tool.sources.caveats import with_caveat  # A run with no change never gets here.
+    from vault_tool.sources.doubts import corroborated, doubted_keys
+    from vault_tool.sources.doubts.project import ProjectFindings
 
     readings = {file: run.sources.reader.reading(file) for file in files}
     stated: list[Statement] = []
@@ -66,9 +68,11 @@ def _read_files(
     records: list[SourceFile] = []
     ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
     kept_up = [f for f in ordered if not (f.format in _VERSION_FILES and is_abandoned(f.path))]
-    chosen = list(select(corroborated({file: readings[file] for file in kept_up}, run.sources.reader)))
+    project = ProjectFindings({file: readings[file] for file in kept_up}, run.sources.reader)
+    chosen = list(select(corroborated(project)))
     for file, findings in chosen:
-        stated += _statements(run, entity, file, file.component, findings)
+        worded = (with_caveat(project, file, finding) for finding in findings)
+        stated += _statements(run, entity, file, file.component, worded)
     run.results.of(entity).doubtful = doubted_keys(chosen)
     for file in ordered:
         reading = readings[file]

@@ -4,11 +4,11 @@ A doubtful finding is still a fact, but stands on the details page. What a file 
 extractor marks.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 from vault_tool.model.attributes import holds_many
-from vault_tool.model.facts import FactKey, Finding, Reading, fact_key
+from vault_tool.model.facts import FactKey, Finding, fact_key
 from vault_tool.model.folders import BUNDLED
 from vault_tool.model.purposes import COMMANDS
 from vault_tool.model.technologies import NAMING
@@ -19,17 +19,13 @@ from vault_tool.sources.doubts.commands import CommandChecks
 from vault_tool.sources.doubts.components import side_components
 from vault_tool.sources.doubts.empty_tests import is_implied_without_tests
 from vault_tool.sources.doubts.project import Check, ProjectFindings
-from vault_tool.sources.reader import SourceReader
 from vault_tool.sources.selection import Offer
 
 _CHECKS: dict[str, Check] = {**identity.CHECKS, **stack.CHECKS, "port": ports.doubts, "env": variables.doubts}
 
 
-def corroborated(
-    readings: Mapping[SourceFile, Reading], reader: SourceReader
-) -> dict[SourceFile, list[Finding]]:
+def corroborated(project: ProjectFindings) -> dict[SourceFile, list[Finding]]:
     """Each file's findings, with the doubtful ones marked."""
-    project = ProjectFindings(readings, reader)
     commands, aside = CommandChecks(project), side_components(project)
 
     def is_doubtful(file: SourceFile, finding: Finding) -> bool:
@@ -49,7 +45,7 @@ def corroborated(
             for finding in reading.findings
             if not _is_unfounded(project, file, finding)
         ]
-        for file, reading in readings.items()
+        for file, reading in project.readings.items()
     }
 
 

@@ -106,6 +106,8 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
         return may_test_nothing(project, said)
     if finding.value.endswith(PUBLISHED_IMAGE) or _BUILDS_AN_IMAGE.match(said.thing):
         return True
+    if file.format == "compose":
+        return project.only_backs_the_code(file)
     if file.format == "package_json":
         return file.component in project.with_asset_tools
     if file.format == "dotnet_solution":  # An old-style project needs Visual Studio's MSBuild.

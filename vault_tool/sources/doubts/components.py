@@ -37,6 +37,6 @@ def _add_ons(project: ProjectFindings, components: set[str]) -> set[str]:
         used = project.languages.get(component, set()) - JAVASCRIPT
         signs = [name, *(f"{folder}/*" for folder in above)]
         is_foreign = bool(used) and own.isdisjoint(used)
-        return is_foreign or (runs and not any(sign in project.top_text for sign in signs))
+        return is_foreign or (not any(sign in project.top_text for sign in signs))
 
     return set(filter(is_add_on, components)) if own and has_code else set()

@@ -15,10 +15,12 @@ _USUAL_IN_DEVELOPMENT = ("3000", "4000", "4200", "5000", "5173", "8000", "8080")
 
 
 def doubts(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    """Whether only prose, an override file or a long EXPOSE line gives a port."""
+    """Whether only prose, a backing service, an override file or a long EXPOSE line gives a port."""
     port = split_purpose(finding.value)[0]
     if file.prose:
         return _is_only_written(project, file, finding)
+    if file.format == "compose":
+        return project.only_backs_the_code(file)
     if ".override." in os.path.basename(file.id):
         return any(
             said.file.format == "compose" and not said.finding.doubtful for said in project.said("port")

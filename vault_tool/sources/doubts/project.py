@@ -7,6 +7,7 @@ from functools import cached_property
 
 from vault_tool.model.facts import Finding, Reading
 from vault_tool.model.folders import SUPPORTING
+from vault_tool.model.purposes import OTHERS_IMAGES
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.file_names import FileNames
@@ -18,6 +19,7 @@ from vault_tool.sources.selection import Offer
 
 CONTAINERS = ("dockerfile", "dockerfile_variant", "compose", "compose_variant")
 GUIDES = ("readme", "contributing", "overview")
+EMBEDDED_DATABASES = ("SQLite", "DuckDB", "LiteDB", "H2")
 JAVASCRIPT = frozenset({"JavaScript", "TypeScript"})
 _TASKS = ("makefile", "justfile", "taskfile", "procfile", "ci", "pnpm_workspace")
 _ABOUT_SETTINGS = re.compile(r"(?i)(?:config|env|setting|install|deploy|host|docker|配置|部署|安装)[^/]*$")
@@ -62,6 +64,11 @@ class ProjectFindings:
         """Whether a file other than prose names the same thing."""
         name = subject(attribute, thing)
         return any(subject(attribute, s.thing) == name for s in self.said(attribute) if not s.file.prose)
+
+    def only_backs_the_code(self, file: SourceFile) -> bool:
+        """Whether a Compose file starts only other people's images, in a project that has code to run."""
+        runs = (f.value for f in self.readings[file].findings if f.attribute == "run")
+        return bool(self.languages) and any(run.endswith(OTHERS_IMAGES) for run in runs)
 
     def lists_only_tools(self, file: SourceFile) -> bool:
         """Whether a requirements file serves only the manual or the linters."""
@@ -123,6 +130,10 @@ class ProjectFindings:
     def guide_text(self) -> str:
         """The README and the other guides of the project itself."""
         return self._top_text(GUIDES)
+
+    @cached_property
+    def ci_text(self) -> str:
+        return self._top_text(["ci"])
 
     @cached_property
     def setup_text(self) -> str:

@@ -7,7 +7,7 @@ from vault_tool.model.facts import Finding
 from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings
+from vault_tool.sources.doubts.project import CONTAINERS, EMBEDDED_DATABASES, Check, ProjectFindings
 from vault_tool.sources.extractors.operating import DECLARED
 from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.selection import Offer
@@ -19,7 +19,6 @@ _PROXY = re.compile(r"(?i)nginx|traefik|caddy|haproxy")
 _FOR_ONE_DATABASE = re.compile(r"(?i)mysql|maria|postgre|pgsql|sqlserver|mssql|oracle|mongo|provider")
 _A_CHOICE = re.compile(r"optional|\b(?:or|if|can|supports?)\b|可选|可以|支持|或")
 _DRIVERS = ("package_json", "go_mod", "gemfile", "cargo", "pyproject", "requirements")
-_EMBEDDED = ("SQLite", "DuckDB", "LiteDB")
 _DATABASE_SERVER = re.compile(
     r"(?i)\bdb:|db_(?:host|url)|database_ur|(?<!no)sql(?!ite)|postgres|maria|mongo|dsn"
 )
@@ -124,7 +123,7 @@ def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
     sign = finding.value.lower().partition(" ")[0].removesuffix("ql").removesuffix("db")
     if "readme" in project.top_formats and sign not in project.setup_text:
         return True
-    return not finding.value.startswith(_EMBEDDED) and _compose_runs_without_a_database(project)
+    return not finding.value.startswith(EMBEDDED_DATABASES) and _compose_runs_without_a_database(project)
 
 
 def _compose_runs_without_a_database(project: ProjectFindings) -> bool:

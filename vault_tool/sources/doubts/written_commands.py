@@ -12,6 +12,7 @@ from vault_tool.sources.shell_commands import unwrapped
 
 _STEPS = ("ci", "jenkins", "dockerfile", "dockerfile_variant")
 _COMPOSE_UP = re.compile(r"(?:sudo )?docker[- ]compose up\b")
+_STARTS_ALL = re.compile(rf"{_COMPOSE_UP.pattern}(?: -\S++)*+")
 _COMPOSE_FILE = re.compile(r"(?:docker-)?compose\.ya?ml")
 # These look for their manifest in the folder where they are run, and above it.
 _MANIFEST_OF = {"ng": "package.json", "cargo": "Cargo.toml", "mvn": "pom.xml", "go": "go.mod"}
@@ -44,21 +45,38 @@ def misleads(project: ProjectFindings, said: Offer) -> bool:
         return not any(other.finding.value.endswith("Procfile: web") for other in project.said("run"))
     if _NAMES_A_PLACE.search(command):
         return False
-    folder, start = stated_folder(said.finding), os.path.dirname(file.id)
-    places = {f"{start}/{folder}/", f"{file.root}/{folder}/"} if folder else {f"{start}/"}
+    folder, places = stated_folder(said.finding), _typed_in(said)
     if bare := _BARE_DOTNET.fullmatch(command):
         formats = ("dotnet_project",) if bare[1] else ("dotnet_project", "dotnet_solution")
         return places.isdisjoint(_place(other) for other in project.readings if other.format in formats)
     if (needed := _files_needed(project, command)) is None:
         return not folder and _calls_a_bad_task(project, said)
-    reached = [other for other in needed if any(place.startswith(_place(other)) for place in places)]
-    if not reached:
+    if not (nearest := _nearest(needed, places)):
         return bool(needed or _COMPOSE_UP.match(command))
-    nearest = max(reached, key=lambda other: other.id.count("/"))
     front_ends = (_place(other) for other in project.readings if other.format == "package_json")
     if folder and _place(nearest) not in places and not places.isdisjoint(front_ends):
         return True  # The `cd` was meant for the front end's commands.
     return _fails_on(project, nearest, command)
+
+
+def compose_run(project: ProjectFindings, said: Offer) -> Finding | None:
+    """For a written `docker compose up` that names no service, what its Compose file says that it starts."""
+    if not _STARTS_ALL.fullmatch(said.thing):
+        return None
+    file = _nearest(_files_needed(project, said.thing) or [], _typed_in(said))
+    return next((offer.finding for offer in project.said("run") if offer.file == file), None)
+
+
+def _typed_in(said: Offer) -> set[str]:
+    """The folders that a guide may mean a command for."""
+    folder, start = stated_folder(said.finding), os.path.dirname(said.file.id)
+    return {f"{start}/{folder}/", f"{said.file.root}/{folder}/"} if folder else {f"{start}/"}
+
+
+def _nearest(files: list[SourceFile], places: set[str]) -> SourceFile | None:
+    """The file that a tool finds, looking upward from one of these folders."""
+    reached = (file for file in files if any(place.startswith(_place(file)) for place in places))
+    return max(reached, key=lambda file: file.id.count("/"), default=None)
 
 
 def _place(file: SourceFile) -> str:
@@ -71,7 +89,8 @@ def _fails_on(project: ProjectFindings, file: SourceFile, command: str) -> bool:
         return command.startswith("cargo run") and _has_many_programs(project, file, command)
     runs = [finding for finding in project.readings[file].findings if finding.attribute == "run"]
     builds_nothing = "--build" in command and any(run.value.endswith(PUBLISHED_IMAGE) for run in runs)
-    return file.format == "compose" and (builds_nothing or any(run.doubtful for run in runs))
+    is_unfit = builds_nothing or any(run.doubtful for run in runs) or project.only_backs_the_code(file)
+    return file.format == "compose" and is_unfit
 
 
 def _is_standard(project: ProjectFindings, said: Offer) -> bool:

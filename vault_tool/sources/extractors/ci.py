@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from vault_tool.model.purposes import with_purpose
+from vault_tool.model.purposes import NEEDED_TO_START, with_purpose
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.operating import (
     CONVENTIONAL,
@@ -57,6 +57,10 @@ _HOUSEKEEPING = re.compile(
     r"|comment|sponsor|contributor|conflict|translat|crowdin|mirror|notif|title|project|changelog|notes"
     r"|discord|slack|(?<![a-z])stars?\b|\bsync|bump|cleanup|renovate|closed"
 )
+_CONFIGURES = re.compile(rf"{NEEDED_TO_START.pattern}|SETTINGS|CONFIG(?:_|$)")
+_FOR_A_TOOL = re.compile(
+    r"(?:GH|GITHUB|CODECOV|COVERALLS|CC|SONAR|DOCKER\w*?|NPM|NODE_AUTH|GRADLE|TURBO|NX)_"
+)
 _SCRIPT_KEYS = ("run", "script", "command", "commands")
 
 
@@ -84,7 +88,19 @@ def read(document: Document) -> None:
     # The steps of a workflow for one part, or for one release, are not how the project is tested or built.
     for step in () if rank > INFERRED or doubtful else _scripts(root):
         if not re.search(r"(?m)(?:^|&& )\s*+cd ", step.text):
-            add_steps(document, step.text, step.span, f"CI, {document.name}")
+            add_steps(document, step.text, step.span, f"CI, {document.name}", _setting_of(root, step))
+
+
+def _setting_of(root: Node, script: Node) -> str:
+    """The services and variables that a workflow gives a step, which whoever copies its command lacks."""
+    if script.path[0] != "jobs":
+        return ""
+    job = root.at("jobs", str(script.path[1]))
+    own = (step for step in job.at("steps").items() if step.path == script.path[:-1])
+    names = dict.fromkeys(name for node in (*own, job, root) for name, _ in node.at("env").entries())
+    needed = [name for name in names if _CONFIGURES.search(name) and not _FOR_A_TOOL.match(name)]
+    given = [*(name for name, _ in job.at("services").entries()), *needed]
+    return f"the job provides {', '.join(given[:3])}{' and more' * (len(given) > 3)}" if given else ""
 
 
 def _checks_changes(root: Node, about: str, work: list[str]) -> bool:

@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.model.purposes import CORE_VARIABLE, PUBLISHED_IMAGE, with_purpose
+from vault_tool.model.purposes import CORE_VARIABLE, OTHERS_IMAGES, PUBLISHED_IMAGE, with_purpose
 from vault_tool.model.technologies import technologies_in, technology_in
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.compose_checks import needs_preparing
@@ -29,6 +29,7 @@ _DEVELOPERS_TOOL = re.compile(
 _WEB_SERVER = re.compile(r"nginx|caddy|httpd|openresty|traefik")
 _STORE = re.compile(r"minio|localstack|azurite|keycloak")
 _FOR_TESTS = re.compile(r"selenium|playwright|cypress")
+_CHECKOUT = re.compile(r"(?:\.\.?|\$\{?PWD\}?)(?:/(?:src|app))?/?")
 _BLANK = re.compile(r"""|""|''|\$\{\w++:?-\}""")
 _BARE_SYSTEM = re.compile(r"(?:.*/)?(?:alpine|busybox|debian|ubuntu|bash)(?::.*)?")  # It only runs a script.
 
@@ -86,25 +87,40 @@ def _read(document: Document, *, main: bool) -> None:
         if usable and listed is not root:
             document.add("stack", "Docker", listed.span, rank=DOCUMENTED)
             if main:
-                _add_run(document, root, services, own_images, doubtful=only_backing)
+                _add_run(document, root, services, own_images, only_backing=only_backing)
 
 
 def _add_run(
-    document: Document, root: Node, services: dict[str, Node], own_images: list[str], *, doubtful: bool
+    document: Document, root: Node, services: dict[str, Node], own_images: list[str], *, only_backing: bool
 ) -> None:
     """Offer `docker compose up`, with the services that it starts."""
     started = {name: service for name, service in services.items() if not service.at("profiles").data}
     builds = any(service.at("build").data for service in started.values())
     is_published = bool(own_images) and not builds
     # An image with no namespace must be built by hand, and one with a version falls behind.
-    doubtful |= is_published and any(re.search(r"^[^/]*$|:v?\d+\.", image) for image in own_images)
+    doubtful = only_backing or (
+        is_published and any(re.search(r"^[^/]*$|:v?\d+\.", image) for image in own_images)
+    )
     doubtful |= bool(own_images) and not any(_is_built_or_among(s, own_images) for s in started.values())
     doubtful |= needs_preparing(document, root, started)
     doubtful |= any(_FOR_TESTS.search(service.at("image").text) for service in started.values())
-    names = ", ".join(started) if len(started) < 8 else ""
-    parts = (names, document.folder and f"in {document.folder}", PUBLISHED_IMAGE * is_published)
+    names = ", ".join(started) if len(started) < 8 else f"{len(started)} services"
+    is_foreign = not own_images and all(s.at("image").text and not _mounts_code(s) for s in started.values())
+    origin = PUBLISHED_IMAGE if is_published else OTHERS_IMAGES * is_foreign
+    place = document.folder and f"in {document.folder}"
+    # Well-known backing services speak for themselves.
+    parts = (names, place) if only_backing else (names and f"starts {names}", place, origin)
     value = with_purpose("docker compose up", "; ".join(filter(None, parts)))
     document.add("run", value, root.at("services").span, rank=INFERRED, doubtful=doubtful)
+
+
+def _mounts_code(service: Node) -> bool:
+    """Whether a language's or a web server's image is given a folder of the checkout to run."""
+    image = with_defaults(service.at("image").text)
+    known = technology_in("base-image", image)
+    can_run = _WEB_SERVER.search(image) or (known and known[0].kind in ("language", "runtime"))
+    sources = (v.text.partition(":")[0] or v.at("source").text for v in service.at("volumes").items())
+    return any(_CHECKOUT.fullmatch(source) or (can_run and source.startswith(".")) for source in sources)
 
 
 def _is_built_or_among(service: Node, images: list[str]) -> bool:

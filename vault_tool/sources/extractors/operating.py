@@ -87,8 +87,11 @@ def add_task(
         document.add(kind, value, span, rank=DECLARED if is_plain else variant, doubtful=doubtful or misnamed)
 
 
-def add_steps(document: Document, script: str, span: Span, purpose: str) -> None:
-    """Offer the lines of a CI job or a Dockerfile that test or build, if they work outside it too."""
+def add_steps(document: Document, script: str, span: Span, purpose: str, setting: str = "") -> None:
+    """Offer the lines of a CI job or a Dockerfile that test or build, if they work outside it too.
+
+    `setting` says what the job provides for its tests.
+    """
     for line in re.split(r"\n|&&|;", script.replace("\\\n", " ")):
         command = _ONLY_IN_A_JOB.sub("", " ".join(line.split()))
         kind = command_kind(command)
@@ -96,7 +99,8 @@ def add_steps(document: Document, script: str, span: Span, purpose: str) -> None
         if kind in ("test", "build") and found[1] - found[0] <= 120 and not re.search(r"[$%`]", command):
             is_one_part = _ONE_PACKAGE.fullmatch(command) or (kind == "build" and script_in(command))
             doubtful = bool(is_one_part) or not _works_in_a_checkout(document, command)
-            document.add(kind, with_purpose(command, purpose), found, rank=INCIDENTAL, doubtful=doubtful)
+            said = f"{purpose}; {setting}" if setting and kind == "test" else purpose
+            document.add(kind, with_purpose(command, said), found, rank=INCIDENTAL, doubtful=doubtful)
 
 
 def _works_in_a_checkout(document: Document, command: str) -> bool:

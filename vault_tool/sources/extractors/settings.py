@@ -147,13 +147,24 @@ def _flattened(node: Node) -> Iterator[tuple[str, str, Span]]:
 
 @extractor("launch_settings", files=["launchSettings.json"])
 def read_launch_settings(document: Document) -> None:
-    """Offer the ports on which `dotnet run` serves an ASP.NET Core project."""
+    """Offer the ports of an ASP.NET Core project. `dotnet run` takes the first profile that it can."""
     beside = (
         document.beside(f"../{name}")
         for name in ("Program.cs", "appsettings.json", "appsettings.Development.json")
     )
     overridden = any(_SETS_ADDRESS.search(file.text) for file in beside if file)
-    for _, profile in parse_json(document.text, comments=True).at("profiles").entries():
+    profiles = list(parse_json(document.text, comments=True).at("profiles").entries())
+    started = (name for name, profile in profiles if profile.at("commandName").text in ("Project", ""))
+    default = next(started, "")
+    for name, profile in profiles:
         url = profile.at("applicationUrl")
+        how = "dotnet run" if name == default else f"launch profile {name}"
         for scheme, port in re.findall(r"(https?)://[^:;/]++:(\d++)", url.text):
-            add_port(document, port, f"{scheme}, dotnet run", url.span, DECLARED, doubtful=overridden)
+            add_port(
+                document,
+                port,
+                f"{scheme}, {how}",
+                url.span,
+                DECLARED + (name != default),
+                doubtful=overridden,
+            )

@@ -17,6 +17,11 @@ from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
 
 _NO_BUILD = re.compile(r"^run$|test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
+# A program and its first plain words.
+_CALL = re.compile(
+    r"(?:[A-Z_]++=\S*+ )*+((?:\./)?[a-z.][\w./-]{1,40}+(?: [a-z][\w.:-]{0,20}+(?!\S)){0,2})(?!\S)"
+)
+_DOES_THE_JOB = re.compile(r"(?:^| )(?:run|start|serve|build|package|(?:py)?test)(?: |$)")
 _RECIPE = r"(?P<recipe>(?:\n[ \t][^\n]*+)*+)"
 _TARGET = re.compile(
     rf"^(?P<head>(?P<name>[a-zA-Z][\w-]*+) *+:(?![:=])(?P<rest>[^\n]*+)){_RECIPE}", re.MULTILINE
@@ -53,6 +58,7 @@ def _add_recipes(
         # A comment may have been copied from elsewhere or left behind, and the recipe is what runs.
         comment = brief(remark) or comment_above(document.text, found.start())
         purpose = does if plain and (not comment or (steps and not remark)) else comment
+        purpose = purpose or _last_step(steps)
         if found["name"] == "all" and not steps and all(map(_NO_BUILD.search, needs.split())):
             continue
         script = " && ".join([f"{runner} {' '.join(needs.split())}", *steps])
@@ -67,6 +73,15 @@ def _add_recipes(
             script,
             doubtful=bool(doubtful or lacks_tool or needs_arguments),
         )
+
+
+def _last_step(steps: list[str]) -> str:
+    """The program that a recipe ends with, for one that is too long to show and has no comment."""
+    is_continued = len(steps) > 1 and steps[-2].endswith("\\")
+    call = _CALL.match(steps[-1]) if steps and not is_continued else None
+    if not call or not _DOES_THE_JOB.search(call[1]) or call[1].startswith(("test", "cd ", "rm ", "mkdir ")):
+        return ""
+    return f"{'ends with ' * (len(steps) > 1)}{call[1]}{' …' * (call.end() < len(steps[-1]))}"
 
 
 @extractor("taskfile", files=["Taskfile.yml", "Taskfile.yaml", "taskfile.yml", "taskfile.yaml"])
