@@ -7,6 +7,7 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
+from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vault_tool.index.cache import Cache, NoteInfo
@@ -70,6 +71,7 @@ class ChangeSet:
         self._entries: dict[str, NoteInfo] = {}
         self._lookup: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._listed: dict[tuple[bool, str], list[NoteInfo]] = {}  # A run asks for the same pages many times.
+        self._with_id, self._named = lru_cache(None)(cache.with_id), lru_cache(None)(cache.named)
         self._taken: set[str] = set()  # Paths that `free_path` need not try again.
 
     def read(self, path: str) -> bytes | None:
@@ -257,12 +259,12 @@ class ChangeSet:
     def with_id(self, wiki_id: str) -> list[NoteInfo]:
         """List the pages that have this id."""
         staged = self._lookup["id", wiki_id]
-        return self._overlaid(self.cache.with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
+        return self._overlaid(self._with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
 
     def named(self, name: str) -> list[NoteInfo]:
         """List the notes that have this title, file name or alias."""
         key = name_key(name)
-        return self._overlaid(self.cache.named(name), self._lookup["name", key], lambda e: key in _names(e))
+        return self._overlaid(self._named(name), self._lookup["name", key], lambda e: key in _names(e))
 
     def _overlaid(
         self, cached: list[NoteInfo], staged: Iterable[str], fits: Callable[[NoteInfo], bool]

@@ -1,7 +1,7 @@
 import pytest
 
+from vault_tool.index.current_text import split_history
 from vault_tool.index.notes import read_note
-from vault_tool.index.regions import split_history
 from vault_tool.markdown.code import parsed
 from vault_tool.markdown.structure import FILLER, parse_heading, parse_loose_heading, unfenced_lines
 from vault_tool.storage.layout import Layout

@@ -17,7 +17,8 @@ def stamp(tmp_path, monkeypatch):
         (tmp_path / name).parent.mkdir(parents=True, exist_ok=True)
         (tmp_path / name).write_text(name)
     monkeypatch.setattr(stamping, "_PACKAGE", tmp_path)
-    return stamping.code_stamp.__wrapped__
+    monkeypatch.setattr(stamping, "_checksum", stamping._checksum.__wrapped__)
+    return stamping.code_stamp
 
 
 @pytest.mark.parametrize("name", ["one/a.py", "one/deep/er/b.py", "one/words.txt", "one/new.py", "two/c.py"])

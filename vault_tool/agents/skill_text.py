@@ -6,7 +6,8 @@ import unicodedata
 from urllib.parse import quote
 
 from vault_tool.index.cache import NoteInfo
-from vault_tool.index.regions import split_history, without_footnotes
+from vault_tool.index.current_text import split_history
+from vault_tool.index.regions import without_footnotes
 from vault_tool.markdown.escape import inert, plain
 from vault_tool.markdown.header import body_start
 from vault_tool.markdown.links import find_links, wikilink

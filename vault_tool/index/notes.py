@@ -6,6 +6,7 @@ from itertools import takewhile
 from typing import Any, NamedTuple
 
 from vault_tool.index import regions
+from vault_tool.index.current_text import split_history, without_data
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
 from vault_tool.index.tokens import name_tokens, tokens_of
 from vault_tool.markdown.escape import plain
@@ -62,9 +63,9 @@ def _parts(text: str, allowed: frozenset[str]) -> tuple[str, Header, str, str]:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     text = redact(text, allowed)
     header = read_header(text)
-    current, history = regions.without_data(text), ""
+    current, history = without_data(text), ""
     if header.text("wiki_id"):
-        current, history = map("\n".join, regions.split_history(current.split("\n")))
+        current, history = map("\n".join, split_history(current.split("\n")))
     return text, header, current, history
 
 

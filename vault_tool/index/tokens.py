@@ -190,11 +190,11 @@ def tokens_of(text: str) -> str:
 
 
 def distinct_tokens(code: str) -> str:
-    """Each token of ASCII code once, in no order. It is quick, and serves an index with no positions."""
+    """The tokens of each distinct word of ASCII code, in no order, for an index with no positions."""
     # Layout may have split a word. One character is found many times faster than two.
     if ("-" in code and "-\n" in code) or ("*" in code and "**" in code):
         code = " ".join(rejoin(code))
-    return " ".join(set(map(_CHUNKS.__getitem__, code.encode().translate(_PUNCTUATION).split())))
+    return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
 
 
 def phrase_of(text: str) -> str:

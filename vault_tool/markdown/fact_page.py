@@ -232,6 +232,11 @@ class FactPage:
 
     def text(self) -> str:
         """Render the page, adding the new footnotes and dropping those that were left unused."""
+        if self._added or self._released:
+            self._update_footnotes()
+        return self._header + "".join(self._rendered())
+
+    def _update_footnotes(self) -> None:
         used = set(fact_syntax.REFERENCE.findall("".join(self._rendered(definitions=False))))
         gone = self._released - used
         self._drop_footnotes(gone)
@@ -244,7 +249,6 @@ class FactPage:
             if ref in self.evidence:
                 self._refs.pop(self.evidence.pop(ref), None)
         self._added, self._released = [], set()
-        return self._header + "".join(self._rendered())
 
     def markdown_parts(self) -> Iterator[tuple[Part, str]]:
         """Each part of the body with its text, for a reader that shows facts in its own way."""

@@ -150,8 +150,8 @@ class FactPages:
 
     def trim(self) -> None:
         """Move what the main page has no room for."""
-        if self.details:
-            self._move(list(self._overflow()))
+        if self.details and (lines := list(self._overflow())):
+            self._move(lines)
 
     def _move(self, lines: list[FactLine]) -> None:
         assert self.details

@@ -213,4 +213,5 @@ def _texts(file: int, path: str, passages: list[tuple[int, str, str, str]]) -> l
 
 def _words(texts: list[_Row]) -> list[_Row]:
     """The index's rows. It keeps no copy of them, so removing them takes the same rows again."""
-    return [(number, indexed(heading), indexed(body)) for number, heading, body in texts]
+    headings = {heading: indexed(heading) for heading in {row[1] for row in texts}}
+    return [(number, headings[heading], indexed(body)) for number, heading, body in texts]

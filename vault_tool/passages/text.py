@@ -32,15 +32,16 @@ def is_converted(path: str, *, in_project: bool) -> bool:
 def source_text(vault_dir: VaultDir, path: str, allowed: frozenset[str], *, converted: bool) -> Converted:
     """Read and redact a file that may be opened. Raises BadInput with the cause if that fails."""
     try:
-        if not stat.S_ISREG(os.stat(path).st_mode):  # Opening a pipe would wait for ever.
+        status = os.stat(path)
+        if not stat.S_ISREG(status.st_mode):  # Opening a pipe would wait for ever.
             raise NotText(msg("it is not a regular file"))
         if converted:
             return read_document(vault_dir, path)
-        with open(path, "rb") as file:
-            content = file.read(SIZE_LIMIT + 1)
+        with open(path, "rb", buffering=0) as file:
+            content = file.read(SIZE_LIMIT + 1) if status.st_size > SIZE_LIMIT else file.readall()
         if b"\0" in content[:4096] and not content.startswith((b"\xff\xfe", b"\xfe\xff")):
             raise NotText(msg("it holds binary data"))
-        if len(content) > SIZE_LIMIT:
+        if max(len(content), status.st_size) > SIZE_LIMIT:
             raise BadInput(msg("it is larger than {size_limit} MB", size_limit=SIZE_LIMIT // 1000000))
         text = decode(content) if content else ""
     except OSError as error:

@@ -127,6 +127,7 @@ def _mentions(
         for finding in run.sources.reader.mentions(file, run.mentionable, skip):
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
+                skip |= {finding.value}  # Most later files then hold no name, and need no closer look.
                 found += _statements(run, entity, file, "", [finding])
     return found
 

@@ -38,9 +38,10 @@ _PAIR = (
     r"[A-Za-z][\w.@+-]{1,60}(?::| / )([!#-&(-_a-~]{6,64}+)"
 )
 _PGPASS = r":(?:[56]43\d|\*):[\w*-]{1,63}:[\w*.-]{1,63}:([!#-&(-9;-_a-~]{6,100}+)(?!:)"
+_PGPASS_PORTS = (":543", ":643", ":*:")
 # An algorithm, a character set, a host, a file or an address with a port.
 _NAME = r"(?i:(?:sha|md|aes|des|utf|latin|argon|apr)[\w-]*)|[\w-]+(?:\.[A-Za-z][\w-]*)+|[\w.-]+:\d+\S*|-.*"
-CLUES = [*(clue for clue, _ in _COMMANDS), *_ACCOUNTS, *_CALLS]
+CLUES = [*(clue for clue, _ in _COMMANDS), *_ACCOUNTS, *_CALLS, *_PGPASS_PORTS]
 
 
 def argument_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Span]:
@@ -56,7 +57,7 @@ def argument_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Spa
         for end in _ends_of(label, lowered if label.isascii() else text) if label in clues else ():
             if found := pattern(_PAIR).match(text, end):
                 yield from _password(found, strict=True)
-    for found in pattern(_PGPASS).finditer(text):
+    for found in pattern(_PGPASS).finditer(text) if not clues.isdisjoint(_PGPASS_PORTS) else ():
         yield from _password(found)
 
 

@@ -134,9 +134,10 @@ def _secrets(text: str) -> Iterator[Span]:
     if clues:
         yield from _labelled(text, lowered, clues)
     yield from commands.command_passwords(text, lowered, clues)
-    yield from sessions.cookies(text, lowered, clues)
-    yield from sessions.recovery_phrases(text, lowered, clues)
-    yield from sessions.codes(text, lowered, clues)
+    if not clues.isdisjoint(sessions.CLUES):
+        yield from sessions.cookies(text, lowered, clues)
+        yield from sessions.recovery_phrases(text, lowered, clues)
+        yield from sessions.codes(text, lowered, clues)
 
 
 def _clues_in(text: str) -> set[str]:

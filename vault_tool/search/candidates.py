@@ -55,8 +55,10 @@ class Candidate(NamedTuple):
 class _Search(NamedTuple):
     connection: sqlite3.Connection
     weighed: Weighed
-    scope: Scope
     span: tuple[int, int]  # The first and the last id in scope.
+    condition: str  # The scope's, with its parameters in `values`.
+    values: list[object]
+    history: bool
 
 
 def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Scope) -> list[Candidate]:
@@ -73,11 +75,13 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
     def postings(terms: Iterable[Term]) -> int:
         return sum(weighed.holders[term].notes for term in terms)
 
-    def best_for(terms: list[Term], most: int = POOL) -> list[tuple[int]]:
+    search = _Search(connection, weighed, span, condition, values, scope.filters.history)
+
+    def best_for(terms: list[Term], *, sparing: bool = False) -> list[tuple[int]]:
         tokens = sum(len(term.tokens.split()) for term in terms)  # BM25 goes through each of a phrase's.
-        many = tokens >= _MANY_TOKENS and postings(terms) >= _MANY_POSTINGS
+        many = (sparing or tokens >= _MANY_TOKENS) and postings(terms) >= _MANY_POSTINGS
         pick = _best_by_presence if many and not weighed.query.required else _best_by_bm25
-        return pick(_Search(connection, weighed, scope, span), terms, most)
+        return pick(search, terms, _SMALL_POOL if sparing else POOL)
 
     counted = [term for term in weighed.rarity if term in weighed.holders]
     rarest = sorted(counted, key=lambda term: weighed.holders[term].notes)
@@ -91,7 +95,7 @@ def find_candidates(connection: sqlite3.Connection, weighed: Weighed, scope: Sco
         sparing = len(best) >= POOL and sum(map(postings, words)) > _MOST_POSTINGS
         if sparing:
             words = words[: max(_affordable(map(postings, words)), _FEWEST_TRANSLATED)]
-        best += best_for([term for word in words for term in word], _SMALL_POOL if sparing else POOL)
+        best += best_for([term for word in words for term in word], sparing=sparing)
     # A note that has the query for its name is never left out, however many others repeat the words.
     named = connection.execute(
         f"SELECT id FROM names AS own JOIN places USING (id) WHERE own.kind = 'name' AND own.name = ? "
@@ -106,21 +110,20 @@ def _affordable(costs: Iterable[int]) -> int:
 
 
 def _best_by_bm25(search: _Search, terms: list[Term], most: int) -> list[tuple[int]]:
-    connection, weighed, scope, span = search
-    condition, values = scope.condition()
+    connection, weighed, span, condition, values, history = search
     any_term = " OR ".join(term.expression for term in terms)
     expression = " AND ".join([f"({any_term})", *(term.expression for term in weighed.query.required)])
     return connection.execute(
         f"SELECT id FROM words(?) CROSS JOIN places ON places.id = words.rowid "
         f"WHERE words.rowid BETWEEN ? AND ? AND {condition} "
-        f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(scope.filters.history)}), lot LIMIT {most}",
+        f"ORDER BY bm25(words, {NAMES}, {TOPICS}, 1, {int(history)}), lot LIMIT {most}",
         (expression, *span, *values),
     ).fetchall()
 
 
 def _best_by_presence(search: _Search, terms: list[Term], most: int) -> list[tuple[int]]:
     """Score notes by the worth of the terms that they hold, however often, and of those in their names."""
-    connection, weighed, scope, span = search
+    connection, weighed, span, condition, values, _ = search
     # Whole numbers add up alike in any order.
     worths = {term: round(1000 * worth) for term, worth in weighed.worths().items()}
     scores: defaultdict[str, int] = defaultdict(int)
@@ -130,7 +133,6 @@ def _best_by_presence(search: _Search, terms: list[Term], most: int) -> list[tup
         worth = worths[term]
         for note_id in ids.split(",") if ids else ():
             scores[note_id] += worth
-    condition, values = scope.condition()
     listed = round(_SHORTLIST * most)
 
     def shortlist(least: int) -> list[tuple[int, float, str]]:

@@ -125,14 +125,16 @@ def _naming(weighed: Weighed, units: list[Term], names: str) -> float:
 def _gap(text: str, needle: str, neighbour: str) -> int:
     """The least distance between the cores of two terms that both occur, the rarer one first."""
     spared = (needle[0] != " ") + (neighbour[0] != " ")
-    least, at = len(text) + spared, -1
+    least, at, both = len(text) + spared, -1, len(needle) + len(neighbour) - 2
     for _ in range(_PLACES_TRIED):
         if least <= spared or (at := text.find(needle, at + 1)) < 0:
             break
-        if (after := text.find(neighbour, at + 1)) >= 0:
-            least = min(least, after - at - len(needle) + 1)
-        if (before := text.rfind(neighbour, 0, at + 1)) >= 0:
-            least = min(least, at - before - len(neighbour) + 1)
+        # Each looks only as far as would be nearer.
+        if (after := text.find(neighbour, at + 1, at + least + both)) >= 0:
+            least = after - at - len(needle) + 1
+        start = at - least - len(neighbour) + 2
+        if (before := text.rfind(neighbour, start if start > 0 else 0, at + 1)) >= 0:
+            least = at - before - len(neighbour) + 1
     return max(least - spared, 0)
 
 

@@ -1,6 +1,5 @@
 """Counting many terms in a note's tokens at once."""
 
-from collections import Counter
 from collections.abc import Iterable
 
 from ahocorasick_rs import BytesAhoCorasick
@@ -20,6 +19,8 @@ class TermCounter:
 
     def counts(self, tokens: str) -> dict[str, int]:
         """How often each term occurs. Those that do not are left out."""
-        found = self._search.find_matches_as_indexes(tokens.encode(), overlapping=True)
-        counts = Counter([self._longer[match[0]] for match in found])
-        return {c: tokens.count(c) for c in self._characters if c in tokens} | counts
+        counts = {core: tokens.count(core) for core in self._characters if core in tokens}
+        for number, _, _ in self._search.find_matches_as_indexes(tokens.encode(), overlapping=True):
+            core = self._longer[number]
+            counts[core] = counts.get(core, 0) + 1
+        return counts

@@ -5,6 +5,7 @@ import os
 import re
 import stat
 from collections.abc import Collection
+from functools import lru_cache
 from importlib import import_module
 from pathlib import Path
 
@@ -42,6 +43,7 @@ class MissingExtra(BadInput):
     """The readers of office files are not installed."""
 
 
+@lru_cache(maxsize=1024)  # It is asked again for each quote from a file.
 def _suffix(name: str | os.PathLike[str]) -> str:
     return os.path.splitext(name)[1][1:].lower()
 

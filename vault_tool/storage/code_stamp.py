@@ -8,15 +8,17 @@ from pathlib import Path
 _PACKAGE = Path(__file__).parents[1]
 
 
-@cache
 def code_stamp(*parts: str) -> int:
     """Checksum the named modules and subpackages, at any depth. A name that is not there raises."""
-    checksum = 0
-    for part in parts:
-        place = os.fspath(_PACKAGE / part)
-        for path in [place] if part.endswith(".py") else _files(place):
-            with open(path, "rb", buffering=0) as file:
-                checksum = zlib.crc32(file.read(), checksum)
+    return zlib.crc32(repr(list(map(_checksum, parts))).encode())
+
+
+@cache  # The caches have parts in common.
+def _checksum(part: str) -> int:
+    checksum, place = 0, os.path.join(_PACKAGE, part)
+    for path in [place] if part.endswith(".py") else _files(place):
+        with open(path, "rb", buffering=0) as file:
+            checksum = zlib.crc32(file.read(), checksum)
     return checksum
 
 

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from functools import cached_property
+from functools import cached_property, lru_cache
 from urllib.parse import unquote
 
 from vault_tool.index.cache import Cache, NoteInfo, StoredLink
@@ -109,6 +109,7 @@ class EvidenceCheck:
 
     def __init__(self, cache: Cache) -> None:
         self._vault_dir = cache.vault_dir
+        self._page = lru_cache(maxsize=2)(FactPage)  # A changed page's text, and its earlier one.
 
     @cached_property
     def _reader(self) -> SourceReader:
@@ -129,10 +130,10 @@ class EvidenceCheck:
         """
         if "[^" not in text and (earlier is not None or "::" not in text):
             return
-        fact_page = FactPage(text)
+        fact_page = self._page(text)
         if earlier is None:
             yield from self._unreadable(path, text, fact_page)
-        known = {evidence.quote for evidence in FactPage(earlier).evidence.values()} if earlier else set()
+        known = {evidence.quote for evidence in self.evidence_in(earlier or "")}
         for fact in fact_page.values():
             cited = fact_page.cited(fact)
             for evidence in cited:
@@ -143,6 +144,9 @@ class EvidenceCheck:
                     yield from filter(None, [problem or _unsupported(path, fact, evidence, cited)])
                 elif problem and self._still_supports(text, fact, evidence, cited):
                     yield problem
+
+    def evidence_in(self, text: str) -> set[Evidence]:
+        return set(self._page(text).evidence.values()) if text else set()
 
     def _unreadable(self, path: str, text: str, fact_page: FactPage) -> Iterator[Problem]:
         """Name what cannot be read on a page that `wiki up` has written facts to."""

@@ -5,7 +5,6 @@ from collections.abc import Iterator
 from vault_tool.changes import ChangeSet
 from vault_tool.index.cache import StoredLink
 from vault_tool.index.link_check import LinkCheck
-from vault_tool.markdown.fact_page import FactPage
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.errors import BadInput, Problem
 from vault_tool.model.messages import msg
@@ -145,9 +144,7 @@ class ChangeCheck:
             text = self._changes.text(path)
             yield from check.problems(path, text, earlier)
             if "[^" in text:
-                for evidence in set(FactPage(text).evidence.values()) - set(
-                    FactPage(earlier).evidence.values()
-                ):
+                for evidence in check.evidence_in(text) - check.evidence_in(earlier):
                     if check.is_unknown(evidence):
                         yield Problem(
                             checks.EVIDENCE,

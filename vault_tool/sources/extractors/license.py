@@ -1,6 +1,7 @@
 """Identifies the licence in a LICENSE or COPYING file, by its title or its opening words."""
 
 import re
+from functools import lru_cache
 
 from vault_tool.model.licenses import licenses_in
 from vault_tool.sources.document import Document, Span
@@ -38,6 +39,7 @@ _OWN_TITLE = re.compile(
 )
 
 
+@lru_cache(maxsize=64)  # It is asked when the licence is read, and again when its fact is placed.
 def is_restricted(text: str) -> bool:
     """Tell whether a text adds conditions to the standard licence that it names, or denies it."""
     # An appendix may follow the whole standard text.
