@@ -141,7 +141,8 @@ class _Chunks(dict[bytes, str]):
     def _word(self, text: str) -> str:
         tokens: list[str] = []
         aside: list[str] = []
-        for word in [text] if text.isalpha() else _WORD.findall(text):
+        is_whole = text.isalpha() or (text.isalnum() and text[0] not in "vV")
+        for word in [text] if is_whole else _WORD.findall(text):
             tokens.append(self._stem(word))
             plain = word.isalpha() and word[1:].islower()
             if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _CAMEL_CASE.split(word)) > 1:

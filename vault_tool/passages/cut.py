@@ -185,7 +185,7 @@ def _sections(text: str, marks: list[_Mark], shortest: int) -> Iterator[tuple[in
         while above and above[-1].depth >= mark.depth:
             above.pop()
         above.append(mark)
-        path = SEPARATOR.join(outer.title[:_LONGEST_TITLE] for outer in above if outer.title)
+        path = SEPARATOR.join([outer.title[:_LONGEST_TITLE] for outer in above if outer.title])
         if mark.start - start < shortest and lead:
             heading = path if path.startswith(heading + SEPARATOR) else f"{heading}, {mark.title}"
             continue
@@ -208,12 +208,16 @@ def _pieces(text: str, marks: list[_Mark], shortest: int) -> list[Piece]:
     for start, end, heading, lead_at in _sections(text, marks, shortest):
         line, counted = line + text.count("\n", counted, start), start
         lead = text[lead_at : text.find("\n", lead_at)][: 2 * _LONGEST_TITLE] if lead_at else ""
-        lead_line = lead_at and line + text.count("\n", start, lead_at) - text.count("\n", lead_at, start)
+        if lead_at < start:
+            lead_line = lead_at and line - text.count("\n", lead_at, start)
+        else:
+            lead_line = line + text.count("\n", start, lead_at)
         while start < end:
-            stop = _break(text, start, end)
+            stop = end if end - start <= LONGEST else _break(text, start, end)
             whole = text[start:stop].rstrip()
             body = whole.lstrip("\n")
-            line, counted = line + text.count("\n", counted, start), start
+            if counted < start:
+                line, counted = line + text.count("\n", counted, start), start
             if body.strip("\n\t =-~^*#}"):
                 pieces.append(Piece(line + len(whole) - len(body), heading, body, lead_line, lead))
             start = stop
@@ -221,9 +225,7 @@ def _pieces(text: str, marks: list[_Mark], shortest: int) -> list[Piece]:
 
 
 def _break(text: str, start: int, end: int) -> int:
-    """Where the passage from `start` ends: with its section if that fits, or else at the best break."""
-    if end - start <= LONGEST:
-        return end
+    """The best place to end the passage from `start`, in a section that is too long for one."""
     low, high = start + LONGEST // 3, min(start + LONGEST, end - _SHORTEST)
     for pattern in _BREAKS:
         for found in reversed(list(pattern.finditer(text, low, high))):

@@ -125,9 +125,9 @@ def _mentions(
     found = []
     for file in sorted(prose, key=lambda file: (file.id.count("/"), file.id))[:MENTION_FILES]:
         for finding in run.sources.reader.mentions(file, run.mentionable, skip):
+            skip |= {finding.value}  # Most later files then hold no name, and need no closer look.
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
-                skip |= {finding.value}  # Most later files then hold no name, and need no closer look.
                 found += _statements(run, entity, file, "", [finding])
     return found
 

@@ -22,6 +22,11 @@ _WEBHOOKS = (
 )
 # WeCom, DingTalk, Google Chat, and the signed links of Azure, AWS and Alibaba Cloud.
 _PARAMETER = r"[?&;](?:key|sendkey|pushkey|sign?|(?:x-\w+-)?signature|ak|sk)=([\w%=+/.-]{16,}+)"
+_LOGINS = {
+    "@tcp(": r"(?<![\w.-])([\w.-]{1,40}+):(?!//)([^\s\"'`]{1,100}?)@tcp\(",  # Go's MySQL driver.
+    "jdbc:oracle": r"jdbc:oracle:\w+:(\w+)/([^\s@]{1,100})@",
+}
+CLUES = ["://", *_LOGINS]
 
 
 def url_secrets(text: str) -> Iterator[Span]:
@@ -39,7 +44,7 @@ def url_secrets(text: str) -> Iterator[Span]:
                     yield "webhook" if "hook" in url[0] else "token", *found.span(1)
 
 
-def url_passwords(text: str) -> Iterator[Span]:
+def url_passwords(text: str, clues: set[str]) -> Iterator[Span]:
     """Yield the password in each URL and connection string."""
     for found in pattern(r"://([^\s/:@]{0,100}+)(?::([^\s/]{1,200}))?@(?=[\w\[])").finditer(text):
         user, value = found.groups()
@@ -48,11 +53,8 @@ def url_passwords(text: str) -> Iterator[Span]:
                 yield "token", *found.span(1)
         elif _is_login(user, value) and not pattern(r"\d+[?#,;\"')]").match(value):  # That is a port.
             yield "url-password", *found.span(2)
-    for clue, source in (
-        ("@tcp(", r"(?<![\w.-])([\w.-]{1,40}+):(?!//)([^\s\"'`]{1,100}?)@tcp\("),  # Go's MySQL driver.
-        ("jdbc:oracle", r"jdbc:oracle:\w+:(\w+)/([^\s@]{1,100})@"),
-    ):
-        for found in pattern(source).finditer(text) if clue in text else ():
+    for clue, source in _LOGINS.items():
+        for found in pattern(source).finditer(text) if clue in clues else ():
             if _is_login(found[1], found[2]):
                 yield "url-password", *found.span(2)
 

@@ -32,7 +32,9 @@ _DIGITS = bytes.maketrans(b"123456789", b"000000000")
 _PLAIN_NAME = r"[A-Za-z._-]{1,19}"
 _DIGIT_RUN = re.compile(rb"000[0 -]{8,}")
 # The fixed words, in lower case, without which a rule finds nothing.
-_CLUES = sorted({"private key", "://", *labels.CLUES, *commands.CLUES, *arguments.CLUES, *sessions.CLUES})
+_CLUES = sorted(
+    {"private key", *addresses.CLUES, *labels.CLUES, *commands.CLUES, *arguments.CLUES, *sessions.CLUES}
+)
 
 
 class Secret(NamedTuple):
@@ -118,14 +120,16 @@ def _secrets(text: str) -> Iterator[Span]:
     Every note passes through here, so each rule runs only where a byte search finds its clue.
     """
     ascii_text = text.encode("ascii", "replace")
-    lowered, clues = ascii_text.lower().decode(), _clues_in(text)
+    in_lower_case = ascii_text.lower()
+    lowered = in_lower_case.decode()
+    clues = _clues_in(in_lower_case if text.isascii() else text.encode(errors="replace").lower())
     if "private key" in clues:
         yield from rules.private_keys(text)
     for start, end in _words_with(ascii_text, ascii_text.translate(_RUNS), b"a" * rules.RUN):
         if len(ascii_text[start:end].translate(None, _PLAIN)) >= _FEWEST_CAPITALS_AND_DIGITS:
             yield from rules.known_keys(text, start, end)
-    if "@" in text:
-        yield from addresses.url_passwords(text)
+    if "@" in text and not clues.isdisjoint(addresses.CLUES):
+        yield from addresses.url_passwords(text, clues)
     if "://" in clues:
         yield from addresses.url_secrets(text)
     for run in _DIGIT_RUN.finditer(ascii_text.translate(_DIGITS)):
@@ -140,9 +144,9 @@ def _secrets(text: str) -> Iterator[Span]:
         yield from sessions.codes(text, lowered, clues)
 
 
-def _clues_in(text: str) -> set[str]:
-    """The clues that a text holds, all found in one pass."""
-    found = _clue_search().find_matches_as_indexes(text.encode(errors="replace").lower(), overlapping=True)
+def _clues_in(lowered: bytes) -> set[str]:
+    """The clues that a text in lower case holds, all found in one pass."""
+    found = _clue_search().find_matches_as_indexes(lowered, overlapping=True)
     return {_CLUES[number] for number, _, _ in found}
 
 

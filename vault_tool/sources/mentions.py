@@ -4,7 +4,7 @@ import re
 from collections.abc import Collection, Iterator
 from functools import cache, lru_cache
 from importlib.resources import files
-from itertools import accumulate, chain
+from itertools import accumulate, chain, pairwise
 
 from vault_tool.model.facts import Finding
 from vault_tool.model.segmenting import words
@@ -67,14 +67,24 @@ def _lines_naming(text: str, names: Collection[str], skip: Collection[str]) -> l
     if len(names) > _FEW_NAMES:
         return [(0, len(text))]
     folded = text.casefold()
-    sought = (name.casefold() for name in names if name not in skip)
-    present = [name.strip().partition("\n")[0] for name in sought if name in folded]
-    if not present:
+    sought = {name.casefold().strip() for name in names if name not in skip} - {""}
+    if not (places := sorted(at for name in sought for at in _places_apart(name, folded))):
         return []
-    lines = folded.split("\n")
-    numbers = {at for name in present for at, line in enumerate(lines) if name in line}
+    # Folding may change a text's length, but not its lines.
+    numbers = accumulate(folded.count("\n", *gap) for gap in pairwise([0, *places]))
     starts = [0, *accumulate(len(line) + 1 for line in text.split("\n"))]
-    return [(starts[at], starts[at + 1]) for at in sorted(numbers)]
+    return [(starts[at], starts[at + 1]) for at in dict.fromkeys(numbers)]
+
+
+def _places_apart(name: str, folded: str) -> Iterator[int]:
+    """Where a name stands in a text, unless Latin letters join it to a longer word, as `gin` in `plugin`."""
+    at = folded.find(name)
+    while at >= 0:
+        end = at + len(name)
+        edges = (folded[max(at - 1, 0) : at + 1], folded[end - 1 : end + 1])
+        if not any(len(edge) == 2 and edge.isascii() and edge.isalpha() for edge in edges):
+            yield at
+        at = folded.find(name, at + 1)
 
 
 def _occurrences(prose: str, names: frozenset[str], lines: list[Span]) -> Iterator[tuple[str, int, int]]:
