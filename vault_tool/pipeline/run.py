@@ -18,7 +18,7 @@ from vault_tool.model.payloads import Payload
 from vault_tool.model.places import place_in
 from vault_tool.model.report import Outcome
 from vault_tool.model.terms import Route, Verdict, Zone
-from vault_tool.sources.discover import Project, survey
+from vault_tool.sources.discover import Project, SourceFile, survey
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.layout import FAILURE
@@ -74,6 +74,17 @@ class EntityResult:
     ignored: list[Outcome] = field(default_factory=list)
     raised: list[Item] = field(default_factory=list)  # Questions that have no answer yet.
     doubtful: set[FactKey] = field(default_factory=set)  # Facts that belong on the details page.
+
+
+Quoted = list[list[Statement]]  # For each finding, a statement for each of its quotes.
+
+
+class QuotedFiles(NamedTuple):
+    """What a project's files say, before the privacy check. It is the same in every pass."""
+
+    facts: list[Quoted]  # By file.
+    releases: dict[SourceFile, Quoted]
+    doubtful: set[FactKey]
 
 
 class InboxState:
@@ -168,6 +179,7 @@ class Run:
         self.entities: dict[str, Entity] = {}
         self.allowed = changes.allowed  # Fingerprints of what the owner said is no secret.
         self.mentionable: frozenset[str] = frozenset()  # The names that this pass seeks in prose.
+        self.quoted: dict[tuple[object, ...], QuotedFiles] = {}  # By `allowed` and the files.
 
     def ask(self, entity: Entity, item: Item, *binding: object) -> Decision | None:
         """Return the owner's answer to exactly this item. Without one, raise it for the inbox."""

@@ -14,7 +14,7 @@ from vault_tool.pipeline import messages
 from vault_tool.pipeline.documents.statements import document_statements
 from vault_tool.pipeline.link_targets import named_in
 from vault_tool.pipeline.privacy import screen_statements, sensitive, with_safe_quote
-from vault_tool.pipeline.run import Entity, Run
+from vault_tool.pipeline.run import Entity, Quoted, QuotedFiles, Run
 from vault_tool.privacy.secrets import redact
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.git_history import is_abandoned
@@ -58,37 +58,46 @@ def _read_files(
     run: Run, entity: Entity, files: list[SourceFile]
 ) -> tuple[list[Statement], list[Statement], list[SourceFile]]:
     """Return the files' facts, their releases, and those files that record a decision."""
+    key = (run.allowed, *files)
+    if key not in run.quoted:
+        run.quoted[key] = _quoted_files(run, files)
+    quoted, result, records = run.quoted[key], run.results.of(entity), []
+    stated = [statement for facts in quoted.facts for statement in _screened(run, entity, facts)]
+    result.doubtful = set(quoted.doubtful)
+    releases: list[Statement] = []
+    for file, of_file in quoted.releases.items():
+        reading = run.sources.reader.reading(file)
+        if reading.error:
+            cause = reading.error.rstrip(".") if reading.error.endswith(".") else reading.error
+            result.warnings.append(
+                msg("{id} cannot be read: {error}. Its facts stay.", id=file.id, error=cause)
+            )
+        releases += _screened(run, entity, of_file)
+        records += [file] if reading.decision_title else []
+    return stated, releases, records
+
+
+def _quoted_files(run: Run, files: list[SourceFile]) -> QuotedFiles:
+    """Choose among the files' findings, and quote them."""
     from vault_tool.sources.caveats import with_caveat  # A run with no change never gets here.
     from vault_tool.sources.doubts import corroborated, doubted_keys
     from vault_tool.sources.doubts.project import ProjectFindings
 
     readings = {file: run.sources.reader.reading(file) for file in files}
-    stated: list[Statement] = []
-    releases: list[Statement] = []
-    records: list[SourceFile] = []
     ordered = sorted(files, key=lambda file: (file.component, not readings[file].complete, file.id))
     kept_up = [f for f in ordered if not (f.format in _VERSION_FILES and is_abandoned(f.path))]
     project = ProjectFindings({file: readings[file] for file in kept_up}, run.sources.reader)
     chosen = list(select(corroborated(project)))
-    for file, findings in chosen:
-        worded = (with_caveat(project, file, finding) for finding in findings)
-        stated += _statements(run, entity, file, file.component, worded)
-    run.results.of(entity).doubtful = doubted_keys(chosen)
-    for file in ordered:
-        reading = readings[file]
-        if reading.error:
-            cause = reading.error.rstrip(".") if reading.error.endswith(".") else reading.error
-            warning = msg("{id} cannot be read: {error}. Its facts stay.", id=file.id, error=cause)
-            run.results.of(entity).warnings.append(warning)
-        releases += _statements(run, entity, file, file.component, reading.releases)
-        records += [file] if reading.decision_title else []
-    return stated, releases, records
+    facts = [
+        _quoted(run, file, file.component, (with_caveat(project, file, finding) for finding in findings))
+        for file, findings in chosen
+    ]
+    releases = {file: _quoted(run, file, file.component, readings[file].releases) for file in ordered}
+    return QuotedFiles(facts, releases, doubted_keys(chosen))
 
 
-def _statements(
-    run: Run, entity: Entity, file: SourceFile, component: str, findings: Iterable[Finding]
-) -> list[Statement]:
-    """Turn a file's findings into statements with evidence, without those that fail the privacy check."""
+def _quoted(run: Run, file: SourceFile, component: str, findings: Iterable[Finding]) -> Quoted:
+    """Turn a file's findings into statements with evidence."""
     found = []
     for f in findings:
         quotes, value = (Quote(file.id, f.line, f.quote), *f.also), " ".join(f.value.split())
@@ -97,6 +106,11 @@ def _statements(
         # A ranked finding was only on offer, so a sample password in it is no question for the owner.
         if value and not (f.rank and any(_is_sensitive(run, statement) for statement in lines)):
             found.append(lines)
+    return found
+
+
+def _screened(run: Run, entity: Entity, found: Quoted) -> list[Statement]:
+    """The statements of the findings that pass the privacy check."""
     by_source: dict[str, list[Statement]] = {}
     for statement in chain.from_iterable(found):
         by_source.setdefault(statement.source, []).append(statement)
@@ -128,7 +142,7 @@ def _mentions(
             skip |= {finding.value}  # Most later files then hold no name, and need no closer look.
             if names[finding.value] not in seen:
                 seen.add(names[finding.value])
-                found += _statements(run, entity, file, "", [finding])
+                found += _screened(run, entity, _quoted(run, file, "", [finding]))
     return found
 
 
@@ -176,7 +190,7 @@ def _decisions(run: Run, entity: Entity, records: list[SourceFile]) -> list[Scan
         if taken or known.get(wiki_id, file.id) in here - {file.id}:
             wiki_id = id_for("decision", file.id)
         said = [finding for finding in reading.decision if finding.attribute != "title"]  # The page has it.
-        statements = _statements(run, entity, file, "", said or reading.decision)
+        statements = _screened(run, entity, _quoted(run, file, "", said or reading.decision))
         children.append(
             Scanned(Entity(wiki_id, "decision", title, source=file.id, parent=entity), statements)
         )
