@@ -160,8 +160,7 @@ _CHUNKS = _Chunks()
 
 def split_tokens(text: str) -> tuple[str, str]:
     """Return a text's tokens and, separately, its symbols and the parts of its words (`getUser`, `utf8`)."""
-    # NFKC is slow on long text, and only half-width kana need it across characters.
-    text = unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
+    text = _composed(text)
     if text.isalnum():
         return _split(text)
     text, removed = rejoin(text)
@@ -170,6 +169,11 @@ def split_tokens(text: str) -> tuple[str, str]:
         more, parts = _split(removed)
         aside += f" {more}{parts}" if more else parts
     return tokens, aside
+
+
+def _composed(text: str) -> str:
+    # NFKC is slow on long text, and only half-width kana need it across characters.
+    return unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
 
 
 def _split(text: str) -> tuple[str, str]:
@@ -190,12 +194,14 @@ def tokens_of(text: str) -> str:
     return f" {tokens}{aside} " if tokens else f"{aside} " if aside else ""
 
 
-def distinct_tokens(code: str) -> str:
-    """The tokens of each distinct word of ASCII code, in no order, for an index with no positions."""
+def distinct_tokens(text: str) -> str:
+    """The tokens of each distinct word or run of a text, in no order, for an index with no positions."""
     # Layout may have split a word. One character is found many times faster than two.
-    if ("-" in code and "-\n" in code) or ("*" in code and "**" in code):
-        code = " ".join(rejoin(code))
-    return " ".join(map(_CHUNKS.__getitem__, set(code.encode().translate(_PUNCTUATION).split())))
+    if not text.isascii() or ("-" in text and "-\n" in text) or ("*" in text and "**" in text):
+        text = " ".join(rejoin(_composed(text)))
+    chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
+    # Two spaces, so that tokens which chance has put side by side are not taken for neighbours.
+    return "  ".join(map(_CHUNKS.__getitem__, set(chunks)))
 
 
 def phrase_of(text: str) -> str:

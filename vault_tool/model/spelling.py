@@ -10,6 +10,7 @@ _MONTH = (
     r"|sep(?:t|tember)?|oct(?:ober)?|nov(?:ember)?|dec(?:ember)?)\.?"
 )
 _DAY = r"(?P<d>\d\d?)(?:st|nd|rd|th)?"
+_MONTH_NAME = "|".join(_MONTHS)
 # 01/02/2024 is left as it is: nothing says which number is the month.
 _DATES = (
     r"(?<![\d.])(?P<y>(?:19|20)\d\d)(?P<s>[-/.])(?P<m>\d\d?)(?P=s)(?P<d>\d\d?)(?!\d)",
@@ -38,7 +39,7 @@ def _iso(match: re.Match[str]) -> str:
 def iso_dates(text: str) -> str:
     """The text with each unambiguous date as YYYY-MM-DD."""
     if re.search(r"(?:19|20)\d\d", text):
-        for pattern in _DATES:
+        for pattern in _DATES if re.search(_MONTH_NAME, text.lower()) else _DATES[:2]:
             text = re.sub(pattern, _iso, text, flags=re.IGNORECASE | re.ASCII)
     return text
 

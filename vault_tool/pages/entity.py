@@ -53,7 +53,7 @@ class EntityPage:
         name = path.rpartition("/")[2].removesuffix(".md")
         self.fact_page = FactPages(main, others[0] if others else None, name=name)
         self.live: dict[FactKey, FactValue] = {fact.key: fact for fact in reversed(self.fact_page.values())}
-        self._opened = render_entity_ledger(wiki_id, self.entity_ledger)
+        self._opened = self.entity_ledger.copy()
 
     def files(self) -> list[tuple[str, FactPage]]:
         """Each of its pages, by path."""
@@ -165,15 +165,13 @@ class EntityPage:
         """Stage the page, any details page and the entity ledger. True when one of them changed."""
         self._arrange()
         texts = {path: page.text() for path, page in self.files()}
-        entity_ledger = render_entity_ledger(self.id, self.entity_ledger)
-        changed = entity_ledger != self._opened or any(
-            self.changes.text(p, "") != t for p, t in texts.items()
-        )
+        ledger_changed = self.entity_ledger != self._opened
+        changed = ledger_changed or any(self.changes.text(p, "") != t for p, t in texts.items())
         for path, text in texts.items():
             self.changes.put(path, text)
-        if entity_ledger != self._opened:
+        if ledger_changed:
             put_entity_ledger(self.changes, self.id, self.entity_ledger)
-            self._opened = entity_ledger
+            self._opened = self.entity_ledger.copy()
         return changed
 
     def _arrange(self) -> None:

@@ -8,7 +8,7 @@ import re
 import unicodedata
 import zlib
 
-from vault_tool.index.tokens import TOKEN_CHARACTERS, distinct_tokens, tokens_of
+from vault_tool.index.tokens import TOKEN_CHARACTERS, distinct_tokens
 from vault_tool.storage.code_stamp import code_stamp
 from vault_tool.storage.ledger import allowed_file
 from vault_tool.storage.vault_dir import VaultDir
@@ -84,7 +84,5 @@ def pairs_in(tokens: str) -> list[str]:
 
 def indexed(text: str) -> str:
     """A text's terms, for the table `words`."""
-    if text.isascii():
-        return distinct_tokens(text)
-    tokens = tokens_of(text)
-    return tokens + " ".join(pairs_in(tokens))
+    tokens = distinct_tokens(text)
+    return tokens if tokens.isascii() else " ".join([tokens, *pairs_in(f" {tokens} ")])

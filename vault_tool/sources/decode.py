@@ -20,7 +20,8 @@ def decode(content: bytes) -> str:
         text = content.decode()
     except UnicodeDecodeError:
         text = _legacy(content)
-    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+    text = text.removeprefix("\ufeff")
+    return text.replace("\r\n", "\n").replace("\r", "\n") if "\r" in text else text
 
 
 def _legacy(content: bytes) -> str:

@@ -1,5 +1,6 @@
 """Reads and writes one entity's ledger, which holds what its page cannot say about itself."""
 
+from copy import copy
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -65,6 +66,9 @@ class EntityLedger:
     parent: str = ""  # For a decision or timeline page, the project that it is kept with.
     merged_into: str = ""
     unknown: list[Record] = field(default_factory=list)  # Records of a later release, kept as they are.
+
+    def copy(self) -> "EntityLedger":
+        return EntityLedger(**{name: copy(value) for name, value in vars(self).items()})
 
     def owners_own(self) -> set[FactKey]:
         """The facts that stand on the owner's word alone, whatever footnote they still have."""

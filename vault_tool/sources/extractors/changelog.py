@@ -32,6 +32,7 @@ _BREAKING_ITEM = re.compile(
     r"(?<!NON-)BREAKING|(?i:(?<!non-)(?<!no )(?<!not a )breaking(?: changes?\b|\W{0,2}[\]):])"
     r"|backwards?[ -]incompatible)|^\W*+\w++(?:\([^()]*+\))?!:|(?<![无有])(?:破坏性|不兼容[变改更:：\]】])"
 )
+_BREAKING_SIGNS = ("breaking", "incompatible", "!:", "破坏性", "不兼容")
 _NO_CHANGE = re.compile(
     rf"(?i)(?:none|n/a|无)\W*+$|no breaking|full changelog|https?://|\S++ made their first|thanks"
     rf"|{_DATE_LINE.pattern[4:]}"
@@ -79,7 +80,7 @@ def _summary(heading: Block, body: list[Block]) -> tuple[str, Span]:
         ):
             in_breaking = bool(_BREAKING.search(block.text))
         elif (text := _change(block)) and not _NO_CHANGE.match(plain(text.text)):
-            changes.append((text, in_breaking or bool(_BREAKING_ITEM.search(block.text))))
+            changes.append((text, in_breaking or _is_breaking(block.text)))
     change, breaks = max(changes, key=lambda change: change[1], default=(None, False))
     if change is None or find_secrets(change.text) or find_contacts(change.text):
         return "BREAKING" * breaks, (0, 0)
@@ -87,6 +88,11 @@ def _summary(heading: Block, body: list[Block]) -> tuple[str, Span]:
     words = words if len(words) <= _LONGEST else f"{words[:_LONGEST].rsplit(' ', 1)[0]}…"
     more = f" (+{len(changes) - 1})" if changes[1:] else ""
     return f"{'BREAKING: ' * breaks}{words}{more}", change.span
+
+
+def _is_breaking(item: str) -> bool:
+    lowered = item.lower()  # The pattern is slow, and few items have one of its words.
+    return any(sign in lowered for sign in _BREAKING_SIGNS) and bool(_BREAKING_ITEM.search(item))
 
 
 def _change(block: Block) -> Block | None:
