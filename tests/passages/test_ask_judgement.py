@@ -1,5 +1,7 @@
 """Which facts lead an answer, and which loose matches are no answer."""
 
+import json
+
 import pytest
 
 README = """# Kettle
@@ -33,6 +35,7 @@ COMPOSE = 'services:\n  kettle:\n    build: .\n    ports:\n      - "7070:7070"\n
 def kettle(site):
     site.source("kettle/README.md", README)
     site.source("kettle/package.json", '{"scripts": {"start": "node boil.js", "test": "vitest"}}')
+    site.source("kettle/boil.js", "heat()\n")
     site.source("kettle/docker-compose.yml", COMPOSE)
     site.up("--yes")
     return site
@@ -78,3 +81,40 @@ def test_a_missing_word_is_spelled_as_it_was_asked(kettle):
 def test_the_page_of_a_source_folder_is_not_about_its_projects(kettle):
     passages = kettle.ok("ask", "how do I start kettle")["passages"]
     assert passages and not any(p["path"].startswith("facts/sources/") for p in passages)
+
+
+def test_a_components_fact_names_it_and_follows_the_projects_own(site):
+    site.source("kettle/package.json", '{"name": "kettle", "version": "2.5.3"}')
+    site.source("kettle/README.md", "# Kettle\n\nKettle is a boiler, with its page in `web`.\n")
+    site.source("kettle/web/package.json", '{"name": "panel", "version": "1.0.0"}')
+    site.up("--yes")
+    facts = [p for p in site.ok("ask", "kettle version")["passages"] if p["kind"] == "fact"]
+    assert [(p["heading"], p["text"]) for p in facts] == [
+        ("kettle", "version:: 2.5.3"),
+        ("kettle › web", "version:: 1.0.0"),
+    ]
+
+
+def test_an_unsure_fact_says_so_and_does_not_lead(site):
+    drivers = {"oracledb": "^6.0.0", "mongodb": "^6.0.0", "mysql2": "^3.0.0", "pg": "^8.0.0"}
+    site.source("probe/package.json", json.dumps({"version": "1.0.0", "dependencies": drivers}))
+    site.source(
+        "probe/README.md", "# Probe\n\nWatches servers.\n\n## Database\n\nIts database is one file.\n"
+    )
+    site.up("--yes")
+    passages = site.ok("ask", "what database does probe use")["passages"]
+    assert "one file" in passages[0]["text"]
+    oracle = next(p["text"] for p in passages if p["text"].startswith("database:: Oracle"))
+    assert oracle.endswith(" [minor or unsure]")
+    assert site.ok("ask", "probe oracledb")["passages"][0]["text"] == "dependency:: oracledb ^6.0.0, …"
+
+
+def test_a_programs_translated_messages_do_not_crowd_out_its_code(site):
+    site.source("probe/package.json", '{"version": "1.0.0"}')
+    site.source("probe/server/prune.js", "// Days to keep the history.\nconst KEEP_DAYS = 365\n")
+    for code in ("en", "en_GB", "eu", "ga", "sv-SE", "fi", "he-IL"):
+        words = {"keep": "Keep monitor history for {0} days.", "language": code}
+        site.source(f"probe/src/lang/{code}.json", json.dumps(words))
+    site.up("--yes")
+    paths = [p["path"] for p in site.ok("ask", "how long does probe keep monitor history")["passages"]]
+    assert sorted(path.rpartition("/")[2] for path in paths) == ["en.json", "prune.js"]

@@ -93,6 +93,8 @@ def test_no_word_is_lost_and_each_passage_is_at_its_line(name):
         (".github/workflows/test.yml", Role.CI),
         ("pot/pour_test.go", Role.TEST),
         ("examples/hello/README.md", Role.EXAMPLE),
+        ("resources/lang/pt-BR/auth.php", Role.MINOR),
+        ("src/languages/go.js", Role.CODE),
     ],
 )
 def test_roles(path, role):

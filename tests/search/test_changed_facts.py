@@ -43,3 +43,21 @@ def test_a_file_older_than_the_last_scan_is_not_opened(orders, monkeypatch):
     os.utime(orders.root / ".wiki/scanned.json", (time.time() + 60,) * 2)
     monkeypatch.delattr("vault_tool.search.changed_facts.ChangedFacts.holds")
     assert labels(orders, "version") == {"[verified]"}
+
+
+def test_facts_and_listings_tell_of_a_lost_quote_before_the_next_run(orders):
+    def states():
+        return {f["attribute"]: (f["status"], f["label"]) for f in orders.ok("facts", "orders")["facts"]}
+
+    def listed(*options):
+        return orders.run("list", "--type", "project", *options).err
+
+    assert states()["version"] == ("active", "[verified]") and not listed("--fields", "version")
+    orders.source("orders/pyproject.toml", MANIFEST.replace("1.4.0", "2.0.0"))
+    assert (states()["version"], states()["license"]) == (("active", "[stale]"), ("active", "[verified]"))
+    assert "[stale]" in orders.run("facts", "orders").out
+    assert "orders: version:: 1.4.0 [stale]" in listed("--fields", "version")
+    assert "orders: version:: 1.4.0 [stale]" in listed("--where", "version=1.4")
+    assert not listed("--fields", "license")
+    orders.code.rename(orders.code.with_name("away"))
+    assert states()["version"] == ("active", "[verified]")

@@ -139,6 +139,12 @@ def test_a_name_is_told_from_a_word(text, name, mentioned):
     assert all(finding.quote in text and name in finding.quote for finding in found)
 
 
+def test_a_name_inside_a_longer_word_does_not_hide_its_later_mention():
+    text = "Straße: a plugin for logins.\n\nBuilt with the `Gin` library, in the beginning.\n"
+    [found] = find_mentions(text, "code/a/README.md", ["Gin"])
+    assert found.line == 3
+
+
 def test_a_mention_quotes_no_address():
     [found] = find_mentions("\nAsk team@tea.dev about pypinyin.", "code/a/README.md", ["pypinyin"])
     assert (found.quote, found.line) == ("pypinyin", 2)

@@ -21,6 +21,7 @@ from vault_tool.pages import related
 from vault_tool.pages.brief_layout import Entry, Row, clipped, fit
 from vault_tool.pages.read import count_tokens
 from vault_tool.privacy.secrets import redact
+from vault_tool.search.answer import ASIDE
 from vault_tool.search.ask import checked_budget
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.project_scope import KnownProject, known_projects, scope_of
@@ -41,7 +42,6 @@ _DISPUTED = Phrase("disputed: ", "有争议: ")
 _STALE = Phrase("stale: ", "过时: ")
 _LESSONS = Phrase("Lessons:\n- ", "经验教训：\n- ")
 _UNAPPROVED = Phrase("[in the inbox, not approved]", "[在收件箱中，未批准]")
-_ASIDE = Phrase("[minor or unsure]", "[次要或存疑]")
 _DECISIONS = Phrase("decisions: ", "决策: ")
 _ARTICLES = Phrase("articles: ", "文章: ")
 _COMPONENTS = Phrase("components: ", "组件: ")
@@ -185,7 +185,7 @@ class _Rows:
                 where = f" (in {fact.component})" if fact.component and attribute != "env" else ""
                 text = clipped(text, 200) + where + _marks(fact)
                 if attribute in (*COMMANDS, "port", "license") and fact.page != self._page.path:
-                    text += f" {_ASIDE.say(self._lang)}"
+                    text += f" {ASIDE.say(self._lang)}"
                 place = rank + len(entries) * (0.15 if listed else 0.7)
                 longer = f"{text} — {clipped(purpose, 60)}" if purpose else ""
                 entries[thing] = Entry(place, text, longer, place + (4 if attribute == "env" else 2))
@@ -197,7 +197,7 @@ class _Rows:
         named = {stack.name_in(*said) for said in sure}
         rest = [(f.attribute, f.value) for f in settled if stack.name_in(f.attribute, f.value) not in named]
         values = stack.stack_of(sure, attributes)
-        values += [f"{value} {_ASIDE.say(self._lang)}" for value in stack.stack_of(rest, attributes)]
+        values += [f"{value} {ASIDE.say(self._lang)}" for value in stack.stack_of(rest, attributes)]
         values += [f.value + _marks(f) for f in self._of(*attributes) if f.status != "active"]
         return Row(f"{label(name, self._lang)}: ", _ranked(dict.fromkeys(values), 1, 0.15), ", ")
 

@@ -13,6 +13,7 @@ from vault_tool.model.terms import DETAILS
 from vault_tool.model.where import equals
 from vault_tool.pages.find import find_page
 from vault_tool.pages.related import children_of
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.where import Where
 from vault_tool.sources.presence import Presence
 from vault_tool.sources.reader import SourceReader
@@ -33,12 +34,12 @@ def list_facts(cache: Cache, entity: str | None = None, where: Sequence[str] = (
             raise
     else:
         facts = _of_page(cache, page, where) if page else _of_all(cache, where)
-    reader = SourceReader(cache.vault_dir)
+    sources = ChangedFacts(cache.vault_dir)
     return [
         fact
         if fact.status == "history"
-        else replace(fact, evidence=tuple(_current_evidence(e, reader) for e in fact.evidence))
-        for fact in facts
+        else replace(fact, evidence=tuple(_current_evidence(e, sources.reader) for e in fact.evidence))
+        for fact in map(sources.checked, facts)
     ]
 
 

@@ -42,6 +42,7 @@ def list_pages(cache: Cache, filters: Filters = UNFILTERED, fields: Sequence[str
     where = Where(cache, filters.where)
     # A details page's facts count as its project's.
     notes = where.pages(note for note in notes if note.type != DETAILS or filters.type == DETAILS)
+    where.warn_of_unsettled(notes, map(key_of, fields))
     return [_info(note, {name: where.values.of(note, key_of(name)) for name in fields}) for note in notes]
 
 

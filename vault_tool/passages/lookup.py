@@ -33,6 +33,7 @@ class Candidate(NamedTuple):
     place: str = ""
     project: str | None = None  # Only for one from the vault, like the label.
     label: str = ""
+    aside: bool = False  # A fact that its project's main page leaves out as minor or unsure.
 
     @property
     def full_path(self) -> str:

@@ -84,6 +84,11 @@ _OTHERS = r"ja|jp|ko|kr|fr|de|es|pt|ru|it|tr|vi|pl|uk|ar|fa|nl|th"
 _LANGUAGE = re.compile(
     rf"(?:[._-]|(?<=/))(?:{_OURS}|({_OTHERS}))(?:[_-](?:[a-z]{{2}}|han[st]))?(?:(?=\.\w+$)|/)", re.IGNORECASE
 )
+# A program's messages in one language, such as `lang/eu.json` or `locales/pt-BR/app.yml`.
+_CATALOGUE = (
+    r"(?<![^/])((?:locales?|i18n|l10n|translations|lang(?:uage)?s?)/)([a-z]{2,3})(?:[-_][a-z]{2,4})?"
+    r"(?=(?:/[^/]+)?\.(?:json|ya?ml|toml|ini|properties|xml|php|po|ftl|arb)$)"
+)
 
 
 def suffix_of(name: str) -> str:
@@ -124,6 +129,8 @@ def role_of(path: str) -> Role:
     prose = suffix in PROSE_SUFFIXES
     if re.fullmatch(_CI, path):
         return Role.CI
+    if "lang" in folder and re.search(_CATALOGUE, path):
+        return Role.MINOR
     if placed is not None and (prose or placed is not Role.DECISION):
         return placed
     if named := re.fullmatch(_NAMED, name):
@@ -144,10 +151,12 @@ def role_of(path: str) -> Role:
 
 
 def original_of(path: str) -> str:
-    """A document's path without its mark of language, which its translations share."""
-    return _LANGUAGE.sub("", path).lower()
+    """A file's path without its mark of language, which its translations share."""
+    return _LANGUAGE.sub("", re.sub(_CATALOGUE, r"\1", path.lower()))
 
 
 def in_third_language(path: str) -> bool:
-    """Whether a document's path marks it as neither English nor Chinese."""
+    """Whether a file's path marks it as neither English nor Chinese."""
+    if catalogue := re.search(_CATALOGUE, path.lower()):
+        return not re.fullmatch(_OURS, catalogue[2])
     return any(found[1] for found in _LANGUAGE.finditer(path))

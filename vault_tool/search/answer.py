@@ -2,8 +2,10 @@
 
 from dataclasses import dataclass
 
+from vault_tool.model.i18n import Phrase
 from vault_tool.model.messages import joined, msg
 
+ASIDE = Phrase("[minor or unsure]", "[次要或存疑]")  # After a fact from a details page.
 OVERHEAD = 10  # Tokens for a passage's path and label.
 
 

@@ -13,7 +13,7 @@ from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
 from vault_tool.search.across_question import across_question
-from vault_tool.search.answer import OVERHEAD, Answer, Passage
+from vault_tool.search.answer import ASIDE, OVERHEAD, Answer, Passage
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
@@ -158,6 +158,7 @@ def _fill(
         if room < 25 or len(passages) == most:
             break
         line, last_line, text = excerpt(passage, found.sought, room)
+        text += f" {ASIDE.say(retriever.cache.vault_dir.lang)}" * passage.aside
         if text and used + OVERHEAD + cost(text) <= budget and all(text != shown.text for shown in passages):
             kind = "source" if passage.root else "fact" if passage.role is Role.FACT else "page"
             title, label = retriever.title_of(passage), passage.label or SOURCE_LABEL

@@ -2,15 +2,18 @@
 
 import os
 import re
+from dataclasses import replace
 from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vault_tool.index import regions
+from vault_tool.model.memory import INFERRED, STALE, VERIFIED
 from vault_tool.storage.layout import SCANNED
 from vault_tool.storage.registers import SourceFolder, source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
 if TYPE_CHECKING:
+    from vault_tool.model.facts import Fact
     from vault_tool.sources.presence import Presence
     from vault_tool.sources.reader import SourceReader
 
@@ -42,13 +45,19 @@ class ChangedFacts:
                 return True
         return False
 
+    def checked(self, fact: "Fact") -> "Fact":
+        """The fact, labelled stale if its words have left their file since the last scan."""
+        unseen = (evidence for evidence in fact.evidence if not self._was_scanned(evidence.source))
+        lost = fact.label in (VERIFIED, INFERRED) and not all(self.holds(e.source, e.quote) for e in unseen)
+        return replace(fact, label=STALE) if lost else fact
+
     def holds(self, source: str, quote: str) -> bool:
         """Whether a file has a quote, or cannot be judged."""
         from vault_tool.model.respacing import has_quote
 
         if "‹redacted" in quote or not self._presence.is_online(source):
             return True
-        return has_quote(self._reader.text(source) or "", quote) or bool(self._reader.find(source, quote))
+        return has_quote(self.reader.text(source) or "", quote) or bool(self.reader.find(source, quote))
 
     def _is_lost(self, name: str, footnote: str) -> bool:
         if not (found := _SOURCE.match(footnote)) or self._was_scanned(found[1].replace("\\", "")):
@@ -80,7 +89,7 @@ class ChangedFacts:
         return Presence(self._vault_dir)
 
     @cached_property
-    def _reader(self) -> "SourceReader":
+    def reader(self) -> "SourceReader":
         from vault_tool.sources.reader import SourceReader  # Slow to import, and seldom needed.
 
         return SourceReader(self._vault_dir)

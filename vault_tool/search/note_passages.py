@@ -5,7 +5,10 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
+from vault_tool.model.attributes import built_in_name
 from vault_tool.model.memory import STALE, VERIFIED
+from vault_tool.model.purposes import COMMANDS
+from vault_tool.model.terms import DETAILS
 from vault_tool.passages.cut import cut
 from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.lookup import Candidate
@@ -19,6 +22,11 @@ from vault_tool.search.snippets import fact_label
 from vault_tool.search.waiting import waiting_mark
 
 MOST_NOTES = 8
+# A long list is on the details page for its length. These are there because something speaks against them.
+_OFTEN_UNSURE = (
+    *COMMANDS, "port", "license", "version", "description", "language", "runtime", "framework", "database",
+    "service",
+)  # fmt: skip
 _LINKS_ALONE = re.compile(r"(?:\s*- \[\[[^\n]*\]\]|#+ [^\n]*|\s)*")
 
 
@@ -32,11 +40,12 @@ def passages_of(
 
 
 def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Iterator[Candidate]:
-    path, title, level, label, status, fields, body_line, current, history = search_run.connection.execute(
-        "SELECT path, title, level, label, status, fields, body_line, current, history "
+    row = search_run.connection.execute(
+        "SELECT path, title, type, level, label, status, fields, body_line, current, history "
         "FROM notes JOIN texts USING (id) WHERE id = ?",
         (note,),
     ).fetchall()[0]
+    path, title, kind, level, label, status, fields, body_line, current, history = row
     parent = str(json.loads(fields).get("parent", "")).strip("[]").partition("|")[0]
     project = titles.get(path) or titles.get(f"{parent}.md")
     lines = current.split("\n")
@@ -45,14 +54,20 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     lines = with_stale_marks(lines, states, search_run.cache.vault_dir.lang)
     past = history.split("\n") if history and search_run.filters.history else [""] * len(lines)
     lines[: body_line - 1] = [""] * (body_line - 1)
+    component = ""
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
+        if project and line.startswith(("## ", "### ")):
+            component = line[4:].strip().replace("\\", "") * line.startswith("### ")
         if then or regions.is_fact(line):
             lines[number - 1] = ""
             warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + marks
             warnings += ["stale"] * (number in states.stale)
             own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
-            yield Candidate(0, Role.FACT, "", path, number, title, text, project=project, label=own)
+            heading = SEPARATOR.join(filter(None, (title, "" if then else component)))
+            aside = kind == DETAILS and not then and built_in_name(text.partition("::")[0]) in _OFTEN_UNSURE
+            fact = Candidate(0, Role.FACT, "", path, number, heading, text)
+            yield fact._replace(project=project, label=own, aside=aside)
     for state, part in by_state(lines, states):
         own = VERIFIED if state == VERIFIED and label != STALE else label
         own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + marks)[0]

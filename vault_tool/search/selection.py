@@ -19,6 +19,7 @@ SAME_FILE = 0.9  # A factor for each better passage of the same file.
 RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
 _BEST = 10
 _MOST_SUFFICING = 3
+_TRANSLATED = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION, Role.MINOR)
 
 
 class Selection(NamedTuple):
@@ -92,7 +93,7 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
     versions: dict[str, list[Ranked]] = {}
     for ranked in (*cheap, *(ranked for ranked in spread if ranked.passage.id not in taken)):
         passage = ranked.passage
-        if passage.root and passage.role in (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION):
+        if passage.root and passage.role in _TRANSLATED:
             shown = versions.setdefault(f"{passage.root}/{original_of('/' + passage.path)}", [])
             if _repeats(ranked, [other for other in shown if other.passage.path != passage.path]):
                 continue
@@ -122,11 +123,12 @@ def newer_first(
 
 
 def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:
-    """The vault's passages that hold every telling word: the best ones, and facts asked for by attribute."""
+    """The vault's sure passages that hold every telling word: the best, and facts asked for by attribute."""
     telling = [at for at, sought in enumerate(found.sought) if sought.concept.is_telling]
     among = {ranked.passage.id for ranked in best if not ranked.passage.root and telling}
     whole = [r for r in found.ranked if r.passage.id in among and all(r.held[at] >= HELD for at in telling)]
-    return (asked_facts(found) or whole)[:_MOST_SUFFICING]
+    sure = [ranked for ranked in asked_facts(found) or whole if not ranked.passage.aside]
+    return sure[:_MOST_SUFFICING]
 
 
 def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:

@@ -10,14 +10,16 @@ from vault_tool.index.facts import parent_of, stored_facts
 from vault_tool.index.note_days import note_day
 from vault_tool.model.attributes import known
 from vault_tool.model.facts import Fact
-from vault_tool.model.memory import is_retired
+from vault_tool.model.memory import DISPUTED, STALE, is_retired
 from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS
 from vault_tool.model.where import Test, key_of, parse_test
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.storage.registers import allowed_secrets
 
 DAY = "day"
 _BUILT_IN = ("path", "title", "type", "area", "tags")
+_UNSETTLED = (STALE, DISPUTED)
 _LINK = re.compile(r"\[\[(?:[^\[\]|]*[|/])?([^\[\]]*)\]\]")
 
 
@@ -109,6 +111,21 @@ class Where:
                     msg("None of these pages has an attribute or a header field “{key}”.", key=key)
                 )
         return passing
+
+    def warn_of_unsettled(self, pages: Iterable[NoteInfo], shown: Iterable[str]) -> None:
+        """Name the stale or disputed facts behind a listing, whose values bear no marks. `shown` are keys."""
+        shown, sources = set(shown), ChangedFacts(self._cache.vault_dir)
+        tests = [test for test in self._tests if not test.negative]
+        if not shown and all(test.key in _BUILT_IN for test in tests):
+            return
+        for page in pages:
+            for fact in self.values.facts(page):
+                tested = any(fact.attribute == t.key and self._matches(t, fact.value) for t in tests)
+                if (tested or fact.attribute in shown) and (
+                    label := sources.checked(fact).label
+                ) in _UNSETTLED:
+                    said = f"{fact.attribute}:: {fact.value} {label}"
+                    self._cache.warn(msg("{place}: {why}.", place=page.title, why=said))
 
     def facts(self, page: NoteInfo, facts: Iterable[Fact]) -> list[Fact]:
         """Of a page that passes, the facts that the tests are about, or all if they name no attribute."""

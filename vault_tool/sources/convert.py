@@ -43,8 +43,12 @@ class MissingExtra(BadInput):
     """The readers of office files are not installed."""
 
 
-@lru_cache(maxsize=1024)  # It is asked again for each quote from a file.
 def _suffix(name: str | os.PathLike[str]) -> str:
+    return _suffix_of(os.fspath(name))
+
+
+@lru_cache(maxsize=1024)  # It is asked again for each quote from a file.
+def _suffix_of(name: str) -> str:
     return os.path.splitext(name)[1][1:].lower()
 
 

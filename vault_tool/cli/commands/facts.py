@@ -15,6 +15,7 @@ from vault_tool.cli.where_option import where_option
 from vault_tool.markdown.minor_facts import LONG_LISTS
 from vault_tool.model.attributes import label
 from vault_tool.model.facts import Fact
+from vault_tool.model.memory import STALE
 from vault_tool.model.stack import release_order
 
 if TYPE_CHECKING:
@@ -71,7 +72,7 @@ def _short(found: list[Fact]) -> tuple[list[Fact], Counter[str]]:
     for fact in found:
         if fact.status == "history":
             left_out["history"] += 1
-        elif fact.status != "active" or fact is latest:
+        elif fact.status != "active" or fact.label == STALE or fact is latest:
             shown.append(replace(fact, page=found[0].page))
         elif fact.attribute in (*LONG_LISTS, "release"):
             left_out[fact.attribute] += 1
