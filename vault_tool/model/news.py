@@ -48,14 +48,15 @@ def in_order(changes: Iterable[Change]) -> list[Change]:
 def describe(gone: Iterable[Value], new: Iterable[Value], lang: str) -> Iterator[tuple[str, str]]:
     """The kind and summary of each difference, with an old value and its successor as one."""
     from vault_tool.model.attributes import holds_many, label, rank  # A run with no change needs none.
-    from vault_tool.model.purposes import split_purpose
+    from vault_tool.model.purposes import split_purpose, without_caveat
     from vault_tool.model.values import subject
 
     places: defaultdict[Value, tuple[list[str], list[str]]] = defaultdict(lambda: ([], []))
     for side, values in enumerate((gone, new)):
         for component, attribute, value in sorted(values, key=lambda v: (rank(v[1]), v)):
             single = not holds_many(attribute) and attribute != "runtime"
-            places[component, attribute, "" if single else subject(attribute, value)][side].append(value)
+            place = component, attribute, "" if single else subject(attribute, value)
+            places[place][side].append(without_caveat(attribute, value))
     lone: defaultdict[tuple[int, str], dict[str, None]] = defaultdict(dict)
     for (component, attribute, _), (olds, news) in sorted(places.items(), key=lambda item: rank(item[0][1])):
         what = label(attribute, lang) + f" ({component})" * bool(component)

@@ -8,7 +8,7 @@ from functools import cache, lru_cache
 from vault_tool.model.attributes import canonical
 from vault_tool.model.catalogue import TECHNOLOGIES, Technology
 
-__all__ = ["Technology", "technologies_in", "technology_in", "technology_named"]
+__all__ = ["Technology", "is_image", "technologies_in", "technology_in", "technology_named"]
 
 Spotted = tuple[Technology, int, int]
 
@@ -36,6 +36,13 @@ def technologies_in(text: str) -> Iterator[Spotted]:
         yield _BY_NAME[match[0].lower()], match.start(), match.end()
 
 
+def is_image(attribute: str, value: str) -> bool:
+    """Whether a value is a container image's name, and not ordinary words."""
+    if attribute == "service":
+        return bool(re.fullmatch(r"[a-z0-9_./:@-]+", value))
+    return attribute == "base-image"
+
+
 def _in_image(image: str) -> Spotted | None:
     for match in reversed(list(re.finditer(r"(?:^|/)([\w.-]++)(?=/|:[^/]*+$|@|$)", image))):
         if technology := technology_named(match[1]):
@@ -60,6 +67,6 @@ def technology_in(attribute: str, value: str) -> Spotted | None:
     attribute = canonical(attribute)
     if attribute == "dependency":
         return _in_dependency(value)
-    if attribute == "base-image" or (attribute == "service" and re.fullmatch(r"[a-z0-9_./:@-]+", value)):
+    if is_image(attribute, value):
         return _in_image(value)
     return next(technologies_in(value), None) if attribute in NAMING else None

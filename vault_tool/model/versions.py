@@ -11,6 +11,8 @@ _BOUND = re.compile(
     r"(?P<open> ?(?:\+|(?:or|and) (?:later|newer|higher|above|up)|[及或]?(?:以上|更高)))?"
 )
 _SPAN = re.compile(r"(?<=\d) ?(?:[-–~]|to|至|到) ?(?=\d)")
+# The numbers in `-beta.3` and `-alpine3.20` are no versions of the thing itself.
+_SUFFIX = re.compile(r"(?i)(?<=\d)[-+_.]?(?!x\b|v\d|to\d|or\b|and\b)[a-z][a-z\d_.+-]*+")
 
 
 def _trimmed(version: Version) -> Version:
@@ -38,7 +40,7 @@ def _range(sign: str, version: Version) -> Range:
 def ranges_in(text: str) -> list[Range]:
     """The versions that a text allows. A text without a version allows all."""
     ranges: list[Range] = []
-    for choice in _SPAN.sub("<=", text.replace("~>", "~=")).split("|"):
+    for choice in _SPAN.sub("<=", _SUFFIX.sub("", text).replace("~>", "~=")).split("|"):
         for place, bound in enumerate(b for b in _BOUND.finditer(choice) if b["sign"] != "!="):
             sign = ">=" if bound["open"] else bound["sign"] or ""
             start, end = _range(sign, tuple(map(int, bound["number"].split("."))))
@@ -49,6 +51,12 @@ def ranges_in(text: str) -> list[Range]:
             else:
                 ranges.append((start, end))
     return ranges or [_ANY]
+
+
+def tag_version(image: str) -> str:
+    """Return the version in an image's tag: the `16` of `postgres:16-alpine`."""
+    version = re.search(r":v?(\d++(?:\.\d++)*+)(?:[-_][^/:]*+)?$", image.partition("@")[0])
+    return version[1] if version else ""
 
 
 def overlap(first: str, second: str) -> bool:

@@ -10,11 +10,11 @@ from vault_tool.model.days import amount_of, same_quantity
 from vault_tool.model.errors import BadInput
 from vault_tool.model.messages import msg
 from vault_tool.model.periods import Period, find_period
-from vault_tool.model.purposes import split_purpose
+from vault_tool.model.purposes import split_purpose, without_caveat
 from vault_tool.model.spelling import fold
-from vault_tool.model.technologies import NAMING, technology_in, technology_named
+from vault_tool.model.technologies import NAMING, is_image, technology_in, technology_named
 from vault_tool.model.values import subject, value_key
-from vault_tool.model.versions import ranges_in
+from vault_tool.model.versions import ranges_in, tag_version
 
 PACKAGES = ("dependency", "optional-dependency", "dev-dependency")
 VERSIONED = (*NAMING, *PACKAGES, "base-image")  # Their values are a name with a version.
@@ -45,7 +45,7 @@ class Test(NamedTuple):
     def matches(self, value: str) -> bool:
         """Whether a value of its key passes it, or for a negative test, fails it."""
         if self.sign == "~":
-            return fold(self.value) in fold(value)
+            return fold(self.value) in fold(without_caveat(self.key, value))
         if self.compares:
             return _order(self.key, value, self.value) in _ORDERS[self.sign]
         return self.sign in (HAS, LACKS) or equals(self.key, value, self.value)
@@ -97,9 +97,12 @@ def version_of(attribute: str, value: str, name: str) -> str | None:
             return rest if spotted[0].kind in ("framework", "language") else ""  # Not a driver's version.
         return None
     if spotted and (not name or spotted[0] == technology_named(name)):
-        return value[spotted[2] :].strip(" :")
-    named = re.match(rf"{re.escape(name)}(?:$|[ :]+(?=[v\d<>=~^]))", fold(value))
-    return fold(value)[named.end() :] if named else None
+        rest = value[spotted[2] :].strip(" :")
+    elif named := re.match(rf"{re.escape(name)}(?:$|[ :]+(?=[v\d<>=~^]))", fold(value)):
+        rest = fold(value)[named.end() :]
+    else:
+        return None
+    return tag_version(value) if is_image(attribute, value) and ":" in value else rest
 
 
 def version_order(version: str, wanted: str) -> int | None:

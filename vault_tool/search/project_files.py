@@ -20,9 +20,14 @@ _AT_TOP = {
     "bitbucket-pipelines.yml *appveyor.yml .cirrus.yml cloudbuild.y*ml buildspec.yml .teamcity/* .cnb.yml",
     "license": "*LICEN[CS]E* [Ll]icen[cs]e* COPYING*",
 }
+# A template, a sample or data in a folder named `test` tests nothing.
+_CODE = (
+    r"\.(?:py|[cm]?[jt]sx?|coffee|vue|go|rs|java|kts?|scala|groovy|clj[cs]?|rb|php|phpt|cs|fs|vb|swift|dart|exs?"
+    r"|erl|hs|ml|lua|c|cc|cpp|cxx|mm?|zig|nim|cr|jl|[rR]|pl|t|el|vim|sh|bash|zsh|bats|ps1|feature|robot|sol)$"
+)
 _ANYWHERE = {
     "Docker": r"(?i)(?:^|/)(?:[^/]*dockerfile[^/]*|(?:docker-)?compose[^/]*\.ya?ml)$",
-    "test": r"(?:^|/)(?:tests?|specs?|__tests__)/|(?:^|/)test_[^/]*$|[._](?:test|spec)\.\w+$|Tests?\.\w+$",
+    "test": rf"(?:(?:^|/)(?:(?:tests?|specs?|__tests__)/.*|test_[^/]*)|[._](?:test|spec)|Tests?){_CODE}",
 }
 SIGNS = (*_AT_TOP, *_ANYWHERE)
 _MOST_MENTIONS = 200

@@ -4,9 +4,9 @@ import re
 
 from vault_tool.model.purposes import CORE_VARIABLE, OTHERS_IMAGES, PUBLISHED_IMAGE, with_purpose
 from vault_tool.model.technologies import technologies_in, technology_in
+from vault_tool.model.versions import tag_version
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.compose_checks import needs_preparing
-from vault_tool.sources.extractors.dockerfile import tag_version
 from vault_tool.sources.extractors.operating import (
     DECLARED,
     DOCUMENTED,

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vault_tool.model.facts import Quote
 from vault_tool.model.technologies import technology_in
+from vault_tool.model.versions import tag_version
 from vault_tool.sources.document import Document, Span, lines
 from vault_tool.sources.extractors.operating import CONVENTIONAL, DECLARED, INFERRED, add_port, add_steps
 from vault_tool.sources.registry import extractor
@@ -26,12 +27,6 @@ class _Stage(NamedTuple):
     image: str
     span: Span
     also: tuple[Quote, ...]
-
-
-def tag_version(image: str) -> str:
-    """Return the version in an image's tag: the `16` of `postgres:16-alpine`."""
-    version = re.search(r":v?(\d++(?:\.\d++)*+)(?:[-_][^/:]*+)?$", image)
-    return version[1] if version else ""
 
 
 @extractor("dockerfile_variant")
