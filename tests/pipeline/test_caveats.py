@@ -169,3 +169,22 @@ def test_a_short_page_gives_up_a_doubtful_command(site):
     site.source("shop/README.md", f"{README}```sh\ndocker compose up\n```\n")
     site.up("--yes")
     assert "compose up" not in site.read(PAGE) and "compose up" in site.read("facts/details/shop details.md")
+
+
+@pytest.mark.parametrize(
+    ("attribute", "value"),
+    [
+        ("runtime", "Ruby 3.2 — declared minimum; any words at all"),
+        ("runtime", "Ruby 3.2 — declared minimum; 3.4 in CI"),
+        ("service", "Redis — implied by the client library anything"),
+    ],
+)
+def test_a_claims_caveat_must_be_in_its_quote(site, attribute, value):
+    quote = "The shop needs Ruby 3.2 and Redis."
+    scan(site, {"README.md": f"{README}{quote}\n"})
+    claim = {"entity": "shop", "attribute": attribute, "source": "code/shop/README.md", "quote": quote}
+    site.claim(claim | {"value": value}, options=["--yes"])
+    assert not site.facts("shop", attribute) and len(site.items()) == 1
+    thing = value.partition(" — ")[0]
+    site.claim(claim | {"value": thing}, options=["--yes"])
+    assert site.facts("shop", attribute) == {thing: "active"}

@@ -228,10 +228,11 @@ def quote_holds(attribute: str, value: str, quote: str, *, implied: bool = False
     """Whether the quote contains the value, as whole words.
 
     With `implied`, the file's format supplies the rest: markup may stand between the value's words,
-    and a manifest need not name its language.
+    a manifest need not name its language, and a caveat rests on the project's other files.
     """
     attribute = canonical(attribute)
-    return _any_reading_holds(attribute, purposes.without_caveat(attribute, value), quote, implied)
+    value = purposes.without_caveat(attribute, value) if implied else value
+    return _any_reading_holds(attribute, value, quote, implied)
 
 
 @lru_cache(maxsize=16384)  # A fact is checked when it is extracted, and again when it is verified.

@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from vault_tool.model.facts import AGENT, OWNER, Statement
+from vault_tool.model.facts import AGENT, EXTRACTOR, OWNER, Statement
 from vault_tool.model.items import Decision, ItemLine
+from vault_tool.model.purposes import without_caveat
 from vault_tool.model.terms import Route
 from vault_tool.model.values import quote_holds
 from vault_tool.pages.entity import EntityPage
@@ -18,7 +19,8 @@ def approved_statements(
         statement, value = entry.statement, decision.corrections.get(number)
         if value is not None:
             entity_page.reject(statement)
-            holds = statement.evidence and quote_holds(statement.attribute, value, statement.evidence.quote)
+            stated = without_caveat(statement.attribute, value) if statement.by == EXTRACTOR else value
+            holds = statement.evidence and quote_holds(statement.attribute, stated, statement.evidence.quote)
             statement = replace(
                 statement, value=value, evidence=statement.evidence if holds else None, by=OWNER
             )

@@ -14,6 +14,7 @@ from vault_tool.model.facts import EXTRACTOR, Statement
 from vault_tool.model.items import APPROVE, Decision, Item, ItemKind
 from vault_tool.model.messages import msg
 from vault_tool.model.payloads import PrivacyPayload
+from vault_tool.model.purposes import without_caveat
 from vault_tool.model.terms import Condition, Verdict, Zone
 from vault_tool.model.values import quote_holds
 from vault_tool.pipeline import messages
@@ -65,10 +66,11 @@ def with_safe_quote(run: Run, statement: Statement) -> Statement:
     text = run.sources.reader.text(statement.source) or ""
     if evidence is None or not _secrets(text, allowed) or not sensitive(statement, text, allowed):
         return statement
+    value = without_caveat(statement.attribute, statement.value)
     for part in re.finditer(r"[^\n,;，；。(（]+", evidence.quote):
         line = evidence.line + evidence.quote.count("\n", 0, part.start())
         shorter = replace(statement, evidence=replace(evidence, line=line, quote=part[0].strip()))
-        holds = quote_holds(statement.attribute, statement.value, part[0])
+        holds = quote_holds(statement.attribute, value, part[0])
         if holds and not sensitive(shorter, text, allowed):
             return shorter
     return statement
