@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from itertools import pairwise
 
 from vault_tool.sources.document import Document
+from vault_tool.sources.extractors.adverts import without_adverts
 from vault_tool.sources.outline import Block, first_sentence, plain
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
@@ -31,6 +32,7 @@ _NOT_A_SUMMARY = re.compile(
     r"|readme|document)\b|scroll down"
     r"|can be found (?:in|at|on|here)|make sure|(?:a|its|our) new (?:home|name)"
     r"|progressive node\.js framework for building"
+    r"|(?:is|are) (?:\w+ly )?(?:supported|backed|funded|made possible) by"
     r"|stand with|this is an? (?:continuation|fork) of"
     r"|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
     r"|no longer (?:being |actively )?(?:maintained|supported)|(?:has|have) (?:been )?(?:moved|released"
@@ -167,7 +169,7 @@ def _openings(outline: list[Block], name: str) -> Iterator[Block]:
 def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
     """Yield the sentences that start "Name is a", wherever they stand in a paragraph."""
     opening = re.compile(
-        rf"(?i)(?:^|(?<=[>。])|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}"
+        rf"(?i)(?:^|(?<=[>。])|(?<=> )|(?<=[.!?][ \n]))[*_`\[]{{0,3}}{name}[*_`]{{0,3}}"
         r"(?:\]\([^()]*+\)[*_]{0,3})?(?: is an? | ?是一)"
     )
     for block in outline:
@@ -221,6 +223,7 @@ def _is_about_another(block: Block, names: list[str]) -> bool:
 def add_summary(document: Document, outline: list[Block]) -> None:
     """Add the project's description, if the README gives one."""
     outline = _without_asides(document.text, outline[:80])
+    outline = without_adverts(document.text, outline, document.project_name)
     title = next((block for block in outline if block.level), None)
     words = plain(title.text).split() if title else []
     names = [
