@@ -6,6 +6,7 @@ from collections.abc import Iterable
 from vault_tool.model.technologies import NAMING, technology_in
 
 ATTRIBUTES = ("language", "runtime", "framework", "stack", "database", "cache", "service")
+MOST_OWN_DATABASES = 2  # A longer list is of those that a project can talk to.
 _VERSION = re.compile(r"[ :]*+v?((?:[<>=~^≥≤]+ ?)?\d[\w.*+]*+(?:, ?[<>=!]+ ?\d[\w.*]*+)*+)")
 
 

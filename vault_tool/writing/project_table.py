@@ -34,11 +34,15 @@ def project_table(changes: ChangeSet, pages: list[tuple[NoteInfo, str]], memo: M
 
 def _stack_and_version(changes: ChangeSet, files: list[NoteInfo]) -> list[str]:
     from vault_tool.markdown.fact_page import FactPage  # A run with no change reads no page.
-    from vault_tool.model.stack import stack_of
+    from vault_tool.model.stack import MOST_OWN_DATABASES, stack_of
     from vault_tool.privacy.secrets import redact
 
     texts = (redact((changes.read(f.path) or b"").decode(errors="replace"), changes.allowed) for f in files)
-    facts = [fact for text in texts for fact in FactPage(text).values()]
+    facts, *details = (list(FactPage(text).values()) for text in texts)
+    for minor in details:
+        databases = {fact.key.value for fact in minor if fact.key.attribute == "database"}
+        is_a_list = len(databases) > MOST_OWN_DATABASES
+        facts += [fact for fact in minor if not (is_a_list and fact.key.attribute == "database")]
     facts = [fact for fact in facts if not {Mark.STALE, Mark.DISPUTED} & set(fact.marks)]
     stack = stack_of(((fact.line.attribute, fact.value) for fact in facts), _STACK)
     version = next((fact.value for fact in facts if fact.key[:2] == ("", "version")), "")

@@ -56,6 +56,8 @@ def _is_unfounded(project: ProjectFindings, file: SourceFile, finding: Finding) 
             return bool(BUNDLED.search(f"{file.component}/"))
         case "port":
             return ports.is_a_librarys(project, file)
+        case "version":
+            return identity.is_an_old_release(project, file, finding)
         case "test":
             return is_implied_without_tests(project, file, finding)
     return False

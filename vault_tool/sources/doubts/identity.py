@@ -59,6 +59,15 @@ def _version(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
     return any(tag[:1] == version[:1] and tag > version for tag in tags)
 
 
+def is_an_old_release(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
+    """Whether only a changelog gives the version, and the tags have gone on without it."""
+    if file.format != "changelog" or file.component:
+        return False
+    if any(not (said.file.component or said.finding.rank) for said in project.said("version")):
+        return False  # That one is stated instead, so git need not be asked.
+    return any(_numbers(tag) > _numbers(finding.value) for tag in project.version_tags)
+
+
 def _license(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     """Whether the licence file adds conditions, which the short name in another file leaves out."""
     files = (f for f in project.readings if (f.component, f.format) == (file.component, "license"))

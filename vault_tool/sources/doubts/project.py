@@ -10,6 +10,7 @@ from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.purposes import OTHERS_IMAGES
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
+from vault_tool.sources.doubts.tooling import PYTHON_TOOL, without_tooling
 from vault_tool.sources.file_names import FileNames
 from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.git_history import version_tags
@@ -23,7 +24,6 @@ EMBEDDED_DATABASES = ("SQLite", "DuckDB", "LiteDB", "H2")
 JAVASCRIPT = frozenset({"JavaScript", "TypeScript"})
 _TASKS = ("makefile", "justfile", "taskfile", "procfile", "ci", "pnpm_workspace")
 _ABOUT_SETTINGS = re.compile(r"(?i)(?:config|env|setting|install|deploy|host|docker|配置|部署|安装)[^/]*$")
-_PYTHON_TOOL = re.compile(r"(?i)mkdocs|sphinx|pre-commit|codespell|yamllint|pygments|pymdown|furo|myst")
 _JAVASCRIPT_APPLICATION = re.compile(r"(?:Express|Koa|Fastify|Hono|NestJS|Next\.js|Nuxt|Electron)\b")
 
 
@@ -31,11 +31,11 @@ class ProjectFindings:
     """The findings of a project's files, and their texts."""
 
     def __init__(self, readings: Mapping[SourceFile, Reading], reader: SourceReader) -> None:
-        self.readings, self._reader = readings, reader
+        self.readings, self._reader = without_tooling(readings, reader), reader
         self.top_formats = {file.format for file in readings if not file.component}
         self._names: dict[str, FileNames] = {}
         self._by_attribute: dict[str, list[Offer]] = {}
-        for file, reading in readings.items():
+        for file, reading in self.readings.items():
             for finding in reading.findings:
                 self._by_attribute.setdefault(finding.attribute, []).append(Offer(file, finding))
 
@@ -75,7 +75,7 @@ class ProjectFindings:
         packages = [f.value for f in self.readings[file].findings if f.attribute.endswith("dependency")]
         is_aside = SUPPORTING.search(os.path.dirname(file.id.removeprefix(file.root)))
         return file.format == "requirements" and bool(
-            packages and (is_aside or all(map(_PYTHON_TOOL.match, packages)))
+            packages and (is_aside or all(map(PYTHON_TOOL.match, packages)))
         )
 
     @cached_property

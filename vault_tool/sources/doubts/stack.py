@@ -5,6 +5,8 @@ import re
 
 from vault_tool.model.facts import Finding
 from vault_tool.model.folders import SUPPORTING
+from vault_tool.model.stack import MOST_OWN_DATABASES
+from vault_tool.model.technologies import technology_in
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.doubts.project import CONTAINERS, EMBEDDED_DATABASES, Check, ProjectFindings
@@ -64,9 +66,9 @@ def _runtime(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
     )
     if file.format == "dockerfile" and not all(_is_outgrown(project, said) for said in declared):
         return True
-    languages = {said.thing for said in project.said("language")}
+    languages = {said.thing for said in project.said("language") if not project.lists_only_tools(said.file)}
     runtimes = {runtime for language in languages for runtime in _RUNS_ON.get(language, language).split()}
-    return file.format == "dockerfile" and bool(languages) and name not in runtimes
+    return file.format in ("dockerfile", "runtime_pin") and bool(languages) and name not in runtimes
 
 
 def _is_outgrown(project: ProjectFindings, said: Offer) -> bool:
@@ -83,7 +85,25 @@ def _is_outgrown(project: ProjectFindings, said: Offer) -> bool:
 def _stack(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     """A manifest says it better than prose does, and with the version in use."""
     kinds = ("framework", "runtime", "language")
+    if file.prose and _is_a_database(finding) and _lists_databases(project, file):
+        return True
     return file.prose and any(project.is_declared(kind, finding.value) for kind in kinds)
+
+
+def _is_a_database(finding: Finding) -> bool:
+    spotted = technology_in("stack", finding.value) if finding.attribute == "stack" else None
+    return spotted[0].kind == "database" if spotted else finding.attribute == "database"
+
+
+def _lists_databases(project: ProjectFindings, file: SourceFile) -> bool:
+    """Whether a guide, or a component's manifests, name so many that they are what it can talk to."""
+    named = {
+        subject("database", said.thing)
+        for said in (*project.said("database"), *project.said("stack"))
+        if said.file.component == file.component and _is_a_database(said.finding)
+        if (said.file == file if file.prose else is_manifest_format(said.file.format))
+    }
+    return len(named) > MOST_OWN_DATABASES
 
 
 def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
@@ -94,12 +114,17 @@ def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> 
     }
     # Vue also runs without files of its own, so alone it is believed.
     is_unsure = name == "Svelte" or (name == "Vue" and not others.isdisjoint(("React", "Svelte")))
+    is_unsure |= name == "Vue" and any(
+        said.file == file and said.thing.partition(" ")[0] == "vue" for said in project.said("dev-dependency")
+    )
     own_files = re.compile(rf".*\.{name.lower()}") if is_unsure else None
     return own_files is not None and project.names(file).holds(os.path.dirname(file.id), own_files) is False
 
 
 def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     if file.prose:
+        if _lists_databases(project, file):
+            return True
         has_drivers = any(not said.file.prose for said in project.said("database"))
         return has_drivers and not project.is_declared("database", finding.value)
     chosen = [
@@ -107,6 +132,8 @@ def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
     ]
     if chosen:
         return subject("database", finding.value) not in chosen
+    if is_manifest_format(file.format) and _lists_databases(project, file):
+        return True
     known = {subject("database", said.thing) for said in project.said("database")}
     offered = _SQL & (known | project.databases_in_readme)
     if (subject("database", finding.value) in _SQL or finding.rank) and len(offered) > 1:

@@ -25,7 +25,7 @@ _DEPENDENCY = re.compile(
 _CONSTRAINTS = r"\bconstraints\s*+\{(?:[^{}]|\{(?:[^{}]|\{[^{}]*+\})*+\})*+\}"
 _FIELD = re.compile(r"""^(version|description) ?=? ?["']([^"'$\n]++)["']""", re.MULTILINE)
 _JAVA = re.compile(
-    r"""(?:sourceCompatibility ?=? ?(?:JavaVersion\.VERSION_|["'])?"""
+    r"""(?:sourceCompatibility ?=? ?(?:(?:JavaVersion\.)?VERSION_|["'])?"""
     r"""|JavaLanguageVersion\.of\(|jvmToolchain\()"""
     r"""(\d++(?:[._]\d++)?)["')]?"""
 )
@@ -33,6 +33,11 @@ _PLUGINS = {
     "Kotlin": r"""kotlin\("(?:jvm|android|multiplatform)"\)|org\.jetbrains\.kotlin\.\w+|kotlin-android""",
     "Java": r"""(?:id[ (]|plugin: ?)["']java(?:-library)?["']\)?|`java(?:-library)?`|(?m:^ {0,8}java$)""",
 }
+_ANDROID = re.compile(
+    r"(?i)com\.android\.|\bandroid(?:Target)? *+[{(]|plugins\.[\w.]*android"
+    r"|(?:kotlin[-.(\"]++|id[ (\"']++[\w.-]*)android"
+)
+_CONVENTIONS = ("buildSrc/src/main", "build-logic/src/main")
 _PLUGIN = re.compile(
     r"""\b(?:id[ (]++["'](?P<id>[\w.-]++)["']\)?(?: version[ (]++["'](?P<version>[^"'\n]++)["']\)?)?"""
     r"""|alias\(libs\.plugins\.(?P<alias>[\w.]++)\))(?P<unapplied> apply false)?"""
@@ -56,12 +61,17 @@ def read(document: Document) -> None:
         if plugin := re.search(pattern, code):
             document.add("language", language, plugin.span())
     if java := _JAVA.search(code):
-        document.add("runtime", f"Java >={re.sub(r'^1_', '', java[1])}", java.span())
+        document.add("runtime", _target(java), java.span())
+    _add_conventions(document, code)
     if document.can_run("gradlew") and (first := re.search(r"\w++", code)):
         for kind in ("build", *["test"] * document.finds("src/test")):
             # An Android build makes every flavour, and some need keys.
             document.add(
-                kind, f"./gradlew {kind}", first.span(), rank=CONVENTIONAL, doubtful="android" in code
+                kind,
+                f"./gradlew {kind}",
+                first.span(),
+                rank=CONVENTIONAL,
+                doubtful=bool(_ANDROID.search(code)),
             )
     catalog = _Catalog(document)
     # A constraint sets the version of a library in case something else brings it in.
@@ -89,11 +99,39 @@ def read_catalog(document: Document) -> None:
     parse_toml(document.text)
 
 
+@extractor("gradle_script", files=["*.gradle", "*.gradle.kts"])
+def read_script(document: Document) -> None:
+    """Add nothing. A build script may cite this one, so a change to it must be noticed."""
+
+
 @extractor("gradle_properties", files=["gradle.properties"])
 def read_properties(document: Document) -> None:
     """Offer the project's version."""
     if found := re.search(r"(?m)^(?:version|VERSION_NAME) *+= *+(\d[\w.+-]*+)", document.text):
         document.add("version", found[1], found.span(), rank=DECLARED)
+
+
+def _target(java: re.Match[str]) -> str:
+    return f"Java >={java[1].removeprefix('1_')}"
+
+
+def _add_conventions(document: Document, code: str) -> None:
+    """Add the language and the Java version that the project's own plugins set, where the script does not."""
+    stated = {finding.attribute for finding in document.findings}
+    for applied in _PLUGIN.finditer(code):
+        if not applied["id"] or applied["version"] or applied["unapplied"]:
+            continue
+        names = (f"kotlin/{applied['id']}.gradle.kts", f"groovy/{applied['id']}.gradle")
+        paths = (f"{folder}/{name}" for folder in _CONVENTIONS for name in names)
+        if not (script := next(filter(None, map(document.nearest, paths)), None)):
+            continue
+        shared = without_comments(script.text, "//")
+        for language, pattern in _PLUGINS.items():
+            if "language" not in stated and (plugin := re.search(pattern, shared)):
+                document.add("language", language, applied.span(), also=[script.quote(plugin.span())])
+        if "runtime" not in stated and (java := _JAVA.search(shared)):
+            document.add("runtime", _target(java), applied.span(), also=[script.quote(java.span())])
+            stated.add("runtime")
 
 
 def _add_plugin(document: Document, id: str, version: str, also: list[Quote], found: re.Match[str]) -> None:

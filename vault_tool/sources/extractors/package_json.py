@@ -4,6 +4,7 @@ import re
 from dataclasses import replace
 from functools import lru_cache
 
+from vault_tool.model.technologies import technology_named
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.common import add_dependency, add_license, add_node, add_people
 from vault_tool.sources.extractors.operating import INCIDENTAL, INFERRED, add_port, add_task
@@ -39,6 +40,12 @@ _SERVES_A_BUILD = re.compile(r"(?:\S++ )??(?:next start|nuxt start|docusaurus se
 _ONLY_THE_CLIENT = re.compile(
     r"[^&]*(?:\bcd|--prefix|--cwd|--dir) \W*+(?:client|front-?end|ui|web)/? (?:&& )?[^&]*$"
 )
+_SERVERS = ("next", "nuxt", "fastify", "koa", "@nestjs/core")
+# With one of these, an application is compiled with its framework, which is then listed among the tools.
+_BUNDLED_WITH = {
+    "vue": ("@vitejs/plugin-vue", "@vitejs/plugin-vue2", "vue-loader", "@vue/cli-service"),
+    "react": ("@vitejs/plugin-react", "@vitejs/plugin-react-swc", "react-scripts"),
+}
 # Beside one of these, a package.json that offers no code only builds the project's assets.
 _OTHER_MANIFESTS = (
     "composer.json",
@@ -82,6 +89,19 @@ def read(document: Document) -> None:
             kind = "optional-dependency" if optional and key == "peerDependencies" else attribute
             if key != "peerDependencies" or not package.at("dependencies", dependency).text:
                 _dependency(document, kind, dependency, wanted)
+    _bundled_framework(document, package)
+
+
+def _bundled_framework(document: Document, package: Node) -> None:
+    """Add the framework that an application lists for development, since its build takes it in."""
+    if package.at("exports").data or package.at("peerDependencies").data:
+        return  # A library needs one for its samples and tests.
+    for name, plugins in _BUNDLED_WITH.items():
+        entry = package.at("devDependencies", name)
+        is_bundled = entry.text and not _dependency_names(package).isdisjoint(plugins)
+        if is_bundled and (technology := technology_named(name)):
+            wanted = entry.text if re.match(r"[<>=~^ ]*+\d", entry.text) else ""
+            document.add("framework", f"{technology.name} {wanted}", entry.span, rank=INFERRED)
 
 
 @extractor("pnpm_workspace", files=["pnpm-workspace.yaml"])
@@ -215,7 +235,8 @@ def _language(document: Document, package: Node) -> None:
     if not (package.at("name").text or tools):
         return  # A stub that only points an import at a file.
     beside_another = any(name in document.upward(name) for name in _OTHER_MANIFESTS)
-    if beside_another and not (package.at("bin").data or package.at("exports").data):
+    is_a_server = any(package.at("dependencies", name).text for name in _SERVERS)
+    if beside_another and not (is_a_server or package.at("bin").data or package.at("exports").data):
         return
     scripts = " ".join(
         script.text
@@ -225,9 +246,9 @@ def _language(document: Document, package: Node) -> None:
     # Many JavaScript projects install the compiler only to check their type declarations.
     settings = document.beside("tsconfig.json")
     compiles = settings and not re.search(r'(?m)^[^/\n]*"(?:checkJs|allowJs)"\s*+:\s*+true', settings.text)
-    if "typescript" in tools and (
-        compiles or "ts-loader" in tools or not scripts or _COMPILES.search(scripts)
-    ):
+    only_checks = not (settings or document.stands_alone) and document.finds("jsconfig.json")
+    is_used = compiles or "ts-loader" in tools or not scripts or _COMPILES.search(scripts)
+    if "typescript" in tools and is_used and not only_checks:
         document.add("language", "TypeScript", tools["typescript"].span)
         return
     if compiles:  # A workspace's member, whose compiler is installed at the top.
