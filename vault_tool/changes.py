@@ -7,7 +7,6 @@ from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from datetime import date
-from functools import lru_cache
 from typing import Any, NamedTuple
 
 from vault_tool.index.cache import Cache, NoteInfo
@@ -71,7 +70,7 @@ class ChangeSet:
         self._entries: dict[str, NoteInfo] = {}
         self._lookup: defaultdict[tuple[str, str], set[str]] = defaultdict(set)
         self._listed: dict[tuple[bool, str], list[NoteInfo]] = {}  # A run asks for the same pages many times.
-        self._with_id, self._named = lru_cache(None)(cache.with_id), lru_cache(None)(cache.named)
+        self._found: dict[tuple[str, str], list[NoteInfo]] = {}  # Likewise, with the keys of `_lookup`.
         self._taken: set[str] = set()  # Paths that `free_path` need not try again.
 
     def read(self, path: str) -> bytes | None:
@@ -258,13 +257,15 @@ class ChangeSet:
 
     def with_id(self, wiki_id: str) -> list[NoteInfo]:
         """List the pages that have this id."""
-        staged = self._lookup["id", wiki_id]
-        return self._overlaid(self._with_id(wiki_id), staged, lambda entry: entry.wiki_id == wiki_id)
+        if (key := ("id", wiki_id)) not in self._found:
+            self._found[key] = self.cache.with_id(wiki_id)
+        return self._overlaid(self._found[key], self._lookup[key], lambda entry: entry.wiki_id == wiki_id)
 
     def named(self, name: str) -> list[NoteInfo]:
         """List the notes that have this title, file name or alias."""
-        key = name_key(name)
-        return self._overlaid(self._named(name), self._lookup["name", key], lambda e: key in _names(e))
+        if (key := ("name", name_key(name))) not in self._found:
+            self._found[key] = self.cache.named(name)
+        return self._overlaid(self._found[key], self._lookup[key], lambda entry: key[1] in _names(entry))
 
     def _overlaid(
         self, cached: list[NoteInfo], staged: Iterable[str], fits: Callable[[NoteInfo], bool]

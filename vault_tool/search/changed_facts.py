@@ -48,7 +48,8 @@ class ChangedFacts:
     def checked(self, fact: "Fact") -> "Fact":
         """The fact, labelled stale if its words have left their file since the last scan."""
         unseen = (evidence for evidence in fact.evidence if not self._was_scanned(evidence.source))
-        lost = fact.label in (VERIFIED, INFERRED) and not all(self.holds(e.source, e.quote) for e in unseen)
+        is_current = fact.status == "active" and fact.label in (VERIFIED, INFERRED)
+        lost = is_current and not all(self.holds(evidence.source, evidence.quote) for evidence in unseen)
         return replace(fact, label=STALE) if lost else fact
 
     def holds(self, source: str, quote: str) -> bool:
