@@ -8,6 +8,7 @@ from functools import cache
 
 # Han and kana, in which a space or a line end divides nothing. As bytes, they are quick to compile and find.
 _LETTER_IN_UTF8 = re.compile(rb"[\xe3-\xe9](?:(?<!\xe3)|[\x81-\x83\x90-\xbf])")
+_ASCII = bytes(range(128))
 _LETTER = r"[^\W\x00-\xff]"  # Only roughly, since their ranges would be a fiftieth of a search to compile.
 _MARK = r"[*_=~`\[\]]"
 # One space or one wrap, within marks of emphasis. A blank line, a bullet or a very short line does divide.
@@ -70,12 +71,16 @@ def rejoin(text: str) -> tuple[str, str]:
 def _unless_unspaced(gap: re.Match[str]) -> str:
     """A gap between two letters, or nothing if both are Han or kana."""
     before, after = gap.string[gap.start() - 1], gap.string[gap.end()]
-    return "" if _is_letter(before) and _is_letter(after) else gap[0]
+    for letter in (before, after):
+        if not ("\u3400" <= letter <= "\u9fff" or "\u3041" <= letter <= "\u30fa"):
+            return gap[0]
+    return ""
 
 
-def _is_letter(character: str) -> bool:
-    return "\u3400" <= character <= "\u9fff" or "\u3041" <= character <= "\u30fa"
+def beyond_ascii(text: str) -> bytes:
+    """A text's other characters, in UTF-8. Dropping the rest is far quicker than searching through it."""
+    return text.encode(errors="replace").translate(None, _ASCII)
 
 
 def _has_letter(text: str) -> bool:
-    return not text.isascii() and _LETTER_IN_UTF8.search(text.encode(errors="replace")) is not None
+    return not text.isascii() and _LETTER_IN_UTF8.search(beyond_ascii(text)) is not None

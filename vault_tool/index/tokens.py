@@ -14,7 +14,7 @@ from functools import lru_cache
 import Stemmer
 
 from vault_tool.index.hanzi import simplified
-from vault_tool.index.joins import rejoin
+from vault_tool.index.joins import beyond_ascii, rejoin
 
 GAP = "_"
 NAME_END = "|"
@@ -56,7 +56,7 @@ def is_unspaced(token: str) -> bool:
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(_HAN_IN_UTF8.search(text.encode(errors="replace")))
+    return not text.isascii() and bool(_HAN_IN_UTF8.search(beyond_ascii(text)))
 
 
 def is_symbol(token: str) -> bool:
