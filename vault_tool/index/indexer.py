@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 from vault_tool.index.entries import NoteFile
 from vault_tool.index.exclusions import Exclusions
-from vault_tool.index.schema import NOTE_TABLES
+from vault_tool.index.schema import INSERT, NOTE_TABLES
 from vault_tool.index.walk import UNSETTLED, Finder, holds_links, settled_stamp, stamp_of
 from vault_tool.markdown.resolve import link_key
 from vault_tool.model.digests import version_of
@@ -93,7 +93,7 @@ class Indexer:
 
     def _add_file(self, path: str, stamp: int, problem: str = "") -> int:
         row = (path, link_key(path), stamp, problem)
-        return self._connection.execute("INSERT INTO files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
+        return self._connection.execute(f"{INSERT} files VALUES (NULL, ?, ?, ?, ?)", row).lastrowid or 0
 
     def _add_notes(self) -> None:
         if self._waiting:

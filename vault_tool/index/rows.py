@@ -9,7 +9,7 @@ from collections.abc import Iterable
 from vault_tool.index.entries import NoteFile
 from vault_tool.index.exclusions import Exclusions
 from vault_tool.index.notes import Note, read_note
-from vault_tool.index.schema import EXCLUDED, UNSEARCHED
+from vault_tool.index.schema import EXCLUDED, INSERT, UNSEARCHED
 from vault_tool.index.tokens import has_chinese, name_key
 from vault_tool.index.walk import is_note
 from vault_tool.markdown.links import Link
@@ -46,7 +46,7 @@ def insert_notes(
             tables[table] += rows
     for table, rows in tables.items():
         if rows:
-            connection.executemany(f"INSERT INTO main.{table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
+            connection.executemany(f"{INSERT} main.{table} VALUES ({', '.join('?' * len(rows[0]))})", rows)
 
 
 def _rows(file: NoteFile, note: Note, level: int) -> dict[str, list[Row]]:

@@ -65,6 +65,9 @@ INSERT INTO words (words, rank) VALUES ('pgsz', 16000)
 """
 # Made when the first reading ends: to sort all links once is quicker than to put each in its place.
 LAST_INDEX = "CREATE INDEX IF NOT EXISTS main.links_by_key ON links (key)"
+# An error rolls the whole transaction back. Without `OR FAIL`, SQLite would also copy every page that a row
+# with a trigger touches, to undo that one statement.
+INSERT = "INSERT OR FAIL INTO"
 NOTE_TABLES = ("notes", "places", "texts", "names", "links")
 # For a reader, these tables are shadowed by views without the excluded notes, so that no query can forget
 # the exclusions. What fills the tables names them as `main.notes` and so on.

@@ -56,6 +56,8 @@ def command_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Span
                 found := pattern(lead + _VALUE).match(text, option.start())
             ):
                 yield from _password(found, "`")
+    if not clues:  # As in most names and quotes.
+        return
     for clue, lead in _PHRASES:
         at = lowered.find(clue) if clue in clues else -1
         while at >= 0:
