@@ -2,7 +2,8 @@
 
 from bisect import bisect_left
 
-from vault_tool.markdown.fact_reader import Heading, Part, component_titled
+from vault_tool.markdown.component_title import component_titled
+from vault_tool.markdown.fact_reader import Heading, Part
 from vault_tool.markdown.fact_syntax import FactLine
 
 

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 
 from vault_tool.markdown import fact_syntax
 from vault_tool.markdown.component_outline import ComponentOutline
+from vault_tool.markdown.component_title import component_titled
 from vault_tool.markdown.equivalence import LIST_MARKER
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_reader import (
@@ -15,7 +16,6 @@ from vault_tool.markdown.fact_reader import (
     Heading,
     PageBody,
     Part,
-    component_titled,
     section_titled,
 )
 from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine, FactValue

@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from vault_tool.markdown import fact_syntax
+from vault_tool.markdown.component_title import component_titled
 from vault_tool.markdown.equivalence import LIST_MARKER
-from vault_tool.markdown.escape import plain
 from vault_tool.markdown.fact_syntax import FACTS, HISTORY, RELATIONS, FactLine
 from vault_tool.markdown.paragraphs import continued_lines, heading_of, split_lines, unwrapped
 from vault_tool.markdown.structure import fence_after
@@ -55,12 +55,6 @@ class _Paragraph(NamedTuple):
 
 def section_titled(title: str) -> Phrase | None:
     return _SECTION_TITLED.get(title.strip("*_:： ").casefold())
-
-
-def component_titled(title: str) -> str:
-    """The component that a heading names, without any emphasis around it."""
-    emphasised = re.fullmatch(r"(\*\*?|`)(.+)\1", title)
-    return plain(emphasised[2] if emphasised else title)
 
 
 class PageBody:

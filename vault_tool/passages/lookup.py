@@ -34,6 +34,7 @@ class Candidate(NamedTuple):
     project: str | None = None  # Only for one from the vault, like the label.
     label: str = ""
     aside: bool = False  # A fact that its project's main page leaves out as minor or unsure.
+    component: str = ""  # Of a fact that is not the project's own.
 
     @property
     def full_path(self) -> str:

@@ -5,7 +5,6 @@ import re
 from vault_tool.index.regions import searchable
 from vault_tool.index.tokens import phrase_of, tokens_of
 from vault_tool.model.attributes import built_in_name
-from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.roles import Role
 from vault_tool.search.intent import Intent
 from vault_tool.search.passage_ranking import Ranked, Sought
@@ -41,7 +40,7 @@ def asked_facts(found: Retrieved) -> list[Ranked]:
             elif running and attribute == "run":
                 implied.append(ranked)
     # The project's own value comes before a component's.
-    return sorted(named or implied, key=lambda ranked: SEPARATOR in ranked.passage.heading)
+    return sorted(named or implied, key=lambda ranked: bool(ranked.passage.component))
 
 
 def _linking_verb(question: str) -> str:

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator, Sequence
 
 from vault_tool.index import regions
+from vault_tool.markdown.component_title import component_titled
 from vault_tool.model.attributes import built_in_name
 from vault_tool.model.memory import STALE, VERIFIED
 from vault_tool.model.purposes import COMMANDS
@@ -57,17 +58,18 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
     component = ""
     for number, (line, then) in enumerate(zip(lines, past, strict=True), 1):
         if project and line.startswith(("## ", "### ")):
-            component = line[4:].strip().replace("\\", "") * line.startswith("### ")
+            component = component_titled(line[4:].strip()) if line.startswith("### ") else ""
         if then or regions.is_fact(line):
             lines[number - 1] = ""
             warnings = [mark for mark in regions.marks_in(line) if mark != "inferred"] + marks
             warnings += ["stale"] * (number in states.stale)
             own = label_and_marks(label, level, status, fact_label(line), warnings, past=bool(then))[0]
             text = (then or line).removeprefix("- ")
-            heading = SEPARATOR.join(filter(None, (title, "" if then else component)))
+            within = "" if then else component
+            heading = SEPARATOR.join(filter(None, (title, within)))
             aside = kind == DETAILS and not then and built_in_name(text.partition("::")[0]) in _OFTEN_UNSURE
             fact = Candidate(0, Role.FACT, "", path, number, heading, text)
-            yield fact._replace(project=project, label=own, aside=aside)
+            yield fact._replace(project=project, label=own, aside=aside, component=within)
     for state, part in by_state(lines, states):
         own = VERIFIED if state == VERIFIED and label != STALE else label
         own = label_and_marks(own, level, status, warnings=["stale"] * (state == STALE) + marks)[0]
