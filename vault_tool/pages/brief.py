@@ -21,7 +21,7 @@ from vault_tool.pages import related
 from vault_tool.pages.brief_layout import Entry, Row, clipped, fit
 from vault_tool.pages.read import count_tokens
 from vault_tool.privacy.secrets import redact
-from vault_tool.search.answer import ASIDE
+from vault_tool.search.answer import ASIDE, OFTEN_UNSURE
 from vault_tool.search.ask import checked_budget
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.project_scope import KnownProject, known_projects, scope_of
@@ -140,6 +140,9 @@ class _Rows:
     def _of(self, *attributes: str) -> list[Fact]:
         return [fact for fact in self._facts if fact.attribute in attributes]
 
+    def _is_aside(self, fact: Fact) -> bool:
+        return fact.attribute in OFTEN_UNSURE and fact.page != self._page.path
+
     def _warnings(self) -> Iterator[Row]:
         page, lang = self._page, self._lang
         if memory.is_retired(page.fields):
@@ -184,7 +187,7 @@ class _Rows:
                 text = f"`{thing}`" if attribute in COMMANDS and "`" not in thing else thing
                 where = f" (in {fact.component})" if fact.component and attribute != "env" else ""
                 text = clipped(text, 200) + where + _marks(fact)
-                if attribute in (*COMMANDS, "port", "license") and fact.page != self._page.path:
+                if self._is_aside(fact):
                     text += f" {ASIDE.say(self._lang)}"
                 place = rank + len(entries) * (0.15 if listed else 0.7)
                 longer = f"{text} — {clipped(purpose, 60)}" if purpose else ""
@@ -193,7 +196,7 @@ class _Rows:
 
     def _technologies(self, name: str, attributes: Sequence[str]) -> Row:
         settled = [fact for fact in self._facts if fact.status == "active"]
-        sure = [(fact.attribute, fact.value) for fact in settled if fact.page == self._page.path]
+        sure = [(fact.attribute, fact.value) for fact in settled if not self._is_aside(fact)]
         named = {stack.name_in(*said) for said in sure}
         rest = [(f.attribute, f.value) for f in settled if stack.name_in(f.attribute, f.value) not in named]
         values = stack.stack_of(sure, attributes)

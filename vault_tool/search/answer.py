@@ -4,8 +4,14 @@ from dataclasses import dataclass
 
 from vault_tool.model.i18n import Phrase
 from vault_tool.model.messages import joined, msg
+from vault_tool.model.purposes import COMMANDS
 
-ASIDE = Phrase("[minor or unsure]", "[次要或存疑]")  # After a fact from a details page.
+ASIDE = Phrase("[minor or unsure]", "[次要或存疑]")
+# ASIDE follows these facts of a details page. A long list is there only for its length.
+OFTEN_UNSURE = (
+    *COMMANDS, "port", "license", "version", "description",
+    "language", "runtime", "framework", "stack", "database", "cache", "service",
+)  # fmt: skip
 OVERHEAD = 10  # Tokens for a passage's path and label.
 
 

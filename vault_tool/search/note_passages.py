@@ -8,12 +8,12 @@ from vault_tool.index import regions
 from vault_tool.markdown.component_title import component_titled
 from vault_tool.model.attributes import built_in_name
 from vault_tool.model.memory import STALE, VERIFIED
-from vault_tool.model.purposes import COMMANDS
 from vault_tool.model.terms import DETAILS
 from vault_tool.passages.cut import cut
 from vault_tool.passages.headings import SEPARATOR
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
+from vault_tool.search.answer import OFTEN_UNSURE
 from vault_tool.search.citation_labels import by_state, line_states, with_stale_marks
 from vault_tool.search.gone import gone_mark
 from vault_tool.search.project_scope import KnownProject
@@ -23,11 +23,6 @@ from vault_tool.search.snippets import fact_label
 from vault_tool.search.waiting import waiting_mark
 
 MOST_NOTES = 8
-# A long list is on the details page for its length. These are there because something speaks against them.
-_OFTEN_UNSURE = (
-    *COMMANDS, "port", "license", "version", "description", "language", "runtime", "framework", "database",
-    "service",
-)  # fmt: skip
 _LINKS_ALONE = re.compile(r"(?:\s*- \[\[[^\n]*\]\]|#+ [^\n]*|\s)*")
 
 
@@ -67,7 +62,7 @@ def _passages(search_run: SearchRun, note: int, titles: dict[str, str]) -> Itera
             text = (then or line).removeprefix("- ")
             within = "" if then else component
             heading = SEPARATOR.join(filter(None, (title, within)))
-            aside = kind == DETAILS and not then and built_in_name(text.partition("::")[0]) in _OFTEN_UNSURE
+            aside = kind == DETAILS and not then and built_in_name(text.partition("::")[0]) in OFTEN_UNSURE
             fact = Candidate(0, Role.FACT, "", path, number, heading, text)
             yield fact._replace(project=project, label=own, aside=aside, component=within)
     for state, part in by_state(lines, states):
