@@ -99,7 +99,7 @@ class _Rows:
     def __init__(self, cache: Cache, page: NoteInfo) -> None:
         self._cache, self._page = cache, page
         self._lang, self._allowed = cache.vault_dir.settings["lang"], allowed_secrets(cache.vault_dir)
-        self._presence, self._sources = Presence(cache.vault_dir), ChangedFacts(cache.vault_dir)
+        self._presence = Presence(cache.vault_dir)
         self._changed: dict[str, None] = {}
         self._facts = sorted(
             self._current(page), key=lambda fact: (fact.page != page.path, bool(fact.component))
@@ -127,12 +127,14 @@ class _Rows:
 
     def _current(self, page: NoteInfo) -> Iterator[Fact]:
         """A page's facts. One whose quotes have left their files since the last run is stale."""
-        hidden = self._cache.exclusions.hides_source
+        hidden, sources = (
+            self._cache.exclusions.hides_source,
+            ChangedFacts(self._cache.vault_dir, thorough=True),
+        )
         for fact in stored_facts(self._cache, page, self._allowed):
             if fact.status == "history" or (fact.evidence and all(hidden(e.source) for e in fact.evidence)):
                 continue
-            lost = [e.source for e in fact.evidence if not self._sources.holds(e.source, e.quote)]
-            if lost and fact.status == "active":
+            if lost := sources.lost_sources(fact):
                 self._changed.update(dict.fromkeys(source for source in lost if not hidden(source)))
                 fact = replace(fact, status="stale")
             yield fact

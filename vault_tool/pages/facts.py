@@ -7,7 +7,7 @@ from vault_tool.index.cache import Cache, NoteInfo
 from vault_tool.index.facts import stored_facts
 from vault_tool.model import memory
 from vault_tool.model.errors import NotFound
-from vault_tool.model.facts import Evidence, Fact
+from vault_tool.model.facts import Fact
 from vault_tool.model.messages import msg
 from vault_tool.model.terms import DETAILS
 from vault_tool.model.where import equals
@@ -16,7 +16,6 @@ from vault_tool.pages.related import children_of
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.where import Where
 from vault_tool.sources.presence import Presence
-from vault_tool.sources.reader import SourceReader
 from vault_tool.storage.registers import allowed_secrets
 
 
@@ -38,7 +37,7 @@ def list_facts(cache: Cache, entity: str | None = None, where: Sequence[str] = (
     return [
         fact
         if fact.status == "history"
-        else replace(fact, evidence=tuple(_current_evidence(e, sources.reader) for e in fact.evidence))
+        else replace(fact, evidence=tuple(map(sources.relocated, fact.evidence)))
         for fact in map(sources.checked, facts)
     ]
 
@@ -76,16 +75,3 @@ def _of_page(cache: Cache, page: NoteInfo, where: Sequence[str]) -> list[Fact]:
         return facts
     tests = Where(cache, where)
     return tests.facts(page, (f for f in facts if f.status != "history")) if tests.pages([page]) else []
-
-
-def _current_evidence(evidence: Evidence, reader: SourceReader) -> Evidence:
-    """Update evidence to the quote's present line and this machine's path.
-
-    Pages are not rewritten when a quote moves down a line, or when the source stands elsewhere here.
-    """
-    text, path = reader.text(evidence.source), reader.local_path(evidence.source)
-    if text is None or path is None:
-        return evidence
-    found = reader.find(evidence.source, evidence.quote, evidence.line)
-    now = found or evidence
-    return replace(evidence, url=path.as_uri(), line=now.line, quote=now.quote, place=now.place)

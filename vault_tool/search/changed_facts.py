@@ -7,15 +7,15 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from vault_tool.index import regions
-from vault_tool.model.memory import INFERRED, STALE, VERIFIED
+from vault_tool.model.memory import STALE
 from vault_tool.storage.layout import SCANNED
 from vault_tool.storage.registers import SourceFolder, source_folders
 from vault_tool.storage.vault_dir import VaultDir
 
 if TYPE_CHECKING:
-    from vault_tool.model.facts import Fact
+    from vault_tool.model.facts import Evidence, Fact
     from vault_tool.sources.presence import Presence
-    from vault_tool.sources.reader import SourceReader
+    from vault_tool.sources.reader import Located, SourceReader
 
 _REFERENCE = re.compile(r"\[\^([0-9a-f]{6,})\\?\]")
 _SOURCE = re.compile(r"\\?\[(.{1,1000}?):\d{1,9}\\?\]")
@@ -23,10 +23,14 @@ _MARGIN = 2  # Seconds, since some file systems keep times no finer.
 
 
 class ChangedFacts:
-    """Checks facts against their sources. A file older than the last scan costs only a `stat`."""
+    """Checks facts against their sources.
 
-    def __init__(self, vault_dir: VaultDir) -> None:
-        self._vault_dir = vault_dir
+    A file older than the last scan costs only a `stat`. With `thorough`, it is read too.
+    """
+
+    def __init__(self, vault_dir: VaultDir, *, thorough: bool = False) -> None:
+        self._vault_dir, self._thorough = vault_dir, thorough
+        self._found: dict[Evidence, Located | None] = {}
 
     def is_stale(self, path: str, number: int) -> bool:
         """Whether a page's line is a fact that quotes words which their file no longer has."""
@@ -47,18 +51,33 @@ class ChangedFacts:
 
     def checked(self, fact: "Fact") -> "Fact":
         """The fact, labelled stale if its words have left their file since the last scan."""
-        unseen = (evidence for evidence in fact.evidence if not self._was_scanned(evidence.source))
-        is_current = fact.status == "active" and fact.label in (VERIFIED, INFERRED)
-        lost = is_current and not all(self.holds(evidence.source, evidence.quote) for evidence in unseen)
-        return replace(fact, label=STALE) if lost else fact
+        return replace(fact, label=STALE) if self.lost_sources(fact) else fact
 
-    def holds(self, source: str, quote: str) -> bool:
-        """Whether a file has a quote, or cannot be judged."""
-        from vault_tool.model.respacing import has_quote
+    def lost_sources(self, fact: "Fact") -> list[str]:
+        """The files that no longer have an active fact's quotes."""
+        cited = fact.evidence if fact.status == "active" else ()
+        return [e.source for e in cited if not (self._was_scanned(e.source) or self.holds(e))]
 
-        if "‹redacted" in quote or not self._presence.is_online(source):
-            return True
-        return has_quote(self.reader.text(source) or "", quote) or bool(self.reader.find(source, quote))
+    def holds(self, evidence: "Evidence") -> bool:
+        """Whether a quote's file has it, or cannot be judged."""
+        unknown = "‹redacted" in evidence.quote or not self._presence.is_online(evidence.source)
+        return unknown or self._find(evidence) is not None
+
+    def relocated(self, evidence: "Evidence") -> "Evidence":
+        """Update evidence to the quote's present line and this machine's path.
+
+        Pages are not rewritten when a quote moves down a line, or when the source stands elsewhere here.
+        """
+        path = self._reader.local_path(evidence.source)
+        if path is None or self._reader.text(evidence.source) is None:
+            return evidence
+        now = self._find(evidence) or evidence
+        return replace(evidence, url=path.as_uri(), line=now.line, quote=now.quote, place=now.place)
+
+    def _find(self, evidence: "Evidence") -> "Located | None":
+        if evidence not in self._found:
+            self._found[evidence] = self._reader.find(evidence.source, evidence.quote, evidence.line)
+        return self._found[evidence]
 
     def _is_lost(self, name: str, footnote: str) -> bool:
         if not (found := _SOURCE.match(footnote)) or self._was_scanned(found[1].replace("\\", "")):
@@ -66,10 +85,12 @@ class ChangedFacts:
         from vault_tool.markdown.fact_syntax import split_citation
 
         cited = split_citation(footnote, name)
-        return cited is not None and not self.holds(cited[0].source, cited[0].quote)
+        return cited is not None and not self.holds(cited[0])
 
     def _was_scanned(self, source: str) -> bool:
         """Whether the last scan saw a file as it is. Raw material and offline sources count as seen."""
+        if self._thorough:
+            return False
         name, _, relative = source.partition("/")
         if name not in self._folders or not (folder := self._folders[name].path):
             return True
@@ -90,7 +111,7 @@ class ChangedFacts:
         return Presence(self._vault_dir)
 
     @cached_property
-    def reader(self) -> "SourceReader":
+    def _reader(self) -> "SourceReader":
         from vault_tool.sources.reader import SourceReader  # Slow to import, and seldom needed.
 
         return SourceReader(self._vault_dir)
