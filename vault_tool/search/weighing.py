@@ -51,6 +51,31 @@ class Weighed(NamedTuple):
         return others | {term: term.weight * rarity for term, rarity in self.rarity.items()}
 
 
+class _Shortcuts(NamedTuple):
+    """What a long Chinese question can do without, since it has enough other pairs to find its notes by."""
+
+    is_long: bool
+    chinese_notes: int
+
+    @property
+    def sparing(self) -> bool:
+        """Whether the vault is also large enough for common terms to be slow."""
+        return self.is_long and self.chinese_notes >= _COMMON
+
+    @property
+    def most_counted(self) -> float:
+        """How many notes may hold both characters of a pair before its own count is guessed."""
+        return self.chinese_notes / 2 if self.is_long else math.inf
+
+    def is_needless_synonym(self, term: Term, counts: Mapping[str, int]) -> bool:
+        """Whether a term stands for a word that many notes have. Being rarer, it would outweigh that word."""
+        return self.is_long and counts.get(term.stands_for, 0) >= _PLENTY
+
+    def is_needless_grammar(self, term: Term) -> bool:
+        """Whether a term is Chinese grammar, which is in nearly every note."""
+        return self.sparing and term.weight in (WEAK, PAIR * WEAK) and is_unspaced(term.tokens[0])
+
+
 def rarity(holders: int, notes: int) -> float:
     """BM25's inverse document frequency of a term that `holders` of the notes contain."""
     return math.log(1 + (notes - holders + 0.5) / (holders + 0.5))
@@ -69,17 +94,12 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     notes, average, chinese = connection.execute(sql).fetchall()[0]
     held_by: dict[Term, Holders] = {}
     rarities, unit_weight = {}, 0.0
-    # A long question has enough other pairs to find its notes by.
-    is_long = sum(term.weight == PAIR for term in query.terms) > _MANY_PAIRS
-    most_counted = chinese / 2 if is_long else math.inf
-    sparing = is_long and chinese >= _COMMON
+    shortcuts = _Shortcuts(sum(term.weight == PAIR for term in query.terms) > _MANY_PAIRS, chinese)
     counts: dict[str, int] = {}
     for term in sorted(query.terms, key=lambda term: bool(term.stands_for)):
-        if is_long and counts.get(term.stands_for, 0) >= _PLENTY:
-            continue  # Being rarer, several such synonyms would outweigh the question's own words.
-        if sparing and term.weight in (WEAK, PAIR * WEAK) and is_unspaced(term.tokens[0]):
-            continue  # Grammar is in nearly every note.
-        if guess := _guessed_holders(term, held_by, most_counted):
+        if shortcuts.is_needless_synonym(term, counts) or shortcuts.is_needless_grammar(term):
+            continue
+        if guess := _guessed_holders(term, held_by, shortcuts.most_counted):
             rarities[term], counts[term.tokens] = rarity(guess, notes), guess
             continue
         holders = holders_of(connection, term)
@@ -96,7 +116,14 @@ def weigh(connection: sqlite3.Connection, query: Query, cache_dir: Path) -> Weig
     translated = []
     if (chinese or not query.text.isascii()) and not _names_a_page(connection, query):
         translated = _translated(
-            connection, cache_dir, query, rarities, held_by, notes, to_chinese=bool(chinese), whole=sparing
+            connection,
+            cache_dir,
+            query,
+            rarities,
+            held_by,
+            notes,
+            to_chinese=bool(chinese),
+            whole=shortcuts.sparing,
         )
     own = {term.tokens for term in rarities if term.unit}
     unit_weight += sum(word.unit_weight for word in translated if own.isdisjoint(word.own.tokens.split()))
