@@ -1,7 +1,9 @@
 """A project's main page and its details page, read and edited as one."""
 
 import re
-from collections.abc import Collection, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping
+from functools import wraps
+from typing import Concatenate, ParamSpec, TypeVar
 
 from vault_tool.markdown.escape import inert
 from vault_tool.markdown.fact_syntax import FactLine, FactValue, value_of
@@ -17,6 +19,22 @@ MOST_CHARACTERS, LEAST_ROOM = 13_000, 9_000  # Of a main page; and for its facts
 # A relative link, a link within the page, or a block's id: each would break in another file.
 _BOUND_TO_PAGE = re.compile(r"\]\((?!<?[a-z]+:)|\[\[#|\s\^[\w-]+\s*$", re.MULTILINE)
 
+_P = ParamSpec("_P")
+_R = TypeVar("_R")
+
+
+def _outdates_shown(
+    edit: Callable[Concatenate["FactPages", _P], _R],
+) -> Callable[Concatenate["FactPages", _P], _R]:
+    """Mark an edit after which the main page's values must be counted again."""
+
+    @wraps(edit)
+    def edited(pages: "FactPages", /, *args: _P.args, **kwargs: _P.kwargs) -> _R:
+        pages._shown = None
+        return edit(pages, *args, **kwargs)
+
+    return edited
+
 
 class FactPages:
     """`FactPage`'s operations over both files. A fact is the same fact in either."""
@@ -25,7 +43,7 @@ class FactPages:
         self.main, self.details, self._name = main, details, name
         self.doubtful: Collection[FactKey] = ()  # The facts that their project does not bear out.
         self._in_details = set(details.fact_lines()) if details else set()
-        self._shown: Shown | None = None  # Kept from one new fact to the next; other edits drop it.
+        self._shown: Shown | None = None  # Kept from one new fact to the next.
 
     @property
     def _pages(self) -> list[MovablePage]:
@@ -57,20 +75,21 @@ class FactPages:
     def mark(self, fact: FactValue, mark: Mark, on: bool) -> None:
         self._of(fact).mark(fact, mark, on)
 
+    @_outdates_shown
     def reword(self, fact: FactValue, value: str) -> None:
         """Give a fact another purpose. A link in what comes before it stays."""
         purpose, head = split_purpose(value)[1], split_purpose(fact.markdown)[0]
         linked = with_purpose(head, inert(purpose))
         keeps_link = fact.key.attribute not in REWORDABLE and value_of(linked) == value
         fact.markdown, fact.value, fact.written = linked if keeps_link else inert(value), value, ""
-        self._shown = None
 
+    @_outdates_shown
     def remove(self, fact: FactValue) -> None:
-        self._shown = None
         self._of(fact).remove(fact)
 
+    @_outdates_shown
     def retire(self, fact: FactValue, day: str) -> None:
-        page, self._shown = self._of(fact), None
+        page = self._of(fact)
         line = page.retire(fact, day)
         if page is self.details:
             self._in_details.add(line)
@@ -111,8 +130,8 @@ class FactPages:
         if self._of(first) is self._of(second):
             self._of(first).swap(first, second)
 
+    @_outdates_shown
     def rename_components(self, names: Mapping[str, str]) -> dict[str, str]:
-        self._shown = None
         used = {line.component for page in self._pages for line in page.fact_lines()}
         free = {old: new for old, new in names.items() if new not in used}
         return {old: new for page in self._pages for old, new in page.rename_components(free).items()}
@@ -153,9 +172,9 @@ class FactPages:
         if self.details and (lines := list(self._overflow())):
             self._move(lines)
 
+    @_outdates_shown
     def _move(self, lines: list[FactLine]) -> None:
         assert self.details
-        self._shown = None
         order = {line: place for place, line in enumerate(self.main.fact_lines())}
         self._in_details.update(self.main.hand_over(sorted(lines, key=order.__getitem__), self.details))
 
