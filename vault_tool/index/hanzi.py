@@ -43,6 +43,11 @@ def simplified(character: str) -> str:
     return character
 
 
+def simplified_forms() -> dict[str, str]:
+    """Map each character that has another form to its Simplified one."""
+    return {variant: simplified(variant) for variant in _variants() if simplified(variant) != variant}
+
+
 def simplified_text(text: str) -> str:
     return text.translate({ord(variant): simplified(variant) for variant in _variants().intersection(text)})
 

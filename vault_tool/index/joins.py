@@ -7,13 +7,16 @@ import re
 from functools import cache
 
 # Han and kana, in which a space or a line end divides nothing. As bytes, they are quick to compile and find.
-_LETTER_IN_UTF8 = re.compile(rb"[\xe3-\xe9](?:(?<!\xe3)|[\x81-\x83\x90-\xbf])")
-_ASCII = bytes(range(128))
+_LETTER_IN_UTF8 = (0xE3, re.compile(rb"\xe3[\x81-\x83\x90-\xbf]"))
+_LAST_HAN_LEAD = 0xE9  # The first byte of the last common Han characters.
 _LETTER = r"[^\W\x00-\xff]"  # Only roughly, since their ranges would be a fiftieth of a search to compile.
 _MARK = r"[*_=~`\[\]]"
 # One space or one wrap, within marks of emphasis. A blank line, a bullet or a very short line does divide.
 _BREAK = r"(?:(?<=.{5})[ \t]*+\r?\n[ \t>]*+|[ \u3000])?"
-# The same with its first character already matched, which lets the search skip from one of those to the next.
+# What may stand between two letters of one run, and the characters that it is made of.
+GAP_PATTERN = rf"{_MARK}{{0,6}}+{_BREAK}{_MARK}{{0,6}}+"
+GAP_CHARACTERS = " \t\r\n\u3000>*_=~`[]"
+# A break with its first character already matched, which lets the search skip from one of those to the next.
 _REST_OF_BREAK = r"(?:(?<=.{5}[ \t])[ \t]*+\r?\n|(?<=.{5}\r)\n|(?<=.{5}\n))[ \t>]*+|(?<=[ \u3000])"
 _BETWEEN_LETTERS = (
     rf"[ \t\r\n\u3000*_=~`\[\]](?<={_LETTER}(?s:.))"
@@ -34,6 +37,12 @@ def rejoin(text: str) -> tuple[str, str]:
 
     That is the addresses of links, and the pieces of each joined word: `well-` and `known` may be two words.
     """
+    text, removed = rejoin_words(text)
+    return close_gaps(end_headings(text)) if has_letter(text) else text, removed
+
+
+def rejoin_words(text: str) -> tuple[str, str]:
+    """Do as `rejoin` does, but leave the gaps in Chinese and Japanese."""
     aside: list[str] = []
 
     def address(found: re.Match[str]) -> str:
@@ -42,11 +51,11 @@ def rejoin(text: str) -> tuple[str, str]:
 
     def pieces(found: re.Match[str], inner: str) -> str:
         text, (start, end) = found.string, found.span()
-        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()) or _has_letter(inner):
+        if not (text[start - 1 : start].isalnum() or text[end : end + 1].isalnum()) or has_letter(inner):
             return found[0]
         before = _LAST_WORD.findall(text[max(start - 40, 0) : start])[0]
         after = _FIRST_WORD.findall(text, end, end + 40)[0]
-        if not (before or after) or _has_letter(before + after):
+        if not (before or after) or has_letter(before + after):
             return found[0]
         aside.append(f"{before} {inner} {after}")
         return inner
@@ -62,10 +71,18 @@ def rejoin(text: str) -> tuple[str, str]:
         text = _compiled(_INNER_EMPHASIS).sub(lambda found: pieces(found, found[2]), text)
     if "\xad" in text:
         text = text.replace("\xad\n", "")
-    if _has_letter(text):
-        text = _HEADING.sub(r"\g<0>.", text) if "#" in text else text
-        text = _compiled(_BETWEEN_LETTERS).sub(_unless_unspaced, text)
     return text, ". ".join(aside)
+
+
+def end_headings(text: str) -> str:
+    """Put a stop after each heading, so that its line end is no gap."""
+    return _HEADING.sub(lambda heading: f"{heading[0]}.", text) if "#" in text else text
+
+
+def close_gaps(text: str) -> str:
+    """Take out the spaces, wraps and marks between Han or kana."""
+    gaps: re.Pattern[str] = _compiled(_BETWEEN_LETTERS)
+    return gaps.sub(_unless_unspaced, text)
 
 
 def _unless_unspaced(gap: re.Match[str]) -> str:
@@ -77,10 +94,16 @@ def _unless_unspaced(gap: re.Match[str]) -> str:
     return ""
 
 
-def beyond_ascii(text: str) -> bytes:
-    """A text's other characters, in UTF-8. Dropping the rest is far quicker than searching through it."""
-    return text.encode(errors="replace").translate(None, _ASCII)
+def has_letter(text: str) -> bool:
+    """Whether a text has Han or kana."""
+    return not text.isascii() and has_from(text, *_LETTER_IN_UTF8)
 
 
-def _has_letter(text: str) -> bool:
-    return not text.isascii() and _LETTER_IN_UTF8.search(beyond_ascii(text)) is not None
+def has_from(text: str, lead: int, first: re.Pattern[bytes]) -> bool:
+    """Whether a text has a character in a range that ends with Han.
+
+    `lead` is the first byte of its first characters in UTF-8, and `first` matches those characters.
+    """
+    data = text.encode(errors="replace")  # One byte is found many times faster than a pattern.
+    later = range(lead + 1, _LAST_HAN_LEAD + 1)
+    return any(map(data.__contains__, later)) or (lead in data and first.search(data) is not None)

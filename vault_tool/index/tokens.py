@@ -14,7 +14,7 @@ from functools import lru_cache
 import Stemmer
 
 from vault_tool.index.hanzi import simplified
-from vault_tool.index.joins import beyond_ascii, rejoin
+from vault_tool.index.joins import close_gaps, end_headings, has_from, has_letter, rejoin, rejoin_words
 
 GAP = "_"
 NAME_END = "|"
@@ -23,6 +23,7 @@ _OPEN, _CLOSE, _ASIDE = "\x01", "\x02", "\x03"
 _MAX_CACHED = 100_000
 _LONGEST_CACHED = 40  # Bytes. What is longer is seldom met again.
 _LONGEST_STEMMED = 64
+_LONGEST_BY_SENTENCES = 1200  # Characters: more than a query or a passage has.
 
 # Where ranges start and stop: Thai and Lao, Burmese, Khmer, kana, Han, Hangul (whose particles are joined to
 # the word), and rarer Han.
@@ -41,7 +42,7 @@ _PLAIN_LETTERS = str.maketrans(
 _OPTIONAL_MARK = (
     r"[\u0300-\u074a\u08d3-\u08ff\u1ab0-\u1aff\u1dc0-\u1dff\u20d0-\u20ff\ufe00-\ufe2f\U000e0100-\U000e01ef]"
 )
-_HAN_IN_UTF8 = re.compile(rb"[\xe4-\xe9](?:(?<!\xe4)|[\xb8-\xbf])")  # As characters, it is slow to compile.
+_HAN_IN_UTF8 = (0xE4, re.compile(rb"\xe4[\xb8-\xbf]"))  # As characters, it is slow to compile.
 _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(
     r"(?=[A-Z0-9])(?:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9]))"
@@ -56,7 +57,7 @@ def is_unspaced(token: str) -> bool:
 
 
 def has_chinese(text: str) -> bool:
-    return not text.isascii() and bool(_HAN_IN_UTF8.search(beyond_ascii(text)))
+    return not text.isascii() and has_from(text, *_HAN_IN_UTF8)
 
 
 def is_symbol(token: str) -> bool:
@@ -163,8 +164,8 @@ def split_tokens(text: str) -> tuple[str, str]:
     text = _composed(text)
     if text.isalnum():
         return _split(text)
-    text, removed = rejoin(text)
-    tokens, aside = _split(text)
+    text, removed = rejoin_words(text)
+    tokens, aside = _split_unspaced(end_headings(text)) if has_letter(text) else _split(text)
     if removed:
         more, parts = _split(removed)
         aside += f" {more}{parts}" if more else parts
@@ -181,6 +182,16 @@ def _split(text: str) -> tuple[str, str]:
     joined = " ".join(filter(None, map(_CHUNKS.__getitem__, chunks)))
     pieces = joined.replace(f" {_ASIDE}", _ASIDE).split(_ASIDE)
     return "".join(pieces[::2]).lstrip(), "".join(pieces[1::2])
+
+
+def _split_unspaced(text: str) -> tuple[str, str]:
+    if len(text) <= _LONGEST_BY_SENTENCES:
+        return _split(close_gaps(text))
+    from vault_tool.index.runs import put_runs, take_runs  # A search does not need it.
+
+    rest, runs = take_runs(text)
+    tokens, aside = _split(rest)
+    return put_runs(tokens, runs), aside
 
 
 def tokens_of(text: str) -> str:
@@ -201,7 +212,7 @@ def distinct_tokens(text: str) -> str:
         text = " ".join(rejoin(_composed(text)))
     chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
     # Two spaces, so that tokens which chance has put side by side are not taken for neighbours.
-    return "  ".join(map(_CHUNKS.__getitem__, set(chunks)))
+    return "  ".join(map(_CHUNKS.__getitem__, dict.fromkeys(chunks)))
 
 
 def phrase_of(text: str) -> str:
@@ -210,7 +221,7 @@ def phrase_of(text: str) -> str:
 
 def name_tokens(names: list[str]) -> str:
     """Each name's tokens, ended by `NAME_END`, which SQLite takes for a space. Then their parts."""
-    split = dict.fromkeys(map(split_tokens, names))
+    split = dict.fromkeys(map(split_tokens, dict.fromkeys(names)))
     whole = dict.fromkeys(f" {tokens} {NAME_END}" for tokens, _ in split if tokens)
     return "".join(whole) + "".join(aside for _, aside in split) + " "
 
