@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
+from vault_tool.markdown.flat_yaml import flat_fields
 from vault_tool.markdown.yaml_text import (
     MAX_DEPTH,
     KeySpan,
@@ -88,7 +89,7 @@ def _handler() -> Any:
 
 
 def _load(source: str) -> Any:
-    return _handler().load(source, Loader=TextLoader)
+    return flat_fields(source) or _handler().load(source, Loader=TextLoader)
 
 
 def read_header(text: str) -> Header:
