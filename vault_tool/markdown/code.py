@@ -19,6 +19,7 @@ _CODE_ITEM = re.compile(r"\n[ \t>]*+(?:[-*+]|\d++[.)])(?: {5}|\t\t)")
 _CONTINUED = re.compile(r"[ \t>]*+(?:(?:[-*+]|\d++[.)]) (?!#))?[^\s#\0=_-]")
 
 
+@lru_cache(maxsize=1)  # Tags and links are asked of the same note in turn.
 def without_code(body: str) -> str:
     """The body with each character of code replaced by FILLER, so that offsets and lines still hold."""
     prose = without_fences(body)

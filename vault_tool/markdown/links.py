@@ -30,7 +30,7 @@ _DEFINITION = rf"""(?xm) ^ [ \t>]*+ (?: (?: [-*+] | \d++[.)] ) [ \t]++ )?
     \[ (?!\^) (?P<label> (?: [^\[\]\\\n]++ | \\. | {_WRAP} )++ ) \]: {_GAP}
     (?: < (?P<angled> [^<>\n]++ ) > | (?P<bare> [^\s<\[\0] \S*+ ) )
     (?= [ \t\r]*+ $ | [ \t]++ (?: ".*" | '.*' | \(.*\) ) [ \t\r]*+ $ )"""
-_HTML = r"""(?xi) (?<!\\) < (?P<tag> a | img | video | audio | source | track | iframe | embed | object )
+_HTML = r"""(?xi) < (?<!\\<) (?P<tag> a | img | video | audio | source | track | iframe | embed | object )
     (?=\s) (?: [^<>"']++ | "[^"<]*+" | '[^'<]*+' )*+ >"""
 _ATTRIBUTE = r"""(?x) ([\w-]++) \s*+ = \s*+ (?: "([^"]*+)" | '([^']*+)' | ([^\s"'<>]++) )"""
 _SCHEME = re.compile(r"[A-Za-z][A-Za-z0-9+.-]*:|//")
@@ -60,19 +60,37 @@ class Link(NamedTuple):
 
 
 class _Found(NamedTuple):
-    link: Link
+    """A link before its line is counted, with the place of its target."""
+
+    target: str
+    anchor: str
+    label: str
+    start: int
+    end: int
+    kind: Kind
+    embed: bool
     target_start: int
     target_end: int
 
 
 def find_links(text: str) -> list[Link]:
     """List the links in a note, leaving out those in code."""
-    return [found.link for found in _scan(text)]
+    return _numbered(text, _scan(text))
+
+
+def _numbered(text: str, found: list[_Found]) -> list[Link]:
+    line, counted, links = 1, 0, []
+    for target, anchor, label, start, end, kind, embed, _, _ in found:
+        line += text.count("\n", counted, start)
+        counted = start
+        links.append(Link(target, anchor, label, line, start, end, kind, embed))
+    return links
 
 
 def _scan(text: str) -> list[_Found]:
     inline = "[[" in text or "](" in text or "\\[\\[" in text
-    defined = "]:" in text and re.search(r"\[(?!\^)[^\[\]]*+\]:", text)
+    may_define = "]:" in text
+    defined = may_define and re.search(r"\[(?!\^)[^\[\]]*+\]:", text)
     tagged = "<" in text and re.search(r"<[A-Za-z]++\s", text)
     if not (inline or defined or tagged):
         return []
@@ -80,14 +98,10 @@ def _scan(text: str) -> list[_Found]:
     prose = text[:body] + without_code(text[body:])
     found = [*_inline_links(text, prose, body)] if inline else []
     if defined or tagged:
-        found += [*_definitions(text, prose, body), *_html_links(text, prose, body)]
-        found.sort(key=lambda each: each.link.start)
-    line, counted, numbered = 1, 0, []
-    for link, start, end in found:
-        line += text.count("\n", counted, link.start)
-        counted = link.start
-        numbered.append(_Found(link._replace(line=line), start, end))
-    return numbered
+        found += _definitions(text, prose, body) if may_define else ()
+        found += _html_links(text, prose, body)
+        found.sort(key=lambda each: each.start)
+    return found
 
 
 @cache
@@ -109,9 +123,9 @@ def _matches(link: re.Pattern[str], prose: str, start: int, end: int) -> Iterato
 
 def _inline_links(text: str, prose: str, body: int) -> Iterator[_Found]:
     for match in _matches(_link_pattern("\\" in prose), prose, 0, len(prose)):
-        start, group = match.start(), match.lastgroup or ""
+        (start, end), group = match.span(), match.lastgroup or ""
         embed = text[start - 1 : start] == "!" and text[max(start - 2, 0) : start] != "\\!"
-        whole = (start - embed, match.end())
+        whole = (start - embed, end)
         if group == "escaped" and "|" not in match[group] and _is_in_a_fact(text, start, body):
             continue
         if group in ("wiki", "escaped"):
@@ -137,13 +151,13 @@ def _wikilink(
     start, end = inside
     place, bar, label = text[start:end].partition("|")
     written, _, anchor = (place.removesuffix("\\") if bar else place).partition("#")
-    target, anchor = _unformatted(written), _unformatted(anchor)
+    target, anchor = _unformatted(written), anchor and _unformatted(anchor)
     if not target and not anchor:
         return None
     target = target.replace("''", "'") if quoted else target
     at = start + len(written) - len(written.lstrip())
-    link = Link(target, anchor, _unwrapped(label), 0, *whole, "wiki", embed)
-    return _Found(link, at, at + len(written.strip()))
+    label = label and _unwrapped(label)
+    return _Found(target, anchor, label, *whole, "wiki", embed, at, at + len(written.strip()))
 
 
 def _unwrapped(text: str) -> str:
@@ -173,8 +187,11 @@ def _addressed(
     if "?" in written and not is_file:  # `plan.png?raw=true`; a note's name may hold a `?` too.
         written = re.sub(r"(\.\w++)\?[^./]*+\Z", r"\1", written)
     target, anchor = _decoded(written), unquote(_decoded("".join(rest)))
-    link = Link(target if is_file else unquote(target), anchor, label, 0, *whole, kind, embed)
-    return _Found(link._replace(kind="file") if is_file else link, place[0], place[0] + len(written))
+    if is_file:
+        kind = "file"
+    else:
+        target = unquote(target)
+    return _Found(target, anchor, label, *whole, kind, embed, place[0], place[0] + len(written))
 
 
 def _decoded(written: str) -> str:
@@ -194,7 +211,7 @@ def _definitions(text: str, prose: str, body: int) -> Iterator[_Found]:
         place = match.span(match.lastgroup or 0)
         found = _addressed(text, place, place, "reference", "", False)
         wanted = _unwrapped(match["label"]).casefold() in used
-        if found and (wanted or re.search(r"\.[A-Za-z]\w{1,5}\Z", found.link.target)):
+        if found and (wanted or re.search(r"\.[A-Za-z]\w{1,5}\Z", found.target)):
             yield found
 
 
@@ -212,8 +229,8 @@ def retarget(text: str, changes: Sequence[tuple[Link, str]]) -> str:
     """Point links found in this text at new targets, each written in the style of the old one."""
     targets = {link.start: target for link, target in changes}
     body = body_start(text)
-    edits = []
-    for link, start, end in _scan(text):
+    found, edits = _scan(text), []
+    for link, (*_, start, end) in zip(_numbered(text, found), found, strict=True):
         if targets.get(link.start, link.target) != link.target:
             new = _restyle(targets[link.start], text[start:end], link, angled=text[start - 1] == "<")
             if start < body and _in_single_quotes(text, link.start):

@@ -24,8 +24,9 @@ def inline_tags(body: str) -> list[str]:
 
 def tag_spans(body: str) -> list[tuple[int, int, str]]:
     """List each tag with where it starts, at its `#`, and where it ends."""
-    if not _MAY_BE_TAG.search(body):
+    # What looks like a tag is often in code, as a colour or a selector is.
+    if not (_MAY_BE_TAG.search(body) and _MAY_BE_TAG.search(prose := without_code(body))):
         return []
-    prose = re.sub(_NOT_TEXT, lambda found: FILLER * len(found[0]), "\n" + without_code(body))
+    prose = re.sub(_NOT_TEXT, lambda found: FILLER * len(found[0]), "\n" + prose)
     tags = (found for found in re.finditer(_TAG, prose, re.M) if not found[1].isdigit())
     return [(tag.start(1) - 2, tag.end() - 1, tag[1].replace("\\_", "_")) for tag in tags]
