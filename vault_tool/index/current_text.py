@@ -12,7 +12,7 @@ _EVIDENCE = re.compile(r" {0,3}\\?\[\^(?:[0-9a-f]{6,}\\?\]:|[^\]\s]+\]:.* .cited
 # What plugins and editors keep in a note for themselves, and no reader sees.
 _DATA = {
     "# Drawing": re.compile(r"^#+ Drawing\n+```(?:compressed-)?json\n.*?(?:^```|\Z)", re.M | re.DOTALL),
-    "EXCALIDRAW VIEW": re.compile(r"^==⚠ +Switch to EXCALIDRAW VIEW.*", re.M),
+    "⚠": re.compile(r"^==⚠ +Switch to EXCALIDRAW VIEW.*", re.M),
     "%% kanban:": re.compile(r"^%% kanban:settings\n.*?(?:^%%|\Z)", re.M | re.DOTALL),
     ";base64,": re.compile(r"data:[\w.+-]+/[\w.+-]+;base64,[\w+/=%]+"),
 }
@@ -21,7 +21,8 @@ _DATA = {
 def without_data(text: str) -> str:
     """Blank a drawing's JSON, a board's settings and embedded images. The lines keep their numbers."""
     for sign, pattern in _DATA.items():
-        if sign in text and (sign != "# Drawing" or "excalidraw" in text):
+        # One character is found many times faster than a word.
+        if sign[0] in text and sign in text and (sign != "# Drawing" or "excalidraw" in text):
             text = pattern.sub(lambda found: "\n" * found[0].count("\n"), text)
     return text
 

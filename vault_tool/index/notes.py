@@ -1,12 +1,14 @@
 """Parsing and redacting one note for the cache."""
 
 import re
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import takewhile
 from typing import Any, NamedTuple
 
 from vault_tool.index import regions
 from vault_tool.index.current_text import split_history, without_data
+from vault_tool.index.entries import NoteFile
 from vault_tool.index.schema import CURRENT, INDEX, REPLACED, RETIRED, UNSEARCHED
 from vault_tool.index.tokens import name_tokens, tokens_of
 from vault_tool.markdown.escape import plain
@@ -54,11 +56,17 @@ class Note(NamedTuple):
     current: str  # The whole file, with History and evidence blanked.
     history: str
     links: list[Link]
-    words: tuple[str, str, str, str]  # The tokens of its names, topics, body and history.
+    searched: tuple[str, str, str]  # Its topics, body and history, for `words_of`.
 
 
-def _parts(text: str, allowed: frozenset[str]) -> tuple[str, Header, str, str]:
-    """A note's redacted text, its header, its current part and its History."""
+class _Parts(NamedTuple):
+    text: str  # Redacted.
+    header: Header
+    current: str
+    history: str
+
+
+def _parts(text: str, allowed: frozenset[str]) -> _Parts:
     if "\r" in text:
         text = text.replace("\r\n" if "\n" in text else "\r", "\n")
     text = redact(text, allowed)
@@ -66,7 +74,7 @@ def _parts(text: str, allowed: frozenset[str]) -> tuple[str, Header, str, str]:
     current, history = without_data(text), ""
     if header.text("wiki_id"):
         current, history = map("\n".join, split_history(current.split("\n")))
-    return text, header, current, history
+    return _Parts(text, header, current, history)
 
 
 def _stem(path: str, allowed: frozenset[str]) -> str:
@@ -75,14 +83,24 @@ def _stem(path: str, allowed: frozenset[str]) -> str:
 
 @lru_cache(maxsize=64)  # A run lists its pages for its report, and again as it commits.
 def title_and_summary(path: str, text: str, allowed: frozenset[str]) -> tuple[str, str]:
-    """What `read_note` gives for these two, without the cost of its links and words."""
+    """What `read_note` gives for these two, without the cost of its links and tags."""
     _, header, current, _ = _parts(text, allowed)
     title = _one_line(header.text("title")) or _stem(path, allowed)
     return title, _summary(header, current[header.body_start :])
 
 
 def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> Note:
-    text, header, current, history = _parts(text, allowed)
+    return _note(path, _parts(text, allowed), layout, allowed)
+
+
+def read_notes(files: Sequence[NoteFile], layout: Layout, allowed: frozenset[str]) -> list[Note]:
+    """Read many notes step by step, which keeps each step's code and tables in the processor's cache."""
+    parts = [_parts(file.text, allowed) for file in files]
+    return [_note(file.path, own, layout, allowed) for file, own in zip(files, parts, strict=True)]
+
+
+def _note(path: str, parts: _Parts, layout: Layout, allowed: frozenset[str]) -> Note:
+    text, header, current, history = parts
     fields = dict(header.fields)
     wiki_id = header.text("wiki_id")
     body_line = 1 if header.error else header.body_line  # A broken header is searched as text.
@@ -93,11 +111,6 @@ def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> 
         _one_line(alias) for alias in header.texts("aliases") or header.texts("alias") if alias.strip()
     ]
     tags = _tags(header, body)
-    place = _place(path, fields, layout)
-    words = ("", "", "", "")
-    if place != UNSEARCHED:
-        names = [title, stem, *aliases]
-        words = _words(names, tags, header, regions.without_marks(body) if wiki_id else body, history)
     return Note(
         title=title,
         stem=stem,
@@ -111,12 +124,12 @@ def read_note(path: str, text: str, layout: Layout, allowed: frozenset[str]) -> 
         fields=fields,
         header_error=header.error,
         label=_label(path, fields, body if wiki_id else None, layout),
-        place=place,
+        place=_place(path, fields, layout),
         body_line=body_line,
         current=current,
         history=history if history.strip() else "",
         links=find_links(text),
-        words=words,
+        searched=_searched(tags, header, regions.without_marks(body) if wiki_id else body, history),
     )
 
 
@@ -124,19 +137,20 @@ def _one_line(text: str) -> str:
     return " ".join(text.split())
 
 
-def _words(
-    names: list[str], tags: list[str], header: Header, body: str, history: str
-) -> tuple[str, str, str, str]:
+def _searched(tags: list[str], header: Header, body: str, history: str) -> tuple[str, str, str]:
     topics = "\n\n".join([*tags, *heading_texts(body)])
     properties = [
         value for key in header.fields if key not in _UNSEARCHED_KEYS for value in header.texts(key)
     ]
-    return (
-        name_tokens(names),
-        tokens_of(regions.searchable(topics)),
-        tokens_of(regions.searchable("\n\n".join([*properties, body]))),
-        tokens_of(regions.searchable(history)),
-    )
+    return topics, "\n\n".join([*properties, body]), history
+
+
+def words_of(note: Note) -> list[str]:
+    """The tokens of a note's names, topics, body and history."""
+    if note.place >= UNSEARCHED:
+        return ["", "", "", ""]
+    names = name_tokens([note.title, note.stem, *note.aliases])
+    return [names, *[text and tokens_of(regions.searchable(text)) for text in note.searched]]
 
 
 def _tags(header: Header, body: str) -> list[str]:
