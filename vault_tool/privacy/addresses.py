@@ -26,7 +26,14 @@ _LOGINS = {
     "@tcp(": r"(?<![\w.-])([\w.-]{1,40}+):(?!//)([^\s\"'`]{1,100}?)@tcp\(",  # Go's MySQL driver.
     "jdbc:oracle": r"jdbc:oracle:\w+:(\w+)/([^\s@]{1,100})@",
 }
-CLUES = ["://", *_LOGINS]
+LOGIN_CLUES = ["://", *_LOGINS]
+# Each match of a webhook or a parameter holds one of these, in lower case. Few addresses do.
+SECRET_CLUES = [
+    "hook", "/bot", "api.vercel.com", "maker.ifttt.com", ".ftqq.com", "push.ft07.com", "api.day.app",
+    "pushplus.plus", "qmsg.zendee.cn", "hc-ping.com", "events.pagerduty.com",
+    "key=", "sig=", "sign=", "signature=", "ak=", "sk=",
+]  # fmt: skip
+CLUES = [*LOGIN_CLUES, *SECRET_CLUES]
 
 
 def url_secrets(text: str) -> Iterator[Span]:

@@ -12,11 +12,12 @@ _SOME_OPTIONS = r"(?:[^\n|;&]{0,200}? )?"
 # A fixed clue in lower case, and what follows it before the arguments.
 _COMMANDS = (
     (
-        "pass",
-        r"wd (?:(?<=openssl passwd )|(?<=mkpasswd )|(?<=slappasswd )|(?<=smbpasswd )-w )"
-        r"|wd (?<=mosquitto_passwd )(?:-c )?-b (?:-c )?\S+ \S+ |word (?<=hash-password )"
-        r"""|phrase (?<=wpa_passphrase )(?:"[^"\n]+"|'[^'\n]+'|\S+) """,
+        "passwd ",
+        r"(?<=openssl passwd )|(?<=mkpasswd )|(?<=slappasswd )|(?<=smbpasswd )-w "
+        r"|(?<=mosquitto_passwd )(?:-c )?-b (?:-c )?\S+ \S+ ",
     ),
+    ("-password ", r"(?<=hash-password )"),
+    ("wpa_passphrase ", r"""(?:"[^"\n]+"|'[^'\n]+'|\S+) """),
     ("openssl ", rf"(?:enc|aes|des)\S* {_SOME_OPTIONS}-k "),
     ("samba-tool user ", r"(?:create|add) \S+ "),
     ("mc ", r"(?:alias set|config host add) \S+ \S+ \S+ |admin user add \S+ \S+ "),

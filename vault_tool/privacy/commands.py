@@ -10,6 +10,7 @@ _VALUE = r"""(?:"(?P<double>[^"\n]{1,100})"|'(?P<single>[^'\n]{1,100})'|(?P<bare
 _USER = r"""[ =]?["']?[\w.@\\/-]{1,60}"""
 # A search that starts or ends with a space is slow in indented text, so the patterns look behind for it.
 _OPTION = r"-(?<= -)(?:[pPaUuwNcAX]|-(?:user|proxy-user|auth)\b)(?= ?[^\s-]\S{3}| \S*:)"
+_OPTION_CLUES = (*(f" -{letter}" for letter in "pauwncx"), " --user", " --proxy-user", " --auth")
 # The programs, and what stands before the password. In other programs these options mean something else.
 _OPTIONS = (
     (r"mysql\w*|mariadb[\w-]*|7za?|(?:un)?rar", "-p"),
@@ -44,20 +45,18 @@ _PIPED = (
 )
 # An account and its password, with no label: `admin / X`.
 _LOGIN = r"/ (?:(?<=\badmin / )|(?<=\broot / ))([!#-&*-;=@-_a-z]{6,64})(?![\w(])(?<![.,;:])"
-CLUES = [*(clue for clue, _ in _PHRASES), "echo ", " / "]
+CLUES = [*(clue for clue, _ in _PHRASES), *_OPTION_CLUES, "echo ", " / "]
 
 
 def command_passwords(text: str, lowered: str, clues: set[str]) -> Iterator[Span]:
     """Yield the span of each password in a command line or an SQL statement."""
-    for option in pattern(_OPTION).finditer(text):
+    for option in pattern(_OPTION).finditer(text) if not clues.isdisjoint(_OPTION_CLUES) else ():
         command = _command_before(text, option.start() - 1)
         for programs, lead in _OPTIONS:
             if pattern(rf"(?<![\w-])(?:{programs})(?:\.exe)? ").search(command) and (
                 found := pattern(lead + _VALUE).match(text, option.start())
             ):
                 yield from _password(found, "`")
-    if not clues:  # As in most names and quotes.
-        return
     for clue, lead in _PHRASES:
         at = lowered.find(clue) if clue in clues else -1
         while at >= 0:

@@ -100,7 +100,7 @@ def _find(text: str, scan: Callable[[str], Iterable[Span]]) -> list[Secret]:
 
 def _as_read(text: str) -> tuple[str, list[int]]:
     """The text without Markdown escapes or full-width digits, and where characters were dropped from it."""
-    if not text.isascii() and _WIDE_IN_UTF8.search(text.encode(errors="replace")):
+    if not text.isascii() and 0xEF in (data := text.encode(errors="replace")) and _WIDE_IN_UTF8.search(data):
         text = text.translate(_WIDE)
     if "\\" not in text and ("&" not in text or "&lt;" not in text):
         return text, []
@@ -121,22 +121,23 @@ def _secrets(text: str) -> Iterator[Span]:
     """
     ascii_text = text.encode("ascii", "replace")
     in_lower_case = ascii_text.lower()
-    lowered = in_lower_case.decode()
     clues = _clues_in(in_lower_case if text.isascii() else text.encode(errors="replace").lower())
     if "private key" in clues:
         yield from rules.private_keys(text)
     for start, end in _words_with(ascii_text, ascii_text.translate(_RUNS), b"a" * rules.RUN):
         if len(ascii_text[start:end].translate(None, _PLAIN)) >= _FEWEST_CAPITALS_AND_DIGITS:
             yield from rules.known_keys(text, start, end)
-    if "@" in text and not clues.isdisjoint(addresses.CLUES):
+    if "@" in text and not clues.isdisjoint(addresses.LOGIN_CLUES):
         yield from addresses.url_passwords(text, clues)
-    if "://" in clues:
+    if "://" in clues and not clues.isdisjoint(addresses.SECRET_CLUES):
         yield from addresses.url_secrets(text)
     for run in _DIGIT_RUN.finditer(ascii_text.translate(_DIGITS)):
         if run[0].count(b"0") >= numbers.SHORTEST:
             yield from numbers.personal_numbers(text, max(run.start() - 4, 0), run.end() + 3)
-    if clues:
-        yield from _labelled(text, lowered, clues)
+    if not clues:  # As in most names and quotes.
+        return
+    lowered = in_lower_case.decode()
+    yield from _labelled(text, lowered, clues)
     yield from commands.command_passwords(text, lowered, clues)
     if not clues.isdisjoint(sessions.CLUES):
         yield from sessions.cookies(text, lowered, clues)
