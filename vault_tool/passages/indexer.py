@@ -23,7 +23,7 @@ from vault_tool.passages.schema import (
     id_range,
     indexed,
 )
-from vault_tool.passages.stamps import UNSETTLED, stamp
+from vault_tool.passages.stamps import UNSETTLED, checksum, marks_of
 from vault_tool.passages.text import NotText, is_converted, is_generated, source_text
 from vault_tool.sources.convert import MissingExtra
 from vault_tool.sources.office.converted import Converted
@@ -80,14 +80,16 @@ class Indexer:
             )
         heads = [start + name for name in HEAD_STATE]
         watched = [*listing.watched, *heads, *files]
-        whole = stamp(path_filter.root, watched)  # Before reading, so that a change meanwhile is noticed.
+        # Before reading, so that a change meanwhile is noticed.
+        marks = dict(zip(watched, marks_of(path_filter.root, watched), strict=True))
         for relative in files:
-            self._file(path_filter.root, relative, relative[len(start) :], in_project)
+            now = checksum([marks[relative]])
+            self._file(path_filter.root, relative, relative[len(start) :], now, in_project)
         if len(listing.watched) > 1:
-            self._commits(os.path.join(path_filter.root, start), stamp(path_filter.root, heads))
+            self._commits(os.path.join(path_filter.root, start), checksum(map(marks.get, heads)))
         self._index_waiting()
         self._remove_the_rest()
-        whole = whole if self._settled else UNSETTLED
+        whole = checksum(map(marks.get, watched)) if self._settled else UNSETTLED
         self._run("REPLACE INTO watched VALUES (?, ?)", (self._project, "\n".join(watched)))
         self._run(
             "UPDATE projects SET (passages, files) = (SELECT total(passages), count(*) FROM files "
@@ -121,8 +123,8 @@ class Indexer:
             sentences += named
         return sentences
 
-    def _file(self, folder: str, relative: str, path: str, in_project: bool) -> None:
-        stored, now = self._stored.get(path), stamp(folder, [relative])
+    def _file(self, folder: str, relative: str, path: str, now: int, in_project: bool) -> None:
+        stored = self._stored.get(path)
         if stored and stored.stamp == now != UNSETTLED:
             del self._stored[path]
             return
