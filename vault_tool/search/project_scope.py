@@ -3,7 +3,7 @@
 import os
 import re
 import sqlite3
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from typing import NamedTuple
 
 from vault_tool.index.cache import Cache
@@ -78,7 +78,7 @@ def scope_of(
         return ProjectScope((), question)
     named, rest, spelled = _named_in(question, projects)
     here = _around(projects, folder_of) if folder_of else ()
-    if named and all(map(_is_ordinary, spelled)):
+    if named and not any(spelled.values()):
         if here and here != named:
             return ProjectScope(here, question, guessed=True, around=True)
         return ProjectScope(named, rest if len(spelled) == 1 else question, guessed=True)
@@ -134,32 +134,38 @@ def _chosen(projects: list[KnownProject], name: str) -> tuple[KnownProject, ...]
 
 def _named_in(
     question: str, projects: list[KnownProject] | tuple[KnownProject, ...]
-) -> tuple[tuple[KnownProject, ...], str, list[str]]:
-    """The projects that a question names, the rest of it, and the names. A longer name hides its parts."""
+) -> tuple[tuple[KnownProject, ...], str, dict[str, bool]]:
+    """The projects that a question names, the rest of it, and for each name whether it is surely one.
+
+    A longer name hides its parts.
+    """
     squeezed = _JOINERS.sub("", name_key(question))
     bearers: dict[str, list[KnownProject]] = {}
     for project in projects:
         for name in dict.fromkeys(map(name_key, project.names)):
             if len(name) > 1 and _JOINERS.sub("", name) in squeezed:
                 bearers.setdefault(name, []).append(project)
-    named, spelled = [], []
+    named, spelled = [], {}
     for name in sorted(bearers, key=len, reverse=True):
         pattern = "[-_ ]?".join(map(re.escape, _JOINERS.split(name)))
         # Part of a longer identifier, as in `kamal-proxy` or `flask.cli`, stays a search word.
         before = r"(?<![a-z0-9_./-])" if name[0].isascii() else ""
         after = r"(?![a-z0-9_]|[./-][a-z])(?:['’]s\b)?" if name[-1].isascii() else ""
-        rest, count = re.subn(before + pattern + after + _UNQUOTED, " ", question, flags=re.IGNORECASE)
-        if count:
-            question = rest
+        mentions = re.finditer(f"{before}({pattern}){after}{_UNQUOTED}", question, re.IGNORECASE)
+        if naming := _naming(name, mentions):
+            for start, end in reversed(naming):
+                question = f"{question[:start]} {question[end:]}"
             named += bearers[name]
-            spelled.append(name)
+            spelled[name] = any(naming.values())
     return tuple(dict.fromkeys(named)), question, spelled
 
 
-def _is_ordinary(name: str) -> bool:
-    from vault_tool.search.vocabulary import is_common
+def _naming(name: str, mentions: Iterable[re.Match[str]]) -> dict[tuple[int, int], bool]:
+    """The spans of the mentions that may mean the project, and whether each surely does."""
+    from vault_tool.search.everyday_names import Use, use_of  # Only a query with a name pays for this.
 
-    return is_common(name)
+    uses = {m.span(): use_of(name, m.string[: m.start()], m.string[m.end(1) :]) for m in mentions}
+    return {span: use is Use.NAME for span, use in uses.items() if use is not Use.WORD}
 
 
 def _around(projects: list[KnownProject], folder_of: Callable[[str], str]) -> tuple[KnownProject, ...]:
