@@ -1,6 +1,9 @@
 """Paths and numbers that are easy to type, and hard on pathlib and SQLite."""
 
+import json
 import os
+import subprocess
+import sys
 
 import pytest
 from support import put
@@ -32,3 +35,17 @@ def test_a_tilde_that_names_no_user_is_part_of_the_name(site, machine):
 
 def test_a_huge_limit_is_no_limit(site):
     assert site.ok("log", "--limit", "9" * 20) == site.ok("log")
+
+
+def test_chinese_works_in_an_ascii_locale_without_utf8_mode(site):
+    site.write("笔记/绿茶.md", "绿茶要用八十度的水。\n")
+    env = {**os.environ, "LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
+    command = [sys.executable, "-m", "vault_tool", "--vault", site.root, "ask", "绿茶", "--json"]
+    answer = json.loads(subprocess.run(command, env=env, capture_output=True, check=True).stdout)
+    assert answer["found"] and answer["passages"][0]["path"] == "笔记/绿茶.md"
+
+
+@pytest.mark.parametrize("command", ["ask", "search", "recall"])
+def test_a_query_that_is_not_utf8_is_an_error(site, command):
+    result = site.run(command, "绿茶".encode("gbk").decode("ascii", "surrogateescape"))
+    assert result.code == 2 and "is not UTF-8" in result.err

@@ -112,7 +112,17 @@ def _odd_input(error: Exception, args: Sequence[str]) -> str:
     return ""
 
 
+def _leave_ascii() -> None:
+    """Start again in Python's UTF-8 mode, if it is off and the locale is ASCII.
+
+    Python has no other way to read arguments and file names as UTF-8 once it has started.
+    """
+    if sys.getfilesystemencoding() == "ascii" and "utf8" not in sys._xoptions:
+        os.execv(sys.executable, [sys.executable, "-X", "utf8", *sys.orig_argv[1:]])
+
+
 def run() -> None:
+    _leave_ascii()
     # Under LC_ALL=C, or in a legacy Windows console, Chinese text would otherwise raise.
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):

@@ -6,7 +6,7 @@ from typing import Any
 
 import click
 
-from vault_tool.cli.commands.search import filter_options
+from vault_tool.cli.commands.search import filter_options, query_of
 from vault_tool.cli.session import Command, Session, pass_session, printable
 from vault_tool.search.answer import Answer, Passage, notices
 
@@ -18,7 +18,7 @@ from vault_tool.search.answer import Answer, Passage, notices
 @pass_session
 def ask(session: Session, /, words: Sequence[str], **options: Any) -> None:
     """Answer a question with the few passages, from pages and source files, that bear on it."""
-    answer = session.api.ask(" ".join(words), **options)
+    answer = session.api.ask(query_of(words), **options)
     session.show(asdict(answer), lambda: _draw(answer))
 
 

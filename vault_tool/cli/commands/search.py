@@ -10,12 +10,21 @@ from vault_tool.cli.language import tr
 from vault_tool.cli.session import Command, Session, pass_session
 from vault_tool.cli.where_option import where_option
 from vault_tool.index.filters import Filters
+from vault_tool.model.errors import BadInput
 from vault_tool.model.messages import msg
 from vault_tool.search.project_scope import ProjectScope
 from vault_tool.search.scoped import SourceHit, in_scope, search_all
 from vault_tool.search.search import Hit
 
 _NOTHING = msg("No hits.")
+
+
+def query_of(words: Sequence[str]) -> str:
+    """Join a command's words. Undecodable bytes are an error, since they would match nothing."""
+    for word in words:
+        if any("\udc80" <= character <= "\udcff" for character in word):
+            raise BadInput(msg("The argument {arg} is not UTF-8.", arg=ascii(word)))
+    return " ".join(words)
 
 
 def filter_options(command: Callable[..., None]) -> Callable[..., None]:
@@ -66,7 +75,7 @@ def search(
     """Search pages, notes and source files with a question, words or a "quoted phrase"."""
     with session.cache() as cache:
         found = search_all(
-            cache, " ".join(words), project=project, limit=limit, level=level, filters=Filters(**filters)
+            cache, query_of(words), project=project, limit=limit, level=level, filters=Filters(**filters)
         )
     blocks = [
         *map(_describe, found.hits),
@@ -98,7 +107,7 @@ def recall(
     """Recall knowledge and raw material, favouring lessons, memories in use and current goals."""
     from vault_tool.search.recall import WEIGHTS, Recalled, Recollection, recall
 
-    query = " ".join(words)
+    query = query_of(words)
 
     def within(scope: ProjectScope | None) -> Recollection:
         chosen = Filters(**filters)
