@@ -61,3 +61,13 @@ def test_facts_and_listings_tell_of_a_lost_quote_before_the_next_run(orders):
     assert not listed("--fields", "license")
     orders.code.rename(orders.code.with_name("away"))
     assert states()["version"] == ("active", "[verified]")
+
+
+def test_read_warns_of_a_lost_quote_and_leaves_the_text_alone(orders):
+    before = orders.run("read", "orders")
+    orders.source("orders/pyproject.toml", MANIFEST.replace("1.4.0", "2.0.0"))
+    after = orders.run("read", "orders")
+    assert after.out == before.out and not before.err
+    assert "[stale]" in after.err and after.err.endswith(": version.\n")
+    orders.up("--yes")
+    assert not orders.run("read", "orders").err

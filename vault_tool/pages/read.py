@@ -6,9 +6,11 @@ from dataclasses import dataclass
 from vault_tool.index.cache import Cache
 from vault_tool.model.digests import version_of
 from vault_tool.model.errors import BadInput, NotFound
+from vault_tool.model.memory import STALE
 from vault_tool.model.messages import msg
 from vault_tool.pages.find import find_page
 from vault_tool.privacy.secrets import redact
+from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.storage.registers import allowed_secrets
 from vault_tool.storage.settings import check_setting
 
@@ -86,8 +88,22 @@ def _whole(cache: Cache, name: str) -> tuple[str, str, str]:
     if ("[^" in text or "sources:" in text) and (page := cache.entry(path)):
         from vault_tool.citations.articles import Articles
 
+        _warn_of_stale_facts(cache, path, text)
         text = Articles(cache).as_read(page, text)
     return path, version_of(content), redact(text, allowed_secrets(cache.vault_dir))
+
+
+def _warn_of_stale_facts(cache: Cache, path: str, text: str) -> None:
+    """Name the facts that have lost their quotes. A mark in the text would be saved with an edit of it."""
+    if attributes := ChangedFacts(cache.vault_dir).newly_stale(text):
+        cache.warn(
+            msg(
+                "{stale} These facts in {path} have lost their quotes since the last `wiki up`: {names}.",
+                stale=STALE,
+                path=path,
+                names=", ".join(attributes),
+            )
+        )
 
 
 def _chosen_lines(text: str, lines: str, path: str) -> str:

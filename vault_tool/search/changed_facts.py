@@ -34,20 +34,26 @@ class ChangedFacts:
 
     def is_stale(self, path: str, number: int) -> bool:
         """Whether a page's line is a fact that quotes words which their file no longer has."""
-        lines = (self._vault_dir.read(path) or b"").decode(errors="replace").split("\n")
-        lines = regions.with_whole_facts(lines)
-        if number > len(lines) or not regions.is_fact(lines[number - 1]):
-            return False
-        names = set(_REFERENCE.findall(lines[number - 1]))
-        for line in lines:
-            opening = _REFERENCE.match(line := line.lstrip(" \\"))
-            if (
-                opening
-                and opening[1] in names
-                and self._is_lost(opening[1], line[opening.end() + 1 :].strip())
-            ):
-                return True
-        return False
+        text = (self._vault_dir.read(path) or b"").decode(errors="replace")
+        lines = regions.with_whole_facts(text.split("\n"))
+        return bool(self._with_lost_quotes(lines[number - 1 : number], lines))
+
+    def newly_stale(self, text: str) -> list[str]:
+        """The attributes of a page's facts that have lost a quote, on lines with no stale mark yet."""
+        lines = regions.with_whole_facts(text.split("\n"))
+        unmarked = [line for line in lines if "::" in line and "stale" not in regions.marks_in(line)]
+        attributes = (line.partition("::")[0] for line in self._with_lost_quotes(unmarked, lines))
+        return list(dict.fromkeys(attribute.strip("-*+ \t") for attribute in attributes))
+
+    def _with_lost_quotes(self, chosen: list[str], lines: list[str]) -> list[str]:
+        """Those of a page's chosen lines that are facts, and have a footnote whose quote is gone."""
+        facts = {line: set(_REFERENCE.findall(line)) for line in chosen if regions.is_fact(line)}
+        names = set().union(*facts.values())
+        openings = filter(None, (_REFERENCE.match(line.lstrip(" \\")) for line in lines))
+        lost = {
+            m[1] for m in openings if m[1] in names and self._is_lost(m[1], m.string[m.end() + 1 :].strip())
+        }
+        return [line for line, own in facts.items() if own & lost]
 
     def checked(self, fact: "Fact") -> "Fact":
         """The fact, labelled stale if its words have left their file since the last scan."""
