@@ -118,3 +118,57 @@ def test_a_programs_translated_messages_do_not_crowd_out_its_code(site):
     site.up("--yes")
     paths = [p["path"] for p in site.ok("ask", "how long does probe keep monitor history")["passages"]]
     assert sorted(path.rpartition("/")[2] for path in paths) == ["en.json", "prune.js"]
+
+
+def test_words_that_meet_by_chance_are_no_answer(site):
+    site.source(
+        "probe/README.md", "# Probe\n\nWatches servers.\n\n## Login\n\nReset the password with `-r`.\n"
+    )
+    site.source("probe/main.go", "var port = 80\n" + "watch(servers)\n" * 9 + "load(config)\n")
+    site.source("probe/hop.go", "// Forward slashes only.\nfunc clean() {}\n")
+    site.source("probe/package.json", '{"version": "1.0.0"}')
+    site.up("--yes")
+    for question in ("how do I configure port forwarding in probe", "probe 怎么配置端口转发"):
+        assert not site.ok("ask", question)["found"], question
+    assert "`-r`" in first(site, "I forgot my probe password, how do I reset it")
+
+
+def test_a_near_miss_shows_more_than_a_clear_one(kettle):
+    for number in range(6):
+        kettle.source(
+            f"kettle/docs/{number}.md", f"Descale it on day {number}, {'and then ' * 12}dry the element.\n"
+        )
+    near, clear = (kettle.ok("ask", f"kettle descale element {word}") for word in ("bluetooth", "Zigbee"))
+    assert not near["found"] and not clear["found"]
+    assert len(near["passages"]) > len(clear["passages"]) == 3
+
+
+def test_search_lists_no_file_for_a_stray_translation(kettle):
+    def sources(query):
+        return [hit["path"] for hit in kettle.ok("search", query)["sources"]]
+
+    assert sources("值班安排") == sources("退货政策") == []
+    assert "code/kettle/README.md" in sources("切换语言")
+    kettle.source("kettle/docs/shop.md", "# 商店\n\n隐私政策另行公布。\n")
+    assert sources("kettle 退货政策") == ["code/kettle/docs/shop.md"]
+
+
+@pytest.mark.parametrize(
+    "constant",
+    [
+        "const DEFAULT_TIMEOUT = 30",
+        "DEFAULT_TIMEOUT: float = 30",
+        "pub const DEFAULT_TIMEOUT: Duration = Duration::from_secs(30);",
+        "    private static final int DEFAULT_TIMEOUT = 30;",
+        "#define DEFAULT_TIMEOUT 30",
+    ],
+)
+@pytest.mark.parametrize("step", [1, -1])
+def test_the_constant_that_answers_stays_in_the_excerpt(site, constant, step):
+    between = [f"register(handlers, {number}, fallback, options)" for number in range(14)]
+    lines = [constant, *between, "wait(request, request.timeout || DEFAULT_TIMEOUT)"][::step]
+    site.source("probe/package.json", '{"version": "1.0.0"}')
+    site.source("probe/client.js", "\n".join(lines) + "\n")
+    site.up("--yes")
+    passage = site.ok("ask", "default request timeout of probe", "--budget", "100")["passages"][0]
+    assert constant.strip() in passage["text"] and "wait(request" in passage["text"]

@@ -13,6 +13,7 @@ from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
 from vault_tool.search.across_question import across_question
+from vault_tool.search.admission import ENOUGH, NEARLY, best_support
 from vault_tool.search.answer import ASIDE, OVERHEAD, Answer, Passage
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
@@ -24,13 +25,7 @@ from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
 from vault_tool.search.scoped import filters_admit_sources
 from vault_tool.search.search_run import SearchRun, run_search
-from vault_tool.search.selection import (
-    Selection,
-    in_order,
-    is_answered,
-    missing_words,
-    newer_first,
-)
+from vault_tool.search.selection import Selection, in_order, missing_words, newer_first
 
 __all__ = ["Answer", "Passage", "ask"]
 
@@ -41,7 +36,7 @@ ROOM = (
     110,
     90,
 )  # Tokens for the text of the first passages, at the default budget; then as the last.
-_NEAREST = 3  # Passages that follow a miss.
+_NEAREST = 3  # Passages that follow a clear miss.
 _FOLDER_PAGES = "SELECT id FROM notes WHERE type = 'source' AND wiki_id GLOB 'source-*'"
 _MAY_NAME_PERIOD = re.compile(r"(?i)\d|[天日周月]|星期|礼拜|days?\b|week|month|\bin [adfjmnos]")
 _OWN_TASKS = re.compile(
@@ -97,21 +92,26 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
     found = retriever.retrieve(
         scope, _from_vault(retriever, scope, filters), sources=filters_admit_sources(filters)
     )
-    days = Days(retriever)
+    days, support = Days(retriever), best_support(found)
     chosen = Selection(
-        newer_first(list(in_order(found)), found, days.of), is_answered(found), missing_words(found)
+        newer_first(list(in_order(found)), found, days.of),
+        support >= ENOUGH,
+        missing_words(found),
+        support >= NEARLY,
     )
     if _MAY_NAME_PERIOD.search(scope.text):
         from vault_tool.search.period_answer import for_period, period_asked  # Few questions pay for dates.
 
         if asked := period_asked(scope.text):
             chosen = for_period(retriever, days, scope, filters, asked, found, chosen)
-    ordered, answered, missing = chosen
+    ordered, answered, missing, is_near = chosen
     if _OWN_TASKS.search(scope.text):
         retriever.cache.warn(
             msg("wiki does not guess who you are, so these are anyone's tasks. Ask with your name.")
         )
-    passages, tokens = _fill(retriever, found, ordered, days, budget, None if answered else _NEAREST)
+    passages, tokens = _fill(
+        retriever, found, ordered, days, budget, None if answered or is_near else _NEAREST
+    )
     passages = with_overruled(retriever.cache, retriever.projects, passages)
     for sentence in () if answered else found.unread:
         retriever.cache.warn(sentence)

@@ -8,6 +8,7 @@ from vault_tool.index.regions import without_footnotes
 from vault_tool.index.tokens import tokens_of
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role
+from vault_tool.search.intent import WRITTEN
 from vault_tool.search.passage_ranking import Sought
 
 GAP = "…"
@@ -21,7 +22,11 @@ _REGION = r"<!-- /?wiki:[\w-]+ -->"
 _PADDING = re.compile(r"(?<=\S) {3,}|(?<=-----)-+")
 _ROFF = r"(?m)^\.(?:(?:RS|TP|IP)\b.*|[A-Za-z]{1,2}\b *)|\\&|\\f[BIRP]"  # The markup of a manual page.
 _SENTENCE = r".+?(?:[.;!?] |[。；！？]|$)"
-_WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)
+# A name that is set to a number, a string or a truth value. If indented, in capitals or declared constant.
+_DECLARED = r"\s*(?:[\w()]+ ){0,3}(?:static|final|readonly|const)(?: [\w<>\[\]]+)*? "
+_NAME = rf"(?:{_DECLARED}|(?:var |let )?|\s+(?=[A-Z][A-Z\d_]+\b))(\w+)(?:: [^=]{{1,40}}?)? *= *"
+_CONSTANT = rf"(?:{_NAME}|#define (\w+) +)(?:[\w.:]+\()?(?:-?\d|[\"']|(?i:true|false)\b)"
+_MUCH = 0.4  # The share of a question that such a line must hold.
 
 
 class Excerpt(NamedTuple):
@@ -52,18 +57,51 @@ def excerpt(passage: Candidate, sought: Sequence[Sought], room: float) -> Excerp
         or lead.startswith("|")
     )
     lead = lead if wanted and cost(lead) < room / 3 else ""
-    first, last = _best_run(lines, sought, room - cost(lead), passage.heading)
+    room -= cost(lead)
+    first, last = _best_run(lines, sought, room, passage.heading)
+    constant = _constant_left_out(lines, range(first, last + 1), sought, room) if passage.root else None
+    if constant is not None:
+        room -= cost(lines[constant]) + 1
+        first, last = _best_run(lines, sought, room, passage.heading)
     if first < last and lines[first].strip() == "```" and "".join(lines[:first]).count("```") % 2:
         first += 1  # It closes a block that is not shown.
     text = "\n".join(lines[first : last + 1])
     if first == last and cost(text) > room:
-        text = _part_of_line(text, sought, room - cost(lead))
+        text = _part_of_line(text, sought, room)
+    if constant is not None and constant < first:
+        text, first = _above(lines[constant], text, adjoining=constant + 1 == first), constant
+    elif constant is not None and constant > last:
+        text, last = _above(text, lines[constant], adjoining=last + 1 == constant), constant
     if not lead or passage.lead_line >= numbers[first]:
         return Excerpt(numbers[first], numbers[last], text)
     adjoining = first > 0 and numbers[first - 1] == passage.lead_line
-    return Excerpt(
-        passage.lead_line, numbers[last], f"{lead}\n{text}" if adjoining else f"{lead}\n{GAP}\n{text}"
-    )
+    return Excerpt(passage.lead_line, numbers[last], _above(lead, text, adjoining=adjoining))
+
+
+def _above(upper: str, lower: str, *, adjoining: bool) -> str:
+    return f"{upper}\n{lower}" if adjoining else f"{upper}\n{GAP}\n{lower}"
+
+
+def _constant_left_out(lines: list[str], shown: range, sought: Sequence[Sought], room: float) -> int | None:
+    """The line outside `shown` that gives the value asked for.
+
+    The lines that use a constant hold more of a question than the short one that sets it. It counts if its
+    name and comment hold much of the question, or hold any of it and the lines shown use it.
+    """
+    if len(shown) == len(lines):
+        return None
+    constants = {at: m[1] or m[2] for at, line in enumerate(lines) if (m := re.match(_CONSTANT, line))}
+    words, text = [s for s in sought if s.concept.is_telling], "\n".join(lines[shown.start : shown.stop])
+    worths = {}
+    for at, name in constants.items():
+        comment = lines[at - 1] if at and lines[at - 1].lstrip().startswith(("//", "#", "/*", "*")) else ""
+        tokens = tokens_of(f"{comment}\n{lines[at]}")
+        worth = sum(each.worth_in(tokens) for each in words)
+        is_used = worth and at not in shown and name in text
+        if cost(lines[at]) < room / 3 and (is_used or worth > _MUCH * sum(each.worth for each in words)):
+            worths[at] = worth
+    best = max(worths, key=lambda at: (worths[at], at in shown), default=None)
+    return None if best in shown else best
 
 
 def _tidy(text: str, passage: Candidate) -> str:
@@ -71,7 +109,7 @@ def _tidy(text: str, passage: Candidate) -> str:
         return _plain(text)
     if passage.path.endswith(".1"):
         text = re.sub(_ROFF, "", text).replace("\\-", "-")
-    elif passage.role in _WRITTEN:
+    elif passage.role in WRITTEN:
         text = _LINK.sub(r"\1", _IMAGE.sub("", _BREAK.sub(" ", text)))
     return _PADDING.sub(lambda found: " " * (found[0][0] == " "), text)
 

@@ -59,5 +59,6 @@ def ranked_with_meaning(ranker: "Ranker", cosines: Mapping[int, float]) -> "list
         cosine = cosines.get(ranked.passage.id, 0) if ranked.passage.root else share * max(cosines.values())
         score = (1 - MEANING) * max(known, MEANING) * share + MEANING * max(cosine, 0)
         answers = bool(ranked.passage.root) and cosine >= _ANSWERS
-        fused.append(ranked._replace(score=score, held=(1.0,) * len(ranked.held) if answers else ranked.held))
+        held = (1.0,) * len(ranked.held) if answers else ranked.held
+        fused.append(ranked._replace(score=score, held=held, by_meaning=answers))
     return sorted(fused, key=lambda ranked: -ranked.score)

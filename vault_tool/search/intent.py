@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from vault_tool.passages.roles import Role
 
+WRITTEN = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION)  # The source files that are prose.
 IDENTIFIER = re.compile(r"[a-z][A-Z]|[a-z]_[a-z]|\w\(\)")
 
 

@@ -62,23 +62,20 @@ class Ranked(NamedTuple):
     passage: Candidate
     score: float
     held: tuple[float, ...]  # For each concept, from 0 to 1: how nearly the passage holds it.
+    by_meaning: bool = False  # Near enough in meaning to answer, whatever its words.
 
 
-class _Tokens(NamedTuple):
+class PassageTokens(NamedTuple):
     path: str
     heading: str
     body: str
 
 
-def _tokens(passage: Candidate) -> _Tokens:
+def passage_tokens(passage: Candidate) -> PassageTokens:
+    """A passage's path, heading and text, as they are indexed."""
     path = tokens_of(passage.path) if passage.root else ""
     text = passage.text if passage.root else searchable(passage.text)
-    return _Tokens(path, tokens_of(context_of(passage.heading, passage.lead)), tokens_of(text))
-
-
-def all_tokens(passage: Candidate) -> str:
-    """A passage's path, heading and text, as they are indexed."""
-    return "".join(_tokens(passage))
+    return PassageTokens(path, tokens_of(context_of(passage.heading, passage.lead)), tokens_of(text))
 
 
 class Ranker:
@@ -87,7 +84,7 @@ class Ranker:
     def __init__(self, question: Question, lookup: Lookup | None, from_vault: list[Candidate]) -> None:
         self.question, self._lookup = question, lookup
         self._weights = role_weights(question.intents)
-        self._from_vault = [(passage, _tokens(passage)) for passage in from_vault]
+        self._from_vault = [(passage, passage_tokens(passage)) for passage in from_vault]
         self._vault_texts = [tokens.heading + tokens.body for _, tokens in self._from_vault]
         self._count = max((lookup.passages if lookup else 0) + len(from_vault), _FEWEST_PASSAGES)
         self._rough: defaultdict[int, float] = defaultdict(float)  # By passage; a file's id is for its path.
@@ -99,14 +96,14 @@ class Ranker:
         """The best passages, best first. Those in `also` are among them even if they hold no word."""
         also = set(also)
         loaded = self._lookup.load({*self._pool(self._lookup), *also}) if self._lookup else []
-        passages = [*self._from_vault, *((passage, _tokens(passage)) for passage in loaded)]
+        passages = [*self._from_vault, *((passage, passage_tokens(passage)) for passage in loaded)]
         scored = [self._score(*pair) for pair in passages if self._has_phrases(pair[1])]
         return sorted(
             (ranked for ranked in scored if ranked.score or ranked.passage.id in also),
             key=lambda ranked: (-ranked.score, ranked.passage.full_path, ranked.passage.line),
         )
 
-    def _has_phrases(self, tokens: _Tokens) -> bool:
+    def _has_phrases(self, tokens: PassageTokens) -> bool:
         return all(f" {phrase} " in tokens.heading + tokens.body for phrase in self.question.required)
 
     def _rarity(self, concept: Concept, holders: float) -> float:
@@ -166,7 +163,7 @@ class Ranker:
         best = [number for number, score in scores.items() if score >= least]
         return sorted(best, key=lambda number: (-scores[number], lookup.place(number)))[:POOL]
 
-    def _score(self, passage: Candidate, tokens: _Tokens) -> Ranked:
+    def _score(self, passage: Candidate, tokens: PassageTokens) -> Ranked:
         length = AVERAGE_TOKENS / 3 if passage.role is Role.FACT else tokens.body.count(" ")
         damping = K1 * (1 - B + B * length / AVERAGE_TOKENS)
         everything = "".join(tokens)
@@ -181,7 +178,7 @@ class Ranker:
                     count += PATH * (needle in tokens.path)
                     best, most = max(best, worth * count * (K1 + 1) / (count + damping)), max(most, worth)
                     if sought.concept.is_word:
-                        places += [(at, len(held), worth) for at in _places(tokens.body, needle)]
+                        places += [(at, len(held), worth) for at in places_of(tokens.body, needle)]
             if most and sought.concept.is_name:
                 name = sought.concept.text.rpartition(".")[2] if sought.concept.is_identifier else ""
                 best += NAMED * (sought.concept.text in passage.text) * max(sought.worth, EVERYDAY)
@@ -192,7 +189,7 @@ class Ranker:
         whole = self._files.get(passage.id & ~LAST_PASSAGE, 0.0) if passage.root else 0.7 * score
         if passage.role is Role.FACT and not places:  # Only its page's title matches.
             score *= BY_TITLE
-        bonus = (FULLNESS * covered + CLOSENESS * _closest(places)) / self._total
+        bonus = (FULLNESS * covered + CLOSENESS * closest(places)) / self._total
         return Ranked(
             passage, ((score + FILE * whole) * self._weight(passage) + defined) * (1 + bonus), tuple(held)
         )
@@ -205,7 +202,8 @@ class Ranker:
         return weight * DEPTH ** min(passage.path.count("/"), 4) * (THIRD_LANGUAGE if foreign else 1)
 
 
-def _places(tokens: str, needle: str) -> Iterator[int]:
+def places_of(tokens: str, needle: str) -> Iterator[int]:
+    """The first few places of a needle in indexed text."""
     at = -1
     for _ in range(_PLACES_TRIED):
         if (at := tokens.find(needle, at + 1)) < 0:
@@ -213,7 +211,7 @@ def _places(tokens: str, needle: str) -> Iterator[int]:
         yield at
 
 
-def _closest(places: list[tuple[int, int, float]]) -> float:
+def closest(places: list[tuple[int, int, float]]) -> float:
     """The most worth that different concepts have within a few words, from (place, concept, worth)."""
     places.sort()
     most = 0.0

@@ -17,8 +17,9 @@ from vault_tool.search.question import Question, parse_question
 from vault_tool.search.retrieval import Retrieved, Retriever, coverage
 from vault_tool.search.scoped import filters_admit_sources
 from vault_tool.search.search_run import SearchRun, run_search
-from vault_tool.search.selection import ENOUGH, Selection
+from vault_tool.search.selection import Selection
 
+ENOUGH = 0.33  # The share of the rest of the question that a passage of the period must hold.
 # Words that ask for whatever a day holds.
 _ANYTHING = (
     r"(?i)\b(?:happen(?:s|ed)?|d(?:o|id|one|ue)|wr[io]te|notes?|discuss(?:ed)?|sa(?:y|id)|going on"

@@ -127,7 +127,7 @@ def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: lis
     characters, hits = retriever.cache.vault_dir.settings["search.snippet"], []
     shown = {note.path for note in notes}  # A source folder may lie inside the vault.
     best = [ranked for ranked in best_of_each_file(found) if retriever.note_of(ranked.passage) not in shown]
-    for passage, score, _ in best[:limit]:
+    for passage, score, *_ in best[:limit]:
         from vault_tool.search.excerpts import dedented, excerpt
 
         line, _last, text = excerpt(passage._replace(lead=""), found.sought, characters / 4)

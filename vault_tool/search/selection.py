@@ -1,4 +1,4 @@
-"""Judging ranked passages: whether they answer the question, and which of them to show."""
+"""Choosing which of the ranked passages to show, and in what order."""
 
 from collections import Counter
 from collections.abc import Callable, Iterator
@@ -8,18 +8,16 @@ from vault_tool.index.hanzi import simplified
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role, original_of
 from vault_tool.search.asked_facts import HELD, asked_facts
-from vault_tool.search.passage_ranking import Ranked, Sought, all_tokens
+from vault_tool.search.intent import WRITTEN
+from vault_tool.search.passage_ranking import Ranked
 from vault_tool.search.retrieval import Retrieved, coverage
 
-ENOUGH = 0.33  # The share of the question that one of the best passages must hold.
-ENOUGH_WITHOUT, ENOUGH_WITHOUT_UNUSUAL = 0.42, 0.6  # And the share if nothing holds one of its words.
-ENOUGH_ALONE = 0.5  # And the share if a passage holds only one word of a Chinese question.
 FLOOR = 0.25  # A passage with less than this share of the best score is not shown.
 SAME_FILE = 0.9  # A factor for each better passage of the same file.
 RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
 _BEST = 10
 _MOST_SUFFICING = 3
-_TRANSLATED = (Role.README, Role.PROSE, Role.CHANGELOG, Role.DECISION, Role.MINOR)
+_TRANSLATED = (*WRITTEN, Role.MINOR)
 
 
 class Selection(NamedTuple):
@@ -28,6 +26,7 @@ class Selection(NamedTuple):
     passages: list[Candidate]
     answered: bool
     missing: tuple[str, ...]
+    is_near: bool = False  # Whether they are worth the whole budget even as a miss.
 
 
 def missing_words(found: Retrieved) -> tuple[str, ...]:
@@ -46,35 +45,6 @@ def _as_asked(word: str, question: str) -> str:
     """A word in the question's own characters, which the dictionary has folded."""
     at = -1 if word in question else "".join(map(simplified, question)).find(word)
     return word if at < 0 else question[at : at + len(word)]
-
-
-def is_answered(found: Retrieved) -> bool:
-    if any(sought.concept.is_name and not sought.needles for sought in found.sought):
-        return False
-    if asked_facts(found):
-        return True
-    # A word that is no everyday one is what the question is about.
-    lacking = [s.concept for s in found.sought if not s.needles and s.concept.is_telling]
-    enough = max(
-        (ENOUGH_WITHOUT if c.is_everyday else ENOUGH_WITHOUT_UNUSUAL for c in lacking), default=ENOUGH
-    )
-    best = found.ranked[:_BEST]
-    if not any(coverage(found, ranked) >= enough for ranked in best):
-        return False
-    words = [sought for sought in found.sought if sought.concept.is_word]
-    return all(s.concept.text.isascii() for s in words) or any(_holds_firmly(r.passage, words) for r in best)
-
-
-def _holds_firmly(passage: Candidate, words: list[Sought]) -> bool:
-    """Whether a passage holds enough of a Chinese question without the dictionary's hints.
-
-    Nearly any Chinese word has some sense that a project's files hold, so one word alone must be half of it.
-    """
-    tokens = all_tokens(passage)
-    held = [max((worth for needle, worth in s.firm.items() if needle in tokens), default=0.0) for s in words]
-    telling = [worth for worth, sought in zip(held, words, strict=True) if sought.concept.is_telling]
-    whole = sum(sought.worth if sought.firm else sought.rarest for sought in words)
-    return sum(map(bool, telling)) > 1 or sum(held) >= whole * (ENOUGH_ALONE if len(telling) > 1 else ENOUGH)
 
 
 def in_order(found: Retrieved) -> Iterator[Candidate]:
