@@ -79,6 +79,7 @@ _LINKS = (
     r"|[*_]{0,2}(?:[:：]|(?=\r?\n>))[*_]{0,2}(?: [|>]-?)?[ \t\r]*\n(?:\r?\n)?(?:```\w*\r?\n|> )?"
     r"(?=[ \t]*[^\s:=]+=*[ \t\r]*(?:\n|\Z))"
 )
+_DIRECT_VALUE, _LINKED_VALUE = _ASSIGNMENT + _VALUE, f"(?:{_LINKS}){_VALUE}"
 # With one of these beside the label, the value is about a secret, or is a key that is none.
 _ABOUT = (
     r"(?<![a-z])(?:file|path|dir|url|uri|endpoint|address|name|ids?|arn|ref|type|version|hash|digest|sha\d*|md5"
@@ -116,10 +117,10 @@ def _searches() -> list[tuple[str, bool, list[Label], str]]:
 
 def secret_after(text: str, label: Label, start: int, end: int) -> Span | None:
     """The span of the secret that follows a label, if one does."""
-    direct = pattern(_ASSIGNMENT + _VALUE).match(text, end)
+    direct = pattern(_DIRECT_VALUE).match(text, end)
     if direct and (span := _checked(text, label, start, direct)):
         return span
-    linked = pattern(f"(?:{_LINKS}){_VALUE}").match(text, end)
+    linked = pattern(_LINKED_VALUE).match(text, end)
     return _checked(text, label, start, linked) if linked else None
 
 
