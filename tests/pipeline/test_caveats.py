@@ -47,7 +47,7 @@ CASES = {
     "a program with arguments": (
         CRATE | {"Cargo.toml": '[package]\nname = "shop"\n[dependencies]\nclap = "4"\n'},
         "run",
-        ["cargo run — takes arguments; see cargo run -- --help"],
+        ["cargo run — may take arguments; see cargo run -- --help"],
     ),
     "what a guide's Compose command starts": (
         UP | DOCKERFILE | compose("web: {build: .}", "db: {image: postgres}"),
@@ -107,6 +107,26 @@ CASES = {
         PYTHON | DOCKERFILE | {"requirements-dev.txt": "cup\npot\nurn\n"},
         "runtime",
         ["Python >=3.10 — declared minimum; 3.12 in the Dockerfile"],
+    ),
+    "a minimum beside the tests' own Dockerfile": (
+        PYTHON
+        | DOCKERFILE
+        | {"testing_rig/Dockerfile": "FROM python:3.11\n", "testing_rig/requirements.txt": "cup\npot\nurn\n"},
+        "runtime",
+        ["Python >=3.10 — declared minimum; 3.12 in the Dockerfile"],
+    ),
+    "a standard command that the README gives with an option": (
+        CRATE | {"README.md": f"{README}We never use cargo -q build here.\n"},
+        "build",
+        ["cargo build"],
+    ),
+    "a front end's port": (
+        {
+            "README.md": f"{README}## Hacking\n\nOpen http://localhost:5173.\n",
+            "package.json": '{"devDependencies": {"vite": "6"}}',
+        },
+        "port",
+        ["5173 — Hacking; Vite's dev server"],
     ),
     "Java's target": (
         {"build.gradle": "sourceCompatibility = JavaVersion.VERSION_1_8\n"} | workflow("java: [17]"),

@@ -14,6 +14,7 @@ WEB = '<Project Sdk="Microsoft.NET.Sdk.Web"></Project>'
 LAUNCH = json.dumps({"profiles": {"a": {"applicationUrl": "http://localhost:5080"}}})
 POM = "<project><groupId>tea</groupId><artifactId>shop</artifactId>{}</project>"
 BOOT = "<build><plugins><plugin><artifactId>spring-boot-maven-plugin</artifactId></plugin></plugins></build>"
+FULL_README = {"README.md": README + " ".join(f"{a}{b}word" for a in "abcdefgh" for b in "abcdefgh")}
 WORKFLOW = "name: CI\non: push\njobs:\n  job:\n    steps:\n      - run: {}\n"
 
 
@@ -47,7 +48,75 @@ def shown(site):
     return scan
 
 
+def make(recipe):
+    return {"Makefile": f"{recipe}\n"}
+
+
+def code(suffix, folder="src"):
+    return {f"{folder}/{name}.{suffix}": "" for name in "abcde"}
+
+
+def says(text):
+    return {"README.md": f"{README}{text}\n"}
+
+
 STANDARD = {
+    "a module": (guide("python -m shop") | {"src/shop/__main__.py": ""}, "run", ["python -m shop"]),
+    "a command with spare spaces": (
+        says("Run `python  start.py `.") | {"start.py": ""},
+        "run",
+        ["python start.py"],
+    ),
+    "a component's entry point": (
+        {"api/README.md": "Run `python app.py`.\n", "api/app.py": "", "api/requirements.txt": "flask\n"},
+        "run",
+        ["python app.py"],
+    ),
+    "Tauri": (
+        guide("npm run tauri dev")
+        | package(scripts={"tauri": "tauri"})
+        | {"src-tauri/Cargo.toml": "[package]\n"},
+        "run",
+        ["npm run tauri dev"],
+    ),
+    "Wails, and not its front end": (
+        guide("wails dev")
+        | {"go.mod": "module shop\nrequire github.com/wailsapp/wails/v2 v2.9.0\n"}
+        | package("frontend/", scripts={"dev": "npx vite"}),
+        "run",
+        ["wails dev"],
+    ),
+    "what works on any system": (
+        guide("./start.bat", "uvicorn a:app --reload") | {"start.bat": ""},
+        "run",
+        ["uvicorn a:app --reload"],
+    ),
+    "a long recipe that CI calls": (
+        make("test:\n\t$(A)\n\t$(B)") | {".github/workflows/ci.yml": WORKFLOW.format("make -j2 test")},
+        "test",
+        ["make test"],
+    ),
+    "tests beside code": (
+        make("test:\n\t./check") | code("py") | {"check": "", "t/a.t": ""},
+        "test",
+        ["make test"],
+    ),
+    "a port that the README names too": (
+        says("Use 7000.") | {"Dockerfile": "FROM debian\nEXPOSE 7000\n"},
+        "port",
+        ["7000"],
+    ),
+    "the default database": (says("- Database: SQLite (default) or MySQL"), "database", ["SQLite"]),
+    "a description that the README bears out": (
+        package(description="Loose tea, sold by a small shop") | FULL_README,
+        "description",
+        ["Loose tea, sold by a small shop"],
+    ),
+    "a helper's licence": (
+        GO | package(name="no-name", license="UNLICENSED") | {"LICENSE": "MIT License\n"},
+        "license",
+        ["MIT"],
+    ),
     "Go": (GO, "run", ["go run ."]),
     "Cargo": ({"Cargo.toml": '[package]\nname = "shop"\n', "src/main.rs": ""}, "run", ["cargo run"]),
     "a crate that is a library": ({"Cargo.toml": '[package]\nname = "shop"\n'}, "run", []),
@@ -100,6 +169,118 @@ def test_what_holds_is_on_the_main_page(shown, files, attribute, main):
 
 
 ASIDE = {
+    "a module that is not there": (guide("python -m shop"), "run", "python -m shop"),
+    "a Go package that is not there": (GO | guide("go run ./cmd/shop"), "run", "go run ./cmd/shop"),
+    "a migration": (
+        GO | guide("go run ./cmd/migrate") | {"cmd/migrate/a.go": ""},
+        "run",
+        "go run ./cmd/migrate",
+    ),
+    "one part's script": (guide("./start_mail.sh") | {"start_mail.sh": ""}, "run", "./start_mail.sh"),
+    "a script that wants a subcommand": (
+        guide("./deploy.sh", "./deploy.sh build", "./deploy.sh stop") | {"deploy.sh": ""},
+        "deploy",
+        "./deploy.sh",
+    ),
+    "a step of a longer deployment": ({"DEPLOY.md": "Run `vercel --prod`.\n"}, "deploy", "vercel --prod"),
+    "a tool's Compose file": (
+        guide("docker compose -f compose.swagger.yml up") | {"compose.swagger.yml": "services: {}\n"},
+        "run",
+        "docker compose -f compose.swagger.yml up",
+    ),
+    "tests with an unknown switch": (guide("SHOTS=1 tox"), "test", "SHOTS=1 tox"),
+    "code with no tests": (package(scripts={"test": "node src/a.js"}) | code("js"), "test", "npm test"),
+    "pytest with only its settings": (guide("pytest -v") | {"tests/conftest.py": ""}, "test", "pytest -v"),
+    "a recipe that only prints": (make("test: # Test.\n\t@echo none"), "test", "make test"),
+    "a recipe whose file has moved": (make("run:\n\tgo run main.go"), "run", "make run"),
+    "a long recipe that nobody calls": (make("test:\n\t$(A)\n\t$(B)"), "test", "make test"),
+    "an `all` that checks": (make("all: lint mypy"), "build", "make all"),
+    "a build that starts containers": (make("build:\n\tdocker compose up --build"), "build", "make build"),
+    "a container that must exist": (make("start:\n\tdocker start shop"), "run", "make start"),
+    "two solutions": ({f"{name}.sln": '"a\\A.csproj"\n' for name in "ab"}, "build", "dotnet build"),
+    "Maven's wrapper without its folder": (
+        guide("./mvnw package") | {"mvnw": "", "pom.xml": POM.format("")},
+        "build",
+        "./mvnw package",
+    ),
+    "a crate that is a Python module": (
+        PYTHON | {"Cargo.toml": '[package]\nname = "a"\n[features]\na = ["pyo3/extension-module"]\n'},
+        "build",
+        "cargo build",
+    ),
+    "a port that is only exposed": ({"Dockerfile": "FROM debian\n# -p 7000\nEXPOSE 7000\n"}, "port", "7000"),
+    "the port that ASP.NET has left": (
+        says("Use 80.") | {"Dockerfile": "FROM mcr.microsoft.com/dotnet/aspnet:9.0\nEXPOSE 80\n"},
+        "port",
+        "80",
+    ),
+    "a guide's port beside the container's": (
+        says("Open http://localhost:5000.") | {"Dockerfile": "FROM debian\nENV PORT=3001\nEXPOSE 3001\n"},
+        "port",
+        "5000",
+    ),
+    "a guide's port of a backing service": (
+        says("Open http://localhost:8080.")
+        | {"compose.yaml": "services:\n  a: {build: .}\n  b: {image: adminer, ports: ['8080:80']}\n"},
+        "port",
+        "8080",
+    ),
+    "one setup's port": ({"conf/config_child.ini": "[server]\nport = 8055\n"}, "port", "8055"),
+    "a variable in an agent's note": (
+        {"AGENTS.md": "## Environment\n\n- `JWT_SECRET`: Signs tokens\n"},
+        "env",
+        "JWT_SECRET",
+    ),
+    "a variable of a component's leftover Compose file": (
+        package("web/")
+        | {"web/old/compose.yaml": "services:\n  a: {image: ann/shop, environment: {APP_KEY: a}}\n"},
+        "env",
+        "APP_KEY",
+    ),
+    "a framework that only prose names": (
+        package(main="a.js") | says("- Stack: Fastify"),
+        "stack",
+        "Fastify",
+    ),
+    "a runtime with no code": (GO | says("- Stack: Node.js"), "stack", "Node.js"),
+    "a server that no script starts": (
+        package(scripts={"dev": "vite"}, dependencies={"vite": "6", "react": "19", "express": "4"}),
+        "framework",
+        "Express 4",
+    ),
+    "JavaScript that is TypeScript": (package(type="module") | code("ts"), "language", "JavaScript"),
+    "a language with no files": (
+        {"app/Gemfile": 'gem "fastlane"\n'} | code("swift", "app"),
+        "language",
+        "Ruby",
+    ),
+    "Android's bytecode level": (
+        {"build.gradle": "android {\n  sourceCompatibility = JavaVersion.VERSION_1_8\n}\n"},
+        "runtime",
+        "Java >=8",
+    ),
+    "a template's description": (
+        package(description="A magical admin panel with many features") | FULL_README,
+        "description",
+        "A magical admin panel with many features",
+    ),
+    "the licence that npm writes": (package(license="ISC"), "license", "ISC"),
+    "a skeleton's licence": (
+        {"composer.json": '{"name": "laravel/laravel",\n"license": "MIT"}'},
+        "license",
+        "MIT",
+    ),
+    "two licences and no choice": (says("License: MIT + Apache-2.0"), "license", "MIT OR Apache-2.0"),
+    "a homepage that the README does not give": (
+        package(homepage="https://old.test/") | says("It is at <https://tea.test/>."),
+        "homepage",
+        "https://old.test/",
+    ),
+    "a workspace's version behind its members'": (
+        package(version="1.4.0", workspaces=["web"]) | package("web/", version="1.4.20"),
+        "version",
+        "1.4.0",
+    ),
     "a program that is not built": (guide("./shop"), "run", "./shop"),
     "a file that is not there": (package(scripts={"test": "npx jest -c gone.js"}), "test", "npm test"),
     "no Compose file": (guide("docker compose up -d"), "run", "docker compose up -d"),
@@ -285,6 +466,21 @@ def test_what_may_not_hold_is_on_the_details_page(shown, files, attribute, thing
 )
 def test_a_compose_file_that_cannot_start_the_checkout_is_no_way_to_run_it(shown, files):
     assert shown(files, "run") == ([], ["docker compose up"])
+
+
+def test_a_script_may_have_the_first_words_of_its_projects_name(site):
+    site.source("tea-shop/README.md", "```\npython tea.py\npython shop.py\n```\n")
+    for name in ("tea.py", "shop.py"):
+        site.source(f"tea-shop/{name}", "")
+    site.up("--yes")
+    assert list(site.facts("tea-shop", "run")) == ["python tea.py"]
+
+
+def test_the_index_shows_neither_a_stand_in_version_nor_a_components_description(site, shown):
+    files = package(version="9.9.9") | package("web/", description="Draws the charts") | {"README.md": ""}
+    assert shown(files, "description")[0] == ["Draws the charts"]
+    index = site.read("facts/projects/INDEX-projects.md")
+    assert "shop]]" in index and "9.9.9" not in index and "charts" not in index
 
 
 def test_a_contradiction_stays_on_the_main_page(shown):

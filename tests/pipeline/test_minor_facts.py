@@ -257,6 +257,7 @@ def test_a_wrapper_is_named_only_if_it_can_be_run(site, mode, tool):
     )
     site.source("shop/pom.xml", f"<project><artifactId>shop</artifactId>{plugin}</project>")
     site.source("shop/mvnw", "#!/bin/sh\n").chmod(mode)
+    site.source("shop/.mvn/wrapper/maven-wrapper.properties", "")
     site.up("--yes")
     assert list(site.facts("shop", "run")) == [f"{tool} spring-boot:run"]
 
@@ -315,9 +316,9 @@ def test_a_new_value_takes_the_place_of_the_one_that_it_replaces(site):
         site.up("--yes")
 
     write(20, "^2.7.0", "MIT", "Tests", "dev")
-    write(22, "^3.4.0", "ISC", "Unit tests", "start")
+    write(22, "^3.4.0", "Zlib", "Unit tests", "start")
     main = site.read(PAGE).partition("## Relations")[0]
-    assert all(new in main for new in (">=22", "^3.4.0", "ISC", "Unit tests", "npm start"))
+    assert all(new in main for new in (">=22", "^3.4.0", "Zlib", "Unit tests", "npm start"))
     assert site.up()["commit"] is None
 
 

@@ -222,9 +222,11 @@ class Shown:
             case "maintainer":  # In public it is a credit, and at work it says whom to ask.
                 return any(map(_REPOSITORY_PAGE.fullmatch, self._spelled["", "remote"]))
             case "version":
-                return bool(_PLACEHOLDER_VERSION.fullmatch(value)) or not re.search(r"\d", value)
+                return bool(_PLACEHOLDER_VERSION.fullmatch(value)) or not re.search(r"\d.", value)
             case "command":
                 return _letters(value) == _letters(self._name)
+            case "repository" if self._counts["", "remote"]:
+                return True
             case "homepage" | "repository":
                 return "." not in value or "example.com" in value or bool(_REPOSITORY_PAGE.fullmatch(value))
             case "env":
@@ -239,7 +241,10 @@ class Shown:
             return True
         if attribute == "mentions":  # One of another project or a person is a relation worth seeing.
             is_a_word = re.fullmatch("[a-z]+", value)  # Such as `docs` or `bot`, seldom meant as the project.
-            return bool(technology_named(value) or is_a_word) or fact.is_only_from(_MANUAL)
+            is_its_own = _letters(self._name).endswith(
+                _letters(value)
+            )  # As `tea-shop` says of `my-tea-shop`.
+            return bool(technology_named(value) or is_a_word or is_its_own) or fact.is_only_from(_MANUAL)
         if attribute in ("homepage", "repository"):
             address = key.value.removesuffix("#readme")
             if any((kind, address) in self._values for kind in ("remote", "homepage")):

@@ -27,9 +27,11 @@ _ARGUMENT_PARSER = re.compile(
 _ASKS_FOR_HELP = {"cargo run": "-- --help", "dotnet run": "-- --help", "go run .": "--help"}
 # Go is left out, since its toolchain keeps the minimum true.
 _RANGE = re.compile(r"(Python|Node\.js|Ruby|PHP|Rust|Java|Dart|Elixir|Swift) (?:>=?|\^|~[>=]) ?\d[^|]*")
+_DEV_SERVERS = {"5173": ("vite", "Vite"), "4200": ("@angular/cli", "Angular")}
 _CI_KEYS = {"Node.js": "node", "Rust": "(?:rust|toolchain)", "Java": "(?:java|jdk)", "Dart": "(?:dart|sdk)"}
 # A key such as `python-version`, with its value on the line or as a list below it.
 _CI_SETTING = r"(?m)[ {{]{key}(?:[-_]versions?)?:([^\n#]*+(?:\n *+- *+['\"]?\d[^\n#]*+)*+)"
+_FOR_TESTS = re.compile("(?i)test|e2e|example|doc(?!ker)")
 _CI_VERSION = re.compile(r"(?<![\w.-])\d{1,2}+(?:\.\d{1,3}+)?")
 
 
@@ -40,6 +42,8 @@ def with_caveat(project: ProjectFindings, file: SourceFile, finding: Finding) ->
     offer, caveat = Offer(file, finding), ""
     if finding.attribute in COMMANDS:
         caveat = _written_command(project, offer) if is_written(file) else _standard_command(project, offer)
+    elif finding.attribute == "port" and file.prose:
+        caveat = _front_end_port(project, offer)
     elif finding.attribute == "runtime" and is_manifest_format(file.format):
         caveat = _minimum(project, offer)
     elif finding.attribute in ("database", "service") and finding.rank and is_manifest_format(file.format):
@@ -60,8 +64,12 @@ def _standard_command(project: ProjectFindings, offer: Offer) -> str:
         return ""
     packages = (f.value for f in project.readings[file].findings if f.attribute == "dependency")
     if offer.thing in _ASKS_FOR_HELP and any(map(_ARGUMENT_PARSER.match, packages)):
-        return f"takes arguments; see {offer.thing} {_ASKS_FOR_HELP[offer.thing]}"
-    if "readme" not in project.top_formats or offer.thing.partition(" -")[0] in project.guide_text:
+        return f"may take arguments; see {offer.thing} {_ASKS_FOR_HELP[offer.thing]}"
+    typed = r"(?: -\S++)*+ ".join(map(re.escape, offer.thing.partition(" -")[0].split()))
+    own_guides = (f for f in project.readings if (f.format, f.component) == ("readme", file.component))
+    if "readme" not in project.top_formats or re.search(
+        typed, project.guide_text + project.text(*own_guides)
+    ):
         return ""
     origin = "" if split_purpose(finding.value)[1] else "standard command, not in the README"
     return f"{origin}; may need settings" if finding.attribute == "run" else origin
@@ -76,6 +84,15 @@ def _written_command(project: ProjectFindings, offer: Offer) -> str:
     run = compose_run(project, offer)
     parts = split_purpose(run.value)[1].split("; ") if run else []
     return "; ".join(part for part in parts if not part.startswith("in "))
+
+
+def _front_end_port(project: ProjectFindings, offer: Offer) -> str:
+    """Say that a guide's port is that of the front end's tool, which its heading seldom does."""
+    package, tool = _DEV_SERVERS.get(offer.thing, ("", ""))
+    installed = (
+        o.thing.partition(" ")[0] for o in (*project.said("dev-dependency"), *project.said("dependency"))
+    )
+    return f"{tool}'s dev server" if package and package in installed else ""
 
 
 def _minimum(project: ProjectFindings, offer: Offer) -> str:
@@ -111,7 +128,11 @@ def _in_ci(project: ProjectFindings, name: str) -> list[Version]:
 def _in_other_files(project: ProjectFindings, name: str) -> list[tuple[str, list[Version]]]:
     """The versions of a runtime that a pin or a Dockerfile names, with the words that say which."""
     named = re.compile(rf"{re.escape(name)} \d++" + ("" if name in ("Java", "Node.js") else r"\.\d"))
-    offers = [offer for offer in project.said("runtime") if named.match(offer.thing)]
+    offers = [
+        offer
+        for offer in project.said("runtime")
+        if named.match(offer.thing) and not _FOR_TESTS.search(offer.file.component)
+    ]
     return [
         (where, [_short(name, ranges_in(o.thing)[0][0]) for o in offers if o.file.format == kind])
         for kind, where in (("runtime_pin", "is pinned"), ("dockerfile", "in the Dockerfile"))

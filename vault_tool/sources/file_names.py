@@ -4,6 +4,7 @@ import os
 import re
 from collections import deque
 from collections.abc import Iterator
+from itertools import islice
 
 from vault_tool.sources.walk import PathFilter, is_foreign
 
@@ -12,9 +13,12 @@ _TESTS = {
     "JavaScript": re.compile(r"(?i)_*(?:tests?|specs?|e2e)_*|(?:.*[._-])?(?:tests?|spec|cy)\.[cm]?[jt]sx?"),
     "Go": re.compile(r".*_test\.go"),
     "PHP": re.compile(r"(?!Example)\w+Test\.php"),
-    "Python": re.compile(r"tests?|testing|test_.*\.py|.*_test\.py|tests\.py"),
+    "Python": re.compile(r"test_.*\.py|.*_tests?\.py|tests\.py"),
     "Rust": re.compile(r"tests|(?:.*_)?tests?\.rs"),
 }
+_ANY_TEST = re.compile(r"(?i).*(?:test|spec|e2e).*|t|features|cypress")
+_CODE = re.compile(r".*\.(?:py|[jt]sx?|vue|go|java|kt|cs|rb|php|dart|swift|exs?)")
+_FEW_FILES = 3  # Up to here, the code is only being started, and its tests may be yet to come.
 
 
 class FileNames:
@@ -27,6 +31,11 @@ class FileNames:
     def has_tests(self, folder: str, language: str) -> bool | None:
         """Whether anything in a folder or below it is named as the language's tests are. None if unknown."""
         return self.holds(folder, _TESTS[language])
+
+    def is_untested(self, folder: str) -> bool:
+        """Whether a folder has code, and surely nothing that is named as a test in any language."""
+        code = islice(self.below(folder, _CODE), _FEW_FILES, None)
+        return self.holds(folder, _ANY_TEST) is False and any(code)
 
     def holds(self, folder: str, name: re.Pattern[str]) -> bool | None:
         """Whether anything in a folder or below it has such a name. None if unknown."""

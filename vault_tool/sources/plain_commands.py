@@ -2,7 +2,7 @@
 
 import re
 
-from vault_tool.sources.shell_commands import script_in, task_kind, tasks_in, unwrapped
+from vault_tool.sources.shell_commands import DESKTOP_TOOL, script_in, task_kind, tasks_in, unwrapped
 
 # Blanks to fill in, a shell's variables and pipes: it cannot be typed as it stands.
 _UNFINISHED = re.compile(r"<[^<>]++>|\[\w|\{\w++\}|%\w++%|\||[$`*]")
@@ -14,6 +14,7 @@ _USUAL_OPTION = re.compile(
     r"|config|configuration|port|host|bind|reload|build|detach|tag|parallel|sdist|wheel|failfast|test-dir)"
     r"|-(?:coverprofile|covermode)|--(?:test-threads|update-snapshots|cov|cov-report)"
 )
+_USUAL_SETTING = re.compile(r"ENV$|PATH$|^CGO|^GO|^CI$|^RUST|^TZ$|DB_|DATABASE|DSN|URL$|SETTINGS|XDEBUG")
 # By kind, what does only a part of the job or another one: some tests, a release, or whatever comes first.
 _SOMETHING_ELSE = {
     "run": re.compile(r"(?:swift|cargo|go|dotnet|dart) run .*\b(?:install|help|init|version)\b"),
@@ -40,6 +41,8 @@ def toolchain(command: str) -> str:
         return "container"
     if re.match(r"\./[\w-]++(?!\S)|java ", bare) and not tasks_in(bare)[0] and not task_kind(bare[2:])[0]:
         return "program"  # It is built already.
+    if re.match(rf"{DESKTOP_TOOL} ", bare):
+        return "native"
     return "javascript" if re.match(r"(?:npm|pnpm|yarn|bun|node|ng|jest|vitest)\b", bare) else "native"
 
 
@@ -47,6 +50,9 @@ def is_plain(kind: str, command: str) -> bool:
     """Whether a command is complete, and has no option or subcommand that may change what it does."""
     bare = _HERE.sub(".", unwrapped(command))
     if _UNFINISHED.search(bare) or re.search(r"(?i)your[-_]|\bowner/|=x{3,}\b", command):
+        return False
+    settings = re.findall(r"\b([A-Z][A-Z\d_]++)=", command.removesuffix(unwrapped(command)))
+    if kind == "test" and not all(map(_USUAL_SETTING.search, settings)):
         return False
     if toolchain(command) == "image":
         return _starts_a_published_image(bare)

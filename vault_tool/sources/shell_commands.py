@@ -1,6 +1,7 @@
 """Tells whether a shell command or a named task runs, tests, builds or deploys a project."""
 
 import re
+from itertools import accumulate
 
 _TASKS = {
     "run": "dev|start|serve|server|run|runserver|up|develop|bootrun|spring-boot:run|quarkus:dev|phx.server",
@@ -27,6 +28,8 @@ RUNNER = re.compile(
     r"(?: run(?:-script)?(?= (?:-\S+ )*\w))?(?P<rest>(?: .*)?)"
 )
 _COMPOSE = r"(?:docker|podman)[ -]compose(?: -[-\w]+[ =]\S+)*"
+# These build a program together with its web front end.
+DESKTOP_TOOL = r"(?:wails3?|(?:(?:npm|pnpm|yarn|bun|cargo)(?: run)? )?tauri)"
 _TOOLS = {
     "test": (
         r"pytest|py\.test|unittest|tox|nox|ctest|rspec|jest|vitest|playwright test|cargo nextest run"
@@ -38,7 +41,7 @@ _TOOLS = {
         rf"(?:go|cargo|dotnet|swift|flutter|gem|docker|docker buildx|podman|uv|poetry|hatch|zig|stack"
         rf"|cabal|ng"
         rf"|{_COMPOSE}) build|dotnet publish|cmake --build|cmake .*&& (?:make|cmake --build)"
-        r"|python[\d.]* -m build|(?:dart|deno) compile"
+        rf"|python[\d.]* -m build|(?:dart|deno) compile|{DESKTOP_TOOL} build"
     ),
     "deploy": (
         r"(?:fly|flyctl|wrangler|firebase|netlify|serverless|sls|cdk|kamal|gcloud \w+|docker stack"
@@ -50,7 +53,7 @@ _TOOLS = {
         rf"{_COMPOSE} (?:up|watch)|(?:docker|podman|go|cargo|dotnet|swift|flutter|flask|streamlit) run"
         r"|dotnet watch|deno (?:run|serve)|dart run(?! \w)|fastapi (?:dev|run)|uvicorn|gunicorn|ng serve"
         r"|(?:bin/)?rails s(?:erver)?|php artisan serve|php -S|(?:python[\d.]* |\./)manage\.py runserver"
-        r"|java (?:-\S+ )*-jar|hugo serve(?:r)?|jekyll serve|iex -S mix|foreman start"
+        rf"|{DESKTOP_TOOL} dev|java (?:-\S+ )*-jar|hugo serve(?:r)?|jekyll serve|iex -S mix|foreman start"
     ),
 }
 _TOOL_PATTERNS = {kind: re.compile(rf"(?:{tools})(?: |$)") for kind, tools in _TOOLS.items()}
@@ -114,6 +117,13 @@ def script_in(command: str) -> str:
     return found[1] if found else ""
 
 
+def module_in(command: str) -> str:
+    """The module that a command starts with `python -m`, unless it is a well-known tool. Else ""."""
+    bare = unwrapped(command)
+    is_a_tool = any(pattern.match(bare) for pattern in _TOOL_PATTERNS.values())
+    return bare.partition(" ")[0] if command.endswith(f" -m {bare}") and not is_a_tool else ""
+
+
 def ships(script: str) -> bool:
     """Whether any step of a script pushes, publishes or deploys."""
     return bool(_SHIPS.search(script))
@@ -129,9 +139,10 @@ def command_kind(command: str, program: str = "") -> str:
 
 
 def _apparent_kind(command: str, program: str) -> str:
-    program = re.escape(re.sub("[-_]", "", program))
     bare = unwrapped(command)
-    if re.search(r" (?:--help|-h|--version)\b", bare) or _NO_TEST_RUN.search(bare):
+    if re.search(r" (?:--help|-h|--version)\b|^(?:npm|pnpm|yarn|bun) run$", bare) or _NO_TEST_RUN.search(
+        bare
+    ):
         return ""
     if re.match(r"(?i)dotnet run .*(?<![\w.-])_?build\.[cf]sproj\b", bare):  # A build script written in .NET.
         return "build"
@@ -154,10 +165,23 @@ def _apparent_kind(command: str, program: str) -> str:
         return next(filter(None, kinds), "") if tasks else "build" * (tool == "make")
     if (script := _SCRIPT.match(bare)) and not _NO_PROGRAM.search(script[1]):
         stem = script[1].rpartition("/")[2].partition(".")[0]
-        stem = stem if task_kind(stem)[0] else re.sub("[-_]", "", stem)
-        own = stem in _ENTRY_POINTS or (program and re.fullmatch(rf"(?i){program}(?:\w|server)?", stem))
-        kind = task_kind(stem)[0] or ("run" if own else "")
+        kind = task_kind(stem)[0] or "run" * _is_the_program(
+            stem, program, is_source=script[1] == f"{stem}.py"
+        )
         if kind == "run" and _TESTING.search(script[1]):  # It runs the tests, or something that they need.
             return "test" if stem.startswith("run") else ""
         return kind
+    if module := module_in(command).rpartition(".")[2]:
+        return "run" * (
+            task_kind(module) == ("run", True) or _is_the_program(module, program, is_source=True)
+        )
     return ""
+
+
+def _is_the_program(stem: str, program: str, *, is_source: bool) -> bool:
+    """Whether a script is named as an entry point or for the project. `tea.py` may be that of `tea-shop`."""
+    name, words = re.sub("[-_]", "", stem), re.split("[-_]", program)
+    own = list(accumulate(words))[0 if is_source else -1 :]
+    return name in _ENTRY_POINTS or any(
+        re.fullmatch(rf"(?i){re.escape(o)}(?:\w|server)?", name) for o in own if o
+    )

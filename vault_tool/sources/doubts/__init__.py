@@ -14,14 +14,20 @@ from vault_tool.model.purposes import COMMANDS
 from vault_tool.model.technologies import NAMING
 from vault_tool.model.values import agree
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts import identity, ports, stack, variables
+from vault_tool.sources.doubts import databases, identity, ports, stack, variables
 from vault_tool.sources.doubts.commands import CommandChecks
 from vault_tool.sources.doubts.components import side_components
 from vault_tool.sources.doubts.empty_tests import is_implied_without_tests
 from vault_tool.sources.doubts.project import Check, ProjectFindings
 from vault_tool.sources.selection import Offer
 
-_CHECKS: dict[str, Check] = {**identity.CHECKS, **stack.CHECKS, "port": ports.doubts, "env": variables.doubts}
+_CHECKS: dict[str, Check] = {
+    **identity.CHECKS,
+    **stack.CHECKS,
+    "database": databases.doubts,
+    "port": ports.doubts,
+    "env": variables.doubts,
+}
 
 
 def corroborated(project: ProjectFindings) -> dict[SourceFile, list[Finding]]:

@@ -1,5 +1,6 @@
 """Tells which commands may fail in a checkout, or do less than run, test, build or deploy the project."""
 
+import os
 import re
 
 from vault_tool.model.purposes import PUBLISHED_IMAGE, command_key, split_purpose
@@ -10,11 +11,15 @@ from vault_tool.sources.doubts.written_commands import is_written, misleads, sta
 from vault_tool.sources.extractors.operating import CONVENTIONAL, DECLARED
 from vault_tool.sources.plain_commands import is_plain, toolchain
 from vault_tool.sources.selection import Offer
-from vault_tool.sources.shell_commands import task_kind, tasks_in
+from vault_tool.sources.shell_commands import DESKTOP_TOOL, script_in, task_kind, tasks_in, unwrapped
 
 _AS_GOOD_AS_PLAIN = re.compile(
     r"all|test[:_-]?(?:unit|all)|unit[:_-]?tests?|(?:run|start)[:_-](?:server|dev)|build[:_-]prod\w*"
 )
+_FOR_A_PART = re.compile(
+    r"(?:start|run|dev|build)[_-](?!(?:all|app|dev|server|local|web|test|mac|linux|win|release)\w*+$).+"
+)
+_FOR_ONE_SYSTEM = re.compile(r"\.(?:bat|cmd|ps1|command|exe)\b")
 _BUILDS_AN_IMAGE = re.compile(r"(?:sudo )?(?:docker|podman)(?:[ -]compose.*| buildx)? build")
 _COMPILES_GO = re.compile(r"(?:\w++=\S*+ )*+go (?:run|build|test)\b")
 
@@ -88,9 +93,10 @@ class CommandChecks:
             self._trusted[component, kind] = trusted
         return self._trusted[component, kind]
 
-    def _plainness(self, said: Offer) -> tuple[int, int]:
-        """Sorts guides before CI, and then by the number of options."""
-        return said.finding.rank, 0 if toolchain(said.thing) == "image" else said.thing.count(" -")
+    def _plainness(self, said: Offer) -> tuple[int, bool, int]:
+        """Sorts guides before CI, then what works on any system, and then by the number of options."""
+        options = 0 if toolchain(said.thing) == "image" else said.thing.count(" -")
+        return said.finding.rank, bool(_FOR_ONE_SYSTEM.search(said.thing)), options
 
 
 def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
@@ -98,9 +104,15 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
     file, finding = said
     if is_written(file) and misleads(project, said):
         return True
+    if _is_unconfirmed_task(project, said):
+        return True
     if finding.attribute == "deploy":
         return may_not_deploy(project, said)
-    if _is_a_variant(said.thing) or _lacks_embedded_files(project, said):
+    if (
+        _is_a_variant(said.thing)
+        or _lacks_embedded_files(project, said)
+        or _finds_several_solutions(project, said)
+    ):
         return True
     if finding.attribute == "test":
         return may_test_nothing(project, said)
@@ -110,6 +122,12 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
         return project.only_backs_the_code(file)
     if file.format == "package_json":
         return file.component in project.with_asset_tools
+    if (
+        file.format == "cargo"
+        and "pyproject" in project.top_formats
+        and "extension-module" in project.text(file)
+    ):
+        return True  # It is a Python module, which Cargo alone does not link.
     if file.format == "dotnet_solution":  # An old-style project needs Visual Studio's MSBuild.
         return any(
             "<Project Sdk" not in project.text(f) for f in project.readings if f.format == "dotnet_project"
@@ -119,6 +137,11 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
 
 def _is_a_variant(command: str) -> bool:
     """Whether it calls a task such as `start:web` or `devconfig`, which may do any part of the job."""
+    if script := script_in(command):
+        stem, _, suffix = script.rpartition("/")[2].partition(".")
+        return (suffix == "sh" or stem.startswith("build")) and bool(_FOR_A_PART.fullmatch(stem))
+    if re.match(rf"{DESKTOP_TOOL} ", unwrapped(command)):
+        return False
     tool, tasks = tasks_in(command)
     if tool.startswith("mvn"):
         return not {"integration-test", "compile"}.isdisjoint(tasks)
@@ -127,6 +150,18 @@ def _is_a_variant(command: str) -> bool:
     if tool == "make" and tasks[0] in ("develop", "package", "dist"):  # These install, or pack a release.
         return True
     return not (any(task_kind(task)[1] for task in tasks) or _AS_GOOD_AS_PLAIN.fullmatch(tasks[0]))
+
+
+def _is_unconfirmed_task(project: ProjectFindings, said: Offer) -> bool:
+    """Whether only its name speaks for a task: its recipe is too long to show, and nobody calls it."""
+    if is_written(said.file) or said.finding.rank == CONVENTIONAL:
+        return False
+    tool, tasks = tasks_in(said.thing)
+    if not tasks or "readme" not in project.top_formats or split_purpose(said.finding.value)[1]:
+        return False
+    if said.file.format == "package_json" and said.finding.attribute != "test" and tasks[0] != "dist":
+        return False  # These names mean the same in every package.
+    return not project.calls(tool, tasks[0])
 
 
 def _is_a_last_resort(said: Offer) -> bool:
@@ -143,6 +178,14 @@ def _lacks_embedded_files(project: ProjectFindings, said: Offer) -> bool:
         return False
     steps = (other for other in project.said("build") if other.file == file and file.prose)
     return not any(toolchain(step.thing) == "javascript" for step in steps)
+
+
+def _finds_several_solutions(project: ProjectFindings, said: Offer) -> bool:
+    """Whether a bare `dotnet` command would ask which of a folder's solutions is meant."""
+    if not re.fullmatch(r"dotnet (?:build|test)", said.thing):
+        return False
+    beside = project.names(said.file).listing(os.path.dirname(said.file.id)) or {}
+    return sum(name.endswith((".sln", ".slnx")) for name in beside) > 1
 
 
 def _needs_arguments(project: ProjectFindings, said: Offer) -> bool:

@@ -15,6 +15,8 @@ def may_not_deploy(project: ProjectFindings, said: Offer) -> bool:
     file, finding = said
     if file.component or _FOR_OTHER_PEOPLE.match(said.thing):
         return True
+    if file.prose and file.format != "readme":
+        return True  # It is one step of a longer procedure.
     if file.format != "hosting":
         return not is_written(file) and finding.rank != DECLARED
     tool = said.thing.partition(" ")[0]

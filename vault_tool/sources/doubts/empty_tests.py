@@ -33,7 +33,13 @@ def may_test_nothing(project: ProjectFindings, said: Offer) -> bool:
         return any(project.has_tests(f, "Go") is False for f in top if f.format == "go_mod")
     if file.format == "package_json" and starts_tests(purpose):
         return project.has_tests(file, "JavaScript") is False or bool(file.component and purpose == "jest")
-    if command.endswith("pytest") and project.names(file).has_tests(file.root, "Python") is False:
+    is_inline = re.search(r"cargo|zig|doctest", finding.value) or "cargo" in project.top_formats
+    if not is_inline and project.names(file).is_untested(file.root):
+        return True
+    if (
+        re.search(r"\bpytest\b(?! --doctest)", command)
+        and project.names(file).has_tests(file.root, "Python") is False
+    ):
         return True
     if re.match(r"(?:\./)?mvnw? ", command):
         return bool(_SKIPS_TESTS.search(project.text(*(f for f in top if f.format == "maven"))))

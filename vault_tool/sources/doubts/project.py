@@ -22,6 +22,7 @@ CONTAINERS = ("dockerfile", "dockerfile_variant", "compose", "compose_variant")
 GUIDES = ("readme", "contributing", "overview")
 EMBEDDED_DATABASES = ("SQLite", "DuckDB", "LiteDB", "H2")
 JAVASCRIPT = frozenset({"JavaScript", "TypeScript"})
+_PACKAGE_MANAGER = "(?:npm|pnpm|yarn|bun)"  # A guide may use any of them for the same script.
 _TASKS = ("makefile", "justfile", "taskfile", "procfile", "ci", "pnpm_workspace")
 _ABOUT_SETTINGS = re.compile(r"(?i)(?:config|env|setting|install|deploy|host|docker|配置|部署|安装)[^/]*$")
 _JAVASCRIPT_APPLICATION = re.compile(r"(?:Express|Koa|Fastify|Hono|NestJS|Next\.js|Nuxt|Electron)\b")
@@ -60,6 +61,13 @@ class ProjectFindings:
         """Whether anything is at that path from a file's folder."""
         return self._reader.is_there(f"{os.path.dirname(file.id)}/{path}")
 
+    def calls(self, tool: str, task: str) -> bool:
+        """Whether a guide, a container or a workflow calls a task."""
+        tool = _PACKAGE_MANAGER if re.fullmatch(_PACKAGE_MANAGER, tool) else tool
+        return bool(
+            re.search(rf"\b{tool}\b[^\n`]{{0,60}} {re.escape(task.lower())}(?![\w:-])", self.setup_text)
+        )
+
     def is_declared(self, attribute: str, thing: str) -> bool:
         """Whether a file other than prose names the same thing."""
         name = subject(attribute, thing)
@@ -69,6 +77,11 @@ class ProjectFindings:
         """Whether a Compose file starts only other people's images, in a project that has code to run."""
         runs = (f.value for f in self.readings[file].findings if f.attribute == "run")
         return bool(self.languages) and any(run.endswith(OTHERS_IMAGES) for run in runs)
+
+    def is_a_side_setup(self, file: SourceFile) -> bool:
+        """Whether a Compose file runs no own code, or is in a component's subfolder and builds none."""
+        is_nested = file.component and os.path.dirname(file.id) != f"{file.root}/{file.component}"
+        return self.only_backs_the_code(file) or bool(is_nested and "build:" not in self.text(file))
 
     def lists_only_tools(self, file: SourceFile) -> bool:
         """Whether a requirements file serves only the manual or the linters."""
@@ -96,6 +109,8 @@ class ProjectFindings:
         }
         shells = (file.component for file in self.readings if file.component.endswith("src-tauri"))
         in_a_shell = {component.rpartition("/")[0] for component in shells}
+        if any(said.thing.startswith("github.com/wailsapp/wails") for said in self.said("dependency")):
+            in_a_shell.add("frontend")
         return {name for name, used in self.languages.items() if used - JAVASCRIPT} - programs | in_a_shell
 
     @cached_property
@@ -137,8 +152,8 @@ class ProjectFindings:
 
     @cached_property
     def setup_text(self) -> str:
-        """All the guides, containers, templates and workflows, in lower case."""
-        kinds = (*GUIDES, *CONTAINERS, "env_template", "ci")
+        """All the guides, containers, templates, settings and workflows, in lower case."""
+        kinds = (*GUIDES, *CONTAINERS, "env_template", "spring", "ci")
         return self.text(*(file for file in self.readings if file.format in kinds)).lower()
 
     @cached_property

@@ -1,16 +1,15 @@
-"""Tells which languages, runtimes, databases, services and CI systems a project may not really use."""
+"""Tells which languages, runtimes, frameworks, services and CI systems a project may not really use."""
 
 import os
 import re
 
 from vault_tool.model.facts import Finding
 from vault_tool.model.folders import SUPPORTING
-from vault_tool.model.stack import MOST_OWN_DATABASES
 from vault_tool.model.technologies import technology_in
 from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
-from vault_tool.sources.doubts.project import CONTAINERS, EMBEDDED_DATABASES, Check, ProjectFindings
-from vault_tool.sources.extractors.operating import DECLARED
+from vault_tool.sources.doubts.databases import is_one_of_a_list
+from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings
 from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.selection import Offer
 
@@ -18,26 +17,23 @@ _FOR_DEVELOPERS = re.compile(r"(?i)(?:^|/)\.?dev(?:elopment|container)?(?:/|$)")
 _RUNS_ON = {"JavaScript": "Node.js Deno Bun", "TypeScript": "Node.js Deno Bun", "C#": ".NET", "F#": ".NET"}
 _RUNS_ON |= {"Kotlin": "Java", "Scala": "Java", "Groovy": "Java", "Elixir": "Erlang"}
 _PROXY = re.compile(r"(?i)nginx|traefik|caddy|haproxy")
-_FOR_ONE_DATABASE = re.compile(r"(?i)mysql|maria|postgre|pgsql|sqlserver|mssql|oracle|mongo|provider")
 _A_CHOICE = re.compile(r"optional|\b(?:or|if|can|supports?)\b|可选|可以|支持|或")
-_DRIVERS = ("package_json", "go_mod", "gemfile", "cargo", "pyproject", "requirements")
-_DATABASE_SERVER = re.compile(
-    r"(?i)\bdb:|db_(?:host|url)|database_ur|(?<!no)sql(?!ite)|postgres|maria|mongo|dsn"
-)
+_FRONT_END_SERVER = re.compile(r" — (?:vite|ng serve|vue-cli-service|react-scripts|webpack)[^&]*$")
 _OLD_BEFORE = {"Python": (3, 9), "Node.js": (18, 0), "PHP": (8, 1), "Elixir": (1, 14)}
 _FLOOR = re.compile(
     rf"({'|'.join(map(re.escape, _OLD_BEFORE))}) (?:>=|\^|~>) ?(\d{{1,3}}+)(?:\.(\d{{1,3}}+))?"
 )
-_SQL = frozenset(
-    subject("database", name) for name in ("SQLite", "MySQL", "PostgreSQL", "SQL Server", "MariaDB")
-)
 _SUFFIXES = {
-    "TypeScript": (".ts", ".tsx"),
-    "JavaScript": (".js", ".jsx", ".mjs"),
+    "TypeScript": (".ts", ".tsx", ".mts"),
+    "JavaScript": (".js", ".jsx", ".mjs", ".cjs"),
     "Python": (".py",),
     "Rust": (".rs",),
+    "Ruby": (".rb",),
 }
-_CODE = re.compile(r".*\.(?:(?<!\.d\.)ts|tsx|(?<!\.min\.)js|jsx|mjs|py|rs)")
+_RIVALS = {"TypeScript": "JavaScript", "JavaScript": "TypeScript", "Python": "Rust"}
+_CODE = re.compile(
+    r".*\.(?:(?<!\.d\.)ts|tsx|(?<!\.min\.)js|jsx|[cm]js|mts|py|rs|rb|go|java|kt|swift|dart|cs|php)"
+)
 _OUTNUMBERED = 4
 
 
@@ -45,20 +41,33 @@ def _language(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
     """Whether a manifest is there only for tools or packaging, and the code is in another language."""
     if project.lists_only_tools(file) or (file.prose and project.is_declared("language", finding.value)):
         return True
-    rival = {"TypeScript": "JavaScript", "Python": "Rust"}.get(finding.value)
-    if file.component or file.prose or not rival or (rival == "Rust" and "cargo" not in project.top_formats):
+    if file.prose or finding.value not in _SUFFIXES:
         return False
-    names = list(filter(None, project.names(file).below(os.path.dirname(file.id), _CODE)))
-    own, other = (sum(name.endswith(_SUFFIXES[used]) for name in names) for used in (finding.value, rival))
-    return other > _OUTNUMBERED * max(own, 1)
+    listed = list(project.names(file).below(os.path.dirname(file.id), _CODE))
+    counts = {used: sum(str(name).endswith(ends) for name in listed) for used, ends in _SUFFIXES.items()}
+    if (
+        not counts[finding.value]
+        and None not in listed
+        and len(listed) > (0 if file.component else _OUTNUMBERED)
+    ):
+        return True
+    rival = _RIVALS.get(finding.value, "")
+    if not rival or (rival == "Rust" and (file.component or "cargo" not in project.top_formats)):
+        return False
+    return counts[rival] > _OUTNUMBERED * max(counts[finding.value], 1)
 
 
 def _runtime(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     name = finding.value.partition(" ")[0]
     if name == "Node.js" and file.component in project.with_asset_tools:
         return True
+    if _lacks_its_code(project, file, finding):
+        return True
+    if file.format == "gradle" and re.search(r"(?m)^android ?\{", project.text(file)):
+        return True  # It is the bytecode's level: Android runs the application.
     if is_manifest_format(file.format):
-        return _is_outgrown(project, Offer(file, finding))
+        own = (said.finding for said in project.said("language") if said.file == file and said.thing == name)
+        return _is_outgrown(project, Offer(file, finding)) or any(_language(project, file, f) for f in own)
     declared = (
         s
         for s in project.said("runtime")
@@ -83,35 +92,39 @@ def _is_outgrown(project: ProjectFindings, said: Offer) -> bool:
 
 
 def _stack(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    """A manifest says it better than prose does, and with the version in use."""
-    kinds = ("framework", "runtime", "language")
-    if file.prose and _is_a_database(finding) and _lists_databases(project, file):
-        return True
-    return file.prose and any(project.is_declared(kind, finding.value) for kind in kinds)
+    """Whether prose names what the manifests name better, or would name if it were in use."""
+    if not file.prose:
+        return False
+    is_declared = any(
+        project.is_declared(kind, finding.value) for kind in ("framework", "runtime", "language")
+    )
+    spotted = technology_in("stack", finding.value) if project.languages else None
+    is_a_package = spotted is not None and spotted[0].kind == "framework" and bool(spotted[0].packages)
+    is_unfounded = is_a_package or _lacks_its_code(project, file, finding)
+    return is_declared or is_unfounded or is_one_of_a_list(project, file, finding)
 
 
-def _is_a_database(finding: Finding) -> bool:
-    spotted = technology_in("stack", finding.value) if finding.attribute == "stack" else None
-    return spotted[0].kind == "database" if spotted else finding.attribute == "database"
-
-
-def _lists_databases(project: ProjectFindings, file: SourceFile) -> bool:
-    """Whether a guide, or a component's manifests, name so many that they are what it can talk to."""
-    named = {
-        subject("database", said.thing)
-        for said in (*project.said("database"), *project.said("stack"))
-        if said.file.component == file.component and _is_a_database(said.finding)
-        if (said.file == file if file.prose else is_manifest_format(said.file.format))
-    }
-    return len(named) > MOST_OWN_DATABASES
+def _lacks_its_code(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
+    """Whether prose names a language or runtime that none of the manifests is for."""
+    spotted = technology_in("stack", finding.value) if file.prose and project.languages else None
+    if not spotted or spotted[0].kind not in ("language", "runtime"):
+        return False
+    used = {language for languages in project.languages.values() for language in languages}
+    return spotted[0].name not in {*used, *(name for u in used for name in _RUNS_ON.get(u, "").split())}
 
 
 def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    """Whether a framework is a leftover with no files."""
+    """Whether a framework is a leftover, or only prose gives it beside the manifests."""
+    if file.prose:
+        return _stack(project, file, finding)
     name = finding.value.partition(" ")[0]
     others = {
         f.value.partition(" ")[0] for f in project.readings[file].findings if f.attribute == "framework"
     }
+    if name == "Express" and not others.isdisjoint(("React", "Vue", "Svelte", "Angular")):
+        own = (said.finding for said in project.said("run") if said.file == file)
+        runs = (run.value for run in own if not (run.doubtful or "ssr" in run.value))
+        return all(map(_FRONT_END_SERVER.search, runs))  # No script starts it.
     # Vue also runs without files of its own, so alone it is believed.
     is_unsure = name == "Svelte" or (name == "Vue" and not others.isdisjoint(("React", "Svelte")))
     is_unsure |= name == "Vue" and any(
@@ -119,47 +132,6 @@ def _framework(project: ProjectFindings, file: SourceFile, finding: Finding) -> 
     )
     own_files = re.compile(rf".*\.{name.lower()}") if is_unsure else None
     return own_files is not None and project.names(file).holds(os.path.dirname(file.id), own_files) is False
-
-
-def _database(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
-    if file.prose:
-        if _lists_databases(project, file):
-            return True
-        has_drivers = any(not said.file.prose for said in project.said("database"))
-        return has_drivers and not project.is_declared("database", finding.value)
-    chosen = [
-        subject("database", s.thing) for s in project.said("database") if s.file.format == "env_template"
-    ]
-    if chosen:
-        return subject("database", finding.value) not in chosen
-    if is_manifest_format(file.format) and _lists_databases(project, file):
-        return True
-    known = {subject("database", said.thing) for said in project.said("database")}
-    offered = _SQL & (known | project.databases_in_readme)
-    if (subject("database", finding.value) in _SQL or finding.rank) and len(offered) > 1:
-        return True  # It is one choice, and no file says which is the default.
-    if _FOR_ONE_DATABASE.search(file.component.rpartition("/")[2]):
-        return True
-    if finding.value.startswith("H2"):  # Beside another, it serves tests or a library.
-        return any(not said.thing.startswith("H2") for said in project.said("database"))
-    if file.format not in (*_DRIVERS, "dotnet_project"):
-        return False
-    if not project.databases_in_readme <= known:
-        return True  # The main one needs no driver of its own.
-    # A driver may serve only an import, a test or one host.
-    sign = finding.value.lower().partition(" ")[0].removesuffix("ql").removesuffix("db")
-    if "readme" in project.top_formats and sign not in project.setup_text:
-        return True
-    return not finding.value.startswith(EMBEDDED_DATABASES) and _compose_runs_without_a_database(project)
-
-
-def _compose_runs_without_a_database(project: ProjectFindings) -> bool:
-    """Whether Compose starts the project with no database server, so that a driver shows only an option."""
-    files = [
-        s.file for s in project.said("port") if s.file.format == "compose" and s.finding.rank == DECLARED
-    ]
-    in_use = re.sub(r"(?m)#.*", "", project.text(*set(files)))
-    return bool(files) and not _DATABASE_SERVER.search(in_use)
 
 
 def _service(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
@@ -180,7 +152,8 @@ def _service(project: ProjectFindings, file: SourceFile, finding: Finding) -> bo
 
 def _ci(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     if file.component:  # No service runs a workflow below the top.
-        return "" in project.languages or any(not said.file.component for said in project.said("ci"))
+        at_top = (*project.said("ci"), *project.said("remote"))
+        return "" in project.languages or any(not said.file.component for said in at_top)
     if "/workflows/" in file.id or finding.value.startswith("GitLab"):
         return False
     # Beside a newer service, its settings often outlive their use.
@@ -193,7 +166,6 @@ CHECKS: dict[str, Check] = {
     "runtime": _runtime,
     "stack": _stack,
     "framework": _framework,
-    "database": _database,
     "service": _service,
     "ci": _ci,
 }

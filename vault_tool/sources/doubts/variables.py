@@ -14,6 +14,10 @@ _ONLY_TUNES = re.compile(r"(?:.*_)?(?:PORT|DIR|USER(?:NAME)?)|HOST")
 def doubts(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool:
     """Whether only code names a variable, or only prose does and it merely tunes."""
     name, purpose = split_purpose(finding.value)
+    if file.format == "compose":
+        return project.is_a_side_setup(file)
+    if file.format == "overview":
+        return not project.is_declared("env", name)
     if not file.prose:
         return file.format in _CODE and _is_undocumented(project, name)
     if SAYS_OPTIONAL.search(purpose):

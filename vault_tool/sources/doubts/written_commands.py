@@ -19,6 +19,12 @@ _MANIFEST_OF = {"ng": "package.json", "cargo": "Cargo.toml", "mvn": "pom.xml", "
 _NAMES_A_PLACE = re.compile(r"(?:^|&& )cd | (?:-[fC]|--file|--manifest-path)\b")
 _BARE_DOTNET = re.compile(r"dotnet (?:(?:watch )?(run)|build|test)(?: -(?!-project|p )\S++(?: \w++)?)*+")
 _BARE_TEST = re.compile(r"pytest|tox|rspec|(?:cargo|dotnet|mix) test|go test \./\.\.\.")
+_BARE_RUN = re.compile(r"python3? (?:main|app|server|run)\.py")
+_ONE_OFF = re.compile(r"(?:go|cargo|dotnet) run .*(?:migrat|seed|\bgen(?:erat\w*+)?\b)")
+# Such a file starts a tool or one setup, as `compose.swagger.yml` and `compose.gpu.yml` do.
+_OTHER_COMPOSE_FILE = re.compile(
+    r" (?:-f|--file)[ =]\S*compose[.-](?!dev|local|prod|build|override|quick|standalone)[\w-]++\.ya?ml\b"
+)
 _NAMES_A_PROGRAM = re.compile(r" (?:-p|--package|--bin|--example)\b")
 
 
@@ -41,6 +47,8 @@ def misleads(project: ProjectFindings, said: Offer) -> bool:
     is_a_parts = file.prose and file.component and "readme" in project.top_formats
     if (is_a_parts or file.format in ("overview", "dockerfile")) and not _is_standard(project, said):
         return True  # These take their own earlier steps for granted.
+    if _ONE_OFF.match(command) or _OTHER_COMPOSE_FILE.search(command) or _wants_a_subcommand(project, said):
+        return True
     if command.endswith("foreman start"):
         return not any(other.finding.value.endswith("Procfile: web") for other in project.said("run"))
     if _NAMES_A_PLACE.search(command):
@@ -57,6 +65,13 @@ def misleads(project: ProjectFindings, said: Offer) -> bool:
     if folder and _place(nearest) not in places and not places.isdisjoint(front_ends):
         return True  # The `cd` was meant for the front end's commands.
     return _fails_on(project, nearest, command)
+
+
+def _wants_a_subcommand(project: ProjectFindings, said: Offer) -> bool:
+    """Whether a guide gives a bare shell script, and also gives it with two subcommands or more."""
+    if " " in said.thing or not said.thing.endswith(".sh"):
+        return False
+    return len(set(re.findall(rf"{re.escape(said.thing)} ([a-z]++)\b", project.text(said.file)))) > 1
 
 
 def compose_run(project: ProjectFindings, said: Offer) -> Finding | None:
@@ -94,10 +109,14 @@ def _fails_on(project: ProjectFindings, file: SourceFile, command: str) -> bool:
 
 
 def _is_standard(project: ProjectFindings, said: Offer) -> bool:
-    """Whether a manifest or task file gives the same command, or it is a bare test runner."""
+    """Whether a manifest or task file gives the same command, or it is a bare test runner or entry point."""
     others = (other for other in project.said(said.finding.attribute) if not is_written(other.file))
     is_declared = any(command_key(other.thing) == command_key(said.thing) for other in others)
-    return is_declared or bool(_BARE_TEST.fullmatch(unwrapped(said.thing)))
+    bare = unwrapped(said.thing)
+    starts_here = (
+        _BARE_RUN.fullmatch(bare) and said.file.format == "readme" and not said.thing.startswith("cd ")
+    )
+    return is_declared or bool(_BARE_TEST.fullmatch(bare) or starts_here)
 
 
 def _files_needed(project: ProjectFindings, command: str) -> list[SourceFile] | None:

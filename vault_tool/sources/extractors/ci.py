@@ -40,9 +40,11 @@ _ONLY_SHIPS = re.compile(rf"{_SHIPS.pattern}|image|container|push|pages|部署|�
 _CHANGES = ("push", "pull_request", "pull_request_target", "merge_group", "workflow_call")
 _ONE_PART = re.compile(
     r"(?i)helm|chart|(?<![a-z])docs?(?![a-z])|documentation|website|links?\b|spell|codeql|bench|fuzz"
-    r"|trivy|scan|screenshot|install|migration|partial|\bnix\b|coverage|pipeline files|snapshot|preview"
+    r"|trivy|licen[sc]e"
+    r"|scan|screenshot|install|migration|partial|\bnix\b|coverage|pipeline files|snapshot|preview"
     r"|(?:docker|container).*test"
 )
+_SIDE_JOB = re.compile(r"(?i)(?<![a-z])(?:docs?|documentation|pages)(?![a-z])|spell|licen[sc]e|semantic.pull")
 _SOME_TESTS = re.compile(r"(?i)integration[ _-]test|e2e|(?<![a-z.])js\b|javascript|front-?end|client")
 _TELLING = re.compile(r"(?i)test|build|deploy|publish|release|lint|测试|构建|部署|发布|打包")
 _JOBS = {
@@ -75,7 +77,8 @@ def read(document: Document) -> None:
         return
     name, about = root.at("name"), f"{root.at('name').text} {document.name}"
     is_workflow = "/workflows/" in document.id
-    chore = is_workflow and bool(_HOUSEKEEPING.search(about))
+    side_jobs = [_is_a_side_job(key, job) for key, job in root.at("jobs").entries()]
+    chore = is_workflow and bool(_HOUSEKEEPING.search(about) or (len(side_jobs) > 1 and all(side_jobs)))
     work = _work(root)
     title = brief(name.text)
     if work and not _TELLING.search(title):  # "CI" alone does not say what is checked.
@@ -121,7 +124,8 @@ def _checks_changes(root: Node, about: str, work: list[str]) -> bool:
 
 def _work(root: Node) -> list[str]:
     """What a workflow does, going by the names of its jobs and steps and by its commands."""
-    jobs = list(root.at("jobs").entries())
+    every = list(root.at("jobs").entries())
+    jobs = [(key, job) for key, job in every if not _is_a_side_job(key, job)]
     commands = [line.strip() for step in _scripts(root) for line in step.text.split("\n")]
     kinds = set(map(command_kind, commands))
     steps = " ".join(step.at("name").text for _, job in jobs for step in job.at("steps").items())
@@ -132,8 +136,15 @@ def _work(root: Node) -> list[str]:
         kinds.add("test")
     names = " ".join(f"{key} {job.at('name').text}" for key, job in jobs)
     # A lone job is called `build` in most templates, whatever it does.
-    names = names if len(jobs) > 1 else re.sub("(?i)build", "", names)
+    names = names if len(every) > 1 else re.sub("(?i)build", "", names)
     return [kind for kind, words in _JOBS.items() if kind in kinds or re.search(words, names, re.IGNORECASE)]
+
+
+def _is_a_side_job(key: str, job: Node) -> bool:
+    """Whether a job sees to the manual or to a pull request's title, or does nothing, whatever its name."""
+    steps = job.at("steps").items()
+    is_idle = bool(steps) and all(re.fullmatch(r"echo [^\n&;|>]*+\n?", step.at("run").text) for step in steps)
+    return is_idle or bool(_SIDE_JOB.search(f"{key} {job.at('name').text} {job.at('uses').text}"))
 
 
 def _rank(document: Document, name: str, work: list[str]) -> int:

@@ -25,7 +25,7 @@ _PLACEHOLDER = re.compile(
     r"|nest typescript starter repository"
     r"|an electron application with (?:vue|react|svelte|solid|typescript).*"
     r"|others|(?:the |other |all )?(?:contributors|authors|developers)"
-    r"|et al\.?|demo project for spring boot|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
+    r"|et al\.?|demo project for .*|0\.0\.0(?:-.*)?|.*(?:\$\{|\{\{|%\(|<%).*",
     re.IGNORECASE,
 )
 _ORGANIZATION = re.compile(

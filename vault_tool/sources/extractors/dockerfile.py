@@ -70,6 +70,13 @@ def _resolved(word: str, variables: _Variables) -> tuple[str, tuple[Quote, ...]]
     return _REFERENCE.sub(value, word.strip("\"'"))[:300], tuple(dict.fromkeys(quotes))[-_MOST_LINES:]
 
 
+def _has_left_port_80(image: str, text: str) -> bool:
+    """Whether an image is ASP.NET's from version 8 on, which listens on 8080 unless it is told otherwise."""
+    return bool(re.search(r"dotnet/aspnet:(?:[89]|\d\d)\.", image)) and not re.search(
+        "(?i)urls|HTTP_PORTS", text
+    )
+
+
 def _read(document: Document, *, main: bool) -> None:
     arguments: _Variables = {}  # Only those before the first stage reach a FROM.
     variables: _Variables = {}
@@ -114,6 +121,7 @@ def _read(document: Document, *, main: bool) -> None:
     shipped = {port for stage, port, *_ in exposed if set(stage) <= set(lineage)}
     for _, port, span, also in exposed:
         doubtful = bool(shipped) and port not in shipped  # Only a stage for development opens it.
+        doubtful |= port == "80" and bool(last and _has_left_port_80(last.image, document.text))
         add_port(document, port, "container", span, INFERRED + (not main), also, doubtful=doubtful)
     document.add("runtime", "Node.js", installed, rank=CONVENTIONAL)
     # Earlier stages only build. The last one is what runs.

@@ -20,7 +20,7 @@ from vault_tool.sources.extractors.operating import (
 from vault_tool.sources.extractors.runnable import has_tasks, lacks_files
 from vault_tool.sources.outline import Block, plain
 from vault_tool.sources.plain_commands import is_plain
-from vault_tool.sources.shell_commands import command_kind, task_kind, tasks_in, unwrapped
+from vault_tool.sources.shell_commands import command_kind, script_in, task_kind, tasks_in, unwrapped
 
 _SHELLS = re.compile(
     r"(?i)|(?:ba|z|fi)?sh|shell.*|console|powershell|pwsh|ps1?|cmd|bat|text|terminal|commandline"
@@ -39,6 +39,8 @@ _SAYS_NOTHING = re.compile(
     r"|(?:run|build)\w*+ and (?:run|build|test)\w*+(?: locally)?"
     r"|使用(?:方法|说明)?|安装|快速(?:开始|上手)|运行|测试|构建|命令)\W*+"
 )
+_STARTS = re.compile(r"(?i)\b(?:start|launch)(?:ing)?\b|启动")
+_NOT_ONLY_STARTS = re.compile(r"(?i)test|build|compil|deploy|测试|构建|编译|打包|部署")
 _HOST = re.compile(r"(?i)\W*+(?:render|repl\.?it|railway|zeabur|koyeb|netlify|vercel|cloudflare pages)\W*+")
 _WARNING = re.compile(r"(?i)\b(?:not|never|don't|instead of|avoid)\b|不要|请勿|禁止")
 _ADDRESS = re.compile(r"https?://(?:localhost|127\.0\.0\.1|0\.0\.0\.0):(\d{2,5})\b")
@@ -111,6 +113,8 @@ def add_instructions(document: Document, outline: list[Block], *, fills_gaps: bo
         seen[family] = is_usual
         remark = "" if _SAYS_NOTHING.fullmatch(command.remark) else brief(command.remark)
         purpose = remark or _purpose(titles)
+        if kind != "run" and _STARTS.search(purpose) and not _NOT_ONLY_STARTS.search(purpose):
+            purpose = ""  # It is one step of starting the project, and does not start it.
         purpose = "" if command.text.lower().startswith(purpose.lower()) else purpose
         purpose = "; ".join(filter(None, [purpose, command.folder and f"in {command.folder}"]))
         document.add(
@@ -230,7 +234,7 @@ def _in_prose(document: Document, outline: list[Block]) -> Iterator[_Command]:
         folder = folder if block.is_item else ""
         for found in () if _WARNING.search(block.text) else _INLINE_CODE.finditer(block.text):
             group = found.lastindex or 1
-            code = found[group].strip()
+            code = " ".join(found[group].split())
             entered = code if _ENTER.search(block.text[: found.start()][-40:]) else code.partition("cd ")[2]
             is_folder = re.fullmatch(r"(?:\.{0,2}/)?[\w-]++(?:/[\w.-]++)*+/?", entered)
             if is_folder and code in (entered, f"cd {entered}"):
@@ -269,7 +273,7 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
     ):
         return False
     entered = re.match(r"cd (\S++)", command.text)
-    if re.search(r"(?i)(?<![a-z])bench", entered[1] if entered else command.folder):
+    if re.search(r"(?i)(?<![a-z])bench", f"{entered[1] if entered else command.folder} {script_in(bare)}"):
         return False
     if re.match(r"(?:docker|podman) run", bare):
         image = re.sub(r" (?:--(?:name|network|env|volume|link|mount|hostname)|-[evwh])[ =]\S++", "", bare)
@@ -284,7 +288,7 @@ def _is_the_projects(document: Document, command: _Command, names: list[str]) ->
 def _add_ports(document: Document, block: Block, titles: list[str], rank: int) -> None:
     for offset, line in lines(block.text):
         found = _ADDRESS.search(line) or _DEFAULT_PORT.search(line)
-        if found and not re.search(r"(?i)proxy|代理|e\.g\.|for example|例如", line):
+        if found and not re.search(r"(?i)proxy|代理|e\.g\.|\bi\.e\b|for example|例如", line):
             label = re.fullmatch(r"[\s*|+-]*+([^:：|`]{3,50}?)\W*?[:：|][\s*`<\[]*+", line[: found.start()])
             span = (block.start + offset + found.start(), block.start + offset + found.end())
             purpose = brief(label[1]) if label else _purpose(titles)

@@ -62,7 +62,7 @@ def read(document: Document) -> None:
 def _add_commands(poms: list[_Pom]) -> None:
     """Offer Maven's standard commands."""
     document, project = poms[0]
-    tool = "./mvnw" if document.can_run("mvnw") else "mvn"
+    tool = "./mvnw" if document.can_run("mvnw") and document.finds(".mvn/wrapper") else "mvn"
     for plugin in project.all("build/plugins/plugin/artifactId"):
         if plugin.text == "spring-boot-maven-plugin" and project.at("packaging").text != "pom":
             groups = {"${project.groupId}", project.at("groupId").text or project.at("parent/groupId").text}

@@ -30,16 +30,21 @@ _SIDE_PORTS = (5005, *range(9229, 9240), 443)
 _ONLY_IN_A_JOB = re.compile(r" --no-(?:build|restore)(?!\S)|(?<=^cargo) \+(?:\$\{\{[^{}]*+\}\}|\S++)")
 _ONE_PACKAGE = re.compile(r"go test .*(?<!\S)\./\w\S*+")
 _STARTS_A_CONTAINER = re.compile(
-    r"\bdocker(?:[- ]compose\b.* up\b| run\b)"
+    r"\bdocker(?:[- ]compose\b.* up\b| run\b| start\b)"
 )  # Of an image that may not be built.
+# Code that was commented out, a rule under a section's title, or the title of a Makefile's group.
+_NO_WORDS = re.compile(r"[\s#]*+(?:export )?\w++\s*+:?=|#!|\s*+##@|\s*+# ?[-=#*~─═]{4,}+\s*+$")
 _UPDATES = re.compile(r"\b(?:(?:npm|pnpm|yarn) (?:i|install|up)|update|upgrade|ncu|taze|migrate)\b")
 
 
 def brief(text: str) -> str:
     """The first sentence of a comment, or its first clause if that is too long, or else nothing."""
+    text = re.sub(r"^[\s#]*+(?:\d{1,2}|[a-z])(?:[.)] |、)", "", text)  # A step's number.
     sentence = plain(first_sentence(Block(0, text.strip()), at_least=8).text).replace(" — ", ", ")
     if len(sentence) > LONGEST_PURPOSE:
         sentence = re.split(r"[，；（]|[,;] | \(", sentence)[0]
+        if re.match(r"(?i)(?:when|if)\b|如果|若|当", sentence):  # A condition says nothing without the rest.
+            return ""
     sentence = sentence.strip(" .。:：,，;；-–—=*#")
     goes_on = re.match(r"(?i)[(（]|(?:or|and|then)\b|或", sentence)  # From a line that is not shown with it.
     return "" if len(sentence) > LONGEST_PURPOSE or "://" in sentence or goes_on else sentence
@@ -49,7 +54,7 @@ def comment_above(text: str, start: int) -> str:
     """The `#` comment that ends on the line above an offset, unless it is code that was commented out."""
     above: list[str] = []
     for line in reversed(text[max(start - 600, 0) : start].split("\n")[:-1]):
-        if not line.lstrip().startswith("#") or re.match(r"[\s#]*+(?:export )?\w++\s*+:?=|#!", line):
+        if not line.lstrip().startswith("#") or _NO_WORDS.match(line):
             break
         above.insert(0, line.strip(" \t#"))
     words = [line for line in above if re.search(r"\w", line)]
@@ -77,6 +82,7 @@ def add_task(
     if kind == "run" and command_kind(script.rpartition("&& ")[2]) == "build":
         doubtful = True  # As a `dev` that only compiles.
     doubtful |= kind in ("run", "deploy") and bool(_STARTS_A_CONTAINER.search(script))
+    doubtful |= kind == "build" and bool(re.search(r"\bdocker[- ]compose\b[^&;]* up\b", script))
     misnamed = kind not in ("", "deploy") and ships(script or purpose)
     if misnamed:
         kind, is_plain = "deploy", False

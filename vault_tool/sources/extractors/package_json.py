@@ -63,9 +63,6 @@ def read(document: Document) -> None:
     """Add an npm package's metadata, commands and dependencies."""
     package = parse_json(document.text)
     _identity(document, package)
-    for entry in (*package.at("license").items(), *package.at("licenses").items()):
-        name = entry if entry.text else entry.at("type")
-        add_license(document, name.text, name.span)
     _language(document, package)
     for key, runtime in _RUNTIMES.items():
         is_a_manager = key == "bun" and package.at("engines", "npm").text
@@ -215,7 +212,7 @@ def _tool_in_use(document: Document) -> str:
 
 
 def _identity(document: Document, package: Node) -> None:
-    """Add the description, version and homepage. Those of a helper to another manifest give way."""
+    """Add the description, version, licence and homepage. Those of a helper to another manifest give way."""
     name = package.at("name").text.rpartition("/")[2].lower()
     folder = (document.folder.rpartition("/")[2] or document.project_name).lower()
     helper = name != folder and any(map(document.beside, _OTHER_MANIFESTS))
@@ -223,6 +220,9 @@ def _identity(document: Document, package: Node) -> None:
     add_node(document, "description", package.at("description"))
     if not (helper and name.startswith(f"{folder}-")):  # The version of `shop-assets` is not the shop's.
         add_node(document, "version", package.at("version"))
+    for entry in (*package.at("license").items(), *package.at("licenses").items()):
+        licence = entry if entry.text else entry.at("type")
+        add_license(document, licence.text, licence.span)
     if helper:
         document.findings[first:] = [replace(f, rank=INCIDENTAL) for f in document.findings[first:]]
     add_node(document, "homepage", package.at("homepage"))

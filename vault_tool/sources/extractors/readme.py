@@ -32,6 +32,7 @@ _KINDS = {
     "language": ("language",),
     "runtime": ("language", "runtime"),
     "database": ("database", "service"),
+    "cache": ("database", "service"),
     "framework": ("framework",),
 }
 _NEGATION = re.compile(
@@ -41,6 +42,15 @@ _NEGATION = re.compile(
 _GIVEN_UP = re.compile(
     r"(?i) ?(?:[-=]{1,2}>|→|\(?(?:deprecated|dropped|removed|legacy|planned|no longer|已?(?:弃用|废弃|移除)))"
 )
+_ABOUT_THE_PROJECT = re.compile(
+    r"(?i)status|overview|summary|project info|^about$|状态|概[况览述]|简介|[本目]信息"
+)
+_STAGE = re.compile(
+    r"(?i)(?:(?:in|under|on) )?(?:active|stable|alpha|beta|experiment|prototype|wip|work in progress|progress"
+    r"|develop|(?:un)?maint|production|archived|deprecated|abandoned|paused|hold)"
+    r"|(?:已|正在)?(?:开发|维护|上线|归档|废弃|暂停|完成|稳定|进行中|内测)"
+)
+_A_CHOICE = re.compile(r"(?i)\b(?:or|either|dual|option|choice)\b|或|双|任选")
 # A design note has its own version, status, date and author.
 _BEYOND_README = NAMING | {"maintainer"}
 _OPENING = 2000  # Characters.
@@ -96,21 +106,32 @@ def _add(document: Document, statement: Statement) -> None:
             )
         ):
             joint = " AND " if " AND " in value else " OR "
-            _add_license(document, joint.join(map(str, named)), statement)
+            # Two licences with no word of choice are most often those of different parts.
+            is_unclear = len(named) > 1 and joint == " OR " and not _A_CHOICE.search(value)
+            _add_license(document, joint.join(map(str, named)), statement, doubtful=is_unclear)
     elif attribute in ("author", "maintainer"):
         if _are_names(value):
             add_people(document, attribute, re.split(r" [-–—] ", value)[0], span, single=False)
     elif attribute == "description" and span[0] > _OPENING:
         return  # This far down, it describes a setting or a command.
+    elif (
+        attribute == "status" and section and not (_ABOUT_THE_PROJECT.search(section) or _STAGE.match(value))
+    ):
+        return  # It is a subcommand's, a field's or the author's.
     elif not under_heading and _fits(attribute, value):
         add_text(document, attribute, statement.value if attribute == "description" else value, span)
 
 
-def _add_license(document: Document, value: str, statement: Statement) -> None:
+def _add_license(document: Document, value: str, statement: Statement, *, doubtful: bool) -> None:
     start, end = statement.span
     # The holder's name and address often follow.
     holder = re.search(r"©|&copy;|\([cC]\)|Copyright", document.text[start:end])
-    document.add("license", value, (start, start + holder.start() if holder and holder.start() else end))
+    document.add(
+        "license",
+        value,
+        (start, start + holder.start() if holder and holder.start() else end),
+        doubtful=doubtful,
+    )
 
 
 def _are_names(value: str) -> bool:

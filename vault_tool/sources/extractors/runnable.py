@@ -4,15 +4,16 @@ import posixpath
 import re
 
 from vault_tool.sources.document import Document
-from vault_tool.sources.shell_commands import script_in, tasks_in, unwrapped
+from vault_tool.sources.shell_commands import module_in, script_in, tasks_in, unwrapped
 
 _FILES = {"make": ["Makefile", "makefile", "GNUmakefile"], "composer": ["composer.json"]}
 _FILES |= {tool: ["package.json"] for tool in ("npm", "pnpm", "yarn")}
 # A file that a command reads. What follows `-o` is written.
 _INPUT = re.compile(
     r"(?<![\w=:/.-])(?<!-o )(?:\./)?\w[\w./-]*"
-    r"\.(?:[cm]?[jt]s|py|go|rb|php|jar|dll|ya?ml|toml|[cf]sproj|slnx?)(?!\S)"
+    r"\.(?:[cm]?[jt]s|py|go|rb|php|jar|dll|ya?ml|toml|ini|[cf]sproj|slnx?)(?!\S)"
 )
+_GUIDES = re.compile(r"docs?|\.github")
 _NAMES_NO_INPUT = re.compile(r"^(?:docker|podman) (?:run|build)|[{$*]| --out")
 
 
@@ -44,15 +45,30 @@ def lacks_files(document: Document, command: str, folder: str = "") -> bool:
         folder, command = posixpath.join(folder, entered[1]), entered[2]
     bare = unwrapped(re.split(r" (?:&&|;|\|)", command)[0])
     starts = [folder]
-    if document.folder:  # A guide in `docs/` gives its paths from the top.
+    is_a_parts_readme = document.name.lower().startswith("readme") and not _GUIDES.fullmatch(document.folder)
+    if document.folder and not is_a_parts_readme:  # A guide in `docs/` gives its paths from the top.
         starts.append(f"../{folder}")
     if not document.finds(folder):  # It is the name of the reader's clone.
         starts.append("")
     wrapper = re.match(r"(?:\./)?(?:mvnw|gradlew)\b", bare)
     program = wrapper[0] if wrapper else script_in(bare)
+    if program.endswith("mvnw") and not any(
+        document.finds(posixpath.join(s, ".mvn/wrapper")) for s in starts
+    ):
+        return True
     if program and not any(document.has(posixpath.join(start, program)) for start in starts):
         return True
     inputs = [] if _NAMES_NO_INPUT.search(bare) else _INPUT.findall(bare)
+    if module := module_in(command):
+        path = module.replace(".", "/")
+        names = (
+            posixpath.join(start, top, path + end)
+            for start in starts
+            for top in ("", "src")
+            for end in (".py", "/__main__.py")
+        )
+        return not any(map(document.has, names))
+    inputs += re.findall(r"^go run ((?:\./|cmd/)\w[\w./-]*+)(?<!\.\.\.)", bare)
     if re.match(r"(?:bin/)?rails s", bare):  # An engine's README tells how to start its host.
         inputs.append("config/application.rb")
     return any(not any(document.finds(posixpath.join(start, path)) for start in starts) for path in inputs)

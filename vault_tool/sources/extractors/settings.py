@@ -46,6 +46,7 @@ _LISTENING = re.compile(
     r"""(((?:bind|listen|http)?[_-]?port)[ \t]*+[:=][ \t]*+["']?(\d++))""",
     re.MULTILINE | re.IGNORECASE,
 )
+_ONE_SETUP = re.compile(r"(?i)config[_.-](?!example|sample|default|dist|templ|tpl|dev|prod|local)\w++\.")
 
 
 @extractor("env_template")
@@ -105,7 +106,8 @@ def read_data(document: Document) -> None:
     if re.search(r"(?i)database|redis|mail|smtp|cache|mysql|postgres|mongo|full", document.name):
         return
     if found := _LISTENING.search(document.text):
-        add_port(document, found[3], f"{found[2]} in {document.name}", found.span(1), INFERRED)
+        purpose, doubtful = f"{found[2]} in {document.name}", bool(_ONE_SETUP.match(document.name))
+        add_port(document, found[3], purpose, found.span(1), INFERRED, doubtful=doubtful)
 
 
 @extractor("spring")

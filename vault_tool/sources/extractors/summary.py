@@ -2,49 +2,17 @@
 
 import re
 from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from itertools import islice, pairwise
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.extractors.adverts import without_adverts
+from vault_tool.sources.extractors.notices import NOT_A_SUMMARY, NOTICE_TITLE, is_news
 from vault_tool.sources.outline import Block, first_sentence, plain
 
 _HAN = re.compile(r"[\u4e00-\u9fff]")
 _INTRODUCTION = re.compile(
     r"\W*+(?:about|overview|intro|description|summary|what is (?:it|this)"
-    r"|(?:项目)?(?:简介|介绍|概述|描述)|关于)",
-    re.IGNORECASE,
-)
-# Notices, instructions, advertisements and the text that project generators leave.
-_NOT_A_SUMMARY = re.compile(
-    r"^\W*+(?:(?:note|warning|important|tip|caution|notice|news|update|deprecated|docs?|documentation) ?[:!]"
-    r"|(?:see|please|check out|visit|read (?:the|more|this)|click here|join (?:us|our)|follow|thanks?|welcome"
-    r"|copyright|licensed|install (?:it|with|the)|run the|to|if|for|you|looking for|table of contents|english"
-    r"|learn (?:how|more)|want to|need (?:a|help)|try (?:it|our|the)|star (?:us|this)|supports|we(?:'re"
-    r"| are) (?:hiring|looking)"
-    r"|(?:logo|icon|photo|image|artwork|banner|made|created|built|designed) (?:by|from)"
-    r"|hello|hi|dear|i (?:personally|use|run|deploy)"
-    r"|disclaimer|special thanks|(?:proudly )?(?:supported|backed|brought to you) by|get \d|sign up"
-    r"|v\d++\.\d|20\d\d\W\d"
-    r"|(?:the |full |api )++(?:docs|documentation))\b"
-    r"|注意|提示|警告|欢迎|请[^求]|如[果需]|若要|点击|详见|感谢|目录$|本文档|中文文档|简体中文"
-    r"|支持(?: |[^，。]{1,10}，))"
-    r"|\b(?:sponsor|donate|our discord|bootstrapped with|this (?:template (?:should|provides a minimal)"
-    r"|readme|document)\b|scroll down"
-    r"|can be found (?:in|at|on|here)|make sure|(?:a|its|our) new (?:home|name)"
-    r"|progressive node\.js framework for building"
-    r"|(?:is|are) (?:\w+ly )?(?:supported|backed|funded|made possible) by"
-    r"|stand with|this is an? (?:continuation|fork) of"
-    r"|is a project with|was generated (?:with|using|by)|not (?:affiliated|an official)"
-    r"|no longer (?:being |actively )?(?:maintained|supported)|(?:has|have) (?:been )?(?:moved|released"
-    r"|archived|renamed)"
-    r"|is (?:now (?:available|out|live)|out now|deprecated|archived|unmaintained)|(?:educational"
-    r"|research) purposes"
-    r"|own risk|will be (?:archived|removed)|everyone should"
-    r"|volunteer project|(?:promo|coupon|discount) code|\d% off|free trial|maintenance mode"
-    r"|looking for maintainers)"
-    r"|免责|声明[：:]|仅(?:供|用于)\w{0,4}(?:学习|研究|交流)|法律法规|不再维护|停止维护|已迁移|优惠|折扣|注册即|限时|招聘|不承担"
-    r"|(?:给|点)[^，。]{0,6}star|谢谢|请(?:参[考阅见]|查看)|赞助|交流群|扫码|请自行|通过广告"
-    r"|详情[可请见]|请访问|已发布|推荐[：:]|https?://|^\[!|^:\w+:|[?？]$|---",
+    r"|(?!功能|作者|目录|模块|技术|个人)(?:[\u4e00-\u9fff]{2})?(?:简介|介绍|概述|描述)|关于)",
     re.IGNORECASE,
 )
 _LINK = re.compile(
@@ -55,21 +23,15 @@ _LEADING_MARKUP = re.compile(
     r"|\[?!\[[^\[\]]*+\](?:\]?(?:\([^()]*+\)|\[[^\[\]]*+\]))*+)*+"
 )
 _SECTION = re.compile(r"(?i)install|usage|start|contents|licen|sponsor|feature|develop|安装|使用|目录|特性")
-_NOTICE = re.compile(
-    r"(?i)\W*+(?:(?:(?:security|important|deprecation) )?(?:warning|notice|announcement|advisory)"
-    r"|(?:重要)?(?:公告|通知|警告|声明))\W*+"
-)
 _DEFINES = re.compile(r"(?i)^(?:an?|the) |\bis (?:an?|the) |是|^一[个款]")
+_DEFINES_IN_CHINESE = re.compile(r"[\s>*]*+(?:这是)?一[个款]")
 _LEAD_IN = r"[,，][^,，]*+$|(?: (?:offering|featuring|including|with|that|which)\b[\w ]{0,25})?[:：]$"
 _LINKED_SUBJECT = re.compile(
     r"[\s>*_+-]*+\[([^\[\]]{2,40}+)\]\(https?://[^()]*+\)[*_]*+ ?(?:[:：–—]|- |is an? |是一)"
 )
+_QUOTED_LINK = re.compile(r"> ?\[([^\[\]]{2,40}+)\]\(https?://[^()]*+\) [^\n]{1,15}+$")  # With a remark.
 _ALERT = re.compile(r"(?m)^> ?\[!(?:IMPORTANT|WARNING|CAUTION|NOTE|TIP)\][^\n]*+(?:\n>[^\n]*+)*+")
-# A main clause with an auxiliary verb. A summary has none, or says with it what the project is.
-_STATEMENT = re.compile(
-    r"(?i)((?:(?!(?:that|which|who|where|when|what|so|and|if|because|(?<=, )it|you)\b)[\w'’.,-]++ ){1,12}?)"
-    r"(is|are|has|have|was|were|had|will|would|should|must) (\w++)"
-)
+_NOTICE_WORDS = 12  # A longer paragraph that is no summary is a notice, and not a line of badges.
 LONGEST = 300
 
 
@@ -78,17 +40,9 @@ def _weight(text: str) -> float:
     return len(re.findall(r"[^\W\d_\u4e00-\u9fff]{2,}+", text)) + len(_HAN.findall(text)) / 2
 
 
-def _is_news(text: str, name: str) -> bool:
-    """Whether a sentence tells of an event or of something else, and so cannot say what the project is."""
-    if not (found := _STATEMENT.match(text)):
-        return False
-    subject, verb, following = found[1], found[2].lower(), found[3].lower()
-    if verb in ("is", "are") and following in ("a", "an", "the", "my", "our", "your"):
-        return False
-    if following in ("now", "no", "not", "been", "available"):
-        return True
-    is_the_project = re.match(rf"(?i){name} |this |it ", subject) or subject.istitle()
-    return not is_the_project or subject in ("I ", "We ")
+def _unlinked(text: str) -> float:
+    """Estimate the number of words outside links."""
+    return _weight(plain(_LINK.sub("", text[:2000])))
 
 
 def _first_summary(openings: Iterable[Block], name: str) -> tuple[Block, tuple[str, Block]] | None:
@@ -96,10 +50,12 @@ def _first_summary(openings: Iterable[Block], name: str) -> tuple[Block, tuple[s
     after_news = False
     for block in openings:
         if found := _summary(block):
-            if _is_news(found[0], name):
+            if is_news(found[0], name):
                 after_news = True
             elif not after_news or re.search(rf"(?i)^(?:an?|{name}) |\bis (?:an?|the) |是一", found[0]):
                 return block, found
+        elif _unlinked(block.text) > _NOTICE_WORDS:
+            after_news = True
     return None
 
 
@@ -120,9 +76,10 @@ def _summary(block: Block, *, with_address: bool = False) -> tuple[str, Block] |
     text = re.sub(r"^(?::\w+: |[^\w\"“'(\[@.《])+", "", text)
     if len(text) > LONGEST and _DEFINES.search(text[:60]):  # A definition holds without its further clauses.
         text = re.split(r",? (?:as well as|such as|including) |; |, (?:which|while|so) ", text)[0]
-    is_navigation = (
-        _weight(plain(_LINK.sub("", block.text[:2000]))) < 2 or len(re.findall(r"[|·•｜]", text)) > 1
-    )
+    unlinked, bars = _unlinked(block.text), len(re.findall(r"[|·•｜]", text))
+    is_navigation = unlinked < (4 if bars else 2) or bars > 1
+    is_mostly_links = _unlinked(sentence.text) < _weight(text) * 0.6
+    is_navigation |= is_mostly_links and not _DEFINES.search(text) and not text.endswith((".", "。"))
     is_field = re.match(r"[^:：]{1,20}[:：]", text) and _weight(text) < 6
     is_advert = re.search(r"公众号|(?i:sponsored by)", block.text)
     if (
@@ -130,12 +87,12 @@ def _summary(block: Block, *, with_address: bool = False) -> tuple[str, Block] |
         or is_field
         or _weight(text) + text.endswith((".", "。")) < 3
         or is_advert
-        or _NOT_A_SUMMARY.search(re.sub(r"https?://", "", text) if with_address else text)
+        or NOT_A_SUMMARY.search(re.sub(r"https?://", "", text) if with_address else text)
         or len(text) > LONGEST
     ):
         return None
     if text.endswith((":", "：")):  # It leads into a list, and stands alone only if it is a definition.
-        if not re.search(r"\bis an?\b|是一", text):
+        if not re.search(r"\bis an?\b|是一|^This .{30,}, such as", text):
             return None
         text = re.sub(
             _LEAD_IN,
@@ -151,7 +108,7 @@ def _openings(outline: list[Block], name: str) -> Iterator[Block]:
     for block in outline:
         is_slogan = inside and above.level == 1 and block.level > 2  # Set as a heading, for its size.
         above = block
-        if block.level and is_first and _NOTICE.fullmatch(plain(block.text)):
+        if block.level and is_first and NOTICE_TITLE.fullmatch(plain(block.text)):
             inside = False
         elif block.level:
             title = plain(block.text)
@@ -177,6 +134,12 @@ def _definitions(outline: list[Block], name: str) -> Iterator[Block]:
             return  # From here on, it is a manual.
         if not block.level and not block.is_item and (found := opening.search(block.text)):
             yield Block(block.start + found.start(), block.text[found.start() :])
+
+
+def _later_sentences(block: Block, name: str) -> Iterator[Block]:
+    """Yield the sentences after a paragraph's first that have the project as their subject."""
+    for found in re.finditer(rf"(?i)(?<=[.!?] )[*_`]{{0,2}}{name}[*_`]{{0,2}} [a-z]+s ", block.text):
+        yield Block(block.start + found.start(), block.text[found.start() :])
 
 
 def _introduction(outline: list[Block]) -> list[Block]:
@@ -206,15 +169,13 @@ def _without_asides(text: str, outline: list[Block]) -> list[Block]:
         block
         for place, block in enumerate(outline)
         if not any(start <= block.start < end for start, end in alerts)
-        if not (
-            place and block.level and "://" in block.text and not _weight(plain(_LINK.sub("", block.text)))
-        )
+        if not (place and block.level and "://" in block.text and not _unlinked(block.text))
     ]
 
 
 def _is_about_another(block: Block, names: list[str]) -> bool:
     """Whether a paragraph opens by linking to something of another name, and then says what that is."""
-    if not (found := _LINKED_SUBJECT.match(block.text)):
+    if not (found := _LINKED_SUBJECT.match(block.text) or _QUOTED_LINK.match(block.text)):
         return False
     label, *own = (re.sub(r"[\W_]", "", name.lower()) for name in (found[1], *names))
     return not any(name and (name in label or label in name) for name in own)
@@ -225,7 +186,8 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     outline = _without_asides(document.text, outline[:80])
     outline = without_adverts(document.text, outline, document.project_name)
     title = next((block for block in outline if block.level), None)
-    words = plain(title.text).split() if title else []
+    in_html = re.search(r"(?i)<h1\b[^<>]*+>([^<>]++)</h1>", document.text[:2000])
+    words = (in_html[1] if in_html else plain(title.text) if title else "").split()
     names = [
         *document.id.split("/")[-2:-1],
         *(" ".join(words[:count]) for count in range(1, len(words[:4]) + 1)),
@@ -238,8 +200,13 @@ def add_summary(document: Document, outline: list[Block]) -> None:
     # A sentence that stands alone was written as the summary. One that opens a paragraph may be a lead-up.
     stands_alone = opening and _weight(plain(opening[0].text)) <= _weight(opening[1][0]) + 2
     choices = [None if stands_alone else next(filter(None, map(_summary, _definitions(outline, name))), None)]
-    # A slogan under the logo says less than an introduction's "Name is a".
-    choices += [introduction if opening and not _DEFINES.search(opening[1][0]) else None]
+    if opening and not _DEFINES.search(opening[1][0]):
+        choices.append(introduction)  # A slogan under the logo says less than its "Name is a".
+        choices += (
+            _summary(b) for b in islice(_openings(outline, name), 6) if _DEFINES_IN_CHINESE.match(b.text)
+        )
+        if _weight(opening[1][0]) < 4:
+            choices += map(_summary, _later_sentences(opening[0], name))
     choices += [
         *map(_summary, _subtitles(outline)),
         # A title that defines the project says more than a sentence that does not.

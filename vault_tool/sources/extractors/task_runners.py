@@ -17,6 +17,7 @@ from vault_tool.sources.registry import extractor
 from vault_tool.sources.yaml_nodes import parse_yaml
 
 _NO_BUILD = re.compile(r"^run$|test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
+_BUILDS = re.compile(r"build|compile|\bbin|\bdist\b|\$")
 # A program and its first plain words.
 _CALL = re.compile(
     r"(?:[A-Z_]++=\S*+ )*+((?:\./)?[a-z.][\w./-]{1,40}+(?: [a-z][\w.:-]{0,20}+(?!\S)){0,2})(?!\S)"
@@ -63,6 +64,9 @@ def _add_recipes(
             continue
         script = " && ".join([f"{runner} {' '.join(needs.split())}", *steps])
         lacks_tool = bool(re.search(r"\bcap \w++ deploy", script)) and not document.finds("Capfile")
+        # An `all` that checks the code may well build nothing, or only the manual.
+        only_checks = found["name"] == "all" and _NO_BUILD.search(needs) and not _BUILDS.search(script)
+        is_broken = _does_nothing(found["recipe"], steps, needs) or _lacks_inputs(document, steps, needs)
         needs_arguments = re.match(r"@?(?:run|deploy) [^=:]*+:", found["head"]) and runner == "just"
         add_task(
             document,
@@ -71,8 +75,22 @@ def _add_recipes(
             purpose,
             found.span("head"),
             script,
-            doubtful=bool(doubtful or lacks_tool or needs_arguments),
+            doubtful=bool(doubtful or lacks_tool or only_checks or is_broken or needs_arguments),
         )
+
+
+def _does_nothing(recipe: str, steps: list[str], needs: str) -> bool:
+    """Whether a recipe only prints a message."""
+    return "echo" in recipe and not (steps or needs.strip()) and not re.search(r"[;|&]", recipe)
+
+
+def _lacks_inputs(document: Document, steps: list[str], needs: str) -> bool:
+    """Whether a recipe starts with a file that is not there, and no other target could make it."""
+    return (
+        bool(steps)
+        and not (needs.strip() or re.search(r"[$\\{]", steps[0]))
+        and lacks_files(document, steps[0])
+    )
 
 
 def _last_step(steps: list[str]) -> str:
