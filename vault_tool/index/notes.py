@@ -165,7 +165,9 @@ def _area_from_folder(path: str, layout: Layout) -> str:
 
 
 def _summary(header: Header, body: str) -> str:
-    if "::" in body and (found := _DESCRIPTION.search(body)):
+    # A component's description is not its project's.
+    own = body.partition("\n### ")[0] if header.fields.get("type") == "project" else body
+    if "::" in own and (found := _DESCRIPTION.search(own)):
         summary = plain(regions.without_marks(regions.without_footnotes(found[1])))
     else:
         summary = (

@@ -15,6 +15,7 @@ _HEADINGS = Phrase(
 )
 _BAR = "\\|"
 _MOST_TECHNOLOGIES = 5
+_FIRST_VERSIONS = ("0.0.1", "0.1.0", "1.0.0")
 _STACK = ("language", "framework", "database", "runtime", "stack")
 
 
@@ -42,6 +43,8 @@ def _stack_and_version(changes: ChangeSet, files: list[NoteInfo]) -> list[str]:
     for minor in details:
         databases = {fact.key.value for fact in minor if fact.key.attribute == "database"}
         is_a_list = len(databases) > MOST_OWN_DATABASES
+        # A version is there because it lags or stands in for another, unless it is a young project's.
+        minor = [fact for fact in minor if fact.key.attribute != "version" or fact.value in _FIRST_VERSIONS]
         facts += [fact for fact in minor if not (is_a_list and fact.key.attribute == "database")]
     facts = [fact for fact in facts if not {Mark.STALE, Mark.DISPUTED} & set(fact.marks)]
     stack = stack_of(((fact.line.attribute, fact.value) for fact in facts), _STACK)
