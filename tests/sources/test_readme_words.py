@@ -5,6 +5,7 @@ import pytest
 from vault_tool.sources.extractors import extract
 
 OWN, ZH = "Sells loose tea to people nearby.", "一个卖散装茶叶的网店。"
+NOTICE = "Please note that the work on this shop goes on in another place, under another name."
 
 
 def values(attribute, text, kind="readme", name="README.md"):
@@ -29,6 +30,8 @@ def values(attribute, text, kind="readme", name="README.md"):
         (f"**中文简体** | [English](en.md)\n\n# shop\n\n{ZH}", ZH),
         (f"# shop\n\n2025-12-09：项目正在重构，接口还会变化\n\n## 网店介绍\n\n{ZH}", ZH),
         (f"# shop\n\n> 基于老王的开源项目进行的二次开发\n\n{ZH}", ZH),
+        (f"# shop\n\n{NOTICE}\n\n{OWN}", OWN),
+        (f"# shop\n\n{NOTICE}\n\n{NOTICE}\n\nOther shops seem much too heavy.", None),
         ("# shop\n\n目前处于测试阶段，功能尚未完善。", None),
     ],
 )

@@ -47,7 +47,7 @@ def _unlinked(text: str) -> float:
 
 def _first_summary(openings: Iterable[Block], name: str) -> tuple[Block, tuple[str, Block]] | None:
     """The first paragraph that may be the summary. A notice runs on, so after one it must define or name."""
-    after_news = False
+    after_news, notices = False, 0
     for block in openings:
         if found := _summary(block):
             if is_news(found[0], name):
@@ -55,7 +55,8 @@ def _first_summary(openings: Iterable[Block], name: str) -> tuple[Block, tuple[s
             elif not after_news or re.search(rf"(?i)^(?:an?|{name}) |\bis (?:an?|the) |是一", found[0]):
                 return block, found
         elif _unlinked(block.text) > _NOTICE_WORDS:
-            after_news = True
+            notices += 1
+            after_news |= notices > 1  # One often stands above the summary.
     return None
 
 
