@@ -32,6 +32,7 @@ def values(attribute, text, kind="readme", name="README.md"):
         (f"# shop\n\n> 基于老王的开源项目进行的二次开发\n\n{ZH}", ZH),
         (f"# shop\n\n{NOTICE}\n\n{OWN}", OWN),
         (f"# shop\n\n{NOTICE}\n\n{NOTICE}\n\nOther shops seem much too heavy.", None),
+        ("# shop\n\n网上的网店很多，但是大多过于笨重。", None),
         ("# shop\n\n目前处于测试阶段，功能尚未完善。", None),
     ],
 )
