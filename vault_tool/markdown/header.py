@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import cache
 from typing import Any
 
-from vault_tool.markdown.flat_yaml import flat_fields
 from vault_tool.markdown.yaml_text import (
     MAX_DEPTH,
     KeySpan,
@@ -89,7 +88,7 @@ def _handler() -> Any:
 
 
 def _load(source: str) -> Any:
-    return flat_fields(source) or _handler().load(source, Loader=TextLoader)
+    return _handler().load(source, Loader=TextLoader)
 
 
 def read_header(text: str) -> Header:
