@@ -60,7 +60,15 @@ def says(text):
     return {"README.md": f"{README}{text}\n"}
 
 
+TEMPLATE = {".env.example": "TEA_API_KEY=\n"} | code("py") | code("py", "lib")
 STANDARD = {
+    "a variable that code reads": (TEMPLATE | {"lib/z/till.py": "tea_api_key: str"}, "env", ["TEA_API_KEY"]),
+    "a variable with a prefix": (TEMPLATE | {"lib/a.py": 'get("TEA_" + name)'}, "env", ["TEA_API_KEY"]),
+    "a variable that Compose reads": (
+        TEMPLATE | {"compose.yaml": "services:\n  a: {image: a/b, command: '${TEA_API_KEY}'}\n"},
+        "env",
+        ["TEA_API_KEY"],
+    ),
     "a module": (guide("python -m shop") | {"src/shop/__main__.py": ""}, "run", ["python -m shop"]),
     "a command with spare spaces": (
         says("Run `python  start.py `.") | {"start.py": ""},
@@ -169,6 +177,23 @@ def test_what_holds_is_on_the_main_page(shown, files, attribute, main):
 
 
 ASIDE = {
+    "a variable that no code reads": (
+        TEMPLATE | {"types/env.d.ts": "process.env.TEA_API_KEY"},
+        "env",
+        "TEA_API_KEY",
+    ),
+    "a variable that only a test reads": (TEMPLATE | {"a_test.py": "TEA_API_KEY"}, "env", "TEA_API_KEY"),
+    "a target with a variable": (
+        guide("make up part=mail") | make("up-%:\n\ttrue"),
+        "run",
+        "make up part=mail",
+    ),
+    "a setup step": (guide("bin/cli key:generate") | {"bin/cli": ""}, "run", "bin/cli key:generate"),
+    "a database beside another default": (
+        {"requirements.txt": "psycopg2\n"} | says("Orders go to files (default) or Postgres."),
+        "database",
+        "PostgreSQL",
+    ),
     "a module that is not there": (guide("python -m shop"), "run", "python -m shop"),
     "a Go package that is not there": (GO | guide("go run ./cmd/shop"), "run", "go run ./cmd/shop"),
     "a migration": (
@@ -451,6 +476,7 @@ def test_what_may_not_hold_is_on_the_details_page(shown, files, attribute, thing
     "files",
     [
         compose("env_file: .env"),
+        compose("command: sleep infinity"),
         compose("volumes: ['./shop.yaml:/etc/shop.yaml']"),
         compose("volumes: ['data:/data']"),
         compose("volumes: ['${DATA}:/data']"),
@@ -539,6 +565,11 @@ def test_an_excluded_go_file_is_not_read(site, shown, setting, pattern):
 def test_the_name_of_an_excluded_file_tells_nothing(site, shown, pattern):
     site.ok("config", "set", "scan.ignore", json.dumps([pattern]))
     assert shown(GO | {"private/till_test.go": ""}, "test") == ([], [])
+
+
+def test_an_excluded_file_is_not_searched_for_a_variable(site, shown):
+    site.ok("config", "set", "scan.ignore", json.dumps(["till.py"]))
+    assert shown(TEMPLATE | {"lib/till.py": "TEA_API_KEY"}, "env") == ([], ["TEA_API_KEY"])
 
 
 @pytest.mark.parametrize(("built", "main"), [("web/dist/a.js", ["go run ."]), ("web/dist/.keep", [])])

@@ -43,13 +43,15 @@ class FileNames:
             return True if found else None
         return False
 
-    def below(self, folder: str, name: re.Pattern[str]) -> Iterator[str | None]:
+    def below(
+        self, folder: str, name: re.Pattern[str], most_folders: int = _MOST_FOLDERS
+    ) -> Iterator[str | None]:
         """Yield what has such a name, the nearest first. None ends a listing that is not complete.
 
         An excluded file is left out. An excluded folder is named, but not entered.
         """
         waiting = deque([folder])
-        for _ in range(_MOST_FOLDERS):
+        for _ in range(most_folders):
             if not waiting:
                 return
             folder = waiting.popleft()

@@ -66,9 +66,16 @@ def is_plain(kind: str, command: str) -> bool:
         if kind == "deploy":  # `deploy_api.py` may as well start a server.
             return task_kind(script.rpartition("/")[2].partition(".")[0])[1]
         after = words[1 if words[0].endswith(script) else 2 :]
-        if kind == "run" and after and after[0].isalpha() and task_kind(after[0])[0] != "run":
+        if (
+            kind == "run"
+            and after
+            and re.fullmatch(r"[a-zA-Z][a-zA-Z:-]*+", after[0])
+            and task_kind(after[0])[0] != "run"
+        ):
             return False
     tool, tasks = tasks_in(command)
+    if tool == "make" and any(re.match(r"\w++=", word) for word in words):
+        return False  # A variable changes what a target does, as an option would.
     if tool.startswith("mvn") and any(":" in task and not task_kind(task)[1] for task in tasks):
         return False
     options = (word.partition("=")[0] for word in words if word.startswith("-") and word != "--")

@@ -177,6 +177,14 @@ class SourceReader:
         except (OSError, ValueError):
             return None
 
+    def peek(self, id: str) -> bytes:
+        """A file's bytes, which are not kept. Empty if it cannot be read."""
+        path = self.local_path(id)
+        try:
+            return _read(str(path), formats.SIZE_LIMIT) if path else b""
+        except (OSError, ValueError):
+            return b""
+
     def document(self, id: str) -> Converted | None:
         """An office, HTML or CSV file as redacted Markdown."""
         path = self.local_path(id) if is_document(id) else None

@@ -12,6 +12,7 @@ from vault_tool.sources.extractors.operating import DECLARED
 from vault_tool.sources.formats import is_manifest_format
 
 _FOR_ONE_DATABASE = re.compile(r"(?i)mysql|maria|postgre|pgsql|sqlserver|mssql|oracle|mongo|provider")
+_OFFERS = re.compile(r"(?i)\(default\),? (?:and|or) |\(optional\)|[(（]可选[)）]")
 _DRIVERS = ("package_json", "go_mod", "gemfile", "cargo", "pyproject", "requirements")
 _DATABASE_SERVER = re.compile(
     r"(?i)\bdb:|db_(?:host|url)|database_ur|(?<!no)sql(?!ite)|postgres|maria|mongo|dsn"
@@ -74,7 +75,15 @@ def doubts(project: ProjectFindings, file: SourceFile, finding: Finding) -> bool
     sign = finding.value.lower().partition(" ")[0].removesuffix("ql").removesuffix("db")
     if "readme" in project.top_formats and sign not in project.setup_text:
         return True
-    return not finding.value.startswith(EMBEDDED_DATABASES) and _compose_runs_without_a_database(project)
+    if finding.value.startswith(EMBEDDED_DATABASES):
+        return False
+    return _is_an_option(project, sign) or _compose_runs_without_a_database(project)
+
+
+def _is_an_option(project: ProjectFindings, name: str) -> bool:
+    """Whether a guide names a database beside another default, or as optional."""
+    lines = (line for line in project.guide_text.split("\n") if name in line.lower() and "://" not in line)
+    return any(_OFFERS.search(line) and not _default_in(line).lower().startswith(name) for line in lines)
 
 
 def _default_in(line: str) -> str:

@@ -9,6 +9,7 @@ from vault_tool.model.facts import Finding, Reading
 from vault_tool.model.folders import SUPPORTING
 from vault_tool.model.purposes import OTHERS_IMAGES
 from vault_tool.model.values import subject
+from vault_tool.sources.code_text import CodeText
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.doubts.tooling import PYTHON_TOOL, without_tooling
 from vault_tool.sources.file_names import FileNames
@@ -35,6 +36,7 @@ class ProjectFindings:
         self.readings, self._reader = without_tooling(readings, reader), reader
         self.top_formats = {file.format for file in readings if not file.component}
         self._names: dict[str, FileNames] = {}
+        self._code: dict[str, CodeText] = {}
         self._by_attribute: dict[str, list[Offer]] = {}
         for file, reading in self.readings.items():
             for finding in reading.findings:
@@ -56,6 +58,12 @@ class ProjectFindings:
     def has_tests(self, file: SourceFile, language: str) -> bool | None:
         """Whether a file's folder holds tests in a language, by their names. None if unknown."""
         return self.names(file).has_tests(os.path.dirname(file.id), language)
+
+    def code(self, file: SourceFile) -> CodeText:
+        """The code and settings of a file's project."""
+        if file.root not in self._code:
+            self._code[file.root] = CodeText(file.root, self.names(file), self._reader.peek)
+        return self._code[file.root]
 
     def finds(self, file: SourceFile, path: str) -> bool:
         """Whether anything is at that path from a file's folder."""

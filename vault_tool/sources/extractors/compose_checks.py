@@ -18,7 +18,7 @@ _LANGUAGE_IMAGE = re.compile(r"(?im)^FROM (?:node|python|ruby|golang|rust|openjd
 
 
 def needs_preparing(document: Document, root: Node, services: Mapping[str, Node]) -> bool:
-    """Whether a service lacks a file, a variable, a volume or a host that is not the checkout's to give."""
+    """Whether a service lacks a file, a variable, a volume or a host, or starts no program."""
     volumes = {name for name, _ in root.at("volumes").entries()}
     shared = (node for key in ("networks", "volumes") for _, node in root.at(key).entries())
     if any(node.at("external").text == "true" for node in shared):
@@ -27,10 +27,17 @@ def needs_preparing(document: Document, root: Node, services: Mapping[str, Node]
         return True
     return any(
         _lacks_settings(document, service)
+        or _only_waits(service)
         or _lacks_mount(document, service, volumes)
         or _cannot_build(document, service)
         for service in services.values()
     )
+
+
+def _only_waits(service: Node) -> bool:
+    """Whether a container is only there to type commands in."""
+    command = " ".join(word.text for word in service.at("command").items())
+    return bool(re.search(r"sleep infinity|tail -f /dev/null", command))
 
 
 def _lacks_settings(document: Document, service: Node) -> bool:

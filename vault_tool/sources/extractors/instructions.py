@@ -248,7 +248,7 @@ def _in_prose(document: Document, outline: list[Block]) -> Iterator[_Command]:
 
 def _is_bare_tool(command: str, names: list[str]) -> bool:
     """Whether it is the project's own tool with no subcommand, which most likely prints its usage."""
-    return any(command.removeprefix("./").lower() == f"bin/{name.lower()}" for name in names)
+    return any(command.removeprefix("./").lower() == f"bin/{name.lower()}" for name in (*names, "cli"))
 
 
 def _own_names(document: Document) -> list[str]:
