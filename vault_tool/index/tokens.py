@@ -212,7 +212,7 @@ def distinct_tokens(text: str) -> str:
         text = " ".join(rejoin(_composed(text)))
     chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
     # Two spaces, so that tokens which chance has put side by side are not taken for neighbours.
-    return "  ".join(map(_CHUNKS.__getitem__, dict.fromkeys(chunks)))
+    return "  ".join(map(_CHUNKS.__getitem__, set(chunks)))
 
 
 def phrase_of(text: str) -> str:
