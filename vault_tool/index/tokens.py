@@ -47,6 +47,8 @@ _WORD = re.compile(r"[A-Za-z](?:\+\+|#)(?![A-Za-z])|\A[vV](?=[0-9]+\Z)|[^+#]+")
 _CAMEL_CASE = re.compile(
     r"(?=[A-Z0-9])(?:(?<=[a-z])(?=[A-Z])|(?<=[A-Z])(?=[A-Z][a-z]{2})|(?<=[A-Za-z]{2})(?=[0-9]))"
 )
+_HASH = re.compile(r"[0-9a-f]{7,}")  # Its letters are no words: a commit db7a053 is not about a `db`.
+_SCHEME = rb"https?://(?=\w)"  # Every link has one, which would bury the texts that speak of HTTPS.
 _PUNCTUATION = bytes(
     code if code > 127 or chr(code).isalnum() or chr(code) in "+#" else 32 for code in range(256)
 )
@@ -147,7 +149,7 @@ class _Chunks(dict[bytes, str]):
             tokens.append(self._stem(word))
             plain = word.isalpha() and word[1:].islower()
             if not plain and len(word) <= _LONGEST_STEMMED and len(parts := _CAMEL_CASE.split(word)) > 1:
-                aside += map(self._stem_of_part, parts)
+                aside += () if _HASH.fullmatch(word) else map(self._stem_of_part, parts)
         return " ".join(tokens) + (f"{_ASIDE} {' '.join(aside)}{_ASIDE}" if aside else "")
 
     def _stem(self, word: str) -> str:
@@ -177,9 +179,15 @@ def _composed(text: str) -> str:
     return unicodedata.normalize("NFKC" if "ﾞ" in text or "ﾟ" in text else "NFC", text)
 
 
+def _chunks_of(text: str) -> list[bytes]:
+    raw = text.encode(errors="replace")
+    if ":" in text and "://" in text:  # One character is found many times faster than three.
+        raw = re.sub(_SCHEME, b" ", raw)
+    return raw.translate(_PUNCTUATION).split()
+
+
 def _split(text: str) -> tuple[str, str]:
-    chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
-    joined = " ".join(filter(None, map(_CHUNKS.__getitem__, chunks)))
+    joined = " ".join(filter(None, map(_CHUNKS.__getitem__, _chunks_of(text))))
     pieces = joined.replace(f" {_ASIDE}", _ASIDE).split(_ASIDE)
     return "".join(pieces[::2]).lstrip(), "".join(pieces[1::2])
 
@@ -210,9 +218,8 @@ def distinct_tokens(text: str) -> str:
     # Layout may have split a word. One character is found many times faster than two.
     if not text.isascii() or ("-" in text and "-\n" in text) or ("*" in text and "**" in text):
         text = " ".join(rejoin(_composed(text)))
-    chunks = text.encode(errors="replace").translate(_PUNCTUATION).split()
     # Two spaces, so that tokens which chance has put side by side are not taken for neighbours.
-    return "  ".join(map(_CHUNKS.__getitem__, set(chunks)))
+    return "  ".join(map(_CHUNKS.__getitem__, set(_chunks_of(text))))
 
 
 def phrase_of(text: str) -> str:
