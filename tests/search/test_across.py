@@ -62,3 +62,17 @@ def test_each_project_has_it_lacks_it_or_cannot_be_told(site):
     _project(site, "admin", vue="^2.7.0", axios="^1.7.0")
     answer = site.ok("ask", "which projects use axios")
     assert _places(answer) == ([], ["kit"], ["admin", "old", "shop"]) and not answer["found"]
+
+
+def test_an_attribute_may_stand_beside_its_value(site):
+    for name, license, port in (("a", "MIT", 5000), ("b", "MIT OR Apache-2.0", 8080), ("c", "GPL-3.0", 0)):
+        site.source(f"{name}/package.json", json.dumps({"name": name, "license": license}))
+        site.source(f"{name}/Dockerfile", "FROM node:22\n" + f"EXPOSE {port}\n" * bool(port))
+    site.up("--yes")
+    for subject in ("MIT licensed", "MIT-licensed", "licensed MIT", "under the MIT License"):
+        assert _places(site.ok("ask", f"which projects are {subject}")) == (["a", "b"], ["c"], [])
+    for question in ("which projects use port 5000", "哪些项目用 5000 端口", "projects on a port below 6000"):
+        assert _places(site.ok("ask", question)) == (["a"], ["b"], ["c"])
+    for test, titles in {"=MIT": "ab", "=Apache 2": "b", "=GPL": "c", "=GPL-2.0": "", "!=MIT": "c"}.items():
+        pages = site.ok("list", "--type", "project", "--where", f"license{test}")["pages"]
+        assert [page["title"] for page in pages] == list(titles)

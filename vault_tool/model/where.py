@@ -8,6 +8,7 @@ from typing import Any, NamedTuple
 from vault_tool.model.attributes import canonical
 from vault_tool.model.days import amount_of, same_quantity
 from vault_tool.model.errors import BadInput
+from vault_tool.model.licenses import licenses_in
 from vault_tool.model.messages import msg
 from vault_tool.model.periods import Period, find_period
 from vault_tool.model.purposes import split_purpose, without_caveat
@@ -122,6 +123,9 @@ def equals(key: str, value: str, wanted: str) -> bool:
         return f"{fold(value)}/".startswith(f"{fold(wanted).lstrip('#')}/")
     if value_key(key, wanted) in (value_key(key, value), value_key(key, split_purpose(value)[0])):
         return True
+    if key == "license" and (named := licenses_in(fold(wanted))):  # `MIT OR Apache-2.0` is each of the two.
+        own = licenses_in(fold(value))
+        return all(any(o.family == n.family and n.version in ("", o.version) for o in own) for n in named)
     if key in VERSIONED and not name_and_version(wanted)[1]:
         return version_of(key, value, fold(wanted)) is not None
     if fold(wanted) == re.sub(r" ?\([^()]*\)$", "", fold(value)):  # As in `Ann (sales)`.

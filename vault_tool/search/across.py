@@ -10,6 +10,7 @@ from vault_tool.index.filters import Filters
 from vault_tool.model.attributes import holds_many, known
 from vault_tool.model.facts import Evidence, Fact
 from vault_tool.model.messages import msg
+from vault_tool.model.purposes import COMMANDS
 from vault_tool.model.technologies import technology_named
 from vault_tool.model.versions import overlap
 from vault_tool.model.where import PACKAGES, VERSIONED, Test, equals, key_of, name_and_version, version_of
@@ -23,6 +24,8 @@ from vault_tool.sources.reader import SourceReader
 
 _KEYS = {"tests": "test", "unit-tests": "test", "单元测试": "test", "单测": "test", "流水线": "ci"}
 _NOT_USE = ("mentions", "description", "note", "title", "release")
+_KIND_FIRST = r"(?P<kind>[a-z]+(?= )|[^\0-\x7f]+) ?(?P<value>.+)"
+_KIND_LAST = r"(?P<value>.+?)[ -]?(?P<kind>[a-z]+|[^\0-\x7f]+)(?<=\w)"
 _MOST_FACTS = 2  # As evidence, for one project and one thing.
 
 
@@ -72,11 +75,8 @@ class _Sought:
         self.thing = thing
         key = _KEYS.get(key_of(thing.text), key_of(thing.text))
         self.attribute = key if known(key) or any(fact.attribute == key for fact in everything) else ""
-        # In "MIT license" and "Vue 框架", the last word only says what kind of thing it is.
-        kind = re.fullmatch(r"(.+?) ?([a-z]+|[^\0-\x7f]+)(?<=\w)", thing.text)
-        is_kind = kind and (known(kind[2]) or kind[2] in ("library", "package", "协议", "库"))
-        is_apart = kind and (" " in thing.text or not kind[2].isascii())
-        self.name, self.version = name_and_version(kind[1] if kind and is_kind and is_apart else thing.text)
+        self._test = _as_test(thing, everything)
+        self.name, self.version = name_and_version(self._test.value if self._test else _bare(thing.text))
         self.technology = technology_named(self.name)
         self.stated_as = {fact.attribute for fact in everything if self.is_in(fact)}
         self.is_known = bool(self.attribute or self.technology or self.stated_as)
@@ -85,12 +85,35 @@ class _Sought:
         """Whether a fact states the thing, at any version."""
         if self.attribute:
             return fact.attribute == self.attribute
+        if self._test:
+            return fact.attribute == self._test.key and self._test.matches(fact.value)
         if fact.attribute in VERSIONED:
             return bool(self.name) and version_of(fact.attribute, fact.value, self.name) is not None
         whole = f"{self.name} {self.version}".strip()
         if fact.attribute == "license":
             return bool(re.search(rf"\b{re.escape(whole)}".replace(r"\ ", "[ -]"), fact.value, re.I))
         return fact.attribute not in _NOT_USE and equals(fact.attribute, fact.value, whole)
+
+
+def _as_test(thing: Thing, everything: Sequence[Fact]) -> Test | None:
+    """Read "port 5000" or "MIT licensed" as an attribute with its value, if some fact passes that test."""
+    readings = (re.fullmatch(form, thing.text, re.IGNORECASE) for form in (_KIND_FIRST, _KIND_LAST))
+    for found in filter(None, readings):
+        for key in map(key_of, (found["kind"], found["kind"].lower().removesuffix("d"))):
+            test = Test(key, thing.sign, found["value"])
+            # A technology may stand under several attributes: Redis is a database, a cache or a service.
+            if key not in (*VERSIONED, *COMMANDS, *_NOT_USE) and any(
+                fact.attribute == key and test.matches(fact.value) for fact in everything
+            ):
+                return test
+    return None
+
+
+def _bare(text: str) -> str:
+    """A name without a last word that only says what kind of thing it is, as in "Vue 框架"."""
+    found = re.fullmatch(_KIND_LAST, text)
+    is_kind = found and (known(found["kind"]) or found["kind"] in ("library", "package", "协议", "库"))
+    return found["value"] if found and is_kind and (" " in text or not found["kind"].isascii()) else text
 
 
 class _Judge:
@@ -111,8 +134,8 @@ class _Judge:
             return _by_version(standing, sought)
         if stating:
             return Finding(State.UNKNOWN, reason=msg("Its source has changed since the fact was read."))
-        # Another license, status or lead rules this one out. Another database does not.
-        single = {name for name in sought.stated_as if not holds_many(name) and name not in VERSIONED}
+        # Another license, status, lead or port rules this one out. Another database does not.
+        single = {n for n in sought.stated_as if n == "port" or not (holds_many(n) or n in VERSIONED)}
         if other := [fact for fact in facts if fact.attribute in single and self._as_it_stands(fact)]:
             return Finding(State.LACKS, tuple(other[:1]))
         if project.roots and not roots:
