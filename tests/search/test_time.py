@@ -4,7 +4,9 @@ from datetime import date, timedelta
 
 import pytest
 
+from vault_tool.model.errors import BadInput
 from vault_tool.model.periods import find_period
+from vault_tool.pages.recent_changes import first_day
 
 
 @pytest.mark.parametrize(
@@ -58,3 +60,19 @@ def test_a_source_inside_the_vault_is_shown_once(site):
     assert {passage["kind"] for passage in site.ok("ask", "hall")["passages"]} == {"page"}
     found = site.ok("search", "hall")
     assert ([hit["path"] for hit in found["hits"]], found["sources"]) == (["work/fair.md"], [])
+
+
+def test_a_note_about_no_day_counts_for_the_day_it_was_made(site):
+    site.write("idea.md", "---\ncreated: 2020-07-15T10:00\n---\nSell cocoa.\n")
+    site.write("2020-07-14.md", "---\ncreated: 2020-07-15\n---\nPaid rent.\n")
+    assert [p["path"] for p in site.ok("ask", "what did I write on 2020-07-15")["passages"]] == ["idea.md"]
+
+
+def test_changes_may_start_with_any_period_that_a_question_names():
+    today = date.today()
+    assert first_day("Yesterday") == first_day("昨天") == today - timedelta(1)
+    assert first_day("last week") == today - timedelta(today.weekday() + 7)
+    assert first_day("2020-04") == date(2020, 4, 1)
+    for unknown in ("the day before yesterday", "2020-02-30"):
+        with pytest.raises(BadInput):
+            first_day(unknown)

@@ -21,6 +21,7 @@ from vault_tool.model.i18n import Phrase
 from vault_tool.model.items import ItemKind
 from vault_tool.model.messages import msg
 from vault_tool.model.news import Change
+from vault_tool.model.periods import find_period
 from vault_tool.pages.history import UNDOES_TRAILER, commits
 from vault_tool.pages.news import NewsReader, bears_on_news
 from vault_tool.privacy.secrets import redact
@@ -47,14 +48,17 @@ def recent_changes(cache: Cache, since: str | date = DEFAULT_SINCE) -> list[Chan
 
 
 def first_day(since: str) -> date:
-    """Read `7d`, `2w`, `3m`, `1y` or a date."""
+    """Read `7d`, `2w`, `3m`, `1y`, a date, or a period such as "last week", which gives its first day."""
     today, typed = date.today(), since.strip().lower()
     with suppress(ValueError, OverflowError):
         if span := re.fullmatch(rf"(\d+) ?({'|'.join(_DAYS_IN)})", typed):
             return today - timedelta(int(span[1]) * _DAYS_IN[span[2]])
-        if found := find_date(typed):
-            day = date.fromisoformat(found.iso(today.year))
-            return day.replace(year=today.year - 1) if day > today and not found.year else day
+        period = find_period(typed, today)
+        # "The day before yesterday" is not yesterday.
+        if period and (find_date(typed) or typed[period.start : period.end] == typed):
+            year, month, number = period.first
+            day = date(year or today.year, month, number)
+            return day.replace(year=today.year - 1) if day > today and not year else day
     raise BadInput(
         msg("“{since}” is neither a date nor a span.", since=since),
         hint=msg("Write it as 2025-03-01, 7d, 2w or 3m."),

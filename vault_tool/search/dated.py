@@ -4,7 +4,7 @@ import sqlite3
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from vault_tool.index.note_days import named_day, note_day
+from vault_tool.index.note_days import day_written, named_day, note_day
 from vault_tool.model.attributes import canonical
 from vault_tool.passages.lookup import Candidate, Lookup
 from vault_tool.passages.roles import Role
@@ -74,9 +74,9 @@ class Days:
         return self._documents[id]
 
     def notes_in(self, period: "Period") -> list[str]:
-        """The paths of the period's notes, the latest first."""
+        """The paths of the period's notes, the latest first. One about no day counts when it was made."""
         notes = (note for note in self._cache.entries() if note.level in (1, 2))
-        return _latest({note.path: note_day(note) for note in notes}, period)
+        return _latest({note.path: note_day(note) or day_written(note) for note in notes}, period)
 
     def documents_in(self, period: "Period", scope: ProjectScope) -> list[Candidate]:
         """The passages of the period's commits and source files in scope."""
