@@ -305,3 +305,12 @@ def test_deleting_the_cache_changes_no_answer(orders):
     assert after[:2] == before[:2] == (None, before[1])
     for answer, earlier in zip(after[2], before[2], strict=True):
         assert answer == earlier
+
+
+def test_a_file_that_is_only_read_differently_is_not_said_to_have_lost_a_fact(site):
+    site.source("tea/README.md", "# Tea\n\nSells tea online.\n")
+    site.source("tea/package.json", '{"name": "tea", "description": "Sells tea online."}')
+    site.up("--yes")
+    (site.code / "tea/README.md").rename(site.code / "tea/GUIDE.md")
+    summaries = [change["summary"] for change in site.up("--yes")["changes"]]
+    assert any(summary.endswith("no longer quoted from code/tea/GUIDE.md") for summary in summaries)
