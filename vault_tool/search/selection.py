@@ -2,9 +2,11 @@
 
 from collections import Counter
 from collections.abc import Callable, Iterator
+from itertools import takewhile
 from typing import NamedTuple
 
 from vault_tool.index.hanzi import simplified
+from vault_tool.model.attributes import built_in_name
 from vault_tool.passages.lookup import Candidate
 from vault_tool.passages.roles import Role, original_of
 from vault_tool.search.asked_facts import HELD, asked_facts
@@ -17,6 +19,7 @@ SAME_FILE = 0.9  # A factor for each better passage of the same file.
 RIVAL = 0.85  # Passages that hold this much of what the fullest one holds speak of the same thing.
 _BEST = 10
 _MOST_SUFFICING = 3
+_SELF_STATED = ("version", "license")
 _TRANSLATED = (*WRITTEN, Role.MINOR)
 
 
@@ -58,10 +61,12 @@ def in_order(found: Retrieved) -> Iterator[Candidate]:
             )
             seen[ranked.passage.full_path] += 1
     spread.sort(key=lambda ranked: -ranked.score)
-    cheap = _sufficing(found, spread[:_BEST])
+    asked = asked_facts(found)
+    cheap = _sufficing(found, asked, spread[:_BEST])
     taken = {ranked.passage.id for ranked in cheap}
     versions: dict[str, list[Ranked]] = {}
-    for ranked in (*cheap, *(ranked for ranked in spread if ranked.passage.id not in taken)):
+    rest = [ranked for ranked in spread if ranked.passage.id not in taken]
+    for ranked in (*cheap, *rest) if cheap else _with_stated_value(asked, rest):
         passage = ranked.passage
         if passage.root and passage.role in _TRANSLATED:
             shown = versions.setdefault(f"{passage.root}/{original_of('/' + passage.path)}", [])
@@ -92,13 +97,29 @@ def newer_first(
     return ordered
 
 
-def _sufficing(found: Retrieved, best: list[Ranked]) -> list[Ranked]:
+def _sufficing(found: Retrieved, asked: list[Ranked], best: list[Ranked]) -> list[Ranked]:
     """The vault's sure passages that hold every telling word: the best, and facts asked for by attribute."""
     telling = [at for at, sought in enumerate(found.sought) if sought.concept.is_telling]
     among = {ranked.passage.id for ranked in best if not ranked.passage.root and telling}
     whole = [r for r in found.ranked if r.passage.id in among and all(r.held[at] >= HELD for at in telling)]
-    sure = [ranked for ranked in asked_facts(found) or whole if not ranked.passage.aside]
+    sure = [ranked for ranked in asked or whole if not ranked.passage.aside]
     return sure[:_MOST_SUFFICING]
+
+
+def _with_stated_value(asked: list[Ranked], ordered: list[Ranked]) -> list[Ranked]:
+    """Move the project's unsure version or licence, if it is asked for, above all but the leading prose.
+
+    Manifests, settings and code are full of those words, and nearly always mean something else's.
+    """
+    stated = [
+        ranked
+        for ranked in asked
+        if built_in_name(ranked.passage.text.partition("::")[0]) in _SELF_STATED
+        and not ranked.passage.component
+    ][:1]
+    prose = list(takewhile(lambda ranked: ranked.passage.role in (*WRITTEN, Role.PAGE), ordered))
+    moved = {ranked.passage.id for ranked in stated}
+    return [*prose, *stated, *(r for r in ordered[len(prose) :] if r.passage.id not in moved)]
 
 
 def _repeats(ranked: Ranked, translations: list[Ranked]) -> bool:
