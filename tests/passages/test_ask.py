@@ -1,3 +1,4 @@
+import json
 import os
 import shutil
 import time
@@ -254,3 +255,55 @@ def test_read_takes_lines(kettle):
     assert kettle.ok("read", "kettle", "--lines", "1")["text"] == "---\n"
     for lines in ("0-3", "5-2", "a", "99"):
         assert kettle.run("read", "code/kettle/README.md", "--lines", lines).code == 2
+
+
+def test_a_hash_is_found_whole_and_never_by_its_letters(kettle):
+    kettle.source("kettle/CHANGELOG.md", "# Changes\n\n- Thicken the handle (db7a0530a2)\n")
+    assert ask(kettle, "what database does kettle use")["missing"] == ["database"]
+    assert "Thicken" in texts(kettle, "kettle db7a0530a2")
+
+
+def test_a_link_does_not_speak_of_https(kettle):
+    kettle.source(
+        "kettle/docs/links.md", "# Links\n\nhttps://tea.example/green and https://tea.example/red\n"
+    )
+    kettle.source("kettle/docs/serving.md", "# Serving\n\nFor HTTPS, pass a certificate.\n")
+    assert [p["path"] for p in ask(kettle, "kettle https")["passages"]] == ["code/kettle/docs/serving.md"]
+    assert ask(kettle, "kettle https://tea.example/green")["found"]
+
+
+def test_an_unsure_version_comes_before_the_versions_of_other_things(kettle):
+    kettle.source(
+        "urn/package.json", json.dumps({"version": "1.0.0", "dependencies": dict.fromkeys("abcdefgh", "2")})
+    )
+    kettle.source("urn/tools.toml", "[versions]\nnode_version = 22\nnpm_version = 10\n")
+    kettle.up("--yes")
+    assert ask(kettle, "what version is urn")["passages"][0]["text"] == "version:: 1.0.0 [minor or unsure]"
+
+
+def test_a_renamed_project_is_offline_under_its_present_name_only(kettle):
+    (kettle.code / "kettle").rename(kettle.code / "boiler")
+    kettle.up("--yes")
+    kettle.code.rename(kettle.code.with_name("away"))
+    for _ in range(2):
+        answer = ask(kettle, "kettle whistle")
+        assert (answer["offline"], answer["gone"]) == (["code/boiler"], [])
+        kettle.up()
+    assert "were not checked" in kettle.run("brief", "kettle").out
+
+
+def test_a_project_that_is_gone_is_not_called_offline(kettle):
+    shutil.rmtree(kettle.code / "kettle")
+    assert ask(kettle, "kettle whistle")["gone"] == ["code/kettle"]
+    for command in ("ask kettle whistle", "search kettle whistle", "brief kettle", "up", "status"):
+        result = kettle.run(*command.split())
+        said = (result.out + result.err).lower()
+        assert "gone" in said and "offline" not in said, command
+
+
+def test_a_miss_points_to_the_retired_page_that_has_its_words(kettle):
+    kettle.write("garden.md", "---\nstatus: archived\n---\nPlant tomatoes in May.\n")
+    result = kettle.run("ask", "when do I plant tomatoes or okra")
+    assert "Nothing mentions “okra”." in result.out
+    assert "“plant”, “tomatoes”. Try `wiki search --history`" in result.err
+    assert ask(kettle, "kettle tomatoes")["missing"] == ["tomatoes"]

@@ -33,6 +33,10 @@ DEFAULT_BUDGET = 800
 _GONE = Phrase(
     "[gone] Its folder is gone. This is what was last known.", "[gone] 项目文件夹已不存在，以下是最后的记录。"
 )
+_OFFLINE = Phrase(
+    "Its folder is offline, so these facts were not checked against its files.",
+    "项目文件夹已离线，以下事实未与其文件核对。",
+)
 _ARCHIVED = Phrase("[archived] This page is not kept up to date.", "[archived] 此页面不再更新。")
 _CHANGED = Phrase(
     "[stale] Changed since the last `wiki up`: {files}", "[stale] 上次 `wiki up` 之后有改动：{files}"
@@ -149,8 +153,10 @@ class _Rows:
         page, lang = self._page, self._lang
         if memory.is_retired(page.fields):
             yield Row("", [Entry(0, _ARCHIVED.say(lang))])
-        if self._presence.is_gone(page.wiki_id):
-            yield Row("", [Entry(0, _GONE.say(lang))])
+        roots = [root for root, wiki_id in self._presence.roots.items() if wiki_id == page.wiki_id]
+        if roots and not any(map(self._presence.is_online, roots)):
+            absent = _GONE if self._presence.is_gone(page.wiki_id) else _OFFLINE
+            yield Row("", [Entry(0, absent.say(lang))])
         if self._changed:
             names = [source.rpartition("/")[2] for source in self._changed]
             yield Row("", [Entry(0.6, _CHANGED.say(lang, files=", ".join(list(dict.fromkeys(names))[:4])))])

@@ -1,5 +1,6 @@
 """The result of `wiki ask`, and what a reader must be told about it."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 
 from vault_tool.model.i18n import Phrase
@@ -53,16 +54,32 @@ class Answer:
     scope: tuple[str, ...]  # The titles of the projects that were searched. Empty for all.
     offline: tuple[str, ...]
     across: Across | None = None
+    gone: tuple[str, ...] = ()  # Those of `offline` that their source folder has lost.
+
+
+def not_searched(offline: tuple[str, ...], gone: tuple[str, ...]) -> list[str]:
+    """A sentence for each source folder or project that is not on this machine."""
+    return [
+        msg("{name} is gone, so its files were not searched.", name=name)
+        if name in gone
+        else msg("{name} is offline, so its files were not searched.", name=name)
+        for name in offline
+    ]
+
+
+def quoted(words: Iterable[str]) -> str:
+    """Words of the question, as a message lists them."""
+    return joined(", ", (f"“{word}”" for word in words))
 
 
 def notices(answer: Answer) -> list[str]:
     """What a reader must know before the passages, as sentences."""
     if answer.across:
         return _summary(answer.across)
-    said = [msg("{name} is offline, so its files were not searched.", name=name) for name in answer.offline]
+    said = not_searched(answer.offline, answer.gone)
     if answer.found:
         return said
-    words, scope = joined(", ", (f"“{word}”" for word in answer.missing)), ", ".join(answer.scope)
+    words, scope = quoted(answer.missing), ", ".join(answer.scope)
     miss = [msg("No answer was found in {scope}.", scope=scope) if scope else msg("No answer was found.")]
     miss += [msg("Nothing mentions {words}.", words=words)] if words else []
     miss += [msg("These are only the nearest passages.")] if answer.passages else []

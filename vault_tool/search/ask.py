@@ -2,10 +2,13 @@
 
 import math
 import re
+import sqlite3
 from dataclasses import replace
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
+from vault_tool.index.schema import CURRENT
+from vault_tool.index.tokens import phrase_of
 from vault_tool.model.errors import BadInput, Refused
 from vault_tool.model.memory import INFERRED, STALE, VERIFIED
 from vault_tool.model.messages import msg
@@ -14,13 +17,14 @@ from vault_tool.passages.roles import Role
 from vault_tool.passages.store import PassageStore
 from vault_tool.search.across_question import across_question
 from vault_tool.search.admission import ENOUGH, NEARLY, best_support
-from vault_tool.search.answer import ASIDE, OVERHEAD, Answer, Passage
+from vault_tool.search.answer import ASIDE, OVERHEAD, Answer, Passage, quoted
+from vault_tool.search.candidates import Scope
 from vault_tool.search.changed_facts import ChangedFacts
 from vault_tool.search.dated import Days
 from vault_tool.search.excerpts import cost, dedented, excerpt
 from vault_tool.search.note_passages import MOST_NOTES, passages_of
 from vault_tool.search.overruled import with_overruled
-from vault_tool.search.project_scope import ProjectScope
+from vault_tool.search.project_scope import ProjectScope, notes_condition
 from vault_tool.search.query import parse_query
 from vault_tool.search.retrieval import SOURCE_LABEL, Retrieved, Retriever
 from vault_tool.search.scoped import filters_admit_sources
@@ -70,8 +74,8 @@ def ask(
         answer = _answer(retriever, scope, budget, filters)
         if scope.guessed and not answer.found:
             wider = _answer(retriever, ProjectScope((), question), budget, filters)
-            return wider if wider.found else answer
-        return answer
+            answer = wider if wider.found else answer
+        return answer if answer.found else _with_history_told(cache, answer, scope, filters)
 
 
 def checked_budget(budget: int | None) -> int:
@@ -116,7 +120,38 @@ def _answer(retriever: Retriever, scope: ProjectScope, budget: int, filters: Fil
     for sentence in () if answered else found.unread:
         retriever.cache.warn(sentence)
     titles = tuple(dict.fromkeys(project.title for project in scope.projects))
-    return Answer(answered and bool(passages), tokens, passages, missing, titles, found.offline)
+    is_found = answered and bool(passages)
+    return Answer(is_found, tokens, passages, missing, titles, found.offline, gone=found.gone)
+
+
+def _with_history_told(cache: Cache, miss: Answer, scope: ProjectScope, filters: Filters) -> Answer:
+    """Take the words that `--history` would find out of a miss's `missing`, and warn of them instead."""
+    if filters.history or not miss.missing:
+        return miss
+
+    def in_history(connection: sqlite3.Connection) -> list[str]:
+        among = notes_condition(connection, scope) if scope.projects else "1"
+        condition, values = Scope(range(1, 4), filters._replace(history=True), among=among).condition()
+        sql = f"SELECT 1 FROM words(?) CROSS JOIN places ON id = words.rowid WHERE {condition} AND "
+
+        def holds(query: str, place: str) -> bool:
+            return bool(connection.execute(f"{sql}{place} LIMIT 1", (query, *values)).fetchall())
+
+        phrases = {word: f'"{phrase_of(word)}"' for word in miss.missing}
+        return [
+            word
+            for word, phrase in phrases.items()
+            if holds(phrase, f"place != {CURRENT}") or holds(f"history : {phrase}", "1")
+        ]
+
+    if past := cache.consult(in_history):
+        cache.warn(
+            msg(
+                "Only retired pages, History or evidence mention {words}. Try `wiki search --history`.",
+                words=quoted(past),
+            )
+        )
+    return replace(miss, missing=tuple(word for word in miss.missing if word not in past))
 
 
 def _from_vault(retriever: Retriever, scope: ProjectScope, filters: Filters) -> list[Candidate]:

@@ -27,6 +27,7 @@ class Retrieved(NamedTuple):
     ranked: list[Ranked]
     unread: tuple[str, ...] = ()  # A sentence for each file in scope that could not be read.
     offline: tuple[str, ...] = ()  # The source folders and projects in scope that could not be looked at.
+    gone: tuple[str, ...] = ()  # Those of `offline` that their source folder has lost.
 
 
 def coverage(found: Retrieved, ranked: Ranked) -> float:
@@ -98,7 +99,8 @@ class Retriever:
             unread = tuple(problems_in(connection, projects))
             once = {passage.id for passage in self.not_among(from_vault, [r.passage for r in found.ranked])}
             found = found._replace(ranked=[ranked for ranked in found.ranked if ranked.passage.id in once])
-            return found._replace(unread=unread, offline=self._offline(scope.projects, projects))
+            offline, gone = self._absent(scope.projects, projects)
+            return found._replace(unread=unread, offline=offline, gone=gone)
 
         return self.store.consult(work)
 
@@ -124,16 +126,23 @@ class Retriever:
             question, ranker.sought, ranked_with_meaning(ranker, near) if near else ranker.ranked()
         )
 
-    def _offline(self, asked: Sequence[KnownProject], stored: Sequence[Project]) -> tuple[str, ...]:
-        """The projects asked about, or else the source folders, that are not on this machine."""
+    def _absent(
+        self, asked: Sequence[KnownProject], stored: Sequence[Project]
+    ) -> tuple[tuple[str, ...], tuple[str, ...]]:
+        """The absent projects among those asked about, or else source folders, and those that are gone."""
         filled = {project.root for project in stored if project.files}
         if asked:
-            doubtful = [root for p in asked if filled.isdisjoint(p.roots) for root in p.roots]
+            doubtful = [p.roots for p in asked if p.roots and filled.isdisjoint(p.roots)]
         else:
-            doubtful = [name for name in self.store.sources if not self.store.is_present(name)]
+            doubtful = [(name,) for name in self.store.sources if not self.store.is_present(name)]
         if not doubtful:
-            return ()
+            return (), ()
         from vault_tool.sources.presence import Presence
+        from vault_tool.storage.seen import load_seen
 
-        presence = Presence(self.cache.vault_dir)
-        return tuple(sorted(root for root in doubtful if not presence.is_online(root)))
+        seen = load_seen(self.cache.vault_dir.root)
+        presence = Presence(self.cache.vault_dir, seen=seen)
+        # A project keeps its earlier roots for other clones. This machine knows which one it last had.
+        current = (root for roots in doubtful for root in (seen.projects.keys() & roots) or roots)
+        absent = tuple(sorted(root for root in current if not presence.is_online(root)))
+        return absent, tuple(root for root in absent if presence.is_gone(presence.roots.get(root, "")))

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple, TypeVar
 
 from vault_tool.index.cache import Cache
 from vault_tool.index.filters import UNFILTERED, Filters
-from vault_tool.model.messages import msg
 from vault_tool.search.project_scope import ProjectScope, known_projects, scope_of
 from vault_tool.search.search import Hit, checked_limit, search
 from vault_tool.storage.ledger import sources_file
@@ -122,8 +121,11 @@ def _sources(retriever: "Retriever", scope: ProjectScope, limit: int, notes: lis
     from vault_tool.search.file_ranking import best_of_each_file
 
     found = retriever.retrieve(scope, [])
-    for name in found.offline:
-        retriever.cache.warn(msg("{name} is offline, so its files were not searched.", name=name))
+    if found.offline:
+        from vault_tool.search.answer import not_searched  # Its dataclasses are slow to define.
+
+        for sentence in not_searched(found.offline, found.gone):
+            retriever.cache.warn(sentence)
     characters, hits = retriever.cache.vault_dir.settings["search.snippet"], []
     shown = {note.path for note in notes}  # A source folder may lie inside the vault.
     best = [ranked for ranked in best_of_each_file(found) if retriever.note_of(ranked.passage) not in shown]

@@ -59,6 +59,10 @@ _WORDS = {
         "{name} is offline, so its files were not searched.",
         "{name} 已离线，未搜索其中的文件。",
     ),
+    "gone_not_searched": (
+        "{name} is gone, so its files were not searched.",
+        "{name} 已不存在，未搜索其中的文件。",
+    ),
     "more_passages": ("More passages: {count}", "还有 {count} 个片段"),
     "nearest": ("The nearest passages: {count}", "最接近的 {count} 个片段"),
     "page_count": ("Pages: {count}", "{count} 个页面"),

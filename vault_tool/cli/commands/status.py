@@ -5,6 +5,7 @@ from dataclasses import asdict
 
 import click
 
+from vault_tool.cli.absent import offline_and_gone
 from vault_tool.cli.help import padded
 from vault_tool.cli.language import shown, tr, tr_plural
 from vault_tool.cli.session import Command, Session, pass_session
@@ -23,11 +24,12 @@ def status(session: Session) -> None:
         found = status(cache)
     pages = tr_plural("{count} page", "{count} pages", found.pages)
     notes = tr_plural("{count} note", "{count} notes", found.notes)
+    offline, gone = offline_and_gone(session.vault_dir, found.offline)
     lines = {
         tr("Vault"): tr("{vault}: {pages}, {notes}", vault=found.vault, pages=pages, notes=notes),
         tr("Sources"): _listed([", ".join(found.sources) or tr("none"), *found.unsearched]),
-        tr("Offline"): found.offline
-        and tr("{offline} (their facts stay as they are)", offline=", ".join(found.offline)),
+        tr("Offline"): offline and tr("{offline} (their facts stay as they are)", offline=offline),
+        tr("Gone"): gone and tr("{offline} (their facts stay as they are)", offline=gone),
         tr("Inbox"): tr_plural("{count} item", "{count} items", found.inbox)
         + (tr(", {ticked} ticked", ticked=found.ticked) if found.ticked else ""),
         tr("Unsaved"): found.unsaved

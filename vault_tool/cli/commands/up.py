@@ -5,6 +5,7 @@ from typing import BinaryIO
 
 import click
 
+from vault_tool.cli.absent import offline_and_gone
 from vault_tool.cli.confirm import caller_of
 from vault_tool.cli.help import padded
 from vault_tool.cli.language import tr, tr_plural
@@ -68,12 +69,14 @@ def _draw(session: Session, report: Report) -> None:
         return
     done = [outcome for outcome in report.changes if outcome.applied]
     waiting = [o for o in report.changes if not o.applied and (o.verdict is not Verdict.IGNORE or o.failed)]
-    offline = tr("; offline: {offline}", offline=", ".join(report.offline)) if report.offline else ""
+    offline, gone = offline_and_gone(session.vault_dir, report.offline)
+    absent = tr("; offline: {offline}", offline=offline) if offline else ""
+    absent += tr("; gone: {gone}", gone=gone) if gone else ""
     counts = {Verdict(name): count for name, count in report.verdicts.items() if count}
     verdicts = joined(
         ", ", (tr("{count} {verdict}", count=n, verdict=cell_text(v)) for v, n in counts.items())
     )
-    _step("scan", tr_plural("{count} project", "{count} projects", report.projects) + offline)
+    _step("scan", tr_plural("{count} project", "{count} projects", report.projects) + absent)
     for group in report.documents:
         named = (
             f": {', '.join(group.files[:3])}{' …' * (group.count > 3)}"
