@@ -176,7 +176,29 @@ def test_what_holds_is_on_the_main_page(shown, files, attribute, main):
     assert shown(files, attribute)[0] == main
 
 
+REMOTE = {".git/config": '[remote "origin"]\n\turl = https://git.test/ann/shop.git\n'}
 ASIDE = {
+    "a workflow below a repository's top": (
+        REMOTE | package("web/", main="a.js") | {"web/.travis.yml": "script: ls\n"},
+        "ci",
+        "Travis CI",
+    ),
+    "a workflow whose jobs do nothing": (
+        {".github/workflows/ci.yml": WORKFLOW.format("echo a") + "  spell:\n    uses: a/b\n"},
+        "ci",
+        "GitHub Actions",
+    ),
+    "a repository beside the remote": (
+        REMOTE | {"Cargo.toml": '[package]\nname = "shop"\nrepository = "https://old.test/shop"\n'},
+        "repository",
+        "https://old.test/shop",
+    ),
+    "a version of one digit": (package(version="1"), "version", "1"),
+    "the runtime of a crate's bindings": (
+        PYTHON | {"Cargo.toml": '[package]\nname = "shop"\n'} | code("rs"),
+        "runtime",
+        "Python >=3.12",
+    ),
     "a variable that no code reads": (
         TEMPLATE | {"types/env.d.ts": "process.env.TEA_API_KEY"},
         "env",
@@ -500,6 +522,19 @@ def test_a_script_may_have_the_first_words_of_its_projects_name(site):
         site.source(f"tea-shop/{name}", "")
     site.up("--yes")
     assert list(site.facts("tea-shop", "run")) == ["python tea.py"]
+
+
+def test_a_project_that_shortens_its_own_name_does_not_show_a_mention(site):
+    for name, text in (
+        ("my-teapot-rack", "The realm is teapot-rack."),
+        ("teapot-rack", ""),
+        ("urn", "Uses teapot-rack."),
+    ):
+        site.source(f"{name}/README.md", f"{README}{text}\n")
+        site.source(f"{name}/requirements.txt", "".join(f"pot{n}\n" for n in range(7)))
+    site.up("--yes")
+    assert "mentions::" in site.read("facts/projects/urn.md")
+    assert "mentions::" in site.read("facts/details/my-teapot-rack details.md")
 
 
 def test_the_index_shows_neither_a_stand_in_version_nor_a_components_description(site, shown):

@@ -17,7 +17,9 @@ _TESTS = {
     "Rust": re.compile(r"tests|(?:.*_)?tests?\.rs"),
 }
 _ANY_TEST = re.compile(r"(?i).*(?:test|spec|e2e).*|t|features|cypress")
-_CODE = re.compile(r".*\.(?:py|[jt]sx?|vue|go|java|kt|cs|rb|php|dart|swift|exs?)")
+CODE_FILE = re.compile(
+    r".*\.(?:(?<!\.d\.)ts|tsx|(?<!\.min\.)js|jsx|[cm]js|mts|vue|py|rs|rb|go|java|kt|swift|dart|cs|php|exs?)"
+)
 _FEW_FILES = 3  # Up to here, the code is only being started, and its tests may be yet to come.
 
 
@@ -34,7 +36,7 @@ class FileNames:
 
     def is_untested(self, folder: str) -> bool:
         """Whether a folder has code, and surely nothing that is named as a test in any language."""
-        code = islice(self.below(folder, _CODE), _FEW_FILES, None)
+        code = islice(self.below(folder, CODE_FILE), _FEW_FILES, None)
         return self.holds(folder, _ANY_TEST) is False and any(code)
 
     def holds(self, folder: str, name: re.Pattern[str]) -> bool | None:

@@ -108,11 +108,9 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
         return True
     if finding.attribute == "deploy":
         return may_not_deploy(project, said)
-    if (
-        _is_a_variant(said.thing)
-        or _lacks_embedded_files(project, said)
-        or _finds_several_solutions(project, said)
-    ):
+    if _is_a_variant(said.thing) or _lacks_embedded_files(project, said):
+        return True
+    if _finds_several_solutions(project, said) or _is_a_python_module(project, said):
         return True
     if finding.attribute == "test":
         return may_test_nothing(project, said)
@@ -122,12 +120,6 @@ def _is_unfit(project: ProjectFindings, said: Offer) -> bool:
         return project.only_backs_the_code(file)
     if file.format == "package_json":
         return file.component in project.with_asset_tools
-    if (
-        file.format == "cargo"
-        and "pyproject" in project.top_formats
-        and "extension-module" in project.text(file)
-    ):
-        return True  # It is a Python module, which Cargo alone does not link.
     if file.format == "dotnet_solution":  # An old-style project needs Visual Studio's MSBuild.
         return any(
             "<Project Sdk" not in project.text(f) for f in project.readings if f.format == "dotnet_project"
@@ -186,6 +178,12 @@ def _finds_several_solutions(project: ProjectFindings, said: Offer) -> bool:
         return False
     beside = project.names(said.file).listing(os.path.dirname(said.file.id)) or {}
     return sum(name.endswith((".sln", ".slnx")) for name in beside) > 1
+
+
+def _is_a_python_module(project: ProjectFindings, said: Offer) -> bool:
+    """Whether a crate is loaded by Python, so that Cargo alone does not link it."""
+    is_beside_python = said.file.format == "cargo" and "pyproject" in project.top_formats
+    return is_beside_python and "extension-module" in project.text(said.file)
 
 
 def _needs_arguments(project: ProjectFindings, said: Offer) -> bool:

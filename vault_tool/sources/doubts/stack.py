@@ -10,6 +10,7 @@ from vault_tool.model.values import subject
 from vault_tool.sources.discover import SourceFile
 from vault_tool.sources.doubts.databases import is_one_of_a_list
 from vault_tool.sources.doubts.project import CONTAINERS, Check, ProjectFindings
+from vault_tool.sources.file_names import CODE_FILE
 from vault_tool.sources.formats import is_manifest_format
 from vault_tool.sources.selection import Offer
 
@@ -31,9 +32,6 @@ _SUFFIXES = {
     "Ruby": (".rb",),
 }
 _RIVALS = {"TypeScript": "JavaScript", "JavaScript": "TypeScript", "Python": "Rust"}
-_CODE = re.compile(
-    r".*\.(?:(?<!\.d\.)ts|tsx|(?<!\.min\.)js|jsx|[cm]js|mts|py|rs|rb|go|java|kt|swift|dart|cs|php)"
-)
 _OUTNUMBERED = 4
 
 
@@ -43,13 +41,10 @@ def _language(project: ProjectFindings, file: SourceFile, finding: Finding) -> b
         return True
     if file.prose or finding.value not in _SUFFIXES:
         return False
-    listed = list(project.names(file).below(os.path.dirname(file.id), _CODE))
+    listed = list(project.names(file).below(os.path.dirname(file.id), CODE_FILE))
     counts = {used: sum(str(name).endswith(ends) for name in listed) for used, ends in _SUFFIXES.items()}
-    if (
-        not counts[finding.value]
-        and None not in listed
-        and len(listed) > (0 if file.component else _OUTNUMBERED)
-    ):
+    has_other_code = None not in listed and len(listed) > (0 if file.component else _OUTNUMBERED)
+    if has_other_code and not counts[finding.value]:
         return True
     rival = _RIVALS.get(finding.value, "")
     if not rival or (rival == "Rust" and (file.component or "cargo" not in project.top_formats)):
