@@ -77,9 +77,11 @@ def read(document: Document) -> None:
         return
     name, about = root.at("name"), f"{root.at('name').text} {document.name}"
     is_workflow = "/workflows/" in document.id
-    side_jobs = [_is_a_side_job(key, job) for key, job in root.at("jobs").entries()]
-    chore = is_workflow and bool(_HOUSEKEEPING.search(about) or (len(side_jobs) > 1 and all(side_jobs)))
-    work = _work(root)
+    jobs = list(root.at("jobs").entries())
+    own_jobs = [(key, job) for key, job in jobs if not _is_a_side_job(key, job)]
+    has_several = len(jobs) > 1
+    chore = is_workflow and bool(_HOUSEKEEPING.search(about) or (has_several and not own_jobs))
+    work = _work(root, own_jobs, has_several=has_several)
     title = brief(name.text)
     if work and not _TELLING.search(title):  # "CI" alone does not say what is checked.
         title = f"{title} ({', '.join(work)})" if title else ", ".join(work)
@@ -122,10 +124,8 @@ def _checks_changes(root: Node, about: str, work: list[str]) -> bool:
     return not _ONE_PART.search(about) and (tries_an_image or not _ONLY_SHIPS.search(about))
 
 
-def _work(root: Node) -> list[str]:
+def _work(root: Node, jobs: list[tuple[str, Node]], *, has_several: bool) -> list[str]:
     """What a workflow does, going by the names of its jobs and steps and by its commands."""
-    every = list(root.at("jobs").entries())
-    jobs = [(key, job) for key, job in every if not _is_a_side_job(key, job)]
     commands = [line.strip() for step in _scripts(root) for line in step.text.split("\n")]
     kinds = set(map(command_kind, commands))
     steps = " ".join(step.at("name").text for _, job in jobs for step in job.at("steps").items())
@@ -136,7 +136,7 @@ def _work(root: Node) -> list[str]:
         kinds.add("test")
     names = " ".join(f"{key} {job.at('name').text}" for key, job in jobs)
     # A lone job is called `build` in most templates, whatever it does.
-    names = names if len(every) > 1 else re.sub("(?i)build", "", names)
+    names = names if has_several else re.sub("(?i)build", "", names)
     return [kind for kind, words in _JOBS.items() if kind in kinds or re.search(words, names, re.IGNORECASE)]
 
 

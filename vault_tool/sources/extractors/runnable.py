@@ -2,6 +2,7 @@
 
 import posixpath
 import re
+from collections.abc import Callable
 
 from vault_tool.sources.document import Document
 from vault_tool.sources.shell_commands import module_in, script_in, tasks_in, unwrapped
@@ -44,31 +45,33 @@ def lacks_files(document: Document, command: str, folder: str = "") -> bool:
     if entered := re.match(r"cd (\S++) && (.*)", command):
         folder, command = posixpath.join(folder, entered[1]), entered[2]
     bare = unwrapped(re.split(r" (?:&&|;|\|)", command)[0])
+    starts = _starting_folders(document, folder)
+
+    def lacks(is_there: Callable[[str], bool], *paths: str) -> bool:
+        return not any(is_there(posixpath.join(start, path)) for start in starts for path in paths)
+
+    wrapper = re.match(r"(?:\./)?(?:mvnw|gradlew)\b", bare)
+    program = wrapper[0] if wrapper else script_in(bare)
+    if program.endswith("mvnw") and lacks(document.finds, ".mvn/wrapper"):
+        return True
+    if program and lacks(document.has, program):
+        return True
+    if module := module_in(command).replace(".", "/"):
+        files = (f"{top}{module}{end}" for top in ("", "src/") for end in (".py", "/__main__.py"))
+        return lacks(document.has, *files)
+    inputs = [] if _NAMES_NO_INPUT.search(bare) else _INPUT.findall(bare)
+    inputs += re.findall(r"^go run ((?:\./|cmd/)\w[\w./-]*+)(?<!\.\.\.)", bare)
+    if re.match(r"(?:bin/)?rails s", bare):  # An engine's README tells how to start its host.
+        inputs.append("config/application.rb")
+    return any(lacks(document.finds, path) for path in inputs)
+
+
+def _starting_folders(document: Document, folder: str) -> list[str]:
+    """The folders that a command's paths may be meant from."""
     starts = [folder]
     is_a_parts_readme = document.name.lower().startswith("readme") and not _GUIDES.fullmatch(document.folder)
     if document.folder and not is_a_parts_readme:  # A guide in `docs/` gives its paths from the top.
         starts.append(f"../{folder}")
     if not document.finds(folder):  # It is the name of the reader's clone.
         starts.append("")
-    wrapper = re.match(r"(?:\./)?(?:mvnw|gradlew)\b", bare)
-    program = wrapper[0] if wrapper else script_in(bare)
-    if program.endswith("mvnw") and not any(
-        document.finds(posixpath.join(s, ".mvn/wrapper")) for s in starts
-    ):
-        return True
-    if program and not any(document.has(posixpath.join(start, program)) for start in starts):
-        return True
-    inputs = [] if _NAMES_NO_INPUT.search(bare) else _INPUT.findall(bare)
-    if module := module_in(command):
-        path = module.replace(".", "/")
-        names = (
-            posixpath.join(start, top, path + end)
-            for start in starts
-            for top in ("", "src")
-            for end in (".py", "/__main__.py")
-        )
-        return not any(map(document.has, names))
-    inputs += re.findall(r"^go run ((?:\./|cmd/)\w[\w./-]*+)(?<!\.\.\.)", bare)
-    if re.match(r"(?:bin/)?rails s", bare):  # An engine's README tells how to start its host.
-        inputs.append("config/application.rb")
-    return any(not any(document.finds(posixpath.join(start, path)) for start in starts) for path in inputs)
+    return starts

@@ -14,6 +14,7 @@ from vault_tool.sources.extractors.operating import (
 )
 from vault_tool.sources.extractors.runnable import lacks_files
 from vault_tool.sources.registry import extractor
+from vault_tool.sources.shell_commands import task_kind
 from vault_tool.sources.yaml_nodes import parse_yaml
 
 _NO_BUILD = re.compile(r"^run$|test|cover|doc(?!ker)|lint|check|help|clean|fmt|format")
@@ -49,6 +50,8 @@ def _add_recipes(
     document: Document, runner: str, pattern: re.Pattern[str], *, doubtful: bool = False
 ) -> None:
     for found in pattern.finditer(document.text):
+        if not task_kind(found["name"])[0]:
+            continue  # Most targets are not offered, so their files need not be looked for.
         needs, _, remark = found["rest"].partition("#")
         if "=" in needs:
             continue  # It sets a variable for the target.
